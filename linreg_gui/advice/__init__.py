@@ -1,0 +1,1 @@
+"""Verdicts on a fit, their wording and their remedies."""

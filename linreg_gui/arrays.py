@@ -1,0 +1,11 @@
+"""Names for the array types that pass between packages."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Rows = slice | Ints

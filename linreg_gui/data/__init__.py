@@ -1,0 +1,1 @@
+"""Files to a typed Dataset and back, and edits to it."""

@@ -1,0 +1,166 @@
+"""The typed, immutable table that everything else reads."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+from linreg_gui.arrays import Bools, Ints
+from linreg_gui.errors import LinregError
+
+GAP = -1  # a category's code for a missing value
+_MILLISECONDS_A_DAY = 86_400_000
+_tokens = itertools.count()
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    DATE = "date"
+
+
+@dataclass(frozen=True, eq=False)
+class Unread:
+    """Cells that did not fit their column's kind. They count as gaps, but their text is kept."""
+
+    rows: Ints  # ascending
+    texts: pa.Array
+
+    def at(self, row: int) -> str | None:
+        place = int(np.searchsorted(self.rows, row))
+        if place < len(self.rows) and self.rows[place] == row:
+            return str(self.texts[place].as_py())
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column. Its values are never written to, so edited datasets share their other columns.
+
+    A number is a float64, NaN for a gap. A date is the same, in days since 1970-01-01. A category
+    is an integer code into `levels`, which are distinct and in the order that models use.
+    """
+
+    name: str
+    kind: Kind
+    values: NDArray[Any]
+    levels: pa.Array | None = None
+    unread: Unread | None = None
+    label: str = ""  # a unit or a description, where the file gave one
+    token: int = field(default_factory=lambda: next(_tokens), init=False)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def gaps(self) -> Bools:
+        return self.values == GAP if self.kind is Kind.CATEGORY else np.isnan(self.values)
+
+    @cached_property
+    def gap_count(self) -> int:
+        return int(np.count_nonzero(self.gaps()))
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether every row has a value that a model can use: no gap and no infinity."""
+        if self.kind is Kind.CATEGORY:
+            return self.gap_count == 0
+        return bool(np.isfinite(self.values).all())
+
+    @property
+    def level_count(self) -> int:
+        return 0 if self.levels is None else len(self.levels)
+
+    def level_names(self) -> list[str]:
+        return [] if self.levels is None else list(self.levels.to_pylist())
+
+    def text(self, row: int) -> str:
+        """The cell in full, as it would be typed. A gap is empty."""
+        value = self.values[row]
+        if self.levels is not None:
+            return "" if value == GAP else str(self.levels[int(value)].as_py())
+        if np.isnan(value):
+            return (self.unread and self.unread.at(row)) or ""
+        return date_text(value) if self.kind is Kind.DATE else number_text(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Columns of one length, with distinct names."""
+
+    columns: tuple[Column, ...]
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._by_name:
+            raise LinregError(no_such_column(name, self.names))
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._by_name)
+
+
+def no_such_column(name: str, names: Iterable[str]) -> str:
+    folded = {other.casefold(): other for other in names}
+    close = get_close_matches(name.casefold(), folded, n=1)
+    hint = f" Did you mean “{folded[close[0]]}”?" if close else ""
+    return f"There is no column named “{name}”.{hint}"
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def date_text(days: float) -> str:
+    """ISO 8601, with the time only where there is one."""
+    if not abs(days) < 1e9:
+        return number_text(days)
+    moment = str(np.datetime64(round(days * _MILLISECONDS_A_DAY), "ms"))
+    return moment.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
+
+
+def numbers(name: str, values: ArrayLike) -> Column:
+    return Column(name, Kind.NUMBER, np.ascontiguousarray(values, dtype=np.float64))
+
+
+def categories(name: str, texts: pa.Array | Iterable[str | None]) -> Column:
+    """A category with its levels in code-point order. None is a gap."""
+    array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string())
+    encoded = pc.dictionary_encode(array)
+    order = pc.sort_indices(encoded.dictionary)
+    code_of = np.full(len(order) + 1, GAP, np.int32)
+    code_of[order.to_numpy()] = np.arange(len(order))
+    codes = code_of[encoded.indices.fill_null(GAP).to_numpy()]
+    return Column(name, Kind.CATEGORY, codes, encoded.dictionary.take(order))
+
+
+def dataset_of(columns: Mapping[str, Any]) -> Dataset:
+    """A dataset from sequences of numbers or of text, by name."""
+    return Dataset(
+        tuple(
+            numbers(name, values)
+            if np.asarray(values).dtype.kind in "biuf"
+            else categories(name, values)
+            for name, values in columns.items()
+        )
+    )

@@ -1,0 +1,1 @@
+"""What is to be fitted: formulas, options and the design they imply."""

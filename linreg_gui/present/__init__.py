@@ -1,0 +1,1 @@
+"""What each table, figure and report contains, apart from how it is drawn."""

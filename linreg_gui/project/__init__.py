@@ -1,0 +1,1 @@
+"""The user's inputs, their undo history and their saved forms."""

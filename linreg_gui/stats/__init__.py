@@ -1,0 +1,1 @@
+"""Fitting a model, and all that is inferred from the fit."""
