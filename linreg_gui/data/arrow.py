@@ -1,0 +1,86 @@
+"""Passing arrays between numpy and Arrow by their buffers.
+
+pyarrow's own conversions, and any of its functions given a Python scalar, import pandas. That takes
+longer than reading and fitting a small table.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from linreg_gui.arrays import Bools, Floats, Ints
+
+
+def whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:
+    if isinstance(array, pa.Array):
+        return array
+    if array.num_chunks == 0:
+        return pa.nulls(0, array.type)
+    return array.chunk(0) if array.num_chunks == 1 else pa.concat_arrays(array.chunks)
+
+
+def _bits(buffer: pa.Buffer, array: pa.Array) -> Bools:
+    skipped, start = divmod(array.offset, 8)
+    packed = np.frombuffer(buffer, np.uint8, offset=skipped)
+    return np.unpackbits(packed, count=start + len(array), bitorder="little")[start:].view(bool)
+
+
+def to_numpy(source: pa.Array | pa.ChunkedArray, null: float = 0) -> NDArray[Any]:
+    """Numbers or truth values, with `null` for each null. The result must not be written to."""
+    array = whole(source)
+    dtype = np.dtype({"double": "f8", "float": "f4"}.get(str(array.type), str(array.type)))
+    if len(array) == 0:
+        return np.empty(0, dtype)
+    valid, data = array.buffers()
+    if pa.types.is_boolean(array.type):
+        values: NDArray[Any] = _bits(data, array)
+    else:
+        values = np.frombuffer(data, dtype, len(array), array.offset * dtype.itemsize)
+    return np.where(_bits(valid, array), values, dtype.type(null)) if array.null_count else values
+
+
+def _packed(bits: Bools) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(bits, bitorder="little"))
+
+
+def from_numpy(values: NDArray[Any], nulls: Bools | None = None) -> pa.Array:
+    valid = _packed(~nulls) if nulls is not None and nulls.any() else None
+    data = _packed(values) if values.dtype == bool else pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
+
+
+def from_bytes(offsets: Ints, data: bytes | NDArray[np.uint8]) -> pa.Array:
+    """Texts from their UTF-8 bytes, the i-th running from offsets[i] to offsets[i + 1]."""
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+def to_bytes(texts: pa.Array) -> tuple[Ints, NDArray[np.uint8]]:
+    """The reverse of `from_bytes`."""
+    _, ends, data = texts.buffers()
+    if len(texts) == 0 or data is None:
+        return np.zeros(len(texts) + 1, np.int32), np.empty(0, np.uint8)
+    offsets = np.frombuffer(ends, np.int32, len(texts) + 1, texts.offset * 4)
+    return offsets - offsets[0], np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]]
+
+
+def strings(texts: Sequence[str]) -> pa.Array:
+    encoded = [text.encode(errors="replace") for text in texts]
+    return from_bytes(np.cumsum([0, *map(len, encoded)]), b"".join(encoded))
+
+
+def string(text: str) -> pa.Scalar:
+    return strings([text])[0]
+
+
+def take(array: pa.Array, places: Ints | Bools) -> pa.Array:
+    chosen = from_numpy(places)
+    return array.filter(chosen) if places.dtype == bool else array.take(chosen)
+
+
+def to_floats(array: pa.Array | pa.ChunkedArray) -> Floats:
+    """Numbers, or texts that are all plain numbers, correctly rounded. A null becomes NaN."""
+    return to_numpy(array.cast(pa.float64(), safe=False), np.nan)

@@ -1,0 +1,72 @@
+"""What may be asked of the reader, and what it hands back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+import msgspec
+
+from linreg_gui.data.dataset import Dataset, Kind
+
+NO_HEADER = 0
+SPACES = " "  # as a separator: columns lined up with runs of spaces
+ONE_COLUMN = ""  # as a separator: each line is one cell
+MOST_NOTED_ROWS = 1000
+
+
+class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How to read a file. None leaves the choice to the reader."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None  # "." or ","
+    header_row: int | None = None  # counted from 1, as a spreadsheet does, or NO_HEADER
+    missing: tuple[str, ...] = ()  # further marks for a gap, in every column
+    kinds: tuple[tuple[str, Kind], ...] = ()  # by column name
+    day_first: bool | None = None
+    percent_as_fraction: bool | None = None
+    keep_all_rows: bool = False  # totals and footnotes too
+
+    def with_kind(self, name: str, kind: Kind) -> "ReadOptions":
+        return msgspec.structs.replace(self, kinds=tuple({**dict(self.kinds), name: kind}.items()))
+
+
+AUTOMATIC = ReadOptions()
+
+
+class Note(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One thing that the reader decided."""
+
+    text: str
+    column: str | None = None
+    rows: tuple[int, ...] = ()  # of the dataset, from 0; the first MOST_NOTED_ROWS
+    ambiguous: bool = False  # the file does not settle it, so the user should look
+    other_label: str = ""
+    other: ReadOptions | None = None  # read again with these for the other reading
+
+
+@dataclass(frozen=True)
+class Reading:
+    dataset: Dataset
+    notes: tuple[Note, ...] = ()
+    # To show what was decided. To read the file again, start from the options that were asked for:
+    # a decimal mark or date order that is asked for binds every column.
+    options: ReadOptions = AUTOMATIC
+    sheets: tuple[str, ...] = ()
+    holds_more: bool = False  # saving the dataset over its source would lose something
+
+
+def noted(rows: Iterable[int]) -> tuple[int, ...]:
+    return tuple(int(row) for row in islice(rows, MOST_NOTED_ROWS))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def quoted(texts: Iterable[str], most: int = 3) -> str:
+    """A few texts for a sentence: “a”, “b”, “c”, …"""
+    some = [" ".join(text[:200].split()) for text in islice(texts, most + 1)]
+    shown = [f"“{text if len(text) <= 40 else text[:39] + '…'}”" for text in some[:most]]
+    return ", ".join(shown + ["…"] * (len(some) > most))

@@ -1,0 +1,191 @@
+"""A dataset as an Arrow table and as Parquet, exactly: level order, unread cells and labels too.
+
+The table is an ordinary one to other programs. What they have no place for is in each field's
+metadata.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import BinaryIO, TypeVar
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_gui import progress
+from linreg_gui.data import arrow, limits
+from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread
+from linreg_gui.data.workers import in_background
+from linreg_gui.errors import LinregError
+
+_KEY = b"linreg"
+_A_DAY = {"s": 86_400, "ms": 86_400_000, "us": 86_400_000_000, "ns": 86_400_000_000_000}
+_GROUP_ROWS = 1 << 20
+_CELLS_A_READ = 1 << 22
+
+
+class _Extras(msgspec.Struct, frozen=True, omit_defaults=True):
+    kind: Kind
+    label: str = ""
+    levels: list[str] | None = None  # only where the rows and code-point order do not give them
+    unread_rows: list[int] = []
+    unread_texts: list[str] = []
+
+
+def to_arrow(dataset: Dataset) -> pa.Table:
+    fields, arrays = [], []
+    for column in dataset.columns:
+        progress.check()
+        arrays.append(_array(column))
+        metadata = {_KEY: msgspec.json.encode(_extras(column))}
+        fields.append(pa.field(column.name, arrays[-1].type, metadata=metadata))
+    return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
+
+
+def _array(column: Column) -> pa.Array:
+    gaps = column.gaps()
+    if column.levels is not None:
+        codes = arrow.from_numpy(column.values.astype(np.int32, copy=False), gaps)
+        return pa.DictionaryArray.from_arrays(codes, column.levels)
+    if column.kind is Kind.DATE:
+        days = np.where(gaps, 0, column.values)
+        if (np.abs(days) < 1e6).all():
+            if (days == np.rint(days)).all():
+                return arrow.from_numpy(days.astype(np.int32), gaps).view(pa.date32())
+            ticks = np.rint(days * _A_DAY["ms"]).astype(np.int64)
+            if (ticks / _A_DAY["ms"] == days).all():
+                return arrow.from_numpy(ticks, gaps).view(pa.timestamp("ms"))
+    return arrow.from_numpy(column.values, gaps)
+
+
+def _extras(column: Column) -> _Extras:
+    levels = None
+    if column.levels is not None:
+        used = np.zeros(column.level_count + 1, bool)
+        used[column.values] = True
+        in_order = arrow.to_numpy(pc.less(column.levels[:-1], column.levels[1:])).all()
+        levels = None if in_order and used[:-1].all() else column.level_names()
+    unread = column.unread
+    rows, texts = (unread.rows.tolist(), unread.texts.to_pylist()) if unread else ([], [])
+    return _Extras(column.kind, column.label, levels, rows, texts)
+
+
+def is_ours(field: pa.Field) -> bool:
+    return _KEY in (field.metadata or {})
+
+
+def from_arrow(table: pa.Table) -> Dataset:
+    """The reverse of `to_arrow`. Anything else is refused."""
+    return _checked([restored(*pair) for pair in zip(table.schema, table.columns, strict=True)])
+
+
+def _checked(columns: list[Column]) -> Dataset:
+    dataset = Dataset(tuple(columns))
+    if len(dataset.names) < len(columns):
+        raise LinregError("The saved table is damaged: two columns have the same name.")
+    return dataset
+
+
+def restored(field: pa.Field, array: pa.ChunkedArray) -> Column:
+    try:
+        array.validate(full=True)
+        extras = msgspec.json.decode((field.metadata or {}).get(_KEY, b""), type=_Extras)
+        if extras.kind is Kind.CATEGORY:
+            column = category(field.name, array, extras.levels)
+            return replace(column, label=extras.label)
+        values = days_of(array) if pa.types.is_temporal(array.type) else arrow.to_floats(array)
+        return Column(field.name, extras.kind, values, None, _unread(extras, values), extras.label)
+    except (msgspec.MsgspecError, pa.ArrowException, ValueError, OverflowError) as error:
+        raise LinregError(f"The saved table is damaged, in column “{field.name}”.") from error
+
+
+def _unread(extras: _Extras, values: np.ndarray) -> Unread | None:
+    rows = np.array(extras.unread_rows, np.int64)
+    in_order = (np.diff(rows, prepend=-1, append=len(values)) > 0).all()
+    if len(rows) != len(extras.unread_texts) or not in_order or not np.isnan(values[rows]).all():
+        raise ValueError("the unread cells do not match the gaps")
+    return Unread(rows, arrow.strings(extras.unread_texts)) if len(rows) else None
+
+
+def days_of(array: pa.ChunkedArray) -> np.ndarray:
+    """Dates or timestamps as days since 1970."""
+    if pa.types.is_date(array.type):
+        array = array.cast(pa.timestamp("ms"))
+    ticks: np.ndarray = arrow.to_floats(array.cast(pa.int64()))
+    return ticks / _A_DAY[array.type.unit]
+
+
+def category(
+    name: str, texts: pa.Array | pa.ChunkedArray, order: list[str] | None = None
+) -> Column:
+    """A category of the texts as they stand. Its levels are in `order`, or else by code point."""
+    encoded = arrow.whole(
+        texts if pa.types.is_dictionary(texts.type) else texts.dictionary_encode()
+    )
+    spellings = encoded.dictionary.cast(pa.string())
+    return recoded(name, arrow.to_numpy(encoded.indices, GAP), spellings, order)
+
+
+def recoded(
+    name: str, codes: np.ndarray, spellings: pa.Array, order: list[str] | None = None
+) -> Column:
+    """A category from codes into `spellings`, which may repeat, go unused, or be null for a gap."""
+    used = np.zeros(len(spellings) + 1, bool)
+    used[codes] = True
+    present = pc.unique(arrow.take(spellings, used[:-1])).drop_null()
+    levels = present.take(pc.sort_indices(present)) if order is None else arrow.strings(order)
+    if order is not None and not len(pc.unique(pa.concat_arrays([levels, present]))) == len(
+        set(order)
+    ) == len(order):
+        raise ValueError("the levels do not match the rows")
+    code_of = np.append(arrow.to_numpy(pc.index_in(spellings, levels), GAP), np.int32(GAP))
+    return Column(name, Kind.CATEGORY, code_of[codes], levels)
+
+
+def write_parquet(dataset: Dataset, file: BinaryIO) -> None:
+    import pyarrow.parquet as pq
+
+    table = to_arrow(dataset)
+    texts = [column.name for column in dataset.columns if column.kind is Kind.CATEGORY]
+    # Row groups small enough to cancel between, yet not so small that a wide table is all metadata.
+    step = min(_GROUP_ROWS, max(4096, _CELLS_A_READ // max(table.num_columns, 1)))
+    with pq.ParquetWriter(file, table.schema, use_dictionary=texts) as writer:
+        for start in range(0, len(table), step):
+            progress.report("Saving", start / len(table))
+            writer.write_table(table.slice(start, step))
+
+
+def read_parquet(file: BinaryIO | pa.NativeFile) -> Dataset:
+    """The reverse of `write_parquet`. Anything else is refused."""
+    try:
+        return _checked(parquet_columns(file, restored))
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise LinregError("The saved table is damaged or cut short.") from error
+
+
+T = TypeVar("T")
+
+
+def parquet_columns(
+    file: BinaryIO | pa.NativeFile, convert: Callable[[pa.Field, pa.ChunkedArray], T]
+) -> list[T]:
+    """Convert a few columns at a time, so that the table is never held twice."""
+    import pyarrow.parquet as pq
+
+    source = pq.ParquetFile(file, pre_buffer=False)
+    rows, width = source.metadata.num_rows, source.metadata.num_columns
+    limits.check_table(rows, width)
+    # Lists and records span several stored columns, which have to be read together.
+    flat = not any(pa.types.is_nested(field.type) for field in source.schema_arrow)
+    step = max(2, _CELLS_A_READ // max(rows, 1)) if flat else width
+
+    def read(start: int) -> list[T]:
+        table = source.reader.read_all(list(range(start, min(start + step, width))))
+        return [convert(*pair) for pair in zip(table.schema, table.columns, strict=True)]
+
+    columns = []
+    for start in range(0, width, step):
+        progress.report("Reading", start / width)
+        columns += in_background(read, start)
+    return columns
