@@ -25,7 +25,9 @@ def read_text(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
 
 def _read(source: object, separator: str, rows: int | None) -> Reading:
     try:
-        table = pa.csv.read_csv(source, parse_options=pa.csv.ParseOptions(separator))[:rows]
+        table = pa.csv.read_csv(source, parse_options=pa.csv.ParseOptions(delimiter=separator))[
+            :rows
+        ]
     except (OSError, pa.ArrowException) as error:
         raise LinregError(f"Could not read the table: {error}") from error
     columns = [
