@@ -4,11 +4,12 @@ pyarrow's own conversions, and any of its functions given a Python scalar, impor
 longer than reading and fitting a small table.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from linreg_gui.arrays import Bools, Floats, Ints
@@ -72,6 +73,10 @@ def strings(texts: Sequence[str]) -> pa.Array:
     return from_bytes(np.cumsum([0, *map(len, encoded)]), b"".join(encoded))
 
 
+def blanks(count: int) -> pa.Array:
+    return from_bytes(np.zeros(count + 1, np.int32), b"")
+
+
 def string(text: str) -> pa.Scalar:
     return strings([text])[0]
 
@@ -84,3 +89,15 @@ def take(array: pa.Array, places: Ints | Bools) -> pa.Array:
 def to_floats(array: pa.Array | pa.ChunkedArray) -> Floats:
     """Numbers, or texts that are all plain numbers, correctly rounded. A null becomes NaN."""
     return to_numpy(array.cast(pa.float64(), safe=False), np.nan)
+
+
+def scattered(texts: pa.Array, rows: Ints, wanted: Ints) -> pa.Array:
+    """Of `texts`, which stand at the ascending `rows`, those at `wanted`; null where none is."""
+    if len(rows) == 0:
+        return pa.nulls(len(wanted), texts.type)
+    places = np.searchsorted(rows, wanted).clip(max=len(rows) - 1)
+    return texts.take(from_numpy(places, rows[places] != wanted))
+
+
+def among(texts: pa.Array, others: Iterable[str]) -> Bools:
+    return to_numpy(pc.is_in(texts, strings(list(others))))

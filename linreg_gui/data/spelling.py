@@ -22,10 +22,9 @@ def cell_texts(
             return escape(column.levels).take(codes)
         return escape(column.levels.take(codes))
     texts = _date_texts(values) if column.kind is Kind.DATE else number_texts(values)
-    if column.unread is None or len(column.unread.rows) == 0:
+    if column.unread is None:
         return texts
-    places = np.searchsorted(column.unread.rows, rows).clip(max=len(column.unread.rows) - 1)
-    unread = column.unread.texts.take(arrow.from_numpy(places, column.unread.rows[places] != rows))
+    unread = arrow.scattered(column.unread.texts, column.unread.rows, rows)
     return pc.coalesce(texts, escape(unread))
 
 

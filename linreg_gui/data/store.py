@@ -64,11 +64,14 @@ def _extras(column: Column) -> _Extras:
     if column.levels is not None:
         used = np.zeros(column.level_count + 1, bool)
         used[column.values] = True
-        in_order = arrow.to_numpy(pc.less(column.levels[:-1], column.levels[1:])).all()
-        levels = None if in_order and used[:-1].all() else column.level_names()
+        levels = None if is_sorted(column.levels) and used[:-1].all() else column.level_names()
     unread = column.unread
     rows, texts = (unread.rows.tolist(), unread.texts.to_pylist()) if unread else ([], [])
     return _Extras(column.kind, column.label, levels, rows, texts)
+
+
+def is_sorted(levels: pa.Array) -> bool:
+    return len(levels) < 2 or bool(arrow.to_numpy(pc.less(levels[:-1], levels[1:])).all())
 
 
 def is_ours(field: pa.Field) -> bool:
@@ -168,13 +171,18 @@ T = TypeVar("T")
 
 
 def parquet_columns(
-    file: BinaryIO | pa.NativeFile, convert: Callable[[pa.Field, pa.ChunkedArray], T]
+    file: BinaryIO | pa.NativeFile,
+    convert: Callable[[pa.Field, pa.ChunkedArray], T],
+    most_rows: int | None = None,
 ) -> list[T]:
     """Convert a few columns at a time, so that the table is never held twice."""
     import pyarrow.parquet as pq
 
     source = pq.ParquetFile(file, pre_buffer=False)
     rows, width = source.metadata.num_rows, source.metadata.num_columns
+    if most_rows is not None and rows > most_rows:
+        top = pa.Table.from_batches([next(source.iter_batches(max(most_rows, 1)))])
+        return [convert(*pair) for pair in zip(top.schema, top.columns, strict=True)]
     limits.check_table(rows, width)
     # Lists and records span several stored columns, which have to be read together.
     flat = not any(pa.types.is_nested(field.type) for field in source.schema_arrow)

@@ -9,14 +9,15 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.data.dates import SERIAL_OF_1970
 from linreg_gui.data.spelling import cell_texts
 from linreg_gui.data.workers import in_background
 from linreg_gui.errors import LinregError
 
 CATEGORY_PROPERTY = "Linreg category"  # a document property that names a column of labels
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
-_SERIAL_OF_1970 = 25_569
-_EXCEL_DAYS = (61 - _SERIAL_OF_1970, 2_958_466 - _SERIAL_OF_1970)  # March 1900 to 9999
+
+_EXCEL_DAYS = (61 - SERIAL_OF_1970, 2_958_466 - SERIAL_OF_1970)  # March 1900 to 9999
 _CELLS_A_BLOCK = 8000
 
 
@@ -93,7 +94,7 @@ def _cell_writer(book: Any, sheet: Any, column: Column) -> Callable[[int, int, f
     if column.kind is Kind.DATE:
         timed = (np.floor(column.values) < column.values).any()
         style = book.add_format({"num_format": "yyyy-mm-dd" + " hh:mm:ss" * bool(timed)})
-        shift = _SERIAL_OF_1970
+        shift = SERIAL_OF_1970
     return lambda row, place, value: sheet.write_number(
         row, place, _AllDigits(value + shift), style
     )

@@ -1,0 +1,298 @@
+"""Finding the rows below the header that are not observations: totals, footnotes and the like."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+from msgspec.structs import replace
+
+from linreg_gui import progress
+from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.data import arrow
+from linreg_gui.data.attempt import Context
+from linreg_gui.data.cells import NO_ROWS, Cells
+from linreg_gui.data.dataset import Kind
+from linreg_gui.data.header import Layout, Row, is_comment, is_rule
+from linreg_gui.data.kinds import is_value, typed
+from linreg_gui.data.marks import MISSING
+from linreg_gui.data.reading import Note, counted, quoted
+from linreg_gui.errors import LinregError
+
+_TAIL = 100
+_JUDGED_COLUMNS = 100
+_SUMS = (
+    r"(?:grand |sub-? ?|column |overall )?(?:totals?|totale|totaal|totalt|totaux|sum|summe|summa|"
+    r"suma|soma|somme|gesamt\w*|insgesamt|zwischensumme|razem|celkem|итого|всего|合計|合计|总计|"
+    r"総計|小計|計|합계|σ)"
+)
+_TOTAL = rf"^{_SUMS}(?:$|[ :(])| {_SUMS}:?$"
+_STATISTIC = re.compile(
+    r"(?:mean|average|avg|median|min|max|minimum|maximum|s\.?d|std\.? ?(?:dev\w*|err\w*)?|stdev|"
+    r"standard \w+|sem?|variance|count|n|all|overall|mittelwert|durchschnitt|moyenne|media|"
+    r"promedio|平均)[.:]?",
+    re.IGNORECASE,
+)
+_FOOTNOTE = re.compile(
+    r"[*†‡#©¹²³]|\(?\d+ (?:rows?|records?)|\w+ ?: |(?:notes?|sources?|quelle|generated|exported|"
+    r"copyright|end of|data from|printed)\b|(?:\S+ ){4}",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class _Body:
+    columns: list[Cells]
+    layout: Layout
+    context: Context
+    blank: Bools
+    dropped: Bools  # so far, the blank rows included
+
+    @cached_property
+    def used(self) -> list[int]:
+        return [
+            at for at, cells in enumerate(self.columns[:_JUDGED_COLUMNS]) if not cells.empty().all()
+        ]
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """Places in `used`, as in the result of `rows`."""
+        flags = self.layout.numeric
+        return [place for place, at in enumerate(self.used) if at < len(flags) and flags[at]]
+
+    def rows(self, rows: Ints) -> list[Row]:
+        progress.check()
+        cells = [self.columns[at].at(rows).to_pylist() for at in self.used]
+        return [list(row) for row in zip(*cells, strict=True)]
+
+    def values(self, row: Row) -> int:
+        return sum(is_value(row[place]) for place in self.numeric)
+
+    def words(self, row: Row) -> int:
+        return sum(row[place] not in MISSING and not is_value(row[place]) for place in self.numeric)
+
+    def numbers(self) -> Iterator[Floats]:
+        for place in self.numeric[:8]:
+            values = typed(
+                "", self.columns[self.used[place]], self.context, Kind.NUMBER
+            ).column.values
+            yield np.where(np.isfinite(values) & ~self.dropped, values, np.nan)
+
+    def once(self, place: int, text: str) -> bool:
+        """Whether no other cell of the column has this text."""
+        return int(arrow.among(self.columns[self.used[place]].texts, [text]).sum()) <= 1
+
+
+def find_extras(
+    columns: list[Cells], layout: Layout, context: Context, named: int | None
+) -> tuple[Ints, list[Note]]:
+    """The rows to leave out, and why. A text file's header has `named` cells."""
+    blank = np.ones(len(columns[0]), bool)
+    for cells in columns:
+        if blank.any():
+            progress.check()
+            blank &= cells.empty()
+    body = _Body(columns, layout, context, blank, blank.copy())
+    notes = []
+    steps = [
+        (_repeated_headers, "where the column names repeat", False),
+        (_second_table, "that seem to be another table", True),
+        (_comments, "of comment among the data", False),
+        (_footer, "of totals or notes below the data", False),
+        (_subtotals, "of totals", False),
+        (lambda body: _overflowing(body, named), "with more cells than the header", True),
+    ]
+    for find, what, doubt in steps if body.used and not context.options.keep_all_rows else []:
+        if len(rows := (found := find(body))[~body.dropped[found]]):
+            body.dropped[rows] = True
+            notes.append(_note(body, rows, what, doubt))
+    if len(body.used) == 1 and not body.dropped.all():  # in a lone column, an empty line is a gap
+        kept = np.flatnonzero(~body.dropped)
+        if 2 * len(kept) > kept[-1] - kept[0] + 2:
+            body.dropped[kept[0] : kept[-1]] &= ~blank[kept[0] : kept[-1]]
+    return np.flatnonzero(body.dropped), notes
+
+
+def _note(body: _Body, rows: Ints, what: str, doubt: bool) -> Note:
+    texts = [" ".join(filter(None, row)) for row in body.rows(rows[:3])]
+    what = what.replace("seem", "seems") if len(rows) == 1 else what
+    text = (
+        f"Left out {counted(len(rows), 'row')} {what}, {'at' if len(rows) == 1 else 'from'} row "
+        f"{body.layout.start + rows[0] + 1:,} of the file: {quoted(texts, 2)}."
+    )
+    other = replace(body.context.options, keep_all_rows=True)
+    return Note(text, ambiguous=doubt, other_label="Keep every row", other=other)
+
+
+def _repeated_headers(body: _Body) -> Ints:
+    """As where several files were joined end to end."""
+    names = body.layout.names
+    named = [at for at in body.used if at < len(names) and names[at] and not is_value(names[at])]
+    numeric = [at for at in named if body.layout.numeric[at]]
+    if not numeric and len(named) < 2:
+        return NO_ROWS
+    first = body.columns[(numeric or named)[0]]
+    rows = first.text_rows(arrow.among(first.texts, [names[(numeric or named)[0]]]))
+    for at in named[:4]:
+        rows = rows[arrow.among(body.columns[at].at(rows), [names[at]])]
+    return rows
+
+
+def _second_table(body: _Body) -> Ints:
+    starts = np.flatnonzero(body.blank[:-1] & ~body.dropped[1:])[:20] + 1
+    for start in starts[starts > np.argmin(body.dropped)]:
+        rows = body.rows(start + np.flatnonzero(~body.dropped[start : start + 5]))
+        for names, below in zip(rows, rows[1:], strict=False):
+            if body.values(names):
+                break
+            worded = body.words(names) > 1 or (body.words(names) and len(starts) < 4)
+            if worded and sum(map(bool, names)) > 1 and any(map(is_value, below)):
+                if body.words(names) > 1 or all(map(body.once, range(len(names)), names)):
+                    return np.arange(start, len(body.blank))
+    return NO_ROWS
+
+
+def _comments(body: _Body) -> Ints:
+    rows = body.columns[body.used[0]].matching(r"^(?:# |##|// |#[a-z]+ |[-=_:+]{3})")
+    rows = rows[~body.dropped[rows]]
+    if len(rows) > max(20, len(body.blank) // 4):
+        return NO_ROWS
+    found = [
+        is_rule(row) or (is_comment(row) and (0 in body.numeric or not any(row[1:])))
+        for row in body.rows(rows)
+    ]
+    return rows[np.array(found, bool)]
+
+
+def _footer(body: _Body) -> Ints:
+    """The last rows, for as long as they are notes or summaries."""
+    tail = np.flatnonzero(~body.dropped)[1:][-_TAIL:]
+    rows = body.rows(tail)
+    set_off = np.flatnonzero(body.blank[tail - 1])
+    # An empty line sets a footer apart, unless such lines are all over the table.
+    apart = set_off[0] if 0 < len(set_off) <= max(1, len(tail) // 4) else len(tail)
+    first = len(tail)
+    while first and (
+        _is_note(body, rows[first - 1], first > apart) or _summary_label(body, rows[first - 1])
+    ):
+        first -= 1
+    # "Max" may be a name and "Average" a grade: alone, and not set apart, they have to add up.
+    while first < len(tail) and not _is_note(body, rows[first], first >= apart):
+        label = _summary_label(body, rows[first])
+        several = sum(bool(_summary_label(body, row)) for row in rows[first:]) > 1
+        unique = body.once(rows[first].index(label), label)
+        sure = (
+            first >= apart
+            or several
+            or body.words(rows[first])
+            or re.fullmatch(f"(?i){_SUMS}:?", label)
+        )
+        if (unique and sure) or _summarises(body, tail[first], 1):
+            break
+        first += 1
+    if first and body.numeric and _is_unlabelled_total(body, rows[first - 1], tail[first - 1]):
+        first -= 1
+    return tail[first:]
+
+
+def _is_note(body: _Body, row: Row, set_apart: bool) -> bool:
+    cells = [cell for cell in row if cell]
+    if body.values(row) and not (
+        row[0] and body.words(row) and _FOOTNOTE.match(row[0]) and len(cells) < len(row)
+    ):
+        return False
+    if all(cell in MISSING for cell in cells):
+        return False
+    if len(row) == 1:
+        return bool(body.numeric) and (set_apart or _FOOTNOTE.match(row[0]) is not None)
+    if not body.numeric:
+        return len(cells) == 1 and set_apart
+    if set_apart or (len(cells) == 1 and body.words(row) and row[0]):
+        return True
+    if not row[0] or not _FOOTNOTE.match(row[0]):
+        return False
+    # In a column of remarks, a long text is nothing special.
+    above = body.rows(np.flatnonzero(~body.dropped)[:3])
+    return not all(_FOOTNOTE.match(other[0]) for other in above)
+
+
+def _summary_label(body: _Body, row: Row) -> str:
+    label = next((cell for cell in row if cell and not is_value(cell)), "")
+    found = _STATISTIC.fullmatch(label) or re.search(_TOTAL, label, re.IGNORECASE)
+    return label if found and body.values(row) else ""
+
+
+def _summarises(body: _Body, row: int, needed: int, *, means: bool = True) -> bool:
+    """Whether the row holds the sum or mean of those above, in most of its number columns."""
+    hits = misses = 0
+    for values in body.numbers():
+        above = values[:row][~np.isnan(values[:row])]
+        if np.isnan(values[row]) or len(above) < 3 or above.min() == above.max():
+            continue
+        decimals = len(repr(float(values[row])).partition(".")[2])
+        mean = means and abs(above.mean() - values[row]) <= 0.51 * 10.0**-decimals
+        hit = mean or _adds_up(above.sum(), values[row])
+        hits, misses = hits + bool(hit), misses + (not hit)
+        if misses > hits + 1:
+            return False
+    return hits >= max(needed, misses)
+
+
+def _adds_up(sums: Floats | float, totals: Floats | float) -> Bools:
+    return np.asarray((np.abs(sums - totals) <= 1e-4 * np.abs(totals)) & (totals != 0))
+
+
+def _is_unlabelled_total(body: _Body, row: Row, at: int) -> bool:
+    texts = [cell for place, cell in enumerate(row) if place not in body.numeric]
+    nameless = (bool(texts) and not any(texts)) or not row[0]
+    if not nameless and (at < 5 or at > 50_000):
+        return False
+    return _summarises(body, at, 1 if nameless else 2, means=False)
+
+
+def _subtotals(body: _Body) -> Ints:
+    """Rows called a total that do add up: the rows since the last such, or all the other rows."""
+    texts = [at for place, at in enumerate(body.used) if place == 0 or place not in body.numeric]
+    rows = np.unique(np.concatenate([body.columns[at].matching(_TOTAL) for at in texts[:3]]))
+    rows = rows[~body.dropped[rows]]
+    if len(rows) == 0:
+        return NO_ROWS
+    best = np.zeros(len(rows), bool)
+    for values in body.numbers():
+        totals, parts = values[rows], np.nan_to_num(values)
+        parts[rows] = 0
+        running = np.append(0, np.cumsum(parts))
+        between = np.diff(running[np.concatenate([[0], rows, [len(parts)]])])
+        fits = [_adds_up(sums, totals) for sums in (between[:-1], between[1:], running[-1])]
+        best = max(best, np.logical_or.reduce(fits), key=np.count_nonzero)
+    return rows if 3 * np.count_nonzero(best) >= 2 * len(rows) else NO_ROWS
+
+
+def _overflowing(body: _Body, named: int | None) -> Ints:
+    """Rows that an unquoted separator split once too often, so that their values are shifted."""
+    if named is None or not (extra := [at for at in body.used if at >= named]) or named < 1:
+        return NO_ROWS
+    cells = body.columns[extra[0]]
+    rows = np.flatnonzero(~cells.empty() & ~body.dropped)
+    spilled = cells.at(rows)
+    shifted = np.array([is_value(text) for text in spilled[:10_000].to_pylist()], bool)
+    shifted = np.append(shifted, np.full(len(rows) - len(shifted), shifted.any()))
+    # A remark added at the end of a row shifts nothing, but a level of the last column is no remark.
+    shifted |= arrow.to_numpy(pc.is_in(spilled, body.columns[named - 1].texts))
+    for place in body.numeric:
+        if body.used[place] < named:
+            some = body.columns[body.used[place]].at(rows[:10_000]).to_pylist()
+            shifted[:10_000] |= np.array([c not in MISSING and not is_value(c) for c in some], bool)
+    rows = rows[shifted]
+    if len(rows) <= max(1, np.count_nonzero(~body.dropped) // 5):
+        return rows
+    if body.context.options.header_row is not None:
+        return NO_ROWS
+    raise LinregError(
+        f"Row {body.layout.start + rows[0] + 1:,} and {counted(len(rows) - 1, 'other')} have more "
+        f"cells than the {named} that the header names, so values would land in the wrong columns. "
+        "Put quotes around cells that contain the separator (such as 1,5), name every column, or "
+        "set the header row to read the file as it is."
+    )

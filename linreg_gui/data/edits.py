@@ -1,0 +1,230 @@
+"""Changes to a dataset. Each returns a new one, which shares the columns that it left alone."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count as counting
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_gui import progress
+from linreg_gui.arrays import Ints
+from linreg_gui.data import arrow, limits, numerals, store
+from linreg_gui.data.attempt import Context, as_dates
+from linreg_gui.data.cells import PADDING, Cells, trimmed
+from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread
+from linreg_gui.data.dates import days_of
+from linreg_gui.data.kinds import converted, tidied, typed
+from linreg_gui.data.marks import MISSING
+from linreg_gui.data.shapes import shapes_of
+from linreg_gui.data.workers import in_background
+from linreg_gui.errors import LinregError
+
+RowNumbers = Ints | Sequence[int]
+
+
+def empty_column(name: str, length: int) -> Column:
+    return Column(name, Kind.NUMBER, np.full(length, np.nan))
+
+
+def empty_table(rows: int = 20, columns: int = 3) -> Dataset:
+    return Dataset(tuple(empty_column(f"column{at + 1}", rows) for at in range(columns)))
+
+
+def free_name(dataset: Dataset, stem: str) -> str:
+    """`stem`, or else the first of stem_2, stem_3, ... that no column has."""
+    names = (stem if number == 1 else f"{stem}_{number}" for number in counting(1))
+    return next(name for name in names if name not in dataset)
+
+
+def add_column(dataset: Dataset, column: Column, at: int | None = None) -> Dataset:
+    _check_column(dataset, column, None)
+    at = len(dataset.columns) if at is None else at
+    return Dataset((*dataset.columns[:at], column, *dataset.columns[at:]))
+
+
+def replace_column(dataset: Dataset, name: str, column: Column) -> Dataset:
+    old = dataset[name]
+    _check_column(dataset, column, name)
+    return Dataset(tuple(column if other is old else other for other in dataset.columns))
+
+
+def _check_column(dataset: Dataset, column: Column, replaced: str | None) -> None:
+    if not column.name:
+        raise LinregError("A column needs a name.")
+    if column.name != replaced and column.name in dataset:
+        raise LinregError(f"There is already a column named “{column.name}”. Choose another name.")
+    if dataset.columns and len(column) != len(dataset):
+        raise LinregError(f"“{column.name}” has {len(column):,} rows, the table {len(dataset):,}.")
+
+
+def delete_columns(dataset: Dataset, names: Iterable[str]) -> Dataset:
+    gone = {dataset[name].name for name in names}
+    if len(gone) == len(dataset.columns):
+        raise LinregError("A table needs at least one column.")
+    return Dataset(tuple(column for column in dataset.columns if column.name not in gone))
+
+
+def rename_column(dataset: Dataset, old: str, new: str) -> Dataset:
+    new = " ".join(new.strip(PADDING).splitlines())
+    return dataset if new == old else replace_column(dataset, old, replace(dataset[old], name=new))
+
+
+def change_kind(dataset: Dataset, name: str, kind: Kind) -> Dataset:
+    """Cells that do not fit the new kind keep their text, so changing back recovers them."""
+    if dataset[name].kind is kind:
+        return dataset
+    context = Context(separator=",")
+    column = in_background(lambda old: converted(old, kind, context).column, dataset[name])
+    return replace_column(dataset, name, column)
+
+
+def rename_levels(dataset: Dataset, name: str, new_names: Mapping[str, str]) -> Dataset:
+    """Levels that end up with one name are merged. An empty name makes the level a gap."""
+    column = dataset[name]
+    if column.levels is None:
+        raise LinregError(f"“{name}” is not a category, so it has no levels.")
+    new = tidied(trimmed(arrow.strings(list(new_names.values()))))
+    places = pc.index_in(column.levels, arrow.strings(list(new_names)))
+    spellings = pc.coalesce(new.take(places), column.levels)
+    return replace_column(dataset, name, _relevelled(column, column.values, spellings))
+
+
+def _relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
+    """Levels that go unused are dropped. They stay sorted if they were, or else keep their order."""
+    assert column.levels is not None
+    spellings = spellings.take(
+        arrow.from_numpy(np.arange(len(spellings)), Cells(spellings).empty())
+    )
+    new = store.recoded(column.name, codes, spellings)
+    if not store.is_sorted(column.levels):
+        order = pc.unique(spellings.filter(pc.is_in(spellings, new.levels)))
+        new = store.recoded(column.name, codes, spellings, order.to_pylist())
+    return replace(new, label=column.label)
+
+
+def insert_rows(dataset: Dataset, at: int, count: int = 1) -> Dataset:
+    """Empty rows before row `at`."""
+    limits.check_table(len(dataset) + count, len(dataset.columns))
+    at = min(max(at, 0), len(dataset))
+    columns = []
+    for column in dataset.columns:
+        progress.check()
+        gaps = np.full(count, GAP if column.kind is Kind.CATEGORY else np.nan, column.values.dtype)
+        values = np.concatenate([column.values[:at], gaps, column.values[at:]])
+        unread = column.unread
+        if unread:
+            unread = Unread(unread.rows + count * (unread.rows >= at), unread.texts)
+        columns.append(replace(column, values=values, unread=unread))
+    return Dataset(tuple(columns))
+
+
+def delete_rows(dataset: Dataset, rows: RowNumbers) -> Dataset:
+    keep = np.ones(len(dataset), bool)
+    keep[np.asarray(rows, np.int64)] = False
+    if keep.all():
+        return dataset
+    dropped = np.flatnonzero(~keep)
+    columns = []
+    for column in dataset.columns:
+        progress.check()
+        if column.levels is not None:
+            columns.append(_relevelled(column, column.values[keep], column.levels))
+            continue
+        unread = column.unread and _unread_where(column.unread, keep[column.unread.rows])
+        if unread:
+            unread = Unread(unread.rows - np.searchsorted(dropped, unread.rows), unread.texts)
+        columns.append(replace(column, values=column.values[keep], unread=unread))
+    return Dataset(tuple(columns))
+
+
+def _unread_where(unread: Unread, keep: np.ndarray) -> Unread | None:
+    return Unread(unread.rows[keep], arrow.take(unread.texts, keep)) if keep.any() else None
+
+
+def split_block(text: str) -> list[list[str]]:
+    """The cells of text that was copied from a spreadsheet."""
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True))
+    except csv.Error:  # its quotes are ordinary characters
+        rows = [line.split("\t") for line in text.splitlines()]
+    return [row or [""] for row in rows]
+
+
+def set_cells(
+    dataset: Dataset, rows: RowNumbers, first_column: int, block: Sequence[Sequence[str]]
+) -> Dataset:
+    """Enter block[i] in row rows[i], from `first_column` on. The table grows if need be."""
+    given = np.asarray(rows, np.int64)[: len(block)]
+    end = max(len(dataset), int(given.max(initial=-1)) + 1)
+    places = np.append(given, end + np.arange(len(block) - len(given)))
+    width = max(map(len, block), default=0)
+    if width == 0:
+        return dataset
+    length = max(end, int(places.max()) + 1)
+    limits.check_table(length, first_column + width)
+    if length > len(dataset):
+        dataset = insert_rows(dataset, len(dataset), length - len(dataset))
+    while len(dataset.columns) < first_column + width:
+        name = free_name(dataset, f"column{len(dataset.columns) + 1}")
+        dataset = add_column(dataset, empty_column(name, length))
+    columns = list(dataset.columns)
+    for at in range(width):
+        progress.check()
+        reached = np.fromiter((len(row) > at for row in block), bool, len(block))
+        texts = trimmed(arrow.strings([row[at] for row in block if len(row) > at]))
+        columns[first_column + at] = _entered(columns[first_column + at], places[reached], texts)
+    return Dataset(tuple(columns))
+
+
+def clear_cells(dataset: Dataset, rows: RowNumbers, names: Iterable[str]) -> Dataset:
+    places = np.asarray(rows, np.int64)
+    nothing = arrow.blanks(len(places))
+    cleared = {name: _entered(dataset[name], places, nothing) for name in names}
+    return Dataset(tuple(cleared.get(column.name, column) for column in dataset.columns))
+
+
+def _entered(column: Column, rows: Ints, texts: pa.Array) -> Column:
+    progress.check()
+    if column.gap_count == len(column) and not column.unread and column.kind is Kind.NUMBER:
+        kind = typed(column.name, Cells(texts), Context()).column.kind
+        if kind is not Kind.NUMBER:
+            column = converted(column, kind, Context()).column
+    if column.levels is not None:
+        entered = tidied(texts).dictionary_encode()
+        codes = column.values.astype(np.int32)
+        codes[rows] = column.level_count + arrow.to_numpy(entered.indices)
+        return _relevelled(column, codes, pa.concat_arrays([column.levels, entered.dictionary]))
+    values = column.values.copy()
+    values[rows] = _values(column, texts)
+    failed = np.isnan(values[rows]) & ~arrow.among(texts, MISSING)
+    old = column.unread and _unread_where(column.unread, ~np.isin(column.unread.rows, rows))
+    unread_rows = np.append(old.rows, rows[failed]) if old else rows[failed]
+    unread_texts = pa.concat_arrays([*([old.texts] if old else []), arrow.take(texts, failed)])
+    unread_rows, order = np.unique(unread_rows, return_index=True)
+    unread = Unread(unread_rows, arrow.take(unread_texts, order)) if len(order) else None
+    return replace(column, values=values, unread=unread)
+
+
+def _values(column: Column, texts: pa.Array) -> np.ndarray:
+    """NaN where the text is not of the column's kind, or could be read in two ways."""
+    shapes = shapes_of(texts)
+    if column.kind is Kind.DATE:
+        attempt = as_dates(column.name, shapes, len(texts), Context())
+        if not attempt.unsettled:
+            return attempt.values
+        one, other = (days_of(shapes, len(texts), day_first=first) for first in (True, False))
+        return np.where(one == other, one, np.nan)
+    found = numerals.census(shapes)
+    # The grid shows decimal points, so 1.234 is plain. 1,234 needs other cells to settle it.
+    marks = "".join(mark for mark, _ in found.marks.most_common())
+    units = {"", "%", column.label, *filter(numerals.is_currency, found.units)}
+    read = partial(numerals.numbers_of, units=units, hundredths=column.label != "%")
+    if marks:
+        return read(shapes, len(texts), marks)
+    plain = [s for s in shapes if "," not in s.form]
+    return read(plain, len(texts), ".")

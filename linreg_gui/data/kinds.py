@@ -1,0 +1,270 @@
+"""Deciding what kind a whole column is, and reading it so."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data import arrow, dates, numerals, store
+from linreg_gui.data.attempt import Attempt, Context, as_dates, as_numbers, kind_note
+from linreg_gui.data.cells import NO_TEXTS, Cells
+from linreg_gui.data.dataset import Column, Kind, Unread, number_text
+from linreg_gui.data.marks import ALWAYS_LEVELS, ALWAYS_MISSING, MISSING, SUSPECT_CODES
+from linreg_gui.data.reading import Note, ReadOptions, counted, noted, quoted
+from linreg_gui.data.shapes import Shape, rough_form, shapes_of
+from linreg_gui.data.spelling import cell_texts, guarded, unguarded
+
+_SAMPLE = 400
+_FEW_LEVELS = 12
+
+
+@dataclass
+class Typed:
+    column: Column
+    notes: list[Note] = field(default_factory=list)
+    decimal: str = ""  # where the column itself shows it
+    day_first: bool | None = None  # likewise
+    missing: Counter[str] = field(default_factory=Counter)  # the marks that became gaps
+    unsettled: bool = False  # the other columns may change how this one reads
+
+
+@lru_cache(maxsize=8192)
+def _is_value_form(form: str) -> bool:
+    if number := numerals.numeral(form):
+        return not number.unit or numerals.KNOWN_UNIT.fullmatch(number.unit) is not None
+    return dates.date_form(form) is not None
+
+
+def is_value(text: str) -> bool:
+    """Whether one cell looks like a number or a date."""
+    return _is_value_form(rough_form(text))
+
+
+def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -> Typed:
+    """Read the cells as `kind`, or else as the kind that most of them are."""
+    if kind is Kind.CATEGORY:
+        return _category(name, cells, context, asked=True)
+    if cells.numbers is not None and len(cells.texts) == 0 and kind is not Kind.DATE:
+        return _finished(
+            Typed(Column(name, Kind.NUMBER, cells.numbers), [], cells.decimal), context
+        )
+    is_mark = arrow.among(cells.texts, MISSING.union(context.options.missing))
+    texts = arrow.take(cells.texts, ~is_mark) if is_mark.any() else cells.texts
+    others = np.empty(0) if cells.numbers is None else cells.numbers[~np.isnan(cells.numbers)]
+    marks = _tally(arrow.take(cells.texts, is_mark))
+    if kind is None and len(others) == 0 and _is_prose(texts, marks):
+        return _category(name, cells, context)
+    shapes = shapes_of(unguarded(texts))
+    found = numerals.census(shapes)
+    found.units[""] += len(others)
+    if cells.decimal:
+        found.marks[cells.decimal] += len(others)
+    elif context.separator is not None:  # in a text file, these are the whole numbers
+        found.large_wholes += int(np.count_nonzero(np.abs(others) >= 1000))
+        found.small_wholes += int(np.count_nonzero(np.abs(others) < 1000))
+    dated = sum(len(shape.places) for shape in shapes if dates.date_form(shape.form))
+    if kind is Kind.DATE and not dated:
+        return _dates_from_numbers(typed(name, cells, context, Kind.NUMBER), cells)
+    if kind is Kind.DATE or (kind is None and dated > found.units.total()):
+        attempt = as_dates(name, shapes, len(texts), context)
+    else:
+        attempt = as_numbers(name, shapes, len(texts), found, others, context)
+    if kind is None and (why := _why_category(attempt, texts, shapes, found, others)) is not None:
+        result = _category(name, cells, context)
+        if why:
+            text = f"“{name}” was read as a category, since {why}."
+            result.notes.append(kind_note(text, name, attempt.kind, context.options))
+        return result
+    result = _assembled(name, cells, attempt, cells.text_rows(~is_mark), texts, context.options)
+    result.missing = marks
+    return _finished(result, context)
+
+
+def _tally(marks: pa.Array) -> Counter[str]:
+    counts = pc.value_counts(marks).to_pylist()
+    return Counter({entry["values"]: entry["counts"] for entry in counts if entry["values"]})
+
+
+def _is_prose(texts: pa.Array, marks: Counter[str]) -> bool:
+    """Judged from a sample of the whole column, to spare text the search for numbers."""
+    if len(texts) == 0:
+        return len(marks) > 1 or not ALWAYS_LEVELS.isdisjoint(marks)
+    places = np.linspace(0, len(texts) - 1, min(len(texts), _SAMPLE)).astype(np.int64)
+    forms = [rough_form(text) for text in unguarded(arrow.take(texts, places)).to_pylist()]
+    return 20 * sum(bool(numerals.numeral(f) or dates.date_form(f)) for f in forms) < len(forms)
+
+
+def _why_category(
+    attempt: Attempt, texts: pa.Array, shapes: list[Shape], found: numerals.Census, others: Floats
+) -> str | None:
+    """None if the attempt stands. Otherwise the reason, which is empty if it goes without saying."""
+    failed = np.isnan(attempt.values)
+    words = int(np.count_nonzero(failed))
+    total = len(texts) + len(others)
+    if attempt.kind is Kind.DATE:
+        # A range such as 2010-11 or a code such as 10-12-7431 can look like a date by chance.
+        wrong = sum(failed[s.places].sum() for s in shapes if dates.date_form(s.form))
+        chance = attempt.day_first is None and wrong > max(1, total / 10)
+        return "" if chance or 2 * (words + len(others)) > total else None
+    if found.others == 0 and (others % 1 == 0).all():
+        if found.padded:
+            return "its numbers have leading zeros, as codes do"
+        if _too_long(texts, attempt.values):
+            return "its numbers have more digits than can be held exactly"
+    if words <= max(1, total / 10) and 2 * words <= total:
+        return None
+    kinds_of_word = len(pc.unique(arrow.take(texts, failed)))
+    kinds_of_number = len(pc.unique(arrow.from_numpy(np.append(others, attempt.values[~failed]))))
+    levels = kinds_of_word + kinds_of_number
+    repeats = levels <= min(_FEW_LEVELS, total / 2) and words >= 2 * kinds_of_word  # 1, 2, 3+
+    measured = kinds_of_number >= 5 * kinds_of_word  # mostly "<LOD", but measured otherwise
+    if not repeats and (2 * words <= total or measured):
+        return None
+    return "it mixes numbers and text" if 4 * (total - words) > total else ""
+
+
+def _too_long(texts: pa.Array, values: Floats) -> bool:
+    large = np.flatnonzero(np.isfinite(values) & (np.abs(values) >= 2**53))[:10_000]
+    written = [
+        "".join(filter(str.isdecimal, text)) for text in arrow.take(texts, large).to_pylist()
+    ]
+    return any(int(a) != int(abs(b)) for a, b in zip(written, values[large], strict=True))
+
+
+def _assembled(
+    name: str, cells: Cells, attempt: Attempt, rows: Ints, texts: pa.Array, options: ReadOptions
+) -> Typed:
+    reuse = cells.numbers is not None and attempt.kind is Kind.NUMBER
+    failed = np.isnan(attempt.values)
+    values = cells.numbers if cells.numbers is not None and reuse else np.full(len(cells), np.nan)
+    if not failed.all():
+        values = values.copy() if reuse else values
+        values[rows] = attempt.values
+    unread_rows = rows[failed]
+    unread_texts = arrow.take(texts, failed)
+    if cells.numbers is not None and not reuse:  # bare numbers among dates
+        unread_rows = np.union1d(unread_rows, np.flatnonzero(~np.isnan(cells.numbers)))
+        unread_texts = cells.at(unread_rows)
+    unread = Unread(unread_rows, unguarded(unread_texts)) if len(unread_rows) else None
+    column = Column(name, attempt.kind, values, None, unread, attempt.label)
+    notes = attempt.notes + ([_unread_note(column, unread, options)] if unread else [])
+    decimal = attempt.decimal or cells.decimal
+    return Typed(column, notes, decimal, attempt.day_first, unsettled=attempt.unsettled)
+
+
+def _unread_note(column: Column, unread: Unread, options: ReadOptions) -> Note:
+    count = len(unread.rows)
+    examples = quoted(pc.unique(unread.texts[:1000]).to_pylist())
+    text = (
+        f"In “{column.name}”, {counted(count, 'cell')} could not be read as a {column.kind} and "
+        f"{'counts' if count == 1 else 'count'} as missing: {examples}."
+    )
+    note = kind_note(text, column.name, Kind.CATEGORY, options)
+    return msgspec.structs.replace(note, rows=noted(unread.rows))
+
+
+def _dates_from_numbers(result: Typed, cells: Cells) -> Typed:
+    column = result.column
+    days, meaning = dates.days_from_numbers(column.values)
+    rows = np.flatnonzero(np.isnan(days) & ~np.isnan(column.values))
+    rows = np.union1d(rows, column.unread.rows) if column.unread else rows
+    unread = Unread(rows, cells.at(rows)) if len(rows) else None
+    note = Note(f"The numbers in “{column.name}” were read as {meaning}.", column.name)
+    dated = Column(column.name, Kind.DATE, days, None, unread)
+    return replace(result, column=dated, notes=[*result.notes, note])
+
+
+def _finished(result: Typed, context: Context) -> Typed:
+    """Deal with numbers that stand for a gap."""
+    column, options = result.column, context.options
+    if column.kind is not Kind.NUMBER or len(column) == 0:
+        return result
+    values = column.values
+    for mark in options.missing:
+        code = numerals.numbers_of(shapes_of(arrow.strings([mark])), 1, ".,", {""})[0]
+        if (coded := values == code).any():
+            values = np.where(coded, np.nan, values)
+            result.missing[mark] += int(np.count_nonzero(coded))
+    if values is not column.values:
+        result.column = replace(column, values=values)
+    for code in SUSPECT_CODES.intersection([np.fmin.reduce(values), np.fmax.reduce(values)]):
+        coded = values == code
+        rest = np.abs(values[~coded])
+        if len(rest) > 4 and np.fmax.reduce(rest) < abs(code) / 4:
+            mark = number_text(code)
+            text = f"“{column.name}” holds {mark}, far from its other values. It was read as a number, but may be a code for missing."
+            result.notes.append(_gap_note(text, column.name, mark, np.flatnonzero(coded), options))
+    return result
+
+
+def _gap_note(text: str, name: str, mark: str, rows: Ints, options: ReadOptions) -> Note:
+    other = msgspec.structs.replace(options, missing=(*options.missing, mark))
+    return Note(text, name, noted(rows), True, f"Read {mark} as missing", other)
+
+
+def tidied(spellings: pa.Array) -> pa.Array:
+    """Texts that look the same made the same: accents, and the kind of space."""
+    if arrow.to_bytes(spellings)[1].max(initial=0) < 128:
+        return spellings
+    return pc.replace_substring(pc.utf8_normalize(spellings, "NFC"), "\xa0", " ")
+
+
+def _category(name: str, cells: Cells, context: Context, *, asked: bool = False) -> Typed:
+    encoded = cells.all_texts().dictionary_encode()
+    codes = arrow.to_numpy(encoded.indices)
+    spellings = tidied(unguarded(encoded.dictionary))
+    marks = {"", *context.options.missing}
+    if not asked:
+        marks |= ALWAYS_MISSING | (context.missing - ALWAYS_LEVELS)
+        if arrow.among(spellings, ["+"]).any():  # then - is its opposite
+            marks -= {"-", "−", "–"}.difference(context.options.missing)
+    is_gap = arrow.among(spellings, marks)
+    kept = spellings.take(arrow.from_numpy(np.arange(len(spellings)), is_gap))
+    result = Typed(store.recoded(name, codes, kept))
+    for code in np.flatnonzero(is_gap):
+        if mark := spellings[code].as_py():
+            result.missing[mark] += int(np.count_nonzero(codes == code))
+    levels = result.column.levels
+    assert levels is not None
+    result.unsettled = not asked and bool(arrow.among(levels, MISSING - ALWAYS_LEVELS).any())
+    for code in np.flatnonzero(arrow.among(levels, [] if asked else ["NA"])):
+        text = f"In “{name}”, NA was kept as a level, since no number column uses it for a gap."
+        rows = np.flatnonzero(result.column.values == code)
+        result.notes.append(_gap_note(text, name, "NA", rows, context.options))
+    result.notes += _case_notes(result.column, levels)
+    return result
+
+
+def _case_notes(column: Column, levels: pa.Array) -> list[Note]:
+    if len(levels) > max(1000, len(column) // 10):  # names or remarks, which no model will use
+        return []
+    folded = arrow.to_numpy(pc.utf8_lower(levels).dictionary_encode().indices)
+    shared = np.flatnonzero(np.bincount(folded) > 1)
+    if len(shared) == 0:
+        return []
+    twins = np.flatnonzero(folded == shared[0])
+    text = (
+        f"In “{column.name}”, {quoted(arrow.take(levels, twins).to_pylist())} differ only in "
+        "letter case. They were kept apart; merge the levels if they mean the same."
+    )
+    counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[twins + 1]
+    return [Note(text, column.name, noted(np.flatnonzero(column.values == twins[counts.argmin()])))]
+
+
+def converted(column: Column, kind: Kind | None, context: Context) -> Typed:
+    """A column as another kind. The text of its unread cells is read again."""
+    if column.kind is Kind.CATEGORY or kind is Kind.CATEGORY:
+        texts = cell_texts(column, np.arange(len(column)), guarded)
+        cells = Cells(pc.coalesce(texts, arrow.string("")))
+    elif column.unread:
+        cells = Cells(guarded(column.unread.texts), column.values, column.unread.rows)
+    else:
+        cells = Cells(NO_TEXTS, column.values)
+    result = typed(column.name, cells, context, kind)
+    result.column = replace(result.column, label=column.label or result.column.label)
+    return result

@@ -1,0 +1,24 @@
+"""The ways in which people and programs write "no value here"."""
+
+_SPREADSHEET_ERRORS = (
+    "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! "
+    "#NV #WERT! #BEZUG! #ZAHL! #VALEUR! #NOMBRE! #N/D #¡DIV/0! #¡VALOR! #N/B"
+)
+_WORDS = (
+    "na n/a n.a. n.a nan null none nil missing unknown blank nd n.d. n/d k.a. nat (blank) (null)"
+)
+
+# Nobody names a level like this, so these are gaps in a text column too.
+ALWAYS_MISSING = frozenset([*_SPREADSHEET_ERRORS.split(), "NaN", "nan", "NULL", "<NA>", "\\N"])
+# Gaps in a column of numbers or dates.
+MISSING = ALWAYS_MISSING.union(
+    ["", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", "??", "*", ":", "/", "_"],
+    (spell(word) for word in _WORDS.split() for spell in (str.lower, str.upper, str.title)),
+    ["NaT", "N/a", "k.A.", "-nan", "00/00/0000", "0000-00-00", "0000-00-00 00:00:00"],
+)
+# A level, even in a file whose numbers use it for gaps: no therapy, sex unknown.
+ALWAYS_LEVELS = frozenset(mark for mark in MISSING if mark.lower() in ("none", "nil", "unknown"))
+# Numbers that often stand for a gap, but may be real.
+SUSPECT_CODES = frozenset(
+    [-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -99999, 999, 9999, 99999]
+)

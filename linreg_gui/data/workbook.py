@@ -1,0 +1,157 @@
+"""Reading a sheet of an Excel or OpenDocument workbook."""
+
+import datetime
+import zipfile
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import python_calamine as calamine
+
+from linreg_gui import progress
+from linreg_gui.data import arrow, limits
+from linreg_gui.data.cells import NO_ROWS, NO_TEXTS, PADDING, Cells, trimmed
+from linreg_gui.data.dataset import number_text
+from linreg_gui.data.header import HEAD_ROWS, find_layout
+from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
+from linreg_gui.data.spelling import guarded
+from linreg_gui.data.table import Grid, from_grid
+from linreg_gui.data.workers import in_background
+from linreg_gui.data.write_workbook import CATEGORY_PROPERTY
+from linreg_gui.errors import LinregError
+
+_CELLS_A_BLOCK = 40_000
+_PASSWORD = "It is protected by a password. Open it in a spreadsheet, and save a copy without one."
+_DAMAGED = "The workbook is damaged or cut short. Save or download it again."
+
+
+def read_workbook(path: Path, options: ReadOptions, most_rows: int | None) -> Reading:
+    _check_package(path)
+    progress.report("Opening the workbook")
+    try:
+        book, sheet = in_background(lambda name: _open(path, name), options.sheet)
+        with book:
+            sheets = tuple(
+                s.name for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
+            )
+            properties = book.workbook_properties.custom_properties
+    except calamine.PasswordError as error:
+        raise LinregError(_PASSWORD) from error
+    except (calamine.CalamineError, OSError) as error:
+        raise LinregError(_DAMAGED) from error
+    marked = {name for key, name in properties.items() if key.startswith(CATEGORY_PROPERTY)}
+    grid = _grid(sheet, options, most_rows)
+    grid.categories = {at for at, name in enumerate(grid.layout.names) if name[:255] in marked}
+    reading = from_grid(grid, options)
+    notes = reading.notes
+    if len(sheets) > 1 and options.sheet is None:
+        others = quoted(name for name in sheets if name != sheet.name)
+        notes = (Note(f"Read the sheet “{sheet.name}”. The workbook also has {others}."), *notes)
+    decided = msgspec.structs.replace(reading.options, sheet=sheet.name)
+    # Formulas, formats, charts and comments are not read, and any workbook may have them.
+    return replace(reading, notes=notes, options=decided, sheets=sheets, holds_more=True)
+
+
+def _check_package(path: Path) -> None:
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            return
+    try:
+        with zipfile.ZipFile(path) as package:
+            parts = package.infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise LinregError(_DAMAGED) from error
+    if any(part.flag_bits & 1 for part in parts):
+        raise LinregError(_PASSWORD)
+    if not any(p.filename.lower().startswith("xl") or p.filename == "content.xml" for p in parts):
+        raise LinregError("It is a zip archive or a document, not a workbook. Unpack it first.")
+    limits.check_unpacked(sum(part.file_size for part in parts))
+    limits.check_memory(2 * max(part.file_size for part in parts))
+
+
+def _open(path: Path, name: str | None) -> tuple[calamine.CalamineWorkbook, calamine.CalamineSheet]:
+    with path.open("rb") as file:  # by its content, whatever its name ends in
+        book = calamine.CalamineWorkbook.from_filelike(file)
+    if name is not None:
+        fits = [
+            other for other in book.sheet_names if other.strip().lower() == name.strip().lower()
+        ]
+        if not fits:
+            raise LinregError(f"It has no sheet “{name}”, only {quoted(book.sheet_names, 20)}.")
+        return book, book.get_sheet_by_name(
+            name if name in fits else fits[0], load_merged_cells=False
+        )
+    shown_first = sorted(
+        book.sheets_metadata, key=lambda s: s.visible != calamine.SheetVisibleEnum.Visible
+    )
+    for entry in shown_first:
+        if entry.typ == calamine.SheetTypeEnum.WorkSheet:
+            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
+            if sheet.start is not None and any(map(any, sheet.iter_rows())):
+                return book, sheet
+    raise LinregError("It is empty: none of its sheets holds anything.")
+
+
+def _grid(sheet: calamine.CalamineSheet, options: ReadOptions, most_rows: int | None) -> Grid:
+    if sheet.start is None:
+        raise LinregError(f"The sheet “{sheet.name}” is empty.")
+    limits.check_table(sheet.height, sheet.width)
+    rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
+    top = list(
+        islice(rows, sheet.start[0] + max(24, min(HEAD_ROWS, _CELLS_A_BLOCK // sheet.width)))
+    )
+    layout = find_layout([[_text(cell).strip(PADDING) for cell in row] for row in top], options)
+    body = islice(chain(top[layout.start :], rows), most_rows and most_rows + HEAD_ROWS)
+    parts: list[list[Cells]] = [[] for _ in top[0]]
+    count = 0
+    while block := list(islice(body, max(16, _CELLS_A_BLOCK // sheet.width))):
+        progress.report("Reading", min(count / sheet.height, 1))
+        for column, cells in zip(parts, zip(*block, strict=True), strict=True):
+            column.append(_cells(cells, count))
+        count += len(block)
+    return Grid([_joined(column) for column in parts], layout)
+
+
+def _cells(cells: tuple[Any, ...], start: int) -> Cells:
+    if set(map(type, cells)) <= {float, int, type(None)}:
+        return Cells(NO_TEXTS, np.array(cells, float))
+    numbers = np.array([cell if type(cell) in (float, int) else None for cell in cells], float)
+    places = np.flatnonzero(np.isnan(numbers))
+    # Guarded as in a text file, since the columns are typed in the same way.
+    texts = trimmed(arrow.strings([_text(cells[at]) for at in places.tolist()]))
+    written = ~Cells(texts).empty()
+    texts = arrow.take(texts, written)
+    apostrophe = pc.starts_with(texts, "'")
+    texts = pc.if_else(pc.or_(apostrophe, pc.starts_with(texts, "=")), guarded(texts), texts)
+    return Cells(texts, numbers, places[written] + start)
+
+
+def _joined(parts: list[Cells]) -> Cells:
+    return Cells(
+        pa.concat_arrays([NO_TEXTS, *(part.texts for part in parts)]),
+        np.concatenate([np.empty(0), *(p.numbers for p in parts if p.numbers is not None)]),
+        np.concatenate([NO_ROWS, *(part.rows for part in parts)]),
+    )
+
+
+def _text(cell: object) -> str:
+    match cell:
+        case str():
+            return cell
+        case None:
+            return ""
+        case bool():
+            return str(cell).upper()
+        case float():
+            return number_text(cell)
+        case calamine.CellError():
+            return cell.value
+        case datetime.timedelta():
+            minutes, seconds = divmod(round(cell.total_seconds(), 3), 60)
+            return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+    return str(cell)
