@@ -1,0 +1,68 @@
+"""A fit as the JSON that `linreg fit --json` prints. docs/command.md lists the keys."""
+
+from dataclasses import asdict
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from linreg_gui.arrays import Floats
+from linreg_gui.model.spec import Errors
+from linreg_gui.stats.anova import term_tests
+from linreg_gui.stats.coefficients import coefficients, partial_correlations, standardised
+from linreg_gui.stats.collinearity import variance_inflation
+from linreg_gui.stats.influence import row_results
+from linreg_gui.stats.measures import error_sizes, measures
+from linreg_gui.stats.residual_tests import residual_tests
+from linreg_gui.stats.result import Fit
+
+
+def fit_json(fit: Fit) -> dict[str, Any]:
+    names = fit.model.design.names
+    content = {
+        "formula": fit.spec.formula.text,
+        "method": fit.spec.method,
+        "se": fit.spec.errors,
+        "level": fit.spec.level,
+        "n": fit.n,
+        "rows_read": fit.problem.sample.total,
+        "df_residual": fit.df_residual,
+        "rank": fit.rank,
+        **asdict(measures(fit)),
+        **asdict(error_sizes(fit)),
+        "coefficients": _coefficients(fit),
+        "aliased": [names[each.column] for each in fit.model.dropped],
+    }
+    if fit.spec.errors is not Errors.CLASSICAL:
+        content["wald_f"] = {"statistic": content.pop("f_statistic"), "p": content.pop("f_p_value")}
+    anova = {
+        test.name: {"df": test.df, "sum_sq": test.sum_sq, "f": test.f, "p": test.p}
+        for test in term_tests(fit)
+    }
+    optional = {"anova": anova, "vif": variance_inflation(fit), "tests": residual_tests(fit)}
+    return content | {key: value for key, value in optional.items() if value}
+
+
+def records(columns: dict[str, Any]) -> list[msgspec.Struct]:
+    """Columns as a list of JSON objects, without a dict for each of a million rows."""
+    record = msgspec.defstruct("Row", list(columns), gc=False)
+    return list(map(record, *(np.asarray(values).tolist() for values in columns.values())))
+
+
+def rows_json(fit: Fit) -> list[msgspec.Struct]:
+    return records({"row": fit.problem.sample.rows + 1, **row_results(fit)})
+
+
+def _coefficients(fit: Fit) -> dict[str, msgspec.Struct]:
+    found = coefficients(fit.model)
+    columns: dict[str, Floats] = {
+        "estimate": found.estimate,
+        "std_error": found.std_error,
+        "t": found.t,
+        "p": found.p,
+        "ci_low": found.low,
+        "ci_high": found.high,
+        "standardised": standardised(fit)[found.columns],
+        "partial_r": partial_correlations(fit)[found.columns],
+    }
+    return dict(zip(found.names, records(columns), strict=True))

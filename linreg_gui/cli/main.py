@@ -1,0 +1,60 @@
+"""The `linreg` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from linreg_gui import __version__
+from linreg_gui.cli.options import add_model_options, add_reading_options
+from linreg_gui.errors import LinregError
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(words)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a pipe on Windows has no θ
+    try:
+        import_module(f"linreg_gui.cli.{arguments.command}").run(arguments)
+    except LinregError as error:
+        print(f"linreg: {error}", file=sys.stderr)
+    except MemoryError:
+        print("linreg: There is not enough memory for this table and model.", file=sys.stderr)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    else:
+        return 0
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="linreg", description="Linear regression. For the window, run linreg-gui."
+    )
+    parser.add_argument("--version", action="version", version=f"Linreg {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    fit = commands.add_parser("fit", help="fit a model to a table")
+    fit.add_argument("data", type=Path, help="a table, or a .linreg project")
+    fit.add_argument("--formula", help="such as 'price ~ log(area) + district'")
+    fit.add_argument("--json", action="store_true", help="print JSON")
+    fit.add_argument("--rows", action="store_true", help="add the results for each row")
+    fit.add_argument("--save", type=Path, metavar="MODEL.json", help="save the model")
+    fit.add_argument("--report", type=Path, help="write a report: .html, .pdf or .xlsx")
+    fit.add_argument("--script", type=Path, help="write a script that repeats the fit: .R or .py")
+    add_reading_options(fit)
+    add_model_options(fit)
+
+    predict = commands.add_parser("predict", help="predict a table with a saved model")
+    predict.add_argument("model", type=Path, help="a model saved by --save or by the window")
+    predict.add_argument("data", type=Path, help="a table with the model's predictors")
+    predict.add_argument("--json", action="store_true", help="print JSON")
+    predict.add_argument("--out", type=Path, metavar="TABLE", help="save the scored table")
+    add_reading_options(predict)
+    return parser

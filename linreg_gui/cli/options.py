@@ -1,0 +1,191 @@
+"""The options that both commands share, to a Project and back to words."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from linreg_gui.errors import FormulaError, LinregError
+
+if TYPE_CHECKING:  # the window parses its arguments before it loads anything slow
+    from linreg_gui.data.reading import ReadOptions
+    from linreg_gui.model.spec import ModelSpec
+    from linreg_gui.project.project import Project
+
+_METHODS = ("normal", "batch", "mini-batch", "stochastic", "ridge", "lasso", "elastic-net", "huber")
+_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3", "cluster", "hac", "bootstrap")
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    return tuple(map(float, text.split(",")))
+
+
+def _option(field: str, help: str, **how: Any) -> dict[str, Any]:
+    return {"dest": field, "help": help, "default": None, **how}
+
+
+# Each option's `dest` is the field that it sets.
+_READING = {
+    "--sheet": _option("sheet", "the sheet of a workbook"),
+    "--encoding": _option("encoding", "the encoding of a text file, such as cp1250"),
+    "--separator": _option("separator", "the character between cells, or 'tab'"),
+    "--decimal": _option("decimal", "the decimal mark", choices=[".", ","], metavar="MARK"),
+    "--header-row": _option("header_row", "the row of names; 0 for none", type=int, metavar="N"),
+    "--day-first": _option("day_first", "03/04 is 3 April", action="store_true"),
+    "--month-first": _option("day_first", "03/04 is March 4", action="store_false"),
+}
+_MODEL = {
+    "--method": _option("method", "how to fit (default: normal)", choices=_METHODS),
+    "--weights": _option("weights", "a column, or an expression such as 1/x^2", metavar="W"),
+    "--level": _option("level", "of the intervals (default: 0.95)", type=float),
+    "--se": _option("errors", "the standard errors (default: classical)", choices=_ERRORS),
+    "--lags": _option("lags", "for --se hac", type=int),
+    "--cluster": _option("cluster", "the column that groups the rows", metavar="COL"),
+    "--order": _option("order", "the rows are a sequence in this column's order", metavar="COL"),
+    "--in-order": _option("in_order", "the rows are a sequence as they are", action="store_true"),
+    "--penalty": _option("penalty", "left out, cross-validation chooses it", type=float),
+    "--l1-ratio": _option("l1_ratio", "the lasso's share in an elastic net", type=float),
+    "--seed": _option("seed", "for shuffling, folds and the bootstrap (default: 0)", type=int),
+}
+_DESCENT = {
+    "--learning-rate": _option("learning_rate", "followed exactly", type=float, metavar="A"),
+    "--epochs": _option("epochs", "the most passes over the data", type=int),
+    "--tolerance": _option("tolerance", "how near the optimum counts as there", type=float),
+    "--batch-size": _option("batch_size", "rows in a mini-batch", type=int),
+    "--schedule": _option("schedule", "of the rate", choices=["constant", "decaying"]),
+    "--start": _option("start", "the parameters to start from", type=_numbers, metavar="A,B,…"),
+    "--no-scaling": _option("scaling", "take the features as they are", action="store_false"),
+    "--no-shuffle": _option("shuffle", "take the rows in file order", action="store_false"),
+}
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    _add(parser, "reading the table", _READING)
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    extra = {
+        "--reference": _option(
+            "references", "a category's reference level", action="append", metavar="COL=LEVEL"
+        ),
+        "--exclude": _option("exclude", "rows to leave out, such as 6,16,20-25", metavar="ROWS"),
+        "--filter": _option("filter", "a condition that rows must meet", metavar="CONDITION"),
+    }
+    _add(parser, "the model", _MODEL | extra)
+    _add(parser, "gradient descent", _DESCENT)
+
+
+def reading_options(arguments: argparse.Namespace) -> ReadOptions:
+    from linreg_gui.data.reading import ReadOptions
+
+    given = _given(arguments, _READING)
+    if given.get("separator") in ("tab", r"\t"):
+        given["separator"] = "\t"
+    return ReadOptions(**given)
+
+
+def with_model(project: Project, arguments: argparse.Namespace) -> Project:
+    """The project with the formula and whichever model options were given."""
+    from linreg_gui.model.parser import parse_expression
+
+    if arguments.filter is not None:
+        parse_expression(arguments.filter, project.dataset.names)
+        project = replace(project, filter=arguments.filter)
+    if arguments.exclude is not None:
+        project = project.excluding(_rows(arguments.exclude, len(project.dataset)))
+    return replace(project, spec=_spec(project, arguments))
+
+
+def model_words(spec: ModelSpec, excluded: Any = ()) -> list[str]:
+    """The options that give this spec, apart from its formula."""
+    words = _words(spec, type(spec)(spec.formula), _MODEL)
+    words += _words(spec.descent, type(spec.descent)(), _DESCENT)
+    for name, level in spec.references:
+        words += ["--reference", f"{name}={level}"]
+    if len(excluded):
+        words += ["--exclude", ",".join(str(row + 1) for row in excluded)]
+    return words
+
+
+def pointed(error: FormulaError, text: str) -> str:
+    """The message, over the formula with its mistake underlined."""
+    first = max(error.start - 60, 0)
+    marks = " " * (error.start - first) + "^" * min(max(error.end - error.start, 1), 60)
+    return f"{error}\n  {text[first : error.start + 60]}\n  {marks}"
+
+
+def _add(parser: argparse.ArgumentParser, title: str, options: dict[str, dict[str, Any]]) -> None:
+    group = parser.add_argument_group(title)
+    for flag, how in options.items():
+        group.add_argument(flag, **how)
+
+
+def _given(arguments: argparse.Namespace, options: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    values = {how["dest"]: getattr(arguments, how["dest"]) for how in options.values()}
+    return {field: value for field, value in values.items() if value is not None}
+
+
+def _words(record: object, default: object, options: dict[str, dict[str, Any]]) -> list[str]:
+    words = []
+    for flag, how in options.items():
+        value = getattr(record, how["dest"])
+        if value != getattr(default, how["dest"]):
+            text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+            joined = [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+            words += [flag] if "action" in how else joined
+    return words
+
+
+def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
+    import msgspec
+
+    from linreg_gui.model.expression import quoted
+    from linreg_gui.model.formula_parser import parse_formula
+    from linreg_gui.model.parser import parse_expression
+    from linreg_gui.model.spec import Errors, Method, ModelSpec
+
+    spec, names = project.spec, project.dataset.names
+    if arguments.formula is not None:
+        try:
+            spec = ModelSpec(parse_formula(arguments.formula, names))
+        except FormulaError as error:
+            raise LinregError(pointed(error, arguments.formula)) from error
+    if spec is None:
+        return None
+    given = _given(arguments, _MODEL)
+    given["method"] = Method(given.get("method", spec.method))
+    given["errors"] = Errors(given.get("errors", spec.errors))
+    if (weights := given.get("weights")) is not None:
+        given["weights"] = quoted(weights) if weights in names else weights
+        parse_expression(given["weights"], names)
+    if arguments.references:
+        given["references"] = tuple(_reference(text, project) for text in arguments.references)
+    descent = msgspec.structs.replace(spec.descent, **_given(arguments, _DESCENT))
+    return spec.but(**given, descent=descent)
+
+
+def _reference(text: str, project: Project) -> tuple[str, str]:
+    from linreg_gui.model.evaluate import as_category
+
+    name, _, level = text.partition("=")
+    column = name if name in project.dataset else name.removeprefix("factor(").removesuffix(")")
+    found = project.dataset[column]
+    if level not in as_category(found).level_names():
+        raise LinregError(f"{column} has no level “{level}”. Write --reference COLUMN=LEVEL.")
+    return (column if name == column and found.levels is not None else f"factor({column})"), level
+
+
+def _rows(text: str, total: int) -> Any:
+    import numpy as np
+
+    ranges = []
+    for piece in text.replace(",", " ").split():
+        first, _, last = piece.partition("-")
+        ends = [
+            int(end) if end.isdecimal() and len(end) < 12 else 0 for end in (first, last or first)
+        ]
+        if not 1 <= ends[0] <= ends[1] <= total:
+            raise LinregError(f"--exclude takes row numbers from 1 to {total:,}, not “{piece}”.")
+        ranges.append(np.arange(ends[0] - 1, ends[1]))
+    return np.concatenate([np.empty(0, int), *ranges])

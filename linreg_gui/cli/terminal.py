@@ -1,0 +1,43 @@
+"""Printing results."""
+
+import sys
+import textwrap
+import unicodedata
+
+import msgspec
+import numpy as np
+
+from linreg_gui.present.table import Table
+
+
+def print_json(content: object) -> None:
+    """As UTF-8, with null for NaN and infinity."""
+    text = msgspec.json.encode(content, enc_hook=np.generic.item)
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.format(text) if len(text) < 1e6 else text)
+    sys.stdout.buffer.write(b"\n")
+    sys.stdout.buffer.flush()
+
+
+def print_text(text: str, indent: str = "") -> None:
+    print(textwrap.fill(_printable(text), 100, initial_indent=indent, subsequent_indent=indent))
+
+
+def print_table(table: Table) -> None:
+    columns = []
+    for field in table.fields:
+        cells = [_printable(text) for text in (field.heading, *map(field.text, range(len(table))))]
+        width = max(map(len, cells))
+        columns.append([(cell.rjust if field.style else cell.ljust)(width) for cell in cells])
+    print(f"\n{table.title}")
+    for line in zip(*columns, strict=True):
+        print("  " + "  ".join(line).rstrip())
+    if table.note:
+        print_text(table.note, "  ")
+
+
+def _printable(text: str) -> str:
+    """Without the control characters by which a cell could steer the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(" " if unicodedata.category(each) == "Cc" else each for each in text)

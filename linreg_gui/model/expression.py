@@ -1,0 +1,129 @@
+"""The expression tree shared by formulas, computed columns and filters, and its text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from linreg_gui.data.dataset import number_text
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: float
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A function or an operator. A minus with one argument negates it."""
+
+    function: str
+    arguments: tuple[Expr, ...]
+
+
+Expr = Name | Number | Text | Call
+
+ROW = Call("row", ())  # the row's number: a trend, for a table with no time column
+
+BINDING = {
+    "|": 1,
+    "&": 2,
+    **dict.fromkeys(["==", "!=", "<", "<=", ">", ">="], 4),
+    "+": 5,
+    "-": 5,
+    "*": 6,
+    "/": 6,
+    "%%": 7,
+    "%in%": 7,
+    "^": 9,
+}
+PREFIX_BINDING = {"!": 3, "-": 8}
+KEYWORDS = frozenset({"TRUE", "FALSE", "NA", "and", "or", "not"})
+PLAIN_NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
+_plain = re.compile(PLAIN_NAME)
+
+
+def call(function: str, *arguments: Expr) -> Call:
+    return Call(function, arguments)
+
+
+def quoted(name: str) -> str:
+    """A column's name as it must be typed."""
+    if _plain.fullmatch(name) and name != "." and name not in KEYWORDS:
+        return name
+    return _enclose(name, "`")
+
+
+def source(expr: Expr) -> str:
+    """Text that parses back to the same tree."""
+    return _render(expr, quoted, 0)
+
+
+def label(expr: Expr) -> str:
+    """Text for people, without backticks."""
+    return _render(expr, str, 0)
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    yield expr
+    if isinstance(expr, Call):
+        for argument in expr.arguments:
+            yield from walk(argument)
+
+
+def columns_in(expr: Expr) -> tuple[str, ...]:
+    if isinstance(expr, Name):
+        return (expr.name,)
+    return tuple(dict.fromkeys(node.name for node in walk(expr) if isinstance(node, Name)))
+
+
+def substitute(expr: Expr, old: Expr, new: Expr) -> Expr:
+    if expr == old:
+        return new
+    if isinstance(expr, Call):
+        return Call(expr.function, tuple(substitute(each, old, new) for each in expr.arguments))
+    return expr
+
+
+def is_operation(expr: Expr) -> bool:
+    return isinstance(expr, Call) and (expr.function in BINDING or expr.function == "!")
+
+
+def _enclose(text: str, quote: str) -> str:
+    return quote + text.replace("\\", "\\\\").replace(quote, "\\" + quote) + quote
+
+
+def _render(expr: Expr, name: Callable[[str], str], outer: int) -> str:
+    match expr:
+        case Name():
+            return name(expr.name)
+        case Text():
+            return _enclose(expr.value, '"')
+        case Number():
+            text, binding = number_text(expr.value), PREFIX_BINDING["-"] if expr.value < 0 else 10
+        case Call("NA"):
+            return "NA"
+        case Call(operator, (only,)) if operator in PREFIX_BINDING:
+            binding = PREFIX_BINDING[operator]
+            text = operator + _render(only, name, binding)
+        case Call(operator, (left, right)) if operator in BINDING:
+            binding = BINDING[operator]
+            joint = operator if operator in ("^", "/") else f" {operator} "
+            rightwards = operator == "^"
+            text = _render(left, name, binding + rightwards) + joint
+            text += _render(right, name, binding + (not rightwards))
+        case Call():
+            arguments = ", ".join(_render(each, name, 0) for each in expr.arguments)
+            return f"{expr.function}({arguments})"
+    return f"({text})" if binding < outer else text

@@ -1,0 +1,129 @@
+"""Everything that the user decides about one model."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+
+from linreg_gui.errors import LinregError
+from linreg_gui.model.descent_options import DescentOptions
+from linreg_gui.model.expression import Expr, Name, columns_in, label, source, substitute
+from linreg_gui.model.formula import Formula
+from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.parser import parse_expression
+
+
+class Method(StrEnum):
+    NORMAL = "normal"
+    BATCH = "batch"
+    MINI_BATCH = "mini-batch"
+    STOCHASTIC = "stochastic"
+    RIDGE = "ridge"
+    LASSO = "lasso"
+    ELASTIC_NET = "elastic-net"
+    HUBER = "huber"
+
+    @property
+    def descends(self) -> bool:
+        return self in (Method.BATCH, Method.MINI_BATCH, Method.STOCHASTIC)
+
+    @property
+    def penalised(self) -> bool:
+        return self in (Method.RIDGE, Method.LASSO, Method.ELASTIC_NET)
+
+
+class Errors(StrEnum):
+    """How standard errors are estimated."""
+
+    CLASSICAL = "classical"
+    HC0 = "hc0"
+    HC1 = "hc1"
+    HC2 = "hc2"
+    HC3 = "hc3"
+    CLUSTER = "cluster"
+    HAC = "hac"
+    BOOTSTRAP = "bootstrap"
+
+
+class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    formula: Formula
+    method: Method = Method.NORMAL
+    references: tuple[tuple[str, str], ...] = ()  # (category, its reference level)
+    weights: str | None = None  # an expression, such as 1/x^2
+    level: float = 0.95
+    errors: Errors = Errors.CLASSICAL
+    lags: int | None = None
+    cluster: str | None = None  # the column that groups the rows, whichever errors are used
+    order: str | None = None  # the column in whose order the rows are a sequence
+    in_order: bool = False  # the rows are a sequence as they stand
+    seed: int = 0
+    penalty: float | None = None
+    l1_ratio: float = 0.5
+    descent: DescentOptions = DescentOptions()
+
+    def __post_init__(self) -> None:
+        if not 0 < self.level < 1:
+            raise LinregError("The confidence level lies between 0 and 1, such as 0.95.")
+        if not 0 <= self.l1_ratio <= 1:
+            raise LinregError("The L1 ratio lies between 0 and 1.")
+        if self.penalty is not None and not 0 <= self.penalty < float("inf"):
+            raise LinregError("The penalty must be a number of 0 or more.")
+        if self.seed < 0 or (self.lags or 0) < 0:
+            raise LinregError("The seed and the number of lags cannot be negative.")
+
+    def but(self, **changes: Any) -> ModelSpec:
+        return msgspec.structs.replace(self, **changes)
+
+    @property
+    def weight_expression(self) -> Expr | None:
+        return None if self.weights is None else parse_expression(self.weights)
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.in_order or self.order is not None or self.errors is Errors.HAC
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that the fit reads."""
+        weights = self.weight_expression
+        names = (
+            *columns_in(self.formula.response),
+            *self.formula.predictors,
+            *(() if weights is None else columns_in(weights)),
+            *(name for name in (self.cluster, self.order) if name is not None),
+        )
+        return tuple(dict.fromkeys(names))
+
+    def renaming(self, old: str, new: str) -> ModelSpec:
+        """The same model after a column has been renamed."""
+
+        def renamed(expr: Expr) -> Expr:
+            return substitute(expr, Name(old), Name(new))
+
+        formula, weights = self.formula, self.weight_expression
+        labels = {label(variable): label(renamed(variable)) for variable in formula.variables}
+        return self.but(
+            formula=formula.replacing(Name(old), Name(new)).with_response(
+                renamed(formula.response)
+            ),
+            references=tuple((labels.get(name, name), level) for name, level in self.references),
+            weights=None if weights is None else source(renamed(weights)),
+            cluster=new if self.cluster == old else self.cluster,
+            order=new if self.order == old else self.order,
+        )
+
+
+def encode_formula(value: object) -> str:
+    """msgspec's `enc_hook` for whatever holds a Formula."""
+    if isinstance(value, Formula):
+        return value.text
+    raise NotImplementedError(type(value))
+
+
+def decode_formula(kind: type, value: object) -> Formula:
+    """msgspec's `dec_hook` for whatever holds a Formula."""
+    if kind is Formula and isinstance(value, str):
+        return parse_formula(value)
+    raise TypeError("Expected a formula")

@@ -1,0 +1,168 @@
+"""What a plot shows, in data coordinates. All text in it is plain text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from linreg_gui.arrays import Floats, Ints
+
+
+class Tone(Enum):
+    """A colour by its role. An integer in its place is a group's colour, by number."""
+
+    DATA = auto()
+    MODEL = auto()
+    GUIDE = auto()  # reference lines and whatever stays in the background
+    ALERT = auto()
+    INK = auto()
+
+
+Colour = Tone | int
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Any number of them. With `rows` they can be hovered over and selected."""
+
+    x: Floats
+    y: Floats
+    rows: Ints | None = None  # of the dataset
+    groups: Ints | None = None  # a colour number for each point, in place of `colour`
+    colour: Colour = Tone.DATA
+    crossed: bool = False  # drawn as crosses, like excluded rows
+    size: float = 1  # relative to the usual
+    name: str = ""  # for the legend
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """NaN breaks it, so one Line can hold many segments."""
+
+    x: Floats
+    y: Floats
+    colour: Colour = Tone.MODEL
+    width: float = 2
+    dashed: bool = False
+    name: str = ""
+    framed: bool = True  # whether the view stretches to hold it
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    x: Floats
+    low: Floats
+    high: Floats
+    colour: Colour = Tone.MODEL
+    faint: bool = False
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    left: Floats
+    right: Floats
+    height: Floats
+    colour: Colour = Tone.DATA
+
+
+@dataclass(frozen=True)
+class Rule:
+    """An endless line through (x, y): level, upright (infinite slope) or sloping."""
+
+    x: float = 0
+    y: float = 0
+    slope: float = 0
+    colour: Colour = Tone.GUIDE
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A few texts, each beside its point."""
+
+    x: Floats
+    y: Floats
+    texts: tuple[str, ...]
+    colour: Colour = Tone.INK
+    centred: bool = False  # on the point instead
+
+
+@dataclass(frozen=True, eq=False)
+class Shading:
+    """A grid of values from -1 to 1, as values[x, y]. 0 is clear, and each sign has a colour."""
+
+    values: Floats
+    x: Range
+    y: Range
+
+
+Layer = Points | Line | Band | Bars | Rule | Labels | Shading
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    categories: tuple[str, ...] = ()  # named ticks at 0, 1, 2, …
+    dates: bool = False  # values are days since 1970
+    log: bool = False  # values are already log10, and the ticks undo that
+    range: Range | None = None  # left out, it holds the layers
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    title: str
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...]  # from the bottom up
+    caption: str = ""  # how to read it
+    equal_scales: bool = False
+    frame: tuple[Range, Range] = field(init=False)
+
+    def __post_init__(self) -> None:
+        """The frame is found here, so that the worker pays for it and not the window."""
+        spans = [_spans(layer) for layer in self.layers]
+        x = self.x.range or _around([each for span in spans for each in span[0]], self.x)
+        y = self.y.range or _around([each for span in spans for each in span[1]], self.y)
+        object.__setattr__(self, "frame", (x, y))
+
+
+def segments(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> tuple[Floats, Floats]:
+    """The x and y of a Line that joins each first point to its second."""
+    gap = np.full(len(x0), np.nan)
+    return np.stack([x0, x1, gap]).T.ravel(), np.stack([y0, y1, gap]).T.ravel()
+
+
+def _spans(layer: Layer) -> tuple[list[Floats], list[Floats]]:
+    match layer:
+        case Points() | Line(framed=True):
+            return [layer.x], [layer.y]
+        case Band():
+            return [layer.x], [layer.low, layer.high]
+        case Bars():
+            return [layer.left, layer.right], [layer.height, np.zeros(1)]
+        case Shading():
+            return [np.array(layer.x)], [np.array(layer.y)]
+        case Rule(slope=0):
+            return [], [np.array([layer.y])]
+        case Rule(slope=np.inf):
+            return [np.array([layer.x])], []
+    return [], []
+
+
+def _around(arrays: list[Floats], axis: Axis) -> Range:
+    if axis.categories:
+        return -0.5, len(axis.categories) - 0.5
+    ends: list[float] = []
+    for values in filter(len, arrays):
+        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+        if np.isfinite([low, high]).all():
+            ends += [low, high]
+        elif len(finite := values[np.isfinite(values)]):
+            ends += [finite.min(), finite.max()]
+    low, high = float(min(ends, default=0)), float(max(ends, default=1))
+    margin = max((high - low) * 0.04, abs(high) * 1e-12) if high > low else abs(high) * 0.1 or 1
+    return low - margin, high + margin

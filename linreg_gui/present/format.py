@@ -1,0 +1,57 @@
+"""Numbers as people read them. NaN is a dash."""
+
+import math
+
+DASH = "–"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To `digits` significant figures, but never rounding away the whole part below 10^10."""
+    if math.isnan(value):
+        return DASH
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if not -5 < int(exponent) < 10:
+        return f"{mantissa}e{int(exponent)}"
+    return f"{value:,.{max(digits - 1 - int(exponent), 0)}f}"
+
+
+def brief(value: float, digits: int = 3) -> str:
+    """For a sentence: as `number`, without trailing zeros."""
+    mantissa, e, exponent = number(value, digits).partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+
+
+def fraction(value: float) -> str:
+    """Three decimals, or more where they would round to 1: a calibration's R² of 0.99987."""
+    if not abs(value) < 1e4:
+        return number(value)
+    nines = -math.floor(math.log10(1 - value)) if 0.99 < value < 1 - 1e-9 else 0
+    return f"{value:.{max(3, nines + 1)}f}"
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return f"{share:,.{decimals}%}" if math.isfinite(share) else DASH
+
+
+def level(confidence: float) -> str:
+    return f"{brief(confidence * 100, 6)}%"
+
+
+def p_value(p: float) -> str:
+    if math.isnan(p):
+        return DASH
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def count(value: float) -> str:
+    return f"{value:,.0f}" if math.isfinite(value) else DASH
+
+
+def shortened(text: str, most: int = 40) -> str:
+    """On one line, and cut to a length."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"

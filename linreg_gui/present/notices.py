@@ -1,0 +1,55 @@
+"""What the user must be told about a fit: rows left out, columns dropped, and the like."""
+
+from linreg_gui.data.reading import counted
+from linreg_gui.model.spec import Errors
+from linreg_gui.stats.result import Dropped, Fit, Model
+from linreg_gui.stats.sample import LeftOut, listed, row_list
+
+_MOST_DROPPED = 12
+
+
+def fit_notices(fit: Fit) -> list[str]:
+    return [left_out_notice(each) for each in fit.problem.sample.left_out] + model_notices(fit)
+
+
+def left_out_notice(left_out: LeftOut) -> str:
+    rows = left_out.rows
+    return f"{counted(len(rows), 'row')} left out: {left_out.reason} ({row_list(rows)})."
+
+
+def model_notices(fit: Fit) -> list[str]:
+    """All but those on rows left out."""
+    model = fit.model
+    notices = [dropped_notice(model, each) for each in model.dropped[:_MOST_DROPPED]]
+    if len(model.dropped) > _MOST_DROPPED:
+        notices.append(f"{len(model.dropped) - _MOST_DROPPED:,} more columns are dropped likewise.")
+    notices += [
+        f"{term.name} is dropped: it has only one level in the rows used."
+        for term in model.design.terms
+        if not term.columns
+    ]
+    if model.perfect and fit.df_residual == 0:
+        notices.append(
+            "There are as many coefficients as rows, so the fit is exact by construction. "
+            "It cannot be tested, and has no intervals."
+        )
+    elif model.perfect:
+        notices.append("The fit is perfect, up to rounding, so tests and p-values mean nothing.")
+    elif model.uncertainty and fit.spec.errors is Errors.CLUSTER and model.uncertainty.df < 19:
+        groups = model.uncertainty.df + 1
+        notices.append(f"With only {groups} groups, clustered errors tend to be too small.")
+    return notices + list(fit.remarks)
+
+
+def dropped_notice(model: Model, dropped: Dropped) -> str:
+    names = model.design.names
+    others = [names[column] for column in dropped.follows_from[:5]]
+    if len(dropped.follows_from) > 5:
+        others.append(f"{len(dropped.follows_from) - 5:,} more")
+    if others:
+        reason = f"it is redundant, being a combination of {listed(others)}"
+    elif any(part.level is not None for part in model.design.parts[dropped.column]):
+        reason = "the rows used do not have that combination"
+    else:
+        reason = "it is constant in the rows used"
+    return f"{names[dropped.column]} is dropped: {reason}."

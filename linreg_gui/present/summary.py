@@ -1,0 +1,109 @@
+"""The fit in a few lines: its equation, its headline figures, and how it was made."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linreg_gui.model.expression import Call, is_operation, label
+from linreg_gui.model.spec import Errors, Method
+from linreg_gui.present import format as show
+from linreg_gui.stats.covariance import lags_used
+from linreg_gui.stats.measures import measures
+from linreg_gui.stats.result import Fit, Model
+
+METHOD_NAMES = {
+    Method.NORMAL: "Normal equation (exact)",
+    Method.BATCH: "Batch gradient descent",
+    Method.MINI_BATCH: "Mini-batch descent",
+    Method.STOCHASTIC: "Stochastic descent",
+    Method.RIDGE: "Ridge",
+    Method.LASSO: "Lasso",
+    Method.ELASTIC_NET: "Elastic net",
+    Method.HUBER: "Huber (robust)",
+}
+
+ERROR_NAMES = {
+    Errors.CLASSICAL: "Classical",
+    Errors.HC3: "Robust (HC3)",
+    Errors.HC2: "Robust (HC2)",
+    Errors.HC1: "Robust (HC1)",
+    Errors.HC0: "Robust (HC0)",
+    Errors.CLUSTER: "Clustered",
+    Errors.HAC: "Newey-West",
+    Errors.BOOTSTRAP: "Bootstrap",
+}
+
+
+class Headline(NamedTuple):
+    name: str
+    value: str
+    meaning: str
+
+
+def equation(model: Model, most: int = 12) -> str:
+    """Rounded for reading, and cut after `most` coefficients."""
+    columns = np.flatnonzero(model.estimates)
+    pieces = []
+    for column in columns[:most]:
+        factors = [
+            f"({part.name})" if _is_sum(part.variable) else part.name
+            for part in model.design.parts[column]
+        ]
+        size = show.brief(abs(model.estimates[column]), 4)
+        pieces.append(
+            ("− " if model.estimates[column] < 0 else "+ ") + " × ".join([size, *factors])
+        )
+    if len(columns) > most:
+        pieces.append(f"+ {len(columns) - most:,} more")
+    right = " ".join(pieces) or "+ 0"
+    return f"{label(model.spec.formula.response)} = {right[0].strip('+')}{right[2:]}"
+
+
+def headlines(fit: Fit) -> list[Headline]:
+    found, response = measures(fit), label(fit.spec.formula.response)
+    total, share = fit.problem.sample.total, show.percent(found.r_squared)
+    if fit.spec.formula.intercept:
+        r_squared = "R²", f"The model explains {share} of the variance in {response}."
+    else:
+        meaning = f"With no intercept, this is the share ({share}) of the squares of {response} "
+        r_squared = "R² about 0", meaning + "that is explained. It is higher than an ordinary R²."
+    lines = [
+        Headline("Rows used", f"{fit.n:,} of {total:,}", "Rows in the fit, of the rows read."),
+        Headline(r_squared[0], show.fraction(found.r_squared), r_squared[1]),
+        Headline(
+            "Adjusted R²",
+            show.fraction(found.adj_r_squared),
+            "R², less what this many predictors would explain by chance.",
+        ),
+        Headline(
+            "Typical error",
+            "0" if fit.model.perfect else show.number(found.sigma),
+            f"The residual standard deviation, in the units of {response}"
+            + ("." if fit.problem.weights is None else ", for a row of weight 1."),
+        ),
+        Headline(
+            "Cost J",
+            "0" if fit.model.perfect else show.number(found.cost),
+            "J = RSS / 2m: half the mean squared residual over the m rows.",
+        ),
+    ]
+    if np.isfinite(found.f_statistic) and fit.model.uncertainty is not None:
+        p = show.p_value(found.f_p_value).replace("<", "< ")
+        degrees = f"{found.df_model:,} and {fit.model.uncertainty.df:,} degrees of freedom"
+        value = f"{show.number(found.f_statistic)}, p {p if '<' in p else '= ' + p}"
+        lines.append(Headline("F", value, f"Tests that no predictor matters, on {degrees}."))
+    return lines
+
+
+def errors_used(fit: Fit) -> str:
+    """“Newey-West standard errors with 4 lags”."""
+    detail = {
+        Errors.CLUSTER: f" by {fit.spec.cluster}",
+        Errors.HAC: f" with {lags_used(fit)} lags",
+        Errors.BOOTSTRAP: f" with seed {fit.spec.seed}",
+    }
+    return f"{ERROR_NAMES[fit.spec.errors]} standard errors{detail.get(fit.spec.errors, '')}"
+
+
+def _is_sum(variable: object) -> bool:
+    return isinstance(variable, Call) and is_operation(variable) and variable.function not in "^*"

@@ -1,0 +1,121 @@
+"""The user's inputs. A Project is immutable, and the unit of undo."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from linreg_gui.arrays import Ints
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.reading import AUTOMATIC, Note, Reading, ReadOptions
+from linreg_gui.errors import LinregError
+from linreg_gui.model.evaluate import Evaluator
+from linreg_gui.model.expression import columns_in
+from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.stats.fit import fit
+from linreg_gui.stats.result import Fit
+from linreg_gui.stats.sample import LeftOut
+
+EXCLUDED = "excluded by you"
+
+
+def _no_rows() -> Ints:
+    return np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the table came from, and how it was read."""
+
+    name: str
+    path: Path | None = None  # none for a table that was pasted or typed
+    asked: ReadOptions = AUTOMATIC
+    decided: ReadOptions = AUTOMATIC
+    notes: tuple[Note, ...] = ()
+    sheets: tuple[str, ...] = ()
+    holds_more: bool = False
+    pasted: str | None = None  # the text itself, so that it can be read another way
+
+
+@dataclass(frozen=True, eq=False)
+class KeptModel:
+    """A model set aside for comparison, with the rows that were excluded from it."""
+
+    name: str
+    spec: ModelSpec
+    excluded: Ints = field(default_factory=_no_rows)
+    remedies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    dataset: Dataset
+    source: Source
+    spec: ModelSpec | None = None  # none until there is a response
+    excluded: Ints = field(default_factory=_no_rows)  # ascending
+    filter: str | None = None  # a condition that rows must meet
+    computed: tuple[tuple[str, str], ...] = ()  # (column, its expression), in order of making
+    kept: tuple[KeptModel, ...] = ()
+    remedies: tuple[str, ...] = ()  # the labels of those applied to reach `spec`
+    edited: bool = False  # the table is no longer as it was read
+
+    @staticmethod
+    def of(reading: Reading, name: str, path: Path | None, asked: ReadOptions) -> Project:
+        source = Source(
+            name, path, asked, reading.options, reading.notes, reading.sheets, reading.holds_more
+        )
+        return Project(reading.dataset, source)
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Equal for two projects exactly when their fits are the same."""
+        used = () if self.spec is None else self.spec.columns
+        if self.filter is not None:
+            used += columns_in(parse_expression(self.filter))
+        tokens = tuple(self.dataset[name].token for name in used if name in self.dataset)
+        return self.spec, tokens, self.filter, self.excluded.tobytes()
+
+    @cached_property
+    def omitted(self) -> tuple[LeftOut, ...]:
+        """The rows that the user has filtered out or excluded."""
+        omitted = [LeftOut(EXCLUDED, self.excluded)]
+        if self.filter is not None:
+            truth = Evaluator(self.dataset).numbers(parse_expression(self.filter))
+            fails = np.flatnonzero(~(np.abs(truth) > 0))
+            omitted.insert(0, LeftOut(f"outside the filter {self.filter}", fails))
+        return tuple(each for each in omitted if len(each.rows))
+
+    def fit(self) -> Fit:
+        if self.spec is None:
+            raise LinregError("Choose a response: the column of numbers that you want to explain.")
+        return fit(self.dataset, self.spec, self.omitted)
+
+    def excluding(self, rows: Ints) -> Project:
+        return self._marking(rows, True)
+
+    def including(self, rows: Ints) -> Project:
+        return self._marking(rows, False)
+
+    def keeping(self, name: str | None = None) -> Project:
+        """With the present model among the kept ones, unless it is there already."""
+        if self.spec is None or any(self.showing(each).key == self.key for each in self.kept):
+            return self
+        taken = {each.name for each in self.kept}
+        numbered = (f"Model {k}" for k in range(len(taken) + 1, 2 * len(taken) + 2))
+        name = name or next(each for each in numbered if each not in taken)
+        model = KeptModel(name, self.spec, self.excluded, self.remedies)
+        return replace(self, kept=(*self.kept, model))
+
+    def showing(self, model: KeptModel) -> Project:
+        return replace(self, spec=model.spec, excluded=model.excluded, remedies=model.remedies)
+
+    def _marking(self, rows: Ints, excluded: bool) -> Project:
+        marks = np.zeros(len(self.dataset), bool)
+        marks[self.excluded] = True
+        marks[rows] = excluded
+        return replace(self, excluded=np.flatnonzero(marks))

@@ -1,0 +1,269 @@
+"""A design matrix that exists only a block of rows at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Bools, Floats, Ints, Rows, Strip
+from linreg_gui.solvers.doubled import Pair, two_product, two_sum
+
+BLOCK_ROWS = 4096
+_MANY_LEVELS = 48  # above this, a category's dummies are summed by index and not built
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Z = X − shift, where the shift is near each column's mean, so that few digits cancel.
+
+    Only a matrix with an intercept, which is column 0, is shifted. Blocks are transposed: one
+    line per column of Z. Vectors run over the rows in use, as picked by `rows`.
+    """
+
+    strips: tuple[Strip, ...]
+    height: int
+    shift: Floats
+    intercept: bool
+    rows: Ints | None = None
+
+    @staticmethod
+    def centred(strips: Sequence[Strip], width: int, rows: Ints, intercept: bool) -> Matrix:
+        whole = len(rows) == 0 or rows[-1] == len(rows) - 1  # rows ascend
+        shift = np.zeros(width)
+        if intercept and len(rows):
+            some = rows[:: -(-len(rows) // 512)]
+            for strip in strips:
+                if strip.factors and strip.codes is None:
+                    shift[strip.columns[0]] = _values(strip, some, len(some)).mean()
+        return Matrix(tuple(strips), len(rows), shift, intercept, None if whole else rows)
+
+    @staticmethod
+    def of(x: Floats, intercept: bool = True) -> Matrix:
+        """The columns of an array, after a column of ones if there is an intercept."""
+        factors = [()] * intercept + [(np.ascontiguousarray(column),) for column in x.T]
+        strips = [Strip(each, np.array([at])) for at, each in enumerate(factors)]
+        return Matrix.centred(strips, len(strips), np.arange(len(x)), intercept)
+
+    @property
+    def width(self) -> int:
+        return len(self.shift)
+
+    @property
+    def scattered(self) -> bool:
+        """Whether a category has so many levels that whole blocks are mostly zeros."""
+        return bool(self._wide)
+
+    def take(self, positions: Ints) -> Matrix:
+        """Some of the rows, in the order given, with the same shift."""
+        rows = positions if self.rows is None else self.rows[positions]
+        return replace(self, height=len(rows), rows=rows)
+
+    def to_original(self, coefficients: Floats) -> Floats:
+        """Coefficients of Z (along the first axis) as coefficients of X."""
+        return unshift(coefficients, self.shift)
+
+    def to_centred(self, coefficients: Floats) -> Floats:
+        return unshift(coefficients, -self.shift)
+
+    def spans(self, size: int = BLOCK_ROWS) -> Iterator[slice]:
+        for start in range(0, self.height, size):
+            progress.check()
+            yield slice(start, min(start + size, self.height))
+
+    def block(self, span: slice) -> Floats:
+        out = np.empty((self.width, len(range(self.height)[span])))
+        self._fill(self.strips, np.arange(self.width), span, out)
+        return out
+
+    def blocks(self) -> Iterator[tuple[slice, Floats]]:
+        return ((span, self.block(span)) for span in self.spans(self._block_rows(self.width)))
+
+    def exact_block(self, span: slice) -> Pair:
+        """A block, with what rounding took from its powers, products and shift."""
+        rows, count = self._rows(span), span.stop - span.start
+        high, low = np.zeros((2, self.width, count))
+        for strip in self.strips:
+            value, error = np.ones(count), np.zeros(count)
+            for factor in strip.factors:
+                value, lost = two_product(value, factor[rows])
+                error = error * factor[rows] + lost
+            index = strip.columns[
+                np.zeros(count, int) if strip.codes is None else strip.codes[rows]
+            ]
+            at = np.flatnonzero(index >= 0)
+            high[index[at], at], low[index[at], at] = value[at], error[at]
+        high, lost = two_sum(high, -self.shift[:, None])
+        return two_sum(high, low + lost)
+
+    def times(self, coefficients: Floats) -> Floats:
+        """Z b."""
+        out = np.empty(self.height)
+        narrow = coefficients[self._narrow]
+        for span, block in self._narrow_blocks():
+            np.matmul(narrow, block, out=out[span])
+            for index, value in self._scatter(span):
+                out[span] += coefficients[index] * value
+        return out
+
+    def transposed_times(self, vectors: Sequence[Floats]) -> Floats:
+        """Z'v, with one column for each vector."""
+        out = np.zeros((self.width, len(vectors)))
+        for span, block in self._narrow_blocks():
+            parts = np.stack([vector[span] for vector in vectors])
+            out[self._narrow] += block @ parts.T
+            for index, value in self._scatter(span):
+                out += _sums_by(index, parts * value, self.width).T
+        return out
+
+    def cross(self, weights: Floats | None = None, beside: Sequence[Floats] = ()) -> Floats:
+        """A'WA, where A is Z with the vectors `beside` it as further columns."""
+        size = self.width + len(beside)
+        built = np.concatenate([self._narrow, np.arange(self.width, size)])
+        total, inner = np.zeros((size, size)), np.zeros((len(built), len(built)))
+        side = np.zeros((len(built), size))
+        for span, block in self._narrow_blocks(beside):
+            scatter = self._scatter(span)
+            if weights is not None:
+                root = np.sqrt(weights[span])
+                block *= root
+                scatter = [(index, value * root) for index, value in scatter]
+            inner += block @ block.T
+            for index, value in scatter:
+                side += _sums_by(index, block * value, size)
+                for other, its_value in scatter:
+                    np.add.at(total.reshape(-1), index * size + other, value * its_value)
+        total[built] += side
+        total[:, built] += side.T
+        total[np.ix_(built, built)] += inner
+        return total
+
+    def cross_in(self, basis: Floats, weights: Floats | None) -> Floats:
+        """(ZB)'W(ZB). Changing basis first keeps the digits that `cross` would lose."""
+        if self.scattered:
+            return basis.T @ self.cross(weights) @ basis
+        total = np.zeros((basis.shape[1],) * 2)
+        for span, block in self.blocks():
+            turned = basis.T @ block
+            if weights is not None:
+                turned *= np.sqrt(weights[span])
+            total += turned @ turned.T
+        return total
+
+    def squared_norms(self, basis: Floats) -> Floats:
+        """‖z B‖² for each row z."""
+        out = np.empty(self.height)
+        if not self.scattered or self.height < self.width:
+            for span, block in self.blocks():
+                turned = basis.T @ block
+                np.einsum("ij,ij->j", turned, turned, out=out[span])
+            return out
+        form = basis @ basis.T
+        side = np.ascontiguousarray(form[:, self._narrow])
+        inner = side[self._narrow]
+        for span, block in self._narrow_blocks():
+            scatter = self._scatter(span)
+            out[span] = np.einsum("ij,ij->j", inner @ block, block)
+            for index, value in scatter:
+                out[span] += 2 * value * np.einsum("ji,ij->j", side[index], block)
+                for other, its_value in scatter:
+                    out[span] += form[index, other] * value * its_value
+        return np.maximum(out, 0)
+
+    def group_sums(self, multipliers: Floats, groups: Ints, count: int) -> Floats:
+        """The sum of multiplier × row within each group: one line per group."""
+        sums = np.zeros((self.width, count))
+        for span, block in self._narrow_blocks():
+            block *= multipliers[span]
+            for column, values in zip(self._narrow, block, strict=True):
+                np.add.at(sums[column], groups[span], values)
+            for index, value in self._scatter(span):
+                np.add.at(sums.reshape(-1), index * count + groups[span], value * multipliers[span])
+        return sums.T
+
+    @cached_property
+    def _wide(self) -> list[Strip]:
+        return [strip for strip in self.strips if _is_wide(strip)]
+
+    @cached_property
+    def _narrow(self) -> Ints:
+        """The columns that are built even where the matrix is scattered."""
+        built: Bools = np.ones(self.width, bool)
+        for strip in self._wide:
+            built[strip.columns[strip.columns >= 0]] = False
+        return np.flatnonzero(built)
+
+    @staticmethod
+    def _block_rows(width: int) -> int:
+        return BLOCK_ROWS if width <= 512 else BLOCK_ROWS // 4
+
+    def _rows(self, span: slice) -> Rows:
+        return slice(*span.indices(self.height)) if self.rows is None else self.rows[span]
+
+    def _narrow_blocks(self, beside: Sequence[Floats] = ()) -> Iterator[tuple[slice, Floats]]:
+        """Blocks of the narrow columns. Each is overwritten by the next."""
+        strips = [strip for strip in self.strips if not _is_wide(strip)]
+        built = len(self._narrow)
+        line_of = np.zeros(self.width, int)
+        line_of[self._narrow] = np.arange(built)
+        size = self._block_rows(built)
+        # The padding keeps the lines from all falling in the same sets of the cache.
+        buffer = np.empty((built + len(beside), min(size, self.height) + 8))
+        for span in self.spans(size):
+            block = buffer[:, : span.stop - span.start]
+            self._fill(strips, line_of, span, block)
+            for line, vector in enumerate(beside, built):
+                block[line] = vector[span]
+            yield span, block
+
+    def _fill(self, strips: Sequence[Strip], line_of: Ints, span: slice, out: Floats) -> None:
+        rows, count = self._rows(span), out.shape[1]
+        for strip in strips:
+            if strip.codes is None:
+                column = strip.columns[0]
+                np.subtract(_values(strip, rows, count), self.shift[column], out[line_of[column]])
+                continue
+            codes = strip.codes[rows]
+            value = _values(strip, rows, count) if strip.factors else None
+            for code in np.flatnonzero(strip.columns >= 0).tolist():
+                line = out[line_of[strip.columns[code]]]
+                line[:] = codes == code
+                if value is not None:
+                    line *= value
+
+    def _scatter(self, span: slice) -> list[tuple[Ints, Floats]]:
+        """For each wide strip, the column and the value of each row's one entry."""
+        rows, entries = self._rows(span), []
+        for strip in self._wide:
+            assert strip.codes is not None
+            index = strip.columns[strip.codes[rows]].astype(np.int64)
+            entries.append((np.maximum(index, 0), _values(strip, rows, len(index)) * (index >= 0)))
+        return entries
+
+
+def unshift(coefficients: Floats, shift: Floats) -> Floats:
+    """Move the origin back by `shift`, which changes the intercept alone."""
+    moved = coefficients.copy()
+    if shift.any():
+        moved[0] -= shift @ coefficients
+    return moved
+
+
+def _is_wide(strip: Strip) -> bool:
+    return len(strip.columns) > _MANY_LEVELS
+
+
+def _values(strip: Strip, rows: Rows, count: int) -> Floats:
+    if not strip.factors:
+        return np.ones(count)
+    values = strip.factors[0][rows]
+    for factor in strip.factors[1:]:
+        values = values * factor[rows]
+    return values
+
+
+def _sums_by(index: Ints, lines: Floats, size: int) -> Floats:
+    return np.array([np.bincount(index, line, size) for line in lines]).reshape(len(lines), size)

@@ -1,0 +1,66 @@
+"""The spread of the estimates over seeded resamples of the rows."""
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats
+from linreg_gui.errors import LinregError
+from linreg_gui.stats.result import Fit
+
+RESAMPLES = 2000
+MAX_WIDTH = 300
+_MOST_PACKETS = 2000
+_MOST_NUMBERS = 3e7
+
+
+def bootstrap_spread(fit: Fit, basis: Floats, scores: Floats) -> Floats:
+    """The covariance of the refitted coefficients, in a basis that makes the columns orthonormal.
+
+    A long table is first dealt at random into packets, which are resampled whole. They are as
+    independent as the rows are, and each refit then costs the same at any length.
+    """
+    rank = basis.shape[1]
+    if rank > MAX_WIDTH:
+        raise LinregError(
+            f"The bootstrap takes up to {MAX_WIDTH} coefficients. Use HC3 errors, which guard "
+            "against the same things."
+        )
+    random = np.random.default_rng(fit.spec.seed)
+    crosses, sums = _packets(fit, basis, scores, random)
+    count, batch = len(sums), max(4, min(250, 400_000 // rank**2))
+    shifts = []
+    for done in range(0, RESAMPLES, batch):
+        progress.report("Resampling", done / RESAMPLES)
+        size = min(batch, RESAMPLES - done)
+        draws = random.multinomial(count, np.full(count, 1 / count), size).astype(float)
+        cross = (draws @ crosses).reshape(size, rank, rank)
+        solvable = np.linalg.eigvalsh(cross)[:, 0] > 1e-9  # a resample can miss a rare level
+        shifts.append(np.linalg.solve(cross[solvable], (draws @ sums)[solvable, :, None])[..., 0])
+    found = np.concatenate(shifts)
+    if len(found) < RESAMPLES / 4:
+        raise LinregError(
+            "Most resamples cannot be fitted, because some coefficient rests on very few rows. "
+            "Merge rare levels, or use HC3 errors."
+        )
+    return np.atleast_2d(np.cov(found, rowvar=False))
+
+
+def _packets(
+    fit: Fit, basis: Floats, scores: Floats, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Each packet's cross-products, flattened, and its sum of scores."""
+    rank, weights = basis.shape[1], fit.problem.weights
+    count = int(min(fit.n, _MOST_PACKETS, _MOST_NUMBERS // rank**2))
+    order = random.permutation(fit.n)
+    edges = np.linspace(0, fit.n, count + 1).astype(int)
+    crosses, sums = np.zeros((count, rank, rank)), np.zeros((count, rank))
+    for span, block in fit.problem.matrix.take(order).blocks():
+        progress.report("Preparing to resample", span.start / fit.n)
+        turned, positions = basis.T @ block, order[span]
+        weighted = turned if weights is None else turned * weights[positions]
+        first = int(np.searchsorted(edges, span.start, "right")) - 1
+        for packet in range(first, int(np.searchsorted(edges, span.stop))):
+            part = slice(max(edges[packet] - span.start, 0), edges[packet + 1] - span.start)
+            crosses[packet] += weighted[:, part] @ turned[:, part].T
+            sums[packet] += turned[:, part] @ scores[positions[part]]
+    return crosses.reshape(count, -1), sums

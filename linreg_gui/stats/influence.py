@@ -1,0 +1,76 @@
+"""Results per row: what leaving each one out would do, in closed form. NaN at leverage 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.stats.result import Fit
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    leverage: Floats
+    std_residual: Floats
+    student_residual: Floats
+    cooks_d: Floats
+    dffits: Floats
+
+
+def influence(fit: Fit, positions: Ints | slice = slice(None)) -> Influence:
+    """For a least-squares fit."""
+    h, df = fit.leverage[positions], fit.df_residual
+    standard = standardised_residuals(fit, positions)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        student = standard * np.sqrt((df - 1) / np.maximum(df - standard**2, 0))
+        odds = h / (1 - h)
+        return Influence(
+            h, standard, student, standard**2 * odds / fit.rank, student * np.sqrt(odds)
+        )
+
+
+def row_results(fit: Fit) -> dict[str, Floats]:
+    """All that the fit's method gives for each row, by name."""
+    results = {"fitted": fit.fitted, "residual": fit.residuals}
+    if fit.factor is None:
+        return results
+    return (
+        results | {"residual": np.where(fit.leverage < 1, fit.residuals, 0)} | vars(influence(fit))
+    )
+
+
+def standardised_residuals(fit: Fit, positions: Ints | slice = slice(None)) -> Floats:
+    """Residuals over their own standard deviation; over sigma alone if not least squares."""
+    sigma = np.nan if fit.model.perfect else fit.model.sigma
+    scaled: Floats = fit.weighted_residuals[positions] / sigma
+    return scaled if fit.factor is None else scaled / np.sqrt(_free(fit, positions))
+
+
+def dfbeta(fit: Fit, positions: Ints) -> Floats:
+    """The estimates less those without the row: a line per design column, a column per row."""
+    assert fit.factor is not None
+    matrix, root, weights = fit.problem.matrix.take(positions), fit.factor.root, fit.problem.weights
+    pull = fit.residuals[positions] / _free(fit, positions)
+    if weights is not None:
+        pull *= weights[positions]
+    changes, original = np.empty((matrix.width, len(positions))), fit.factor.original_root
+    for span, block in matrix.blocks():
+        changes[:, span] = original @ (root.T @ block) * pull[span]
+    return changes
+
+
+def dfbetas(fit: Fit, positions: Ints) -> Floats:
+    """`dfbeta` in standard errors, with sigma estimated without the row."""
+    assert fit.factor is not None
+    unit = np.linalg.norm(fit.factor.original_root, axis=1, keepdims=True)
+    own = fit.weighted_residuals[positions] ** 2 / _free(fit, positions)
+    changes = dfbeta(fit, positions)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        changes /= unit
+        changes /= np.sqrt((fit.rss - own) / (fit.df_residual - 1))
+    return changes
+
+
+def _free(fit: Fit, positions: Ints | slice) -> Floats:
+    leverage = fit.leverage[positions]
+    return np.where(leverage < 1, 1 - leverage, np.nan)

@@ -1,0 +1,115 @@
+"""A model's predictions for any table that has its predictors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data.dataset import GAP, Dataset, Kind
+from linreg_gui.model.evaluate import Evaluator, as_category
+from linreg_gui.model.expression import Name, columns_in, label
+from linreg_gui.model.inverse import invert
+from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.stats.distributions import t_critical
+from linreg_gui.stats.result import Model
+from linreg_gui.stats.sample import LeftOut, first_reasons, undefined
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """One entry per row, NaN where there is none."""
+
+    fit: Floats
+    ci_low: Floats  # for the mean of such cases
+    ci_high: Floats
+    pi_low: Floats  # for a single case
+    pi_high: Floats
+    refused: tuple[LeftOut, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """A table in a model's terms. The matrix has the rows that can be predicted."""
+
+    evaluator: Evaluator
+    rows: Ints
+    matrix: Matrix
+    refused: tuple[LeftOut, ...]
+
+
+def cases_of(model: Model, dataset: Dataset) -> Cases:
+    """The dataset's columns must have the kinds in `design.kinds`."""
+    evaluator = Evaluator(dataset, None, dict(model.design.learned))
+    sample = first_reasons(len(dataset), _unpredictable(model, evaluator))
+    strips, intercept = tuple(model.design.strips(evaluator)), model.spec.formula.intercept
+    picked = sample.rows if sample.left_out else None
+    matrix = Matrix(strips, len(sample.rows), model.shift, intercept, picked)
+    return Cases(evaluator, sample.rows, matrix, sample.left_out)
+
+
+def predict(model: Model, dataset: Dataset) -> Prediction:
+    """On the scale of the formula's left side."""
+    return predict_cases(model, cases_of(model, dataset))
+
+
+def predict_cases(model: Model, cases: Cases) -> Prediction:
+    fit, mean_reach, case_reach = np.full((3, len(cases.evaluator.dataset)), np.nan)
+    fit[cases.rows] = cases.matrix.times(model.centred)
+    if (errors := model.uncertainty) is not None:
+        critical = t_critical(model.spec.level, errors.df)
+        variance = cases.matrix.squared_norms(errors.root)
+        noise = model.sigma**2 / _weights(model, cases)
+        mean_reach[cases.rows] = critical * np.sqrt(variance)
+        case_reach[cases.rows] = critical * np.sqrt(variance + noise)
+    return Prediction(
+        fit, fit - mean_reach, fit + mean_reach, fit - case_reach, fit + case_reach, cases.refused
+    )
+
+
+def in_original_units(model: Model, prediction: Prediction) -> Prediction | None:
+    """None if the response is not transformed, or cannot be turned back."""
+    response, learned = model.spec.formula.response, model.design.learned
+    fit = None if isinstance(response, Name) else invert(response, prediction.fit, learned)
+    if fit is None:
+        return None
+    bounds = []
+    for ends in ((prediction.ci_low, prediction.ci_high), (prediction.pi_low, prediction.pi_high)):
+        both = invert(response, np.stack(ends), learned)
+        assert both is not None
+        # An interval across a pole, as 0 is for a reciprocal, has no finite counterpart.
+        holds = (both.min(axis=0) <= fit) & (fit <= both.max(axis=0))
+        bounds += list(np.where(holds, np.sort(both, axis=0), np.nan))
+    ci_low, ci_high, pi_low, pi_high = bounds
+    return replace(
+        prediction, fit=fit, ci_low=ci_low, ci_high=ci_high, pi_low=pi_low, pi_high=pi_high
+    )
+
+
+def _weights(model: Model, cases: Cases) -> Floats | float:
+    """A single case's spread depends on its weight. Without one it is unknown."""
+    expr, dataset = model.spec.weight_expression, cases.evaluator.dataset
+    if expr is None:
+        return 1.0
+    if not all(name in dataset for name in columns_in(expr)):
+        return np.nan
+    column = cases.evaluator.column(expr)
+    weights = column.values[cases.rows]
+    return np.nan if column.kind is Kind.CATEGORY else np.where(weights > 0, weights, np.nan)
+
+
+def _unpredictable(model: Model, evaluator: Evaluator) -> Iterator[LeftOut]:
+    variables = model.spec.formula.variables
+    yield from undefined(variables, evaluator)
+    for variable in variables:
+        if model.design.levels_of(variable) is not None:
+            column = as_category(evaluator.column(variable))
+            rows = np.flatnonzero((model.design.codes(variable, evaluator) == GAP) & ~column.gaps())
+            codes = column.values[rows]
+            for code in np.unique(codes)[:20]:
+                alike = rows[codes == code]
+                level = column.text(int(alike[0]))
+                yield LeftOut(f"the model has not seen “{level}” in {label(variable)}", alike)
+            yield LeftOut(f"the model has not seen this level of {label(variable)}", rows)

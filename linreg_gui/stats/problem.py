@@ -1,0 +1,130 @@
+"""A dataset and a spec, made ready for any solver."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.errors import LinregError
+from linreg_gui.model.design import Design
+from linreg_gui.model.evaluate import Evaluator, as_category
+from linreg_gui.model.expression import ROW, label
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.stats.sample import (
+    LeftOut,
+    Sample,
+    draw_sample,
+    included_rows,
+    require_rows,
+    row_list,
+)
+
+
+class Unfittable(LinregError):
+    """A model that cannot be fitted as asked, with nearby ones that can."""
+
+    def __init__(self, message: str, *ways_out: tuple[str, ModelSpec]) -> None:
+        super().__init__(message)
+        self.ways_out = ways_out
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Its vectors, and those of a Fit, have one entry for each of `sample.rows`."""
+
+    dataset: Dataset
+    spec: ModelSpec
+    omitted: tuple[LeftOut, ...]  # by the user
+    evaluator: Evaluator
+    sample: Sample
+    design: Design
+    matrix: Matrix
+    y: Floats
+    weights: Floats | None
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    def used(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A whole column's values on the rows in use."""
+        return _used(values, self.sample)
+
+    def input(self, name: str) -> Column:
+        """One of the columns named in `design.kinds`."""
+        return self.evaluator.column(ROW) if name == label(ROW) else self.dataset[name]
+
+    @cached_property
+    def tss(self) -> float:
+        """The sum of squares to explain: about the mean, or about 0 with no intercept."""
+        mean = np.average(self.y, weights=self.weights) if self.matrix.intercept else 0.0
+        return self.sum_of_squares(self.y - mean)
+
+    def sum_of_squares(self, values: Floats) -> float:
+        return float((values if self.weights is None else values * self.weights) @ values)
+
+    @cached_property
+    def sequence(self) -> Ints | None:
+        """Positions in the declared order, or None for the order in which the rows stand."""
+        if self.spec.order is None:
+            return None
+        return np.argsort(self.used(self.dataset[self.spec.order].values), kind="stable")
+
+    @cached_property
+    def groups(self) -> Ints | None:
+        """Each row's declared group, numbered from 0 with none skipped."""
+        if self.spec.cluster is None:
+            return None
+        codes = self.used(as_category(self.dataset[self.spec.cluster]).values)
+        numbers: Ints = np.cumsum(np.bincount(codes) > 0) - 1
+        return numbers[codes]
+
+
+def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) -> Problem:
+    formula = spec.formula
+    evaluator = Evaluator(dataset, included_rows(len(dataset), omitted) if omitted else None)
+    sample = draw_sample(spec, evaluator, omitted)
+    require_rows(sample)
+    y = _response(spec, evaluator, sample)
+    weights = _weights(spec, evaluator, sample)
+    design = Design.learn(spec, evaluator, sample.rows)
+    if design.width == 0:
+        raise LinregError("With no intercept, the model needs a predictor.")
+    matrix = Matrix.centred(design.strips(evaluator), design.width, sample.rows, formula.intercept)
+    return Problem(dataset, spec, tuple(omitted), evaluator, sample, design, matrix, y, weights)
+
+
+def _used(values: NDArray[Any], sample: Sample) -> NDArray[Any]:
+    return values[sample.rows] if sample.left_out else values
+
+
+def _response(spec: ModelSpec, evaluator: Evaluator, sample: Sample) -> Floats:
+    column = evaluator.column(spec.formula.response)
+    if column.kind is Kind.CATEGORY:
+        raise LinregError(
+            f"{column.name} is a category, and a linear regression needs a number as its response."
+        )
+    y = _used(column.values, sample)
+    if y.min() == y.max():
+        raise LinregError(
+            f"{column.name} has the same value in every row used, so there is nothing to explain."
+        )
+    return y
+
+
+def _weights(spec: ModelSpec, evaluator: Evaluator, sample: Sample) -> Floats | None:
+    if (expr := spec.weight_expression) is None:
+        return None
+    weights = _used(evaluator.numbers(expr), sample)
+    if weights.min() < 0:
+        rows = row_list(sample.rows[weights < 0])
+        raise LinregError(f"Weights cannot be negative, and {label(expr)} is in {rows}.")
+    return weights

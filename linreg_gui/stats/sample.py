@@ -1,0 +1,113 @@
+"""Which rows a model uses, and why the others are out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Bools, Ints
+from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.errors import LinregError
+from linreg_gui.model.design import variable_values
+from linreg_gui.model.evaluate import Evaluator
+from linreg_gui.model.expression import Call, Expr, Name, columns_in, label, walk
+from linreg_gui.model.functions import ARITHMETIC, ROW_BY_ROW
+from linreg_gui.model.spec import ModelSpec
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    reason: str  # completes “3 rows left out: …”
+    rows: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    rows: Ints  # ascending
+    total: int
+    left_out: tuple[LeftOut, ...]  # each row under the first reason that it meets
+
+
+def included_rows(total: int, omitted: Sequence[LeftOut]) -> Bools:
+    included = np.ones(total, bool)
+    for each in omitted:
+        included[each.rows] = False
+    return included
+
+
+def draw_sample(spec: ModelSpec, evaluator: Evaluator, omitted: Sequence[LeftOut]) -> Sample:
+    return first_reasons(len(evaluator.dataset), chain(omitted, _unusable(spec, evaluator)))
+
+
+def first_reasons(total: int, reasons: Iterable[LeftOut]) -> Sample:
+    usable = np.ones(total, bool)
+    left_out = []
+    for each in reasons:
+        rows = each.rows[usable[each.rows]]
+        if len(rows):
+            usable[rows] = False
+            left_out.append(LeftOut(each.reason, rows))
+    return Sample(np.flatnonzero(usable), total, tuple(left_out))
+
+
+def undefined(variables: Sequence[Expr], evaluator: Evaluator) -> Iterator[LeftOut]:
+    """The rows on which a variable has no value, by cause. A row may come more than once."""
+    for variable in variables:
+        progress.check()
+        column = variable_values(variable, evaluator)
+        if column.complete:
+            continue
+        bad = column.gaps() if column.kind is Kind.CATEGORY else ~np.isfinite(column.values)
+        for name in columns_in(variable):
+            yield from _faults(evaluator.dataset[name], bad)
+        if not isinstance(variable, Name):
+            yield LeftOut(f"{label(variable)} {_domain(variable)}", np.flatnonzero(bad))
+
+
+def _faults(column: Column, among: Bools) -> Iterator[LeftOut]:
+    if column.unread is not None:
+        rows = column.unread.rows[among[column.unread.rows]]
+        yield LeftOut(f"{column.name} is not a {column.kind}", rows)
+    yield LeftOut(f"{column.name} is missing", np.flatnonzero(among & column.gaps()))
+    if column.kind is not Kind.CATEGORY:
+        yield LeftOut(f"{column.name} is infinite", np.flatnonzero(among & np.isinf(column.values)))
+
+
+def _domain(variable: Expr) -> str:
+    functions = (ROW_BY_ROW | ARITHMETIC).get
+    known = (functions(node.function) for node in walk(variable) if isinstance(node, Call))
+    needs = list(dict.fromkeys(each.needs for each in known if each and each.needs))
+    return f"needs {needs[0]}" if len(needs) == 1 else "is undefined"
+
+
+def _unusable(spec: ModelSpec, evaluator: Evaluator) -> Iterator[LeftOut]:
+    structure = [Name(name) for name in (spec.cluster, spec.order) if name is not None]
+    yield from undefined([spec.formula.response, *spec.formula.variables, *structure], evaluator)
+    if (expr := spec.weight_expression) is not None:
+        yield from undefined([expr], evaluator)
+        yield LeftOut("the weight is 0", np.flatnonzero(evaluator.numbers(expr) == 0))
+
+
+def row_list(rows: Ints, most: int = 6) -> str:
+    """Row numbers as people count them: “rows 3, 7 and 12”."""
+    numbers = [str(row + 1) for row in rows[:most]]
+    if len(rows) > most:
+        numbers.append(f"{len(rows) - most:,} more")
+    return f"{'row' if len(rows) == 1 else 'rows'} {listed(numbers)}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def require_rows(sample: Sample) -> None:
+    if len(sample.rows) > 1:
+        return
+    if not sample.left_out:
+        raise LinregError(
+            f"The table has {'one row' if sample.total else 'no rows'}: too few to fit."
+        )
+    causes = "; ".join(f"{each.reason} in {len(each.rows):,}" for each in sample.left_out[:4])
+    raise LinregError(f"Too few rows are left to fit. Of {sample.total:,} rows, {causes}.")
