@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data.dataset import GAP, Dataset, Kind
+from linreg_gui.data.dataset import GAP, Dataset, Kind, numbers
 from linreg_gui.model.evaluate import Evaluator, as_category
 from linreg_gui.model.expression import Name, columns_in, label
 from linreg_gui.model.inverse import invert
@@ -60,8 +60,9 @@ def predict_cases(model: Model, cases: Cases) -> Prediction:
     fit[cases.rows] = cases.matrix.times(model.centred)
     if (errors := model.uncertainty) is not None:
         critical = t_critical(model.spec.level, errors.df)
-        variance = cases.matrix.squared_norms(errors.root)
-        noise = model.sigma**2 / _weights(model, cases)
+        # The order in memory decides the order of sums, and so the last digit.
+        variance = cases.matrix.squared_norms(np.ascontiguousarray(errors.root))
+        noise = model.sigma**2 / case_weights(model, cases.evaluator.dataset, fit)[cases.rows]
         mean_reach[cases.rows] = critical * np.sqrt(variance)
         case_reach[cases.rows] = critical * np.sqrt(variance + noise)
     return Prediction(
@@ -88,16 +89,24 @@ def in_original_units(model: Model, prediction: Prediction) -> Prediction | None
     )
 
 
-def _weights(model: Model, cases: Cases) -> Floats | float:
-    """A single case's spread depends on its weight. Without one it is unknown."""
-    expr, dataset = model.spec.weight_expression, cases.evaluator.dataset
+def case_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
+    """A single case's spread depends on its weight. Without one it is unknown: NaN.
+
+    In a weight such as 1/y^2, the value expected, `fit`, stands in for the response.
+    """
+    expr, response = model.spec.weight_expression, model.spec.formula.response
     if expr is None:
-        return 1.0
-    if not all(name in dataset for name in columns_in(expr)):
-        return np.nan
-    column = cases.evaluator.column(expr)
-    weights = column.values[cases.rows]
-    return np.nan if column.kind is Kind.CATEGORY else np.where(weights > 0, weights, np.nan)
+        return np.ones(len(dataset))
+    outcomes, learned = columns_in(response), model.design.learned
+    columns = [column for column in dataset.columns if column.name not in outcomes]
+    if outcomes[0] in columns_in(expr) and (own := invert(response, fit, learned)) is not None:
+        columns.append(numbers(outcomes[0], own))
+    known = Dataset((numbers("", fit), *columns))
+    if not all(name in known for name in columns_in(expr)):
+        return np.full(len(dataset), np.nan)
+    column = Evaluator(known, None, dict(learned)).column(expr)
+    usable = (column.values > 0) & np.isfinite(column.values) & (column.kind is not Kind.CATEGORY)
+    return np.where(usable, column.values, np.nan)
 
 
 def _unpredictable(model: Model, evaluator: Evaluator) -> Iterator[LeftOut]:

@@ -1,0 +1,243 @@
+"""A model as versioned JSON. docs/saved-files.md describes the format."""
+
+from __future__ import annotations
+
+import codecs
+import math
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats
+from linreg_gui.data import limits
+from linreg_gui.data.atomic import write_bytes
+from linreg_gui.data.dataset import Kind
+from linreg_gui.errors import LinregError
+from linreg_gui.model.design import Design
+from linreg_gui.model.expression import ROW, Call, columns_in, label, source, walk
+from linreg_gui.model.functions import SUMMARIES
+from linreg_gui.model.spec import ModelSpec, encode_formula
+from linreg_gui.project.saved_format import decode, opening, require
+from linreg_gui.stats.result import Dropped, Fit, Model, Uncertainty
+from linreg_gui.stats.saved_model import SavedModel, is_scaled, saved_model
+from linreg_gui.stats.scope import Hull, Input, Pattern
+
+VERSION = 1
+SUFFIX = ".json"
+MOST_BYTES = 2_000_000_000
+_MOST_SPELLED = 20_000  # numbers in one matrix; more are packed, at half the size
+
+_Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+_Size = Annotated[float, msgspec.Meta(ge=0)]
+# A matrix by columns: the line of each one's first entry other than 0, and its entries from there.
+_Columns = list[tuple[_Count, list[float] | bytes]]
+
+
+class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class _Coefficient(_Record, frozen=True):
+    name: str
+    estimate: float
+    centred: float
+    shift: float
+    mean: float
+    std_error: _Size | None = None
+    dropped_for: list[_Count] | None = None
+
+
+class _Covariance(_Record, frozen=True):
+    df: Annotated[int, msgspec.Meta(ge=1, le=2**53)]
+    root: _Columns | None = None  # left out, it is sigma times the leverage's root
+
+
+class _Leverage(_Record, frozen=True):
+    largest: _Size
+    root: _Columns
+    patterns: tuple[str, ...] = ()
+    relations: _Columns = []
+
+
+class _File(_Record, frozen=True):
+    format: str
+    version: int
+    spec: ModelSpec
+    rows_used: _Count
+    r_squared: float | None
+    sigma: _Size | None
+    perfect: bool
+    coefficients: list[_Coefficient]
+    predictors: tuple[Input, ...]
+    responses: tuple[Input, ...]
+    weighting: tuple[Input, ...]
+    levels: dict[str, tuple[str, ...]]
+    learned: dict[str, float | None]
+    covariance: _Covariance | None
+    leverage: _Leverage | None
+
+
+def save_model(fit: Fit, path: Path) -> None:
+    text = msgspec.json.encode(_file(saved_model(fit)), enc_hook=encode_formula)
+    write_bytes(path, msgspec.json.format(text) + b"\n")
+
+
+def load_model(path: Path) -> SavedModel:
+    with opening(path):
+        if path.stat().st_size > MOST_BYTES:
+            raise LinregError(f"A model's file is at most {MOST_BYTES / 1e9:g} GB.")
+        text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        return _restored(decode(text, _File, "model", VERSION))
+
+
+def _file(saved: SavedModel) -> _File:
+    """msgspec writes NaN as null."""
+    model, hull, errors = saved.model, saved.hull, saved.model.uncertainty
+    covariance = leverage = None
+    if errors is not None:
+        shared = hull is not None and is_scaled(errors.root, hull.root, model.sigma)
+        covariance = _Covariance(int(errors.df), None if shared else _columns(errors.root))
+    if hull is not None:
+        names = tuple(each.name for each in hull.patterns)
+        relations = np.array([each.relation for each in hull.patterns]).T
+        leverage = _Leverage(hull.reach, _columns(hull.root), names, _columns(relations))
+    return _File(
+        "linreg-model",
+        VERSION,
+        model.spec,
+        saved.rows_used,
+        float(saved.r_squared),
+        float(model.sigma),
+        bool(model.perfect),
+        _coefficients(saved),
+        saved.predictors,
+        saved.responses,
+        saved.weighting,
+        dict(model.design.levels),
+        dict(model.design.learned),
+        covariance,
+        leverage,
+    )
+
+
+def _coefficients(saved: SavedModel) -> list[_Coefficient]:
+    model, errors = saved.model, saved.model.uncertainty
+    dropped = {each.column: list(each.follows_from) for each in model.dropped}
+    values = np.stack([model.estimates, model.centred, model.shift, saved.means], axis=1)
+    if not np.isfinite(values).all():
+        raise LinregError("This model cannot be saved: not all of its coefficients are numbers.")
+    std_errors = [None] * len(values) if errors is None else errors.std_errors.tolist()
+    return [
+        _Coefficient(name, estimate, centred, shift, mean, std_errors[at], dropped.get(at))
+        for at, (name, (estimate, centred, shift, mean)) in enumerate(
+            zip(model.design.names, values.tolist(), strict=True)
+        )
+    ]
+
+
+def _columns(matrix: Floats) -> _Columns:
+    packed = np.count_nonzero(matrix) > _MOST_SPELLED
+    columns: _Columns = []
+    for column in matrix.T:
+        progress.check()
+        held = np.flatnonzero(column)
+        start, stop = (int(held[0]), held[-1] + 1) if len(held) else (0, 0)
+        entries = column[start:stop].astype("<f8")
+        columns.append((start, entries.tobytes() if packed else entries.tolist()))
+    return columns
+
+
+def _matrix(columns: _Columns, height: int) -> Floats:
+    require(len(columns) <= height, "a matrix has more columns than there are coefficients")
+    limits.check_memory(24 * height * len(columns))
+    matrix = np.zeros((height, len(columns)))
+    for at, (start, stored) in enumerate(columns):
+        progress.check()
+        require(isinstance(stored, list) or len(stored) % 8 == 0, "a matrix is cut short")
+        entries = np.frombuffer(stored, "<f8") if isinstance(stored, bytes) else np.array(stored)
+        require(start + len(entries) <= height, "a matrix does not match the coefficients")
+        require(np.isfinite(entries).all(), "a matrix holds something other than numbers")
+        matrix[start : start + len(entries), at] = entries
+    return matrix
+
+
+def _restored(file: _File) -> SavedModel:
+    design = _design(file)
+    names = tuple(each.name for each in file.coefficients)
+    require(names and names == design.names, "the coefficients are not those of the formula")
+    estimates, centred, shift, means = np.array(
+        [[each.estimate, each.centred, each.shift, each.mean] for each in file.coefficients]
+    ).T.copy()
+    _check_agreement(estimates, centred, shift, design.formula.intercept)
+    dropped = tuple(
+        Dropped(at, tuple(each.dropped_for))
+        for at, each in enumerate(file.coefficients)
+        if each.dropped_for is not None
+    )
+    named = (column for each in dropped for column in each.follows_from)
+    require(max(named, default=0) < len(names), "it refers to a coefficient that it lacks")
+    hull, sigma = _hull(file.leverage, len(names)), _number(file.sigma)
+    errors = _uncertainty(file, hull)
+    model = Model(
+        file.spec, design, estimates, centred, shift, sigma, errors, dropped, file.perfect
+    )
+    inputs = file.predictors, file.responses, file.weighting
+    return SavedModel(model, *inputs, means, hull, file.rows_used, _number(file.r_squared))
+
+
+def _design(file: _File) -> Design:
+    formula, weights = file.spec.formula, file.spec.weight_expression
+    nodes = {node for each in formula.variables for node in walk(each)}
+    needed = [*formula.predictors, *([label(ROW)] if ROW in nodes else [])]
+    inputs = file.predictors + file.responses + file.weighting
+    used = {*columns_in(formula.response), *(columns_in(weights) if weights else ())}
+    listed = [each.name for each in file.predictors] == needed and len(file.responses) > 0
+    require(listed and used <= {each.name for each in inputs}, "its columns do not match")
+    for each in inputs:
+        place = each.kind is not Kind.CATEGORY or 0 <= each.typical < max(len(each.levels), 1)
+        require(each.low <= each.high and place, f"the range of {each.name} makes no sense")
+    for levels in file.levels.values():
+        require(0 < len(levels) == len(set(levels)), "a category's levels are missing or repeat")
+    summaries = (each for each in nodes if isinstance(each, Call) and each.function in SUMMARIES)
+    require(all(source(each) in file.learned for each in summaries), "a mean or the like is lost")
+    learned = {key: _number(value) for key, value in file.learned.items()}
+    return Design(formula, file.levels, learned, {each.name: each.kind for each in file.predictors})
+
+
+def _check_agreement(estimates: Floats, centred: Floats, shift: Floats, intercept: bool) -> None:
+    """Otherwise an edited file could show one equation and predict with another."""
+    with np.errstate(all="ignore"):
+        gaps, sizes = estimates - centred, np.abs(centred)
+        gaps[0] += shift @ centred
+        sizes[0] += np.abs(shift) @ sizes
+        agree = (np.abs(gaps) <= 1e-9 * sizes).all() and (intercept or not shift.any())
+    require(agree, "its estimates and their centred forms disagree")
+
+
+def _hull(leverage: _Leverage | None, width: int) -> Hull | None:
+    if leverage is None:
+        return None
+    relations = _matrix(leverage.relations, width).T.copy()
+    require(len(relations) == len(leverage.patterns), "a dropped column's relation is lost")
+    patterns = tuple(map(Pattern, leverage.patterns, relations))
+    return Hull(_matrix(leverage.root, width), leverage.largest, patterns)
+
+
+def _uncertainty(file: _File, hull: Hull | None) -> Uncertainty | None:
+    if file.covariance is None:
+        return None
+    if file.covariance.root is None:
+        require(hull is not None and file.sigma is not None, "the covariance is lost")
+        assert hull is not None
+        root = hull.root * _number(file.sigma)
+    else:
+        root = _matrix(file.covariance.root, len(file.coefficients))
+    std_errors = np.array([_number(each.std_error) for each in file.coefficients])
+    return Uncertainty(root, std_errors, file.covariance.df)
+
+
+def _number(value: float | None) -> float:
+    return math.nan if value is None else value
