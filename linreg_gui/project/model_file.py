@@ -20,7 +20,7 @@ from linreg_gui.model.design import Design
 from linreg_gui.model.expression import ROW, Call, columns_in, label, source, walk
 from linreg_gui.model.functions import SUMMARIES
 from linreg_gui.model.spec import ModelSpec, encode_formula
-from linreg_gui.project.saved_format import decode, opening, require
+from linreg_gui.project.saved_format import Record, decode, opening, require
 from linreg_gui.stats.result import Dropped, Fit, Model, Uncertainty
 from linreg_gui.stats.saved_model import SavedModel, is_scaled, saved_model
 from linreg_gui.stats.scope import Hull, Input, Pattern
@@ -36,11 +36,7 @@ _Size = Annotated[float, msgspec.Meta(ge=0)]
 _Columns = list[tuple[_Count, list[float] | bytes]]
 
 
-class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
-
-
-class _Coefficient(_Record, frozen=True):
+class _Coefficient(Record, frozen=True):
     name: str
     estimate: float
     centred: float
@@ -50,19 +46,19 @@ class _Coefficient(_Record, frozen=True):
     dropped_for: list[_Count] | None = None
 
 
-class _Covariance(_Record, frozen=True):
+class _Covariance(Record, frozen=True):
     df: Annotated[int, msgspec.Meta(ge=1, le=2**53)]
     root: _Columns | None = None  # left out, it is sigma times the leverage's root
 
 
-class _Leverage(_Record, frozen=True):
+class _Leverage(Record, frozen=True):
     largest: _Size
     root: _Columns
     patterns: tuple[str, ...] = ()
-    relations: _Columns = []
+    relations: _Columns = msgspec.field(default_factory=list)
 
 
-class _File(_Record, frozen=True):
+class _File(Record, frozen=True):
     format: str
     version: int
     spec: ModelSpec

@@ -17,6 +17,10 @@ class Damaged(LinregError):
     """Its text completes “The file is damaged: …”."""
 
 
+class Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A part of a saved file."""
+
+
 class Header(msgspec.Struct, frozen=True):
     format: str = ""
     version: int = 0

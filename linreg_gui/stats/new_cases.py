@@ -1,12 +1,24 @@
 """New rows in a model's terms: each column is read as the kind that it had in the fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import msgspec
+import numpy as np
 
-from linreg_gui.data.dataset import Column, Dataset, Kind, no_such_column
-from linreg_gui.data.edits import rename_levels, replace_column
+from linreg_gui import progress
+from linreg_gui.arrays import Ints
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import (
+    Column,
+    Dataset,
+    Kind,
+    Unread,
+    categories,
+    no_such_column,
+    numbers,
+)
+from linreg_gui.data.edits import rename_levels, replace_column, set_cells
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions, quoted
 from linreg_gui.errors import LinregError
@@ -27,6 +39,51 @@ def read_cases(
         if each.kind is Kind.CATEGORY and each.name in dataset:
             dataset = replace_column(dataset, each.name, _respelled(dataset[each.name], each))
     return replace(reading, dataset=dataset)
+
+
+def typical_column(seen: Input) -> Column:
+    """One row, with the column's usual value."""
+    if seen.kind is not Kind.CATEGORY:
+        return Column(seen.name, seen.kind, np.array([seen.typical]))
+    return categories(
+        seen.name, arrow.strings([seen.levels[int(seen.typical)] if seen.levels else ""])
+    )
+
+
+def typed_column(seen: Input, texts: Sequence[str]) -> Column:
+    """The texts, read as the grid reads typed cells. A level is taken letter for letter."""
+    if seen.kind is Kind.CATEGORY:
+        return _respelled(categories(seen.name, arrow.strings(texts)), seen)
+    start = Dataset((typical_column(seen),))
+    return set_cells(start, [0], 0, [[text] for text in texts])[seen.name]
+
+
+def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
+    """One row. An input with no text has its usual value."""
+    return Dataset(
+        tuple(
+            typed_column(seen, [texts[seen.name]]) if seen.name in texts else typical_column(seen)
+            for seen in saved.predictors + saved.weighting
+        )
+    )
+
+
+def unanswered(dataset: Dataset, saved: SavedModel) -> tuple[Dataset, Ints]:
+    """The rows of the fitted table whose response is blank, and their places in it."""
+    rows = np.flatnonzero(np.any([dataset[each.name].gaps() for each in saved.responses], axis=0))
+    columns = [_taken(column, rows) for column in dataset.columns]
+    if label(ROW) in saved.model.design.kinds and label(ROW) not in dataset:
+        columns.append(numbers(label(ROW), rows + 1))
+    return Dataset(tuple(columns)), rows
+
+
+def _taken(column: Column, rows: Ints) -> Column:
+    progress.check()
+    unread = column.unread
+    if unread is not None:
+        kept = np.isin(unread.rows, rows)
+        unread = Unread(np.searchsorted(rows, unread.rows[kept]), arrow.take(unread.texts, kept))
+    return replace(column, values=column.values[rows], unread=unread)
 
 
 def _require_predictors(saved: SavedModel, dataset: Dataset) -> None:

@@ -1,0 +1,210 @@
+"""A project as one zip of JSON and Parquet. docs/saved-files.md describes the format."""
+
+from __future__ import annotations
+
+import time
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from linreg_gui import progress
+from linreg_gui.arrays import Ints
+from linreg_gui.data import limits, store
+from linreg_gui.data.atomic import atomic_file
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.reading import AUTOMATIC, Note, ReadOptions
+from linreg_gui.errors import FormulaError, LinregError
+from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.spec import ModelSpec, encode_formula
+from linreg_gui.project.project import KeptModel, Project, Source
+from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
+
+VERSION = 1
+SUFFIX = ".linreg"
+View = dict[str, Any]
+
+_STATE, _TABLE = "project.json", "table.parquet"
+_CHUNK = 1 << 22
+# Linreg stores its members as they are. These limit an archive that something else has packed.
+_ALWAYS_UNPACKED = 16_000_000
+_MOST_INFLATION = 20
+# ValueError and RuntimeError are how zipfile reports impossible offsets and passwords.
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, ValueError, RuntimeError)
+
+
+class _Source(Record, frozen=True):
+    name: str
+    path: str | None = None
+    asked: ReadOptions = AUTOMATIC
+    decided: ReadOptions = AUTOMATIC
+    notes: tuple[Note, ...] = ()
+    sheets: tuple[str, ...] = ()
+    holds_more: bool = False
+    pasted: str | None = None
+
+
+class _Kept(Record, frozen=True):
+    name: str
+    spec: ModelSpec
+    excluded: tuple[int, ...] = ()
+    remedies: tuple[str, ...] = ()
+
+
+class State(Record, frozen=True):
+    """All of a project but its table."""
+
+    format: str
+    version: int
+    source: _Source
+    spec: ModelSpec | None = None
+    excluded: tuple[int, ...] = ()
+    filter: str | None = None
+    computed: tuple[tuple[str, str], ...] = ()
+    kept: tuple[_Kept, ...] = ()
+    remedies: tuple[str, ...] = ()
+    edited: bool = False
+    view: View = msgspec.field(default_factory=dict)
+
+
+def save_project(project: Project, view: View, path: Path) -> None:
+    """A failure, a cancel or a crash leaves the old file whole."""
+    state = encode_state(project, view)
+    with atomic_file(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(_entry(_STATE), state)
+        with archive.open(_entry(_TABLE), "w", force_zip64=True) as member:
+            store.write_parquet(project.dataset, cast(BinaryIO, member))
+
+
+def load_project(path: Path) -> tuple[Project, View]:
+    with opening(path), path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                size = path.stat().st_size
+                state = decode_state(_member(archive, _STATE, size).to_pybytes())
+                table = _member(archive, _TABLE, size)
+        except _ZIP_FAULTS:
+            raise LinregError(
+                "It is not a Linreg project, or it is damaged or cut short."
+            ) from None
+        return restored(state, store.read_parquet(pa.BufferReader(table))), state.view
+
+
+def encode_state(project: Project, view: View) -> bytes:
+    source = project.source
+    state = State(
+        "linreg-project",
+        VERSION,
+        _Source(
+            _unicode(source.name),
+            None if source.path is None else _unicode(str(source.path)),
+            source.asked,
+            source.decided,
+            source.notes,
+            source.sheets,
+            source.holds_more,
+            source.pasted and _unicode(source.pasted),
+        ),
+        project.spec,
+        tuple(project.excluded.tolist()),
+        project.filter,
+        project.computed,
+        tuple(_Kept(m.name, m.spec, tuple(m.excluded.tolist()), m.remedies) for m in project.kept),
+        project.remedies,
+        project.edited,
+        view,
+    )
+    text = msgspec.json.encode(state, enc_hook=encode_formula)
+    try:  # a good file must never be replaced by one that would not open
+        restored(decode_state(text), project.dataset)
+    except Damaged as error:
+        raise LinregError(f"The project cannot be saved as it is: {error}") from error
+    return text if len(text) > 1e6 else msgspec.json.format(text)
+
+
+def decode_state(text: bytes) -> State:
+    return decode(text, State, "project", VERSION)
+
+
+def restored(state: State, dataset: Dataset) -> Project:
+    """A model may name a column that has been deleted. Fitting it will say so."""
+    specs = [state.spec, *(each.spec for each in state.kept)]
+    texts = [state.filter, *(text for _, text in state.computed)]
+    for text in (*texts, *(spec.weights for spec in specs if spec is not None)):
+        _check_expression(text)
+    total = len(dataset)
+    kept = (KeptModel(m.name, m.spec, _rows(m.excluded, total), m.remedies) for m in state.kept)
+    return Project(
+        dataset,
+        _source(state.source, total),
+        state.spec,
+        _rows(state.excluded, total),
+        state.filter,
+        state.computed,
+        tuple(kept),
+        state.remedies,
+        state.edited,
+    )
+
+
+def _source(source: _Source, total: int) -> Source:
+    notes = tuple(  # rows may have been deleted since the note was made
+        msgspec.structs.replace(note, rows=tuple(row for row in note.rows if 0 <= row < total))
+        for note in source.notes
+    )
+    require("\0" not in (source.path or ""), "the path of its source is impossible")
+    path = None if source.path is None else Path(source.path)
+    return replace(Source(**msgspec.structs.asdict(source)), path=path, notes=notes)
+
+
+def _check_expression(text: str | None) -> None:
+    try:
+        if text is not None:
+            parse_expression(text)
+    except FormulaError as error:
+        raise Damaged(f"“{text and text[:60]}” is not an expression. {error}") from error
+
+
+def _rows(numbers: Sequence[int], total: int) -> Ints:
+    fault = "it excludes rows that the table does not have, or lists them out of order"
+    try:
+        rows = np.array(numbers, np.int64)
+    except OverflowError:
+        raise Damaged(fault) from None
+    require(((rows >= 0) & (rows < total)).all() and (np.diff(rows) > 0).all(), fault)
+    return rows
+
+
+def _unicode(text: str) -> str:
+    """Without the stray bytes that a file's name may hold, which JSON cannot."""
+    return text.encode(errors="replace").decode()
+
+
+def _entry(name: str) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(name, max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0)))
+    entry.external_attr = 0o644 << 16
+    return entry
+
+
+def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> pa.Buffer:
+    """Read to its end, so that its checksum is tested. Nothing is ever unpacked to disk."""
+    if name not in archive.namelist():
+        raise LinregError(f"It is not a Linreg project: it has no {name}.")
+    entry = archive.getinfo(name)
+    usual = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    require(usual, "it is packed in a way that Linreg does not use")
+    most = max(_ALWAYS_UNPACKED, _MOST_INFLATION * archive_size)
+    require(entry.file_size <= most, f"{name} unpacks to far more than a project's would")
+    limits.check_memory(2 * entry.file_size)
+    content = np.empty(entry.file_size, np.uint8)
+    with archive.open(entry) as member:
+        for start in range(0, len(content), _CHUNK):
+            progress.report("Opening", start / len(content))
+            content[start : start + _CHUNK] = np.frombuffer(member.read(_CHUNK), np.uint8)
+    return pa.py_buffer(content)
