@@ -1,5 +1,6 @@
 """New rows in a model's terms: each column is read as the kind that it had in the fit."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import msgspec
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Ints
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import (
     Column,
@@ -22,7 +23,7 @@ from linreg_gui.data.edits import rename_levels, replace_column, set_cells
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions, quoted
 from linreg_gui.errors import LinregError
-from linreg_gui.model.expression import ROW, label
+from linreg_gui.model.expression import ROW, Name, call, label
 from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.stats.scope import Input
 
@@ -41,6 +42,11 @@ def read_cases(
     return replace(reading, dataset=dataset)
 
 
+def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
+    """The values that an input may take, where they are a list: levels, or those of factor(x)."""
+    return seen.levels or saved.model.design.levels_of(call("factor", Name(seen.name))) or ()
+
+
 def typical_column(seen: Input) -> Column:
     """One row, with the column's usual value."""
     if seen.kind is not Kind.CATEGORY:
@@ -56,6 +62,22 @@ def typed_column(seen: Input, texts: Sequence[str]) -> Column:
         return _respelled(categories(seen.name, arrow.strings(texts)), seen)
     start = Dataset((typical_column(seen),))
     return set_cells(start, [0], 0, [[text] for text in texts])[seen.name]
+
+
+def typed_readings(seen: Input, text: str) -> Floats:
+    """Numbers apart by spaces, semicolons or commas. In 0,52 the comma is a decimal mark."""
+    pieces = re.split(r"[;\s]+", re.sub(r",(?=\s|$)", " ", text).strip("; \t\r\n").strip())
+    cells = [
+        cell for each in pieces for cell in (each.split(",") if each.count(".") > 1 else [each])
+    ]
+    column = typed_column(seen, cells)
+    for cell, value in zip(cells, column.values, strict=True):
+        if not np.isfinite(value):
+            raise LinregError(
+                f"{quoted([cell])} is not plainly a number. Put spaces between the readings, as "
+                "in 0.52 0.54, and no mark between thousands."
+            )
+    return column.values
 
 
 def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
