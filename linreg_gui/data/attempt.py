@@ -122,7 +122,7 @@ def _marks(name: str, found: Census, context: Context, attempt: Attempt) -> str:
 def _likely_mark(seen: str, found: Census, context: Context) -> tuple[str, bool]:
     """For a column whose every mark is like that in 1,234: the decimal mark, and if in doubt."""
     # Beside 803, the mark in 5,829 groups thousands: decimals would seldom all have three places.
-    grouped = found.small_wholes > 0 and found.large_wholes == 0 and found.either_way[seen] > 2
+    grouped = found.small_wholes > 0 and found.large_wholes == 0 and found.either_way[seen] > 1
     if context.decimals:
         mark = context.decimals.most_common(1)[0][0]
         doubt = grouped and mark == seen and context.separator != ","

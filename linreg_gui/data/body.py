@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
@@ -15,14 +16,14 @@ from linreg_gui.data import arrow
 from linreg_gui.data.attempt import Context
 from linreg_gui.data.cells import NO_ROWS, Cells
 from linreg_gui.data.dataset import Kind
-from linreg_gui.data.header import Layout, Row, is_comment, is_rule
+from linreg_gui.data.head import JUDGED_COLUMNS, Row, is_comment, is_rule
+from linreg_gui.data.header import Layout
 from linreg_gui.data.kinds import is_value, typed
 from linreg_gui.data.marks import MISSING
-from linreg_gui.data.reading import Note, counted, quoted
+from linreg_gui.data.reading import Note, counted, noted, quoted
 from linreg_gui.errors import LinregError
 
 _TAIL = 100
-_JUDGED_COLUMNS = 100
 _SUMS = (
     r"(?:grand |sub-? ?|column |overall )?(?:totals?|totale|totaal|totalt|totaux|sum|summe|summa|"
     r"suma|soma|somme|gesamt\w*|insgesamt|zwischensumme|razem|celkem|итого|всего|合計|合计|总计|"
@@ -53,7 +54,7 @@ class _Body:
     @cached_property
     def used(self) -> list[int]:
         return [
-            at for at, cells in enumerate(self.columns[:_JUDGED_COLUMNS]) if not cells.empty().all()
+            at for at, cells in enumerate(self.columns[:JUDGED_COLUMNS]) if not cells.empty().all()
         ]
 
     @cached_property
@@ -86,9 +87,12 @@ class _Body:
 
 
 def find_extras(
-    columns: list[Cells], layout: Layout, context: Context, named: int | None
+    columns: list[Cells], layout: Layout, context: Context, named: int | None, short: Ints
 ) -> tuple[Ints, list[Note]]:
-    """The rows to leave out, and why. A text file's header has `named` cells."""
+    """The rows to leave out, and why.
+
+    A text file's header has `named` cells, and its `short` rows fewer.
+    """
     blank = np.ones(len(columns[0]), bool)
     for cells in columns:
         if blank.any():
@@ -112,7 +116,21 @@ def find_extras(
         kept = np.flatnonzero(~body.dropped)
         if 2 * len(kept) > kept[-1] - kept[0] + 2:
             body.dropped[kept[0] : kept[-1]] &= ~blank[kept[0] : kept[-1]]
-    return np.flatnonzero(body.dropped), notes
+    return np.flatnonzero(body.dropped), notes + _short_rows(body, short)
+
+
+def _short_rows(body: _Body, rows: Ints) -> list[Note]:
+    rows = rows[~body.dropped[rows]]
+    if len(rows) == 0:
+        return []
+    text = (
+        f"The file has {counted(len(rows), 'row')} with fewer cells than the header, first at row "
+        f"{body.layout.start + rows[0] + 1:,}. The last cells were taken to be the missing ones."
+    )
+    if rows[0] == len(body.blank) - 1:
+        text += " That is the last row, so the file may be cut short."
+    places = rows - np.cumsum(body.dropped)[rows]
+    return [Note(text, rows=noted(places), ambiguous=True)]
 
 
 def _note(body: _Body, rows: Ints, what: str, doubt: bool) -> Note:
@@ -144,13 +162,14 @@ def _second_table(body: _Body) -> Ints:
     starts = np.flatnonzero(body.blank[:-1] & ~body.dropped[1:])[:20] + 1
     for start in starts[starts > np.argmin(body.dropped)]:
         rows = body.rows(start + np.flatnonzero(~body.dropped[start : start + 5]))
-        for names, below in zip(rows, rows[1:], strict=False):
+        for place, (names, below) in enumerate(pairwise(rows)):
             if body.values(names):
                 break
-            worded = body.words(names) > 1 or (body.words(names) and len(starts) < 4)
-            if worded and sum(map(bool, names)) > 1 and any(map(is_value, below)):
-                if body.words(names) > 1 or all(map(body.once, range(len(names)), names)):
-                    return np.arange(start, len(body.blank))
+            # One word may be a stray, unless a title or our own first name goes with it.
+            same = bool(names[0]) and names[0] in body.layout.names
+            worded = body.words(names) > (0 if place or same else 1)
+            if worded and len(set(names) - {""}) > 1 and any(map(is_value, below)):
+                return np.arange(start, len(body.blank))
     return NO_ROWS
 
 
@@ -170,39 +189,44 @@ def _footer(body: _Body) -> Ints:
     """The last rows, for as long as they are notes or summaries."""
     tail = np.flatnonzero(~body.dropped)[1:][-_TAIL:]
     rows = body.rows(tail)
-    set_off = np.flatnonzero(body.blank[tail - 1])
-    # An empty line sets a footer apart, unless such lines are all over the table.
-    apart = set_off[0] if 0 < len(set_off) <= max(1, len(tail) // 4) else len(tail)
-    first = len(tail)
-    while first and (
-        _is_note(body, rows[first - 1], first > apart) or _summary_label(body, rows[first - 1])
-    ):
-        first -= 1
-    # "Max" may be a name and "Average" a grade: alone, and not set apart, they have to add up.
-    while first < len(tail) and not _is_note(body, rows[first], first >= apart):
-        label = _summary_label(body, rows[first])
-        several = sum(bool(_summary_label(body, row)) for row in rows[first:]) > 1
-        unique = body.once(rows[first].index(label), label)
-        sure = (
-            first >= apart
-            or several
-            or body.words(rows[first])
-            or re.fullmatch(f"(?i){_SUMS}:?", label)
-        )
-        if (unique and sure) or _summarises(body, tail[first], 1):
-            break
+
+    def reach(end: int, set_apart: bool) -> int:
+        while end and (
+            _is_note(body, rows[end - 1], set_apart) or _summary_label(body, rows[end - 1])
+        ):
+            end -= 1
+        return end
+
+    # An empty line sets a footer apart, if no data follow it.
+    loose = reach(len(tail), True)
+    apart = next((at for at in range(loose, len(tail)) if body.blank[tail[at] - 1]), len(tail))
+    first = reach(apart, False)
+    while first < len(tail) and not _starts_footer(body, rows[first:], tail[first], first >= apart):
         first += 1
     if first and body.numeric and _is_unlabelled_total(body, rows[first - 1], tail[first - 1]):
         first -= 1
     return tail[first:]
 
 
+def _starts_footer(body: _Body, rows: list[Row], at: int, set_apart: bool) -> bool:
+    """Max may be a name and Average a grade, so a label alone does not make a summary."""
+    if _is_note(body, rows[0], set_apart):
+        return True
+    if not (label := _summary_label(body, rows[0])):
+        return False
+    if not body.once(rows[0].index(label), label):
+        return _summarises(body, at, 1, means=False)
+    several = sum(bool(_summary_label(body, row)) for row in rows) > 1
+    plain = re.fullmatch(f"{_SUMS}:?", label, re.IGNORECASE)
+    return bool(set_apart or several or body.words(rows[0]) or plain) or _summarises(body, at, 1)
+
+
 def _is_note(body: _Body, row: Row, set_apart: bool) -> bool:
     cells = [cell for cell in row if cell]
-    if body.values(row) and not (
-        row[0] and body.words(row) and _FOOTNOTE.match(row[0]) and len(cells) < len(row)
-    ):
-        return False
+    if body.values(row):  # "Source: census, 2020"
+        odd = set_apart or body.words(row) or len(cells) < len(row)
+        odd = odd and row[0] not in MISSING and body.values(row) < 3
+        return bool(odd and _FOOTNOTE.match(row[0])) and not _has_remarks(body)
     if all(cell in MISSING for cell in cells):
         return False
     if len(row) == 1:
@@ -211,11 +235,13 @@ def _is_note(body: _Body, row: Row, set_apart: bool) -> bool:
         return len(cells) == 1 and set_apart
     if set_apart or (len(cells) == 1 and body.words(row) and row[0]):
         return True
-    if not row[0] or not _FOOTNOTE.match(row[0]):
-        return False
-    # In a column of remarks, a long text is nothing special.
-    above = body.rows(np.flatnonzero(~body.dropped)[:3])
-    return not all(_FOOTNOTE.match(other[0]) for other in above)
+    return bool(_FOOTNOTE.match(row[0])) and not _has_remarks(body)
+
+
+def _has_remarks(body: _Body) -> bool:
+    """Whether the first column has texts like footnotes anyway."""
+    kept = np.flatnonzero(~body.dropped)
+    return any(_FOOTNOTE.match(row[0]) for row in body.rows(kept[: min(len(kept) // 2, 50)]))
 
 
 def _summary_label(body: _Body, row: Row) -> str:
@@ -279,7 +305,7 @@ def _overflowing(body: _Body, named: int | None) -> Ints:
     spilled = cells.at(rows)
     shifted = np.array([is_value(text) for text in spilled[:10_000].to_pylist()], bool)
     shifted = np.append(shifted, np.full(len(rows) - len(shifted), shifted.any()))
-    # A remark added at the end of a row shifts nothing, but a level of the last column is no remark.
+    # A remark at the end of a row shifts nothing, but a level of the last column is no remark.
     shifted |= arrow.to_numpy(pc.is_in(spilled, body.columns[named - 1].texts))
     for place in body.numeric:
         if body.used[place] < named:

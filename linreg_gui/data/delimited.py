@@ -18,10 +18,11 @@ from linreg_gui.data import arrow, limits, plain
 from linreg_gui.data.cells import NO_ROWS, NO_TEXTS, Cells, trimmed
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.dialect import HINT, Dialect, find_dialect
-from linreg_gui.data.header import HEAD_ROWS, Layout, Row, distinct_names, find_layout
+from linreg_gui.data.head import HEAD_ROWS, Row
+from linreg_gui.data.header import NOTHING_IN_IT, distinct_names, find_layout
 from linreg_gui.data.kinds import is_value
 from linreg_gui.data.plain import Plan
-from linreg_gui.data.reading import Note, Reading, ReadOptions, counted, quoted
+from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
 from linreg_gui.data.records import Parser, blocks
 from linreg_gui.data.table import Grid, from_grid
 from linreg_gui.data.text_source import TextSource
@@ -74,48 +75,72 @@ def _read(
 ) -> tuple[Reading, frozenset[str]]:
     dialect, stream = _open(source, options)
     first = next(stream, b"\n")
-    standard = dialect.standard(first) or b"\n"
-    counts = Counter(line.count(dialect.delimiter.encode()) for line in standard.splitlines())
-    width = counts.most_common(1)[0][0] + 1
-    limits.check_table(0 if head_only else source.lines, width)
-    texts, widths = Parser(dialect, width).texts(standard)
-    head = [
-        list(row) for row in zip(*(trimmed(t[:HEAD_ROWS]).to_pylist() for t in texts), strict=True)
-    ]
-    layout = find_layout(head, options)
-    below = widths[layout.start :]
-    parser = Parser(dialect, int(np.bincount(below).argmax()) if len(below) else len(texts))
-    named = None if layout.header is None else int(widths[layout.header])
-    if named and named == parser.width - 1 and _has_row_names(head[layout.start :], named):
-        named += 1
-        layout.names, layout.labels = ["", *layout.names[:-1]], ["", *layout.labels[:-1]]
-        layout.notes.append(Note("The header has no name for the first column, as R writes it."))
-    categories = _quoted_columns(source, first, dialect) if layout.start == 1 else set()
+    categories = _quoted_columns(source, first, dialect)
+    ours = categories is not None and options.header_row is None
+    top = _top(first, dialect, msgspec.structs.replace(options, header_row=1) if ours else options)
+    layout = top.layout
+    limits.check_table(0 if head_only else source.lines, top.parser.width)
     names = distinct_names(layout.names)
     wanted = as_text.union(name for name, kind in options.kinds if kind is Kind.CATEGORY)
-    spelled = categories.union(at for at, name in enumerate(names) if name in wanted)
-    plans = plain.plans(head[layout.start :], len(texts), spelled, options.decimal)
-    top = plain.split([text[layout.start :] for text in texts], plans), below
-    rest = in_parallel(_BlockReader(parser, plans), islice(stream, 1 if head_only else None))
-    columns, notes = _gather(chain([top], rest), plans, source.lines, layout, named)
-    reading = from_grid(Grid(columns, layout, dialect.separator, named, categories), options)
+    spelled = {at for at, name in enumerate(names) if name in wanted}.union(categories or ())
+    plans = plain.plans(top.rows, len(top.texts), spelled, options.decimal)
+    rest = in_parallel(_BlockReader(top.parser, plans), islice(stream, 1 if head_only else None))
+    needed = max((at + 1 for at, name in enumerate(layout.names) if name), default=0)
+    parts = chain([(plain.split(top.texts, plans), top.widths)], rest)
+    columns, short = _gather(parts, plans, source.lines, needed)
+    style = "," if ours else dialect.separator  # our own decimal mark is always a point
+    reading = from_grid(
+        Grid(columns, layout, style, top.named, short, categories or set()), options
+    )
     fractional = {name for name, plan in zip(names, plans, strict=False) if plan.decimal}
     misjudged = {c.name for c in reading.dataset.columns if c.levels is not None} & fractional
-    notes += _swallowed_rows(reading, dialect, parser.width)
+    notes = _swallowed_rows(reading, dialect, top.parser.width)
     if not source.encoding.startswith("utf") and not options.encoding:
-        text = f"The text was read as {source.encoding}. If letters look wrong, choose another encoding."
-        notes.insert(0, Note(text))
+        advice = "If letters look wrong, choose another encoding."
+        notes.insert(0, Note(f"The text was read as {source.encoding}. {advice}"))
     decided = msgspec.structs.replace(
         reading.options, encoding=source.encoding, separator=dialect.separator
     )
     return replace(reading, notes=(*notes, *reading.notes), options=decided), frozenset(misjudged)
 
 
+@dataclass(frozen=True)
+class _Top:
+    """The first block, from the first row of data on."""
+
+    layout: Layout
+    named: int | None  # how many cells the header has
+    parser: Parser
+    texts: list[pa.Array]
+    widths: Ints
+    rows: list[Row]
+
+
+def _top(first: bytes, dialect: Dialect, options: ReadOptions) -> _Top:
+    block = dialect.standard(first) or b"\n"
+    counts = Counter(line.count(dialect.delimiter.encode()) for line in block.splitlines())
+    width = counts.most_common(1)[0][0] + 1
+    limits.check_table(0, width)
+    texts, widths = Parser(dialect, width).texts(block)
+    columns = (trimmed(text[:HEAD_ROWS]).to_pylist() for text in texts)
+    head = [list(row) for row in zip(*columns, strict=True)]
+    layout = find_layout(head, options)
+    start = layout.start
+    usual = int(np.bincount(widths[start:]).argmax()) if start < len(widths) else len(texts)
+    named = None if layout.header is None else int(widths[layout.header])
+    if named and named == usual - 1 and _has_row_names(head[start:], named):
+        named += 1
+        layout.names, layout.labels = ["", *layout.names[:-1]], ["", *layout.labels[:-1]]
+        layout.notes.append(Note("The header has no name for the first column, as R writes it."))
+    below = [text[start:] for text in texts]
+    return _Top(layout, named, Parser(dialect, usual), below, widths[start:], head[start:])
+
+
 def _open(source: TextSource, options: ReadOptions) -> tuple[Dialect, Iterator[bytes]]:
     pieces = source.pieces()
     start = next(pieces, b"")
     if not start.strip(b" \t\r\n\0"):
-        raise LinregError("It is empty: there are no names or values in it.")
+        raise LinregError(NOTHING_IN_IT)
     separator = options.separator
     if hint := HINT.match(start):
         # An empty line takes its place, so that rows keep their numbers.
@@ -141,32 +166,29 @@ def _has_row_names(rows: list[Row], named: int) -> bool:
     return not any(map(is_value, names)) and all(row[named] for row in rows)
 
 
-def _quoted_columns(source: TextSource, first: bytes, dialect: Dialect) -> set[int]:
-    """The categories of a file that we wrote: it quotes each name and level, and no number."""
-    if (
-        source.encoding != "utf-8-sig"
-        or dialect.separator not in (",", "\t")
-        or b"\r\n" not in first
-    ):
-        return set()
-    cell = re.compile(rf'("(?:[^"]|"")*"|[^"{dialect.separator}\r\n]*)({dialect.separator}|\r\n)')
+def _quoted_columns(source: TextSource, first: bytes, dialect: Dialect) -> set[int] | None:
+    """The categories, if the file is as we write it: each name and level quoted, and no number."""
+    mark = "\t" if dialect.separator == "\t" else ","
+    if source.encoding != "utf-8-sig" or not re.match(rb'"[^\n]*"\r\n', first):
+        return None
     rows: list[Row] = [[]]
-    for text, end in cell.findall(first.decode()):
-        rows[-1].append(text)
-        if end == "\r\n":
-            rows.append([])
-    if (
-        len(rows) < 3
-        or len({len(row) for row in rows[:-1]}) > 1
-        or not all(t[:1] == '"' for t in rows[0])
-    ):
-        return set()
-    columns = [list(filter(None, column)) for column in zip(*rows[1:-1], strict=True)]
+    cell = rf'("(?:[^"]|"")*+"|[^"{mark}\r\n]*+)({mark}|\r\n)|.[^\n]*'
+    for found in re.finditer(cell, first.decode(), re.DOTALL):
+        if found[2] is None:
+            return None
+        rows[-1].append(found[1])
+        rows += [[]] * (found[2] != mark)
+    names, *body = rows[:-1]
+    if any(len(row) != len(names) for row in body) or any(name[:1] != '"' for name in names):
+        return None
+    columns = [list(filter(None, column)) for column in zip(*body, strict=True)]
     inside = {at for at, texts in enumerate(columns) if texts and all(t[0] == '"' for t in texts)}
-    if not any(texts for at, texts in enumerate(columns) if at not in inside):
-        return set()  # other programs quote everything
-    # A number such as "1,234" has its quotes for another reason.
-    return {at for at in inside if not any("," in t and is_value(t[1:-1]) for t in columns[at])}
+    bare = [text for at, texts in enumerate(columns) if at not in inside for text in texts]
+    # Other programs quote everything, or write decimal commas, or quote a number such as "1,234".
+    if not any(map(is_value, bare)) or any("," in text and is_value(text) for text in bare):
+        return None
+    grouped = {at for at in inside if any("," in t and is_value(t[1:-1]) for t in columns[at])}
+    return inside - grouped
 
 
 class _BlockReader:
@@ -198,9 +220,9 @@ def _gather(
     parts: Iterator[tuple[list[Cells], Ints]],
     plans: list[Plan],
     lines: int,
-    layout: Layout,
-    named: int | None,
-) -> tuple[list[Cells], list[Note]]:
+    needed: int,
+) -> tuple[list[Cells], Ints]:
+    """The whole columns, and the rows with fewer than `needed` cells."""
     columns = [_Column(plan, np.empty(lines + 1) if plan.numbers else None) for plan in plans]
     count = 0
     short: list[Ints] = [NO_ROWS]
@@ -215,26 +237,9 @@ def _gather(
         for column, part in zip(columns, cells, strict=True):
             column.add(part, count)
         # A line with a single cell is a note or empty, and is dealt with as such.
-        short.append(count + np.flatnonzero((widths < (named or 0)) & (widths > 1)))
+        short.append(count + np.flatnonzero((widths < needed) & (widths > 1)))
         count += len(widths)
-    finished = [column.finished(count) for column in columns]
-    return finished, _short_rows(np.concatenate(short), finished, layout)
-
-
-def _short_rows(rows: Ints, columns: list[Cells], layout: Layout) -> list[Note]:
-    numeric = [cells for cells, flag in zip(columns, layout.numeric, strict=False) if flag][:5]
-    texts = zip(*(cells.at(rows[:100]).to_pylist() for cells in numeric), strict=True)
-    data = [row for row, cells in zip(rows, texts, strict=False) if any(map(is_value, cells))]
-    if not data or not layout.names[-1]:
-        return []
-    count = len(data) + len(rows[100:])
-    text = (
-        f"The file has {counted(count, 'row')} with fewer cells than the header, first at row "
-        f"{layout.start + data[0] + 1:,}. The last cells were taken to be the missing ones."
-    )
-    if data == [len(columns[0]) - 1]:
-        text += " That is the last row, so the file may be cut short."
-    return [Note(text, ambiguous=True)]
+    return [column.finished(count) for column in columns], np.concatenate(short)
 
 
 def _swallowed_rows(reading: Reading, dialect: Dialect, width: int) -> list[Note]:

@@ -3,21 +3,18 @@
 import csv
 import io
 import re
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-
+from linreg_gui.data.aligned import WORD, Alignment, find_alignment
 from linreg_gui.data.kinds import is_value
 from linreg_gui.data.reading import ONE_COLUMN, SPACES
 from linreg_gui.data.text_source import NOT_A_TABLE
 from linreg_gui.errors import LinregError
 
+HINT = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _INNER = "\x1f"  # the separator of lines that were rewritten, and of a lone column
 _SNIFFED = 16_000  # characters
-_WORD = re.compile(r'"(?:[^"]|"")*"(?=\s|$)|\S+')
-_PHRASE = re.compile(r'"(?:[^"]|"")*"(?=\s|$)|\S+(?: \S+)*')
-HINT = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_WRAPPED = r'(?m)^"((?:[^"\r\n]|"")*+)"(?=\r?$)'
 
 
 @dataclass(frozen=True)
@@ -26,33 +23,27 @@ class Dialect:
     quote: str = '"'
     escape: str = ""
     padded: bool = False  # spaces stand between a separator and a quote
-    spans: tuple[tuple[int, int], ...] = ()  # of aligned columns that have gaps or inner spaces
+    wrapped: bool = False  # whole lines are in quotes, as Excel saves what it took for one column
+    alignment: Alignment | None = None
 
     @property
     def delimiter(self) -> str:
         """What separates the cells after `standard`."""
-        plain = self.separator == SPACES and not self.spans
-        return (
-            self.separator
-            if plain or (self.separator not in (SPACES, ONE_COLUMN) and self.separator.isascii())
-            else _INNER
-        )
+        usable = self.separator not in (SPACES, ONE_COLUMN) and self.separator.isascii()
+        return self.separator if usable else _INNER
 
     def standard(self, block: bytes) -> bytes:
         """The block as Arrow's parser needs it."""
-        if self.spans:
-            lines = (
-                block.decode().expandtabs().replace("\r\n", "\n").replace("\r", "\n").split("\n")
-            )
-            return "\n".join(_INNER.join(_aligned(line, self.spans)) for line in lines).encode()
-        if self.separator == SPACES:
-            return _squeezed(block)
+        if self.wrapped:
+            block = re.sub(_WRAPPED.encode(), lambda line: line[1].replace(b'""', b'"'), block)
+        if self.alignment:
+            return self.alignment.separated(block, _INNER.encode())
         if not self.separator.isascii():
             return block.replace(self.separator.encode(), _INNER.encode())
         if self.padded:
             out = io.StringIO()
-            lines_in = io.StringIO(block.decode(), newline="")
-            rows = csv.reader(lines_in, delimiter=self.separator, skipinitialspace=True)
+            lines = io.StringIO(block.decode(), newline="")
+            rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
             csv.writer(out, delimiter=self.separator).writerows(rows)
             return out.getvalue().encode()
         return block
@@ -61,23 +52,22 @@ class Dialect:
 def find_dialect(head: str, separator: str | None) -> Dialect:
     _check_is_table(head)
     lines = [line for line in re.split("\r\n|\r|\n", head) if line.strip()]
-    lines = [line for line in lines if not line.startswith(("#", "```"))] or lines
-    quote, escape = '"', ""
-    if separator is None:
-        separator, quote, escape = _sniffed(lines)
+    lines = [line for line in lines if not line.startswith(("# ", "```"))] or lines or [""]
+    if separator is None and (inner := _unwrapped(lines)):
+        return replace(_sniffed(inner), wrapped=True)
+    dialect = _sniffed(lines) if separator is None else Dialect(_checked(separator))
+    if dialect.separator == SPACES:
+        return Dialect(SPACES, alignment=find_alignment(lines))
+    mark = re.escape(dialect.separator)
+    spaced = re.compile(rf'(?:^|{mark}) +"[^"](?:[^"]|"")*+" *(?:{mark}|$)')
+    return replace(dialect, padded=bool(mark) and any(spaced.search(x) for x in lines if ' "' in x))
+
+
+def _checked(separator: str) -> str:
     separator = {"\\t": "\t", "tab": "\t", "space": SPACES}.get(separator, separator)
     if len(separator) > 1 or separator in ('"', "\r", "\n", "\0"):
-        raise LinregError(
-            f"“{separator}” cannot be a separator. Give one character, such as ; or ,"
-        )
-    if separator == SPACES:
-        return Dialect(SPACES, spans=_spans(lines))
-    padded = bool(separator) and any(
-        re.search(rf'{re.escape(separator)} +"(?!")[^"]+" *(?:{re.escape(separator)}|$)', line)
-        for line in lines
-        if ' "' in line
-    )
-    return Dialect(separator, quote, escape, padded)
+        raise LinregError(f"“{separator}” cannot be a separator. Give one character, or “tab”.")
+    return separator
 
 
 def _check_is_table(head: str) -> None:
@@ -85,153 +75,77 @@ def _check_is_table(head: str) -> None:
     if 10 * len(re.findall("[\x01-\x08\x0e-\x19]|\0(?!\0)", start)) > len(start) > 0:
         raise LinregError(NOT_A_TABLE)
     if found := re.match(
-        r'\s*(?:(<\?xml|<!doctype|<html|<table)|(?:\[\s*)?\{\s*"|\{\\rtf)', start, re.I
+        r'\s*(?:(<\?xml|<!doctype|<html|<table)|(?:\[\s*)?\{\s*"|\{\\rtf|%PDF-)', start, re.I
     ):
         kind = "a web page or XML" if found[1] else "JSON or a document"
         raise LinregError(f"It holds {kind}, not rows and columns. Export it as CSV or xlsx.")
 
 
-def _sniffed(lines: list[str]) -> tuple[str, str, str]:
+def _unwrapped(lines: list[str]) -> list[str]:
+    """The lines without their outer quotes, if they then all have as many cells as the first."""
+    if 3 * sum(bool(re.fullmatch(_WRAPPED, line)) for line in lines[:60]) < len(lines[:60]):
+        return []
+    inner = [re.sub(_WRAPPED, lambda line: line[1].replace('""', '"'), line) for line in lines[:60]]
+    for mark in ";\t,":
+        counts = {re.sub('"[^"]*"', "", line).count(mark) for line in inner}
+        if len(counts) == 1 and counts != {0} and any(map(is_value, inner[-1].split(mark))):
+            return inner
+    return []
+
+
+def _sniffed(lines: list[str]) -> Dialect:
     # Titles are at the top and notes at the bottom, so the middle shows the table best.
     middle = lines[len(lines) // 2 :][:60] if len(lines) > 120 else lines
-    sample = "\n".join(line[: _SNIFFED // 4] for line in middle)[:_SNIFFED]
+    middle = [line[: _SNIFFED // 4] for line in middle]
     present = [mark for mark in ",;\t|" if 3 * sum(mark in line for line in middle) >= len(middle)]
-    present = present if len(sample) else []
-    if present == [","] and _is_lone_number_column(lines):
-        return ONE_COLUMN, '"', ""
-    spaced = _is_aligned(middle)
-    if spaced and (present == [] or (present == [","] and _commas_are_decimal(middle))):
-        return SPACES, '"', ""
-    if not present:
-        return ONE_COLUMN, '"', ""
-    if present == ["\t"] and _tabs_only_pad(middle):
-        return SPACES, '"', ""
-    if len(present) == 1 and "'" not in sample and '\\"' not in sample:
-        return present[0], '"', ""
+    if "," in present and _commas_are_decimal(lines[0], middle, "".join(present[1:])):
+        if len(present) > 1 or _is_spaced(middle):
+            present.remove(",")
+        elif "," not in lines[0]:  # one name over numbers such as 3,14
+            return Dialect(ONE_COLUMN)
+    if not present or (present == ["\t"] and _tabs_only_pad(middle)):
+        return Dialect(SPACES if _is_spaced(middle) else ONE_COLUMN)
+    sample = "\n".join(middle)[:_SNIFFED]
+    if len(present) == 1 and "'" not in sample and '\\"' not in sample:  # nothing to choose
+        return Dialect(present[0])
     import clevercsv
 
     try:
         found = clevercsv.Sniffer().sniff(sample, delimiters=present)
     except clevercsv.Error:
         found = None
-    separator = found.delimiter if found and found.delimiter else present[-1]
-    if separator == "," and len(present) > 1 and _commas_are_decimal(middle):
-        separator = present[1]
-    quote = "'" if found and found.quotechar == "'" and '"' not in sample else '"'
-    return separator, quote, "\\" if found and found.escapechar == "\\" and '\\"' in sample else ""
+    if not found or not found.delimiter:
+        return Dialect(max(present, key=lambda mark: sum(mark in line for line in lines)))
+    quote = "'" if found.quotechar == "'" and '"' not in sample else '"'
+    escape = "\\" if found.escapechar == "\\" and '\\"' in sample else ""
+    return Dialect(found.delimiter, quote, escape)
 
 
-def _is_lone_number_column(lines: list[str]) -> bool:
-    """One name over numbers such as 3,14."""
-    body = [line.strip() for line in lines[1:]]
-    plain = all(is_value(line) or "," not in line for line in body)
-    return (
-        "," not in lines[0]
-        and plain
-        and (
-            len(lines[0].split()) < 2
-            or not all("," in line for line in body)
-            or lines[0].endswith((")", "]"))
-        )
-    )
+def _commas_are_decimal(first: str, lines: list[str], others: str) -> bool:
+    """Whether the commas stand inside numbers, in cells divided by `others` or else by spaces."""
+    top, body = [first, *lines[: len(lines) // 3]], lines[(len(lines) + 1) // 3 :]
+    counts = {line.count(",") for line in body}
+    names = [line for line in top if "," in line and not re.search(r"\d,\d|, ", line)]
+    if not others and any(line.count(",") in counts for line in names):
+        return False
+    cells = [cell for line in body for cell in re.split(f"[{others or ' '}]", line)[:50]]
+    with_comma = [cell.strip('" ') for cell in cells if "," in cell]
+    inside = sum(is_value(cell) and bool(re.search(r"\d,\d", cell)) for cell in with_comma)
+    return 10 * inside >= 8 * len(with_comma) > 0
 
 
-def _commas_are_decimal(lines: list[str]) -> bool:
-    """Whether every comma below the first lines stands inside a number."""
-    cells = [
-        cell for line in lines[len(lines) // 3 :] for cell in re.split(r"[;|\s]", line[:2000])[:100]
-    ]
-    with_comma = [cell.strip('"') for cell in cells if "," in cell]
-    inside = sum(is_value(cell) and not cell.endswith(",") for cell in with_comma)
-    return 10 * inside >= 9 * len(with_comma)
-
-
-def _is_aligned(lines: list[str]) -> bool:
-    body = [_WORD.findall(line[:2000]) for line in lines[len(lines) // 3 :]]
-    whole = sum(is_value(line.strip()) for line in lines[len(lines) // 3 :])
-    if 2 * whole > len(body) and len(_WORD.findall(lines[0])) != len(body[-1]):
-        return False  # 1 234 or 3 March 2024
-    valued = sum(len(words) > 1 and any(map(is_value, words)) for words in body)
+def _is_spaced(lines: list[str]) -> bool:
+    body = lines[len(lines) // 3 :]
+    words = [WORD.findall(line) for line in body]
+    whole = sum(is_value(line.strip()) for line in body)
+    if 2 * whole > len(body) and len(WORD.findall(lines[0])) != len(words[-1]):
+        return False  # 1 234, or 3 March 2024
+    valued = sum(len(some) > 1 and any(map(is_value, some)) for some in words)
     return 2 * valued > len(body) or 2 * sum("  " in line.strip() for line in lines) > len(lines)
 
 
 def _tabs_only_pad(lines: list[str]) -> bool:
     """Several tabs in a row, to line columns up: the tabs differ by row, but the words do not."""
-    tabs = {line.strip().count("\t") for line in lines}
+    tabs = {line.rstrip().count("\t") for line in lines}
     words = {len(line.split()) for line in lines}
     return len(tabs) > 1 and len(words) == 1 and len({line.count("\t") for line in lines}) > 1
-
-
-def _spans(lines: list[str]) -> tuple[tuple[int, int], ...]:
-    """Where the columns are, if splitting at each space will not do."""
-    lines = [line.expandtabs() for line in lines]
-    counts = [len(_WORD.findall(line)) for line in lines]
-    usual = Counter(counts).most_common(1)[0][0] if counts else 0
-    start = next((at for at, count in enumerate(counts) if count >= usual), 0)
-    body = [
-        line for line in lines[max(start, len(lines) // 10) :] if len(_PHRASE.findall(line)) > 1
-    ]
-    if 2 * len(body) < len(lines) - start or not body:
-        return ()
-    ink = np.zeros(max(map(len, body)) + 2, bool)
-    for line in body:
-        for found in _WORD.finditer(line):
-            ink[found.start() + 1 : found.end() + 1] = True
-    edges = np.flatnonzero(np.diff(ink)).reshape(-1, 2).tolist()
-    spans = [edges[0]]
-    for left, right in edges[1:]:
-        # One space is within a cell ("New York", a date and time), unless numbers are on each side.
-        pairs = [(line[spans[-1][0] : left].split(), line[left:right].strip()) for line in body]
-        between_values = all(is_value(b) and a for a, b in pairs if b)
-        tight = all(line[left - 2 : left - 1].strip() for line in body if line[left:right].strip())
-        if left - spans[-1][1] == 1 and tight and not between_values:
-            spans[-1][1] = right
-        else:
-            spans.append([left, right])
-    simple = set(counts[start:]) == {len(spans)} and not any(counts[:start])
-    return (
-        ()
-        if simple or (2 * len(spans) <= usual - 2 and len(set(counts[start:])) == 1)
-        else tuple((a, b) for a, b in spans)
-    )
-
-
-def _aligned(line: str, spans: tuple[tuple[int, int], ...]) -> list[str]:
-    words = list(_WORD.finditer(line))
-    phrases = _PHRASE.findall(line)
-    if len(phrases) == len(spans):
-        return phrases
-    if (
-        len(words) == len(spans)
-        and len(phrases) < len(spans)
-        and all(
-            word.end() > left - 8 and word.start() < right + 8
-            for word, (left, right) in zip(words, spans, strict=True)
-        )
-        and not any(" " in line[left:right].strip() for left, right in spans)
-    ):
-        return [word[0] for word in words]
-    if (
-        len(phrases) == 1
-        and len(words) > len(spans)
-        and any(line[right : right + 1].strip() for _, right in spans[:-1])
-    ):
-        return phrases  # a title or a note
-    cells = [""] * len(spans)
-    for word in words:
-        overlaps = [min(word.end(), right) - max(word.start(), left) for left, right in spans]
-        at = overlaps.index(max(overlaps))
-        cells[at] = f"{cells[at]} {word[0]}".lstrip()
-    return cells
-
-
-def _squeezed(block: bytes) -> bytes:
-    """One space between cells, and none at the ends of a line."""
-    data = np.frombuffer(b"\n" + block.replace(b"\t", b" ") + b"\n", np.uint8)
-    for side in (1, -1):  # first the spaces after a space or line end, then those before an end
-        space = data == ord(" ")
-        if b'"' in block:
-            space &= ~np.logical_xor.accumulate(data == ord('"'))
-        end = (data == ord("\n")) | (data == ord("\r"))
-        data = data[~(space & np.roll(end | space, side))]
-    return data[1:-1].tobytes()

@@ -21,6 +21,7 @@ from linreg_gui.data.dates import days_of
 from linreg_gui.data.kinds import converted, tidied, typed
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.shapes import shapes_of
+from linreg_gui.data.spelling import unguarded
 from linreg_gui.data.workers import in_background
 from linreg_gui.errors import LinregError
 
@@ -95,7 +96,7 @@ def rename_levels(dataset: Dataset, name: str, new_names: Mapping[str, str]) -> 
 
 
 def _relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
-    """Levels that go unused are dropped. They stay sorted if they were, or else keep their order."""
+    """Unused levels are dropped. The rest stay sorted if they were, or else keep their order."""
     assert column.levels is not None
     spellings = spellings.take(
         arrow.from_numpy(np.arange(len(spellings)), Cells(spellings).empty())
@@ -176,7 +177,7 @@ def set_cells(
     for at in range(width):
         progress.check()
         reached = np.fromiter((len(row) > at for row in block), bool, len(block))
-        texts = trimmed(arrow.strings([row[at] for row in block if len(row) > at]))
+        texts = unguarded(trimmed(arrow.strings([row[at] for row in block if len(row) > at])))
         columns[first_column + at] = _entered(columns[first_column + at], places[reached], texts)
     return Dataset(tuple(columns))
 

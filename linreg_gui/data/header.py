@@ -4,21 +4,17 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from msgspec.structs import replace
 
+from linreg_gui.data.head import Head, Row, is_comment
 from linreg_gui.data.kinds import is_value
 from linreg_gui.data.marks import MISSING
-from linreg_gui.data.numerals import KNOWN_UNIT
 from linreg_gui.data.reading import NO_HEADER, Note, ReadOptions, counted, quoted
 from linreg_gui.errors import LinregError
 
-Row = list[str]
-HEAD_ROWS = 600
-_JUDGED_COLUMNS = 100
-_RULE = re.compile(r"[-=_:+|~*─ ]*[-=_─]{3}[-=_:+|~*─ ]*|```\w*")
-_UNIT = re.compile(r"[(\[].*[)\]]|.{0,8}[/%°µ²³$€£].{0,8}|[-1#KCFNMA]|units?:?|count|n|yyyy.*")
+NOTHING_IN_IT = "It is empty: there are no names or values in it."
 
 
 @dataclass
@@ -32,106 +28,22 @@ class Layout:
     skipped: bool = False  # something above the data is not in the dataset
 
 
-class _Head:
-    """The first rows, each cell judged to be a value, a word or nothing."""
-
-    def __init__(self, rows: list[Row], options: ReadOptions) -> None:
-        self.rows = rows
-        self.marks = MISSING.union(options.missing)
-        self.filled = [0 if is_rule(row) else sum(map(bool, row[:_JUDGED_COLUMNS])) for row in rows]
-        self.used = [at for at, count in enumerate(self.filled) if count]
-        wide = [at for at in self.used if self.filled[at] > 1 and not is_comment(rows[at])]
-        wide = wide if 4 * len(wide) >= len(self.used) or len(wide) > 2 else self.used
-        self.body = [rows[at] for at in wide[len(wide) // 3 :]]
-        columns = list(zip(*self.body, strict=True))
-        self.numeric = [self._is_numeric(column) for column in columns]
-        self.columns = [at for at, column in enumerate(columns[:_JUDGED_COLUMNS]) if any(column)]
-        self.judged = [at for at in self.columns if self.numeric[at]]
-        self.usual = Counter(self.filled[at] for at in wide[len(wide) // 3 :]).most_common(1)[0][0]
-
-    def _is_numeric(self, column: tuple[str, ...]) -> bool:
-        cells = [cell for cell in column if cell not in self.marks]
-        some = cells[:: max(1, len(cells) // 10)]
-        return bool(some) and 2 * sum(map(is_value, some)) >= len(some)
-
-    def values(self, at: int) -> int:
-        return sum(is_value(self.rows[at][column]) for column in self.judged)
-
-    def words(self, at: int) -> int:
-        cells = (self.rows[at][column] for column in self.judged)
-        return sum(cell not in self.marks and not is_value(cell) for cell in cells)
-
-    def covers(self, at: int) -> bool:
-        """Whether the row reaches over the table as a header does, and a title does not."""
-        count = sum(bool(self.rows[at][column]) for column in self.columns)
-        corner = len(self.columns) == 2 and count == 1 and not self.rows[at][self.columns[0]]
-        return 2 * count > min(len(self.columns), self.usual) or corner
-
-    def is_data(self, at: int) -> bool:
-        row = self.rows[at]
-        return self.values(at) > self.words(at) and self.covers(at) and not is_comment(row)
-
-    def repeats_a_level(self, at: int) -> bool:
-        row = self.rows[at]
-        texts = [c for c in self.columns if not self.numeric[c] and row[c] not in self.marks]
-        others = [other for other in self.body if other != row]
-        return any(row[c] == other[c] for c in texts for other in others)
-
-    def is_names(self, at: int) -> bool:
-        worded = self.words(at) > 0 and self.words(at) >= self.values(at)
-        return self.covers(at) and (worded or self.is_series(at))
-
-    def is_series(self, at: int) -> bool:
-        """Names that are numbers: years, 0 1 2, wavelengths, doses."""
-        cells = [cell for c in self.judged if is_value(cell := self.rows[at][c])]
-        below = [self.rows[row] for row in self.used if row > at][:3]
-        return _rises(cells) and not any(
-            _rises([cell for c in self.judged if is_value(cell := row[c])], loosely=True)
-            for row in below
-        )
-
-
-def _rises(cells: Row, *, loosely: bool = False) -> bool:
-    if not all(re.fullmatch(r"\d{1,9}([.,]\d+)?", cell) for cell in cells):
-        return len(cells) > 3 and all(a < b and len(a) == len(b) > 6 for a, b in pairwise(cells))
-    numbers = [float(cell.replace(",", ".")) for cell in cells]
-    steps = [round(b - a, 9) for a, b in pairwise(numbers)]
-    if not steps or min(steps) <= 0:
-        return False
-    whole = all(map(str.isdecimal, cells))
-    years = whole and numbers[0] >= 1800 and numbers[-1] <= 2200
-    counting = whole and numbers[0] == 0 and set(steps) == {1} and len(steps) > 1
-    even = len(steps) > 3 and len(set(steps)) == 1
-    return years or counting or even or len(steps) > (2 if loosely else 7)
-
-
-def is_comment(row: Row) -> bool:
-    return row[0].startswith(("#", "//")) and row[0] not in MISSING and not row[0][1:].isalnum()
-
-
-def is_rule(row: Row) -> bool:
-    cells = [cell for cell in row[:_JUDGED_COLUMNS] if cell]
-    return any(map(_RULE.fullmatch, cells)) and not any(
-        cell.strip("-=_:+|~*─ ") and not _RULE.fullmatch(cell) for cell in cells
-    )
-
-
 def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     """`rows` are the first rows of the file, trimmed and of one length."""
-    if all(is_rule(row) or not any(row[:_JUDGED_COLUMNS]) for row in rows):
-        raise LinregError("It is empty: there are no names or values in it.")
-    head = _Head(rows, options)
-    blank = [""] * len(rows[0])
+    head = Head(rows, options.missing)
+    if not head.used:
+        raise LinregError(NOTHING_IN_IT)
+    covering = [at for at in head.used if head.covers(at)] or head.used
+    first = next((at for at in covering if not is_comment(rows[at])), covering[0])
     if options.header_row is None:
-        header, start = _find_header(head)
-    elif options.header_row == NO_HEADER:
-        header, start = None, next((at for at in head.used if head.covers(at)), 0)
-    elif 0 < options.header_row <= len(rows):
-        header, start = options.header_row - 1, options.header_row
+        header = _find_header(head, covering, first)
+    elif 0 <= options.header_row <= len(rows):
+        header = None if options.header_row == NO_HEADER else options.header_row - 1
     else:
-        raise LinregError(f"Row {options.header_row} cannot be the header: the table is shorter.")
-    layout = Layout(start, header, blank, blank, head.numeric)
-    top = start if header is None else _name_columns(head, layout, header, options)
+        raise LinregError(f"Row {options.header_row} cannot be the header. Choose an earlier one.")
+    blank = [""] * len(rows[0])
+    layout = Layout(first, header, blank, blank, head.numeric)
+    top = first if header is None else _name_columns(head, layout, header, options)
     if titles := [" ".join(filter(None, rows[at])) for at in head.used if at < top]:
         text = f"Skipped {counted(len(titles), 'line')} above the table: {quoted(titles, 2)}."
         layout.notes.insert(0, Note(text))
@@ -141,93 +53,82 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     return layout
 
 
-def _find_header(head: _Head) -> tuple[int | None, int]:
-    """The row of names, if any, and the row after it."""
-    covering = [at for at in head.used if head.covers(at)] or head.used
-    data = _first_data(head, covering)
-    if data is None:
-        plain = [at for at in covering if not is_comment(head.rows[at])] or covering
-        return plain[0], plain[0] + 1
-    if head.is_series(data):
-        return data, data + 1
-    above = [at for at in covering if at < data and head.is_names(at)]
-    while len(above) > 1 and _belongs_below(head, above[-1], above[-2]):
-        above.pop()
-    if above:
-        return above[-1], above[-1] + 1
-    first = next((at for at in covering if not is_comment(head.rows[at])), data)
-    if head.words(first) and not head.repeats_a_level(first):
-        return first, first + 1  # id, 1, 2, 3
-    return None, first
-
-
-def _first_data(head: _Head, covering: list[int]) -> int | None:
-    """Where three rows of data first follow each other, or as many as there are."""
+def _find_header(head: Head, covering: list[int], first: int) -> int | None:
+    """The first row that could be names, unless a later one shows that it was a title."""
     data = [at for at in covering if head.is_data(at)]
-    place = {at: place for place, at in enumerate(head.used)}
-    runs = (a for a, c in zip(data, data[2:], strict=False) if place[c] == place[a] + 2)
-    first = next(runs, data[0] if data else None)
-    if first is None:
-        return None
-    # Settings such as "Gain,5" can pass for data. The table then starts after an empty line.
-    for at in covering[: len(covering) // 2]:
-        if at > first and not head.filled[at - 1] and head.is_names(at) and not head.values(at):
-            named = any(row < first and head.is_names(row) for row in covering)
-            if not named or head.filled[at] > max(head.filled[: at - 1]):
-                return next((row for row in data if row > at), first)
-    return first
+    if not data:
+        return first
+    worded = head.words(first) > (head.values(first) if head.is_like_data(first) else 0)
+    if worded or head.is_series(first):
+        header: int | None = first
+    else:  # no names, unless they are in a comment
+        header = next((at for at in covering if at == first - 1 and not head.values(at)), None)
+    for at in covering[: len(covering) * 2 // 3 + 1]:
+        between = [row for row in data if row < at]
+        if at <= first or (not _is_names(head, at, between)):
+            continue
+        if _are_settings(head, between, at) if between else _outranks(head, at, header):
+            header = at
+    return header
 
 
-def _belongs_below(head: _Head, at: int, upper: int) -> bool:
-    """Whether a worded row is units, descriptions or data under the names in row `upper`."""
-    row, names = head.rows[at], head.rows[upper]
-    if is_comment(names) or head.is_series(at):
-        return False
-    if head.repeats_a_level(at):
+def _is_names(head: Head, at: int, data_above: list[int]) -> bool:
+    if head.values(at):
+        return len(data_above) < 30 and head.is_series(at)
+    return 2 * head.words(at) > len(head.judged) and not head.is_like_data(at)
+
+
+def _are_settings(head: Head, rows: list[int], names: int) -> bool:
+    """Whether rows such as "Gain,5" only pass for data, and the table starts at `names`."""
+    apart = not head.filled[names - 1]
+    if head.filled[names] > max(head.filled[:names]):
+        return apart or head.words(names) > 1
+    first = head.columns[0]
+    pairs = all(head.filled[at] == 2 and not is_value(head.rows[at][first]) for at in rows)
+    unbroken = all(head.filled[names : names + 2 * len(rows) + 2])
+    return pairs and apart and unbroken and len(head.rows) > names + 2 * len(rows) + 1
+
+
+def _outranks(head: Head, at: int, upper: int | None) -> bool:
+    """Whether a row of words is the names, rather than units, descriptions or odd data."""
+    if upper is None or is_comment(head.rows[upper]):
         return True
-    if not all(head.filled[upper:at]):
+    row, names = (list(filter(None, head.rows[row])) for row in (at, upper))
+    between = [other for other in head.used if upper < other < at]
+    under_names = head.filled[at - 1] and not head.values(at - 1) and len(row) <= len(names)
+    sentence = names[0].count(" ") > 2 and len("".join(row)) == len(row)  # above names like t, m
+    if row == names or (under_names and head.is_units(at) and not sentence):
         return False
-    if _is_units(head, at):
+    if not head.filled[at - 1] or head.is_series(at):
+        return not between or head.words(at) > 1 or len(row) > len(names)
+    if len(row) > len(names) or (head.values(upper) and not head.is_series(upper)):
         return True
-    full = all(names[c] for c in head.columns) and len(set(filter(None, names))) == sum(
-        map(bool, names)
-    )
-    if not full or any(name.endswith((":", "=")) for name in names) or head.values(upper):
-        return False
-    if head.values(at) or len(set(filter(None, row))) < sum(map(bool, row)):
+    if between:  # settings such as "Gain,5" have a word where the table has numbers
+        return all(not is_value(head.rows[other][head.columns[0]]) for other in between) and (
+            head.words(at) > 1 and head.values(at - 1) > 0
+        )
+    if len(set(names)) < len(names) or names[0].endswith((":", "=")):
         return True
-    # Two full rows: a survey's short names with their questions below, or else metadata above.
-    return len(head.columns) > 2 and len("".join(names)) < len("".join(row))
-
-
-def _is_units(head: _Head, at: int) -> bool:
-    row = head.rows[at]
-    cells = [cell for cell in row[:_JUDGED_COLUMNS] if cell]
-    if any(is_value(row[c]) and row[c] != "1" for c in head.judged) or head.repeats_a_level(at):
+    if head.words(at) < 2 or len(set(row)) < len(names):
         return False
-    units = [c for c in cells if (KNOWN_UNIT.fullmatch(c) or _UNIT.fullmatch(c))]
-    if all(cell in MISSING or cell == "1" for cell in units):
-        # Unknown units stand only under the number columns, and under all of them.
-        texts = [row[c] for c in head.columns if not head.numeric[c]]
-        return bool(texts) and not any(texts) and head.words(at) == len(head.judged) > 1
-    return 2 * len(units) >= len(cells)
+    # Two full rows: metadata above the names, or a survey's short names above their questions.
+    return len(head.columns) == 2 or len("".join(row)) <= len("".join(names))
 
 
-def _name_columns(head: _Head, layout: Layout, header: int, options: ReadOptions) -> int:
+def _name_columns(head: Head, layout: Layout, header: int, options: ReadOptions) -> int:
     """Fill in the names and labels, and return the first row that they came from."""
-    names = list(head.rows[header])
-    names[0] = re.sub(r"^# (?=\S+$)", "", names[0])  # as numpy writes a header
-    layout.names = names
-    below = [at for at in head.used if at > header][:3]
-    for at in below if head.judged and not options.keep_all_rows else []:
-        described = head.words(at) == len(head.judged) > 1 and not head.repeats_a_level(at)
-        if not (_is_units(head, at) or described):
-            break
+    layout.names = list(head.rows[header])
+    layout.names[0] = re.sub(r"^# (?=\S+$)", "", layout.names[0])  # as numpy writes a header
+    below = [at for at in head.used if at > header][:4]
+    layout.start = below[0] if below and len(head.columns) > 1 else header + 1
+    for at in [] if options.keep_all_rows else below:
         row = head.rows[at]
+        if not (head.is_units(at) or head.describes(at)):
+            break
         units = [cell.strip("()[]") if cell not in MISSING else "" for cell in row]
         layout.labels = [old or new for old, new in zip(layout.labels, units, strict=True)]
         layout.start, layout.skipped = at + 1, True
-        text = f"Row {at + 1} was read as units or descriptions, not data: {quoted(filter(None, row))}."
+        text = f"Row {at + 1} was read as units or descriptions: {quoted(filter(None, row))}."
         other = replace(options, keep_all_rows=True)
         layout.notes.append(Note(text, other_label="Keep it as data", other=other))
     upper = header - 1
@@ -236,7 +137,7 @@ def _name_columns(head: _Head, layout: Layout, header: int, options: ReadOptions
     return upper if _join_groups(head, layout, head.rows[upper]) else header
 
 
-def _join_groups(head: _Head, layout: Layout, groups: Row) -> bool:
+def _join_groups(head: Head, layout: Layout, groups: Row) -> bool:
     """Use the row above the names where they need it: where they repeat, or are missing."""
     counts = Counter(layout.names)
     first = head.columns[0]
@@ -254,7 +155,7 @@ def _join_groups(head: _Head, layout: Layout, groups: Row) -> bool:
     return True
 
 
-def _header_doubts(head: _Head, layout: Layout, options: ReadOptions) -> list[Note]:
+def _header_doubts(head: Head, layout: Layout, options: ReadOptions) -> list[Note]:
     if layout.header is None:
         row = layout.start + 1
         text = f"Row {row} looks like data, not names, so the columns are column1, column2, …"

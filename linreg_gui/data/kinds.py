@@ -102,7 +102,7 @@ def _is_prose(texts: pa.Array, marks: Counter[str]) -> bool:
 def _why_category(
     attempt: Attempt, texts: pa.Array, shapes: list[Shape], found: numerals.Census, others: Floats
 ) -> str | None:
-    """None if the attempt stands. Otherwise the reason, which is empty if it goes without saying."""
+    """None if the attempt stands. Otherwise the reason, or nothing if it goes without saying."""
     failed = np.isnan(attempt.values)
     words = int(np.count_nonzero(failed))
     total = len(texts) + len(others)
@@ -111,7 +111,7 @@ def _why_category(
         wrong = sum(failed[s.places].sum() for s in shapes if dates.date_form(s.form))
         chance = attempt.day_first is None and wrong > max(1, total / 10)
         return "" if chance or 2 * (words + len(others)) > total else None
-    if found.others == 0 and (others % 1 == 0).all():
+    if found.others == 0 and (others == np.rint(others)).all():
         if found.padded:
             return "its numbers have leading zeros, as codes do"
         if _too_long(texts, attempt.values):
@@ -197,7 +197,10 @@ def _finished(result: Typed, context: Context) -> Typed:
         rest = np.abs(values[~coded])
         if len(rest) > 4 and np.fmax.reduce(rest) < abs(code) / 4:
             mark = number_text(code)
-            text = f"“{column.name}” holds {mark}, far from its other values. It was read as a number, but may be a code for missing."
+            text = (
+                f"“{column.name}” holds {mark}, far from its other values. It was read as a "
+                "number, but may be a code for missing."
+            )
             result.notes.append(_gap_note(text, column.name, mark, np.flatnonzero(coded), options))
     return result
 

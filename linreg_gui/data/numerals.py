@@ -25,7 +25,7 @@ _MEASURE = (
     r"t|h|hrs?|min|sec|lbs?|oz|ft|sq ?ft|in|mi|mph|rpm|ppm|ppb|bpm|psi|m?bar|atm|mmHg|k?cal|ha|dB|"
     r"° ?[CF]?|℃|℉|deg ?[CF]?|%|‰|IU|cc|hp|(?:year|yr|month|week|day|hour|minute|second)s?"
 )
-KNOWN_UNIT = re.compile(rf"{_CURRENCY}|(?:{_MEASURE})(?:\^?[²³\d])?(?:/[\w°^]+)*")
+KNOWN_UNIT = re.compile(rf"{_CURRENCY}|(?:{_MEASURE})(?:\^?[²³239])?(?:/[\w°^]+)*")
 _NUMERAL = re.compile(
     rf"'?(?P<before>[-+( ]*)(?P<currency>{_CURRENCY})?(?P<between>[-+( ]*)"
     r"(?P<core>[0-9](?:[0-9.,' ]*[0-9])?[.,]?|[.,][0-9]+)"

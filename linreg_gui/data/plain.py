@@ -15,7 +15,7 @@ from linreg_gui import progress
 from linreg_gui.arrays import Bools
 from linreg_gui.data import arrow
 from linreg_gui.data.cells import NO_TEXTS, Cells, trimmed
-from linreg_gui.data.header import Row
+from linreg_gui.data.head import Row
 from linreg_gui.data.marks import MISSING
 
 _WHOLE = r"-?[1-9][0-9]{0,14}|0"  # neither a code with leading zeros nor too long to hold

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 import msgspec
 
 from linreg_gui import progress
+from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.attempt import Context
 from linreg_gui.data.body import find_extras
-from linreg_gui.data.cells import Cells
+from linreg_gui.data.cells import NO_ROWS, Cells
 from linreg_gui.data.dataset import Column, Dataset, Kind
-from linreg_gui.data.header import Layout, distinct_names
+from linreg_gui.data.header import NOTHING_IN_IT, Layout, distinct_names
 from linreg_gui.data.kinds import Typed, converted, typed
 from linreg_gui.data.reading import NO_HEADER, Note, Reading, ReadOptions, counted, quoted
 from linreg_gui.data.spelling import unguarded
@@ -40,13 +41,16 @@ class Grid:
     layout: Layout
     separator: str | None = None
     named: int | None = None  # how many cells a text file's header has
+    short: Ints = field(default_factory=lambda: NO_ROWS)  # the rows that have fewer
     categories: set[int] = field(default_factory=set)  # columns that the file marks as text
 
 
 def from_grid(grid: Grid, options: ReadOptions) -> Reading:
     """Empties `grid.columns`, so that no column is held twice."""
     layout, columns = grid.layout, grid.columns
-    dropped, notes = find_extras(columns, layout, Context(options, grid.separator), grid.named)
+    dropped, notes = find_extras(
+        columns, layout, Context(options, grid.separator), grid.named, grid.short
+    )
     spare = [""] * (len(columns) - len(layout.names))
     names = unguarded(arrow.strings(layout.names + spare)).to_pylist()
     sources = []
@@ -71,7 +75,7 @@ def from_sources(
     sources: list[Source], options: ReadOptions, separator: str | None = None
 ) -> Reading:
     if not sources:
-        raise LinregError("It is empty: there are no names or values in it.")
+        raise LinregError(NOTHING_IN_IT)
     notes = _rename(sources)
     results = _type_all(sources, Context(options, separator))
     columns = [

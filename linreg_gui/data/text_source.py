@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import locale
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +15,14 @@ from linreg_gui import progress
 from linreg_gui.data import limits
 from linreg_gui.errors import LinregError
 
+NOT_A_TABLE = (
+    "It is a binary file, not a table in a format that can be read: "
+    "CSV or other text, Excel, OpenDocument, Parquet, SPSS, Stata or SAS."
+)
 GZIP = b"\x1f\x8b"
 _PIECE = 1 << 20
-_SAMPLE = 1 << 15
+_WINDOW = 1 << 15
+_ENOUGH_WORDS = 500
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932")
 
 
@@ -60,25 +66,31 @@ def from_file(path: Path, encoding: str | None, *, packed: bool, head_only: bool
 
     limits.check_unpacked(path.stat().st_size)
     size = lines = 0
-    sample = b""
+    start = b""
+    words: list[bytes] = []
     with opened() as file:
         while piece := file.read(_PIECE):
             progress.report("Opening")
+            piece += file.readline(_WINDOW)  # so that no letter is cut in two
+            start = start or piece[:_WINDOW]
             data = np.frombuffer(piece, np.uint8)
             lines += int(np.count_nonzero(data == ord("\n"))) or piece.count(b"\r")
-            if size == 0 and b"\0" in piece[:200]:  # UTF-16, or not text
-                sample = piece[: 4 * _SAMPLE]
-            elif len(sample) < 4 * _SAMPLE and not piece.isascii():
-                piece += (rest := file.readline(_SAMPLE))
-                lines += rest.endswith(b"\n")
-                start = piece.rfind(b"\n", 0, int(np.argmax(data > 127))) + 1
-                sample += piece[start : piece.find(b"\n", start + _SAMPLE) + 1 or None]
+            if len(words) < _ENOUGH_WORDS and not piece.isascii():
+                words += _telling_words(piece, int(np.argmax(data > 127)))
             size += len(piece)
             limits.check_unpacked(size)
             limits.check_table(lines, 0)
             if head_only:
                 break
+    # Rows of digits only mislead the detector, so it sees just the words that are not ASCII.
+    wide = b"\0" in start[:200] or start.startswith((codecs.BOM_LE, codecs.BOM_BE))
+    sample = start if wide else b" ".join(dict.fromkeys(words))
     return TextSource(opened, _known(encoding) if encoding else _detected(sample), size, lines)
+
+
+def _telling_words(piece: bytes, first: int) -> list[bytes]:
+    around = piece[max(first - 20, 0) : piece.find(b"\n", first + _WINDOW) + 1 or None]
+    return [word for word in re.findall(rb"[@-\xff]+", around) if not word.isascii()]
 
 
 def _known(encoding: str) -> str:
@@ -99,9 +111,3 @@ def _detected(sample: bytes) -> str:
     if found["encoding"] is None:
         raise LinregError(NOT_A_TABLE)
     return codecs.lookup(found["encoding"]).name
-
-
-NOT_A_TABLE = (
-    "It is a binary file, not a table in a format that can be read: "
-    "CSV or other text, Excel, OpenDocument, Parquet, SPSS, Stata or SAS."
-)

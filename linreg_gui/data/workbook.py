@@ -17,7 +17,8 @@ from linreg_gui import progress
 from linreg_gui.data import arrow, limits
 from linreg_gui.data.cells import NO_ROWS, NO_TEXTS, PADDING, Cells, trimmed
 from linreg_gui.data.dataset import number_text
-from linreg_gui.data.header import HEAD_ROWS, find_layout
+from linreg_gui.data.head import HEAD_ROWS
+from linreg_gui.data.header import Layout, find_layout
 from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
 from linreg_gui.data.spelling import guarded
 from linreg_gui.data.table import Grid, from_grid
@@ -105,7 +106,7 @@ def _grid(sheet: calamine.CalamineSheet, options: ReadOptions, most_rows: int | 
     top = list(
         islice(rows, sheet.start[0] + max(24, min(HEAD_ROWS, _CELLS_A_BLOCK // sheet.width)))
     )
-    layout = find_layout([[_text(cell).strip(PADDING) for cell in row] for row in top], options)
+    layout = _layout(top, options)
     body = islice(chain(top[layout.start :], rows), most_rows and most_rows + HEAD_ROWS)
     parts: list[list[Cells]] = [[] for _ in top[0]]
     count = 0
@@ -115,6 +116,16 @@ def _grid(sheet: calamine.CalamineSheet, options: ReadOptions, most_rows: int | 
             column.append(_cells(cells, count))
         count += len(block)
     return Grid([_joined(column) for column in parts], layout)
+
+
+def _layout(top: list[list[Any]], options: ReadOptions) -> Layout:
+    head = [[_text(cell).strip(PADDING) for cell in row] for row in top]
+    layout = find_layout(head, options)
+    if layout.header is None and options.header_row is None:
+        first, *below = ({type(cell) for cell in row} - {type(None)} for row in top[layout.start :])
+        if first == {str} and below and all(float in row for row in below):  # names such as "1"
+            return find_layout(head, msgspec.structs.replace(options, header_row=layout.start + 1))
+    return layout
 
 
 def _cells(cells: tuple[Any, ...], start: int) -> Cells:
