@@ -19,7 +19,7 @@ from linreg_gui.data.cells import NO_ROWS, NO_TEXTS, Cells, trimmed
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.dialect import HINT, Dialect, find_dialect
 from linreg_gui.data.head import HEAD_ROWS, Row
-from linreg_gui.data.header import NOTHING_IN_IT, distinct_names, find_layout
+from linreg_gui.data.header import NOTHING_IN_IT, Layout, distinct_names, find_layout
 from linreg_gui.data.kinds import is_value
 from linreg_gui.data.plain import Plan
 from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted

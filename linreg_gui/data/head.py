@@ -14,7 +14,8 @@ HEAD_ROWS = 600
 JUDGED_COLUMNS = 100
 _RULE = re.compile(r"[-=_:+|~*─ ]*[-=_─]{3}[-=_:+|~*─ ]*|```\w*")
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[^( ]{0,8}[/%°µ²³$€£].{0,8}|(?-i:[#KCFNMA])|(?:in )?(?:units?:?|count|yyyy.*|percent|"
+    r"[(\[].*[)\]]|[^( ]{0,8}[/%°µ²³$€£].{0,8}|(?-i:[#KCFNMA])|"
+    r"(?:in )?(?:units?:?|count|yyyy.*|percent|"
     r"\w*(?:gram|metre|meter|litre|liter|volt)s?|degrees|dollars|euros|pounds|inches|points)",
     re.IGNORECASE,
 )
