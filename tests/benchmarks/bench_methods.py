@@ -1,0 +1,85 @@
+"""Penalised and robust fits and cross-validation, against scikit-learn and statsmodels.
+
+Run as `python -m tests.benchmarks.bench_methods [WORD ...]`, to time the lines with those words.
+Each side starts from columns in memory, standardises them, and tries 80 penalties on 10 folds.
+"""
+
+import sys
+import time
+import warnings
+
+import numpy as np
+import statsmodels.api as sm
+from sklearn.linear_model import ElasticNetCV, LassoCV, LinearRegression, RidgeCV
+from sklearn.model_selection import cross_val_predict
+from sklearn.preprocessing import scale
+
+from linreg_gui.data.dataset import dataset_of
+from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.stats.fit import fit
+from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.validation import cross_validate
+
+SIZES = [(200, 10), (1_000_000, 20), (100_000, 200), (200, 5_000)]
+PEERS = {
+    Method.RIDGE: ("RidgeCV", lambda x, y: RidgeCV(np.geomspace(1e-3, 1e6, 80)).fit(scale(x), y)),
+    Method.LASSO: ("LassoCV", lambda x, y: LassoCV(alphas=80, cv=10).fit(scale(x), y)),
+    Method.ELASTIC_NET: (
+        "ElasticNetCV",
+        lambda x, y: ElasticNetCV(alphas=80, cv=10).fit(scale(x), y),
+    ),
+    Method.HUBER: ("RLM", lambda x, y: sm.RLM(y, sm.add_constant(x)).fit()),
+    Method.NORMAL: (
+        "cross_val_predict",
+        lambda x, y: cross_val_predict(LinearRegression(), x, y, cv=10),
+    ),
+}
+
+
+def table(rows, width):
+    """Correlated columns, of which up to ten matter, and errors with heavy tails."""
+    random = np.random.default_rng(0)
+    columns = random.normal(size=(width, rows)) + 0.5 * random.normal(size=rows)
+    y = np.linspace(1, -1, 10) @ columns[:10] + random.standard_t(4, rows)
+    return columns.T, y, dataset_of({"y": y} | {f"x{k}": x for k, x in enumerate(columns)})
+
+
+def ours(dataset, spec):
+    if spec.method is Method.NORMAL:
+        return cross_validate(prepare(dataset, spec))
+    return fit(dataset, spec)
+
+
+def seconds(work, *arguments):
+    """The best of up to five runs, or of as many as begin within two seconds."""
+    times = []
+    while len(times) < 5 and sum(times) < 2:
+        start = time.perf_counter()
+        work(*arguments)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def main(words):
+    warnings.simplefilter("ignore")
+    print("| Job | Rows × columns | Linreg (s) | Peer | Peer (s) | Ratio |")
+    print("|---|---|--:|---|--:|--:|")
+    for rows, width in SIZES:
+        x, y, dataset = table(rows, width)
+        formula, size = parse_formula("y ~ .", dataset.names), f"{rows:,} × {width:,}"
+        for method, (name, peer) in PEERS.items():
+            job = "10-fold error" if method is Method.NORMAL else method
+            wanted = all(word in f"{job} {size}" for word in words)
+            if wanted and (width < rows or method.penalised):
+                mine, theirs = (
+                    seconds(ours, dataset, ModelSpec(formula, method)),
+                    seconds(peer, x, y),
+                )
+                print(
+                    f"| {job} | {size} | {mine:.3f} | {name} | {theirs:.3f} | {theirs / mine:.1f} |"
+                )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
