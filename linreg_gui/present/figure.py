@@ -36,6 +36,11 @@ class Points:
     crossed: bool = False  # drawn as crosses, like excluded rows
     size: float = 1  # relative to the usual
     name: str = ""  # for the legend
+    last_row: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        last = -1 if self.rows is None else int(self.rows.max(initial=-1))
+        object.__setattr__(self, "last_row", last)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,7 @@ class FitCache:
         with self._lock:
             found = self._fits.pop(project.key, None)
             if found is not None:
-                self._fits[project.key] = found
+                found = self._fits[project.key] = found.over(project.dataset)
             return found
 
     def fit(self, project: Project) -> Fit:

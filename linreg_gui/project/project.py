@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from linreg_gui.arrays import Ints
+from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.reading import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.errors import LinregError
@@ -95,10 +95,10 @@ class Project:
             raise LinregError("Choose a response: the column of numbers that you want to explain.")
         return fit(self.dataset, self.spec, self.omitted)
 
-    def excluding(self, rows: Ints) -> Project:
+    def excluding(self, rows: Ints | Bools) -> Project:
         return self._marking(rows, True)
 
-    def including(self, rows: Ints) -> Project:
+    def including(self, rows: Ints | Bools) -> Project:
         return self._marking(rows, False)
 
     def keeping(self, name: str | None = None) -> Project:
@@ -114,7 +114,7 @@ class Project:
     def showing(self, model: KeptModel) -> Project:
         return replace(self, spec=model.spec, excluded=model.excluded, remedies=model.remedies)
 
-    def _marking(self, rows: Ints, excluded: bool) -> Project:
+    def _marking(self, rows: Ints | Bools, excluded: bool) -> Project:
         marks = np.zeros(len(self.dataset), bool)
         marks[self.excluded] = True
         marks[rows] = excluded

@@ -19,11 +19,7 @@ def fit_exactly(problem: Problem) -> Fit:
     """With the spec's standard errors, whichever method it names."""
     fit = fit_without_errors(problem)
     errors = uncertainty(fit) if fit.df_residual else None
-    finished = replace(fit, model=replace(fit.model, uncertainty=errors))
-    for name in ("fitted", "residuals", "leverage"):  # keep what robust errors have computed
-        if name in vars(fit):
-            vars(finished)[name] = vars(fit)[name]
-    return finished
+    return fit.but(model=replace(fit.model, uncertainty=errors))
 
 
 def fit_without_errors(problem: Problem) -> Fit:

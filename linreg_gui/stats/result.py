@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from linreg_gui.arrays import Floats
+from linreg_gui.data.dataset import Dataset
 from linreg_gui.model.design import Design
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.factor import Factor
@@ -71,6 +73,20 @@ class Fit:
     def testable(self) -> bool:
         """Whether it is a least-squares fit with residuals that mean something."""
         return self.factor is not None and self.df_residual > 0 and not self.model.perfect
+
+    def but(self, **changes: Any) -> Fit:
+        """A copy with the same estimates, which keeps what has been computed for the rows."""
+        copy = replace(self, **changes)
+        vars(copy).update(vars(self) | vars(copy))
+        return copy
+
+    def over(self, dataset: Dataset) -> Fit:
+        """The same fit, for a dataset that differs only in columns that it does not use."""
+        problem = self.problem
+        if dataset is problem.dataset:
+            return self
+        evaluator = replace(problem.evaluator, dataset=dataset)
+        return self.but(problem=replace(problem, dataset=dataset, evaluator=evaluator))
 
     @cached_property
     def fitted(self) -> Floats:

@@ -1,0 +1,88 @@
+"""Too many points to draw one by one, counted on a grid instead."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Bools, Ints
+from linreg_gui.present.figure import Figure, Points, Range
+
+MOST_DOTS = 5000
+_MOST_LONE = 1200
+_BLOCK = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    """Every point within the view is counted. Arrays are indexed [x, y]."""
+
+    x: Range
+    y: Range
+    counts: Ints
+    member: Ints  # one of the cell's points, or -1
+    lone: Ints  # points with few neighbours, which would be hard to see as one cell
+
+    def near(self, x: Range, y: Range) -> Ints:
+        """A point from each cell that touches the rectangle."""
+        cuts = []
+        for wanted, whole, size in zip((x, y), (self.x, self.y), self.counts.shape, strict=True):
+            first, last = (np.array(wanted) - whole[0]) / (whole[1] - whole[0]) * size
+            cuts.append(slice(int(np.clip(first, 0, size)), int(np.clip(last + 1, 0, size))))
+        members = self.member[tuple(cuts)]
+        return members[members >= 0]
+
+
+def is_dense(layer: object) -> bool:
+    return isinstance(layer, Points) and len(layer.x) > MOST_DOTS
+
+
+def densities(
+    figure: Figure, view: tuple[Range, Range], pixels: tuple[int, int]
+) -> dict[Points, Density]:
+    dense = (layer for layer in figure.layers if isinstance(layer, Points) and is_dense(layer))
+    return {layer: density(layer, view, pixels) for layer in dense}
+
+
+def density(
+    points: Points, view: tuple[Range, Range], pixels: tuple[int, int], among: Bools | None = None
+) -> Density:
+    """With `among`, a mask over the dataset's rows, only the points of those rows."""
+    cell = 2 if len(points.x) > 50_000 else 3
+    width, height = (max(side // cell, 8) for side in pixels)
+    # A border of cells takes all that is out of view, so that no block needs filtering.
+    counts = np.zeros((width + 2) * (height + 2), np.int64)
+    member = np.full(len(counts), -1)
+    for start in range(0, len(points.x), _BLOCK):
+        progress.check()
+        part = slice(start, start + _BLOCK)
+        cells = _cells(points.x[part], view[0], width) * (height + 2)
+        cells += _cells(points.y[part], view[1], height)
+        if among is not None and points.rows is not None:
+            cells *= among[points.rows[part]]
+        np.add.at(counts, cells, 1)
+        member[cells] = np.arange(start, start + len(cells))
+    counts, member = (each.reshape(width + 2, -1)[1:-1, 1:-1] for each in (counts, member))
+    return Density(*view, counts, member, _lone(counts, member))
+
+
+def within(points: Points, x: Range, y: Range) -> Ints:
+    inside = (points.x >= x[0]) & (points.x <= x[1]) & (points.y >= y[0]) & (points.y <= y[1])
+    return np.flatnonzero(inside)
+
+
+def _cells(values: np.ndarray, span: Range, count: int) -> Ints:
+    place = (values - span[0]) * (count / (span[1] - span[0])) + 1
+    return np.fmin(np.fmax(place, 0, out=place), count + 1, out=place).astype(np.intp)
+
+
+def _lone(counts: Ints, member: Ints) -> Ints:
+    filled = counts > 0
+    if np.count_nonzero(filled) <= _MOST_LONE:
+        return member[filled & (counts <= 3)]
+    padded = np.pad(counts, 2)
+    across = sum(padded[k : k + len(counts)] for k in range(5))
+    around = sum(across[:, k : k + counts.shape[1]] for k in range(5))  # type: ignore[index]
+    crowd = np.asarray(around)[filled]
+    limit = min(np.partition(crowd, _MOST_LONE)[_MOST_LONE], 4)
+    return member[filled][crowd < limit]

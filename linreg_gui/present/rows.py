@@ -1,0 +1,31 @@
+"""Rows as people know them: by a name, where the table has a column of names."""
+
+from collections.abc import Iterable
+
+from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.present.format import brief, shortened
+
+
+def is_identifier(column: Column) -> bool:
+    """A category with so many levels that it names rows more than it groups them."""
+    return column.kind is Kind.CATEGORY and column.level_count > max(len(column) / 2, 4)
+
+
+def name_column(dataset: Dataset) -> Column | None:
+    return next(filter(is_identifier, dataset.columns), None)
+
+
+def row_name(dataset: Dataset, row: int) -> str:
+    names = name_column(dataset)
+    return shortened(names.text(row), 28) if names and names.text(row) else f"row {row + 1}"
+
+
+def row_description(dataset: Dataset, row: int, columns: Iterable[str]) -> str:
+    """For hovering: the row's name, and a line for each of the first few columns."""
+    name = row_name(dataset, row)
+    lines = [f"Row {row + 1}" + ("" if name == f"row {row + 1}" else f": {name}")]
+    for column in [dataset[each] for each in columns if each in dataset][:8]:
+        plain = column.kind is Kind.NUMBER and column.text(row) and not column.unread
+        value = brief(column.values[row], 7) if plain else shortened(column.text(row))
+        lines.append(f"{shortened(column.name)}: {value or 'missing'}")
+    return "\n".join(lines)

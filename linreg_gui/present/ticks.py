@@ -1,0 +1,81 @@
+"""Where an axis has its ticks, and what they say."""
+
+import math
+
+import numpy as np
+
+from linreg_gui.data.dataset import date_text
+from linreg_gui.present.figure import Axis
+from linreg_gui.present.format import brief
+
+Ticks = list[tuple[float, str]]
+_DAY_STEPS = [s / 86_400 for s in (1, 5, 15, 60, 300, 900, 3600, 10_800, 21_600)] + [1, 2, 7, 14]
+
+
+def ticks(axis: Axis, low: float, high: float, most: int) -> Ticks:
+    if not (math.isfinite(high - low) and high > low):
+        return []
+    most = max(most, 2)
+    if axis.categories:
+        shown = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(axis.categories)))
+        return [(at, axis.categories[at]) for at in shown[:: len(shown) // (2 * most + 1) + 1]]
+    if axis.dates and max(-low, high) < 2e6:
+        return _dates(low, high, most)
+    if axis.log and max(-low, high) < 300:
+        return _logarithmic(low, high, most)
+    return _linear(low, high, most)
+
+
+def _round_step(rough: float) -> float:
+    power = 10.0 ** math.floor(math.log10(rough))
+    return power * next(each for each in (1, 2, 5, 10) if each * power >= rough * 0.85)
+
+
+def _multiples(low: float, high: float, step: float) -> list[float]:
+    return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _linear(low: float, high: float, most: int) -> Ticks:
+    """With just the digits that tell neighbours apart, however far they are from 0."""
+    step = _round_step((high - low) / most)
+    place, largest = math.floor(math.log10(step)), math.floor(math.log10(max(-low, high)))
+    values = _multiples(low, high, step)
+    if place >= 6 or largest < -4:
+        return [(value, _scientific(value, min(largest - place, 15))) for value in values]
+    grouping = "," if largest >= 4 else ""  # so that years stay years
+    return [(value, f"{value:{grouping}.{max(-place, 0)}f}") for value in values]
+
+
+def _scientific(value: float, decimals: int) -> str:
+    mantissa, exponent = f"{value:.{max(decimals, 0)}e}".split("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return f"{mantissa}e{int(exponent)}" if value else "0"
+
+
+def _logarithmic(low: float, high: float, most: int) -> Ticks:
+    if high - low < 1:
+        return [(math.log10(v), text) for v, text in _linear(10**low, 10**high, most) if v > 0]
+    within = (1, 2, 5) if 3 * (high - low) <= most + 2 else (1,)
+    powers = _multiples(low - 1, high, math.ceil((high - low) / (most + 1)))
+    places = [power + math.log10(each) for power in powers for each in within]
+    return [
+        (at, brief(10**at) if abs(at) < 5 else _scientific(10**at, 0))
+        for at in places
+        if low <= at <= high
+    ]
+
+
+def _dates(low: float, high: float, most: int) -> Ticks:
+    rough = (high - low) / most
+    if rough <= _DAY_STEPS[-1]:
+        step = next(each for each in _DAY_STEPS if each >= rough)
+        return [(value, date_text(value)) for value in _multiples(low, high, step)]
+    yearly = rough > 183
+    months = 12 * max(round(_round_step(rough / 365)), 1) if yearly else 1 if rough < 31 else 3
+    months = 6 if not yearly and rough > 92 else months
+    first, last = (1970 * 12 + end / 30.437 for end in (low, high))
+    starts = [
+        np.datetime64(int(m) - 1970 * 12, "M") for m in _multiples(first - 1, last + 1, months)
+    ]
+    days = [(float(start.astype("datetime64[D]").astype(int)), str(start)) for start in starts]
+    return [(day, text[:-3] if yearly else text) for day, text in days if low <= day <= high]

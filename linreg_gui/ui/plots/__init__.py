@@ -1,0 +1,1 @@
+"""Drawing a `present.figure.Figure` with pyqtgraph."""

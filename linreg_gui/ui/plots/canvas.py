@@ -1,0 +1,171 @@
+"""A figure drawn on a pyqtgraph plot, with no interaction."""
+
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+
+from linreg_gui.present.density import Density, is_dense
+from linreg_gui.present.figure import Axis, Figure, Layer, Points, Range
+from linreg_gui.present.ticks import ticks
+from linreg_gui.ui.plots.heading import Heading
+from linreg_gui.ui.plots.items import Painter
+from linreg_gui.ui.plots.labels import small_font
+from linreg_gui.ui.theme import Theme
+
+EMPTY = Figure("", Axis(""), Axis(""), ())
+
+
+class Canvas(pg.PlotWidget):  # type: ignore[misc]
+    corner = 0  # pixels at the top right that the legend leaves free
+
+    def __init__(self, theme: Theme) -> None:
+        self.figure, self._ready = EMPTY, False
+        super().__init__(enableMenu=False)
+        self.painter = Painter(theme, EMPTY.frame)
+        self.box = self.plotItem.vb
+        self._drawn: dict[Layer, list[Any]] = {}
+        self._heading = Heading()
+        self._ticked: dict[str, object] = {}
+        plot = self.plotItem
+        plot.hideButtons()
+        plot.layout.removeItem(plot.titleLabel)
+        plot.layout.addItem(self._heading, 0, 0, 1, 3)
+        plot.layout.setRowMaximumHeight(0, 1000)
+        plot.layout.setContentsMargins(8, 4, 14, 4)
+        self.box.disableAutoRange()
+        self.box.setLimits(minXRange=1e-7, minYRange=1e-7, maxXRange=200, maxYRange=200)
+        for side in ("left", "bottom"):
+            axis = plot.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setGrid(255)
+            axis.setZValue(-1000)
+            axis.setStyle(tickAlpha=255, tickTextOffset=5, hideOverlappingLabels=False)
+        self.set_theme(theme)
+        self.box.sigRangeChanged.connect(self._retick)
+        self.box.sigResized.connect(self._retick)
+        self._ready = True
+
+    def set_theme(self, theme: Theme) -> None:
+        self.setBackground(theme.surface)
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(theme.border)
+            axis.setTickPen(theme.grid)
+            axis.setTextPen(theme.muted)
+            axis.setTickFont(small_font())
+            axis.label.setFont(small_font())
+        self._ticked.clear()
+        self.painter = Painter(theme, self.figure.frame)
+        self._erase(list(self._drawn))
+        self.draw(self.figure, keep_view=True)
+
+    def draw(self, figure: Figure, keep_view: bool = False) -> None:
+        """Layers that the last figure also had are left as they are, so animation is cheap.
+
+        Dense layers are left to `draw_densities`.
+        """
+        moved = figure.frame != self.figure.frame
+        self.figure, self.painter = figure, Painter(self.painter.theme, figure.frame)
+        self._erase([layer for layer in self._drawn if moved or layer not in figure.layers])
+        for depth, layer in enumerate(figure.layers):
+            if layer not in self._drawn:
+                self._drawn[layer] = self.add([] if is_dense(layer) else self.painter.items(layer))
+            for item in self._drawn[layer]:
+                item.setZValue(depth)
+        self._arrange_heading()
+        (left, right), (bottom, top) = figure.frame
+        self.box.setAspectLocked(figure.equal_scales, (right - left) / (top - bottom))
+        if moved or not keep_view:
+            self.reset_view()
+        self._retick()
+
+    def draw_densities(self, densities: Mapping[Points, Density]) -> None:
+        self._erase([layer for layer in densities if layer in self._drawn])
+        for layer, density in densities.items():
+            items = self.painter.cloud(layer, density)
+            self._drawn[layer] = self.add(items, self.figure.layers.index(layer))
+
+    def add(self, items: list[Any], depth: float = 0) -> list[Any]:
+        for item in items:
+            self.box.addItem(item, ignoreBounds=True)
+            item.setZValue(depth)
+        return items
+
+    def remove(self, items: list[Any]) -> None:
+        for item in items:
+            self.box.removeItem(item)
+
+    def reset_view(self) -> None:
+        self.box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
+
+    @property
+    def shown(self) -> tuple[Range, Range]:
+        """The ranges in view, in the data's units."""
+        (left, right), (bottom, top) = self.box.viewRange()
+        value = self.painter.value
+        return (value(left, 0), value(right, 0)), (value(bottom, 1), value(top, 1))
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return int(self.box.width()), int(self.box.height())
+
+    def values_at(self, pixel: QPointF) -> tuple[float, float]:
+        place = self.box.mapSceneToView(self.mapToScene(pixel.toPoint()))
+        return self.painter.value(place.x(), 0), self.painter.value(place.y(), 1)
+
+    def pixel_of(self, x: float, y: float) -> QPointF:
+        place = QPointF(float(self.painter.place(x, 0)), float(self.painter.place(y, 1)))
+        return QPointF(self.mapFromScene(self.box.mapViewToScene(place)))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._ready:
+            self._arrange_heading()
+
+    def _arrange_heading(self) -> None:
+        self._heading.arrange(self.figure, self.painter, self.width() - 22, self.corner)
+
+    def _erase(self, layers: list[Layer]) -> None:
+        for layer in layers:
+            self.remove(self._drawn.pop(layer))
+
+    def _retick(self, *_: object) -> None:
+        """Room is judged from the widget's size, since the plot's own depends on the ticks."""
+        metrics = QFontMetrics(small_font())
+        line, (across, up) = metrics.height(), self.shown
+        room = max(self.width() - 5 * line, 40), max(self.height() - 5 * line, 40)
+        found = ticks(self.figure.y, *up, int(room[1] / (2.8 * line)))
+        self._set_ticks("left", self.figure.y, found, self.width() // 4, room[1])
+        for most in range(int(room[0] / (4.5 * line)), 0, -1):
+            found = ticks(self.figure.x, *across, most)
+            each = room[0] // max(len(found), 1) - 8
+            if self.figure.x.categories or all(
+                metrics.horizontalAdvance(t) < each for _, t in found
+            ):
+                break
+        limit = max(room[0] // max(len(found), 1) - 4, 20) if self.figure.x.categories else room[0]
+        self._set_ticks("bottom", self.figure.x, found, limit, room[0])
+
+    def _set_ticks(
+        self, side: str, axis: Axis, found: list[tuple[float, str]], widest: int, length: int
+    ) -> None:
+        metrics, cut = QFontMetrics(small_font()), Qt.TextElideMode.ElideRight
+        places = self.painter.place([value for value, _ in found], int(side == "left")).tolist()
+        texts = [metrics.elidedText(text, cut, widest) for _, text in found]
+        title = metrics.elidedText(axis.title, cut, length + 2 * metrics.height())
+        if self._ticked.get(side) == (places, texts, title):
+            return
+        self._ticked[side] = places, texts, title
+        item = self.plotItem.getAxis(side)
+        item.setTicks([list(zip(places, texts, strict=True))])
+        item.setLabel(escape(title), color=self.painter.theme.muted)
+        if side == "left":
+            item.setWidth(
+                max(map(metrics.horizontalAdvance, texts), default=0) + metrics.height() + 14
+            )
+        else:
+            item.setHeight(2 * metrics.height() + 10)

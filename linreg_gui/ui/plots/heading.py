@@ -1,0 +1,89 @@
+"""A plot's title and legend, above it so that they never hide a point."""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtWidgets import QApplication
+
+from linreg_gui.present.figure import Band, Figure, Line, Points, Rule
+from linreg_gui.present.format import shortened
+from linreg_gui.ui.plots.items import Painter, band_alpha
+from linreg_gui.ui.plots.labels import small_font
+
+Named = Points | Line | Band | Rule
+_SWATCH, _BETWEEN, _MOST_LINES = 20, 12, 3
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class Heading(pg.GraphicsWidget):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self._title = ""
+        self._entries: list[tuple[Named, str, QRectF]] = []
+        self._colours: Painter | None = None
+
+    def arrange(self, figure: Figure, colours: Painter, width: float, corner: float) -> None:
+        """The legend follows the title if all of it fits there, clear of the top right corner."""
+        named = {each.name: each for each in figure.layers if isinstance(each, Named) and each.name}
+        texts = [shortened(name, 32) for name in named]
+        small, bold = QFontMetricsF(small_font()), QFontMetricsF(_title_font())
+        widths = [_SWATCH + small.horizontalAdvance(text) + _BETWEEN for text in texts]
+        self._title = bold.elidedText(figure.title, Qt.TextElideMode.ElideRight, width)
+        line = bold.height() + 3
+        x, y = bold.horizontalAdvance(self._title) + 18 * bool(self._title), 0.0
+        if x + sum(widths) > width - corner and self._title and named:
+            x, y = 0, line
+        self._entries, self._colours = [], colours
+        for layer, text, needed in zip(named.values(), texts, widths, strict=True):
+            if x + needed - _BETWEEN > width and x > 0:
+                if y >= line * (_MOST_LINES - 1):
+                    break
+                x, y = 0, y + line
+            self._entries.append((layer, text, QRectF(x, y, needed, line)))
+            x += needed
+        self.setFixedHeight(y + line + 3 if self._title or named else 2)
+        self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if (colours := self._colours) is None:
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(_title_font())
+        painter.setPen(QColor(colours.theme.text))
+        line = QFontMetricsF(painter.font()).height() + 3
+        painter.drawText(QRectF(0, 0, self.width(), line), _LEFT, self._title)
+        painter.setFont(small_font())
+        for layer, text, box in self._entries:
+            _swatch(painter, layer, colours, QPointF(box.left() + 8, box.center().y()))
+            painter.setPen(QColor(colours.theme.muted))
+            painter.drawText(box.adjusted(_SWATCH, 0, 0, 0), _LEFT, text)
+
+
+def _title_font() -> QFont:
+    font = QApplication.font()
+    font.setPixelSize(small_font().pixelSize() + 1)
+    font.setWeight(QFont.Weight.DemiBold)
+    return font
+
+
+def _swatch(painter: QPainter, layer: Named, colours: Painter, at: QPointF) -> None:
+    colour = colours.colour(layer.colour)
+    if isinstance(layer, Band):
+        fill = colours.colour(layer.colour, band_alpha(layer) * (1.4 if layer.faint else 1.5))
+        painter.fillRect(QRectF(at.x() - 7, at.y() - 5, 14, 10), fill)
+    elif isinstance(layer, Points) and layer.crossed:
+        painter.setPen(QPen(colour, 1.8))
+        for arm in (QPointF(3, 3), QPointF(3, -3)):
+            painter.drawLine(at - arm, at + arm)
+    elif isinstance(layer, Points):
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(at, 3.5, 3.5)
+    else:
+        pen = QPen(colour, 2, c=Qt.PenCapStyle.FlatCap)
+        if isinstance(layer, Rule) or layer.dashed:
+            pen.setDashPattern([2, 1.5])
+        painter.setPen(pen)
+        painter.drawLine(at - QPointF(7, 0), at + QPointF(7, 0))

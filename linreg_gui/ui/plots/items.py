@@ -1,0 +1,179 @@
+"""A figure's layers as pyqtgraph items.
+
+Items are placed in units of the figure's frame, from 0 to 1, and not in the data's. Qt's painting
+and its SVG output both lose precision far from the origin, as with timestamps.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.present.density import Density
+from linreg_gui.present.figure import (
+    Band,
+    Bars,
+    Colour,
+    Labels,
+    Layer,
+    Line,
+    Points,
+    Range,
+    Rule,
+    Shading,
+    Tone,
+)
+from linreg_gui.ui.plots.labels import LabelsItem
+from linreg_gui.ui.theme import Theme, faded
+
+_FAR = 1e3  # frames; whatever lies beyond is brought in to here
+
+
+@dataclass(frozen=True)
+class Painter:
+    theme: Theme
+    frame: tuple[Range, Range]
+
+    def place(self, values: Any, axis: int) -> Floats:
+        low, high = self.frame[axis]
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.asarray(
+                np.clip((np.asarray(values, float) - low) / (high - low), -_FAR, _FAR)
+            )
+
+    def value(self, place: float, axis: int) -> float:
+        low, high = self.frame[axis]
+        return low + place * (high - low)
+
+    def colour(self, colour: Colour, alpha: float = 1) -> QColor:
+        theme = self.theme
+        if not isinstance(colour, Tone):
+            return faded(theme.groups[colour % len(theme.groups)], alpha)
+        codes = (theme.data, theme.accent, theme.faint, theme.bad, theme.text)
+        return faded(dict(zip(Tone, codes, strict=True))[colour], alpha)
+
+    def items(self, layer: Layer) -> list[Any]:
+        match layer:
+            case Points():
+                return self.dots(layer, np.arange(len(layer.x)))
+            case Line():
+                return [self._line(layer)]
+            case Band():
+                return [self._band(layer)]
+            case Bars():
+                return [self._bars(layer)]
+            case Rule():
+                return [self._rule(layer)]
+            case Labels():
+                x, y = self.place(layer.x, 0), self.place(layer.y, 1)
+                halo = faded(self.theme.surface, 0 if layer.centred else 0.7)
+                return [LabelsItem(layer, x, y, self.colour(layer.colour), halo)]
+            case Shading():
+                values = np.nan_to_num(layer.values)
+                colours = [self.colour(4), self.colour(Tone.MODEL)]
+                strength = np.clip(np.abs(values), 0, 1) * 0.75
+                return [self._image(colours, (values > 0).astype(int), strength, layer.x, layer.y)]
+
+    def dots(self, points: Points, which: Ints, chosen: bool = False) -> list[Any]:
+        count = len(points.x)
+        size = points.size * (
+            8 if count <= 60 else 7 if count <= 300 else 5 if count <= 2000 else 4
+        )
+        alpha = 1 if points.size > 1 else 0.8 if count <= 300 else 0.55
+        look: dict[str, Any] = {"size": size, "pen": None, "antialias": True}
+        if points.crossed:
+            look |= {"symbol": "x", "size": size + 3}
+        if chosen:
+            look |= {"size": look["size"] + 3, "pen": pg.mkPen(self.theme.surface)}
+            parts = [(which, QColor(self.theme.highlight))]
+        elif points.groups is None:
+            parts = [(which, self.colour(points.colour, alpha))]
+        else:
+            groups = points.groups[which] % len(self.theme.groups)
+            parts = [(which[groups == g], self.colour(int(g), alpha)) for g in np.unique(groups)]
+        items = []
+        for part, colour in parts:
+            part = part[np.isfinite(points.x[part]) & np.isfinite(points.y[part])]
+            x, y = self.place(points.x[part], 0), self.place(points.y[part], 1)
+            items.append(pg.ScatterPlotItem(x, y, brush=colour, **look))
+        return items
+
+    def cloud(self, points: Points, density: Density, chosen: bool = False) -> list[Any]:
+        """The strength of a cell goes with the logarithm of its count."""
+        counts = density.counts
+        share = np.log(np.maximum(counts, 1), dtype=np.float32) / np.log(max(counts.max(), 4))
+        strength = np.where(counts > 0, (0.55 if chosen else 0.22) + 0.75 * share, 0).clip(max=1)
+        colours = [QColor(self.theme.highlight) if chosen else self.colour(points.colour)]
+        index = np.zeros(counts.shape, int)
+        if points.groups is not None and not chosen:
+            colours = [self.colour(group) for group in range(len(self.theme.groups))]
+            index = points.groups[density.member] % len(colours)
+        image = self._image(colours, index, strength, density.x, density.y)
+        return [image, *self.dots(points, density.lone, chosen)]
+
+    def _pen(self, colour: Colour, width: float, dashed: bool) -> QPen:
+        pen: QPen = pg.mkPen(self.colour(colour), width=width)
+        if dashed:
+            pen.setDashPattern([4, 3])
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        return pen
+
+    def _line(self, line: Line) -> Any:
+        x, y = self.place(line.x, 0), self.place(line.y, 1)
+        pen = self._pen(line.colour, line.width, line.dashed)
+        item = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
+        # Qt takes seconds to outline one long, jagged, thick path.
+        item.setSegmentedLineMode("on" if len(x) > 300 and not line.dashed else "off")
+        return item
+
+    def _band(self, band: Band) -> Any:
+        known = np.isfinite(band.x) & np.isfinite(band.low) & np.isfinite(band.high)
+        x = self.place(np.concatenate([band.x[known], band.x[known][::-1]]), 0)
+        y = self.place(np.concatenate([band.low[known], band.high[known][::-1]]), 1)
+        item = _SmoothPath(pg.arrayToQPath(x, y))
+        item.setPen(Qt.PenStyle.NoPen)
+        item.setBrush(self.colour(band.colour, band_alpha(band)))
+        return item
+
+    def _bars(self, bars: Bars) -> Any:
+        return pg.BarGraphItem(
+            x0=self.place(bars.left, 0),
+            x1=self.place(bars.right, 0),
+            y0=self.place(np.zeros(len(bars.height)), 1),
+            y1=self.place(bars.height, 1),
+            brush=self.colour(bars.colour, 0.55),
+            pen=pg.mkPen(self.theme.surface) if len(bars.height) < 80 else pg.mkPen(None),
+        )
+
+    def _rule(self, rule: Rule) -> Any:
+        (left, right), (bottom, top) = self.frame
+        slope = rule.slope * (right - left) / (top - bottom)
+        x, y = (rule.x - left) / (right - left), (rule.y - bottom) / (top - bottom)
+        at = (x, 0.5) if np.isinf(slope) else (0.5, y + slope * (0.5 - x))
+        pen = self._pen(rule.colour, 1.2, dashed=True)
+        return pg.InfiniteLine(np.clip(at, -_FAR, _FAR), np.degrees(np.arctan(slope)), pen)
+
+    def _image(self, colours: list[QColor], index: Ints, alpha: Any, x: Range, y: Range) -> Any:
+        table = np.array([each.getRgb() for each in colours], np.uint8)
+        pixels = table[index.T]
+        pixels[..., 3] = alpha.T * 255
+        item = pg.ImageItem(np.ascontiguousarray(pixels), axisOrder="row-major", levels=None)
+        (left, right), (bottom, top) = self.place(x, 0), self.place(y, 1)
+        item.setRect(QRectF(QPointF(left, bottom), QPointF(right, top)))
+        return item
+
+
+def band_alpha(band: Band) -> float:
+    return 0.09 if band.faint else 0.22
+
+
+class _SmoothPath(QGraphicsPathItem):
+    def paint(self, painter: QPainter, *arguments: Any, **named: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillPath(self.path(), self.brush())

@@ -1,0 +1,267 @@
+"""A plot in the window: tied to the session's selection, with densities found in the worker."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QTimer, Signal, Slot
+from PySide6.QtGui import QEnterEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
+
+from linreg_gui.arrays import Ints
+from linreg_gui.data.atomic import write_bytes
+from linreg_gui.present.density import Density, densities, density, is_dense, within
+from linreg_gui.present.figure import Figure, Points, Range
+from linreg_gui.present.rows import row_description
+from linreg_gui.ui.jobs import Lane
+from linreg_gui.ui.pickers import pick_to_save
+from linreg_gui.ui.plots import export
+from linreg_gui.ui.plots.gestures import LiveCanvas
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.theme import look
+from linreg_gui.ui.widgets import (
+    add_action,
+    column,
+    panel,
+    passing_menu,
+    row,
+    text_label,
+    tip_text,
+    tool_button,
+)
+
+_REACH = 8  # pixels from the pointer within which a point is meant
+_HOW = "Drag to select rows, scroll to zoom, right-drag to pan, and double-click to reset."
+
+
+class PlotView(QWidget):
+    """With `picking`, a click or drag emits `picked` with its x and y, and selects nothing."""
+
+    picked = Signal(float, float)
+
+    def __init__(self, session: Session, captioned: bool = True, picking: bool = False) -> None:
+        super().__init__()
+        self._session, self._captioned = session, captioned
+        self._mode = "pick" if picking else "brush"
+        self.canvas = LiveCanvas(look().theme)
+        self._caption = text_label(role="small", wrap=True)
+        self._caption.setContentsMargins(10, 0, 10, 4)
+        self._densities: dict[Points, Density] = {}
+        self._marks: list[Any] = []
+        self._count_lane, self._lane = Lane(session.jobs, self), Lane(session.jobs, self)
+        self._recount = QTimer(self, singleShot=True, interval=30)
+        self._tools = self._make_tools()
+        self.setLayout(column(self.canvas, self._caption, spacing=0))
+        self.canvas.setMinimumSize(140, 110)
+        self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.canvas.mode = self._mode
+        self.canvas.setAccessibleName("Plot")
+        self._caption.hide()
+        self._connect()
+
+    @property
+    def figure(self) -> Figure:
+        return self.canvas.figure
+
+    def show_figure(self, figure: Figure, keep_view: bool = False) -> None:
+        """Quick enough for animation. With `keep_view` and the same frame, the zoom stays."""
+        same = figure.frame == self.figure.frame
+        self._count_lane.cancel()
+        self.canvas.draw(figure, keep_view)
+        self._densities = {k: v for k, v in self._densities.items() if same and k in figure.layers}
+        self.canvas.setAccessibleName(figure.title or "Plot")
+        self.canvas.setAccessibleDescription(f"{figure.caption} {_HOW}")
+        self._caption.setText(figure.caption)
+        self._caption.setVisible(self._captioned and bool(figure.caption))
+        self._mark_selection()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._mark_selection()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._tools.show()
+        self._tools.raise_()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._tools.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._tools.adjustSize()
+        self._tools.move(self.width() - self._tools.width() - 4, 0)
+
+    def _make_tools(self) -> QWidget:
+        pan = tool_button("move", "Pan", f"Drag to move the view. Otherwise: {_HOW}")
+        pan.setCheckable(True)
+        pan.toggled.connect(self._set_panning)
+        reset = tool_button("frame", "Reset view", "Show the whole plot", self.canvas.reset_view)
+        copy = tool_button("copy", "Copy plot", "Copy the plot as a picture", self.copy)
+        save = tool_button("save", "Save plot", "Save the plot as PNG or SVG", self.save)
+        tools = panel(row(pan, reset, copy, save, spacing=0), "surface")
+        tools.setParent(self)
+        tools.hide()
+        return tools
+
+    def _connect(self) -> None:
+        canvas = self.canvas
+        canvas.hovered.connect(self._hover)
+        canvas.tapped.connect(self._tap)
+        canvas.brushed.connect(self._brush)
+        canvas.picked.connect(self._pick)
+        canvas.menu_wanted.connect(self._show_menu)
+        canvas.copy_wanted.connect(self.copy)
+        canvas.box.sigRangeChanged.connect(self._view_moved)
+        canvas.box.sigResized.connect(self._view_moved)
+        self._recount.timeout.connect(self._count)
+        self._session.selected.connect(self._selection_changed)
+        look().changed.connect(self._restyle)
+
+    def _set_panning(self, panning: bool) -> None:
+        self.canvas.mode = "pan" if panning else self._mode
+
+    @Slot()
+    def _restyle(self) -> None:
+        self.canvas.set_theme(look().theme)
+        self.canvas.draw_densities(self._densities)
+        self._selection_changed()
+
+    def _view_moved(self, *_: object) -> None:
+        if self._densities and not self._recount.isActive():
+            self._recount.start()
+
+    def _linked(self) -> Iterator[tuple[Points, Ints]]:
+        """The layers of rows, unless rows have been deleted since the figure was made."""
+        total = len(self._session.selection)
+        for layer in self.figure.layers:
+            rows = layer.rows if isinstance(layer, Points) else None
+            if isinstance(layer, Points) and rows is not None and 0 <= layer.last_row < total:
+                yield layer, rows
+
+    @Slot()
+    def _selection_changed(self) -> None:
+        if self.isVisible():
+            self._mark_selection()
+
+    def _mark_selection(self, counted: dict[Points, Density] | None = None) -> None:
+        selection, painter, marks = self._session.selection, self.canvas.painter, []
+        for layer, rows in self._linked():
+            if counted and layer in counted:
+                marks += painter.cloud(layer, counted[layer], chosen=True)
+            elif not is_dense(layer) and len(which := np.flatnonzero(selection[rows])):
+                marks += painter.dots(layer, which, chosen=True)
+        self.canvas.remove(self._marks)
+        self._marks = self.canvas.add(marks, len(self.figure.layers) - 0.5)
+        dense = [layer for layer in self.figure.layers if is_dense(layer)]
+        linked = any(is_dense(layer) for layer, _ in self._linked())
+        if counted is None and (len(dense) > len(self._densities) or (linked and selection.any())):
+            self._count()
+
+    @Slot()
+    def _count(self) -> None:
+        figure, view, pixels = self.figure, self.canvas.shown, self.canvas.pixels
+        selection = self._session.selection
+        linked = [layer for layer, _ in self._linked() if is_dense(layer) and selection.any()]
+
+        def work() -> tuple[dict[Points, Density], dict[Points, Density]]:
+            chosen = {layer: density(layer, view, pixels, selection) for layer in linked}
+            return densities(figure, view, pixels), chosen
+
+        def done(found: tuple[dict[Points, Density], dict[Points, Density]]) -> None:
+            self._densities = found[0]
+            self.canvas.draw_densities(found[0])
+            self._mark_selection(found[1] if selection is self._session.selection else None)
+            if (view, pixels) != (self.canvas.shown, self.canvas.pixels):
+                self._view_moved()
+
+        self._count_lane.run("", work, done)
+
+    def _rectangle(self, first: QPointF, second: QPointF) -> tuple[Range, Range]:
+        x, y = zip(self.canvas.values_at(first), self.canvas.values_at(second), strict=True)
+        return (min(x), max(x)), (min(y), max(y))
+
+    def _row_at(self, pixel: QPointF) -> int | None:
+        reach = QPointF(_REACH, _REACH)
+        x, y = self._rectangle(pixel - reach, pixel + reach)
+        found: list[tuple[float, int]] = []
+        for layer, rows in self._linked():
+            if is_dense(layer) and layer not in self._densities:
+                continue
+            near = self._densities[layer].near(x, y) if is_dense(layer) else within(layer, x, y)
+            across = (layer.x[near] - sum(x) / 2) * (y[1] - y[0])
+            distances = np.hypot(across, (layer.y[near] - sum(y) / 2) * (x[1] - x[0]))
+            found += zip(distances.tolist(), rows[near].tolist(), strict=True)
+        return min(found)[1] if found else None
+
+    def _hover(self, pixel: QPointF) -> None:
+        row, project = self._row_at(pixel), self._session.project
+        if row is None or project is None:
+            QToolTip.hideText()
+            return
+        columns = project.dataset.names if project.spec is None else project.spec.columns
+        axes = dict.fromkeys((self.figure.x.title, self.figure.y.title, *columns[:8]))
+        text = tip_text(row_description(project.dataset, row, axes))
+        QToolTip.showText(self.canvas.mapToGlobal(pixel.toPoint()), text, self.canvas)
+
+    def _pick(self, pixel: QPointF) -> None:
+        self.picked.emit(*self.canvas.values_at(pixel))
+
+    def _tap(self, pixel: QPointF, adding: bool) -> None:
+        if any(self._linked()):
+            row = self._row_at(pixel)
+            self._session.select(np.array([] if row is None else [row], int), adding)
+
+    def _brush(self, first: QPointF, second: QPointF, adding: bool) -> None:
+        (x, y), linked = self._rectangle(first, second), list(self._linked())
+        session = self._session
+
+        def done(rows: Ints) -> None:
+            if rows.max(initial=0) < len(session.selection):
+                session.select(rows, adding)
+
+        if linked:
+            inside = (rows[within(layer, x, y)] for layer, rows in linked)
+            self._lane.run("", lambda: np.concatenate(list(inside)), done)
+
+    def _show_menu(self, pixel: QPointF) -> None:
+        menu, session = passing_menu(self), self._session
+        if session.selection.any() and any(self._linked()):
+            add_action(menu, "Exclude selected rows", session.exclude_selected)
+            add_action(menu, "Bring back selected rows", session.include_selected)
+            menu.addSeparator()
+        add_action(menu, "Reset view", self.canvas.reset_view)
+        add_action(menu, "Copy plot", self.copy)
+        add_action(menu, "Save plot as PNG or SVG…", self.save)
+        menu.popup(self.canvas.mapToGlobal(pixel.toPoint()))
+
+    @Slot()
+    def copy(self) -> None:
+        def done(figure: Figure, dense: export.Densities) -> None:
+            QApplication.clipboard().setImage(export.figure_image(figure, dense=dense))
+            self._session.tell("Copied the plot.")
+
+        self._export(done)
+
+    def save(self) -> None:
+        kinds = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
+        if (path := pick_to_save(self, "Save plot", self.figure.title, kinds)) is None:
+            return
+
+        def draw(figure: Figure, dense: export.Densities) -> None:
+            if path.suffix.lower() == ".svg":
+                content = partial(bytes, export.figure_svg(figure, dense=dense))
+            else:
+                content = partial(export.png_bytes, export.figure_image(figure, dense=dense))
+            told = f"Saved {path.name}."
+            self._lane.run(
+                "Saving", lambda: write_bytes(path, content()), lambda _: self._session.tell(told)
+            )
+
+        self._export(draw)
+
+    def _export(self, then: Any) -> None:
+        """The figure as it is zoomed."""
+        figure, (x, y) = self.figure, self.canvas.shown
+        figure = replace(figure, x=replace(figure.x, range=x), y=replace(figure.y, range=y))
+        self._lane.run("Drawing", partial(export.export_densities, figure), partial(then, figure))

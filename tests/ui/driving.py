@@ -1,0 +1,85 @@
+"""Using the window as a person does: by what its controls are called."""
+
+import time
+
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QWidget
+
+from linreg_gui.data.dataset import dataset_of
+from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.project.project import Project, Source
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def project_of(columns, formula=None, **options):
+    dataset = dataset_of(columns)
+    spec = formula and ModelSpec(parse_formula(formula, dataset.names), **options)
+    return Project(dataset, Source("table"), spec)
+
+
+def settle(owner, seconds=60):
+    """Run the event loop until the window's or session's jobs, and those they start, are done."""
+    deadline, quiet = time.monotonic() + seconds, 0
+    while quiet < 3:
+        assert time.monotonic() < deadline, "the jobs did not finish"
+        QApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        quiet = quiet + 1 if owner.jobs.idle else 0
+        time.sleep(0.001)
+
+
+def control(parent, name):
+    found = [
+        each
+        for each in parent.findChildren(QWidget)
+        if each.accessibleName() == name and each.isVisible()
+    ]
+    assert found, f"nothing called {name!r} is in view"
+    return found[0]
+
+
+def click(parent, name):
+    widget = control(parent, name)
+    assert widget.isEnabled(), f"{name!r} is disabled"
+    corner = widget.rect().center()
+    corner.setX(min(corner.x(), 12))  # on a tick box's box
+    QTest.mouseClick(widget, LEFT, pos=corner)
+
+
+def choose(parent, name, text):
+    """Open a drop-down list and pick an entry."""
+    box = control(parent, name)
+    assert box.findText(text) >= 0, [box.itemText(k) for k in range(box.count())]
+    QTest.mouseClick(box, LEFT)
+    box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)
+
+
+def type_into(parent, name, text):
+    field = control(parent, name)
+    field.setFocus()
+    QTest.keyClick(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClick(field, Qt.Key.Key_Backspace)
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def from_menu(menu, *path):
+    """Click an entry of a menu, by the start of its text and of each submenu's on the way."""
+    menu = menu or QApplication.activePopupWidget()
+    for text in path:
+        texts = [action.text().replace("&", "") for action in menu.actions()]
+        matches = [k for k, each in enumerate(texts) if each.startswith(text)]
+        assert matches, texts
+        action = menu.actions()[texts.index(text) if text in texts else matches[0]]
+        assert action.isEnabled(), f"{text!r} is disabled"
+        inner = [each for each in menu.findChildren(QMenu) if each.menuAction() is action]
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        menu = inner[0] if inner else None
+
+
+def shown_text(parent):
+    return "\n".join(each.text() for each in parent.findChildren(QLabel) if each.isVisible())
