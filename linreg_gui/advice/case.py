@@ -1,0 +1,156 @@
+"""A least-squares fit under review, with what several checks need from it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data.dataset import Kind
+from linreg_gui.errors import LinregError
+from linreg_gui.model.expression import Call, Expr, Number, label
+from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.stats.exact import fit_without_errors
+from linreg_gui.stats.influence import standardised_residuals
+from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.result import Fit
+
+_MOST_COEFFICIENTS = 3000
+_MOST_WORK = 1e11  # rows × columns², a few seconds
+_exact_fits: WeakKeyDictionary[Fit, Fit] = WeakKeyDictionary()
+
+
+class Unjudgeable(LinregError):
+    """There is no least-squares fit to check."""
+
+
+def judged(fit: Fit) -> Fit:
+    """The least-squares fit of the same model, whose residuals the checks are built for."""
+    if fit.factor is not None:
+        return fit
+    if fit not in _exact_fits:
+        _require_judgeable(fit.problem)
+        with progress.quietly():
+            _exact_fits[fit] = fit_without_errors(fit.problem)
+    return _exact_fits[fit]
+
+
+def _require_judgeable(problem: Problem) -> None:
+    width, n = problem.design.width, problem.n
+    if width > n:
+        raise Unjudgeable(
+            f"The checks need more rows than coefficients, and here are {n:,} for {width:,}."
+        )
+    if width > _MOST_COEFFICIENTS or (n * width**2 > _MOST_WORK and not problem.matrix.scattered):
+        raise Unjudgeable(
+            f"The checks need the exact fit, which is too slow with {width:,} coefficients."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A number that the residuals are held against: a predictor, or the fitted values."""
+
+    expr: Expr | None  # None for the fitted values
+    values: Floats
+    rows: Ints | None  # where `values` is a whole column of which only these rows are in use
+    degree: int  # the highest power of it in the model
+    sample: Floats  # of a few thousand values at most, sorted
+    is_date: bool = False
+
+    @property
+    def name(self) -> str:
+        return "the fitted values" if self.expr is None else label(self.expr)
+
+    def at(self, positions: slice | Ints = slice(None)) -> Floats:
+        return self.values[positions if self.rows is None else self.rows[positions]]
+
+    def quantile(self, share: float) -> float:
+        return float(self.sample[round(share * (len(self.sample) - 1))])
+
+    @cached_property
+    def ends(self) -> tuple[float, float]:
+        values = self.at()
+        return float(values.min()), float(values.max())
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many values the sample has."""
+        return 1 + int(np.count_nonzero(self.sample[1:] != self.sample[:-1]))
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    fit: Fit
+
+    @property
+    def problem(self) -> Problem:
+        return self.fit.problem
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self.fit.spec
+
+    @property
+    def has_errors(self) -> bool:
+        """Whether the user's method gives standard errors, for a choice of them to matter."""
+        return not self.spec.method.penalised and self.spec.method is not Method.HUBER
+
+    @property
+    def errors(self) -> Errors:
+        return self.spec.errors if self.has_errors else Errors.CLASSICAL
+
+    @cached_property
+    def z(self) -> Floats:
+        """Standardised residuals. NaN for a row of leverage 1, which has none."""
+        return standardised_residuals(self.fit)
+
+    @cached_property
+    def some(self) -> slice | Ints:
+        """A seeded few thousand positions, for quantiles and scales."""
+        n = self.fit.n
+        return slice(None) if n <= 4096 else np.sort(np.random.default_rng(0).integers(0, n, 4096))
+
+    @cached_property
+    def fitted(self) -> Variable:
+        values = self.fit.fitted
+        return Variable(None, values, None, 1, np.sort(values[self.some]))
+
+    @cached_property
+    def numbers(self) -> tuple[Variable, ...]:
+        """The numeric predictors. x, x^2 and poly(x, 3) are all the one variable x."""
+        degrees: dict[Expr, int] = {}
+        for variable in self.spec.formula.variables:
+            if self.problem.design.levels_of(variable) is None:
+                base, degree = base_of(variable)
+                degrees[base] = max(degree, degrees.get(base, 0))
+        return tuple(self._variable(*each) for each in degrees.items())
+
+    @cached_property
+    def categories(self) -> Mapping[Expr, tuple[str, ...]]:
+        found = (
+            (each, self.problem.design.levels_of(each)) for each in self.spec.formula.variables
+        )
+        return {variable: levels for variable, levels in found if levels is not None}
+
+    def codes(self, category: Expr) -> Ints:
+        return self.problem.used(self.problem.design.codes(category, self.problem.evaluator))
+
+    def _variable(self, expr: Expr, degree: int) -> Variable:
+        column, sample = self.problem.evaluator.column(expr), self.problem.sample
+        rows = sample.rows if sample.left_out else None
+        some = np.sort(column.values[self.some if rows is None else rows[self.some]])
+        return Variable(expr, column.values, rows, degree, some, column.kind is Kind.DATE)
+
+
+def base_of(variable: Expr) -> tuple[Expr, int]:
+    """What it is a whole power of, and which power."""
+    match variable:
+        case Call("poly" | "^", (base, Number(power))) if power >= 1 and power == int(power):
+            return base, int(power)
+    return variable, 1

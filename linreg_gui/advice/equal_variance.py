@@ -1,0 +1,110 @@
+"""Is the spread of the errors the same everywhere?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.finding import HINT, Check, Finding, Remedy, Verdict, decide, quiet, worst
+from linreg_gui.advice.linearity import best_transform
+from linreg_gui.advice.naming import multiple
+from linreg_gui.advice.spreads import Spread, spreads
+from linreg_gui.advice.trials import Trials, is_binary
+from linreg_gui.model.expression import Expr, Name, Number, Text, call, label, source
+from linreg_gui.model.spec import Errors
+
+_CHECK = Check.EQUAL_VARIANCE
+_ROBUST_NAMES = {
+    Errors.CLUSTER: "Clustered",
+    Errors.HAC: "Newey-West",
+    Errors.BOOTSTRAP: "Bootstrap",
+}
+
+
+def check_equal_variance(case: Case, trials: Trials) -> Finding:
+    found = spreads(case)
+    if not found:
+        message = "There are too few different rows to compare their spread."
+        if not case.spec.formula.terms:
+            message = "There is no predictor for the spread to change with."
+        return Finding(_CHECK, Verdict.NOT_CHECKED, message)
+    evidence = tuple(each.evidence for each in found)
+    place = worst(evidence)
+    if place is None:
+        well = "The spread is about the same throughout."
+        return quiet(_CHECK, evidence, case.fit.n, well, "some uneven spread")
+    spread, verdict = found[place], decide(evidence)
+    consequence = "The estimates stand, but their intervals and p-values do not."
+    if not case.has_errors:
+        consequence = "Predictions are much less precise in some places than in others."
+    message = f"The spread {_describe(case, spread, 'is')}."
+    if verdict is not Verdict.PROBLEM:
+        message = f"The spread {_describe(case, spread, 'looks')}."
+        consequence = "It could be chance. If not, intervals and p-values are off."
+    remedies = _remedies(case, trials, spread)
+    finding = Finding(_CHECK, verdict, message, consequence, remedies, evidence, spread.against)
+    if case.errors is Errors.CLASSICAL:
+        return finding
+    name = _ROBUST_NAMES.get(case.errors, case.errors.upper())
+    consequence = f"{name} errors allow for that. Prediction intervals still do not."
+    return replace(finding, verdict=Verdict.FINE, consequence=consequence, answered=True)
+
+
+def _describe(case: Case, spread: Spread, verb: str) -> str:
+    size = spread.evidence.size
+    times = f"{verb} {multiple(size)} times as wide" if size < 100 else f"{verb} far wider"
+    versus = "as" if size < 100 else "than"
+    name = "fitted values" if spread.against is None else label(spread.against)
+    if spread.against in case.categories:
+        if len(case.categories[spread.against]) > 12:
+            return f"{times} in some levels of {name} {versus} in others"
+        return f"{times} where {name} is {spread.wider} {versus} where it is {spread.narrower}"
+    if spread.wider in ("low", "high"):
+        return f"{times} at {spread.wider} {name} {versus} at {spread.narrower}"
+    name = "the fitted values" if spread.against is None else name
+    where = {"ends": "at the extremes", "middle": "in the middle"}
+    return f"{times} {where[spread.wider]} of {name} {versus} {where[spread.narrower]}"
+
+
+def _remedies(case: Case, trials: Trials, spread: Spread) -> tuple[Remedy, ...]:
+    remedies = [] if spread.wider in ("ends", "middle") else best_transform(trials, _is_even)
+    if case.has_errors and case.errors is Errors.CLASSICAL and trials.changes(Errors.HC3):
+        remedies.append(Remedy("Use robust (HC3) errors", case.spec.but(errors=Errors.HC3)))
+    weighted = trials.each(_weightings(case, spread))
+    return (*remedies, *next(([remedy] for remedy, after in weighted if _is_even(after)), []))
+
+
+def _is_even(case: Case) -> bool:
+    return not case.fit.testable or not any(each.evidence.shows(HINT) for each in spreads(case))
+
+
+def _weightings(case: Case, spread: Spread) -> Iterator[Remedy]:
+    spec, x = case.spec, spread.against
+    if spec.weights is not None:
+        yield Remedy("Remove the weights", spec.but(weights=None))
+    elif x is not None and x in case.categories:
+        if (weights := _by_level(case, x)) is not None:
+            yield Remedy(f"Weight by the spread in {label(x)}", spec.but(weights=source(weights)))
+    elif not is_binary(case.problem.y):
+        positive = (each.expr for each in case.numbers if each.sample[0] > 0 and each.ends[0] > 0)
+        if x is not None and x in positive and spread.wider in ("low", "high"):
+            for power in (call("^", x, Number(2)), x):
+                weights = call("/", Number(1), power) if spread.wider == "high" else power
+                yield Remedy(f"Weight by {label(weights)}", spec.but(weights=source(weights)))
+
+
+def _by_level(case: Case, category: Expr) -> Expr | None:
+    """One over each level's residual variance, where each has rows enough to show it."""
+    codes, levels, live = case.codes(category), case.categories[category], ~np.isnan(case.z)
+    counts = np.bincount(codes, live, len(levels))
+    if len(levels) > 6 or counts.min() < 10 or not isinstance(category, Name):
+        return None
+    variances = np.bincount(codes, np.where(live, case.z, 0) ** 2) / counts
+    if variances.min() < 1e-6:
+        return None
+    first, *others = (Number(float(f"{1 / each:.2g}")) for each in variances)
+    weights: Expr = first
+    for level, weight in zip(levels[1:], others, strict=True):
+        weights = call("ifelse", call("==", category, Text(level)), weight, weights)
+    return weights

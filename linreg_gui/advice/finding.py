@@ -1,0 +1,108 @@
+"""What a check reports, and the one rule that turns evidence into a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+
+from linreg_gui.arrays import Ints
+from linreg_gui.model.expression import Expr
+from linreg_gui.model.spec import ModelSpec
+
+ALARM = 0.01
+HINT = 0.05
+UPPER = 1.645  # standard errors from an estimate to its one-sided 95% bound
+
+
+class Check(StrEnum):
+    LINEARITY = "linearity"
+    INDEPENDENCE = "independence"
+    NORMALITY = "normality"
+    EQUAL_VARIANCE = "equal_variance"
+    INFLUENCE = "influence"
+    COLLINEARITY = "collinearity"
+
+
+class Verdict(StrEnum):
+    FINE = "fine"
+    PROBLEM = "problem"
+    UNCLEAR = "unclear"
+    NOT_CHECKED = "not_checked"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One departure from an assumption: how large it is, and whether chance could explain it."""
+
+    name: str
+    size: float
+    upper: float  # the size's upper 95% bound; NaN where the size is a fact about these rows
+    tolerance: float
+    p: float = np.nan  # adjusted for the probes tried
+
+    def shows(self, level: float = ALARM) -> bool:
+        return self.size >= self.tolerance and not self.p >= level
+
+    @property
+    def harmless(self) -> bool:
+        return self.size < self.tolerance and not self.upper >= self.tolerance
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    spec: ModelSpec
+    declares: bool = False  # it answers a question about the rows, and changes no estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    check: Check
+    verdict: Verdict
+    message: str
+    consequence: str = ""
+    remedies: tuple[Remedy, ...] = ()  # best first
+    evidence: tuple[Evidence, ...] = ()
+    culprit: Expr | None = None  # the predictor at fault, if it is one
+    rows: Ints = field(default_factory=lambda: np.empty(0, int))  # of the dataset, worst first
+    answered: bool = False  # the departure is there, but the method or its errors allow for it
+    caveat: str = ""  # what else could be faking it, which makes the verdict provisional
+
+    @property
+    def title(self) -> str:
+        if self.check is Check.INFLUENCE:
+            return "Influential rows"
+        return self.check.replace("_", " ").capitalize()
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, (self.message, self.consequence, self.caveat)))
+
+
+def decide(evidence: Sequence[Evidence]) -> Verdict:
+    if any(each.shows() for each in evidence):
+        return Verdict.PROBLEM
+    return Verdict.FINE if all(each.harmless for each in evidence) else Verdict.UNCLEAR
+
+
+def worst(evidence: Sequence[Evidence]) -> int | None:
+    """The place of the first line that shows a fault, or failing that of one that hints at it."""
+    shown = (k for level in (ALARM, HINT) for k, each in enumerate(evidence) if each.shows(level))
+    return next(shown, None)
+
+
+def quiet(check: Check, evidence: Sequence[Evidence], n: int, well: str, fault: str) -> Finding:
+    """The finding when nothing shows. `well` is the all-clear, and `fault` what was looked for."""
+    verdict, detected = decide(evidence), any(each.p < ALARM for each in evidence)
+    if verdict is Verdict.FINE:
+        message = f"{fault.capitalize()} is detectable, too small to matter." if detected else well
+    elif detected:
+        message = f"{fault.capitalize()} is detectable, probably too small to matter."
+    elif n < 40:
+        message = f"Nothing stands out, but {n} rows would miss most problems."
+    else:
+        message = f"Nothing stands out, though {n:,} rows could hide {fault}."
+    return Finding(check, verdict, message, evidence=tuple(evidence))

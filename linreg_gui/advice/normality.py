@@ -1,0 +1,183 @@
+"""Are the errors normal enough for the intervals to hold?"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.finding import (
+    HINT,
+    UPPER,
+    Check,
+    Evidence,
+    Finding,
+    Remedy,
+    Verdict,
+    decide,
+    quiet,
+    worst,
+)
+from linreg_gui.advice.linearity import best_transform
+from linreg_gui.advice.naming import opening, rows_text
+from linreg_gui.advice.outliers import outliers
+from linreg_gui.advice.robust import HUBER_LABEL, huber_gain
+from linreg_gui.advice.trials import Trials, is_binary
+from linreg_gui.arrays import Floats
+from linreg_gui.model.expression import Name, label
+from linreg_gui.model.spec import Errors, Method
+from linreg_gui.stats import shapiro
+from linreg_gui.stats.residual_tests import jarque_bera
+
+TAIL_TOLERANCE = 1.5  # percentage points by which a 2.5% tail may be off
+FAR_TOLERANCE = 0.5  # percent beyond 3.29 SD, where a normal has 0.1
+_CHECK = Check.NORMALITY
+_MOST_TO_RESAMPLE = 20
+_ROWS_A_COEFFICIENT = 15  # with as many, and 100 in all, averaging makes the estimates normal
+
+
+@dataclass(frozen=True)
+class _Shape:
+    evidence: tuple[Evidence, ...]
+    skew: float
+    kurtosis: float  # 0 for a normal
+
+
+def check_normality(case: Case, trials: Trials) -> Finding:
+    if is_binary(case.problem.y):
+        return _binary(case)
+    shape = _shape(case.z)
+    if shape is None:
+        return Finding(_CHECK, Verdict.NOT_CHECKED, "Too few residuals differ to show a shape.")
+    finding = _judge(case, trials, shape)
+    if not _is_small_count(case):
+        return finding
+    name = label(case.spec.formula.response)
+    advice = f"{name} looks like a small count, which Poisson regression suits better."
+    return replace(finding, consequence=f"{finding.consequence} {advice}".strip())
+
+
+def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
+    if worst(shape.evidence) is None:
+        well = "The errors are close to normal."
+        return quiet(_CHECK, shape.evidence, case.fit.n, well, "some non-normality")
+    verdict = decide(shape.evidence)
+    message, consequence = _describe(case, shape, verdict), _consequence(case, shape)
+    if verdict is not Verdict.PROBLEM:
+        consequence = "It could be chance. If not, prediction intervals are off."
+    finding = Finding(
+        _CHECK, verdict, message, consequence, _remedies(case, trials, shape), shape.evidence
+    )
+    if case.errors is Errors.BOOTSTRAP:
+        consequence = "Bootstrap errors allow for that. Prediction intervals still do not."
+    elif case.spec.method is Method.HUBER and shape.kurtosis > 0:
+        consequence = "Huber's fit allows for that, though single cases can still land far off."
+    else:
+        return finding
+    return replace(finding, verdict=Verdict.FINE, consequence=consequence, answered=True)
+
+
+def _shape(z: Floats) -> _Shape | None:
+    z = z[~np.isnan(z)]
+    n = len(z)
+    if n < 3 or np.ptp(z) < 1e-6:
+        return None
+    z -= z.mean()
+    z /= np.sqrt(z @ z / n)
+    p = shapiro.shapiro_wilk(z)[1] if n <= shapiro.MAX_ROWS else jarque_bera(z).p
+    squares = z * z
+    shares = 100 / n * np.array([np.count_nonzero(each) for each in (z < -1.96, z > 1.96)])
+    off, far = float(np.abs(shares - 2.5).max()), 100 / n * np.count_nonzero(squares > 3.29**2)
+
+    def reach(share: float) -> float:
+        return float(UPPER * np.sqrt(share * (100 - share) / n))
+
+    evidence = (
+        Evidence(
+            "Points by which a 2.5% tail is off",
+            off,
+            off + reach(max(shares.max(), 2.5)),
+            TAIL_TOLERANCE,
+            p,
+        ),
+        Evidence("Percent beyond 3.29 SD", far, far + reach(max(far, 0.1)), FAR_TOLERANCE, p),
+    )
+    return _Shape(evidence, float(squares @ z) / n, float(squares @ squares) / n - 3)
+
+
+def _describe(case: Case, shape: _Shape, verdict: Verdict) -> str:
+    wild = outliers(case, HINT)
+    if 0 < len(wild) <= 3:
+        rest = _shape(np.delete(case.z, wild))
+        if rest is None or worst(rest.evidence) is None or len(case.z) < 15:
+            names = opening(rows_text(case.problem.dataset, case.problem.sample.rows[wild]))
+            return f"{names} {'lies' if len(wild) == 1 else 'lie'} far outside the other errors."
+    sure = verdict is Verdict.PROBLEM
+    # Skew brings a kurtosis of about 1.5 times its square with it.
+    if abs(shape.skew) > 0.4 and shape.kurtosis < 1 + 4 * shape.skew**2:
+        side = "above" if shape.skew > 0 else "below"
+        return f"The errors {'are' if sure else 'look'} skewed, with a long tail {side} the fit."
+    have = "have" if sure else "seem to have"
+    if shape.kurtosis > 0:
+        return f"The errors {have} heavy tails: large misses are too common."
+    return f"The errors {have} short tails, or fall into separate clumps."
+
+
+def _estimates_are_safe(case: Case) -> bool:
+    return case.fit.n >= max(100, _ROWS_A_COEFFICIENT * case.fit.rank)
+
+
+def _consequence(case: Case, shape: _Shape) -> str:
+    if not case.has_errors:
+        return "The typical error says little about how far off one prediction can be."
+    if _is_short_tailed(shape):
+        return "The estimates are safe, but prediction intervals are off. Is a category missing?"
+    if _estimates_are_safe(case):
+        return "With this many rows the estimates are safe, but prediction intervals are not."
+    return "Intervals and p-values are only rough, and prediction intervals are off."
+
+
+def _remedies(case: Case, trials: Trials, shape: _Shape) -> tuple[Remedy, ...]:
+    spec, remedies = case.spec, []
+    if abs(shape.skew) > 0.25:
+        remedies = best_transform(trials, lambda after: _is_nearer_normal(after, shape))
+    if decide(shape.evidence) is not Verdict.PROBLEM or _is_short_tailed(shape):
+        return tuple(remedies)
+    # With many rows the bootstrap would only repeat the classical intervals.
+    wanted = case.has_errors and case.errors in (Errors.CLASSICAL, Errors.HC3)
+    wanted &= not _estimates_are_safe(case) and case.fit.rank <= _MOST_TO_RESAMPLE
+    if wanted and trials.changes(Errors.BOOTSTRAP):
+        remedies.append(Remedy("Use bootstrap intervals", spec.but(errors=Errors.BOOTSTRAP)))
+    if shape.kurtosis > 1 and huber_gain(trials) > 1.2:
+        remedies.append(Remedy(HUBER_LABEL, spec.but(method=Method.HUBER)))
+    return tuple(remedies)
+
+
+def _is_short_tailed(shape: _Shape) -> bool:
+    return shape.kurtosis < 0 and abs(shape.skew) < 0.4
+
+
+def _is_nearer_normal(after: Case, before: _Shape) -> bool:
+    shape = _shape(after.z) if after.fit.testable else None
+    if shape is None:
+        return True
+    was_problem = decide(before.evidence) is Verdict.PROBLEM
+    return worst(shape.evidence) is None or (
+        was_problem and decide(shape.evidence) is not Verdict.PROBLEM
+    )
+
+
+def _binary(case: Case) -> Finding:
+    name = label(case.spec.formula.response)
+    return Finding(
+        _CHECK,
+        Verdict.PROBLEM,
+        f"{name} takes only two values, so its errors cannot be normal.",
+        "Logistic regression suits it better. Here, prediction intervals mean nothing.",
+    )
+
+
+def _is_small_count(case: Case) -> bool:
+    y = case.problem.y
+    if not isinstance(case.spec.formula.response, Name) or y.min() != 0 or y.mean() >= 5:
+        return False
+    return bool((y == np.floor(y)).all())

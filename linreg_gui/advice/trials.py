@@ -1,0 +1,146 @@
+"""Fitting a candidate remedy, to see whether it helps before it is offered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.finding import Remedy
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data.dataset import Column, Dataset, numbers
+from linreg_gui.errors import LinregError
+from linreg_gui.model.expression import ROW, Call, Expr, Name, Number, call, label
+from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.stats.covariance import uncertainty
+from linreg_gui.stats.exact import fit_without_errors
+from linreg_gui.stats.problem import Problem, prepare
+
+MOST_ROWS = 20_000
+_RUN = 50  # a sample of a sequence is made of runs, so that neighbours stay neighbours
+_MOST_WORK = 2e10  # rows × columns² for all the trials of one review
+
+
+@dataclass(eq=False)
+class Trials:
+    """Of a very long table, trials see a seeded sample."""
+
+    case: Case
+    _tried: dict[ModelSpec, Case | None] = field(default_factory=dict)
+
+    @cached_property
+    def before(self) -> Case:
+        """The model as it stands, on the rows that the trials see."""
+        return (self._rows is not None and self.fit(self.case.spec)) or self.case
+
+    def each(self, remedies: Iterable[Remedy]) -> Iterator[tuple[Remedy, Case]]:
+        """Those that can be fitted, with their fits."""
+        for remedy in remedies:
+            if (after := self.fit(remedy.spec)) is not None:
+                yield remedy, after
+
+    def fit(self, spec: ModelSpec) -> Case | None:
+        if spec not in self._tried:
+            width = self.case.problem.design.width
+            spent = len(self._tried) * min(self.case.fit.n, MOST_ROWS) * width**2
+            if len(self._tried) >= 3 and spent > _MOST_WORK:
+                return None
+            self._tried[spec] = self._fit(spec)
+        return self._tried[spec]
+
+    def problem(self, spec: ModelSpec) -> Problem:
+        whole, rows = self.case.problem, self._rows
+        if rows is None:
+            return prepare(whole.dataset, spec, whole.omitted)
+        picked = (whole.dataset[name] for name in spec.columns)
+        columns = (Column(each.name, each.kind, each.values[rows], each.levels) for each in picked)
+        return prepare(Dataset((*columns, numbers(label(ROW), rows + 1))), spec)
+
+    def widening(self, errors: Errors) -> Floats | None:
+        """Each standard error as a multiple of the classical one. None if they cannot be had."""
+        # Resampling or dropping rows would shrink the groups, and so hide what they do.
+        fit = (self.case if errors in (Errors.CLUSTER, Errors.HAC) else self.before).fit
+        if not fit.testable:
+            return None
+        try:
+            with progress.quietly():
+                robust = uncertainty(fit, errors).std_errors
+        except LinregError:
+            return None
+        classical = uncertainty(fit, Errors.CLASSICAL).std_errors
+        return robust / np.where(classical > 0, classical, np.nan)
+
+    def changes(self, errors: Errors) -> bool:
+        """Whether these standard errors can be had, and differ from the classical ones."""
+        ratios = self.widening(errors)
+        return ratios is not None and bool(np.nanmax(np.abs(ratios - 1)) > 0.01)
+
+    @cached_property
+    def responses(self) -> tuple[Remedy, ...]:
+        """The usual rungs of the Box-Cox ladder that the response allows, likeliest first."""
+        spec, y = self.case.spec, self.case.problem.y
+        response, low, high = spec.formula.response, float(y.min()), float(y.max())
+        if low < 0 or not isinstance(response, Name) or self.case.fit.n < 8 or is_binary(y):
+            return ()
+        options: list[Expr] = [call("sqrt", response), call("^", response, Number(2))]
+        if low > 0:
+            options = [call("log", response), *options, call("/", Number(1), response)]
+        elif high > 10:
+            options.insert(1, call("log1p", response))
+        return tuple(
+            Remedy(f"Use {label(each)}", spec.but(formula=spec.formula.with_response(each)))
+            for each in options
+        )
+
+    @cached_property
+    def _rows(self) -> Ints | None:
+        problem = self.case.problem
+        if problem.n <= MOST_ROWS:
+            return None
+        run = _RUN if problem.spec.is_sequence else 1
+        starts = np.random.default_rng(0).choice(problem.n // run, MOST_ROWS // run, replace=False)
+        places = (starts[:, None] * run + np.arange(run)).ravel()
+        order = problem.sequence
+        return problem.sample.rows[np.sort(places if order is None else order[places])]
+
+    def _fit(self, spec: ModelSpec) -> Case | None:
+        try:
+            with progress.quietly():
+                fit = fit_without_errors(self.problem(spec))
+        except LinregError:
+            return None
+        keeps_rows = fit.n == min(self.case.fit.n, MOST_ROWS)
+        return Case(fit) if keeps_rows and fit.df_residual > 1 else None
+
+
+def is_binary(values: Floats) -> bool:
+    low, high = values.min(), values.max()
+    return all(((part == low) | (part == high)).all() for part in (values[:100], values))
+
+
+def misfit(case: Case) -> float:
+    """The BIC of the response column itself, so that it compares across transforms of it."""
+    fit, response = case.fit, case.spec.formula.response
+    if fit.model.perfect:
+        return -np.inf
+    stretch = 0.0  # the log of the transform's Jacobian
+    y = case.problem.y
+    match response:
+        case Call("log" | "log1p", (Name(),)):
+            stretch = -float(y.sum())
+        case Call("sqrt", (Name(),)):
+            stretch = -float(np.log(2 * _off_zero(y)).sum())
+        case Call("/", (Number(1), Name())):
+            stretch = 2 * float(np.log(np.abs(y)).sum())
+        case Call("^", (Name(), Number(2))):
+            stretch = float(np.log(2 * np.sqrt(_off_zero(y))).sum())
+    return float(fit.n * np.log(fit.rss / fit.n) - 2 * stretch + fit.rank * np.log(fit.n))
+
+
+def _off_zero(values: Floats) -> Floats:
+    """A zero stands for something below the least value seen."""
+    return np.maximum(values, values[values > 0].min() / 2)

@@ -1,0 +1,79 @@
+"""With no order or groups declared, file order proves nothing, but it can prompt a question."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linreg_gui.advice import likeness
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
+from linreg_gui.advice.trials import MOST_ROWS
+from linreg_gui.arrays import Floats
+from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.model.expression import label
+
+QUESTION = "Are the rows in time order, or grouped?"
+_CHECK = Check.INDEPENDENCE
+_MOST_COLUMNS = 200
+_LEAST_SHARE = 0.1  # of the errors' variance, beyond chance, for a grouping to be suggested
+
+
+def look_for_dependence(case: Case) -> Finding:
+    y = case.problem.y
+    if _is_sorted(y) or _is_sorted(y[::-1]):
+        name = label(case.spec.formula.response)
+        message = f"The table is sorted by {name}, so the order of its rows tells nothing."
+        return Finding(_CHECK, Verdict.NOT_CHECKED, message)
+    found, dates = likeness.of_neighbours(case, None), list(_telling_dates(case))
+    evidence = () if found is None else (found.evidence,)
+    if found is not None and found.evidence.shows():
+        pattern = "similar" if found.correlation > 0 else "opposite"
+        message = f"Neighbouring rows have {pattern} errors (correlation {found.correlation:.2f})."
+        in_order = Remedy("They are in time order", case.spec.but(in_order=True), declares=True)
+        answers = [*(dates or [in_order]), *_groupings(case)]
+    elif dates:
+        message, answers = "Rows that are close in time have similar errors.", dates
+    else:
+        message = "No time order or grouping is declared, and nothing hints at one."
+        return Finding(_CHECK, Verdict.NOT_CHECKED, message, evidence=evidence)
+    return Finding(_CHECK, Verdict.UNCLEAR, message, QUESTION, tuple(answers), evidence)
+
+
+def _is_sorted(values: Floats) -> bool:
+    return all((part[1:] >= part[:-1]).all() for part in (values[:100], values))
+
+
+def _complete_columns(case: Case) -> Iterator[Column]:
+    """Declaring a column with gaps would lose rows."""
+    response = case.spec.columns[0]
+    columns = case.problem.dataset.columns[:_MOST_COLUMNS]
+    return (column for column in columns if column.name != response and column.complete)
+
+
+def _telling_dates(case: Case) -> Iterator[Remedy]:
+    if not any(column.kind is Kind.DATE for column in case.problem.dataset.columns):
+        return
+    for column in [each for each in _complete_columns(case) if each.kind is Kind.DATE][:2]:
+        order = np.argsort(case.problem.used(column.values), kind="stable")
+        found = likeness.of_neighbours(case, order)
+        if found is not None and found.evidence.shows():
+            spec = case.spec.but(order=column.name)
+            yield Remedy(f"They are in order of {column.name}", spec, declares=True)
+
+
+def _groupings(case: Case) -> list[Remedy]:
+    """The two columns whose runs of equal values best account for the errors."""
+    rows = case.problem.sample.rows[:MOST_ROWS]
+    errors, scores = case.fit.weighted_residuals[:MOST_ROWS], {}
+    for column in _complete_columns(case):
+        values = column.values[rows]
+        runs = np.append(0, np.cumsum(values[1:] != values[:-1]))
+        count = int(runs[-1]) + 1
+        if 1 < count <= 0.6 * len(rows) and len(np.unique(values)) >= 0.8 * count:
+            between = float(np.bincount(runs, errors) ** 2 @ (1 / np.bincount(runs)))
+            scores[column.name] = between / float(errors @ errors) - count / len(rows)
+    best = sorted((name for name in scores if scores[name] > _LEAST_SHARE), key=scores.__getitem__)
+    return [
+        Remedy(f"They are grouped by {name}", case.spec.but(cluster=name), declares=True)
+        for name in best[::-1][:2]
+    ]
