@@ -8,8 +8,8 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data import arrow, store
-from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, date_text
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, date_text, recoded
 from linreg_gui.data.edits import free_name
 from linreg_gui.data.reading import counted
 from linreg_gui.model.expression import Name, label
@@ -83,7 +83,7 @@ def row_notes(scored: Scored) -> Column:
         f"{'No prediction' if reasons[0] in refusals else 'Extrapolated'}: {'; '.join(reasons)}."
         for reasons in notes
     ]
-    return store.recoded("note", codes, arrow.strings(texts))
+    return recoded("note", codes, arrow.strings(texts))
 
 
 def scored_dataset(scored: Scored) -> Dataset:
@@ -135,7 +135,12 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
     return Table(f"Predicted {predicted_name(saved)}", tuple(fields), rows=rows)
 
 
-def scoring_notices(scored: Scored, rows: Ints | None = None) -> list[str]:
+def scoring_notices(scored: Scored) -> list[str]:
+    others = accuracy_notice(scored), interval_notice(scored), scale_notice(scored.saved)
+    return row_notices(scored) + [notice for notice in others if notice]
+
+
+def row_notices(scored: Scored, rows: Ints | None = None) -> list[str]:
     def notices(groups: Sequence[LeftOut], state: str) -> Iterator[str]:
         for each in groups[:_MOST_NOTICES]:
             where = row_list(each.rows if rows is None else rows[each.rows])
@@ -143,13 +148,7 @@ def scoring_notices(scored: Scored, rows: Ints | None = None) -> list[str]:
         if len(groups) > _MOST_NOTICES:
             yield f"More rows are {state} for other reasons: see each row's note."
 
-    return [
-        *notices(_refusals(scored), "not predicted"),
-        *notices(scored.doubts, "extrapolated"),
-        *filter(
-            None, [accuracy_notice(scored), interval_notice(scored), scale_notice(scored.saved)]
-        ),
-    ]
+    return [*notices(_refusals(scored), "not predicted"), *notices(scored.doubts, "extrapolated")]
 
 
 def accuracy_notice(scored: Scored) -> str:

@@ -28,6 +28,14 @@ from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.stats.scope import Input
 
 
+class MissingColumns(LinregError):
+    """The reading goes with it, since another sheet may have them."""
+
+    def __init__(self, message: str, reading: Reading) -> None:
+        super().__init__(message)
+        self.reading = reading
+
+
 def read_cases(
     saved: SavedModel, read: Callable[[ReadOptions], Reading], options: ReadOptions = AUTOMATIC
 ) -> Reading:
@@ -35,7 +43,7 @@ def read_cases(
     kinds = tuple((each.name, each.kind) for each in saved.inputs)
     reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=True))
     dataset = reading.dataset
-    _require_predictors(saved, dataset)
+    _require_predictors(saved, reading)
     for each in saved.inputs:
         if each.kind is Kind.CATEGORY and each.name in dataset:
             dataset = replace_column(dataset, each.name, _respelled(dataset[each.name], each))
@@ -108,20 +116,23 @@ def _taken(column: Column, rows: Ints) -> Column:
     return replace(column, values=column.values[rows], unread=unread)
 
 
-def _require_predictors(saved: SavedModel, dataset: Dataset) -> None:
+def _require_predictors(saved: SavedModel, reading: Reading) -> None:
+    dataset = reading.dataset
     missing = [each for each in saved.predictors if each.name not in dataset]
     if not missing:
         return
     if missing[0].name == label(ROW):
-        raise LinregError(
+        raise MissingColumns(
             f"The model has a trend in the row's number, which ran up to {missing[0].high:,.0f}. "
-            f"Add a column named {label(ROW)} that gives each new row's place in that sequence."
+            f"Add a column named {label(ROW)} that gives each new row's place in that sequence.",
+            reading,
         )
     spare = set(dataset.names).difference(each.name for each in saved.inputs)
     others = f" It also needs {quoted((each.name for each in missing[1:]), 8)}."
-    raise LinregError(
+    raise MissingColumns(
         f"The table lacks a predictor of the model. {no_such_column(missing[0].name, spare)}"
-        f"{others if missing[1:] else ''} The table's columns are {quoted(dataset.names, 8)}."
+        f"{others if missing[1:] else ''} The table's columns are {quoted(dataset.names, 8)}.",
+        reading,
     )
 
 

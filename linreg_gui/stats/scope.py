@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
@@ -31,6 +32,16 @@ class Input(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     typical: float = 0.0  # about the median; for a category, the place of its commonest level
     whole: bool = False  # all its values are whole numbers
     levels: tuple[str, ...] = ()
+
+    @property
+    def decimals(self) -> int:
+        """Enough to cross the range in a few hundred steps, or in whole ones."""
+        span = min(self.high - self.low, 1e300)
+        decimals = 2 - math.floor(math.log10(span)) if span > 0 else 17
+        return min(decimals, 0) if self.whole else decimals
+
+    def rounded(self, value: float) -> float:
+        return min(max(round(value, self.decimals), self.low), self.high)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +77,9 @@ def input_of(column: Column, problem: Problem) -> Input:
     some = np.sort(values[:: len(values) // 10_000 + 1])
     whole = bool((some == np.rint(some)).all() and (values == np.rint(values)).all())
     low, high, middle = float(values.min()), float(values.max()), float(some[len(some) // 2])
-    return Input(column.name, column.kind, low, high, middle, whole)
+    seen = Input(column.name, column.kind, low, high, middle, whole)
+    repeated = np.count_nonzero(some == middle) > 1  # then it may be a level, as in factor(x)
+    return seen if repeated else msgspec.structs.replace(seen, typical=seen.rounded(middle))
 
 
 def hull_of(fit: Fit) -> Hull | None:

@@ -1,0 +1,83 @@
+"""One case, typed in."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Slot
+
+from linreg_gui.present.figure import Figure
+from linreg_gui.present.format import DASH
+from linreg_gui.present.one_case import Answer, case_answer, contribution_table, profile_figure
+from linreg_gui.present.table import Table
+from linreg_gui.stats.new_cases import typed_case
+from linreg_gui.stats.saved_model import SavedModel
+from linreg_gui.stats.scoring import score
+from linreg_gui.ui.plots.view import PlotView
+from linreg_gui.ui.predict.form import CaseForm
+from linreg_gui.ui.predict.page import AnswerView, Page, Subject, failure_text
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.tables import TableCard
+from linreg_gui.ui.widgets import button, column, panel, row, scrolling, text_label
+
+
+class _Result(NamedTuple):
+    answer: Answer
+    terms: Table | None = None
+    profile: Figure | None = None
+
+
+class CasePage(Page[_Result]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "")
+        self._moved = ""  # the input last changed, along which the plot runs
+        self.form, self.answer = CaseForm(), AnswerView(wide=True)
+        self.plot, self.terms = PlotView(session), TableCard(session, whole=6)
+        self.reset_button = button(
+            "Reset", "Put every input back to its usual value", self.reset, "link"
+        )
+        top = row(text_label("Values", "heading"), None, self.reset_button)
+        left = column(top, scrolling(panel(column(self.form, margins=(0, 0, 4, 0)))))
+        results = column(self.answer, self.plot, self.terms, None)
+        results.setStretch(1, 1000)
+        self.results.setLayout(results)
+        layout = row(left, self.results, spacing=18)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 7)
+        self.setLayout(layout)
+        self.form.edited.connect(self._edited)
+        session.opened.connect(self.form.reset)
+
+    def reset(self) -> None:
+        self.form.reset()
+        self.refresh()
+
+    def job(self, subject: Subject) -> Callable[[], _Result]:
+        saved = subject.saved
+        self.form.show_inputs(saved, saved.predictors + saved.weighting)
+        return partial(_work, saved, self.form.texts, self._moved)
+
+    def present(self, result: _Result) -> None:
+        self.answer.show_answer(result.answer)
+        self.terms.setVisible(result.terms is not None)
+        self.plot.setVisible(result.profile is not None)
+        if result.terms is not None:
+            self.terms.show_table(result.terms)
+        if result.profile is not None:
+            self.plot.show_figure(result.profile)
+
+    def explain(self, error: Exception) -> None:
+        self.present(_Result(Answer("No prediction", DASH, warning=failure_text(error))))
+
+    @Slot(str)
+    def _edited(self, name: str) -> None:
+        self._moved = name
+        self.refresh()
+
+
+def _work(saved: SavedModel, texts: dict[str, str], moved: str) -> _Result:
+    scored = score(saved, typed_case(saved, texts))
+    if scored.prediction.refused or not saved.predictors:
+        return _Result(case_answer(scored))
+    along = next((seen for seen in saved.predictors if seen.name == moved), saved.predictors[0])
+    return _Result(case_answer(scored), contribution_table(scored), profile_figure(scored, along))

@@ -1,0 +1,132 @@
+"""A field for each of a model's inputs, in the columns' own units."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+
+from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.stats.new_cases import choices, typed_column, typical_column
+from linreg_gui.stats.saved_model import SavedModel
+from linreg_gui.stats.scope import Input
+from linreg_gui.stats.scoring import range_text
+from linreg_gui.ui.controls import ElidedLabel
+from linreg_gui.ui.widgets import Choice, clear, column, described, row, text_label, with_role
+
+_MOST_FIELDS = 30  # the others are found by name
+_MOST_STEPS = 1000
+
+
+class ValueField(QWidget):
+    """A box to type in, and a slider over the range that was fitted."""
+
+    def __init__(self, seen: Input, text: str, act: Callable[[str], object]) -> None:
+        super().__init__()
+        self._seen, self._act = seen, act
+        fitted = f"The fitted rows run from {range_text(seen)}."
+        self.box = described(QLineEdit(text), seen.name, f"The case's {seen.name}. {fitted}")
+        self.box.setFixedWidth(
+            self.fontMetrics().horizontalAdvance("0" * (9 if seen.kind is Kind.NUMBER else 11)) + 14
+        )
+        self.box.setCursorPosition(0)
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), f"{seen.name} slider", fitted)
+        self.slider.setMaximum(
+            round(min((seen.high - seen.low) * 10.0 ** min(seen.decimals, 300), _MOST_STEPS))
+        )
+        self.slider.setSingleStep(max(self.slider.maximum() // 100, 1))
+        self.slider.setPageStep(max(self.slider.maximum() // 10, 1))
+        self.slider.setEnabled(seen.high > seen.low)
+        self.setLayout(row(self.box, self.slider, spacing=8))
+        self._place(text)
+        self.box.textEdited.connect(self._typed)
+        self.slider.valueChanged.connect(self._slid)
+
+    def _typed(self, text: str) -> None:
+        self._place(text)
+        self._act(text)
+
+    def _place(self, text: str) -> None:
+        seen, value = self._seen, typed_column(self._seen, [text]).values[0]
+        with_role(self.box, "" if np.isfinite(value) else "invalid")
+        if np.isfinite(value) and seen.high > seen.low:
+            share = (min(max(value, seen.low), seen.high) - seen.low) / (seen.high - seen.low)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(share * self.slider.maximum()))
+
+    def _slid(self, step: int) -> None:
+        seen, share = self._seen, step / self.slider.maximum()
+        value = seen.low * (1 - share) + seen.high * share
+        text = Column(
+            "", seen.kind, np.array([seen.rounded(value) if 0 < share < 1 else value])
+        ).text(0)
+        with_role(self.box, "").setText(text)
+        self.box.setCursorPosition(0)
+        self._act(text)
+
+
+class CaseForm(QWidget):
+    """What was typed outlasts a change of model. The other inputs have their usual values."""
+
+    edited = Signal(str)  # the input's name
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: dict[str, str] = {}
+        self.fields: dict[str, ValueField | Choice] = {}
+        self._options: dict[Input, tuple[str, ...]] = {}
+        self._weighting: tuple[Input, ...] = ()
+        self._saved: SavedModel | None = None
+        self.search = described(QLineEdit(placeholderText="Find a predictor"), "Find a predictor")
+        self.search.textEdited.connect(self._build)
+        self._more, self._list = text_label(role="small", wrap=True), column(spacing=8)
+        self.setLayout(column(self.search, self._list, self._more, None, spacing=8))
+
+    def show_inputs(self, saved: SavedModel, inputs: tuple[Input, ...]) -> None:
+        if saved is self._saved:
+            return
+        options = {seen: choices(saved, seen) for seen in inputs}
+        self._saved, self._weighting = saved, saved.weighting
+        if options != self._options or not options:
+            self._options = options
+            self.search.clear()
+            self.search.setVisible(len(options) > _MOST_FIELDS)
+            self._forget_lost_levels()
+            self._build()
+
+    def reset(self) -> None:
+        self.texts = {}
+        self._build()
+
+    def _forget_lost_levels(self) -> None:
+        for seen, options in self._options.items():
+            if options and seen.name in self.texts and self.texts[seen.name] not in options:
+                del self.texts[seen.name]
+
+    def _build(self) -> None:
+        clear(self._list)
+        wanted = self.search.text().strip().casefold()
+        found = [seen for seen in self._options if wanted in seen.name.casefold()]
+        self.fields = {seen.name: self._add(seen) for seen in found[:_MOST_FIELDS]}
+        hidden = len(self._options) - len(self.fields)
+        self._more.setText(f"{hidden:,} more are as you set them, or else at their usual values.")
+        self._more.setVisible(hidden > 0)
+
+    def _add(self, seen: Input) -> ValueField | Choice:
+        text = self.texts.get(seen.name, typical_column(seen).text(0))
+        act, options = partial(self._enter, seen.name), self._options[seen]
+        field: ValueField | Choice
+        if options or seen.kind is Kind.CATEGORY:
+            field, hint = Choice(seen.name, f"The case's {seen.name}", act), ""
+            field.offer(zip(options, options, strict=True), text)
+        else:
+            field, hint = ValueField(seen, text, act), range_text(seen)
+        name = seen.name + (" (for the weight)" if seen in self._weighting else "")
+        heading = row(ElidedLabel(name), None, ElidedLabel(hint, "small"))
+        self._list.addLayout(column(heading, field, spacing=2))
+        return field
+
+    def _enter(self, name: str, text: str) -> None:
+        self.texts = self.texts | {name: text}  # a new one, as a worker may be reading the last
+        self.edited.emit(name)

@@ -1,0 +1,42 @@
+"""The three ways to use a model, one at a time."""
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from linreg_gui.ui.controls import Segments
+from linreg_gui.ui.predict.calibration_page import CalibrationPage
+from linreg_gui.ui.predict.case_page import CasePage
+from linreg_gui.ui.predict.page import Subject
+from linreg_gui.ui.predict.table_page import TablePage
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import column, row
+
+
+class Pages(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.case, self.table = CasePage(session), TablePage(session)
+        self.calibration = CalibrationPage(session)
+        self._pages = self.case, self.table, self.calibration
+        self.segments = Segments(
+            [
+                ("One case", "Type values, or move sliders, and see the prediction"),
+                ("Many rows", "Predict a file, a pasted block or the rows with a blank response"),
+                ("Calibration", "From a measured response back to the one predictor"),
+            ],
+            self._turn,
+        )
+        self._stack = QStackedLayout()
+        for page in self._pages:
+            self._stack.addWidget(page)
+        top = row(self.segments, None)
+        self.setLayout(column(top, self._stack, spacing=8, margins=(12, 8, 12, 8)))
+
+    def show_subject(self, subject: Subject | None) -> None:
+        for page in self._pages:
+            page.show_subject(subject)
+
+    def _turn(self, index: int) -> None:
+        by_keyboard = self.segments.buttons[index].hasFocus()
+        self._stack.setCurrentIndex(index)
+        if not by_keyboard:
+            (self.case, self.table, self.calibration.readings)[index].setFocus()

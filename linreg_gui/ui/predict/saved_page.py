@@ -1,0 +1,43 @@
+"""A model that was opened from its file, with no dataset."""
+
+from PySide6.QtWidgets import QFrame, QSplitter
+
+from linreg_gui.present import format as show
+from linreg_gui.present.fit_tables import coefficient_table
+from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES, equation
+from linreg_gui.stats.saved_model import SavedModel
+from linreg_gui.ui.predict.page import Subject
+from linreg_gui.ui.predict.pages import Pages
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.tables import TableCard
+from linreg_gui.ui.widgets import column, panel, text_label, with_role
+
+
+class SavedModelPage(QFrame):
+    def __init__(self, session: Session, saved: SavedModel) -> None:
+        super().__init__()
+        self.pages, self.coefficients = Pages(session), TableCard(session)
+        self.coefficients.show_table(coefficient_table(saved.model))
+        self.pages.show_subject(Subject(saved))
+        title = text_label(equation(saved.model), "large", wrap=True)
+        about = text_label(_description(saved), "muted", wrap=True)
+        parts = QSplitter(childrenCollapsible=False, handleWidth=1)
+        parts.addWidget(self.pages)
+        parts.addWidget(panel(column(self.coefficients, margins=(12, 8, 12, 8))))
+        parts.setSizes([760, 520])
+        layout = column(column(title, about, spacing=2, margins=12), parts, spacing=0)
+        layout.setStretch(1, 1)
+        with_role(self, "surface").setLayout(layout)
+
+
+def _description(saved: SavedModel) -> str:
+    model = saved.model
+    facts = [
+        f"A saved model, fitted to {saved.rows_used:,} rows",
+        METHOD_NAMES[model.spec.method],
+        *([f"weights {model.spec.weights}"] if model.spec.weights else []),
+        *([f"{ERROR_NAMES[model.spec.errors]} standard errors"] if model.uncertainty else []),
+        f"R² {show.fraction(saved.r_squared)}",
+        f"typical error {show.number(model.sigma)}",
+    ]
+    return "  ·  ".join(facts)

@@ -1,0 +1,32 @@
+"""The Predict tab of the open project."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Slot
+
+from linreg_gui.stats.result import Fit
+from linreg_gui.stats.saved_model import saved_model
+from linreg_gui.ui.panes import FitPane
+from linreg_gui.ui.predict.page import Subject
+from linreg_gui.ui.predict.pages import Pages
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import column
+
+
+class PredictTab(FitPane[Subject]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Preparing to predict")
+        self.pages = Pages(session)
+        self.body.setLayout(column(self.pages))
+        session.fitted.connect(self._withdraw)
+
+    def job(self, fit: Fit) -> Callable[[], Subject]:
+        return lambda: Subject(saved_model(fit), fit)
+
+    def present(self, result: Subject) -> None:
+        self.pages.show_subject(result)
+
+    @Slot()
+    def _withdraw(self) -> None:
+        """So that nothing more is predicted or exported from the last model."""
+        self.pages.show_subject(None)
