@@ -9,7 +9,6 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -31,11 +30,11 @@ _PREFIX = "work-"
 @dataclass(frozen=True)
 class Recoverable:
     name: str  # of the project's table
-    when: datetime
-    folder: Path
+    time: float  # of its last save, in seconds since 1970
+    path: Path  # of its folder
 
     def discard(self) -> None:
-        if (claim := _Claim(self.folder)).held:
+        if (claim := _Claim(self.path)).held:
             claim.remove()
 
 
@@ -79,9 +78,9 @@ def recoverable(folder: Path) -> list[Recoverable]:
             continue
         with suppress(LinregError, OSError):  # a newer Linreg's work is left for that to find
             name = decode_state(state.read_bytes()).source.name
-            found.append(Recoverable(name, datetime.fromtimestamp(state.stat().st_mtime), path))
+            found.append(Recoverable(name, state.stat().st_mtime, path))
         claim.release()
-    return sorted(found, key=lambda each: each.when, reverse=True)
+    return sorted(found, key=lambda each: each.time, reverse=True)
 
 
 class Autosave(QObject):
@@ -112,7 +111,7 @@ class Autosave(QObject):
 
     def recover(self, work: Recoverable, done: Callable[[View], object]) -> None:
         """Open it in the session, as unsaved work. `done` is given its view."""
-        if not (claim := _Claim(work.folder)).held:
+        if not (claim := _Claim(work.path)).held:
             self._session.fail(LinregError("Another window has recovered that work."))
             return
 
@@ -125,7 +124,7 @@ class Autosave(QObject):
             claim.release()
             self._session.fail(error)
 
-        self._recovery_lane.run("Recovering", partial(read_draft, work.folder), opened, failed)
+        self._recovery_lane.run("Recovering", partial(read_draft, work.path), opened, failed)
 
     @Slot()
     def _follow(self) -> None:

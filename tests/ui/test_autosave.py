@@ -71,7 +71,7 @@ def test_work_comes_back_after_a_crash(qtbot, session, saver, folder):
     assert work.name == "lost.csv"
     saver.recover(work, views.append)
     assert recoverable(folder) == []  # no other window can take it now
-    qtbot.waitUntil(lambda: not work.folder.exists())
+    qtbot.waitUntil(lambda: not work.path.exists())
     assert (session.project.filter, session.unsaved, views) == ("x > 4", True, [{"tab": "Data"}])
     assert session.project.dataset["x"].values.tolist() == [4, 5]
     assert len(states(folder)) == 1  # it is safe from a second crash
