@@ -205,7 +205,7 @@ def _footer(body: _Body) -> Ints:
         first += 1
     if first and body.numeric and _is_unlabelled_total(body, rows[first - 1], tail[first - 1]):
         first -= 1
-    return tail[first:]
+    return np.asarray(tail[first:])
 
 
 def _starts_footer(body: _Body, rows: list[Row], at: int, set_apart: bool) -> bool:
@@ -223,6 +223,8 @@ def _starts_footer(body: _Body, rows: list[Row], at: int, set_apart: bool) -> bo
 
 def _is_note(body: _Body, row: Row, set_apart: bool) -> bool:
     cells = [cell for cell in row if cell]
+    if is_rule(row):
+        return True
     if body.values(row):  # "Source: census, 2020"
         odd = set_apart or body.words(row) or len(cells) < len(row)
         odd = odd and row[0] not in MISSING and body.values(row) < 3
@@ -250,6 +252,7 @@ def _summary_label(body: _Body, row: Row) -> str:
     return label if found and body.values(row) else ""
 
 
+@np.errstate(all="ignore")
 def _summarises(body: _Body, row: int, needed: int, *, means: bool = True) -> bool:
     """Whether the row holds the sum or mean of those above, in most of its number columns."""
     hits = misses = 0
@@ -278,6 +281,7 @@ def _is_unlabelled_total(body: _Body, row: Row, at: int) -> bool:
     return _summarises(body, at, 1 if nameless else 2, means=False)
 
 
+@np.errstate(all="ignore")
 def _subtotals(body: _Body) -> Ints:
     """Rows called a total that do add up: the rows since the last such, or all the other rows."""
     texts = [at for place, at in enumerate(body.used) if place == 0 or place not in body.numeric]
@@ -312,8 +316,8 @@ def _overflowing(body: _Body, named: int | None) -> Ints:
             some = body.columns[body.used[place]].at(rows[:10_000]).to_pylist()
             shifted[:10_000] |= np.array([c not in MISSING and not is_value(c) for c in some], bool)
     rows = rows[shifted]
-    if len(rows) <= max(1, np.count_nonzero(~body.dropped) // 5):
-        return rows
+    if len(rows) <= max(1, int(np.count_nonzero(~body.dropped)) // 5):
+        return np.asarray(rows)
     if body.context.options.header_row is not None:
         return NO_ROWS
     raise LinregError(

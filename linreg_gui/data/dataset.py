@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from linreg_gui.arrays import Bools, Ints
+from linreg_gui.data import arrow
 from linreg_gui.errors import LinregError
 
 GAP = -1  # a category's code for a missing value
@@ -63,7 +64,8 @@ class Column:
         return len(self.values)
 
     def gaps(self) -> Bools:
-        return self.values == GAP if self.kind is Kind.CATEGORY else np.isnan(self.values)
+        gaps: Bools = self.values == GAP if self.kind is Kind.CATEGORY else np.isnan(self.values)
+        return gaps
 
     @cached_property
     def gap_count(self) -> int:
@@ -143,15 +145,35 @@ def numbers(name: str, values: ArrayLike) -> Column:
     return Column(name, Kind.NUMBER, np.ascontiguousarray(values, dtype=np.float64))
 
 
-def categories(name: str, texts: pa.Array | Iterable[str | None]) -> Column:
-    """A category with its levels in code-point order. None is a gap."""
-    array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string())
-    encoded = pc.dictionary_encode(array)
-    order = pc.sort_indices(encoded.dictionary)
-    code_of = np.full(len(order) + 1, GAP, np.int32)
-    code_of[order.to_numpy()] = np.arange(len(order))
-    codes = code_of[encoded.indices.fill_null(GAP).to_numpy()]
-    return Column(name, Kind.CATEGORY, codes, encoded.dictionary.take(order))
+def categories(
+    name: str,
+    texts: pa.Array | pa.ChunkedArray | Iterable[str | None],
+    order: list[str] | None = None,
+) -> Column:
+    """A category with its levels in `order`, or else in code-point order. None is a gap."""
+    if not isinstance(texts, pa.Array | pa.ChunkedArray):
+        cells = list(texts)
+        gaps = np.array([not isinstance(cell, str) for cell in cells], bool)
+        written = arrow.strings([cell if isinstance(cell, str) else "" for cell in cells])
+        return recoded(name, np.where(gaps, GAP, np.arange(len(cells))), written, order)
+    encoded = arrow.whole(pc.dictionary_encode(texts))
+    spellings = encoded.dictionary.cast(pa.string())
+    return recoded(name, arrow.to_numpy(encoded.indices.cast(pa.int32()), GAP), spellings, order)
+
+
+def recoded(name: str, codes: Ints, spellings: pa.Array, order: list[str] | None = None) -> Column:
+    """A category from codes into `spellings`, which may repeat, go unused, or be null for a gap."""
+    used = np.zeros(len(spellings) + 1, bool)
+    used[codes] = True
+    present = pc.unique(arrow.take(spellings, used[:-1])).drop_null()
+    if order is None:
+        levels = present.take(pc.sort_indices(present))
+    elif len(set(order)) == len(order) and arrow.among(present, order).all():
+        levels = arrow.strings(order)
+    else:
+        raise ValueError("the levels do not match the rows")
+    code_of = np.append(arrow.to_numpy(pc.index_in(spellings, levels), GAP), np.int32(GAP))
+    return Column(name, Kind.CATEGORY, code_of[codes], levels)
 
 
 def dataset_of(columns: Mapping[str, Any]) -> Dataset:

@@ -66,7 +66,7 @@ class DateForm:
 
     @property
     def short_year(self) -> bool:
-        return self.fields["year"].stop - self.fields["year"].start == 2
+        return bool(self.fields["year"].stop - self.fields["year"].start == 2)
 
 
 @lru_cache(maxsize=8192)

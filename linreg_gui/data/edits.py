@@ -16,7 +16,7 @@ from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow, limits, numerals, store
 from linreg_gui.data.attempt import Context, as_dates
 from linreg_gui.data.cells import PADDING, Cells, trimmed
-from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread
+from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread, recoded
 from linreg_gui.data.dates import days_of
 from linreg_gui.data.kinds import converted, tidied, typed
 from linreg_gui.data.marks import MISSING
@@ -101,10 +101,10 @@ def _relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
     spellings = spellings.take(
         arrow.from_numpy(np.arange(len(spellings)), Cells(spellings).empty())
     )
-    new = store.recoded(column.name, codes, spellings)
+    new = recoded(column.name, codes, spellings)
     if not store.is_sorted(column.levels):
         order = pc.unique(spellings.filter(pc.is_in(spellings, new.levels)))
-        new = store.recoded(column.name, codes, spellings, order.to_pylist())
+        new = recoded(column.name, codes, spellings, order.to_pylist())
     return replace(new, label=column.label)
 
 

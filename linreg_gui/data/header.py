@@ -141,7 +141,7 @@ def _join_groups(head: Head, layout: Layout, groups: Row) -> bool:
     """Use the row above the names where they need it: where they repeat, or are missing."""
     counts = Counter(layout.names)
     first = head.columns[0]
-    spread = list(accumulate(groups, lambda last, cell: cell or last))
+    spread: Row = list(accumulate(groups, lambda last, cell: cell or last))
     repeated = [c for c, name in enumerate(layout.names) if name and counts[name] > 1]
     unnamed = [c for c in head.columns if not layout.names[c] and groups[c]]
     if not any(groups[first + 1 :]) or not (unnamed or len({spread[c] for c in repeated}) > 1):

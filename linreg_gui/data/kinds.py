@@ -1,5 +1,6 @@
 """Deciding what kind a whole column is, and reading it so."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -10,17 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data import arrow, dates, numerals, store
+from linreg_gui.data import arrow, dates, numerals
 from linreg_gui.data.attempt import Attempt, Context, as_dates, as_numbers, kind_note
 from linreg_gui.data.cells import NO_TEXTS, Cells
-from linreg_gui.data.dataset import Column, Kind, Unread, number_text
-from linreg_gui.data.marks import ALWAYS_LEVELS, ALWAYS_MISSING, MISSING, SUSPECT_CODES
+from linreg_gui.data.dataset import Column, Kind, Unread, number_text, recoded
+from linreg_gui.data.marks import ALWAYS_LEVELS, ALWAYS_MISSING, EXCUSE, MISSING, SUSPECT_CODES
 from linreg_gui.data.reading import Note, ReadOptions, counted, noted, quoted
 from linreg_gui.data.shapes import Shape, rough_form, shapes_of
 from linreg_gui.data.spelling import cell_texts, guarded, unguarded
 
 _SAMPLE = 400
 _FEW_LEVELS = 12
+_DATE_NAME = re.compile("date|datum|day|when|time|fecha", re.IGNORECASE)
 
 
 @dataclass
@@ -116,6 +118,8 @@ def _why_category(
             return "its numbers have leading zeros, as codes do"
         if _too_long(texts, attempt.values):
             return "its numbers have more digits than can be held exactly"
+        if words and _are_levels(arrow.take(texts, failed), np.append(others, attempt.values)):
+            return "it has a word among a few small whole numbers"
     if words <= max(1, total / 10) and 2 * words <= total:
         return None
     kinds_of_word = len(pc.unique(arrow.take(texts, failed)))
@@ -126,6 +130,15 @@ def _why_category(
     if not repeats and (2 * words <= total or measured):
         return None
     return "it mixes numbers and text" if 4 * (total - words) > total else ""
+
+
+def _are_levels(words: pa.Array, values: Floats) -> bool:
+    """Like an engine's cylinders: 4, 6, 8 and "rotary"."""
+    values = values[~np.isnan(values)]
+    if len(values) < 30 or values.min() < 0 or values.max() > _FEW_LEVELS:
+        return False
+    excuses = arrow.to_numpy(pc.match_substring_regex(words, EXCUSE, ignore_case=True))
+    return np.count_nonzero(np.bincount(values.astype(np.int64))) <= 6 and not excuses.any()
 
 
 def _too_long(texts: pa.Array, values: Floats) -> bool:
@@ -180,7 +193,7 @@ def _dates_from_numbers(result: Typed, cells: Cells) -> Typed:
 
 
 def _finished(result: Typed, context: Context) -> Typed:
-    """Deal with numbers that stand for a gap."""
+    """Deal with numbers that stand for something else: a gap, or a date."""
     column, options = result.column, context.options
     if column.kind is not Kind.NUMBER or len(column) == 0:
         return result
@@ -192,7 +205,12 @@ def _finished(result: Typed, context: Context) -> Typed:
             result.missing[mark] += int(np.count_nonzero(coded))
     if values is not column.values:
         result.column = replace(column, values=values)
-    for code in SUSPECT_CODES.intersection([np.fmin.reduce(values), np.fmax.reduce(values)]):
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    asked = column.name in dict(options.kinds)
+    if low > 29_000 and high < 60_000 and _DATE_NAME.search(column.name) and not asked:
+        text = f"“{column.name}” was read as numbers, but may hold a spreadsheet's day numbers."
+        result.notes.append(kind_note(text, column.name, Kind.DATE, options))
+    for code in SUSPECT_CODES.intersection([low, high]):
         coded = values == code
         rest = np.abs(values[~coded])
         if len(rest) > 4 and np.fmax.reduce(rest) < abs(code) / 4:
@@ -228,7 +246,7 @@ def _category(name: str, cells: Cells, context: Context, *, asked: bool = False)
             marks -= {"-", "−", "–"}.difference(context.options.missing)
     is_gap = arrow.among(spellings, marks)
     kept = spellings.take(arrow.from_numpy(np.arange(len(spellings)), is_gap))
-    result = Typed(store.recoded(name, codes, kept))
+    result = Typed(recoded(name, codes, kept))
     for code in np.flatnonzero(is_gap):
         if mark := spellings[code].as_py():
             result.missing[mark] += int(np.count_nonzero(codes == code))

@@ -22,3 +22,9 @@ ALWAYS_LEVELS = frozenset(mark for mark in MISSING if mark.lower() in ("none", "
 SUSPECT_CODES = frozenset(
     [-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -99999, 999, 9999, 99999]
 )
+# Words that say why a value is absent, as opposed to naming a further level.
+EXCUSE = (
+    r"[^a-z ]|\b(?:spil|lost|brok|err|fail|invalid|bad|refus|declin|skip|miss|absent|dead|died|"
+    r"sick|pending|tbd|check|see|ask|forgot|unsure|dk|no|not|void|exclu|remov|drop|contam|"
+    r"illeg|redo|x+$)"
+)

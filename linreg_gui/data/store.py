@@ -15,7 +15,8 @@ import pyarrow.compute as pc
 
 from linreg_gui import progress
 from linreg_gui.data import arrow, limits
-from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread
+from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, categories
+from linreg_gui.data.dataset import recoded as recoded
 from linreg_gui.data.workers import in_background
 from linreg_gui.errors import LinregError
 
@@ -95,7 +96,7 @@ def restored(field: pa.Field, array: pa.ChunkedArray) -> Column:
         array.validate(full=True)
         extras = msgspec.json.decode((field.metadata or {}).get(_KEY, b""), type=_Extras)
         if extras.kind is Kind.CATEGORY:
-            column = category(field.name, array, extras.levels)
+            column = categories(field.name, array, extras.levels)
             return replace(column, label=extras.label)
         values = days_of(array) if pa.types.is_temporal(array.type) else arrow.to_floats(array)
         return Column(field.name, extras.kind, values, None, _unread(extras, values), extras.label)
@@ -116,34 +117,7 @@ def days_of(array: pa.ChunkedArray) -> np.ndarray:
     if pa.types.is_date(array.type):
         array = array.cast(pa.timestamp("ms"))
     ticks: np.ndarray = arrow.to_floats(array.cast(pa.int64()))
-    return ticks / _A_DAY[array.type.unit]
-
-
-def category(
-    name: str, texts: pa.Array | pa.ChunkedArray, order: list[str] | None = None
-) -> Column:
-    """A category of the texts as they stand. Its levels are in `order`, or else by code point."""
-    encoded = arrow.whole(
-        texts if pa.types.is_dictionary(texts.type) else texts.dictionary_encode()
-    )
-    spellings = encoded.dictionary.cast(pa.string())
-    return recoded(name, arrow.to_numpy(encoded.indices, GAP), spellings, order)
-
-
-def recoded(
-    name: str, codes: np.ndarray, spellings: pa.Array, order: list[str] | None = None
-) -> Column:
-    """A category from codes into `spellings`, which may repeat, go unused, or be null for a gap."""
-    used = np.zeros(len(spellings) + 1, bool)
-    used[codes] = True
-    present = pc.unique(arrow.take(spellings, used[:-1])).drop_null()
-    levels = present.take(pc.sort_indices(present)) if order is None else arrow.strings(order)
-    if order is not None and not len(pc.unique(pa.concat_arrays([levels, present]))) == len(
-        set(order)
-    ) == len(order):
-        raise ValueError("the levels do not match the rows")
-    code_of = np.append(arrow.to_numpy(pc.index_in(spellings, levels), GAP), np.int32(GAP))
-    return Column(name, Kind.CATEGORY, code_of[codes], levels)
+    return np.asarray(ticks / _A_DAY[array.type.unit])
 
 
 def write_parquet(dataset: Dataset, file: BinaryIO) -> None:

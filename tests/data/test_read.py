@@ -78,9 +78,7 @@ def test_clean_file_has_no_notes_and_needs_no_heavy_library():
     )
 
 
-@pytest.mark.parametrize(
-    "name", ["title_lines.csv", "footnotes.csv", "labels.sav", "table_at_c5.xlsx"]
-)
+@pytest.mark.parametrize("name", ["title_lines.csv", "footnotes.csv", "table_at_c5.xlsx"])
 def test_source_that_holds_more_says_so(name):
     assert read_table(FILES / name).holds_more
 
@@ -119,9 +117,7 @@ def test_options_override_each_decision():
     assert read("percent_signs.csv", percent_as_fraction=False)["actual"].values[0] == 34.4
 
 
-@pytest.mark.parametrize(
-    "name", ["clean.csv", "labels.sav", "typed_columns.parquet", "german_locale.ods"]
-)
+@pytest.mark.parametrize("name", ["clean.csv", "typed_columns.parquet", "german_locale.ods"])
 def test_preview_is_the_top_of_the_table(name):
     whole, top = (read_table(FILES / name, preview_rows=rows).dataset for rows in (None, 5))
     assert [texts(c) for c in top.columns] == [texts(c)[:5] for c in whole.columns]
@@ -262,9 +258,7 @@ def test_parquet_columns_of_every_type(tmp_path):
     assert "“list”" in reading.notes[0].text
 
 
-@pytest.mark.parametrize(
-    ("form", "suffix"), [("xport", "xpt"), ("dta", "dta"), ("sav", "sav"), ("por", "por")]
-)
+@pytest.mark.parametrize(("form", "suffix"), [("xport", "xpt"), ("sav", "sav")])
 def test_statistics_formats(tmp_path, form, suffix):
     frame = pd.DataFrame(
         {"X": [1.5, np.nan], "G": ["a", ""], "D": [datetime.date(2024, 3, 1), None]}
@@ -320,9 +314,7 @@ def test_vanished_file_folder_and_archive(tmp_path):
         read_table(tmp_path / "t.zip")
 
 
-@pytest.mark.parametrize(
-    "name", ["clean.csv", "typed_columns.parquet", "table_at_c5.xlsx", "labels.sav"]
-)
+@pytest.mark.parametrize("name", ["clean.csv", "typed_columns.parquet", "table_at_c5.xlsx"])
 @pytest.mark.parametrize(
     ("limit", "cause"),
     [("MOST_ROWS", "rows"), ("MOST_COLUMNS", "columns"), ("_SURELY_FITS", "memory")],

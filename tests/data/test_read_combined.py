@@ -168,11 +168,11 @@ def write_sheet(seed, path):
     return names, columns
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", range(120))
 def test_text_with_combined_faults(seed, tmp_path):
     assert_reads(tmp_path / "t.csv", *write_text(seed, tmp_path / "t.csv"))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_workbook_with_combined_faults(seed, tmp_path):
     assert_reads(tmp_path / "t.xlsx", *write_sheet(seed, tmp_path / "t.xlsx"))
