@@ -7,6 +7,7 @@ from linreg_gui.model.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Tone
 from linreg_gui.present.one_case import Answer
+from linreg_gui.present.scored import value_text
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table
 from linreg_gui.stats.calibration import Curve, Estimate
@@ -19,6 +20,7 @@ from linreg_gui.stats.calibration_checks import (
 )
 from linreg_gui.stats.predict import predict
 from linreg_gui.stats.result import Fit
+from linreg_gui.stats.scope import Input
 from linreg_gui.stats.scoring import range_text
 
 
@@ -26,17 +28,17 @@ def estimate_answer(curve: Curve, found: Estimate, limits: Limits | None) -> Ans
     seen, level = curve.predictor, show.level(curve.saved.model.spec.level)
     lines = []
     if np.isfinite(found.std_error):
-        error = f"x ± t × its standard error of {show.number(found.std_error)}"
+        error = f"the usual one: ± t × a standard error of {show.number(found.std_error)}"
         lines = [
-            Headline(f"{level} interval", _ends(found.interval), error),
+            Headline(f"{level} interval", _ends(seen, found.interval), error),
             Headline(
-                "By inversion", _ends(found.exact), "every value that could give this reading"
+                "By inversion", _ends(seen, found.exact), "every value that could give this reading"
             ),
         ]
     readings = "one reading" if found.readings == 1 else f"the mean of {found.readings} readings"
     return Answer(
         f"{seen.name}, from {readings}",
-        show.number(found.x, 5),
+        value_text(seen, found.x),
         tuple(lines),
         " ".join(_warnings(curve, found, limits)),
         "" if lines else "There is no interval: it needs standard errors, and a weight above 0.",
@@ -44,9 +46,9 @@ def estimate_answer(curve: Curve, found: Estimate, limits: Limits | None) -> Ans
 
 
 def standards_table(curve: Curve, fit: Fit) -> Table:
-    found = standards(curve, fit)
+    found, true = standards(curve, fit), f"The true {curve.predictor.name}."
     fields = (
-        Field(curve.predictor.name, found.nominal, lambda value: show.brief(value, 7)),
+        Field("Standard", found.nominal, lambda value: show.brief(value, 7), true),
         Field("Rows", found.count, show.count, "The number of replicates."),
         Field("Found", found.found, tip="The mean of the values read back from the curve."),
         Field("Recovery", found.recovery, show.percent, "Found, as a share of the true value."),
@@ -105,8 +107,8 @@ def calibration_figure(curve: Curve, fit: Fit | None, found: Estimate | None) ->
     return Figure("Calibration curve", Axis(seen.name), Axis(response), tuple(layers))
 
 
-def _ends(interval: tuple[float, float]) -> str:
-    return " to ".join(show.number(end, 5) for end in interval)
+def _ends(seen: Input, interval: tuple[float, float]) -> str:
+    return " to ".join(value_text(seen, end) for end in interval)
 
 
 def _warnings(curve: Curve, found: Estimate, limits: Limits | None) -> list[str]:

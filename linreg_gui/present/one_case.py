@@ -68,22 +68,22 @@ def contribution_table(scored: Scored) -> Table:
     response = label(model.spec.formula.response)
     intercept = float(model.estimates[0]) if model.spec.formula.intercept else 0.0
     average = float(scored.saved.means @ model.centred)
-    terms = [term.name for term in model.design.terms]
+    adds, against = np.array([intercept, *whole, total]), np.array([average, *beyond, total])
+    # The same decimals throughout, as in any sum that is set out to be added up.
+    places = 3 - np.floor(np.log10(max(abs(total), abs(average), 1e-300)))
+    style = f"{{:z,.{max(places, 0):.0f}f}}".format if -7 < places < 9 else show.number
     fields = (
-        words("Term", ["Starting from", *terms, f"= {response}"]),
+        words("Term", ["Start", *(term.name for term in model.design.terms), "Total"]),
+        Field("Adds", adds, style, "Coefficient times value. It starts from the intercept."),
         Field(
-            "Adds",
-            np.array([intercept, *whole, total]),
-            tip="Coefficient times value, starting from the intercept.",
-        ),
-        Field(
-            "Against average",
-            np.array([average, *beyond, total]),
-            tip="How much more it adds here than in the average fitted row, starting from that "
+            "Over average",
+            against,
+            style,
+            "How much more it adds here than in the average fitted row. It starts from that "
             "row's prediction.",
         ),
     )
-    return Table("What each term adds", fields)
+    return Table(f"What each term adds to {response}", fields)
 
 
 def profile_figure(scored: Scored, seen: Input) -> Figure:

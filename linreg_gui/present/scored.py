@@ -19,6 +19,7 @@ from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.predict import Prediction
 from linreg_gui.stats.sample import LeftOut, listed, row_list
 from linreg_gui.stats.saved_model import SavedModel
+from linreg_gui.stats.scope import Input
 from linreg_gui.stats.scoring import Scored, accuracy
 
 _MOST_NOTICES = 8
@@ -55,10 +56,14 @@ def predicted_kind(saved: SavedModel) -> Kind:
 
 
 def predicted_text(saved: SavedModel, value: float) -> str:
-    """Five figures, or as many as tell the fitted responses apart where they share their first."""
     seen = saved.responses[0]
     if predicted_kind(saved) is Kind.DATE and np.isfinite(value):
         return date_text(round(value) if seen.whole else round(value * 86_400) / 86_400)
+    return value_text(seen, value)
+
+
+def value_text(seen: Input, value: float) -> str:
+    """Four figures, and as many more as all the column's fitted values have in common."""
     shared = abs(seen.typical) / (seen.high - seen.low) if seen.high > seen.low else 0
     return show.number(value, 4 + int(np.log10(np.clip(shared, 0.1, 1e10)) + 1))
 
@@ -120,6 +125,8 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
         Field("Row", numbers, show.count),
         field("Predicted", shown.fit, f"The predicted {predicted_name(saved)}."),
     ]
+    if (notes := row_notes(scored)).level_count:
+        fields.append(words("Flag", _Cells(notes, brief=True), "The last column says why."))
     if not np.isnan(shown.pi_low).all():
         tip = f"The {level} prediction interval: where this one case is likely to fall."
         fields += [field("Case from", shown.pi_low, tip), field("to", shown.pi_high, tip)]
@@ -130,7 +137,7 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
         fields.append(field("Observed", scored.observed, "The response in this table."))
         fields.append(Field("Error", scored.errors, tip="Observed less predicted."))
     fields += [_input_field(scored.dataset[each.name]) for each in saved.predictors[:_MOST_INPUTS]]
-    if (notes := row_notes(scored)).level_count:
+    if notes.level_count:
         fields.append(words("Note", _Cells(notes)))
     return Table(f"Predicted {predicted_name(saved)}", tuple(fields), rows=rows)
 
@@ -210,6 +217,7 @@ class _Cells(Sequence[str]):
     """A column's texts, made only as they are looked at."""
 
     column: Column
+    brief: bool = False  # only as far as the first colon
 
     def __len__(self) -> int:
         return len(self.column)
@@ -220,5 +228,6 @@ class _Cells(Sequence[str]):
     def __getitem__(self, at: slice) -> Sequence[str]: ...
     def __getitem__(self, at: int | slice) -> str | Sequence[str]:
         if isinstance(at, slice):
-            return [self.column.text(row) for row in range(len(self))[at]]
-        return self.column.text(at)
+            return [self[row] for row in range(len(self))[at]]
+        text = self.column.text(at)
+        return text.partition(":")[0] if self.brief else text

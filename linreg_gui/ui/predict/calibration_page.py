@@ -56,8 +56,8 @@ class CalibrationPage(Page[_Result]):
             "Measured response",
             "What was measured for one unknown sample. Type its replicates with spaces between.",
         )
-        self.weights, self.answer, self.quality = CaseForm(), AnswerView(wide=False), Facts(3)
-        self.plot, self.standards = PlotView(session), TableCard(session, whole=7)
+        self.weights, self.answer, self.quality = CaseForm(), AnswerView(), Facts(3)
+        self.plot, self.standards = PlotView(session), TableCard(session, whole=8)
         self.placeholder = Placeholder()
         self._lay_out()
         self.readings.textEdited.connect(self.refresh)

@@ -31,19 +31,20 @@ class CasePage(Page[_Result]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "")
         self._moved = ""  # the input last changed, along which the plot runs
-        self.form, self.answer = CaseForm(), AnswerView(wide=True)
-        self.plot, self.terms = PlotView(session), TableCard(session, whole=6)
+        self.form, self.answer = CaseForm(), AnswerView()
+        self.plot, self.terms = PlotView(session), TableCard(session, whole=7)
         self.reset_button = button(
             "Reset", "Put every input back to its usual value", self.reset, "link"
         )
         top = row(text_label("Values", "heading"), None, self.reset_button)
-        left = column(top, scrolling(panel(column(self.form, margins=(0, 0, 4, 0)))))
-        results = column(self.answer, self.plot, self.terms, None)
+        left = column(top, scrolling(panel(column(self.form, margins=(0, 0, 4, 0)))), self.terms)
+        left.setStretch(1, 1)
+        results = column(self.answer, self.plot, None)
         results.setStretch(1, 1000)
         self.results.setLayout(results)
         layout = row(left, self.results, spacing=18)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 7)
+        layout.setStretch(0, 4)
+        layout.setStretch(1, 5)
         self.setLayout(layout)
         self.form.edited.connect(self._edited)
         session.opened.connect(self.form.reset)
@@ -79,5 +80,5 @@ def _work(saved: SavedModel, texts: dict[str, str], moved: str) -> _Result:
     scored = score(saved, typed_case(saved, texts))
     if scored.prediction.refused or not saved.predictors:
         return _Result(case_answer(scored))
-    along = next((seen for seen in saved.predictors if seen.name == moved), saved.predictors[0])
+    along = min(saved.predictors, key=lambda seen: (seen.name != moved, bool(seen.levels)))
     return _Result(case_answer(scored), contribution_table(scored), profile_figure(scored, along))

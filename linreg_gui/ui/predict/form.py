@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain, pairwise
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -109,6 +110,12 @@ class CaseForm(QWidget):
         wanted = self.search.text().strip().casefold()
         found = [seen for seen in self._options if wanted in seen.name.casefold()]
         self.fields = {seen.name: self._add(seen) for seen in found[:_MOST_FIELDS]}
+        stops = (
+            (each.box, each.slider) if isinstance(each, ValueField) else (each,)
+            for each in self.fields.values()
+        )
+        for first, second in pairwise(chain([self.search], *stops)):
+            self.setTabOrder(first, second)  # a new widget would come last in the window
         hidden = len(self._options) - len(self.fields)
         self._more.setText(f"{hidden:,} more are as you set them, or else at their usual values.")
         self._more.setVisible(hidden > 0)

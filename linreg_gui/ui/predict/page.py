@@ -98,18 +98,14 @@ class Facts(QWidget):
 
 
 class AnswerView(QWidget):
-    """With `wide`, the intervals stand beside the number and not under it."""
-
-    def __init__(self, wide: bool) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.answer = Answer("", "")
         self._title, self._value = ElidedLabel(role="muted"), _selectable("title")
         self._facts, self._warning = Facts(2), Banner()
         self._remark = text_label(role="small", wrap=True)
         number = column(self._title, self._value, spacing=0)
-        top = row(number, self._facts, spacing=20) if wide else column(number, self._facts)
-        top.setStretch(1, int(wide))
-        self.setLayout(column(top, self._warning, self._remark))
+        self.setLayout(column(number, self._facts, self._warning, self._remark))
 
     def show_answer(self, answer: Answer) -> None:
         self.answer = answer

@@ -24,7 +24,7 @@ class SavedModelPage(QFrame):
         parts = QSplitter(childrenCollapsible=False, handleWidth=1)
         parts.addWidget(self.pages)
         parts.addWidget(panel(column(self.coefficients, margins=(12, 8, 12, 8))))
-        parts.setSizes([760, 520])
+        parts.setSizes([720, 560])
         layout = column(column(title, about, spacing=2, margins=12), parts, spacing=0)
         layout.setStretch(1, 1)
         with_role(self, "surface").setLayout(layout)

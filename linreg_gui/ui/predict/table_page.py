@@ -152,7 +152,7 @@ class TablePage(Page[_Result | None]):
         assert self.subject is not None
         names = quoted((each.name for each in self.subject.saved.predictors), 6)
         text = "Open, drop or paste a table to predict each of its rows."
-        text += f" It needs a column named each of {names}, in any order." * bool(names)
+        text += f" Its columns, in any order, must include {names}." * bool(names)
         return text + "\nNo row of the open table has a blank response." * bool(self.subject.fit)
 
     def _show_doubt(self, reading: Reading) -> None:
