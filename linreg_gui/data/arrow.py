@@ -101,3 +101,12 @@ def scattered(texts: pa.Array, rows: Ints, wanted: Ints) -> pa.Array:
 
 def among(texts: pa.Array, others: Iterable[str]) -> Bools:
     return to_numpy(pc.is_in(texts, strings(list(others))))
+
+
+def nulled(texts: pa.Array, nulls: Bools) -> pa.Array:
+    """The same texts, uncopied, with these made null."""
+    if not nulls.any():
+        return texts
+    valid = _packed(np.append(np.ones(texts.offset, bool), ~nulls & to_numpy(texts.is_valid())))
+    buffers = [valid, *texts.buffers()[1:]]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers, offset=texts.offset)

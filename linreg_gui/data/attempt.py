@@ -161,10 +161,22 @@ def as_dates(name: str, shapes: list[Shape], count: int, context: Context) -> At
         text = (
             f"In “{name}”, the last part of each date was read as a year, {first} to {first + 99}."
         )
-        attempt.notes.append(Note(text, name))
+        doubt = any(f.either_order for f in forms.values()) and _year_may_lead(shapes, attempt)
+        text += " The year may come first instead; if so, write it in full." * doubt
+        attempt.notes.append(Note(text, name, ambiguous=doubt))
     if any("zone_hour" in form.fields for form in forms.values()):
         attempt.notes.append(Note(f"The times in “{name}” were converted to UTC.", name))
     return attempt
+
+
+def _year_may_lead(shapes: list[Shape], attempt: Attempt) -> bool:
+    """As in 24/03/01, 24/03/02, where the last part changes more often than the first."""
+    padded = [shape.digits for shape in shapes if shape.digits.shape[1] >= 6]
+    if not padded or attempt.day_first is False:
+        return False
+    digits = np.concatenate([some[:1000, :6] for some in padded])
+    firsts, lasts = (len(np.unique(digits[:, at : at + 2], axis=0)) for at in (0, 4))
+    return firsts < lasts
 
 
 def _choose_order(

@@ -165,14 +165,21 @@ def recoded(name: str, codes: Ints, spellings: pa.Array, order: list[str] | None
     """A category from codes into `spellings`, which may repeat, go unused, or be null for a gap."""
     used = np.zeros(len(spellings) + 1, bool)
     used[codes] = True
-    present = pc.unique(arrow.take(spellings, used[:-1])).drop_null()
+    present = np.flatnonzero(used[:-1] & arrow.to_numpy(spellings.is_valid()))
+    texts = spellings if len(present) == len(spellings) else arrow.take(spellings, present)
+    code_of = np.full(len(spellings) + 1, GAP, np.int32)
     if order is None:
-        levels = present.take(pc.sort_indices(present))
-    elif len(set(order)) == len(order) and arrow.among(present, order).all():
+        ranked = arrow.to_numpy(pc.sort_indices(texts))
+        texts = arrow.take(texts, ranked)
+        new = np.ones(len(texts), bool)
+        new[1:] = arrow.to_numpy(pc.not_equal(texts[1:], texts[:-1]))
+        levels = texts if new.all() else arrow.take(texts, new)
+        code_of[present[ranked]] = np.cumsum(new) - 1
+    elif len(set(order)) == len(order) and arrow.among(texts, order).all():
         levels = arrow.strings(order)
+        code_of[present] = arrow.to_numpy(pc.index_in(texts, levels))
     else:
         raise ValueError("the levels do not match the rows")
-    code_of = np.append(arrow.to_numpy(pc.index_in(spellings, levels), GAP), np.int32(GAP))
     return Column(name, Kind.CATEGORY, code_of[codes], levels)
 
 

@@ -159,7 +159,7 @@ def _open(source: TextSource, options: ReadOptions) -> tuple[Dialect, Iterator[b
 def _has_row_names(rows: list[Row], named: int) -> bool:
     rows = [row for row in rows if any(row)]
     names = [row[0] for row in rows]
-    if not any(row[named] for row in rows) or len(set(names)) < len(names):
+    if not any(row[named] for row in rows) or not 1 < len(set(names)) == len(names):
         return False
     if all(name.isascii() and name.isdecimal() and len(name) < 10 for name in names):
         return sorted(names, key=int) == names

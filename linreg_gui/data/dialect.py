@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from linreg_gui.data.aligned import WORD, Alignment, find_alignment
@@ -98,10 +99,11 @@ def _sniffed(lines: list[str]) -> Dialect:
     middle = lines[len(lines) // 2 :][:60] if len(lines) > 120 else lines
     middle = [line[: _SNIFFED // 4] for line in middle]
     present = [mark for mark in ",;\t|" if 3 * sum(mark in line for line in middle) >= len(middle)]
-    if "," in present and _commas_are_decimal(lines[0], middle, "".join(present[1:])):
+    if "," in present and _commas_are_decimal(lines[:60], middle, "".join(present[1:])):
         if len(present) > 1 or _is_spaced(middle):
             present.remove(",")
-        elif "," not in lines[0]:  # one name over numbers such as 3,14
+        elif "," not in lines[0] and not any(", " in line for line in lines[:60]):
+            # one name over numbers such as 3,14
             return Dialect(ONE_COLUMN)
     if not present or (present == ["\t"] and _tabs_only_pad(middle)):
         return Dialect(SPACES if _is_spaced(middle) else ONE_COLUMN)
@@ -121,13 +123,14 @@ def _sniffed(lines: list[str]) -> Dialect:
     return Dialect(found.delimiter, quote, escape)
 
 
-def _commas_are_decimal(first: str, lines: list[str], others: str) -> bool:
+def _commas_are_decimal(top: list[str], lines: list[str], others: str) -> bool:
     """Whether the commas stand inside numbers, in cells divided by `others` or else by spaces."""
-    top, body = [first, *lines[: len(lines) // 3]], lines[(len(lines) + 1) // 3 :]
-    counts = {line.count(",") for line in body}
-    names = [line for line in top if "," in line and not re.search(r"\d,\d|, ", line)]
-    if not others and any(line.count(",") in counts for line in names):
-        return False
+    body = lines[(len(lines) + 1) // 3 :]
+    usual = Counter(line.count(",") for line in body).most_common(1)[0][0]
+    for line in top:
+        names = "," in line and not re.search(rf"\d,\d|, |[\n{others}]", line)
+        if names and line.count(",") == usual:
+            return False
     cells = [cell for line in body for cell in re.split(f"[{others or ' '}]", line)[:50]]
     with_comma = [cell.strip('" ') for cell in cells if "," in cell]
     inside = sum(is_value(cell) and bool(re.search(r"\d,\d", cell)) for cell in with_comma)

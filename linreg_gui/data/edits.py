@@ -98,9 +98,7 @@ def rename_levels(dataset: Dataset, name: str, new_names: Mapping[str, str]) -> 
 def _relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
     """Unused levels are dropped. The rest stay sorted if they were, or else keep their order."""
     assert column.levels is not None
-    spellings = spellings.take(
-        arrow.from_numpy(np.arange(len(spellings)), Cells(spellings).empty())
-    )
+    spellings = arrow.nulled(spellings, Cells(spellings).empty())
     new = recoded(column.name, codes, spellings)
     if not store.is_sorted(column.levels):
         order = pc.unique(spellings.filter(pc.is_in(spellings, new.levels)))

@@ -245,15 +245,14 @@ def _category(name: str, cells: Cells, context: Context, *, asked: bool = False)
         if arrow.among(spellings, ["+"]).any():  # then - is its opposite
             marks -= {"-", "−", "–"}.difference(context.options.missing)
     is_gap = arrow.among(spellings, marks)
-    kept = spellings.take(arrow.from_numpy(np.arange(len(spellings)), is_gap))
-    result = Typed(recoded(name, codes, kept))
+    result = Typed(recoded(name, codes, arrow.nulled(spellings, is_gap)))
     for code in np.flatnonzero(is_gap):
         if mark := spellings[code].as_py():
             result.missing[mark] += int(np.count_nonzero(codes == code))
     levels = result.column.levels
     assert levels is not None
     result.unsettled = not asked and bool(arrow.among(levels, MISSING - ALWAYS_LEVELS).any())
-    for code in np.flatnonzero(arrow.among(levels, [] if asked else ["NA"])):
+    for code in np.flatnonzero(arrow.among(levels, ["NA"])) if result.unsettled else []:
         text = f"In “{name}”, NA was kept as a level, since no number column uses it for a gap."
         rows = np.flatnonzero(result.column.values == code)
         result.notes.append(_gap_note(text, name, "NA", rows, context.options))

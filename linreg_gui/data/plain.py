@@ -85,10 +85,10 @@ def _numbers(texts: pa.Array, plan: Plan) -> Cells:
         data = data ^ (np.uint8(2) * ((data == ord(",")) | (data == ord("."))))
     written = arrow.from_bytes(offsets, data)
     try:
-        values = arrow.to_floats(_nulled(written, aside))
+        values = arrow.to_floats(arrow.nulled(written, aside))
     except pa.ArrowInvalid:
         aside = ~arrow.to_numpy(pc.match_substring_regex(written, f"^{_NUMBER['.']}$"))
-        values = arrow.to_floats(_nulled(written, aside))
+        values = arrow.to_floats(arrow.nulled(written, aside))
     rows = np.flatnonzero(np.isnan(values) & ~empty)
     return Cells(arrow.take(texts, rows) if len(rows) else NO_TEXTS, values, rows)
 
@@ -104,10 +104,3 @@ def _is_whole(offsets: np.ndarray, data: np.ndarray) -> Bools:
     cell = np.searchsorted(offsets, strange, side="right") - 1
     whole[cell[~(signed[cell] & (offsets[cell] == strange))]] = False
     return whole
-
-
-def _nulled(texts: pa.Array, nulls: Bools) -> pa.Array:
-    if not nulls.any():
-        return texts
-    valid = pa.py_buffer(np.packbits(~nulls, bitorder="little"))
-    return pa.Array.from_buffers(pa.string(), len(texts), [valid, *texts.buffers()[1:]])

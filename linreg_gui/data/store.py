@@ -16,7 +16,6 @@ import pyarrow.compute as pc
 from linreg_gui import progress
 from linreg_gui.data import arrow, limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, categories
-from linreg_gui.data.dataset import recoded as recoded
 from linreg_gui.data.workers import in_background
 from linreg_gui.errors import LinregError
 

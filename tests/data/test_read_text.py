@@ -16,6 +16,8 @@ from linreg_gui.errors import LinregError
 NAMES = "y,x,g\n"
 ROWS = "1.5,2,a\n2.5,4,b\n3.1,5,a\n4.7,9,b\n5.2,11,a\n6.4,12,b\n"
 LAYOUTS = {
+    "title over two whole numbers": ("Trial\nkg,cm\n" + "70,180\n60,165\n" * 99, "kg|cm", 198),
+    "semicolons inside cells": ("y,l,z\n1,2;3,4\n2,3;5,6\n4,1;2,7\n", "y|l|z", 3),
     "settings above": (
         "Operator,Smith\nGain,5\nRate,100\nTemp,25.5\n\nt,v\n0,0.0\n1,1.5\n2,3.0\n3,4.5\n"
         "4,6.0\n5,7.5\n6,9.0\n7,10.5\n8,12.0\n",
@@ -241,6 +243,7 @@ def test_other_columns_settle_a_doubt():
         (NAMES + ROWS + "1.5,3", "cut short"),
         (NAMES + ROWS + '1,2,"\n2,3,b\n3,4,"\n', "stray quotation"),
         (NAMES + ROWS + "1.5,-999,a\n", "code for missing"),
+        ("y,d\n1,24/03/01\n2,24/03/02\n3,24/03/15\n", "year may come first"),
         ("a;b\nx;26.454\ny;8.030\n", "ambiguous"),
     ],
 )
