@@ -19,7 +19,7 @@ def linux(frozen: Path, version: str, stem: Path) -> list[Path]:
     archive, package = Path(f"{stem}.tar.gz"), Path(f"{stem}.deb")
     tree = _debian_tree(frozen, version)
     with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
-        tar.add(tree / "opt/linreg", "linreg", filter=_without_owner)
+        tar.add(tree / "usr/lib/linreg", "linreg", filter=_without_owner)
     call("dpkg-deb", "--root-owner-group", "-Zxz", "--build", tree, package)
     if package.stat().st_size > DEB_LIMIT:
         sys.exit(f"{package.name} is over {DEB_LIMIT / 1e6:.0f} MB. See what linreg.spec took in.")
@@ -55,7 +55,9 @@ def macos(frozen: Path, version: str, stem: Path) -> list[Path]:
 
 def _debian_tree(frozen: Path, version: str) -> Path:
     tree = frozen / "debian"
-    shutil.copytree(frozen / "linreg", tree / "opt/linreg", symlinks=True, copy_function=os.link)
+    shutil.copytree(
+        frozen / "linreg", tree / "usr/lib/linreg", symlinks=True, copy_function=os.link
+    )
     copies = {
         "applications/linreg.desktop": PACKAGING / "linux/linreg.desktop",
         "mime/packages/linreg.xml": PACKAGING / "linux/linreg.xml",
@@ -67,7 +69,7 @@ def _debian_tree(frozen: Path, version: str) -> Path:
         shutil.copyfile(source, tree / "usr/share" / place)
     (tree / "usr/bin").mkdir()
     for name in ("linreg", "linreg-gui"):
-        (tree / "usr/bin" / name).symlink_to(f"/opt/linreg/{name}")
+        (tree / "usr/bin" / name).symlink_to(f"../lib/linreg/{name}")
     control = (PACKAGING / "linux/control").read_text(encoding="utf-8")
     control = control.format(
         version=version,
