@@ -21,7 +21,7 @@ from linreg_gui.present.figure import (
 )
 from linreg_gui.present.summary import errors_used
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.stats.effects import Effect, effect, observed
+from linreg_gui.stats.effects import Effect, Values, effect, observed
 from linreg_gui.stats.predict import Prediction, in_original_units
 from linreg_gui.stats.result import Fit
 
@@ -106,7 +106,7 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
 
 
 def _slopes(
-    fit: Fit, across: Expr, by: Expr, values: Floats | Ints, names: list[str], groups: Ints
+    fit: Fit, across: Expr, by: Expr, values: Values, names: list[str], groups: Ints
 ) -> tuple[Axis, tuple[Layer, ...], list[Effect], str]:
     """Each line spans its own rows only."""
     x, y = observed(fit, across).astype(float), np.full(fit.n, np.nan)
@@ -127,19 +127,19 @@ def _slopes(
 
 
 def _profiles(
-    fit: Fit, across: Expr, by: Expr, values: Floats | Ints, names: list[str], groups: Ints
+    fit: Fit, across: Expr, by: Expr, values: Values, names: list[str], groups: Ints
 ) -> tuple[Axis, tuple[Layer, ...], list[Effect], str]:
     places, ticks, cut = _commonest(fit, across, MOST_LEVELS)
     layers: list[Layer] = []
     effects = []
     for group, name in enumerate(names):
         effects.append(effect(fit, {across: places, by: np.full(len(places), values[group])}))
-        x = np.arange(len(places)) + 0.06 * (group - (len(names) - 1) / 2)
+        x = np.arange(len(places), dtype=np.float64) + 0.06 * (group - (len(names) - 1) / 2)
         layers += [Line(x, effects[-1].mean, group, name=name), *_whiskers(x, effects[-1], group)]
     return Axis(label(across), ticks), tuple(layers), effects, cut
 
 
-def _slices(fit: Fit, by: Expr) -> tuple[Floats | Ints, list[str], Ints, str]:
+def _slices(fit: Fit, by: Expr) -> tuple[Values, list[str], Ints, str]:
     """The values at which lines are drawn, their names, each row's line, and what was cut."""
     if fit.model.design.levels_of(by) is not None:
         places, levels, cut = _commonest(fit, by, MOST_LINES)

@@ -13,10 +13,12 @@ from linreg_gui import progress
 from linreg_gui.model.design import Part, TermColumns
 from linreg_gui.model.expression import Call, Expr, Number, call, label
 from linreg_gui.model.parser import MAX_DEGREE
+from linreg_gui.model.variables import inputs_of
 from linreg_gui.present import format as show
 from linreg_gui.present import readings_words as say
+from linreg_gui.solvers.descent_run import Run, Status
 from linreg_gui.stats.coefficients import coefficients
-from linreg_gui.stats.effects import estimated_terms, inputs_of
+from linreg_gui.stats.effects import estimated_terms
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import listed
 
@@ -56,6 +58,8 @@ class _Reader:
         if not moving:
             return self._baseline(estimate, where, held)
         caveat = " The penalty has shrunk it towards 0." * penalised
+        if isinstance(run := self.fit.details, Run) and run.status is not Status.CONVERGED:
+            caveat = " The descent has not converged, so this is not the best fit's value."
         if twins := [self._name(each) for each in self._dropped_for.get(column, [])]:
             caveat += f" This includes the effect of {_few(twins)}, which cannot be told from it."
         tied = [part for part in moving if self._is_tied(part)]

@@ -9,12 +9,10 @@ import numpy as np
 from linreg_gui.data.dataset import Kind, date_text
 from linreg_gui.model.design import Part, variable_values
 from linreg_gui.model.expression import ROW, Call, Expr, Name, Number, call, columns_in, label
-from linreg_gui.model.functions import COMPARISONS
 from linreg_gui.model.inverse import invert, is_linear
+from linreg_gui.model.variables import is_truth, without_factor
 from linreg_gui.present import format as show
 from linreg_gui.stats.result import Fit
-
-_TRUTHS = {*COMPARISONS, "&", "|", "!", "%in%", "is.na"}
 
 
 class Step(NamedTuple):
@@ -81,10 +79,10 @@ def step(fit: Fit, part: Part) -> Step:
     if part.level is not None:
         reference = (fit.model.design.levels_of(variable) or ("",))[0]
         words = level_words(variable, part.level)
-        if _is_truth(_unwrapped(variable)):
+        if is_truth(without_factor(variable)):
             return Step(f"where {words}", 1, "elsewhere")
         return Step(f"for {words}", 1, f"for {reference}")
-    if _is_truth(variable):
+    if is_truth(variable):
         return Step(f"where {name}", 1, "elsewhere")
     if variable == ROW:
         return Step("each later row")
@@ -99,8 +97,8 @@ def step(fit: Fit, part: Part) -> Step:
 
 
 def level_words(variable: Expr, level: str) -> str:
-    inner = _unwrapped(variable)
-    if _is_truth(inner):
+    inner = without_factor(variable)
+    if is_truth(inner):
         return label(inner) + " is false" * (level == "0")
     return f"{label(inner)} = {level}"
 
@@ -114,7 +112,7 @@ def where_zero(fit: Fit, variable: Expr) -> str:
         case Call("center" | "scale", (inner,)):
             mean = fit.problem.evaluator.numbers(call("mean", inner))[0]
             return f"{label(inner)} is at its mean ({_value_text(fit, label(inner), mean)})"
-        case _ if _is_truth(variable):
+        case _ if is_truth(variable):
             return level_words(variable, "0")
     if math.isfinite(value := _undone(variable, 0, learned)):
         name = columns_in(variable)[0]
@@ -136,16 +134,6 @@ def reaches(fit: Fit, variable: Expr, value: float) -> bool:
             return reaches(fit, inner, 0)
     values = _values(fit, variable)
     return bool(values.min() <= value <= values.max())
-
-
-def _is_truth(variable: Expr) -> bool:
-    return isinstance(variable, Call) and variable.function in _TRUTHS
-
-
-def _unwrapped(variable: Expr) -> Expr:
-    while isinstance(variable, Call) and variable.function in ("factor", "relevel"):
-        variable = variable.arguments[0]
-    return variable
 
 
 def _linear_step(fit: Fit, variable: Expr) -> Step:

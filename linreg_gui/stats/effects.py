@@ -7,17 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linreg_gui import progress
-from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.arrays import Bools, Floats
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.design import Design, TermColumns
 from linreg_gui.model.evaluate import Evaluator
-from linreg_gui.model.expression import ROW, Call, Expr, Name, label, source, substitute, walk
+from linreg_gui.model.expression import Expr, Name, label, source, substitute
 from linreg_gui.model.formula import Formula
+from linreg_gui.model.variables import inputs_of, poly_base
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.distributions import t_critical
@@ -25,7 +28,8 @@ from linreg_gui.stats.exact import fit_without_errors
 from linreg_gui.stats.result import Fit, Model
 
 # For each focus, its values: numbers, or places among a category's levels.
-Settings = Mapping[Expr, Floats | Ints]
+Values = NDArray[Any]
+Settings = Mapping[Expr, Values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +40,6 @@ class Effect:
     std_error: Floats
     low: Floats
     high: Floats
-
-
-def inputs_of(variable: Expr) -> tuple[Expr, ...]:
-    """The columns, and the row number, that a variable is made from."""
-    return tuple(dict.fromkeys(n for n in walk(variable) if isinstance(n, Name) or n == ROW))
 
 
 def estimated_terms(model: Model) -> list[TermColumns]:
@@ -56,11 +55,10 @@ def focus_of(design: Design, variable: Expr) -> Expr:
     inputs = inputs_of(variable)
     if len(inputs) == 1 and design.kinds[label(inputs[0])] is not Kind.CATEGORY:
         return inputs[0]
-    is_poly = isinstance(variable, Call) and variable.function == "poly"
-    return variable.arguments[0] if is_poly and isinstance(variable, Call) else variable
+    return poly_base(variable)
 
 
-def observed(fit: Fit, focus: Expr) -> Floats | Ints:
+def observed(fit: Fit, focus: Expr) -> Values:
     """A focus on the rows used, in the form that Settings take."""
     problem = fit.problem
     if problem.design.levels_of(focus) is None:
@@ -145,7 +143,7 @@ def _mean_products(fit: Fit, variables: Sequence[Expr]) -> Floats:
 
 
 def _column_means(matrix: Matrix) -> Floats:
-    return matrix.transposed_times([np.full(matrix.height, 1 / matrix.height)])[:, 0]
+    return matrix.transposed_times([np.full(matrix.height, 1 / matrix.height)]).ravel()
 
 
 def _parts_at(fit: Fit, variable: Expr, settings: Settings) -> Floats:
@@ -153,7 +151,7 @@ def _parts_at(fit: Fit, variable: Expr, settings: Settings) -> Floats:
     design, count = fit.problem.design, len(next(iter(settings.values())))
     focus = focus_of(design, variable)
     if (levels := design.levels_of(variable)) is not None:
-        return (settings[focus][:, None] == np.arange(len(levels))).astype(float)
+        return np.equal.outer(settings[focus], np.arange(len(levels))).astype(float)
     if focus in settings and focus not in inputs_of(variable):
         stand_in = Name(source(focus))
         variable, settings = substitute(variable, focus, stand_in), {stand_in: settings[focus]}
