@@ -32,8 +32,8 @@ _SUMS = (
 _TOTAL = rf"^{_SUMS}(?:$|[ :(])| {_SUMS}:?$"
 _STATISTIC = re.compile(
     r"(?:mean|average|avg|median|min|max|minimum|maximum|s\.?d|std\.? ?(?:dev\w*|err\w*)?|stdev|"
-    r"standard \w+|sem?|variance|count|n|all|overall|mittelwert|durchschnitt|moyenne|media|"
-    r"promedio|平均)[.:]?",
+    r"standard (?:deviation|error)|sem?|variance|count|n|all|overall|mittelwert|durchschnitt|"
+    r"moyenne|media|promedio|平均)[.:]?",
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(
@@ -182,7 +182,7 @@ def _comments(body: _Body) -> Ints:
         is_rule(row) or (is_comment(row) and (0 in body.numeric or not any(row[1:])))
         for row in body.rows(rows)
     ]
-    return rows[np.array(found, bool)]
+    return np.compress(found, rows)
 
 
 def _footer(body: _Body) -> Ints:
@@ -216,7 +216,8 @@ def _starts_footer(body: _Body, rows: list[Row], at: int, set_apart: bool) -> bo
         return False
     if not body.once(rows[0].index(label), label):
         return _summarises(body, at, 1, means=False)
-    several = sum(bool(_summary_label(body, row)) for row in rows) > 1
+    labels = {_summary_label(body, row) for row in rows}
+    several = bool(_STATISTIC.fullmatch(label)) and 1 < len(labels - {""}) <= at
     plain = re.fullmatch(f"{_SUMS}:?", label, re.IGNORECASE)
     return bool(set_apart or several or body.words(rows[0]) or plain) or _summarises(body, at, 1)
 
@@ -226,7 +227,8 @@ def _is_note(body: _Body, row: Row, set_apart: bool) -> bool:
     if is_rule(row):
         return True
     if body.values(row):  # "Source: census, 2020"
-        odd = set_apart or body.words(row) or len(cells) < len(row)
+        among_numbers = 0 in body.numeric and not is_value(row[0])
+        odd = set_apart or among_numbers or (len(cells) < len(row) and ": " in row[0])
         odd = odd and row[0] not in MISSING and body.values(row) < 3
         return bool(odd and _FOOTNOTE.match(row[0])) and not _has_remarks(body)
     if all(cell in MISSING for cell in cells):

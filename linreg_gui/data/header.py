@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -141,7 +140,9 @@ def _join_groups(head: Head, layout: Layout, groups: Row) -> bool:
     """Use the row above the names where they need it: where they repeat, or are missing."""
     counts = Counter(layout.names)
     first = head.columns[0]
-    spread: Row = list(accumulate(groups, lambda last, cell: cell or last))
+    spread = groups[:1]
+    for cell in groups[1:]:  # a merged cell has its text in its first column only
+        spread.append(cell or spread[-1])
     repeated = [c for c, name in enumerate(layout.names) if name and counts[name] > 1]
     unnamed = [c for c in head.columns if not layout.names[c] and groups[c]]
     if not any(groups[first + 1 :]) or not (unnamed or len({spread[c] for c in repeated}) > 1):

@@ -138,7 +138,7 @@ def _are_levels(words: pa.Array, values: Floats) -> bool:
     if len(values) < 30 or values.min() < 0 or values.max() > _FEW_LEVELS:
         return False
     excuses = arrow.to_numpy(pc.match_substring_regex(words, EXCUSE, ignore_case=True))
-    return np.count_nonzero(np.bincount(values.astype(np.int64))) <= 6 and not excuses.any()
+    return int(np.count_nonzero(np.bincount(values.astype(np.int64)))) <= 6 and not excuses.any()
 
 
 def _too_long(texts: pa.Array, values: Floats) -> bool:

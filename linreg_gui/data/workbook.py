@@ -28,6 +28,10 @@ from linreg_gui.errors import LinregError
 
 _CELLS_A_BLOCK = 40_000
 _PASSWORD = "It is protected by a password. Open it in a spreadsheet, and save a copy without one."
+_TOO_LARGE = (
+    "The sheet spans more than 100,000,000 cells, which is the limit. Delete any stray cell far "
+    "from the table, or save the table as CSV."
+)
 _DAMAGED = "The workbook is damaged or cut short. Save or download it again."
 
 
@@ -44,7 +48,7 @@ def read_workbook(path: Path, options: ReadOptions, most_rows: int | None) -> Re
     except calamine.PasswordError as error:
         raise LinregError(_PASSWORD) from error
     except (calamine.CalamineError, OSError) as error:
-        raise LinregError(_DAMAGED) from error
+        raise LinregError(_TOO_LARGE if "Cell limit" in str(error) else _DAMAGED) from error
     marked = {name for key, name in properties.items() if key.startswith(CATEGORY_PROPERTY)}
     grid = _grid(sheet, options, most_rows)
     grid.categories = {at for at, name in enumerate(grid.layout.names) if name[:255] in marked}

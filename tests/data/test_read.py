@@ -233,6 +233,14 @@ def test_workbook_cells_of_every_type(tmp_path):
         read_table(tmp_path / "book.xlsx", ReadOptions(sheet="Other"))
 
 
+def test_stray_cell_in_the_far_corner_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(LinregError, match="stray cell"):
+        read_table(tmp_path / "book.xlsx")
+
+
 def test_parquet_columns_of_every_type(tmp_path):
     columns = {
         "id": pa.array([2**62 + 1, 2**62 + 2]),

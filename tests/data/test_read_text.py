@@ -16,6 +16,9 @@ from linreg_gui.errors import LinregError
 NAMES = "y,x,g\n"
 ROWS = "1.5,2,a\n2.5,4,b\n3.1,5,a\n4.7,9,b\n5.2,11,a\n6.4,12,b\n"
 LAYOUTS = {
+    "long name with a gap": ("c,y,x\nA,1,2\nB,2,5\nSaint Kitts and Nevis Islands,3,\n", "c|y|x", 3),
+    "standards are samples": ("id,y\nBlank,0\nStandard 1a,1\nStandard 1b,3\n", "id|y", 3),
+    "totals of other things": ("t,y\nUrea,2\nIron,5\nTotal fat,3\nTotal protein,4\n", "t|y", 4),
     "title over two whole numbers": ("Trial\nkg,cm\n" + "70,180\n60,165\n" * 99, "kg|cm", 198),
     "semicolons inside cells": ("y,l,z\n1,2;3,4\n2,3;5,6\n4,1;2,7\n", "y|l|z", 3),
     "settings above": (
