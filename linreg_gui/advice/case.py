@@ -138,6 +138,10 @@ class Case:
         )
         return {variable: levels for variable, levels in found if levels is not None}
 
+    @property
+    def predictors(self) -> tuple[Expr, ...]:
+        return (*(each.expr for each in self.numbers if each.expr is not None), *self.categories)
+
     def codes(self, category: Expr) -> Ints:
         return self.problem.used(self.problem.design.codes(category, self.problem.evaluator))
 

@@ -120,7 +120,7 @@ def _dropping(case: Case, trials: Trials, found: list[Overlap]) -> list[Remedy]:
 
 
 def _ridge(case: Case, trials: Trials) -> Iterator[Remedy]:
-    """It helps if the penalty that cross-validation picks reins in estimates that offset each other."""
+    """It helps if the penalty that cross-validation picks reins in offsetting estimates."""
     if not case.has_errors or case.problem.design.width > _MOST_COEFFICIENTS:
         return
     spec = case.spec.but(method=Method.RIDGE, penalty=None)

@@ -56,7 +56,7 @@ def _describe(case: Case, spread: Spread, verb: str) -> str:
     times = f"{verb} {multiple(size)} times as wide" if size < 100 else f"{verb} far wider"
     versus = "as" if size < 100 else "than"
     name = "fitted values" if spread.against is None else label(spread.against)
-    if spread.against in case.categories:
+    if spread.against is not None and spread.against in case.categories:
         if len(case.categories[spread.against]) > 12:
             return f"{times} in some levels of {name} {versus} in others"
         return f"{times} where {name} is {spread.wider} {versus} where it is {spread.narrower}"

@@ -44,7 +44,7 @@ def pulls(fit: Fit) -> Pulls:
     free = 1 - fit.leverage
     free[free <= 0] = np.inf
     pull = np.square(fit.weighted_residuals / free) * fit.leverage
-    count = min(_CANDIDATES, np.count_nonzero(fit.leverage < 1))
+    count = min(_CANDIDATES, int(np.count_nonzero(fit.leverage < 1)))
     pull[fit.leverage == 1] = -1
     positions = np.argpartition(pull, -count)[-count:]
     columns, measures = _watched(fit), influence(fit, positions)

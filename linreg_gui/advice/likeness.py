@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui import progress
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import UPPER, Evidence
 from linreg_gui.arrays import Bools, Floats, Ints
@@ -25,11 +26,8 @@ class Likeness:
 
 def of_neighbours(case: Case, order: Ints | None, groups: Ints | None = None) -> Likeness | None:
     """The lag-1 correlation in an order. With groups, each is a sequence of its own."""
-    fit, linked = case.fit, None
-    if groups is not None:
-        order = np.arange(fit.n) if order is None else order
-        order = order[np.argsort(groups[order], kind="stable")]
-        linked = groups[order[1:]] == groups[order[:-1]]
+    fit, order = case.fit, _group_by_group(order, groups)
+    linked = _linked(order, groups, 1)
     pairs = fit.n - 1 if linked is None else int(np.count_nonzero(linked))
     if pairs < 4:
         return None
@@ -62,13 +60,37 @@ def within_groups(case: Case, groups: Ints) -> Likeness | None:
     return Likeness(size, Evidence("Correlation within groups", size, upper, TOLERANCE, p))
 
 
-def _products(values: Floats, order: Ints | None, linked: Bools | None) -> float:
+def autocorrelations(case: Case, lags: int) -> Floats:
+    """Of the residuals as they are, in the declared order and within the declared groups."""
+    groups, values = case.problem.groups, case.fit.weighted_residuals
+    order = _group_by_group(case.problem.sequence, groups)
     values = values if order is None else values[order]
-    return float(values[1:] @ (values[:-1] if linked is None else values[:-1] * linked))
+    sums = [_products(values, None, _linked(order, groups, k), k) for k in range(1, lags + 1)]
+    return np.asarray(np.divide(sums, values @ values))
+
+
+def _group_by_group(order: Ints | None, groups: Ints | None) -> Ints | None:
+    if groups is None:
+        return order
+    order = np.arange(len(groups)) if order is None else order
+    return order[np.argsort(groups[order], kind="stable")]
+
+
+def _linked(order: Ints | None, groups: Ints | None, lag: int) -> Bools | None:
+    progress.check()
+    if groups is None or order is None:
+        return None
+    linked: Bools = groups[order[lag:]] == groups[order[:-lag]]
+    return linked
+
+
+def _products(values: Floats, order: Ints | None, linked: Bools | None, lag: int = 1) -> float:
+    values = values if order is None else values[order]
+    return float(values[lag:] @ (values[:-lag] if linked is None else values[:-lag] * linked))
 
 
 def _taken_by_fit(case: Case, order: Ints | None, linked: Bools | None) -> float:
-    """The hat matrix summed over neighbours: exact for a small model, else by Hutchinson's trick."""
+    """The hat matrix summed over neighbours: exact for a small model, else by random signs."""
     factor, weights = case.fit.factor, case.problem.weights
     assert factor is not None
     directions = factor.root

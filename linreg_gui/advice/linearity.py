@@ -124,7 +124,8 @@ def _remedies(case: Case, trials: Trials, curve: Curve) -> tuple[Remedy, ...]:
     """Those that leave least curve come first. Among equals, the best fit for its complexity."""
     culprit, start, n = curve.probe.variable.expr, misfit(trials.before), trials.before.fit.n
     promised = n * np.log1p(curve.evidence.size**2) - np.log(n)  # the probe's own gain in BIC
-    ranks, gains = {}, {}
+    gains: dict[Remedy, float] = {}
+    ranks: dict[Remedy, tuple[bool, bool, float]] = {}
     for tier in _candidates(case, trials, curve):
         for remedy, after in trials.each(tier):
             gain, (doubt, left) = start - misfit(after), _left(after, culprit)

@@ -15,9 +15,14 @@ def name_column(dataset: Dataset) -> Column | None:
 
 
 def row_names(dataset: Dataset, rows: Ints) -> list[str]:
-    column = name_column(dataset)
-    names = ("" if column is None else " ".join(column.text(row).split()) for row in rows.tolist())
-    return [name[:40] or f"row {row + 1}" for name, row in zip(names, rows, strict=True)]
+    """“minister”, “id 1017” where a name is a bare number, or “row 6” where there is none."""
+    column, names = name_column(dataset), []
+    for row in rows.tolist():
+        name = "" if column is None else " ".join(column.text(row).split())
+        if column is not None and name.isdigit():
+            name = f"{column.name} {name}"
+        names.append(f"{name[:31]}…" if len(name) > 32 else name or f"row {row + 1}")
+    return names
 
 
 def rows_text(dataset: Dataset, rows: Ints, most: int = 3) -> str:

@@ -7,7 +7,7 @@ from linreg_gui import progress
 from linreg_gui.advice.case import Case, judged
 from linreg_gui.advice.collinearity import check_collinearity
 from linreg_gui.advice.equal_variance import check_equal_variance
-from linreg_gui.advice.finding import Check, Finding, Verdict
+from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
 from linreg_gui.advice.independence import check_independence
 from linreg_gui.advice.influence import check_influence
 from linreg_gui.advice.linearity import check_linearity
@@ -15,6 +15,7 @@ from linreg_gui.advice.naming import opening, rows_text
 from linreg_gui.advice.normality import check_normality
 from linreg_gui.advice.trials import Trials
 from linreg_gui.errors import LinregError
+from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.result import Fit
 
 LEAST_DF = 4  # residual degrees of freedom, below which residuals say nothing of the errors
@@ -47,7 +48,18 @@ def review(fit: Fit) -> tuple[Finding, ...]:
     elif findings[4].verdict is Verdict.PROBLEM and findings[3].verdict is Verdict.UNCLEAR:
         names = opening(rows_text(fit.problem.dataset, findings[4].rows, 1))
         findings[3] = _provisional(findings[3], f"{names} can cause this, so look there first.")
-    return tuple(findings)
+    return tuple(replace(each, remedies=_restarted(each.remedies, fit.spec)) for each in findings)
+
+
+def _restarted(remedies: tuple[Remedy, ...], spec: ModelSpec) -> tuple[Remedy, ...]:
+    """A descent's chosen start belongs to the formula that it was chosen for."""
+    fresh = spec.descent.but(start=None)
+    return tuple(
+        each
+        if each.spec.formula == spec.formula
+        else replace(each, spec=each.spec.but(descent=fresh))
+        for each in remedies
+    )
 
 
 def no_residuals(fit: Fit) -> str:

@@ -130,11 +130,12 @@ def _along(variable: Variable, scores: Floats, squares: _Squares) -> Spread | No
 def _between(case: Case, category: Expr, squares: _Squares) -> Spread | None:
     progress.check()
     codes, levels = case.codes(category), case.categories[category]
-    counts = np.bincount(codes, squares.live, len(levels))
+    counts = np.bincount(codes, squares.live, len(levels)).astype(float)
     usable = np.flatnonzero(counts >= _LEAST_GROUP)
     if (df := len(usable) - 1) < 1:
         return None
-    sums, counts = np.bincount(codes, squares.excess, len(levels))[usable], counts[usable]
+    sums = np.bincount(codes, squares.excess, len(levels)).astype(float)[usable]
+    counts = counts[usable]
     chi2 = float(np.sum(sums**2 / counts) - sums.sum() ** 2 / counts.sum()) / squares.variance
     name, p = f"Spread ratio across {label(category)}", squares.adjusted(chi2, df)
     ends = np.argsort(sums / counts)[[-1, 0]]

@@ -143,4 +143,4 @@ def misfit(case: Case) -> float:
 
 def _off_zero(values: Floats) -> Floats:
     """A zero stands for something below the least value seen."""
-    return np.maximum(values, values[values > 0].min() / 2)
+    return np.maximum(values, float(values[values > 0].min()) / 2)

@@ -1,0 +1,87 @@
+"""Does it matter? The estimates under robust errors, and without the flagged rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.advice.case import judged
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.errors import LinregError
+from linreg_gui.model.spec import Errors, Method
+from linreg_gui.stats.coefficients import coefficients
+from linreg_gui.stats.covariance import uncertainty
+from linreg_gui.stats.exact import fit_exactly
+from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.result import Fit, Model
+from linreg_gui.stats.sample import LeftOut
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """In the order of the names that were asked for. NaN for one that a model lacks."""
+
+    estimate: Floats
+    std_error: Floats
+    p: Floats
+    low: Floats
+    high: Floats
+
+    @staticmethod
+    def of(model: Model, names: tuple[str, ...]) -> "Estimates":
+        found = coefficients(model)
+        place = {name: k for k, name in enumerate(found.names)}
+        picks = [place.get(name, -1) for name in names]
+        columns = (found.estimate, found.std_error, found.p, found.low, found.high)
+        return Estimates(*(np.append(each, np.nan)[picks] for each in columns))
+
+    @property
+    def sign(self) -> Floats:
+        """The conclusion: 1 or −1 where the interval is clear of 0, and otherwise 0."""
+        return np.where(self.low > 0, 1.0, np.where(self.high < 0, -1.0, 0.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity:
+    names: tuple[str, ...]
+    classical: Estimates
+    errors: Errors  # the robust kind that suits what is declared about the rows
+    robust: Estimates
+    rows: Ints  # of the dataset
+    without: Estimates | None  # None if no row is flagged, or the rest cannot be fitted
+
+
+def sensitivity(fit: Fit, rows: Ints) -> Sensitivity | None:
+    """By least squares. None if that leaves no errors to estimate."""
+    fit = judged(fit)
+    if not fit.testable:
+        return None
+    names, errors = coefficients(fit.model).names, _robust_kind(fit)
+
+    def under(kind: Errors) -> Estimates:
+        return Estimates.of(replace(fit.model, uncertainty=uncertainty(fit, kind)), names)
+
+    with progress.quietly():
+        without = _without(fit, rows, names) if len(rows) else None
+        return Sensitivity(names, under(Errors.CLASSICAL), errors, under(errors), rows, without)
+
+
+def _robust_kind(fit: Fit) -> Errors:
+    if fit.model.uncertainty is not None and fit.spec.errors is not Errors.CLASSICAL:
+        return fit.spec.errors
+    if fit.problem.groups is not None and fit.problem.groups.max() > 0:
+        return Errors.CLUSTER
+    return Errors.HAC if fit.spec.is_sequence and (fit.spec.lags or 0) < fit.n else Errors.HC3
+
+
+def _without(fit: Fit, rows: Ints, names: tuple[str, ...]) -> Estimates | None:
+    """With the same reference levels, so that each estimate keeps its meaning."""
+    problem = fit.problem
+    spec = fit.spec.but(method=Method.NORMAL, errors=Errors.CLASSICAL)
+    try:
+        rest = prepare(problem.dataset, spec, (*problem.omitted, LeftOut("flagged", rows)))
+        model = fit_exactly(rest).model
+    except LinregError:
+        return None
+    references = [[levels[0] for levels in each.design.levels.values()] for each in (problem, rest)]
+    return Estimates.of(model, names) if references[0] == references[1] else None

@@ -1,0 +1,116 @@
+"""What the Checks tab shows on each of its pages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from linreg_gui.advice.case import Case, Unjudgeable, judged
+from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.advice.overlap import overlaps
+from linreg_gui.advice.review import no_residuals
+from linreg_gui.advice.sensitivity import sensitivity
+from linreg_gui.model.expression import Expr
+from linreg_gui.present import check_figures as plots
+from linreg_gui.present.check_influence import (
+    cook_figure,
+    inflation_figure,
+    leverage_figure,
+    pair_figure,
+)
+from linreg_gui.present.check_residuals import Residuals
+from linreg_gui.present.check_sensitivity import sensitivity_figure, sensitivity_table
+from linreg_gui.present.check_shape import histogram_figure, quantile_figure
+from linreg_gui.present.check_tables import evidence_table, influential_table
+from linreg_gui.present.figure import Figure
+from linreg_gui.present.table import Table
+from linreg_gui.stats.result import Fit
+
+JUDGED_BY = "The checks judge the least-squares fit of the same model."
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    figures: Sequence[Figure] = ()
+    tables: Sequence[Table] = ()
+    finding: Finding | None = None
+    predictors: tuple[Expr, ...] = ()  # that the second plot can be drawn against
+    against: Expr | None = None
+    note: str = ""
+
+
+def overview_page(fit: Fit) -> Page:
+    residuals = Residuals.of(fit)
+    if residuals is None:
+        return Page(note=_why_empty(fit))
+    return Page(plots.overview_figures(residuals), note=_whose(fit, residuals))
+
+
+def sensitivity_page(fit: Fit, findings: Sequence[Finding]) -> Page:
+    flagged = next(each.rows for each in findings if each.check is Check.INFLUENCE)
+    residuals = Residuals.of(fit)
+    found = sensitivity(fit, flagged) if residuals and residuals.fit.factor else None
+    if residuals is None or found is None:
+        return Page(note=_why_empty(fit))
+    figure, table = sensitivity_figure(fit, found), sensitivity_table(fit, found)
+    return Page([figure], [table], note=_whose(fit, residuals))
+
+
+def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
+    """`against` is the user's choice of predictor. Without one, it is the one at fault."""
+    residuals, tables = Residuals.of(fit), [evidence_table(finding)]
+    if finding.check is Check.COLLINEARITY:
+        return Page(_overlap_figures(fit), list(filter(None, tables)), finding)
+    if residuals is None:
+        return Page(finding=finding)
+    by_predictor = finding.check in (Check.LINEARITY, Check.EQUAL_VARIANCE)
+    predictors = residuals.case.predictors if by_predictor else ()
+    wishes = (against, finding.culprit, *predictors)
+    against = next((each for each in wishes if each in predictors), None)
+    if finding.check is Check.INFLUENCE and _has_influence(residuals):
+        found = sensitivity(fit, finding.rows) if len(finding.rows) else None
+        matter = None if found is None else sensitivity_table(fit, found)
+        tables = [influential_table(residuals.fit), matter, *tables]
+    figures = check_figures(residuals, finding.check, against)
+    shown = [each for each in tables if each is not None]
+    return Page(figures, shown, finding, predictors, against, _whose(fit, residuals))
+
+
+def check_figures(residuals: Residuals, check: Check, against: Expr | None) -> list[Figure]:
+    """For any check of the residuals."""
+    spec = residuals.fit.spec
+    if check in (Check.LINEARITY, Check.EQUAL_VARIANCE):
+        draw = plots.residual_figure if check is Check.LINEARITY else plots.spread_figure
+        return [draw(residuals, each) for each in dict.fromkeys((None, against))]
+    if check is Check.NORMALITY:
+        return [quantile_figure(residuals), histogram_figure(residuals)]
+    if check is Check.INFLUENCE:
+        makers = (leverage_figure, cook_figure) if _has_influence(residuals) else ()
+        return [make(residuals) for make in makers]
+    if spec.cluster is None:
+        return [plots.order_figure(residuals), plots.autocorrelation_figure(residuals)]
+    second = plots.autocorrelation_figure if spec.is_sequence else plots.order_figure
+    return [plots.group_figure(residuals, spec.cluster), second(residuals)]
+
+
+def _has_influence(residuals: Residuals) -> bool:
+    return residuals.fit.factor is not None and residuals.fit.df_residual > 1
+
+
+def _overlap_figures(fit: Fit) -> list[Figure]:
+    try:
+        case = Case(judged(fit))
+    except Unjudgeable:
+        return []
+    if not (found := overlaps(case.fit)):
+        return []
+    return [each for each in (inflation_figure(found), pair_figure(case, found[0])) if each]
+
+
+def _whose(fit: Fit, residuals: Residuals) -> str:
+    return "" if residuals.fit is fit else JUDGED_BY
+
+
+def _why_empty(fit: Fit) -> str:
+    try:
+        return no_residuals(judged(fit))
+    except Unjudgeable as error:
+        return str(error)

@@ -1,0 +1,97 @@
+"""A fit before and after a remedy: the telling plot, the verdicts, and the error in prediction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.advice.case import judged
+from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.advice.overlap import overlaps
+from linreg_gui.advice.sensitivity import Estimates
+from linreg_gui.errors import LinregError
+from linreg_gui.model.expression import Expr, columns_in, walk
+from linreg_gui.model.spec import Errors
+from linreg_gui.present import format as show
+from linreg_gui.present.check_figures import residual_figure
+from linreg_gui.present.check_influence import inflation_figure
+from linreg_gui.present.check_pages import check_figures
+from linreg_gui.present.check_residuals import Residuals
+from linreg_gui.present.check_sensitivity import interval_figure
+from linreg_gui.present.figure import Figure
+from linreg_gui.present.fit_figures import fit_figure
+from linreg_gui.stats.coefficients import coefficients
+from linreg_gui.stats.covariance import uncertainty
+from linreg_gui.stats.result import Fit
+from linreg_gui.stats.validation import cross_validate
+
+_NOTICEABLE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    figures: Sequence[Figure]  # before and after, or one that holds both
+    errors: tuple[float, float]  # cross-validated, in the response column's own units
+    summary: str
+
+
+def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
+    same_model = (before.spec.formula, before.spec.weights) == (
+        after.spec.formula,
+        after.spec.weights,
+    )
+    if same_model and judged(before).testable:
+        figures = [_intervals(before, after)]
+    else:
+        figures = [_telling_figure(each, finding) for each in (before, after)]
+    first = _error(before)
+    errors_only = same_model and before.spec.method is after.spec.method
+    second = first if errors_only else _error(after)
+    if errors_only:
+        summary = (
+            "The estimates and predictions stay as they are. Only intervals and p-values change."
+        )
+    else:
+        summary = _summary(first, second, columns_in(before.spec.formula.response)[0])
+    return Contrast(figures, (first, second), summary)
+
+
+def _error(fit: Fit) -> float:
+    try:
+        return cross_validate(fit.problem).rmse_original
+    except LinregError:
+        return np.nan
+
+
+def _summary(first: float, second: float, response: str) -> str:
+    if not (first > 0 and np.isfinite(second)):
+        return "The error on new rows cannot be compared for these two models."
+    change = second / first - 1
+    how = "about as well"
+    if abs(change) >= _NOTICEABLE:
+        how = f"with {abs(change):.0%} {'more' if change > 0 else 'less'} error"
+    return f"On rows that it has not seen, it predicts {show.shortened(response)} {how}."
+
+
+def _intervals(before: Fit, after: Fit) -> Figure:
+    exact, found = judged(before), coefficients(judged(before).model)
+    unit = uncertainty(exact, Errors.CLASSICAL).std_errors[found.columns]
+    sides = (("Now", before), ("After", after))
+    versions = [(name, Estimates.of(fit.model, found.names)) for name, fit in sides]
+    return interval_figure(before, found.names, versions, unit)
+
+
+def _telling_figure(fit: Fit, finding: Finding) -> Figure:
+    residuals = Residuals.of(fit)
+    if finding.check is Check.COLLINEARITY and (found := overlaps(judged(fit))):
+        return inflation_figure(found)
+    if residuals is None or finding.check is Check.COLLINEARITY:
+        return fit_figure(fit)
+    against = _successor(residuals, finding.culprit)
+    figures = check_figures(residuals, finding.check, against) or [residual_figure(residuals)]
+    return figures[0 if against is None else -1]
+
+
+def _successor(residuals: Residuals, culprit: Expr | None) -> Expr | None:
+    """The culprit itself, or what a remedy has made of it."""
+    return next((each for each in residuals.case.predictors if culprit in tuple(walk(each))), None)

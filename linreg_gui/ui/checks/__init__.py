@@ -1,0 +1,1 @@
+"""The verdict cards, the Checks tab and the preview of a remedy."""

@@ -1,0 +1,54 @@
+"""Buttons in a line that wraps."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QRect, QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+_GAP = 4
+
+
+class Flow(QWidget):
+    """It hides itself while it holds nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._held: Sequence[QWidget] = ()
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def hold(self, widgets: Sequence[QWidget]) -> None:
+        for widget in self._held:
+            widget.hide()
+            widget.deleteLater()
+        self._held = widgets
+        for widget in widgets:
+            widget.setParent(self)
+            widget.show()
+        self.setVisible(bool(widgets))
+        self.updateGeometry()
+        self._arrange()
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 2 for place in self._places(width)), default=0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, self.heightForWidth(1 << 20))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        for widget, place in zip(self._held, self._places(self.width()), strict=True):
+            widget.setGeometry(place)
+
+    def _places(self, width: int) -> Iterator[QRect]:
+        x, y = 0, 2
+        for widget in self._held:
+            size = widget.sizeHint().boundedTo(QSize(width, 1 << 20))
+            if x and x + size.width() > width:
+                x, y = 0, y + size.height() + _GAP
+            yield QRect(x, y, size.width(), size.height())
+            x += size.width() + _GAP

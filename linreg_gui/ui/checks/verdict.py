@@ -1,0 +1,65 @@
+"""The parts of a verdict that the cards, the tab and the preview all show."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from linreg_gui.advice.finding import Finding, Remedy, Verdict
+from linreg_gui.present.check_tables import verdict_word
+from linreg_gui.present.format import shortened
+from linreg_gui.ui.controls import IconLabel
+from linreg_gui.ui.panes import FitPane
+from linreg_gui.ui.widgets import Act, button, menu_text, row, text_label, with_role
+
+Previewer = Callable[[Finding, Remedy], object]
+_LOOKS = {
+    Verdict.FINE: ("fine", "good"),
+    Verdict.PROBLEM: ("problem", "bad"),
+    Verdict.UNCLEAR: ("unclear", "warn"),
+    Verdict.NOT_CHECKED: ("not-checked", "muted"),
+}
+
+
+class VerdictLine(QWidget):
+    """An icon, the check's name and the verdict in a word."""
+
+    def __init__(self, role: str = "heading") -> None:
+        super().__init__()
+        self._icon, self._title = IconLabel("not-checked", size=1.1), text_label(role=role)
+        self._word = text_label()
+        self.setLayout(row(self._icon, self._title, None, self._word))
+
+    def show_finding(self, finding: Finding) -> None:
+        icon, tone = _LOOKS[finding.verdict]
+        if finding.verdict is Verdict.UNCLEAR and not finding.consequence:
+            tone = "muted"  # nothing stands out, so it should not catch the eye
+        self._icon.show_icon(icon, tone)
+        self._title.setText(finding.title)
+        with_role(self._word, tone).setText(verdict_word(finding))
+
+
+def remedy_button(
+    pane: FitPane[Any], finding: Finding, remedy: Remedy, preview: Previewer
+) -> QPushButton:
+    """An answer about the rows takes effect at once. A remedy opens its preview."""
+    session = pane.session
+    tip = f"{remedy.label}: see the fit before and after, then apply it or not."
+    act: Act = partial(preview, finding, remedy)
+    if remedy.declares:
+        tip = f"{remedy.label}. The check is then made in earnest; no estimate changes."
+        act = partial(session.set_spec, f"“{remedy.label}”", remedy.spec)
+    made = button(remedy.label, tip, lambda: pane.stale or act())
+    made.setText(menu_text(shortened(remedy.label, 34)))
+    return made
+
+
+def rows_button(pane: FitPane[Any], finding: Finding, then: Callable[[], object]) -> QPushButton:
+    def select() -> None:
+        if not pane.stale:
+            pane.session.select(finding.rows)
+            then()
+
+    text = "Show the row" + "s" * (len(finding.rows) > 1)
+    return button(text, "Select them in every plot and in the data. Nothing is removed.", select)
