@@ -175,9 +175,9 @@ def interval_notice(scored: Scored) -> str:
     model, prediction = scored.saved.model, scored.prediction
     if model.uncertainty is None:
         return "There are no intervals, since this fit has no standard errors."
-    if (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
+    if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
         names = listed([each.name for each in scored.saved.weighting])
-        how = f"Give {names} as well" if names else "It must be above 0"
+        how = f"Give {names} as well" if names else "It is missing here, or not above 0"
         return (
             "The model is weighted, so the interval for a single case needs that case's weight, "
             f"{model.spec.weights}. {how}."

@@ -22,7 +22,7 @@ from linreg_gui.model.functions import SUMMARIES
 from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.project.saved_format import Record, decode, opening, require
 from linreg_gui.stats.result import Dropped, Fit, Model, Uncertainty
-from linreg_gui.stats.saved_model import SavedModel, is_scaled, saved_model
+from linreg_gui.stats.saved_model import SavedModel, saved_model
 from linreg_gui.stats.scope import Hull, Input, Pattern
 
 VERSION = 1
@@ -94,8 +94,7 @@ def _file(saved: SavedModel) -> _File:
     model, hull, errors = saved.model, saved.hull, saved.model.uncertainty
     covariance = leverage = None
     if errors is not None:
-        shared = hull is not None and is_scaled(errors.root, hull.root, model.sigma)
-        covariance = _Covariance(int(errors.df), None if shared else _columns(errors.root))
+        covariance = _Covariance(int(errors.df), None if saved.classical else _columns(errors.root))
     if hull is not None:
         names = tuple(each.name for each in hull.patterns)
         relations = np.array([each.relation for each in hull.patterns]).T

@@ -6,6 +6,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -93,7 +94,7 @@ def load_project(path: Path) -> tuple[Project, View]:
             raise LinregError(
                 "It is not a Linreg project, or it is damaged or cut short."
             ) from None
-        return restored(state, store.read_parquet(pa.BufferReader(table))), state.view
+        return restored(state, _dataset(table)), state.view
 
 
 def encode_state(project: Project, view: View) -> bytes:
@@ -179,6 +180,17 @@ def _rows(numbers: Sequence[int], total: int) -> Ints:
         raise Damaged(fault) from None
     require(((rows >= 0) & (rows < total)).all() and (np.diff(rows) > 0).all(), fault)
     return rows
+
+
+def _dataset(parquet: pa.Buffer) -> Dataset:
+    """Parquet is compressed too, and its count of cells does not show how long their texts are."""
+    import pyarrow.parquet as pq
+
+    with suppress(pa.ArrowException, OSError, UnicodeError):  # reading it will say what is wrong
+        about = pq.read_metadata(pa.BufferReader(parquet))
+        groups = map(about.row_group, range(about.num_row_groups))
+        limits.check_memory(sum(group.total_byte_size for group in groups))
+    return store.read_parquet(pa.BufferReader(parquet))
 
 
 def _unicode(text: str) -> str:

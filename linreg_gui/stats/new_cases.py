@@ -41,6 +41,8 @@ def read_cases(
 ) -> Reading:
     """`read` opens a file or pasted text. Left to itself it would take a level “4” for a number."""
     kinds = tuple((each.name, each.kind) for each in saved.inputs)
+    if any(each.label == "%" for each in saved.inputs):  # the fit took 12% for 12, not 0.12
+        options = msgspec.structs.replace(options, percent_as_fraction=False)
     reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=True))
     dataset = reading.dataset
     _require_predictors(saved, reading)
@@ -58,7 +60,7 @@ def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
 def typical_column(seen: Input) -> Column:
     """One row, with the column's usual value."""
     if seen.kind is not Kind.CATEGORY:
-        return Column(seen.name, seen.kind, np.array([seen.typical]))
+        return Column(seen.name, seen.kind, np.array([seen.typical]), label=seen.label)
     return categories(
         seen.name, arrow.strings([seen.levels[int(seen.typical)] if seen.levels else ""])
     )

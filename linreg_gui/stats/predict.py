@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints, Strip
 from linreg_gui.data.dataset import GAP, Dataset, Kind, numbers
 from linreg_gui.model.evaluate import Evaluator, as_category
-from linreg_gui.model.expression import Name, columns_in, label
+from linreg_gui.model.expression import ROW, Name, columns_in, label, walk
 from linreg_gui.model.inverse import invert
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.distributions import t_critical
@@ -34,10 +35,18 @@ class Prediction:
 class Cases:
     """A table in a model's terms. The matrix has the rows that can be predicted."""
 
+    model: Model
     evaluator: Evaluator
     rows: Ints
     matrix: Matrix
     refused: tuple[LeftOut, ...]
+
+    @cached_property
+    def variance(self) -> Floats:
+        """Of each row's predicted mean. The model must have standard errors."""
+        assert self.model.uncertainty is not None
+        # The order in memory decides the order of sums, and so the last digit.
+        return self.matrix.squared_norms(np.ascontiguousarray(self.model.uncertainty.root))
 
 
 def cases_of(model: Model, dataset: Dataset) -> Cases:
@@ -47,7 +56,7 @@ def cases_of(model: Model, dataset: Dataset) -> Cases:
     strips, intercept = _strips(model, evaluator), model.spec.formula.intercept
     picked = sample.rows if sample.left_out else None
     matrix = Matrix(strips, len(sample.rows), model.shift, intercept, picked)
-    return Cases(evaluator, sample.rows, matrix, sample.left_out)
+    return Cases(model, evaluator, sample.rows, matrix, sample.left_out)
 
 
 def predict(model: Model, dataset: Dataset) -> Prediction:
@@ -57,16 +66,20 @@ def predict(model: Model, dataset: Dataset) -> Prediction:
 
 def predict_cases(model: Model, cases: Cases) -> Prediction:
     fit, mean_reach, case_reach = np.full((3, len(cases.evaluator.dataset)), np.nan)
-    fit[cases.rows] = cases.matrix.times(model.centred)
+    rows = slice(None) if len(cases.rows) == len(fit) else cases.rows
+    fit[rows] = cases.matrix.times(model.centred)
+    overflowed = cases.rows[~np.isfinite(fit[rows])]
+    fit[overflowed] = np.nan
     if (errors := model.uncertainty) is not None:
         critical = t_critical(model.spec.level, errors.df)
-        # The order in memory decides the order of sums, and so the last digit.
-        variance = cases.matrix.squared_norms(np.ascontiguousarray(errors.root))
-        noise = model.sigma**2 / case_weights(model, cases.evaluator.dataset, fit)[cases.rows]
-        mean_reach[cases.rows] = critical * np.sqrt(variance)
-        case_reach[cases.rows] = critical * np.sqrt(variance + noise)
+        noise = model.sigma**2 / case_weights(model, cases.evaluator.dataset, fit)[rows]
+        mean_reach[rows] = critical * np.sqrt(cases.variance)
+        case_reach[rows] = critical * np.sqrt(cases.variance + noise)
+    refused = cases.refused + (LeftOut("the result is too large", overflowed),) * (
+        len(overflowed) > 0
+    )
     return Prediction(
-        fit, fit - mean_reach, fit + mean_reach, fit - case_reach, fit + case_reach, cases.refused
+        fit, fit - mean_reach, fit + mean_reach, fit - case_reach, fit + case_reach, refused
     )
 
 
@@ -102,7 +115,8 @@ def case_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
     if outcomes[0] in columns_in(expr) and (own := invert(response, fit, learned)) is not None:
         columns.append(numbers(outcomes[0], own))
     known = Dataset((numbers("", fit), *columns))
-    if not all(name in known for name in columns_in(expr)):
+    needed = [*columns_in(expr), *([label(ROW)] if ROW in walk(expr) else [])]
+    if not all(name in known for name in needed):
         return np.full(len(dataset), np.nan)
     column = Evaluator(known, None, dict(learned)).column(expr)
     usable = (column.values > 0) & np.isfinite(column.values) & (column.kind is not Kind.CATEGORY)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -28,12 +29,17 @@ class SavedModel:
     def inputs(self) -> tuple[Input, ...]:
         return self.predictors + self.responses + self.weighting
 
+    @cached_property
+    def classical(self) -> bool:
+        """Whether the covariance's root is the hull's times sigma, so that one serves for both."""
+        return self.hull is not None and _is_classical(self.model, self.hull.root)
+
 
 def saved_model(fit: Fit) -> SavedModel:
     """The window predicts from this too, so saving changes no digit of a prediction."""
     problem, model, hull = fit.problem, fit.model, hull_of(fit)
     errors = model.uncertainty
-    if errors and hull and fit.factor and is_scaled(errors.root, fit.factor.root, model.sigma):
+    if errors and hull and fit.factor and _is_classical(model, fit.factor.root):
         model = replace(model, uncertainty=replace(errors, root=hull.root * model.sigma))
     weights = fit.spec.weight_expression
     predictors, responses = tuple(model.design.kinds), columns_in(fit.spec.formula.response)
@@ -51,6 +57,6 @@ def saved_model(fit: Fit) -> SavedModel:
     )
 
 
-def is_scaled(covariance_root: Floats, leverage_root: Floats, sigma: float) -> bool:
-    """Whether one matrix serves for both, as it does with classical standard errors."""
-    return np.array_equal(covariance_root, leverage_root * sigma)
+def _is_classical(model: Model, root: Floats) -> bool:
+    errors = model.uncertainty
+    return errors is not None and np.array_equal(errors.root, root * model.sigma)

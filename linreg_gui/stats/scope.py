@@ -32,6 +32,7 @@ class Input(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     typical: float = 0.0  # about the median; for a category, the place of its commonest level
     whole: bool = False  # all its values are whole numbers
     levels: tuple[str, ...] = ()
+    label: str = ""  # such as its unit, which a new value may be typed with
 
     @property
     def decimals(self) -> int:
@@ -77,7 +78,7 @@ def input_of(column: Column, problem: Problem) -> Input:
     some = np.sort(values[:: len(values) // 10_000 + 1])
     whole = bool((some == np.rint(some)).all() and (values == np.rint(values)).all())
     low, high, middle = float(values.min()), float(values.max()), float(some[len(some) // 2])
-    seen = Input(column.name, column.kind, low, high, middle, whole)
+    seen = Input(column.name, column.kind, low, high, middle, whole, label=column.label)
     repeated = np.count_nonzero(some == middle) > 1  # then it may be a level, as in factor(x)
     return seen if repeated else msgspec.structs.replace(seen, typical=seen.rounded(middle))
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Bools, Floats
+from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset, Kind, date_text, number_text
 from linreg_gui.model.expression import Name, columns_in
 from linreg_gui.stats.predict import Cases, Prediction, cases_of, in_original_units, predict_cases
 from linreg_gui.stats.sample import LeftOut
 from linreg_gui.stats.saved_model import SavedModel
-from linreg_gui.stats.scope import Hull, Input
+from linreg_gui.stats.scope import Input
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,8 @@ def score(saved: SavedModel, dataset: Dataset) -> Scored:
     with np.errstate(over="ignore", invalid="ignore"):
         prediction = predict_cases(saved.model, cases)
         original = in_original_units(saved.model, prediction)
-        doubts = tuple(each for each in _doubts(saved, cases) if len(each.rows))
+        found = _doubts(saved, cases, ~np.isnan((original or prediction).fit))
+        doubts = tuple(each for each in found if len(each.rows))
     observed = _observed(saved, cases, original is not None)
     return Scored(saved, dataset, cases, prediction, original, doubts, observed)
 
@@ -82,12 +83,14 @@ def contributions(scored: Scored) -> tuple[Floats, Floats]:
     """What each term adds to the first row: in all, and beyond its share of the average row."""
     model = scored.saved.model
     row = scored.cases.matrix.block(slice(0, 1))[:, 0]
-    whole, beyond = (
-        (row + model.shift) * model.estimates,
-        (row - scored.saved.means) * model.centred,
+    whole = (row + model.shift) * model.estimates
+    beyond = (row - scored.saved.means) * model.centred
+    sizes = [int(model.spec.formula.intercept), *(len(term.columns) for term in model.design.terms)]
+    terms = np.repeat(np.arange(len(sizes)), sizes)
+    adds, over = (
+        np.bincount(terms, each, len(sizes)).astype(float)[1:] for each in (whole, beyond)
     )
-    spans = [slice(term.columns.start, term.columns.stop) for term in model.design.terms]
-    return np.array([whole[s].sum() for s in spans]), np.array([beyond[s].sum() for s in spans])
+    return adds, over
 
 
 def range_text(seen: Input) -> str:
@@ -105,34 +108,39 @@ def _observed(saved: SavedModel, cases: Cases, own_units: bool) -> Floats | None
     return cases.evaluator.numbers(Name(saved.responses[0].name) if own_units else response)
 
 
-def _doubts(saved: SavedModel, cases: Cases) -> Iterator[LeftOut]:
-    dataset = cases.evaluator.dataset
-    predicted = np.zeros(len(dataset), bool)
-    predicted[cases.rows] = True
+def _doubts(saved: SavedModel, cases: Cases, predicted: Bools) -> Iterator[LeftOut]:
     ordinary = predicted.copy()
+    rows: Ints
     for seen in saved.predictors:
         progress.check()
-        outside, reason = _outside(dataset[seen.name], seen)
-        rows = np.flatnonzero(outside & predicted)
-        ordinary[rows] = False
-        yield LeftOut(reason, rows)
-    if saved.hull is not None:
-        yield from _beyond(saved.hull, cases, ordinary[cases.rows])
-
-
-def _outside(column: Column, seen: Input) -> tuple[Bools, str]:
-    if column.levels is not None:  # a new level gets this far only in the likes of kind == "a"
-        new = ~arrow.among(column.levels, seen.levels) & bool(seen.levels)
-        return np.append(new, False)[column.values], f"{seen.name} has a level that the fit lacked"
-    outside = (column.values < seen.low) | (column.values > seen.high)
-    return outside, f"{seen.name} is outside the range fitted, {range_text(seen)}"
-
-
-def _beyond(hull: Hull, cases: Cases, ordinary: Bools) -> Iterator[LeftOut]:
+        rows = np.flatnonzero(_outside(cases.evaluator.dataset[seen.name], seen) & predicted)
+        if len(rows):
+            ordinary[rows] = False
+            fault = (
+                "has a level that the fit lacked"
+                if seen.levels
+                else f"is outside the range fitted, {range_text(seen)}"
+            )
+            yield LeftOut(f"{seen.name} {fault}", rows)
+    if (hull := saved.hull) is None:
+        return
     for pattern in hull.patterns:
-        broken = np.abs(cases.matrix.times(pattern.relation)) > 1
+        rows = cases.rows[np.abs(cases.matrix.times(pattern.relation)) > 1]
         reason = f"it depends on {pattern.name}, whose own effect the fitted rows do not show"
-        yield LeftOut(reason, cases.rows[broken])
-    far = cases.matrix.squared_norms(hull.root) > hull.reach * (1 + 1e-6)
+        yield LeftOut(reason, rows[predicted[rows]])
+    known = saved.classical and saved.model.sigma**2 > 1e-250
+    leverage = (
+        cases.variance / saved.model.sigma**2 if known else cases.matrix.squared_norms(hull.root)
+    )
+    rows = cases.rows[leverage > hull.reach * (1 + 1e-6)]
     reason = "each value is in range, but no fitted row has so unusual a combination"
-    yield LeftOut(reason, cases.rows[far & ordinary])
+    yield LeftOut(reason, rows[ordinary[rows]])
+
+
+def _outside(column: Column, seen: Input) -> Bools:
+    if column.levels is None:
+        return (column.values < seen.low) | (column.values > seen.high)
+    # A new level gets this far only in the likes of kind == "a".
+    new = ~arrow.among(column.levels, seen.levels) & bool(seen.levels)
+    outside: Bools = np.append(new, False)[column.values]
+    return outside

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_gui.data.dataset import Column, Dataset, Kind, dataset_of
@@ -118,12 +118,7 @@ def changed(path, value):
     return json.dumps(content)
 
 
-@settings(
-    derandomize=True,
-    deadline=None,
-    max_examples=300,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
+@settings(max_examples=300)
 @given(
     st.sampled_from(list(places(json.loads(SAMPLE.read_text("utf-8"))))[1:]),
     st.sampled_from(["gone", None, -1, 0, 7, 2**70, 1e30, "", "category", "AAAA", [], {}, [[]]]),

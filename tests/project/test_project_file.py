@@ -1,4 +1,5 @@
 import errno
+import io
 import json
 import os
 import subprocess
@@ -8,11 +9,14 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_gui import progress
+from linreg_gui.data import limits
 from linreg_gui.data.dataset import Dataset, categories, dataset_of, numbers
 from linreg_gui.data.read import read_text
 from linreg_gui.data.reading import ReadOptions
@@ -35,12 +39,7 @@ TEXT = """day;dose;batch;yield;twice
 2024-01-08;8;008;16,3;16
 """
 VIEW = {"tab": "Fit", "sort": ["dose", True]}
-quick = settings(
-    derandomize=True,
-    deadline=None,
-    max_examples=60,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
+quick = settings(max_examples=60)
 
 
 def full_project():
@@ -181,6 +180,16 @@ def test_a_bad_archive_gets_a_message(path, how, message):
         load_project(path)
 
 
+def test_texts_that_would_not_fit_in_memory_are_refused(path, monkeypatch):
+    texts = [f"{row}{'a' * 1_000_000}" for row in range(70)]
+    table = io.BytesIO()
+    pq.write_table(pa.table({"x": texts}), table, compression="zstd")
+    repack(path, table=table.getvalue())
+    monkeypatch.setattr(limits, "free_memory", lambda: 1_000_000)
+    with pytest.raises(LinregError, match="memory"):
+        load_project(path)
+
+
 def test_a_missing_file_and_a_folder_get_messages(tmp_path):
     with pytest.raises(LinregError, match="no such file"):
         load_project(tmp_path / "none.linreg")
@@ -211,6 +220,7 @@ import sys
 from pathlib import Path
 import numpy as np
 from linreg_gui import progress
+from linreg_gui.data import limits
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import LinregError
 from linreg_gui.project.project import Project, Source

@@ -73,7 +73,7 @@ def test_a_log_log_curve_averages_the_logs():
     assert found.x == pytest.approx(np.exp((np.log(0.02) - a) / b), rel=1e-9)
 
 
-@settings(derandomize=True, deadline=None, max_examples=25)
+@settings(max_examples=25)
 @given(
     st.sampled_from(["y ~ x", "y ~ x - 1", "y ~ poly(x, 3)", "y ~ sqrt(x)", "log(y) ~ log(x)"]),
     st.sampled_from([1e-9, 1, 1e9]),

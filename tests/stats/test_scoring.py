@@ -1,16 +1,19 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
 from linreg_gui.data.dataset import dataset_of
+from linreg_gui.data.read import read_text
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present.one_case import case_answer, contribution_table
 from linreg_gui.present.scored import row_notes, scoring_notices
 from linreg_gui.stats.fit import fit
-from linreg_gui.stats.new_cases import typed_case, typed_readings, unanswered
+from linreg_gui.stats.new_cases import read_cases, typed_case, typed_readings, unanswered
 from linreg_gui.stats.saved_model import saved_model
 from linreg_gui.stats.scoring import accuracy, score
 
@@ -90,6 +93,10 @@ def test_rows_without_a_number_say_why():
     ]
 
 
+def test_an_overflow_is_no_prediction():
+    assert notes(saved("y ~ poly(x, 2)"), x=[1e200]) == ["No prediction: the result is too large."]
+
+
 @pytest.mark.parametrize("method", [Method.NORMAL, Method.RIDGE, Method.HUBER])
 def test_extrapolation_is_flagged_by_range_and_by_leverage(method):
     model = saved("y ~ x + near", method=method)
@@ -142,6 +149,14 @@ def test_contributions_add_up_to_the_prediction():
 def test_only_a_median_is_called_one(response, title):
     model = saved(f"{response} ~ x")
     assert case_answer(score(model, typed_case(model, {}))).title == f"Predicted {title}"
+
+
+def test_a_percentage_means_what_it_did_in_the_fit():
+    old = read_text("y,share\n1,10%\n2,20\n3,30%\n4.1,40%\n").dataset
+    model = saved_model(fit(old, ModelSpec(parse_formula("y ~ share"))))
+    pasted = read_cases(model, partial(read_text, "share\n25%\n")).dataset
+    for cases in (pasted, typed_case(model, {"share": "25%"})):
+        assert cases["share"].values.tolist() == [25]
 
 
 def test_blank_responses_keep_their_row_numbers():
