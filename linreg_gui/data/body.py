@@ -112,10 +112,12 @@ def find_extras(
         if len(rows := (found := find(body))[~body.dropped[found]]):
             body.dropped[rows] = True
             notes.append(_note(body, rows, what, doubt))
-    if len(body.used) == 1 and not body.dropped.all():  # in a lone column, an empty line is a gap
+    # In a lone column, an empty line is a gap, unless the whole file is double-spaced.
+    if (len(body.used) == 1 or context.options.keep_all_rows) and not body.dropped.all():
         kept = np.flatnonzero(~body.dropped)
-        if 2 * len(kept) > kept[-1] - kept[0] + 2:
-            body.dropped[kept[0] : kept[-1]] &= ~blank[kept[0] : kept[-1]]
+        if len(kept) < 4 or (np.diff(kept) == 1).any():
+            first = 0 if context.options.keep_all_rows else kept[0]
+            body.dropped[first : kept[-1]] &= ~blank[first : kept[-1]]
     return np.flatnonzero(body.dropped), notes + _short_rows(body, short)
 
 

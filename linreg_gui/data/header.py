@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from linreg_gui.data.head import Head, Row, is_comment
+from linreg_gui.data.head import Head, Row, is_comment, is_rule
 from linreg_gui.data.kinds import is_value
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.reading import NO_HEADER, Note, ReadOptions, counted, quoted
@@ -119,7 +119,8 @@ def _name_columns(head: Head, layout: Layout, header: int, options: ReadOptions)
     layout.names = list(head.rows[header])
     layout.names[0] = re.sub(r"^# (?=\S+$)", "", layout.names[0])  # as numpy writes a header
     below = [at for at in head.used if at > header][:4]
-    layout.start = below[0] if below and len(head.columns) > 1 else header + 1
+    ruled = below and any(map(is_rule, head.rows[header + 1 : below[0]]))
+    layout.start = below[0] if ruled else header + 1
     for at in [] if options.keep_all_rows else below:
         row = head.rows[at]
         if not (head.is_units(at) or head.describes(at)):

@@ -26,7 +26,7 @@ class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     kinds: tuple[tuple[str, Kind], ...] = ()  # by column name
     day_first: bool | None = None
     percent_as_fraction: bool | None = None
-    keep_all_rows: bool = False  # totals and footnotes too
+    keep_all_rows: bool = False  # totals, footnotes and empty rows between the others too
 
     def with_kind(self, name: str, kind: Kind) -> "ReadOptions":
         return msgspec.structs.replace(self, kinds=tuple({**dict(self.kinds), name: kind}.items()))

@@ -56,7 +56,11 @@ def summarise(column: Column) -> Summary:
     scaled = values / scale
     mean = scaled.mean() if values[0] < values[-1] else scaled[0]
     scaled -= mean
-    sd = float(np.sqrt(scaled @ scaled / (len(values) - 1))) * scale if len(values) > 1 else None
+    sd = (
+        float(np.sqrt(np.square(scaled).sum() / (len(values) - 1))) * scale
+        if len(values) > 1
+        else None
+    )
     places = np.linspace(0, len(values) - 1, 5)
     below, above = values[np.floor(places).astype(int)], values[np.ceil(places).astype(int)]
     quartiles = (below / scale + (above / scale - below / scale) * (places % 1)) * scale
@@ -107,10 +111,10 @@ def correlations(columns: Sequence[Column]) -> Correlations:
             known = np.isfinite(block)
             block[~known] = 0
             present = known.astype(float)
-            pairs += present @ present.T
-            sums += block @ present.T
-            squares += (block * block) @ present.T
-        products += block @ block.T
+            pairs += np.dot(present, present.T)
+            sums += np.dot(block, present.T)
+            squares += np.dot(block * block, present.T)
+        products += np.dot(block, block.T)  # unlike @, it frees the GIL for a small result
     if complete:
         pairs += length
         squares += np.diag(products)[:, None]

@@ -144,6 +144,14 @@ def test_table_is_found(text, names, rows):
     assert ("|".join(dataset.names), len(dataset)) == (names, rows)
 
 
+@pytest.mark.parametrize(
+    "text", ["x\n10\n\n12\n\n", 'x\n10\n""\n12\n', "x,y\n10,2\n,\n12,4\n,\n", "x,y\n,\n,\n12,4\n"]
+)
+def test_empty_rows_can_keep_their_places(text):
+    column = read_text(text, ReadOptions(keep_all_rows=True)).dataset["x"]
+    assert [column.text(row) for row in range(1, len(column))] == ["", "12"]
+
+
 def column_of(cells, **options):
     text = "g\tx\n" + "".join(f"a\t{cell}\n" for cell in cells)
     reading = read_text(text, ReadOptions(separator="\t", **options))
