@@ -11,14 +11,16 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.solvers.descent_rows import Lines, update_in_turn
-from linreg_gui.solvers.descent_run import Iteration, Plan, Point, Run, Schedule, Status, Terrain
+from linreg_gui.solvers.descent_run import Plan, Point, Run, Schedule, Status, Terrain
 
 _RUNAWAY = 1e8  # a cost so many times that at the start is not coming back
 _MOST_NAMED_ROWS = 256
 
 
 def descend(terrain: Terrain, plan: Plan, lines: Lines) -> Run:
-    gauge, points = _Gauge(terrain, lines), []
+    """Each Point that is kept is also announced, through `progress.iterate`."""
+    gauge = _Gauge(terrain, lines)
+    points: list[Point] = []
     with np.errstate(over="ignore", invalid="ignore"):
         high = max(gauge.cost(plan.start), gauge.cost(np.zeros_like(plan.start)))
         whole = plan.steps_per_epoch == 1 and plan.schedule is not Schedule.DECAYING
@@ -26,7 +28,7 @@ def descend(terrain: Terrain, plan: Plan, lines: Lines) -> Run:
             if points and not math.isfinite(point.cost):
                 return Run(terrain, plan, tuple(points), Status.DIVERGED)
             points.append(point)
-            progress.iterate(Iteration(terrain, plan, point))
+            progress.iterate(point)
             if point.gap <= plan.aim or not point.cost <= _RUNAWAY * high:
                 break
     return Run(terrain, plan, tuple(points), _status(terrain, plan, points[-1], high))

@@ -81,6 +81,6 @@ def steepest_curvature(measure: Measure, width: int) -> float:
 
     if width == 1:
         return float(times(np.ones(1))[0])
-    operator = LinearOperator((width, width), times, dtype=np.float64)  # type: ignore[call-overload]
+    operator = LinearOperator((width, width), times, dtype=np.float64)
     start = np.random.default_rng(0).normal(size=width)
     return float(eigsh(operator, 1, v0=start, tol=3e-3, return_eigenvectors=False)[0])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.solvers.descent_bowl import Bowl
@@ -93,11 +92,3 @@ class Run:
     def epochs(self) -> int:
         """The passes over the data that were begun."""
         return -(-self.last.step // self.plan.steps_per_epoch)
-
-
-class Iteration(NamedTuple):
-    """What a descent announces of each point that it keeps."""
-
-    terrain: Terrain
-    plan: Plan
-    point: Point

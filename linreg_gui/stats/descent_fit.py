@@ -1,24 +1,28 @@
 """Fitting by gradient descent."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from linreg_gui import progress
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.descent import descend
-from linreg_gui.solvers.descent_run import Run, Status
+from linreg_gui.solvers.descent_run import Plan, Run, Status, Terrain
 from linreg_gui.stats.covariance import uncertainty
-from linreg_gui.stats.descent_outcome import gap_text, outcome
+from linreg_gui.stats.descent_outcome import outcome
 from linreg_gui.stats.descent_plan import make_plan, survey
 from linreg_gui.stats.exact import MAX_EXACT_WIDTH, fit_without_errors, require_enough_rows
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
 
-DECORRELATED = (
-    "The features are too strongly correlated for standardising to be enough, so the descent "
-    "also decorrelated them. Give a learning rate to descend without that."
-)
+
+class Started(NamedTuple):
+    """What a descent announces before its Points."""
+
+    problem: Problem
+    terrain: Terrain
+    plan: Plan
 
 
 class Diverged(Unfittable):
@@ -53,7 +57,9 @@ def yardstick(problem: Problem) -> Fit | None:
 def run_descent(problem: Problem, spec: ModelSpec, exact: Fit | None) -> Run:
     """Descend on the problem with the method, settings and seed of `spec`."""
     terrain, lines = survey(problem, spec, exact)
-    return descend(terrain, make_plan(terrain, lines, spec), lines)
+    plan = make_plan(terrain, lines, spec)
+    progress.iterate(Started(problem, terrain, plan))
+    return descend(terrain, plan, lines)
 
 
 def descent_summary(fit: Fit) -> dict[str, Any]:
@@ -97,12 +103,7 @@ def _from_run(problem: Problem, run: Run, exact: Fit | None) -> Fit:
 def _remarks(run: Run, spec: ModelSpec) -> tuple[str, ...]:
     remarks = [outcome(run, spec).text]
     if run.status is Status.LIMIT:
-        remarks.append(
-            "The descent has not converged: the gap to the least-squares fit is "
-            f"{gap_text(run.last.gap)}. So its estimates have no standard errors or p-values."
-        )
-    if run.terrain.scaling.turn is not None:
-        remarks.append(DECORRELATED)
+        remarks.append("The descent has not converged, so it has no standard errors or p-values.")
     if run.terrain.bowl is None:
         remarks.append(
             f"With over {MAX_EXACT_WIDTH:,} coefficients, standard errors, p-values, the checks "

@@ -18,6 +18,7 @@ from linreg_gui.stats.result import Fit
 # Left to itself, a descent decorrelates standardised features whose valley is narrower than this.
 _NARROWEST_FOR_BATCH = 1e12
 _NARROWEST_FOR_ROWS = 200
+_EXACT = 1e-12  # a gap that leaves the estimates some ten digits
 
 
 def with_options(spec: ModelSpec, **changes: object) -> ModelSpec:
@@ -27,7 +28,7 @@ def with_options(spec: ModelSpec, **changes: object) -> ModelSpec:
 def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[Terrain, Lines]:
     """The cost surface: from the exact fit's factor if there is one, or else from the rows."""
     matrix, options, n = problem.matrix, spec.descent, problem.n
-    factor = exact and exact.factor
+    factor = exact.factor if exact else None
     if factor is None:
         scaling = standardise_rows(matrix, problem.weights)
     else:
@@ -37,7 +38,7 @@ def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[Terrai
         raise LinregError("Every predictor is 0 in the rows used, so there is nothing to descend.")
     if not options.scaling:
         scaling = Scaling.raw(scaling.kept, matrix.shift)
-    bowl = factor and Bowl.of(factor, scaling, n)
+    bowl = Bowl.of(factor, scaling, n) if factor else None
     if factor and bowl and _needs_decorrelating(bowl, spec):
         scaling = bowl.decorrelating(scaling)
         bowl = Bowl.of(factor, scaling, n)
@@ -46,7 +47,7 @@ def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[Terrai
         steepest, gentlest = float(bowl.axes[0][0]), float(bowl.axes[0][-1])
     else:
         steepest, gentlest = steepest_curvature((bowl or lines).measure, lines.width), None
-    optimum = exact and scaling.from_centred(exact.model.centred)
+    optimum = scaling.from_centred(exact.model.centred) if exact else None
     return Terrain(scaling, n, problem.tss / n, steepest, gentlest, bowl, optimum), lines
 
 
@@ -58,7 +59,7 @@ def make_plan(terrain: Terrain, lines: Lines, spec: ModelSpec) -> Plan:
     aim, tolerance = _gaps(terrain, options, noisy=steps > 1)
     return Plan(
         start=_start(terrain, spec),
-        rate=options.learning_rate or round_rate(rate),
+        rate=options.learning_rate or two_digits(rate),
         limit=limit,
         schedule=schedule,
         batch_size=size,
@@ -72,8 +73,8 @@ def make_plan(terrain: Terrain, lines: Lines, spec: ModelSpec) -> Plan:
     )
 
 
-def round_rate(rate: float) -> float:
-    return float(f"{rate:.2g}")
+def two_digits(value: float) -> float:
+    return float(f"{value:.2g}")
 
 
 def _needs_decorrelating(bowl: Bowl, spec: ModelSpec) -> bool:
@@ -129,12 +130,13 @@ def _gaps(terrain: Terrain, options: DescentOptions, noisy: bool) -> tuple[float
     if options.tolerance is not None:
         return options.tolerance, options.tolerance
     if not noisy:
-        return (1e-11, 1e-8) if terrain.gentlest else (1e-8, 1e-6)
+        return (_EXACT, 1e-8) if terrain.gentlest else (1e-8, 1e-6)
     # At this gap, the estimates are off by about one standard error each.
     one_error = float(np.sqrt(len(terrain.scaling.kept) / terrain.rows))
     # Someone who gives both the rate and the epochs expects those very steps.
     prescribed = options.learning_rate is not None and options.epochs is not None
-    return 1e-11 if prescribed else min(5e-4, one_error / 20), min(5e-3, one_error / 4)
+    aim = min(2e-7 * max(terrain.rows, 500), one_error / 20)  # few rows make epochs cheap
+    return _EXACT if prescribed else aim, min(5e-3, one_error / 4)
 
 
 def _most_epochs(

@@ -1,0 +1,184 @@
+"""The cost over the parameters: a contour map of two, or the parabola of a single one."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+import numpy as np
+
+from linreg_gui.arrays import Floats
+from linreg_gui.present.descent_curves import adding, in_sight, pinned
+from linreg_gui.present.descent_lesson import Lesson, Trails
+from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Range, Tone
+
+_RADII = 1.5 ** np.arange(3.0, -14, -1)  # of the contours, in distances from start to optimum
+_MOST_DOTS = 40  # the first steps are marked one by one
+
+
+class Held(StrEnum):
+    """What the parameters that are not on the map are taken to be."""
+
+    CURRENT = "Others as at this step"
+    BEST = "Others at their best"
+
+
+_CAPTIONS = {
+    Held.CURRENT: "The other parameters are held as they are at this step, so the contours shift "
+    "as those move, and the dot always lies on the contour of its cost.",
+    Held.BEST: "At each place the other parameters take their best values, so the contours hold "
+    "still. The path is the run's shadow on them, and its true cost is higher.",
+}
+
+
+class _Surface:
+    def __init__(self, lesson: Lesson) -> None:
+        bowl, optimum = lesson.terrain.bowl, lesson.terrain.optimum
+        assert bowl is not None and optimum is not None
+        self._lesson, self._bowl, self._optimum = lesson, bowl, optimum
+
+    def cost(self, theta: Floats) -> float:
+        return self._bowl.floor + self._bowl.measure(theta)[0]
+
+    def _axis(self, index: int, span: Range | None = None) -> Axis:
+        scaling, lesson = self._lesson.terrain.scaling, self._lesson
+        how = " (standardised)" if scaling.spread[index] != 1 else ""
+        return Axis(
+            lesson.name(index) + (how if scaling.turn is None else " (decorrelated)"), range=span
+        )
+
+    def _span(self, index: int) -> Range:
+        """It holds the paths, and goes a little way up the far side of the bowl."""
+        tracks = self._lesson.tracks
+        sound = [each for each in tracks if in_sight(each) == len(each.costs)] or tracks
+        best = self._optimum[index]
+        offsets = np.concatenate([each.parameter(index)[: in_sight(each)] - best for each in sound])
+        low, high = (
+            min(offsets.min(), -0.5 * offsets.max()),
+            max(offsets.max(), -0.5 * offsets.min()),
+        )
+        margin = max(0.1 * (high - low), 1e-9 * abs(best)) or 1
+        return best + low - margin, best + high + margin
+
+
+class ContourMap(_Surface):
+    """The axes have equal scales, so a round bowl looks round and steps cross contours squarely."""
+
+    def __init__(self, lesson: Lesson, pair: tuple[int, int], held: Held) -> None:
+        super().__init__(lesson)
+        self._pair = list(pair)
+        self._sliced = held is Held.CURRENT and lesson.width > 2
+        paths = [(each.parameter(pair[0]), each.parameter(pair[1])) for each in lesson.tracks]
+        self._trails = Trails(lesson, paths, _MOST_DOTS)
+        spans = [self._span(index) for index in pair]
+        self._half = max(high - low for low, high in spans) / 2
+        x, y = ((sum(span) / 2 - self._half, sum(span) / 2 + self._half) for span in spans)
+        self._shape = self._slice_shape() if self._sliced else self._profile_shape()
+        self._reach = np.sqrt(2 * lesson.tracks[0].excess[0]) or self._half / self._shape[0]
+        best = self._optimum[self._pair]
+        self._target = Points(best[:1], best[1:], colour=Tone.INK, crossed=True, name="Optimum")
+        caption = _CAPTIONS[held] if lesson.width > 2 else "Each contour joins equal costs."
+        axes = self._axis(pair[0], x), self._axis(pair[1], y)
+        caption += " Click or drag to try a point."
+        self._still = Figure("Cost map", *axes, (), caption, equal_scales=True)
+        self._fixed = self._contours(best, 0)
+
+    def at(self, position: int, probe: Floats | None = None) -> Figure:
+        theta = self._lesson.point(position).theta if probe is None else probe
+        centre, raised = self._bottom(theta)
+        layers = [*(self._contours(centre, raised) if self._sliced else self._fixed)]
+        dx, dy = theta[self._pair] - centre
+        wide, slope, tall = self._shape
+        own = self._ring(centre, np.hypot(dx / wide, (dy - slope * dx) / tall))
+        layers += [_outline([own], Tone.MODEL, 1.5)]
+        layers += [*self._trails.at(position), self._target]
+        if probe is not None:
+            layers.append(_probe_dot(*probe[self._pair]))
+        return replace(self._still, layers=tuple(layers))
+
+    def theta_at(self, x: float, y: float, position: int) -> Floats:
+        """All the parameters at a place on the map."""
+        theta = self._lesson.point(position).theta.copy()
+        if not self._sliced:
+            spread = self._spread()
+            offset = np.array([x, y]) - self._optimum[self._pair]
+            theta = self._optimum + np.linalg.lstsq(spread[:, self._pair].T, offset)[0] @ spread
+        theta[self._pair] = x, y
+        return theta
+
+    def _spread(self) -> Floats:
+        """S with S'S the inverse of the cost's second derivatives."""
+        assert self._bowl.axes is not None
+        curvatures, directions = self._bowl.axes
+        spread: Floats = directions / np.sqrt(curvatures)[:, None]
+        return spread
+
+    def _profile_shape(self) -> tuple[float, float, float]:
+        """The contour of radius 1: its half width, its tilt, and its half height at the centre."""
+        r = np.linalg.qr(self._spread()[:, self._pair]).R
+        return abs(r[0, 0]), r[0, 1] / r[0, 0], abs(r[1, 1])
+
+    def _slice_shape(self) -> tuple[float, float, float]:
+        r = np.linalg.qr(self._bowl.a[:, self._pair[::-1]]).R
+        return 1 / abs(r[1, 1]), -r[0, 1] / r[0, 0], 1 / abs(r[0, 0])
+
+    def _bottom(self, theta: Floats) -> tuple[Floats, float]:
+        """The map's lowest place, and twice the cost there above the best."""
+        if not self._sliced:
+            return self._optimum[self._pair], 0
+        columns, miss = self._bowl.a[:, self._pair], self._bowl.a @ theta - self._bowl.b
+        move = np.linalg.lstsq(columns, miss)[0]
+        return theta[self._pair] - move, float(np.sum((miss - columns @ move) ** 2))
+
+    def _contours(self, centre: Floats, raised: float) -> list[Layer]:
+        """The same costs at every step, shaded more deeply towards the bottom."""
+        wide, slope, tall = self._shape
+        radii = np.sqrt(np.maximum((_RADII * self._reach) ** 2 - raised, 0))
+        visible = radii[radii * np.hypot(wide, abs(slope) * wide + tall) > 0.05 * self._half]
+        rings = [self._ring(centre, radius) for radius in visible]
+        return [*rings[3:10:2], _outline(rings, Tone.GUIDE, 1)] if rings else []
+
+    def _ring(self, centre: Floats, radius: float) -> Band:
+        """An ellipse, without the ends that lie far outside the view."""
+        wide, slope, tall = self._shape
+        middle, reach = sum(self._still.frame[0]) / 2 - centre[0], max(radius * wide, 1e-300)
+        ends = np.clip([middle - 8 * self._half, middle + 8 * self._half], -reach, reach) / reach
+        angles = np.linspace(np.arccos(ends[0]), np.arccos(ends[1]), 41)
+        dx, dy = reach * np.cos(angles), radius * tall * np.sin(angles)
+        spine = centre[1] + slope * dx
+        return Band(centre[0] + dx, spine - dy, spine + dy, faint=True)
+
+
+class Parabola(_Surface):
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson)
+        paths = [(each.parameter(0), each.costs) for each in lesson.tracks]
+        self._trails = Trails(lesson, paths, _MOST_DOTS)
+        span = self._span(0)
+        self._reach, grid = (span[1] - span[0]) / 4, np.linspace(*span, 121)
+        curve = Line(grid, np.array([self.cost(theta) for theta in grid[:, None]]))
+        floor = np.array([self._bowl.floor])
+        target = Points(self._optimum, floor, colour=Tone.INK, crossed=True, name="Optimum")
+        caption = "Each step is the rate times the tangent's slope, so the steps shrink as the "
+        caption += "curve flattens. Click or drag to try a point."
+        figure = Figure("Cost curve", self._axis(0, span), Axis("Cost J"), (curve,), caption)
+        self._still = pinned(figure, curve, target)
+
+    def at(self, position: int, probe: Floats | None = None) -> Figure:
+        theta = self._lesson.point(position).theta if probe is None else probe
+        cost, run = self.cost(theta), np.array([-self._reach, self._reach])
+        rise = run * self._bowl.measure(theta)[1]
+        layers = [Line(theta + run, cost + rise, Tone.INK, 1.2, dashed=True, name="Tangent")]
+        tried = [] if probe is None else [_probe_dot(probe[0], cost)]
+        return adding(self._still, *layers, *self._trails.at(position), *tried)
+
+    def theta_at(self, x: float, y: float, position: int) -> Floats:
+        return np.array([x])
+
+
+def _outline(rings: list[Band], tone: Tone, width: float) -> Line:
+    x = [part for ring in rings for part in (ring.x, [np.nan]) * 2]
+    y = [part for ring in rings for part in (ring.low, [np.nan], ring.high, [np.nan])]
+    return Line(np.concatenate(x), np.concatenate(y), tone, width)
+
+
+def _probe_dot(x: float, y: float) -> Points:
+    return Points(np.array([x]), np.array([y]), colour=Tone.MODEL, size=1.5)

@@ -1,0 +1,164 @@
+"""The settings of a descent: the everyday ones in a bar, and the rest folded under it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from linreg_gui.errors import LinregError
+from linreg_gui.model.descent_options import MOST_EPOCHS
+from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.present import format as show
+from linreg_gui.solvers.descent_run import Run
+from linreg_gui.stats.descent_outcome import slow_rate
+from linreg_gui.stats.descent_plan import with_options
+from linreg_gui.stats.descent_race import MODES, Race
+from linreg_gui.ui.controls import NumberEdit, Segments
+from linreg_gui.ui.descent.rate_slider import RateSlider
+from linreg_gui.ui.icons import set_icon
+from linreg_gui.ui.widgets import (
+    Choice,
+    button,
+    check_box,
+    column,
+    described,
+    row,
+    text_label,
+    tip_text,
+    with_role,
+)
+
+_MODE_TIPS = (
+    "Each step uses every row",
+    "Each step uses a few rows, drawn at random",
+    "Each step uses one row, drawn at random",
+)
+_SCHEDULES = (("Automatic", None), ("Constant", "constant"), ("Decaying, averaged", "decaying"))
+_START_TIP = "One value for each coefficient, in the data's units, with spaces between them"
+
+
+class Settings(QWidget):
+    """`change` is given a label for undo, the new spec, and whether it is part of a drag."""
+
+    def __init__(
+        self, change: Callable[[str, ModelSpec, bool], object], raced: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self._change = change
+        self._spec: ModelSpec | None = None
+        self._modes = Segments(list(zip(MODES.values(), _MODE_TIPS, strict=True)), self._set_mode)
+        self._slider = RateSlider(partial(self._set, "learning_rate", dragged=True))
+        self._numbers: dict[str, NumberEdit] = {}
+        tip = "α, followed exactly. Leave it empty to have it chosen."
+        rate = self._number("learning_rate", "Learning rate", tip, (1e-300, 1e300))
+        rate.setFixedWidth(self.fontMetrics().horizontalAdvance("auto 0.000000") + 10)
+        tip = "Give every feature mean 0 and standard deviation 1, which rounds the valley"
+        self._scaling = check_box("Standardise", tip, partial(self._set, "scaling"))
+        self.race = Choice("Race", "Overlay the three modes, or four rates", lambda _: raced())
+        self.race.offer([("No race", None), *((kind.value, kind) for kind in Race)], None)
+        self.race.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self._more = self._make_more()
+        tip = "Epochs, tolerance, batch size, schedule, seed and starting point"
+        self._fold = button("More", tip, self._toggle, "link", "right")
+        rates = row(text_label("Rate α"), self._slider, rate)
+        bar = row(self._modes, rates, self._scaling, self.race, self._fold, spacing=8)
+        bar.setStretch(1, 1)
+        self.setLayout(column(bar, self._more))
+        self._more.hide()
+
+    def show_spec(self, spec: ModelSpec | None) -> None:
+        self._spec = spec
+        self.setEnabled(spec is not None)
+        if spec is None:
+            return
+        options = spec.descent
+        self._modes.show_index(list(MODES).index(spec.method))
+        for field, edit in self._numbers.items():
+            edit.show_value(getattr(options, field))
+        self._seed.show_value(spec.seed)
+        self._scaling.setChecked(options.scaling)
+        self._shuffle.setChecked(options.shuffle)
+        self._schedule.show_value(options.schedule)
+        self._start.setText(" ".join(f"{value:.12g}" for value in options.start or ()))
+        self._start.setCursorPosition(0)
+        self._mark_start("")
+        self._numbers["batch_size"].setEnabled(spec.method is Method.MINI_BATCH)
+        for each in self._seed, self._shuffle:
+            each.setEnabled(spec.method is not Method.BATCH)
+
+    def show_choices(self, run: Run) -> None:
+        """What the program has chosen, in the fields that were left to it."""
+        plan = run.plan
+        self._slider.show_rate(plan.rate, slow_rate(run.terrain, plan), plan.limit)
+        chosen = plan.rate, plan.epochs, plan.aim, plan.batch_size
+        for field, value in zip(self._numbers, chosen, strict=True):
+            self._numbers[field].setPlaceholderText(f"auto {show.brief(value, 2)}")
+
+    def _make_more(self) -> QWidget:
+        gap = "Stop when the fitted values are this share of the typical error from the exact fit's"
+        tip = "A decaying rate is halved in stages, and the run ends on the average of its last"
+        self._schedule = Choice("Schedule", tip, partial(self._set, "schedule"))
+        self._schedule.offer(_SCHEDULES, None)
+        tip = "The same seed draws the same rows"
+        self._seed = NumberEdit("Seed", tip, self._set_seed, (0, 2**53), True, "0")
+        self._start = described(QLineEdit(placeholderText="all 0"), "Start from", _START_TIP)
+        self._start.editingFinished.connect(self._set_start)
+        tip = "Take the rows in a new random order in each epoch, and not in the table's"
+        self._shuffle = check_box("Shuffle rows", tip, partial(self._set, "shuffle"))
+        fields = (
+            self._number("epochs", "Most epochs", "Passes over the data", (1, MOST_EPOCHS), True),
+            self._number("tolerance", "Tolerance", gap, (0, 0.99)),
+            self._number("batch_size", "Batch size", "Rows in a step", (1, MOST_EPOCHS), True),
+            self._schedule,
+            self._seed,
+            self._start,
+        )
+        grid = QGridLayout(more := QWidget())
+        grid.setContentsMargins(2, 0, 0, 0)
+        grid.setVerticalSpacing(1)
+        for place, (field, share) in enumerate(zip(fields, (3, 3, 3, 4, 2, 5), strict=True)):
+            grid.addWidget(text_label(field.accessibleName(), "small"), 0, place)
+            grid.addWidget(field, 1, place)
+            grid.setColumnStretch(place, share)
+        grid.addWidget(self._shuffle, 1, len(fields))
+        return more
+
+    def _number(
+        self, field: str, name: str, tip: str, limits: tuple[float, float], whole: bool = False
+    ) -> NumberEdit:
+        self._numbers[field] = NumberEdit(
+            name, tip, partial(self._set, field), limits, whole, "auto"
+        )
+        return self._numbers[field]
+
+    def _toggle(self) -> None:
+        self._more.setVisible(self._more.isHidden())
+        set_icon(self._fold, "right" if self._more.isHidden() else "down", "accent")
+
+    def _set(self, field: str, value: object, dragged: bool = False) -> None:
+        if self._spec is not None:
+            label = f"the descent's {field.replace('_', ' ')}"
+            self._change(label, with_options(self._spec, **{field: value}), dragged)
+
+    def _set_mode(self, index: int) -> None:
+        if self._spec is not None:
+            self._change("the descent's mode", self._spec.but(method=list(MODES)[index]), False)
+
+    def _set_seed(self, seed: float | None) -> None:
+        if self._spec is not None:
+            self._change("the seed", self._spec.but(seed=int(seed or 0)), False)
+
+    def _set_start(self) -> None:
+        if not self._start.isModified():
+            return
+        self._start.setModified(False)
+        texts = self._start.text().replace("−", "-").replace(";", " ").split()
+        try:
+            values = [float(text.strip(",").replace(",", ".")) for text in texts]
+            self._set("start", tuple(values) or None)
+        except (ValueError, LinregError):
+            self._mark_start("Type numbers with spaces between them, such as 0 1.5.")
+
+    def _mark_start(self, mistake: str) -> None:
+        with_role(self._start, "invalid" if mistake else "")
+        self._start.setToolTip(tip_text(mistake or _START_TIP))

@@ -1,0 +1,240 @@
+"""The Descent tab: the model's own descent, or one run beside it for a lesson."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QTimer, Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.arrays import Floats
+from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.present.descent_data import Excerpt
+from linreg_gui.present.descent_lesson import Lesson
+from linreg_gui.present.descent_words import race_result
+from linreg_gui.progress import Cancelled
+from linreg_gui.solvers.descent_run import Point, Run, Status
+from linreg_gui.stats.descent_fit import Diverged, Started, run_descent, yardstick
+from linreg_gui.stats.descent_outcome import outcome
+from linreg_gui.stats.descent_plan import with_options
+from linreg_gui.stats.descent_race import Race, race
+from linreg_gui.stats.problem import Problem, Unfittable
+from linreg_gui.stats.result import Fit
+from linreg_gui.ui.controls import Banner, Offer
+from linreg_gui.ui.descent.settings import Settings
+from linreg_gui.ui.descent.views import Views
+from linreg_gui.ui.jobs import Lane
+from linreg_gui.ui.panes import FitPane
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import column
+
+Shown = tuple[Lesson, Excerpt]
+_ROLES = {Status.LIMIT: "caution", Status.DIVERGED: "failure"}
+_LIVE_FRAME = 120  # ms; drawing takes its time from the run that is being drawn
+
+
+@dataclass
+class _Live:
+    """A run that is still under way."""
+
+    started: Started
+    points: list[Point]
+    excerpt: Excerpt | None = None
+    drawn: int = 0
+
+
+class DescentTab(QWidget):
+    """While the model has another method, the settings here are a trial that leaves it alone."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.spec: ModelSpec | None = None  # of the descent on show; its method always descends
+        self.settings = Settings(self.change, lambda: self.pane.refresh())
+        session.opened.connect(self._forget)
+        session.changed.connect(self._follow)
+        self.pane = _Pane(session, self)
+        self.setLayout(column(self.settings, self.pane, margins=(8, 8, 8, 6)))
+        self._follow()
+
+    @property
+    def is_model(self) -> bool:
+        return self.session.spec is not None and self.session.spec.method.descends
+
+    def change(self, label: str, spec: ModelSpec, dragged: bool = False) -> None:
+        if self.is_model:
+            self.session.set_spec(label, spec, dragged)
+        elif spec != self.spec:
+            self._show(spec)
+            self.pane.refresh()
+
+    @Slot()
+    def _forget(self) -> None:
+        self.spec = None
+        self.settings.race.show_value(None)
+
+    @Slot()
+    def _follow(self) -> None:
+        spec, trial = self.session.spec, self.spec
+        if spec is None or self.is_model:
+            self._show(spec)
+        elif trial is None:
+            self._show(spec.but(method=Method.BATCH))
+        else:
+            same = (spec.formula, spec.references) == (trial.formula, trial.references)
+            options = trial.descent if same else trial.descent.but(start=None)
+            self._show(spec.but(method=trial.method, descent=options, seed=trial.seed))
+
+    def _show(self, spec: ModelSpec | None) -> None:
+        self.spec = spec
+        self.settings.show_spec(spec)
+
+
+class _Pane(FitPane[Shown]):
+    def __init__(self, session: Session, tab: DescentTab) -> None:
+        super().__init__(session, "Descending")
+        self._tab, self.banner, self.views = tab, Banner(), Views(session, self._start_from)
+        layout = column(self.banner, self.views, spacing=4)
+        layout.setStretch(1, 1)
+        self.body.setLayout(layout)
+        self._live: _Live | None = None
+        self._play_next = False
+        self._excerpt_lane = Lane(session.jobs, self)
+        self._timer = QTimer(self, interval=_LIVE_FRAME)
+        self._timer.timeout.connect(self._draw_live)
+        session.iterated.connect(self._append)
+        self.lane.iterated.connect(self._append)
+
+    def job(self, fit: Fit) -> Callable[[], Shown]:
+        run = fit.details if isinstance(fit.details, Run) else None
+        return self._work(fit.problem, run, fit if fit.spec.method is Method.NORMAL else None)
+
+    def present(self, result: Shown) -> None:
+        lesson, spec = result[0], self._tab.spec
+        assert spec is not None
+        self.views.show_lesson(*result)
+        self.views.transport.setEnabled(lesson.run.status is not None or self._live is None)
+        if lesson.racing:
+            self.banner.say(race_result(lesson), offers=[("End the race", self._end_race)])
+            return
+        self._tab.settings.show_choices(lesson.run)
+        if lesson.run.status is None:
+            return
+        ending = outcome(lesson.run, spec)
+        offers = self._offers(ending.mends[:2])
+        if not self._tab.is_model and lesson.run.status is Status.CONVERGED:
+            adopt = partial(self.session.set_spec, "use gradient descent", spec)
+            offers.append(("Use as the model's method", adopt))
+        self.banner.say(ending.text, _ROLES.get(lesson.run.status, "note"), offers)
+        if self._play_next:
+            self._play_next = False
+            self.views.transport.play()
+
+    def explain_absence(self) -> None:
+        failure = self.session.failure
+        if isinstance(failure, Diverged):
+            work = self._work(failure.problem, failure.run, None)
+            self.lane.run("Descending", work, self._done, self._failed)
+        elif not (isinstance(failure, Cancelled) and self._show_cancelled(self.session.refit)):
+            super().explain_absence()
+
+    @Slot()
+    def refresh(self) -> None:
+        if not isinstance(self.session.failure, Cancelled):
+            self._live = None
+        super().refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The model's run goes on while the tab is hidden, so its points must be kept."""
+        live = self._live if self.session.fit is None and self.session.failure is None else None
+        super().showEvent(event)
+        self._live = live or self._live
+
+    def _work(self, problem: Problem, run: Run | None, exact: Fit | None) -> Callable[[], Shown]:
+        assert self._tab.spec is not None
+        return partial(_prepare, problem, self._tab.spec, self._tab.settings.race.value, run, exact)
+
+    def _done(self, result: Shown) -> None:
+        if result[0].run.status is not None:
+            self._live = None
+        super()._done(result)
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, Unfittable):
+            self.say(str(error), self._offers(error.ways_out), failed=True)
+        elif not (isinstance(error, Cancelled) and self._show_cancelled(self.refresh)):
+            super()._failed(error)
+
+    def _offers(self, mends: tuple[tuple[str, ModelSpec], ...]) -> list[Offer]:
+        return [
+            (
+                text,
+                partial(
+                    self._tab.change if spec.method.descends else self.session.set_spec,
+                    f"“{text}”",
+                    spec,
+                ),
+            )
+            for text, spec in mends
+        ]
+
+    def _end_race(self) -> None:
+        self._tab.settings.race.show_value(None)
+        self.refresh()
+
+    def _start_from(self, estimates: Floats) -> None:
+        assert self._tab.spec is not None
+        self._play_next = True
+        start = tuple(estimates.tolist())
+        self._tab.change("the descent's start", with_options(self._tab.spec, start=start))
+
+    @Slot(object)
+    def _append(self, record: object) -> None:
+        if isinstance(record, Started):
+            self._live = _Live(record, [])
+            self._timer.start()
+        elif isinstance(record, Point) and self._live is not None:
+            self._live.points.append(record)
+
+    @Slot()
+    def _draw_live(self) -> None:
+        if (live := self._live) is None:
+            self._timer.stop()
+        elif not self.isVisible() or len(live.points) == live.drawn:
+            return
+        elif live.excerpt is not None:
+            if not live.drawn:
+                self.banner.say("Descending…", offers=[("Cancel", self.session.jobs.cancel)])
+            self._show_so_far(live, live.excerpt)
+        elif not self._excerpt_lane.busy:
+            work = partial(Excerpt.of, live.started.problem)
+            self._excerpt_lane.run("", work, partial(setattr, live, "excerpt"))
+
+    def _show_so_far(self, live: _Live, excerpt: Excerpt) -> None:
+        problem, terrain, plan = live.started
+        live.drawn = len(live.points)
+        self._done(
+            (Lesson.of(problem, {"": Run(terrain, plan, tuple(live.points), None)}), excerpt)
+        )
+
+    def _show_cancelled(self, again: Callable[[], object]) -> bool:
+        """What there is of a cancelled run can still be played. False if there is nothing."""
+        live, self._live = self._live, None
+        if live is None or live.excerpt is None or not live.points:
+            return False
+        self._show_so_far(live, live.excerpt)
+        text = "Cancelled. This is as far as it came, and it is not a model."
+        self.banner.say(text, "caution", [("Run again", again)])
+        return True
+
+
+def _prepare(
+    problem: Problem, spec: ModelSpec, kind: Race | None, run: Run | None, exact: Fit | None
+) -> Shown:
+    """`run` and `exact` are what the model's own fit has already worked out."""
+    if kind is not None:
+        runs = race(problem, spec, exact or yardstick(problem), kind)
+    else:
+        runs = {"": run or run_descent(problem, spec, exact or yardstick(problem))}
+    return Lesson.of(problem, runs), Excerpt.of(problem)
