@@ -1,22 +1,20 @@
 """`linreg fit`."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 
-from linreg_gui.cli.fit_json import fit_json, rows_json
-from linreg_gui.cli.options import reading_options, with_model
+from linreg_gui.advice.finding import Finding
+from linreg_gui.advice.review import review
+from linreg_gui.cli.fit_json import checks_json, fit_json, rows_json
+from linreg_gui.cli.options import open_project, with_model
 from linreg_gui.cli.terminal import print_json, print_table, print_text
-from linreg_gui.data.read import read_table
 from linreg_gui.errors import LinregError
-from linreg_gui.present.fit_tables import fit_tables, row_table
 from linreg_gui.present.notices import fit_notices
-from linreg_gui.present.summary import equation, headlines
-from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 
 
 def run(arguments: Namespace) -> None:
-    path, options = arguments.data, reading_options(arguments)
-    project = with_model(Project.of(read_table(path, options), path.name, path, options), arguments)
+    project = with_model(open_project(arguments), arguments)
     if project.spec is None:
         raise LinregError("Give the model with --formula, as in --formula 'y ~ x + z'.")
     fit = project.fit()
@@ -25,17 +23,35 @@ def run(arguments: Namespace) -> None:
         from linreg_gui.cli.outputs import write_outputs
 
         write_outputs(project, fit, arguments)
+    findings = review(fit)
     if arguments.json:
-        rows = {"rows": rows_json(fit)} if arguments.rows else {}
-        print_json(fit_json(fit) | {"notices": notices} | rows)
+        more = {"checks": checks_json(project, findings), "notices": notices}
+        print_json(fit_json(fit) | more | ({"rows": rows_json(fit)} if arguments.rows else {}))
     else:
         _print_fit(fit, notices, arguments.rows)
+        _print_findings(findings)
 
 
 def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
+    from linreg_gui.present.effect_figures import means_tables
+    from linreg_gui.present.fit_tables import fit_tables, row_table
+    from linreg_gui.present.summary import equation, headlines
+
     print_text(equation(fit.model))
-    print_text("   ".join(f"{line.name}: {line.value}" for line in headlines(fit)))
+    for line in headlines(fit):
+        print_text(f"{line.name}: {line.value}", "  ")
     for notice in notices:
         print_text(notice)
-    for table in fit_tables(fit) + ([row_table(fit)] if rows else []):
+    for table in fit_tables(fit) + means_tables(fit) + ([row_table(fit)] if rows else []):
         print_table(table)
+
+
+def _print_findings(findings: Sequence[Finding]) -> None:
+    from linreg_gui.present.check_tables import verdict_word
+
+    print("\nCan I trust this fit?")
+    for finding in findings:
+        print_text(f"{finding.title}: {verdict_word(finding).lower()}", "  ")
+        print_text(finding.text, "    ")
+        if finding.remedies:
+            print_text(f"Try: {'; '.join(each.label for each in finding.remedies)}", "    ")

@@ -1,13 +1,17 @@
 """A fit as the JSON that `linreg fit --json` prints. docs/command.md lists the keys."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.arrays import Floats
+from linreg_gui.cli.options import model_words
 from linreg_gui.model.spec import Errors
+from linreg_gui.project.project import Project
 from linreg_gui.stats.anova import term_tests
 from linreg_gui.stats.coefficients import coefficients, partial_correlations, standardised
 from linreg_gui.stats.collinearity import variance_inflation
@@ -40,7 +44,32 @@ def fit_json(fit: Fit) -> dict[str, Any]:
         for test in term_tests(fit)
     }
     optional = {"anova": anova, "vif": variance_inflation(fit), "tests": residual_tests(fit)}
+    if fit.spec.method.descends:
+        from linreg_gui.stats.descent_fit import descent_summary
+
+        content["descent"] = descent_summary(fit)
+    elif fit.spec.method.penalised:
+        from linreg_gui.stats.penalised_fit import penalty_summary
+
+        content["penalty"] = penalty_summary(fit)
     return content | {key: value for key, value in optional.items() if value}
+
+
+def checks_json(project: Project, findings: Sequence[Finding]) -> dict[str, Any]:
+    def remedy(each: Remedy) -> dict[str, Any]:
+        words = model_words(replace(project, spec=each.spec))
+        return {"label": each.label, "formula": each.spec.formula.text, "args": words}
+
+    return {
+        finding.check: {
+            "verdict": finding.verdict,
+            "message": finding.text,
+            "remedies": list(map(remedy, finding.remedies)),
+            "rows": (finding.rows[:100] + 1).tolist(),
+            "evidence": finding.evidence,
+        }
+        for finding in findings
+    }
 
 
 def records(columns: dict[str, Any]) -> list[msgspec.Struct]:

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from linreg_gui import __version__
+from linreg_gui.cli import compare, suggest
 from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.errors import LinregError
 
@@ -57,4 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("--json", action="store_true", help="print JSON")
     predict.add_argument("--out", type=Path, metavar="TABLE", help="save the scored table")
     add_reading_options(predict)
+
+    compare.add_arguments(commands.add_parser("compare", help="compare models of one table"))
+    suggest.add_arguments(commands.add_parser("suggest", help="select terms by BIC or AIC"))
     return parser

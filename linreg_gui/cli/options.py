@@ -85,6 +85,12 @@ def reading_options(arguments: argparse.Namespace) -> ReadOptions:
     return ReadOptions(**given)
 
 
+def open_project(arguments: argparse.Namespace) -> Project:
+    from linreg_gui.project import opening
+
+    return opening.open_project(arguments.data, reading_options(arguments))[0]
+
+
 def with_model(project: Project, arguments: argparse.Namespace) -> Project:
     """The project with the formula and whichever model options were given."""
     from linreg_gui.model.parser import parse_expression
@@ -97,15 +103,17 @@ def with_model(project: Project, arguments: argparse.Namespace) -> Project:
     return replace(project, spec=_spec(project, arguments))
 
 
-def model_words(spec: ModelSpec, excluded: Any = ()) -> list[str]:
-    """The options that give this spec, apart from its formula."""
+def model_words(project: Project) -> list[str]:
+    """The options that give the project's model and rows, apart from its formula."""
+    spec = project.spec
+    assert spec is not None
     words = _words(spec, type(spec)(spec.formula), _MODEL)
     words += _words(spec.descent, type(spec.descent)(), _DESCENT)
     for name, level in spec.references:
         words += ["--reference", f"{name}={level}"]
-    if len(excluded):
-        words += ["--exclude", ",".join(str(row + 1) for row in excluded)]
-    return words
+    if len(project.excluded):
+        words += ["--exclude", ",".join(str(row + 1) for row in project.excluded)]
+    return words + ([] if project.filter is None else ["--filter", project.filter])
 
 
 def pointed(error: FormulaError, text: str) -> str:

@@ -19,6 +19,7 @@ from linreg_gui.model.expression import ROW, Call, Expr, Number, call, label, so
 from linreg_gui.model.formula import Formula, Term, term_name
 from linreg_gui.model.parser import MAX_DEGREE
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.variables import poly_base
 
 MAX_COEFFICIENTS = 50_000
 
@@ -56,7 +57,7 @@ class Design:
         """Levels that none of the `rows` has get no coefficient."""
         levels = {}
         for variable in spec.formula.variables:
-            column = evaluator.column(_base(variable))
+            column = evaluator.column(poly_base(variable))
             if column.kind is Kind.CATEGORY:
                 levels[source(variable)] = _levels(variable, column, rows, dict(spec.references))
         kinds = {name: evaluator.dataset[name].kind for name in spec.formula.predictors}
@@ -138,18 +139,13 @@ class Design:
 
 def variable_values(variable: Expr, evaluator: Evaluator) -> Column:
     """A variable on every row, to see where it is undefined. For poly(x, k) that is x."""
-    return evaluator.column(_base(variable))
-
-
-def _base(variable: Expr) -> Expr:
-    is_poly = isinstance(variable, Call) and variable.function == "poly"
-    return variable.arguments[0] if is_poly and isinstance(variable, Call) else variable
+    return evaluator.column(poly_base(variable))
 
 
 def _levels(
     variable: Expr, column: Column, rows: Ints, references: Mapping[str, str]
 ) -> tuple[str, ...]:
-    if _base(variable) != variable:
+    if poly_base(variable) != variable:
         raise LinregError(f"{column.name} is a category, so it has no powers.")
     codes = column.values if len(rows) == len(column) else column.values[rows]
     seen = np.zeros(column.level_count, bool)

@@ -76,6 +76,12 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     def but(self, **changes: Any) -> ModelSpec:
         return msgspec.structs.replace(self, **changes)
 
+    def with_formula(self, formula: Formula) -> ModelSpec:
+        """A descent's starting point belongs to the old coefficients, so it goes."""
+        if formula == self.formula:
+            return self
+        return self.but(formula=formula, descent=self.descent.but(start=None))
+
     @property
     def weight_expression(self) -> Expr | None:
         return None if self.weights is None else parse_expression(self.weights)

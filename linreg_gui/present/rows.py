@@ -1,7 +1,10 @@
-"""Rows as people know them: by a name, where the table has a column of names."""
+"""Rows as people know them."""
 
 from collections.abc import Iterable
 
+import numpy as np
+
+from linreg_gui.advice.naming import row_names
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.present.format import brief, shortened
 
@@ -11,18 +14,9 @@ def is_identifier(column: Column) -> bool:
     return column.kind is Kind.CATEGORY and column.level_count > max(len(column) / 2, 4)
 
 
-def name_column(dataset: Dataset) -> Column | None:
-    return next(filter(is_identifier, dataset.columns), None)
-
-
-def row_name(dataset: Dataset, row: int) -> str:
-    names = name_column(dataset)
-    return shortened(names.text(row), 28) if names and names.text(row) else f"row {row + 1}"
-
-
 def row_description(dataset: Dataset, row: int, columns: Iterable[str]) -> str:
     """For hovering: the row's name, and a line for each of the first few columns."""
-    name = row_name(dataset, row)
+    (name,) = row_names(dataset, np.array([row]))
     lines = [f"Row {row + 1}" + ("" if name == f"row {row + 1}" else f": {name}")]
     for column in [dataset[each] for each in columns if each in dataset][:8]:
         plain = column.kind is Kind.NUMBER and column.text(row) and not column.unread

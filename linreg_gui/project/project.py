@@ -41,6 +41,11 @@ class Source:
     holds_more: bool = False
     pasted: str | None = None  # the text itself, so that it can be read another way
 
+    def is_at(self, path: Path) -> bool:
+        """Also through a link, or under another spelling."""
+        here = self.path
+        return here is not None and here.exists() and path.exists() and here.samefile(path)
+
 
 @dataclass(frozen=True, eq=False)
 class KeptModel:

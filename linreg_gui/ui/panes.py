@@ -91,7 +91,14 @@ class FitPane(QWidget, Generic[T]):
         """Show a message in place of the body."""
         self.placeholder.say(text, offers or (), failed)
         self._stack.setCurrentWidget(self.placeholder)
+        self.undim()
+
+    def undim(self) -> None:
         self._veil.dim(False)
+
+    def only_body(self) -> None:
+        """For a pane that overrides `say`, and so has no use for the placeholder."""
+        self._stack.removeWidget(self.placeholder)
 
     @Slot()
     def refresh(self) -> None:

@@ -155,7 +155,7 @@ class TableView(QTableView):
 
     def _share_width(self) -> None:
         """Spare width goes to a last column of words, and otherwise a little to each."""
-        if (table := self.table) is None:
+        if (table := self.table) is None or len(self._widths) != len(table.fields):
             return
         spare = self.viewport().width() - sum(self._widths)
         wordy = table.fields[-1].style is None

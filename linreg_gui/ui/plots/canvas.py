@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 import pyqtgraph as pg
@@ -140,13 +141,11 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         room = max(self.width() - 5 * line, 40), max(self.height() - 5 * line, 40)
         found = ticks(self.figure.y, *up, int(room[1] / (2.8 * line)))
         self._set_ticks("left", self.figure.y, found, self.width() // 4, room[1])
-        for most in range(int(room[0] / (4.5 * line)), 0, -1):
-            found = ticks(self.figure.x, *across, most)
-            each = room[0] // max(len(found), 1) - 8
-            if self.figure.x.categories or all(
-                metrics.horizontalAdvance(t) < each for _, t in found
-            ):
-                break
+        found = ticks(self.figure.x, *across, int(room[0] / (4.5 * line)))
+        if len(found) > 2 and not self.figure.x.categories:
+            needed = max(metrics.horizontalAdvance(text) for _, text in found) + line
+            apart = min(b[0] - a[0] for a, b in pairwise(found)) / (across[1] - across[0]) * room[0]
+            found = found[:: min(int(needed / max(apart, 1)) + 1, len(found) - 1)]
         limit = max(room[0] // max(len(found), 1) - 4, 20) if self.figure.x.categories else room[0]
         self._set_ticks("bottom", self.figure.x, found, limit, room[0])
 

@@ -1,0 +1,104 @@
+"""Above the tabs: the equation, the headline figures, and what must be said of the fit."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from linreg_gui.present.notices import model_notices
+from linreg_gui.present.summary import Headline, equation, headlines
+from linreg_gui.progress import Cancelled
+from linreg_gui.stats.result import Fit
+from linreg_gui.ui.controls import Banner, ElidedLabel, Offer
+from linreg_gui.ui.panes import NO_RESPONSE, FitPane, ways_out
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import column, described, panel, row, text_label, tip_text
+
+_LENGTHS = (12, 9, 7, 6, 5, 4, 3, 2, 1)  # coefficients shown, until the equation fits
+_MOST_NOTICES = 2
+
+
+class _Summary(NamedTuple):
+    equations: list[str]
+    headlines: list[Headline]
+    notices: list[str]
+
+
+class Header(FitPane[_Summary]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Summarising")
+        self._equations = [""]
+        self.equation = described(text_label(role="large", wrap=True), "Equation")
+        self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._tiles = [(ElidedLabel(role="heading"), ElidedLabel(role="small")) for _ in range(6)]
+        self._figures = panel(
+            row(*(column(*tile, spacing=0) for tile in self._tiles), None, spacing=22)
+        )
+        self._notices = Banner()
+        content = column(self.equation, self._figures, self._notices, margins=(14, 10, 14, 6))
+        self.body.setLayout(content)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.only_body()
+
+    def job(self, fit: Fit) -> Callable[[], _Summary]:
+        def work() -> _Summary:
+            equations = [equation(fit.model, most) for most in _LENGTHS]
+            return _Summary(equations, headlines(fit), model_notices(fit))
+
+        return work
+
+    def present(self, result: _Summary) -> None:
+        self._show_equation(result.equations)
+        self._figures.show()
+        for index, (value, name) in enumerate(self._tiles):
+            line = (
+                result.headlines[index] if index < len(result.headlines) else Headline("", "", "")
+            )
+            value.setText(line.value)
+            name.setText(line.name)
+            for each in (value, name):
+                each.setToolTip(tip_text(line.meaning))
+        notices = result.notices
+        more = len(notices) - _MOST_NOTICES
+        rest = [f"({more:,} more: point here to read them.)"] if more > 0 else []
+        self._notices.say(" ".join(notices[:_MOST_NOTICES] + rest), "caution")
+        self._notices.setToolTip(tip_text("\n".join(notices)))
+
+    def explain_absence(self) -> None:
+        failure, project = self.session.failure, self.session.project
+        if failure is None and project is not None:
+            rows, columns = len(project.dataset), len(project.dataset.columns)
+            self.say(f"{project.source.name}: {rows:,} rows, {columns:,} columns")
+            self._notices.say(NO_RESPONSE)
+        elif isinstance(failure, Cancelled):
+            self.say("No fit")
+            self._notices.say("The fit was cancelled.", offers=[("Fit again", self.session.refit)])
+        elif failure is not None:
+            self.say("No fit")
+            self._notices.say(str(failure), "failure", ways_out(self.session))
+
+    def say(self, text: str, offers: list[Offer] | None = None, failed: bool = False) -> None:
+        """In the equation's place, so that the header stays low."""
+        self.undim()
+        self._show_equation([text])
+        self._figures.hide()
+        self._notices.say("")
+        self._notices.setToolTip("")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_equation(self._equations)
+
+    def _show_equation(self, equations: list[str]) -> None:
+        """The longest that fits in two lines."""
+        self._equations, metrics = equations, self.equation.fontMetrics()
+        room = QRect(0, 0, self.width() - 32, 0)
+
+        def fits(text: str) -> bool:
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+            return needed.height() < 2.5 * metrics.lineSpacing()
+
+        self.equation.setText(next(filter(fits, equations), equations[-1][:200]))
+        self.equation.setToolTip(tip_text(equations[0]))

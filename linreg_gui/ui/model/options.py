@@ -1,0 +1,175 @@
+"""The method, the weights and the standard errors."""
+
+from typing import Any
+
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from linreg_gui.data.dataset import Dataset, Kind
+from linreg_gui.model.expression import columns_in, quoted
+from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.present import format as show
+from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
+from linreg_gui.ui.controls import NumberEdit, Section
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import Choice, column, panel, text_label
+
+_METHOD_TIP = (
+    "How the coefficients are found. The normal equation is exact. Descent reaches the same "
+    "answer step by step. Ridge, lasso and elastic net shrink the coefficients. Huber's fit "
+    "resists outliers."
+)
+_ERRORS_TIP = (
+    "Robust errors allow for unequal spread, clustered ones for groups of related rows, and "
+    "Newey-West for a time series. The bootstrap resamples the rows."
+)
+_AS_THEY_STAND = ("as they stand",)  # a value that no column's name can equal
+
+
+class OptionsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._listed: object = None
+        self._make_controls()
+        self._method_form = _form({"Penalty": self._penalty, "L1 ratio": self._ratio})
+        self._error_form = _form(
+            {
+                "Weights": self._weights,
+                "Errors": self._errors,
+                "Lags": self._lags,
+                "Groups": self._groups,
+                "Sequence": self._order,
+                "Level, %": self._level,
+                "Seed": self._seed,
+            }
+        )
+        tip = "Weights, standard errors, groups, row order and the confidence level"
+        self._section = Section("Weights and errors", tip, panel(self._error_form))
+        method = (text_label("Method", "heading"), self._method, self._method_form)
+        self.setLayout(column(*method, self._section))
+        session.changed.connect(self._mirror)
+
+    def _make_controls(self) -> None:
+        self._method = Choice("Method", _METHOD_TIP, self._set_method)
+        self._method.offer(((name, each) for each, name in METHOD_NAMES.items()), Method.NORMAL)
+        self._errors = Choice("Standard errors", _ERRORS_TIP, lambda each: self._set(errors=each))
+        self._errors.offer(((name, each) for each, name in ERROR_NAMES.items()), Errors.CLASSICAL)
+        self._weights = Choice(
+            "Weights", "Rows with more weight count for more", lambda each: self._set(weights=each)
+        )
+        self._groups = Choice(
+            "Groups",
+            "The column that marks related rows, such as the same patient or site",
+            lambda name: self._set(cluster=name),
+        )
+        self._order = Choice(
+            "Sequence", "Whether the rows follow each other in time", self._set_order
+        )
+        self._penalty = NumberEdit(
+            "Penalty",
+            "How hard the coefficients are shrunk. Left empty, cross-validation chooses.",
+            lambda value: self._set(penalty=value),
+            (0, float("inf")),
+            placeholder="cross-validated",
+        )
+        self._ratio = NumberEdit(
+            "L1 ratio",
+            "From 0, which is ridge, to 1, which is the lasso",
+            lambda value: self._set(l1_ratio=0.5 if value is None else value),
+            (0, 1),
+            placeholder="0.5",
+        )
+        self._lags = NumberEdit(
+            "Lags",
+            "How many rows apart errors may still be related",
+            lambda value: self._set(lags=value),
+            (0, 1e6),
+            whole=True,
+        )
+        self._level = NumberEdit(
+            "Confidence level",
+            "The level of every interval, in percent",
+            lambda value: self._set(level=round((value or 95) / 100, 12)),
+            (1, 99.9999),
+            placeholder="95",
+        )
+        self._seed = NumberEdit(
+            "Seed",
+            "The same seed gives the same resamples, folds and shuffles",
+            lambda value: self._set(seed=value or 0),
+            (0, 1e9),
+            whole=True,
+            placeholder="0",
+        )
+
+    def _set(self, **changes: Any) -> None:
+        if (spec := self._session.spec) is not None:
+            what = next(iter(changes)).replace("_", " ")
+            self._session.set_spec(f"change of {what}", spec.but(**changes))
+
+    def _set_method(self, method: Method) -> None:
+        self._set(method=method)
+        if method.descends:
+            self._session.tab_wanted.emit("Descent")
+
+    def _set_order(self, order: object) -> None:
+        self._set(order=order if isinstance(order, str) else None, in_order=order is _AS_THEY_STAND)
+
+    @Slot()
+    def _mirror(self) -> None:
+        project, spec = self._session.project, self._session.spec
+        self.setEnabled(spec is not None)
+        self._method_form.setRowVisible(self._penalty, bool(spec and spec.method.penalised))
+        self._method_form.setRowVisible(
+            self._ratio, bool(spec and spec.method is Method.ELASTIC_NET)
+        )
+        self._error_form.setRowVisible(self._lags, bool(spec and spec.errors is Errors.HAC))
+        self._method.show_value(spec.method if spec else Method.NORMAL)
+        self._section.summary.setText(_summary(spec) if spec else "")
+        if project is None or spec is None:
+            return
+        self._list_columns(project.dataset, spec)
+        self._errors.show_value(spec.errors)
+        self._groups.show_value(spec.cluster)
+        self._order.show_value(spec.order or (_AS_THEY_STAND if spec.in_order else None))
+        self._penalty.show_value(spec.penalty)
+        self._ratio.show_value(spec.l1_ratio)
+        self._lags.show_value(spec.lags)
+        self._level.show_value(spec.level * 100)
+        self._seed.show_value(spec.seed)
+
+    def _list_columns(self, dataset: Dataset, spec: ModelSpec) -> None:
+        if dataset is not self._listed:
+            self._listed = dataset
+            named = [(name, name) for name in dataset.names]
+            self._groups.offer([("None", None), *named], None)
+            self._order.offer([("None", None), ("As the rows stand", _AS_THEY_STAND), *named], None)
+        numeric = [each.name for each in dataset.columns[:500] if each.kind is Kind.NUMBER]
+        used = (*spec.formula.predictors[:12], *columns_in(spec.formula.response))
+        options: dict[str | None, str] = {None: "Equal"}
+        for name in (each for each in used if each in numeric):
+            options |= {f"1/{quoted(name)}": f"1 / {name}", f"1/{quoted(name)}^2": f"1 / {name}²"}
+        options |= {quoted(name): name for name in numeric}
+        options.setdefault(spec.weights, spec.weights or "")
+        self._weights.offer(((text, value) for value, text in options.items()), spec.weights)
+
+
+def _form(fields: dict[str, QWidget]) -> QFormLayout:
+    form = QFormLayout()
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setSpacing(5)
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields.items():
+        form.addRow(text_label(name, "muted"), field)
+    return form
+
+
+def _summary(spec: ModelSpec) -> str:
+    """What differs from the defaults."""
+    parts = [
+        "weighted" if spec.weights else "",
+        "" if spec.errors is Errors.CLASSICAL else ERROR_NAMES[spec.errors],
+        "" if spec.level == 0.95 else show.level(spec.level),
+    ]
+    return ", ".join(filter(None, parts))

@@ -1,0 +1,160 @@
+"""The response, the predictors and the formula. Every change refits at once."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, Slot
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.model.expression import Name, columns_in, label
+from linreg_gui.model.formula_edits import ticking, with_new_response, without_term
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.ui.model.formula_box import FormulaBox
+from linreg_gui.ui.model.options import OptionsPanel
+from linreg_gui.ui.model.predictor_list import Entry, PredictorList
+from linreg_gui.ui.model.term_menus import (
+    ask_interaction,
+    column_menu,
+    edit_formula,
+    is_unwieldy,
+    response_menu,
+    wants_dummies,
+)
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import (
+    Choice,
+    button,
+    check_box,
+    column,
+    described,
+    row,
+    text_label,
+    tool_button,
+)
+
+_SEARCH_FROM = 12  # columns
+
+
+class ModelPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._make_controls()
+        layout = column(
+            text_label("Response", "heading"),
+            row(self.response, self._transform, spacing=2),
+            row(text_label("Predictors", "heading"), None, self._all, self._none, spacing=0),
+            self._search,
+            self.predictors,
+            row(self._intercept, None, self._interaction),
+            text_label("Formula", "heading"),
+            self.formula,
+            OptionsPanel(session),
+            margins=(12, 10, 12, 8),
+        )
+        layout.setStretchFactor(self.predictors, 1)
+        self.setLayout(layout)
+        self.predictors.toggled.connect(self._toggle)
+        self.predictors.menu_wanted.connect(self._show_column_menu)
+        self._search.textChanged.connect(self._list)
+        session.opened.connect(self._search.clear)
+        session.changed.connect(self._mirror)
+
+    def _make_controls(self) -> None:
+        session = self._session
+        self.response = Choice("Response", "The column that you want to explain", self._respond)
+        self.response.setPlaceholderText("Choose a column…")
+        self._transform = tool_button(
+            "function", "Transform the response", "Log, square root and more", self._show_forms
+        )
+        self._all = button(
+            "All", "Tick all the columns listed, but for IDs", self._tick_all, "link"
+        )
+        self._none = button("None", "Untick all the columns listed", self._untick_all, "link")
+        self._search = described(QLineEdit(), "Search columns", "List only the names that match")
+        self._search.setPlaceholderText("Search columns")
+        self.predictors = PredictorList()
+        self._intercept = check_box(
+            "Intercept",
+            "Without it, the fit is forced through 0",
+            lambda on: edit_formula(session, "intercept", lambda each: each.with_intercept(on)),
+        )
+        self._interaction = button(
+            "Interaction…",
+            "Let the effect of one ticked column depend on others",
+            partial(ask_interaction, session, self),
+            "link",
+        )
+        self.formula = FormulaBox(session)
+
+    def choose_response(self) -> None:
+        self.response.setFocus()
+        self.response.showPopup()
+
+    @Slot()
+    def _mirror(self) -> None:
+        project, spec = self._session.project, self._session.spec
+        columns = () if project is None else project.dataset.columns
+        texts = {each.name: each.name for each in columns if each.kind is not Kind.CATEGORY}
+        chosen = None if spec is None else columns_in(spec.formula.response)[0]
+        if spec is not None and chosen is not None:
+            texts[chosen] = label(spec.formula.response)
+        self.response.offer(((text, name) for name, text in texts.items()), chosen)
+        for control in (self._transform, self._all, self._none, self._intercept, self.predictors):
+            control.setEnabled(spec is not None)
+        self._interaction.setEnabled(spec is not None and len(spec.formula.predictors) > 1)
+        self._intercept.setChecked(spec is None or spec.formula.intercept)
+        self._search.setVisible(len(columns) > _SEARCH_FROM or bool(self._search.text()))
+        self._list()
+
+    @Slot()
+    def _list(self) -> None:
+        project, spec = self._session.project, self._session.spec
+        dataset = Dataset(()) if project is None else project.dataset
+        current, scrolled = (
+            self.predictors.currentIndex().row(),
+            self.predictors.verticalScrollBar(),
+        )
+        place, items = scrolled.value(), self.predictors.items
+        items.show(dataset, spec and spec.formula, self._search.text().strip().casefold())
+        if not self.predictors.currentIndex().isValid() and 0 <= current < len(items.entries):
+            self.predictors.setCurrentIndex(items.index(current))
+            scrolled.setValue(place)
+
+    def _respond(self, name: str) -> None:
+        project, spec = self._session.project, self._session.spec
+        if project is None or (spec is not None and spec.formula.response == Name(name)):
+            return
+        formula = with_new_response(spec and spec.formula, name)
+        changed = ModelSpec(formula) if spec is None else spec.with_formula(formula)
+        self._session.edit("choice of response", replace(project, spec=changed, remedies=()))
+
+    def _toggle(self, entry: Entry) -> None:
+        session = self._session
+        if not isinstance(entry, Column):
+            edit_formula(session, "untick", partial(without_term, term=entry))
+        elif self.predictors.items.is_ticked(entry):
+            edit_formula(session, "untick", lambda each: each.without_columns([entry.name]))
+        elif not is_unwieldy(entry) or wants_dummies(self, entry.name, f"{entry.level_count:,}"):
+            edit_formula(session, "tick", partial(ticking, names=[entry.name]))
+
+    def _listed(self) -> list[Column]:
+        return [each for each in self.predictors.items.entries if isinstance(each, Column)]
+
+    def _tick_all(self) -> None:
+        names = [each.name for each in self._listed() if not is_unwieldy(each)]
+        edit_formula(self._session, "tick all", partial(ticking, names=names))
+        if skipped := len(self._listed()) - len(names):
+            self._session.tell(f"Left {skipped:,} unticked, as they look like IDs or names.")
+
+    def _untick_all(self) -> None:
+        names = [each.name for each in self._listed()]
+        edit_formula(self._session, "untick all", lambda each: each.without_columns(names))
+
+    def _show_forms(self) -> None:
+        corner = self._transform.mapToGlobal(self._transform.rect().bottomLeft())
+        response_menu(self._session, self).popup(corner)
+
+    def _show_column_menu(self, column: Column, at: QPoint) -> None:
+        column_menu(self._session, self, column).popup(at)

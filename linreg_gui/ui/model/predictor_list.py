@@ -1,0 +1,147 @@
+"""The columns to tick, and after them the formula's interactions."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.model.expression import Expr, columns_in, label
+from linreg_gui.model.formula import Formula, Term, term_columns, term_name
+from linreg_gui.model.formula_edits import forms_by_column
+from linreg_gui.present.format import shortened
+from linreg_gui.ui.icons import icon
+from linreg_gui.ui.tables import Index, Role
+from linreg_gui.ui.theme import colour
+from linreg_gui.ui.widgets import described, tip_text, with_role
+
+Entry = Column | Term
+_TOP = QModelIndex()
+_DISPLAY, _CHECK, _TIP = map(int, (Role.DisplayRole, Role.CheckStateRole, Role.ToolTipRole))
+
+
+class PredictorModel(QAbstractListModel):
+    def __init__(self, parent: QListView) -> None:
+        super().__init__(parent)
+        self.entries: list[Entry] = []
+        self.forms: dict[str, list[Expr]] = {}
+
+    def show(self, dataset: Dataset, formula: Formula | None, search: str) -> None:
+        response = () if formula is None else columns_in(formula.response)
+        terms = () if formula is None else formula.terms
+        self.forms = {} if formula is None else forms_by_column(formula)
+        entries: list[Entry] = [
+            column
+            for column in dataset.columns
+            if search in column.name.casefold()
+            and (column.name not in response or column.name in self.forms)
+        ]
+        extra = [term for term in terms if len(term) > 1 or not term_columns(term)]
+        entries += [term for term in extra if search in term_name(term).casefold()]
+        if len(entries) == len(self.entries):  # so the current line and the scrolling stay
+            self.entries = entries
+            self.dataChanged.emit(self.index(0), self.index(len(entries) - 1), [_DISPLAY])
+        else:
+            self.beginResetModel()
+            self.entries = entries
+            self.endResetModel()
+
+    def is_ticked(self, entry: Entry) -> bool:
+        return not isinstance(entry, Column) or entry.name in self.forms
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _CHECK, _TIP):
+            return None
+        entry = self.entries[index.row()]
+        if role == _CHECK:
+            return Qt.CheckState.Checked if self.is_ticked(entry) else Qt.CheckState.Unchecked
+        if not isinstance(entry, Column):
+            text = " × ".join(map(label, entry))
+            return tip_text(text) if role == _TIP else text
+        text = ", ".join(map(label, self.forms.get(entry.name, [])[:4])) or entry.name
+        levels = f" with {entry.level_count:,} levels" if entry.kind is Kind.CATEGORY else ""
+        about = "\n".join(filter(None, [text, entry.label, f"A {entry.kind}{levels}"]))
+        return tip_text(about) if role == _TIP else shortened(text, 80)
+
+
+class _Delegate(QStyledItemDelegate):
+    """Adds the column's kind, and the arrow that opens its menu."""
+
+    def __init__(self, model: PredictorModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(40, option.fontMetrics.height() + 8)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        whole, entry = QRect(option.rect), self._model.entries[index.row()]
+        state, side = QStyle.StateFlag, whole.height()
+        if option.state & (state.State_MouseOver | state.State_HasFocus):
+            painter.fillRect(whole, colour("tint"))
+        narrower = QStyleOptionViewItem(option)
+        narrower.rect = whole.adjusted(2, 0, -2 * side + 6, 0)
+        narrower.state &= ~(state.State_MouseOver | state.State_HasFocus)
+        super().paint(painter, narrower, index)
+        if isinstance(entry, Column):
+            place = QRect(whole.right() - side, whole.top(), side, side).adjusted(5, 5, -5, -5)
+            icon("down").paint(painter, place)
+            icon(entry.kind, "faint").paint(painter, place.translated(6 - side, 0))
+
+
+class PredictorList(QListView):
+    """A click anywhere on a line ticks it, except on its arrow."""
+
+    toggled = Signal(object)  # an Entry
+    menu_wanted = Signal(object, QPoint)  # a Column
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.items = PredictorModel(self)
+        self.setModel(self.items)
+        self.setItemDelegate(_Delegate(self.items))
+        self.setUniformItemSizes(True)
+        self.setLayoutMode(QListView.LayoutMode.Batched)
+        self.setBatchSize(1000)
+        self.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMouseTracking(True)
+        self.setMinimumHeight(110)
+        tip = "Tick with a click or Space. The arrow, or Enter, gives transforms and interactions."
+        with_role(described(self, "Predictors", tip), "card")
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and event.button() is Qt.MouseButton.LeftButton:
+            line = self.visualRect(index)
+            on_arrow = event.position().x() > line.right() - 2 * line.height() + 6
+            if not (on_arrow and self._ask_menu(index)):
+                self.toggled.emit(self.items.entries[index.row()])
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() is QContextMenuEvent.Reason.Mouse
+        self._ask_menu(self.indexAt(event.pos()) if by_mouse else self.currentIndex())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index = self.currentIndex()
+        if event.key() == Qt.Key.Key_Space and index.isValid():
+            self.toggled.emit(self.items.entries[index.row()])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Right):
+            self._ask_menu(index)
+        else:
+            super().keyPressEvent(event)
+
+    def _ask_menu(self, index: QModelIndex) -> bool:
+        entry = self.items.entries[index.row()] if index.isValid() else None
+        if isinstance(entry, Column):
+            corner = self.viewport().mapToGlobal(self.visualRect(index).bottomRight())
+            self.menu_wanted.emit(entry, corner - QPoint(40, 0))
+        return isinstance(entry, Column)

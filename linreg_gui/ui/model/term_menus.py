@@ -1,0 +1,155 @@
+"""The menus that transform a column, pick its reference level and build interactions."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QInputDialog,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QWidget,
+)
+
+from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.model.expression import Expr, Name, columns_in, label
+from linreg_gui.model.formula import Formula
+from linreg_gui.model.formula_edits import (
+    AS_CATEGORY,
+    FORMS,
+    Form,
+    forms_by_column,
+    interacting,
+    reforming,
+)
+from linreg_gui.present.format import shortened
+from linreg_gui.present.rows import is_identifier
+from linreg_gui.ui.pickers import ask
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import add_action, column, described, passing_menu, text_label
+
+MANY_LEVELS = 100
+_LONGEST_MENU = 30
+_HIGHEST_ORDER = 8
+
+
+def edit_formula(session: Session, what: str, change: Callable[[Formula], Formula]) -> None:
+    if (spec := session.spec) is not None:
+        session.set_spec(what, spec.with_formula(change(spec.formula)))
+
+
+def is_unwieldy(column: Column) -> bool:
+    return is_identifier(column) or column.level_count > MANY_LEVELS
+
+
+def wants_dummies(parent: QWidget, name: str, levels: str) -> bool:
+    question = (
+        f"“{shortened(name)}” has {levels} different values. As a category it takes a coefficient "
+        "for each of them but one, which says little if it is an ID or a name."
+    )
+    return ask(parent, question, "Add it anyway") is not None
+
+
+def response_menu(session: Session, parent: QWidget) -> QMenu:
+    menu = passing_menu(parent)
+    if session.spec is not None:
+        response = session.spec.formula.response
+        for form in (each for each in FORMS if each.for_response):
+            variable = form.of(Name(columns_in(response)[0]))
+            change = partial(Formula.with_response, response=variable)
+            act = partial(edit_formula, session, "response transform", change)
+            add_action(menu, form.name, act, checked=variable == response)
+    return menu
+
+
+def column_menu(session: Session, parent: QWidget, column: Column) -> QMenu:
+    assert session.spec is not None
+    menu, formula, name = passing_menu(parent), session.spec.formula, column.name
+    present = forms_by_column(formula).get(name, [])
+    if column.kind is not Kind.CATEGORY:
+        for form in FORMS:
+            act = partial(_reform, session, parent, column, form)
+            add_action(menu, form.name, act, checked=present == [form.of(Name(name))])
+        menu.addSeparator()
+    _add_references(menu, session, parent, column, present[0] if present else Name(name))
+    partners = menu.addMenu("Interact with")
+    for other in [each for each in formula.predictors if each != name][:_LONGEST_MENU]:
+        change = partial(interacting, names=[other, name])
+        add_action(
+            partners, shortened(other), partial(edit_formula, session, "interaction", change)
+        )
+    partners.setEnabled(not partners.isEmpty() and (bool(present) or not is_unwieldy(column)))
+    return menu
+
+
+def ask_interaction(session: Session, parent: QWidget) -> None:
+    """Of any order, among the ticked columns."""
+    assert session.spec is not None
+    dialog = QDialog(parent, windowTitle="Add an interaction")
+    names = session.spec.formula.predictors
+    choices = described(QListWidget(), "Columns that interact", "Tick two columns or more")
+    items = [QListWidgetItem(name, choices) for name in names]
+    for item in items:
+        item.setCheckState(Qt.CheckState.Checked if len(names) == 2 else Qt.CheckState.Unchecked)
+    standard = QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+
+    def ticked() -> list[str]:
+        return [item.text() for item in items if item.checkState() is Qt.CheckState.Checked]
+
+    def allow() -> None:
+        buttons.button(standard.Ok).setEnabled(2 <= len(ticked()) <= _HIGHEST_ORDER)
+
+    choices.itemChanged.connect(allow)
+    allow()
+    hint = "Tick the columns whose effects depend on each other. Their lower-order terms come too."
+    dialog.setLayout(column(text_label(hint, wrap=True), choices, buttons, spacing=10, margins=14))
+    if dialog.exec():
+        edit_formula(session, "interaction", partial(interacting, names=ticked()))
+    dialog.deleteLater()
+
+
+def _reform(session: Session, parent: QWidget, column: Column, form: Form) -> None:
+    if form is AS_CATEGORY:
+        some = column.values[:: len(column) // 20_000 + 1]
+        distinct = len(np.unique(some))
+        count = f"{'' if len(some) == len(column) else 'at least '}{distinct:,}"
+        many = distinct > min(MANY_LEVELS, max(len(column) / 2, 4))
+        if many and not wants_dummies(parent, column.name, count):
+            return
+    change = partial(reforming, name=column.name, variable=form.of(Name(column.name)))
+    edit_formula(session, "transform", change)
+
+
+def _add_references(
+    menu: QMenu, session: Session, parent: QWidget, column: Column, variable: Expr
+) -> None:
+    fitted = session.fit and session.fit.model.design.levels_of(variable)
+    levels = fitted or (() if is_unwieldy(column) else tuple(column.level_names()))
+    if not levels or session.spec is None:
+        return
+    current = levels[0] if fitted else dict(session.spec.references).get(label(variable), levels[0])
+
+    def choose(level: str) -> None:
+        if (spec := session.spec) is not None:
+            references = {**dict(spec.references), label(variable): level}
+            session.set_spec("reference level", spec.but(references=tuple(references.items())))
+
+    def choose_from_many() -> None:
+        prompt = "Compare the other levels with:"
+        level, chosen = QInputDialog.getItem(parent, "Reference level", prompt, levels, 0, False)
+        if chosen:
+            choose(level)
+
+    if len(levels) > _LONGEST_MENU:
+        add_action(menu, "Reference level…", choose_from_many)
+        return
+    submenu = menu.addMenu("Reference level")
+    for level in levels:
+        add_action(submenu, shortened(level), partial(choose, level), checked=level == current)

@@ -1,0 +1,105 @@
+"""The main window. It needs only Qt to appear; `desk` brings in the rest."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QStackedLayout
+
+from linreg_gui.bundle import RESOURCES
+from linreg_gui.ui.controls import Banner
+from linreg_gui.ui.examples import Example
+from linreg_gui.ui.jobs import Jobs
+from linreg_gui.ui.menus import Menus
+from linreg_gui.ui.start_page import StartPage
+from linreg_gui.ui.status import JobStatus
+from linreg_gui.ui.widgets import column, panel, scrolling
+
+if TYPE_CHECKING:
+    from linreg_gui.ui.desk import Desk
+
+
+class MainWindow(QMainWindow):
+    """`folder` is where autosaved work goes."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(windowTitle="Linreg[*]", acceptDrops=True)
+        self._folder, self._finished = folder, False
+        self.jobs, self.menus = Jobs(self), Menus(self)
+        self.banner, self.start = Banner(closable=True), StartPage()
+        self.pages = QStackedLayout()
+        content = column(self.banner, self.pages, spacing=0)
+        content.setStretch(1, 1)
+        self.setCentralWidget(panel(content))
+        self.pages.addWidget(scrolling(self.start))
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        self.statusBar().addPermanentWidget(JobStatus(self.jobs))
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 12)
+        self.setMinimumSize(900, 560)
+        self._restore_geometry()
+        self.start.browse.connect(lambda: self.desk.documents.browse())
+        self.start.paste.connect(lambda: self.desk.documents.paste())
+        self.start.new_table.connect(lambda: self.desk.documents.new_table())
+        self.start.chosen.connect(self.open)
+        for menu in self.menus.menus.values():
+            menu.aboutToShow.connect(lambda: self.desk)
+
+    @cached_property
+    def desk(self) -> Desk:
+        from linreg_gui.ui.desk import Desk
+
+        return Desk(self, self._folder)
+
+    def open(self, what: Path | Example) -> None:
+        documents = self.desk.documents
+        documents.open(what) if isinstance(what, Path) else documents.open_example(what)
+
+    def finish(self) -> None:
+        """Close without asking anything."""
+        self._finished = True
+        self.jobs.stop()
+        if "desk" in vars(self):
+            self.desk.autosave.clear()
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._finished)
+        if self._finished:
+            return
+        if "desk" not in vars(self):
+            QTimer.singleShot(0, self, self.finish)
+        elif self.desk.documents.saving:
+            QTimer.singleShot(100, self, self.close)
+        else:
+            self.desk.documents.leave(lambda: QTimer.singleShot(0, self, self.finish))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.banner.hide()
+            self.jobs.cancel()
+        elif event.matches(QKeySequence.StandardKey.Paste) and self.start.isVisible():
+            self.desk.documents.paste()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            event.acceptProposedAction()
+            self.open(paths[0])
+
+    def _restore_geometry(self) -> None:
+        stored = QSettings().value("geometry")
+        if not (isinstance(stored, QByteArray) and self.restoreGeometry(stored)):
+            room = self.screen().availableSize()
+            self.resize(min(room.width(), 1400), min(room.height(), 860))

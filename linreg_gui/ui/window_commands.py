@@ -1,0 +1,139 @@
+"""The commands that belong to the window itself and not to one of its tabs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from linreg_gui.ui import preferences
+from linreg_gui.ui.commands import Command, Keys
+from linreg_gui.ui.help import show_about, show_manual
+from linreg_gui.ui.model.term_menus import ask_interaction
+from linreg_gui.ui.workspace import TABS
+
+if TYPE_CHECKING:
+    from linreg_gui.ui.desk import Desk
+
+
+def window_commands(desk: Desk) -> Iterator[Command]:
+    for group in (_file, _edit, _model, _view, _help):
+        yield from group(desk)
+
+
+def _file(desk: Desk) -> Iterator[Command]:
+    files, session = desk.documents, desk.session
+    entry = partial(Command, "File")
+    yield entry("New table", "Start from an empty table", files.new_table, Keys.New)
+    yield entry("Open…", "Open a table, a project or a model", files.browse, Keys.Open)
+    yield entry("Paste as a new table", "Open the copied cells", files.paste, "Ctrl+Shift+V")
+    entry = partial(entry, enabled=desk.has_project, section=1)
+    yield entry(
+        "Save project", "Keep the data, edits and models in one file", files.save, Keys.Save
+    )
+    save_as = partial(files.save, choosing=True)
+    yield entry("Save project as…", "Save the project under a new name", save_as, "Ctrl+Shift+S")
+    yield entry("Save table as…", "Save the data as CSV, Excel or Parquet", files.save_table)
+    tip = "Save the model without its rows, to predict with later"
+    yield entry("Save model as…", tip, files.save_model, enabled=lambda: session.fit is not None)
+    yield entry("Close project", "Go back to the start page", files.close, Keys.Close, section=8)
+    yield Command("File", "Quit", "Leave Linreg", desk.window.close, "Ctrl+Q", section=8)
+
+
+def _edit(desk: Desk) -> Iterator[Command]:
+    session = desk.session
+
+    def step(verb: str, keys: Keys | str) -> Command:
+        def label() -> str | None:
+            return getattr(session.history, f"{verb.lower()}_label", None)
+
+        return Command(
+            "Edit",
+            verb,
+            f"{verb} the last change to the data or the model",
+            getattr(session, verb.lower()),
+            keys,
+            enabled=lambda: label() is not None,
+            wording=lambda: f"{verb} {label() or ''}",
+        )
+
+    def excluded() -> np.ndarray:
+        return np.empty(0, int) if session.project is None else session.project.excluded
+
+    yield step("Undo", Keys.Undo)
+    yield step("Redo", "Ctrl+Shift+Z; Ctrl+Y")
+    entry = partial(Command, "Edit", section=8, enabled=lambda: bool(session.selection.any()))
+    tip = "Fit without the selected rows. They stay in the table."
+    yield entry("Exclude selected rows", tip, session.exclude_selected, "Ctrl+E")
+    tip = "Use the selected rows again"
+    yield entry("Bring back selected rows", tip, session.include_selected, "Ctrl+Shift+E")
+    yield entry(
+        "Bring back all rows",
+        "Use every excluded row again",
+        lambda: session.edit_in_worker("bring back rows", lambda p: p.including(p.excluded)),
+        enabled=lambda: len(excluded()) > 0,
+    )
+
+
+def _model(desk: Desk) -> Iterator[Command]:
+    session, panel = desk.session, desk.workspace.model
+    entry = partial(Command, "Model", enabled=desk.has_project)
+    yield entry("Choose the response", "Go to the response", panel.choose_response, "Ctrl+R")
+    yield entry("Tick predictors", "Go to the predictors", panel.predictors.setFocus, "Ctrl+T")
+    yield entry("Type the formula", "Go to the formula", panel.formula.edit.setFocus, "Ctrl+L")
+    yield entry(
+        "Add an interaction…",
+        "Let the effect of one ticked column depend on others",
+        partial(ask_interaction, session, desk.window),
+        enabled=lambda: session.spec is not None and len(session.spec.formula.predictors) > 1,
+    )
+    yield entry(
+        "Keep for comparison",
+        "Set this model aside in the Compare tab",
+        desk.keep_model,
+        "Ctrl+K",
+        enabled=lambda: session.fit is not None,
+        section=1,
+    )
+
+
+def _view(desk: Desk) -> Iterator[Command]:
+    space = desk.workspace
+    entry = partial(Command, "View", enabled=desk.has_project)
+    for number, (name, (_, _, tip)) in enumerate(TABS.items(), 1):
+        yield entry(name, tip, partial(space.show_tab, name), f"Ctrl+{number}")
+    tip = "Show or hide the verdicts"
+    yield entry("Verdicts", tip, space.toggle_cards, checked=space.cards.isVisible, section=1)
+    for name in preferences.THEMES:
+        yield Command(
+            "View",
+            f"{name} theme",
+            "Follow the system's light or dark" if name == "System" else f"{name} colours",
+            partial(preferences.set_theme, name),
+            checked=partial(lambda name: preferences.theme_name() == name, name),
+            section=2,
+        )
+    for text, steps, keys in (
+        ("Larger text", 1, "Ctrl++; Ctrl+="),
+        ("Smaller text", -1, "Ctrl+-"),
+        ("Usual text size", 0, "Ctrl+0"),
+    ):
+        resize = partial(preferences.step_text_size, steps)
+        yield Command(
+            "View", text, "The size of all text, as for a projector", resize, keys, section=3
+        )
+
+
+def _help(desk: Desk) -> Iterator[Command]:
+    def page() -> str:
+        return desk.workspace.tab_name if desk.has_project() else "Tutorial"
+
+    entry, manual = partial(Command, "Help"), partial(show_manual, desk.window)
+    yield entry("Help on this tab", "Open the manual at this tab", lambda: manual(page()), "F1")
+    yield entry("Five-minute tutorial", "From a table to a report", partial(manual, "Tutorial"))
+    yield entry("Glossary", "What the terms mean", partial(manual, "Glossary"))
+    yield entry(
+        "About Linreg", "Versions and licences", partial(show_about, desk.window), section=1
+    )

@@ -1,0 +1,153 @@
+"""The page of an open project: the model on the left, tabs in the middle, verdicts on the right."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedLayout, QTabBar, QWidget
+
+from linreg_gui.ui.checks.cards import CardsPanel
+from linreg_gui.ui.header import Header
+from linreg_gui.ui.model.panel import ModelPanel
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import column, described, panel, row, scrolling, tool_button
+
+# Each tab's module and class, and its tip. A tab is built when it is first needed.
+TABS = {
+    "Data": ("data.tab", "DataTab", "The rows: look, sort, edit, filter and explore"),
+    "Fit": ("fit_tab", "FitTab", "The fit, its coefficients and its tests"),
+    "Checks": ("checks.tab", "ChecksTab", "The residual plots behind each verdict"),
+    "Descent": ("descent.tab", "DescentTab", "Watch gradient descent find the fit"),
+    "Predict": ("predict.tab", "PredictTab", "Predict new cases, or read off a calibration"),
+    "Compare": ("compare.tab", "CompareTab", "Keep models side by side, and suggest terms"),
+}
+
+
+def tab_class(name: str) -> Callable[[Session], QWidget]:
+    module, kind, _ = TABS[name]
+    return getattr(import_module(f"linreg_gui.ui.{module}"), kind)  # type: ignore[no-any-return]
+
+
+class Workspace(QSplitter):
+    def __init__(self, session: Session) -> None:
+        super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
+        self._session = session
+        self._tabs: dict[str, Any] = {}
+        self._views: dict[str, Any] = {}
+        self._preview: QWidget | None = None
+        self._awaits_first_predictor = False
+        self.model, self.header = ModelPanel(session), Header(session)
+        self.bar = described(QTabBar(drawBase=False, expanding=False), "Tabs", "Ctrl+1 to Ctrl+6")
+        for name, (_, _, tip) in TABS.items():
+            self.bar.setTabToolTip(self.bar.addTab(name), tip)
+        tip = "Show or hide the verdicts"
+        self._fold = tool_button("sidebar", "Verdicts", tip, self.toggle_cards)
+        self.tools = row(self._fold, spacing=2)
+        self._pages = QStackedLayout()
+        tabs = panel(row(self.bar, None, self.tools, margins=(6, 0, 8, 0)), "tabs")
+        middle = column(self.header, tabs, self._pages, spacing=0)
+        middle.setStretch(2, 1)
+        self.cards = CardsPanel(session)
+        for widget in (scrolling(self.model), panel(middle, "surface"), self.cards):
+            self.addWidget(widget)
+        self.setStretchFactor(1, 1)
+        self._connect()
+
+    def _connect(self) -> None:
+        self.bar.currentChanged.connect(self._show_current)
+        self.bar.tabBarClicked.connect(self._close_preview)
+        self.cards.check_opened.connect(self._show_check)
+        self.cards.preview_wanted.connect(self._show_preview)
+        self._session.tab_wanted.connect(self.show_tab)
+        self._session.changed.connect(self._follow)
+
+    @property
+    def tab_name(self) -> str:
+        return self.bar.tabText(self.bar.currentIndex())
+
+    def tab(self, name: str) -> Any:
+        if name not in self._tabs:
+            self._tabs[name] = tab_class(name)(self._session)
+            self._pages.addWidget(self._tabs[name])
+            self._restore(name)
+        return self._tabs[name]
+
+    @Slot(str)
+    def show_tab(self, name: str) -> None:
+        self.bar.setCurrentIndex(list(TABS).index(name))
+        self._show_current()
+
+    def toggle_cards(self) -> None:
+        self.cards.setVisible(self.cards.isHidden())
+
+    def share_width(self) -> None:
+        """The side panels are as wide as their text needs."""
+        line = self.fontMetrics().height()
+        left, right = min(14 * line, self.width() // 4), min(16 * line, self.width() * 2 // 7)
+        self.setSizes([left, max(self.width() - left - right, 1), right])
+
+    def view_state(self) -> dict[str, Any]:
+        built = {k: tab.view_state() for k, tab in self._tabs.items() if hasattr(tab, "view_state")}
+        return {"tab": self.tab_name, "tabs": self._views | built}
+
+    def restore_view(self, view: dict[str, Any]) -> None:
+        """The view may come from a file, so nothing in it is trusted."""
+        tabs, name, spec = view.get("tabs"), view.get("tab"), self._session.spec
+        self._views = tabs if isinstance(tabs, dict) else {}
+        for each in self._tabs:
+            self._restore(each)
+        self._awaits_first_predictor = spec is None
+        self.show_tab(name if name in list(TABS) else "Data" if spec is None else "Fit")  # type: ignore[arg-type]
+        if spec is None:
+            self.model.response.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.property("shared"):
+            self.setProperty("shared", True)
+            self.share_width()
+
+    def _restore(self, name: str) -> None:
+        view = self._views.get(name)
+        if hasattr(self._tabs[name], "restore_view"):
+            self._tabs[name].restore_view(view if isinstance(view, dict) else {})
+
+    @Slot()
+    def _follow(self) -> None:
+        self._close_preview()
+        spec, project = self._session.spec, self._session.project
+        if self._awaits_first_predictor and project and spec and spec.formula.terms:
+            self._awaits_first_predictor = False
+            if self.tab_name == "Data" and not project.edited:
+                self.show_tab("Fit")
+
+    @Slot()
+    def _show_current(self) -> None:
+        was_wide = getattr(self._pages.currentWidget(), "wide", False)
+        tab = self.tab(self.tab_name)
+        if getattr(tab, "wide", False) != was_wide:
+            self.cards.setVisible(was_wide)
+        self._pages.setCurrentWidget(tab)
+        self._close_preview()
+
+    @Slot(str)
+    def _show_check(self, key: str) -> None:
+        self.tab("Checks").show_check(key)
+        self.show_tab("Checks")
+
+    @Slot(object)
+    def _show_preview(self, preview: Any) -> None:
+        self._close_preview()
+        self._preview = preview
+        preview.finished.connect(self._close_preview)
+        self._pages.addWidget(preview)
+        self._pages.setCurrentWidget(preview)
+
+    @Slot()
+    def _close_preview(self) -> None:
+        if (preview := self._preview) is not None:
+            self._preview = None
+            self._pages.setCurrentWidget(self.tab(self.tab_name))
+            self._pages.removeWidget(preview)
+            preview.deleteLater()
