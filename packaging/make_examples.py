@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 FOLDER = Path(__file__).resolve().parents[1] / "resources" / "examples"
-SEED = 1
+SEED = 2  # one at which chance adds no second fault to any example
 
 Columns = dict[str, Sequence[object] | np.ndarray]
 
 
 def house_prices(random: np.random.Generator) -> Columns:
     """Parallel lines by district. Age matters too; bedrooms only follow the area."""
-    count = 120
+    count = 360
     premium = {"Centre": 150, "Riverside": 70, "Suburbs": 0}
     district = random.choice(list(premium), count)
     area = random.uniform(45, 190, count).round()
@@ -32,7 +32,7 @@ def house_prices(random: np.random.Generator) -> Columns:
 
 def crop_yield(random: np.random.Generator) -> Columns:
     """A parabola with even scatter."""
-    count = 90
+    count = 150
     nitrogen = random.uniform(0, 240, count).round()
     grain = 3.2 + 0.052 * nitrogen - 0.00013 * nitrogen**2
     return {
@@ -46,7 +46,7 @@ def delivery_times(random: np.random.Generator) -> Columns:
     """A straight line whose scatter is proportional to its height."""
     count = 200
     distance = random.uniform(2, 60, count).round(1)
-    minutes = (6 + 1.8 * distance) * random.normal(1, 0.15, count)
+    minutes = (20 + 1.6 * distance) * random.normal(1, 0.12, count)
     return {
         "delivery": _names("Delivery", count),
         "time_min": _fixed(minutes, 1),
