@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain
 
 import numpy as np
 
@@ -131,13 +130,13 @@ class Trails:
     def at(self, position: int) -> list[Layer]:
         reached = self._lesson.reached[position].tolist()
         dots = [self._dots(min(reached[0], self._dotted))] if self._dotted else []
-        trails = (self._trail(track, at) for track, at in enumerate(reached))
-        return [*self._ahead, *dots, *chain.from_iterable(trails)]
+        trails = [layer for track, at in enumerate(reached) for layer in self._trail(track, at)]
+        return [*self._ahead, *dots, *trails]
 
-    def _make_trail(self, index: int, at: int) -> tuple[Line, Points]:
+    def _make_trail(self, index: int, at: int) -> list[Layer]:
         track, (x, y) = self._lesson.tracks[index], self._paths[index]
         head = Points(x[at : at + 1], y[at : at + 1], colour=track.colour, size=1.25)
-        return Line(x[: at + 1], y[: at + 1], track.colour, 1.6, name=track.name), head
+        return [Line(x[: at + 1], y[: at + 1], track.colour, 1.6, name=track.name), head]
 
     def _make_dots(self, count: int) -> Points:
         x, y = self._paths[0]
