@@ -2,16 +2,19 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from linreg_gui.errors import LinregError
-from linreg_gui.project.project import Project
+from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.result import Fit
 
 
 def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
-    for path in filter(None, (arguments.save, arguments.script)):
-        if path.exists() and path.samefile(arguments.data):
-            raise LinregError(f"Saving “{path.name}” would overwrite the table. Give another name.")
+    paths = [path for path in (arguments.save, arguments.report, arguments.script) if path]
+    for path in paths:
+        spare(path, project.source, Source(arguments.data.name, arguments.data))
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise LinregError("Give --save, --report and --script a file each.")
     if arguments.save:
         from linreg_gui.project.model_file import save_model
 
@@ -21,3 +24,15 @@ def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
 
         if table := save_script(project, fit, arguments.script):
             print(f"The script reads the cleaned table, saved as {table}.", file=sys.stderr)
+    if arguments.report:
+        from linreg_gui.ui.offscreen import write_report
+
+        write_report(project, fit, arguments.report)
+
+
+def spare(path: Path, *sources: Source) -> None:
+    """Refuse to save over a file that the data came from."""
+    if any(source.is_at(path) for source in sources):
+        raise LinregError(
+            f"“{path.name}” holds the data, which saving would destroy. Give another name."
+        )

@@ -41,15 +41,15 @@ class Choice:
     cut: str = ""  # says so, if the group lists only some of what the model has
 
 
-def effect_choices(fit: Fit) -> list[Choice]:
+def effect_choices(fit: Fit, most: int = MOST_CHOICES) -> list[Choice]:
     """Group by group, each in the order of the formula."""
     if not len(_slope_columns(fit)):
         return []
     strengths = _strengths(fit)
     singles, pairs = _foci(fit, strengths)
-    foci, cut = _strongest(singles, MOST_CHOICES, "predictors")
+    foci, cut = _strongest(singles, most, "predictors")
     choices = [Choice(EFFECT, label(each), partial(effect_figure, fit, each), cut) for each in foci]
-    crossed, cut = _strongest(pairs, MOST_CHOICES, "interactions")
+    crossed, cut = _strongest(pairs, most, "interactions")
     choices += [
         Choice(
             INTERACTION, f"{label(a)} by {label(b)}", partial(interaction_figure, fit, a, b), cut
@@ -59,7 +59,7 @@ def effect_choices(fit: Fit) -> list[Choice]:
     plot = partial(_coefficient_figure, fit, strengths)
     return [
         *choices,
-        *_added_variable_choices(fit, strengths),
+        *_added_variable_choices(fit, strengths, most),
         Choice(COEFFICIENTS, "In the data's units", partial(plot, scaled=False)),
         Choice(COEFFICIENTS, "Standardised", partial(plot, scaled=True)),
     ]
@@ -121,13 +121,13 @@ def _strongest_columns(
     return _strongest({int(k): float(strengths[k]) for k in columns}, most, "coefficients")
 
 
-def _added_variable_choices(fit: Fit, strengths: Floats) -> list[Choice]:
+def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choice]:
     """With more columns than rows, the others leave nothing of any one."""
     columns, design = _slope_columns(fit), fit.model.design
     can_factor = fit.factor is not None or design.width <= min(fit.n - 1, _MOST_TO_FACTOR)
     if len(columns) < 2 or not can_factor:
         return []
-    chosen, cut = _strongest_columns(columns, strengths, MOST_CHOICES)
+    chosen, cut = _strongest_columns(columns, strengths, most)
     return [
         Choice(ADDED_VARIABLE, design.names[k], partial(_added_variable_figure, fit, k), cut)
         for k in chosen

@@ -22,7 +22,7 @@ from linreg_gui.stats.effects import estimated_terms
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import listed
 
-_MOST_NAMED = 4
+_MOST_CONDITIONS = 8
 _NO_READING = "It has no plain reading by itself: see the effect plots."
 
 
@@ -61,7 +61,9 @@ class _Reader:
         if isinstance(run := self.fit.details, Run) and run.status is not Status.CONVERGED:
             caveat = " The descent has not converged, so this is not the best fit's value."
         if twins := [self._name(each) for each in self._dropped_for.get(column, [])]:
-            caveat += f" This includes the effect of {_few(twins)}, which cannot be told from it."
+            caveat += (
+                f" This includes the effect of {say.few(twins)}, which cannot be told from it."
+            )
         tied = [part for part in moving if self._is_tied(part)]
         if len(moving) == 1 and tied:
             return self._curve(estimate, tied[0]) + caveat
@@ -106,7 +108,7 @@ class _Reader:
             for part in design.parts[column]
             if part.level is not None and part not in moving
         ]
-        if len(held) > 2 * _MOST_NAMED:
+        if len(held) > _MOST_CONDITIONS:
             places.append("the other terms are 0 or at their reference levels")
             held = []
         for variable in held:
@@ -172,7 +174,7 @@ class _Reader:
                     f"is {show.brief(estimate)} where {say.where_zero(self.fit, base)}, and "
                     f"changes along the curve.{self._beyond([base])}"
                 )
-        fellows = _few([label(each) for each in family if each != part.variable])
+        fellows = say.few([label(each) for each in family if each != part.variable])
         return (
             f"It shapes the fit together with {fellows}, and one cannot change without the other. "
             "Read them together, from the effect plot."
@@ -203,7 +205,7 @@ class _Reader:
         levels = [k for k in related if any(part.level is not None for part in parts[k])]
         if not levels:
             return ""
-        names = _few([self._name(each) for each in levels])
+        names = say.few([self._name(each) for each in levels])
         return f"It has no plain reading, as the rows cannot tell it from {names}."
 
     def _name(self, column: int) -> str:
@@ -250,8 +252,3 @@ class _Reader:
             for column in dropped.follows_from:
                 found.setdefault(column, []).append(dropped.column)
         return found
-
-
-def _few(names: list[str]) -> str:
-    more = [f"{len(names) - _MOST_NAMED:,} more"] * (len(names) > _MOST_NAMED)
-    return listed(names[:_MOST_NAMED] + more)

@@ -1,0 +1,168 @@
+"""What a report holds, whether it becomes a page, a PDF or a workbook."""
+
+import datetime
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import __version__, progress
+from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.advice.review import review
+from linreg_gui.model.expression import label
+from linreg_gui.present import report_words
+from linreg_gui.present.check_figures import report_figures
+from linreg_gui.present.check_pages import sensitivity_page
+from linreg_gui.present.compare_tables import comparison_tables
+from linreg_gui.present.effect_figures import (
+    COEFFICIENTS,
+    EFFECT,
+    INTERACTION,
+    effect_choices,
+    means_tables,
+)
+from linreg_gui.present.figure import Axis, Figure, Line
+from linreg_gui.present.fit_figures import fit_figure
+from linreg_gui.present.fit_tables import fit_tables
+from linreg_gui.present.format import shortened
+from linreg_gui.present.method_figures import method_figures
+from linreg_gui.present.readings import readings
+from linreg_gui.present.summary import Headline, equation, headlines
+from linreg_gui.present.table import Table, words
+from linreg_gui.project.choosing import FitOf
+from linreg_gui.project.project import Project
+from linreg_gui.solvers.descent_run import Run
+from linreg_gui.stats.coefficients import coefficients
+from linreg_gui.stats.result import Fit
+
+Size = tuple[int, int]
+Draw = Callable[[Figure, Size], bytes]  # to a PNG, with more pixels than the size
+
+WIDE, HALF = (680, 340), (332, 260)
+_MOST_FIGURES = {EFFECT: 8, INTERACTION: 4}
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    caption: str
+    size: Size
+    png: bytes
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """Side by side."""
+
+    pictures: tuple[Picture, ...]
+
+
+@dataclass(frozen=True)
+class Equation:
+    text: str
+
+
+@dataclass(frozen=True)
+class Headlines:
+    lines: tuple[Headline, ...]
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    findings: tuple[Finding, ...]
+
+
+Block = str | Equation | Headlines | Verdicts | Table | Pictures  # a text is a paragraph
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    byline: str
+    sections: tuple[Section, ...]
+
+
+def build_report(project: Project, fit: Fit, fit_of: FitOf, draw: Draw) -> Report:
+    """Each figure is drawn as soon as it is made, since a large one holds every row."""
+    findings = review(fit)
+    parts: dict[str, Callable[[], Sequence[Block]]] = {
+        "Summary": lambda: _summary(fit, findings, draw),
+        "Estimates": lambda: [
+            *fit_tables(fit),
+            *_in_pairs(method_figures(fit) + _descent(fit), draw),
+        ],
+        "Checks": lambda: _checks(fit, findings, draw),
+        "Effects": lambda: _effects(fit, draw),
+        "Comparison": lambda: comparison_tables(project, fit_of),
+        "Methods": lambda: report_words.methods(project, fit),
+    }
+    sections = []
+    for done, (title, blocks) in enumerate(parts.items()):
+        progress.report("Writing the report", done / len(parts))
+        with progress.quietly():
+            sections.append(Section(title, tuple(blocks())))
+    today = datetime.date.today()
+    return Report(
+        f"Regression of {shortened(label(fit.spec.formula.response), 80)}",
+        f"{project.source.name} · {today.day} {today:%B %Y} · Linreg {__version__}",
+        tuple(section for section in sections if section.blocks),
+    )
+
+
+def _summary(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
+    fields = words("Term", coefficients(fit.model).names), words("Reading", readings(fit))
+    note = "These are associations. They are causes only if the way the data were gathered says so."
+    return [
+        report_words.overview(fit),
+        report_words.trust(findings),
+        Headlines(tuple(line for line in headlines(fit) if line.name != "Cost J")),
+        Equation(equation(fit.model, 30)),
+        Pictures((_picture(fit_figure(fit), WIDE, draw),)),
+        Table("What the coefficients say", fields, note),
+    ]
+
+
+def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
+    flagged = any(each.check is Check.INFLUENCE and len(each.rows) for each in findings)
+    without_them = sensitivity_page(fit, findings).tables if flagged else []
+    return [Verdicts(findings), *_in_pairs(report_figures(fit), draw), *without_them]
+
+
+def _descent(fit: Fit) -> list[Figure]:
+    if not isinstance(run := fit.details, Run):
+        return []
+    epochs = np.array([point.step for point in run.points]) / run.plan.steps_per_epoch
+    curve = Line(epochs, np.array([point.cost for point in run.points]))
+    caption = "A descent that has converged ends level."
+    return [Figure("Cost during the descent", Axis("Epoch"), Axis("Cost J"), (curve,), caption)]
+
+
+def _effects(fit: Fit, draw: Draw) -> list[Block]:
+    """With a single predictor, the summary's plot has shown its effect already."""
+    if len(fit.model.design.kinds) < 2:
+        return [*means_tables(fit)]
+    blocks: list[Block] = []
+    for group, most in _MOST_FIGURES.items():
+        choices = [each for each in effect_choices(fit, most) if each.group == group]
+        blocks += filter(None, [each.cut for each in choices[:1]])
+        blocks += _in_pairs((each.build() for each in choices), draw)
+    for choice in [each for each in effect_choices(fit) if each.group == COEFFICIENTS][-1:]:
+        figure = choice.build()
+        size = WIDE[0], max(160, 90 + 22 * len(figure.y.categories))
+        blocks.append(Pictures((_picture(figure, size, draw),)))
+    return blocks + [*means_tables(fit)]
+
+
+def _picture(figure: Figure, size: Size, draw: Draw) -> Picture:
+    return Picture(figure.title, figure.caption, size, draw(figure, size))
+
+
+def _in_pairs(figures: Iterable[Figure], draw: Draw) -> list[Pictures]:
+    pictures = [_picture(figure, HALF, draw) for figure in figures]
+    return [Pictures(tuple(pictures[start : start + 2])) for start in range(0, len(pictures), 2)]

@@ -1,0 +1,1 @@
+"""Reports, workbooks, scripts and formulas, for those who do not have Linreg."""

@@ -1,0 +1,139 @@
+"""The commands that hand a fit to others."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLocale, QObject, Signal, Slot
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui import progress
+from linreg_gui.cli.outputs import spare
+from linreg_gui.project.project import Project
+from linreg_gui.stats.result import Fit
+from linreg_gui.ui.commands import Command
+from linreg_gui.ui.jobs import Lane
+from linreg_gui.ui.pickers import Kinds, pick_to_save
+from linreg_gui.ui.session import Session
+
+_SECTION = 3
+Save = Callable[[Project, Fit, Path], str]  # runs in the worker, and gives the news to tell
+
+
+def commands(session: Session, parent: QWidget) -> list[Command]:
+    handover = _Handover(session, parent)
+    command = partial(Command, enabled=lambda: session.fit is not None, section=_SECTION)
+
+    def saving(what: str, kinds: Kinds, save: Save) -> Callable[[], None]:
+        return partial(handover.save, what, kinds, save)
+
+    return [
+        command(
+            "File",
+            "Save report…",
+            "Save the summary, tables, plots, verdicts and methods as one PDF or web page.",
+            saving("report", {"PDF": [".pdf"], "Web page": [".html"]}, handover.report),
+            keys="Ctrl+P",
+            icon="report",
+        ),
+        command(
+            "File",
+            "Export results to Excel…",
+            "Save every result at full precision in one workbook, with a sheet that predicts.",
+            saving("results", {"Excel workbook": [".xlsx"]}, handover.report),
+        ),
+        command(
+            "File",
+            "Export R script…",
+            "Save an R script that repeats this analysis.",
+            saving("analysis", {"R script": [".R"]}, _script),
+        ),
+        command(
+            "File",
+            "Export Python script…",
+            "Save a Python script that repeats this analysis.",
+            saving("analysis", {"Python script": [".py"]}, _script),
+        ),
+        command(
+            "Model",
+            "Copy as spreadsheet formula",
+            "Copy the prediction as a formula, to paste beside the table in Excel or LibreOffice.",
+            handover.copy_formula,
+        ),
+    ]
+
+
+class _Handover(QObject):
+    _wanted = Signal(object, object)
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._window = session, parent
+        self._copying = Lane(session.jobs, self)
+        self._lanes: dict[Path, Lane] = {}  # so that saving one file never cancels another
+        self._wanted.connect(self._draw)
+
+    def save(self, what: str, kinds: Kinds, save: Save) -> None:
+        project, fit = self._session.project, self._session.fit
+        if project is None or fit is None:
+            return
+        stem = f"{Path(project.source.name).stem} {what}"
+        if (path := pick_to_save(self._window, f"Save the {what}", stem, kinds)) is None:
+            return
+
+        def work() -> str:
+            spare(path, project.source)
+            return save(project, fit, path)
+
+        if path not in self._lanes:
+            self._lanes[path] = Lane(self._session.jobs, self)
+        self._lanes[path].run(f"Saving {path.name}", work, self._session.tell)
+
+    def report(self, project: Project, fit: Fit, path: Path) -> str:
+        from linreg_gui.ui.handover.saving import save_report
+
+        save_report(project, fit, path, self._session.fits.fit, self._on_gui_thread)
+        return f"Saved {path.name}."
+
+    def copy_formula(self) -> None:
+        def done(found: tuple[str, str]) -> None:
+            QGuiApplication.clipboard().setText(found[0])
+            self._session.tell(found[1])
+
+        if (fit := self._session.fit) is not None:
+            decimal = "," if QLocale.system().decimalPoint() == "," else "."
+            self._copying.run("Writing the formula", partial(_formula, fit, decimal), done)
+
+    def _on_gui_thread(self, draw: Callable[[], QImage]) -> QImage:
+        """The wait can be cancelled, since a window that is closing waits for this thread."""
+        answer: Future[QImage] = Future()
+        self._wanted.emit(draw, answer)
+        while not wait([answer], timeout=0.05).done:
+            progress.check()
+        return answer.result()
+
+    @Slot(object, object)
+    def _draw(self, draw: Callable[[], QImage], answer: Future[QImage]) -> None:
+        try:
+            answer.set_result(draw())
+        except Exception as error:
+            answer.set_exception(error)
+
+
+def _script(project: Project, fit: Fit, path: Path) -> str:
+    from linreg_gui.present.scripts import save_script
+
+    table = save_script(project, fit, path)
+    return f"Saved {path.name}{'' if table is None else f', and its table as {table.name}'}."
+
+
+def _formula(fit: Fit, decimal: str) -> tuple[str, str]:
+    from linreg_gui.present import spreadsheet
+    from linreg_gui.present.readings_words import few
+
+    cells = spreadsheet.table_cells(fit)
+    inputs = few([f"{name} from {cell}" for name, cell in cells.items()]) or "no cell"
+    news = f"Copied the formula for {spreadsheet.predicted(fit)}. Paste it in row 2: it reads {inputs}."
+    return spreadsheet.formula(fit, cells, decimal), news

@@ -1,0 +1,43 @@
+"""Saving a report in the form that its file's name asks for."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+
+from linreg_gui.data.atomic import atomic_file
+from linreg_gui.errors import LinregError
+from linreg_gui.present.figure import Figure
+from linreg_gui.present.report import Size, build_report
+from linreg_gui.present.report_html import as_page
+from linreg_gui.present.workbook import write_workbook
+from linreg_gui.project.choosing import FitOf
+from linreg_gui.project.project import Project
+from linreg_gui.stats.result import Fit
+from linreg_gui.ui.handover.pdf import pdf_bytes
+from linreg_gui.ui.plots.export import export_densities, figure_image, png_bytes
+
+OnGuiThread = Callable[[Callable[[], QImage]], QImage]
+_PIXEL_RATIOS = {".html": 2.0, ".pdf": 3.0, ".xlsx": 2.0}
+
+
+def save_report(
+    project: Project, fit: Fit, path: Path, fit_of: FitOf, on_gui_thread: OnGuiThread
+) -> None:
+    """All but the drawing of each figure happens in the calling thread."""
+    suffix = path.suffix.lower()
+    if suffix not in _PIXEL_RATIOS:
+        raise LinregError(f"Could not save “{path.name}”: end the name with .html, .pdf or .xlsx.")
+
+    def draw(figure: Figure, size: Size) -> bytes:
+        dense = export_densities(figure, size)
+        return png_bytes(
+            on_gui_thread(lambda: figure_image(figure, size, _PIXEL_RATIOS[suffix], dense))
+        )
+
+    with atomic_file(path) as file:  # first, so that a folder that refuses does so at once
+        report = build_report(project, fit, fit_of, draw)
+        if suffix == ".xlsx":
+            write_workbook(report, fit, file)
+        else:
+            file.write(pdf_bytes(report) if suffix == ".pdf" else as_page(report).encode())
