@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.solvers.reweighting import Basis
 
@@ -22,6 +22,11 @@ class Huber:
     iterations: int
     converged: bool
 
+    def lightest(self, count: int) -> Ints:
+        """Where up to that many of the least weights below 1 are, in the order of the rows."""
+        least = np.argpartition(self.weights, min(count, len(self.weights) - 1))[:count]
+        return np.sort(least[self.weights[least] < 1])
+
 
 def huber(
     matrix: Matrix,
@@ -33,6 +38,7 @@ def huber(
 ) -> Huber:
     """Stops once a step moves the fitted values by less than `tolerance` scales."""
     roots = 1.0 if weights is None else np.sqrt(weights)
+    tolerance = max(tolerance, 1e-15 * basis.inflation**0.5)  # no step is surer than that
     rounding = 1e-14 * float(np.median(np.abs(y * roots)) or np.mean(np.abs(y * roots)))
     centred, residuals = start, y - matrix.times(start)
     iteration, converged = 0, False

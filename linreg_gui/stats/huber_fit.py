@@ -43,19 +43,17 @@ def huber_summary(fit: Fit) -> dict[str, object]:
 
 
 def _remarks(problem: Problem, found: Huber) -> tuple[str, ...]:
-    lighter = np.flatnonzero(found.weights < 1)
-    if len(lighter):
-        lightest = lighter[np.argpartition(found.weights[lighter], min(2, len(lighter) - 1))[:3]]
-        rows = row_list(np.sort(problem.sample.rows[lightest]))
-        done = f"gave less weight to {counted(len(lighter), 'row')} with a large residual"
-        done += f", least of all to {rows}" if len(lighter) > 3 else f" ({rows})"
+    if lighter := int(np.count_nonzero(found.weights < 1)):
+        rows = row_list(problem.sample.rows[found.lightest(3)])
+        done = f"gave less weight to {counted(lighter, 'row')} with a large residual"
+        done += f", least of all to {rows}" if lighter > 3 else f" ({rows})"
     else:
         done = "found no large residual, so it equals least squares"
     remarks = [
         f"Huber's fit {done}. It has no standard errors or p-values: the usual ones do not hold "
         "for weights that were chosen from the residuals."
     ]
-    if found.scale == 0 and len(lighter):
+    if found.scale == 0 and lighter:
         remarks.append(
             "More than half of the rows lie exactly on the fit, so the rest are ignored."
         )

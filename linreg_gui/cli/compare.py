@@ -1,0 +1,127 @@
+"""`linreg compare`."""
+
+from __future__ import annotations
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from linreg_gui.cli.options import add_model_options, add_reading_options, open_project, with_model
+from linreg_gui.errors import LinregError
+
+if TYPE_CHECKING:
+    from linreg_gui.project.project import Project
+    from linreg_gui.stats.comparison import Comparison, Entry
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, help="a table, or a .linreg project with kept models")
+    parser.add_argument(
+        "--formula",
+        dest="models",
+        action="append",
+        default=[],
+        type=lambda text: ("formula", text),
+        metavar="FORMULA",
+        help="a model; give two or more",
+    )
+    parser.add_argument(
+        "--with",
+        dest="models",
+        action="append",
+        type=lambda text: ("options", text),
+        metavar="OPTIONS",
+        help="model options for the formula before it alone, as in --with '--method lasso'",
+    )
+    parser.add_argument(
+        "--common-rows", action="store_true", help="refit on the rows that all the models use"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_reading_options(parser)
+    add_model_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.terminal import print_json, print_table, print_text
+    from linreg_gui.present.compare_tables import cautions, model_table, side_by_side
+    from linreg_gui.project.cache import FitCache
+    from linreg_gui.project.choosing import compare_models, models_of
+
+    project = _with_models(open_project(arguments), arguments)
+    if len(models_of(project)) < 2:
+        raise LinregError("Give two or more models, as in --formula 'y ~ x' --formula 'y ~ x + z'.")
+    found = compare_models(project, FitCache().fit, arguments.common_rows)
+    if found.failures and (arguments.models or not found.entries):
+        raise LinregError(cautions(found)[0])
+    notices = [note.text for note in project.source.notes]
+    if not found.same_rows:
+        notices.append("Add --common-rows to refit the models on the rows that all of them use.")
+    if arguments.json:
+        print_json(_json(found) | {"notices": cautions(found) + notices})
+        return
+    for table in (model_table(project, found), *side_by_side(found)):
+        print_table(table)
+    for notice in notices:
+        print_text(notice)
+
+
+def _with_models(project: Project, arguments: Namespace) -> Project:
+    """The formulas as kept models, after any that a project has. Options apply to those alone."""
+    from linreg_gui.project.project import KeptModel
+
+    own_parser = ArgumentParser(prog="linreg compare --with", add_help=False)
+    add_model_options(own_parser)
+    asked: list[Namespace] = []
+    for kind, text in arguments.models:
+        if kind == "formula":
+            asked.append(Namespace(**vars(arguments), formula=text))
+        elif not asked:
+            raise LinregError("Put --with after the --formula that it is for.")
+        else:
+            own_parser.parse_args(_words(text), asked[-1])
+    if any(each.filter != arguments.filter for each in asked):
+        raise LinregError("A filter holds for all the models, so give --filter outside --with.")
+    kept = list(project.kept)
+    for each in asked:
+        model = with_model(project, each)
+        assert model.spec is not None
+        kept.append(KeptModel(f"Model {len(kept) + 1}", model.spec, model.excluded))
+    return replace(
+        with_model(project, Namespace(**vars(arguments), formula=None)), kept=tuple(kept)
+    )
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise LinregError(f"--with has a quote or an escape that is not closed: {text}") from error
+
+
+def _json(found: Comparison) -> dict[str, Any]:
+    return {
+        "models": list(map(_entry_json, found.entries)),
+        "same_rows": found.same_rows,
+        "same_response": found.same_response,
+        "same_weights": found.same_weights,
+        "best": found.best,
+        "nested": [
+            {"from": small, "to": large, **asdict(test)} for small, large, test in found.nested
+        ],
+    }
+
+
+def _entry_json(entry: Entry) -> dict[str, Any]:
+    from linreg_gui.cli.fit_json import fit_json
+
+    return {
+        "name": entry.name,
+        **fit_json(entry.fit),
+        "cv_rmse": entry.cv_rmse,
+        "holdout_rmse": entry.holdout_rmse,
+        "error_units": entry.units,
+        "folds": entry.folds.count,
+        "seed": entry.folds.seed,
+    }

@@ -1,0 +1,75 @@
+"""`linreg suggest`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from linreg_gui.cli.options import add_model_options, add_reading_options, open_project, with_model
+from linreg_gui.errors import LinregError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, help="a table, or a .linreg project")
+    parser.add_argument("--formula", help="the response, and terms to choose among")
+    parser.add_argument(
+        "--direction",
+        choices=["forward", "backward"],
+        default="forward",
+        help="add terms from none (the default), or remove them from all",
+    )
+    parser.add_argument(
+        "--criterion", choices=["bic", "aic"], default="bic", type=str.lower, help="default: bic"
+    )
+    parser.add_argument(
+        "--among",
+        choices=["model", "table", "pairs"],
+        help="the formula's terms (the default going backward); also the other columns (the "
+        "default going forward); or also their squares and interactions",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_reading_options(parser)
+    add_model_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.terminal import print_json, print_table, print_text
+    from linreg_gui.model.formula import term_name
+    from linreg_gui.present.selection_text import OPTIMISTIC, selection_notices, step_table
+    from linreg_gui.project.choosing import suggest
+    from linreg_gui.stats.candidates import Among
+    from linreg_gui.stats.selection import Criterion, Direction
+
+    project = with_model(open_project(arguments), arguments)
+    if project.spec is None:
+        raise LinregError("Give the response with --formula, as in --formula 'y ~ 1'.")
+    direction = Direction(arguments.direction)
+    among = Among(arguments.among or direction.usually_among)
+    found = suggest(project, direction, Criterion(arguments.criterion), among)
+    notices = [*(note.text for note in project.source.notes), OPTIMISTIC]
+    if not arguments.json:
+        print_text(found.formula.text)
+        for notice in notices:
+            print_text(notice)
+        print_table(step_table(found))
+        return
+    steps = [
+        {
+            "terms": list(map(term_name, each.terms)),
+            "rank": each.rank,
+            "r_squared": each.r_squared,
+            found.criterion.value: each.score,
+        }
+        for each in found.steps
+    ]
+    print_json(
+        {
+            "formula": found.formula.text,
+            "terms": list(map(term_name, found.formula.terms)),
+            "direction": direction,
+            "criterion": found.criterion,
+            "among": among,
+            "n": found.n,
+            "steps": steps,
+            "skipped": dict(found.skipped),
+            "notices": notices + selection_notices(found),
+        }
+    )

@@ -1,0 +1,55 @@
+"""A selection of terms: its steps, and what the user should know of it."""
+
+from itertools import pairwise
+
+from linreg_gui.data.reading import counted
+from linreg_gui.model.formula import term_name
+from linreg_gui.present import format as show
+from linreg_gui.present.compare_tables import one_decimal
+from linreg_gui.present.table import Field, Table, words
+from linreg_gui.stats.sample import listed
+from linreg_gui.stats.selection import Direction, Selection
+
+OPTIMISTIC = (
+    "Terms that are chosen from the data look stronger than they are, so their p-values, "
+    "intervals and held-out errors are optimistic."
+)
+
+
+def step_table(selection: Selection) -> Table:
+    steps, name = selection.steps, selection.criterion.upper()
+    forward = selection.direction is Direction.FORWARD
+    start, verb = ("Start with no terms", "Add") if forward else ("Start with all terms", "Remove")
+    moves = [start, *(f"{verb} {listed([*map(term_name, each.terms)])}" for each in steps[1:])]
+    scores = [each.score for each in steps]
+    changes = [after - before for before, after in pairwise(scores)]
+    fields = (
+        words("Step", moves),
+        Field("Size", [each.rank for each in steps], show.count, "The number of coefficients."),
+        Field("R²", [each.r_squared for each in steps], show.fraction),
+        Field(name, scores, one_decimal, "Lower is better."),
+        Field("Change", ["", *changes], one_decimal, f"In {name}. Less than 2 is weak evidence."),
+    )
+    title = f"{selection.direction.capitalize()} selection by {name}"
+    note = f"Among {counted(selection.tried, 'term')}, by least squares on {selection.n:,} rows."
+    return Table(title, fields, " ".join([note, *selection_notices(selection)]))
+
+
+def selection_notices(selection: Selection) -> list[str]:
+    notices = []
+    if selection.rows_lost:
+        lost = counted(selection.rows_lost, "row")
+        notices.append(f"Every step leaves out {lost} with a gap in some column that was tried.")
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in selection.skipped:
+        by_reason.setdefault(reason, []).append(name)
+    for reason, names in by_reason.items():
+        shown = names if len(names) <= 5 else [*names[:4], f"{len(names) - 4:,} more"]
+        verb = "is not tried: it" if len(names) == 1 else "are not tried: each"
+        notices.append(f"{listed(shown)} {verb} {reason}.")
+    if selection.capped:
+        notices.append(
+            "It stopped at one coefficient for two rows, where chance alone keeps improving the "
+            "fit. With so few rows, the lasso chooses better."
+        )
+    return notices

@@ -1,0 +1,93 @@
+"""Comparing a project's models, and the edits that choose among them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from linreg_gui.errors import LinregError
+from linreg_gui.model.expression import columns_in
+from linreg_gui.model.parser import parse_expression
+from linreg_gui.project.project import KeptModel, Project
+from linreg_gui.stats.candidates import Among
+from linreg_gui.stats.comparison import Comparison, compare, uncommon_rows
+from linreg_gui.stats.descent_plan import with_options
+from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.result import Fit
+from linreg_gui.stats.selection import Criterion, Direction, Selection, select
+
+PRESENT = "Present model"
+FitOf = Callable[[Project], Fit]
+
+
+def models_of(project: Project) -> dict[str, Project]:
+    """The kept models by name, and last the present one unless it is among them."""
+    models: dict[str, Project] = {}
+    for kept in project.kept:
+        models[_free(kept.name, models)] = project.showing(kept)
+    if project.spec is not None and all(each.key != project.key for each in models.values()):
+        models[_free(PRESENT, models)] = project
+    return models
+
+
+def compare_models(project: Project, fit_of: FitOf, common_rows: bool = False) -> Comparison:
+    """With `common_rows`, each is refitted on only the rows that all of them use."""
+    models = models_of(project)
+    fits, failures = _fit_all(models, fit_of)
+    if common_rows and fits and len(uncommon := uncommon_rows(list(fits.values()))):
+        fits, more = _fit_all({name: models[name].excluding(uncommon) for name in fits}, fit_of)
+        return replace(compare(fits, failures | more), refitted=True)
+    return compare(fits, failures)
+
+
+def renaming(project: Project, model: KeptModel, name: str) -> Project:
+    name = " ".join(name.split())
+    if name in ("", model.name):
+        return project
+    if name == PRESENT or any(each.name == name for each in project.kept):
+        raise LinregError(f"The name “{name}” is taken. Give each model a name of its own.")
+    kept = (replace(each, name=name) if each is model else each for each in project.kept)
+    return replace(project, kept=tuple(kept))
+
+
+def removing(project: Project, model: KeptModel) -> Project:
+    return replace(project, kept=tuple(each for each in project.kept if each is not model))
+
+
+def suggest(
+    project: Project, direction: Direction, criterion: Criterion, among: Among
+) -> Selection:
+    assert project.spec is not None
+    derived = set(columns_in(project.spec.formula.response))
+    own = set(derived)
+    for name, text in project.computed:
+        if derived.intersection(columns_in(parse_expression(text))):
+            derived.add(name)
+    problem = prepare(project.dataset, project.spec, project.omitted)
+    return select(problem, direction, criterion, among, derived - own)
+
+
+def applying(project: Project, selection: Selection) -> Project:
+    """The model that it replaces is kept for comparison, if that had any terms."""
+    assert project.spec is not None
+    spec = with_options(project.spec.but(formula=selection.formula), start=None)
+    note = (
+        f"Terms chosen by {selection.direction} selection on {selection.criterion.upper()}, "
+        "so the p-values and intervals are optimistic"
+    )
+    before = project.keeping() if project.spec.formula.terms else project
+    return replace(before, spec=spec, remedies=(*project.remedies, note))
+
+
+def _fit_all(models: Mapping[str, Project], fit_of: FitOf) -> tuple[dict[str, Fit], dict[str, str]]:
+    fits, failures = {}, {}
+    for name, model in models.items():
+        try:
+            fits[name] = fit_of(model)
+        except LinregError as error:
+            failures[name] = str(error)
+    return fits, failures
+
+
+def _free(name: str, taken: Mapping[str, Project]) -> str:
+    while name in taken:
+        name += "′"
+    return name

@@ -1,0 +1,106 @@
+"""The kept models and the present one, a line each, with the edits that apply to them."""
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from linreg_gui.errors import LinregError
+from linreg_gui.present.compare_tables import description
+from linreg_gui.project.choosing import PRESENT, models_of, removing, renaming
+from linreg_gui.project.project import KeptModel, Project
+from linreg_gui.ui.controls import ElidedLabel
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import button, column, described, row, text_label, tool_button
+
+
+class ModelLine(QWidget):
+    """A kept model, or with none the present one."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._model: KeptModel | None = None
+        self._name = described(QLineEdit(maxLength=60), "Model name", "Type to rename this model")
+        self._name.editingFinished.connect(self._rename)
+        self._unnamed, self._what = text_label(PRESENT, "heading"), ElidedLabel()
+        self._current = text_label("Current", "muted")
+        self._current.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._use = button("Make current", "Go back to this model", self._make_current)
+        tip = "Set this model aside, to compare it with the next"
+        self._keep = button("Keep", tip, self._keep_present, "primary", "plus")
+        self._remove = tool_button("trash", "Remove", "Remove this kept model", self._discard)
+        policy = self._remove.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._remove.setSizePolicy(policy)
+        names, actions = (self._name, self._unnamed), (self._current, self._use, self._keep)
+        for widget in names:
+            widget.setFixedWidth(self.fontMetrics().height() * 9)
+        for action in actions:
+            action.setFixedWidth(self.fontMetrics().height() * 7)
+        layout = row(*names, self._what, *actions, self._remove, spacing=8)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def show_model(self, model: KeptModel | None, shown: Project, current: bool) -> None:
+        if model is not None and model is not self._model:
+            self._name.setText(model.name)
+            self._name.setCursorPosition(0)
+        self._model = model
+        self._what.setText(description(shown))
+        for widget in (self._name, self._remove):
+            widget.setVisible(model is not None)
+        for other in (self._unnamed, self._keep):
+            other.setVisible(model is None)
+        self._current.setVisible(model is not None and current)
+        self._use.setVisible(not current)
+
+    def _keep_present(self) -> None:
+        if (project := self._session.project) is not None:
+            self._session.edit("keep model", project.keeping())
+            self._name.setFocus()  # this line is now the kept model's, ready to be named
+            self._name.selectAll()
+
+    def _make_current(self) -> None:
+        if (project := self._session.project) is not None and self._model is not None:
+            self._session.edit(f"go back to “{self._model.name}”", project.showing(self._model))
+
+    def _discard(self) -> None:
+        if (project := self._session.project) is not None and self._model is not None:
+            self._session.edit(f"remove “{self._model.name}”", removing(project, self._model))
+
+    @Slot()
+    def _rename(self) -> None:
+        project, model = self._session.project, self._model
+        if project is None or model is None or not self._name.isModified():
+            return
+        name = self._name.text()
+        self._name.setText(model.name)
+        try:
+            self._session.edit("rename model", renaming(project, model, name))
+        except LinregError as error:
+            self._session.fail(error)
+
+
+class ModelList(QWidget):
+    """Lines are reused, so that an edit leaves the keyboard's focus where it was."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._lines: list[ModelLine] = []
+        self._layout = column(spacing=4)
+        self.setLayout(self._layout)
+        session.changed.connect(self._follow)
+        self._follow()
+
+    @Slot()
+    def _follow(self) -> None:
+        project = self._session.project
+        models = [] if project is None else list(models_of(project).values())
+        while len(self._lines) < len(models):
+            self._lines.append(ModelLine(self._session))
+            self._layout.addWidget(self._lines[-1])
+        for index, line in enumerate(self._lines):
+            line.setVisible(index < len(models))
+            if project is not None and index < len(models):
+                kept = project.kept[index] if index < len(project.kept) else None
+                line.show_model(kept, models[index], models[index].key == project.key)

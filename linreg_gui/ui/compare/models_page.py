@@ -1,0 +1,93 @@
+"""The kept models and the present one, side by side."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui.errors import LinregError
+from linreg_gui.present.compare_tables import cautions, side_by_side, verdict
+from linreg_gui.present.table import Table
+from linreg_gui.progress import Cancelled
+from linreg_gui.project.choosing import compare_models, models_of
+from linreg_gui.project.project import Project
+from linreg_gui.stats.result import Fit
+from linreg_gui.ui.compare.model_list import ModelList
+from linreg_gui.ui.compare.page import Page
+from linreg_gui.ui.controls import Banner, Offer
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.tables import TableCard
+from linreg_gui.ui.widgets import column, scrolling
+
+_ALONE = "Keep this model, then change the predictors or the method to see the two side by side."
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    tables: list[Table]
+    caution: str
+    news: str
+    same_rows: bool
+    refitted: bool
+
+
+class ModelsPage(Page[Shown]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Comparing")
+        self.common_rows = False
+        self._caution, self._news = Banner(), Banner()
+        self._cards = [TableCard(session, whole=16) for _ in range(3)]
+        self.results.setLayout(column(self._caution, self._news, *self._cards, None, spacing=10))
+        content, parts = QWidget(), (ModelList(session), self.results, self.placeholder)
+        layout = column(*parts, spacing=10, margins=(12, 2, 12, 8))
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        content.setLayout(layout)
+        self.setLayout(column(scrolling(content)))
+        session.opened.connect(partial(self.use_common_rows, False))
+
+    def use_common_rows(self, common: bool) -> None:
+        """The models themselves keep their own rows."""
+        self.common_rows = common
+        self.refresh()
+
+    def inputs(self, project: Project) -> Hashable:
+        models = tuple((name, model.key) for name, model in models_of(project).items())
+        cancelled = isinstance(self.session.failure, Cancelled)
+        return (models, self.common_rows, cancelled) if models else None
+
+    def job(self, project: Project) -> Callable[[], Shown] | None:
+        session, common = self.session, self.common_rows
+        fits, failure = session.fits, session.failure
+        if project.spec is not None and session.fit is None and failure is None:
+            return None
+
+        def fit_of(model: Project) -> Fit:
+            if failure is not None and model.key == project.key:
+                raise LinregError(str(failure) or "Its fit was cancelled.")
+            return fits.fit(model)
+
+        def work() -> Shown:
+            found = compare_models(project, fit_of, common)
+            news = verdict(found) if len(models_of(project)) > 1 else [_ALONE]
+            if found.refitted and found.entries:
+                news.insert(
+                    0, f"Refitted on the {found.entries[0].fit.n:,} rows that all of them use."
+                )
+            caution = " ".join(cautions(found))
+            return Shown(
+                side_by_side(found), caution, " ".join(news), found.same_rows, found.refitted
+            )
+
+        return work
+
+    def present(self, result: Shown) -> None:
+        refit: Offer = "Refit on the common rows", partial(self.use_common_rows, True)
+        back: Offer = "Use each model's own rows", partial(self.use_common_rows, False)
+        self._caution.say(result.caution, "caution", [] if result.same_rows else [refit])
+        self._news.say(result.news, "note", [back] if result.refitted else [])
+        for index, card in enumerate(self._cards):
+            card.setVisible(index < len(result.tables))
+            if index < len(result.tables):
+                card.show_table(result.tables[index])

@@ -1,0 +1,101 @@
+"""Forward or backward selection, shown step by step before it is applied."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+
+from linreg_gui.present.format import shortened
+from linreg_gui.present.selection_text import OPTIMISTIC, step_table
+from linreg_gui.project.choosing import applying, suggest
+from linreg_gui.project.project import Project
+from linreg_gui.stats.candidates import Among
+from linreg_gui.stats.selection import Criterion, Direction, Selection
+from linreg_gui.ui.compare.page import Page
+from linreg_gui.ui.controls import Banner
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.tables import TableCard
+from linreg_gui.ui.widgets import Choice, button, column, panel, row, text_label
+
+_DIRECTIONS = [
+    ("Forward, from none", Direction.FORWARD),
+    ("Backward, from all", Direction.BACKWARD),
+]
+_CRITERIA = [("BIC (fewer terms)", Criterion.BIC), ("AIC (more terms)", Criterion.AIC)]
+_AMONG = [
+    ("This model's terms", Among.MODEL),
+    ("All columns", Among.TABLE),
+    ("All, with squares and interactions", Among.PAIRS),
+]
+
+
+class SuggestPage(Page[Selection]):
+    applied = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Choosing terms")
+        self._direction = Choice("Direction", "Add terms one by one, or remove them", self._turn)
+        tip = "The score to lower at each step. BIC asks more of a term than AIC does"
+        self._criterion = Choice("Criterion", tip, lambda _: self.refresh())
+        tip = "The terms to try. An interaction or a power comes only with its parts"
+        self._among = Choice("Among", tip, lambda _: self.refresh())
+        self._direction.offer(_DIRECTIONS, Direction.FORWARD)
+        self._criterion.offer(_CRITERIA, Criterion.BIC)
+        self._among.offer(_AMONG, Direction.FORWARD.usually_among)
+        controls = row()
+        for choice, share in ((self._direction, 3), (self._criterion, 3), (self._among, 5)):
+            controls.addWidget(text_label(choice.accessibleName(), "muted"))
+            controls.addWidget(choice, share)
+        self._lay_out_results()
+        layout = column(
+            controls, self.results, self.placeholder, spacing=10, margins=(12, 2, 12, 8)
+        )
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def inputs(self, project: Project) -> Hashable:
+        choices = self._direction.value, self._criterion.value, self._among.value
+        return None if project.spec is None else (project.key, project.dataset, choices)
+
+    def job(self, project: Project) -> Callable[[], Selection]:
+        choices = self._direction.value, self._criterion.value, self._among.value
+        return partial(suggest, project, *choices)
+
+    def present(self, result: Selection) -> None:
+        assert self.session.spec is not None
+        present = self.session.spec.formula
+        new = {*map(frozenset, result.formula.terms)} != {*map(frozenset, present.terms)}
+        heading = "Suggested model" if result.formula.terms else "No term earns its place"
+        self._heading.setText(heading if new else f"{heading}: this is the present model")
+        self._formula.setText(shortened(result.formula.text, 400))
+        self._use.setEnabled(new)
+        self._steps.show_table(step_table(result))
+
+    def _lay_out_results(self) -> None:
+        self._heading, self._formula = (
+            text_label(role="muted"),
+            text_label(role="heading", wrap=True),
+        )
+        self._formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        tip = "Fit these terms. The present model is kept, to compare with them"
+        self._use = button("Use these terms", tip, self._apply, "primary")
+        card = row(
+            column(self._heading, self._formula, spacing=2), self._use, spacing=12, margins=10
+        )
+        card.setStretch(0, 1)
+        warning, self._steps = Banner(), TableCard(self.session)
+        layout = column(panel(card, "card"), warning, self._steps, spacing=10)
+        layout.setStretch(2, 1)
+        self.results.setLayout(layout)
+        warning.say(OPTIMISTIC, "caution")
+
+    def _turn(self, direction: Direction) -> None:
+        self._among.show_value(direction.usually_among)
+        self.refresh()
+
+    def _apply(self) -> None:
+        project, selection = self.session.project, self.result
+        if project is not None and selection is not None:
+            self.applied.emit()
+            self.session.edit("use the suggested terms", applying(project, selection))

@@ -1,0 +1,39 @@
+"""The Compare tab: models side by side, and suggested terms."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from linreg_gui.ui.compare.models_page import ModelsPage
+from linreg_gui.ui.compare.suggest_page import SuggestPage
+from linreg_gui.ui.controls import Segments
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import column, row
+
+_PAGES = (
+    ("Side by side", "Compare the present model with those that you have kept"),
+    ("Suggest terms", "Choose terms one at a time, by BIC or AIC"),
+)
+
+
+class CompareTab(QWidget):
+    wide = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.models, self.suggestions = ModelsPage(session), SuggestPage(session)
+        self._segments, self._stack = Segments(_PAGES, self.show_page), QStackedLayout()
+        self.setLayout(column(row(self._segments, None, margins=(12, 8, 12, 0)), self._stack))
+        self._stack.addWidget(self.models)
+        self._stack.addWidget(self.suggestions)
+        self.suggestions.applied.connect(lambda: self.show_page(0))
+
+    def show_page(self, index: int) -> None:
+        self._segments.show_index(index)
+        self._stack.setCurrentIndex(index)
+
+    def view_state(self) -> dict[str, object]:
+        return {"common_rows": self.models.common_rows}
+
+    def restore_view(self, state: Mapping[str, object]) -> None:
+        self.models.use_common_rows(state.get("common_rows") is True)
