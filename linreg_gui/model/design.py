@@ -129,7 +129,7 @@ class Design:
     def codes(self, variable: Expr, evaluator: Evaluator) -> Ints:
         """Each row's place in `levels_of(variable)`; GAP for a gap or a level never seen."""
         column = as_category(evaluator.column(variable))
-        return _places(column, self.levels_of(variable) or ())[column.values]
+        return _places(column, self.levels_of(variable) or ()).take(column.values)
 
     def strips(self, evaluator: Evaluator) -> list[Strip]:
         """The matrix for the evaluator's dataset. A row with a gap or a new level is not valid."""

@@ -41,7 +41,7 @@ class Evaluator:
         return self._known[expr]
 
     def numbers(self, expr: Expr) -> Floats:
-        return _as_numbers(self.column(expr), expr)
+        return np.asarray(_as_numbers(self.column(expr), expr))
 
     def _number(self, expr: Expr) -> Any:
         return _as_numbers(self._value(expr), expr)
@@ -188,7 +188,7 @@ def recode(column: Column, levels: pa.Array) -> Ints:
     """A category's codes into other levels. One that is not among them is a gap."""
     found = pc.index_in(column.levels, value_set=levels)
     table: Ints = np.append(arrow.to_numpy(found, GAP), GAP).astype(np.int32)
-    return table[column.values]
+    return table.take(column.values)
 
 
 def _as_numbers(value: Any, expr: Expr) -> Any:

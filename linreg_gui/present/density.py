@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from linreg_gui import progress
-from linreg_gui.arrays import Bools, Ints
+from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.present.figure import Figure, Points, Range
 
 MOST_DOTS = 5000
@@ -71,18 +72,17 @@ def within(points: Points, x: Range, y: Range) -> Ints:
     return np.flatnonzero(inside)
 
 
-def _cells(values: np.ndarray, span: Range, count: int) -> Ints:
+def _cells(values: Floats, span: Range, count: int) -> Ints:
     place = (values - span[0]) * (count / (span[1] - span[0])) + 1
-    return np.fmin(np.fmax(place, 0, out=place), count + 1, out=place).astype(np.intp)
+    np.fmin(np.fmax(place, 0, out=place), count + 1, out=place)
+    return place.astype(np.intp)
 
 
 def _lone(counts: Ints, member: Ints) -> Ints:
     filled = counts > 0
     if np.count_nonzero(filled) <= _MOST_LONE:
         return member[filled & (counts <= 3)]
-    padded = np.pad(counts, 2)
-    across = sum(padded[k : k + len(counts)] for k in range(5))
-    around = sum(across[:, k : k + counts.shape[1]] for k in range(5))  # type: ignore[index]
-    crowd = np.asarray(around)[filled]
+    across = sliding_window_view(np.pad(counts, 2), 5, axis=0).sum(axis=-1)
+    crowd = sliding_window_view(across, 5, axis=1)[filled].sum(axis=-1)
     limit = min(np.partition(crowd, _MOST_LONE)[_MOST_LONE], 4)
     return member[filled][crowd < limit]

@@ -141,7 +141,7 @@ def residual_test_table(fit: Fit) -> Table | None:
 def row_table(fit: Fit) -> Table:
     rows = fit.problem.sample.rows
     fields = (Field(ROW_RESULTS[key], values) for key, values in row_results(fit).items())
-    return Table("Rows", (Field("Row", rows + 1.0, show.count), *fields), rows=rows)
+    return Table("Rows", (Field("Row", rows.astype(float) + 1, show.count), *fields), rows=rows)
 
 
 def fit_tables(fit: Fit) -> list[Table]:

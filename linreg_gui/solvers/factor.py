@@ -50,7 +50,7 @@ def by_cholesky(cross: Floats, shift: Floats) -> Factor | None:
     """From the cross-products of [Z y]. None if they are singular to working precision."""
     width = len(cross) - 1
     try:
-        r = np.linalg.cholesky(cross[:width, :width], upper=True)
+        r = upper_root(cross[:width, :width])
     except np.linalg.LinAlgError:
         return None
     progress.check()
@@ -81,8 +81,18 @@ def by_householder(matrix: Matrix, y: Floats, weights: Floats | None) -> Factor:
         stack[-1, len(r) :] = y[span]
         if weights is not None:
             stack[:, len(r) :] *= np.sqrt(weights[span])
-        r = np.linalg.qr(stack.T, mode="r")
+        r = triangle(stack.T)
     return _keep_in_order(r, matrix.shift, precision=2e-13)
+
+
+def upper_root(cross: Floats) -> Floats:
+    """The upper triangular r with r'r = cross."""
+    return np.asarray(np.linalg.cholesky(cross, upper=True), float)
+
+
+def triangle(columns: Floats) -> Floats:
+    """The R of their QR factorisation."""
+    return np.asarray(np.linalg.qr(columns, mode="r"), float)
 
 
 def back_substitute(r: Floats, right: Floats) -> Floats:

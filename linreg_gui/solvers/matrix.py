@@ -266,4 +266,4 @@ def _values(strip: Strip, rows: Rows, count: int) -> Floats:
 
 
 def _sums_by(index: Ints, lines: Floats, size: int) -> Floats:
-    return np.array([np.bincount(index, line, size) for line in lines]).reshape(len(lines), size)
+    return np.array([np.bincount(index, line, size) for line in lines], float).reshape(-1, size)

@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.solvers.doubled import Pair, add, matmul, two_product
-from linreg_gui.solvers.factor import Factor, back_substitute
+from linreg_gui.solvers.factor import Factor, back_substitute, upper_root
 from linreg_gui.solvers.matrix import Matrix
 
 _ROWS = 1024
@@ -21,7 +21,7 @@ def polish_root(matrix: Matrix, weights: Floats | None, factor: Factor) -> Facto
         progress.report("Refining", span.start / matrix.height)
         turned = _combine(factor, _exact(factor.root.T), matrix.exact_block(span))[0]
         cross += (turned if weights is None else turned * weights[span]) @ turned.T
-    correction = back_substitute(np.linalg.cholesky(cross, upper=True), np.eye(factor.rank))
+    correction = back_substitute(upper_root(cross), np.eye(factor.rank))
     first_line = np.array([original_units(_exact(each), matrix.shift)[0] for each in factor.root.T])
     return replace(factor, root=factor.root @ correction, first_line=first_line @ correction)
 

@@ -8,7 +8,7 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.design import TermColumns
 from linreg_gui.model.spec import Errors
-from linreg_gui.solvers.factor import Factor
+from linreg_gui.solvers.factor import Factor, triangle
 from linreg_gui.stats.distributions import f_p_value
 from linreg_gui.stats.result import Fit
 
@@ -65,7 +65,7 @@ def wald_test(estimates: Floats, root: Floats, df: int) -> float:
 
     NaN if their covariance, root root', is singular, as it is with too few clusters.
     """
-    r = np.linalg.qr(root.T, mode="r")
+    r = triangle(root.T)
     if (np.abs(np.diag(r)) <= 1e-12 * np.linalg.norm(root, axis=1)).any():
         return np.nan
     return float(np.sum(np.linalg.solve(r.T, estimates)[-df:] ** 2) / df)

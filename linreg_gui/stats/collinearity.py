@@ -4,7 +4,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
-from linreg_gui.solvers.factor import Factor
+from linreg_gui.solvers.factor import Factor, triangle
 from linreg_gui.stats.anova import kept_columns
 from linreg_gui.stats.result import Fit
 
@@ -22,5 +22,5 @@ def gvif(factor: Factor, columns: Ints) -> float:
     progress.check()
     log_root = 0.0
     for square_root in (factor.root[columns].T, factor.r[1:, columns]):
-        log_root += np.log(np.abs(np.diag(np.linalg.qr(square_root, mode="r")))).sum()
+        log_root += np.log(np.abs(np.diag(triangle(square_root)))).sum()
     return float(np.exp(min(2 * log_root, 700)))

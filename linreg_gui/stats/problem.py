@@ -85,7 +85,7 @@ class Problem:
             return None
         codes = self.used(as_category(self.dataset[self.spec.cluster]).values)
         numbers: Ints = np.cumsum(np.bincount(codes) > 0) - 1
-        return numbers[codes]
+        return numbers.take(codes)
 
 
 def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) -> Problem:

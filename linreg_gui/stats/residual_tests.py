@@ -71,7 +71,7 @@ def _powers(fit: Fit) -> tuple[Floats, Floats]:
 def _breusch_pagan(fit: Fit, explained: Floats, total: float) -> Statistic | None:
     if not fit.spec.formula.intercept or fit.rank < 2 or total < 1e-18:
         return None
-    return _chi2(fit.n * (explained @ explained) / total, fit.rank - 1)
+    return _chi2(fit.n * float(explained @ explained) / total, fit.rank - 1)
 
 
 def _reset(fit: Fit, outside: Floats, lengths: Floats, along: Floats) -> Statistic | None:

@@ -33,7 +33,7 @@ def shapiro_wilk(values: Floats) -> tuple[float, float]:
 
 def _weights(n: int) -> Floats:
     if n == 3:
-        return np.array([-1.0, 0, 1]) / np.sqrt(2)
+        return np.array([-(0.5**0.5), 0, 0.5**0.5])
     scores = normal_quantile((np.arange(1, n + 1) - 0.375) / (n + 0.25))
     corrections = [polyval(n**-0.5, c) for c in ((_LAST_BUT_ONE, _LAST) if n > 5 else (_LAST,))]
     k = len(corrections)

@@ -138,5 +138,5 @@ class Desk(QObject):
             self._offer_recovery(folder)
 
         when = time.strftime("%d %B at %H:%M", time.localtime(work.time))
-        text = f"Linreg did not close normally. Your unsaved work on “{work.name}” from {when} is safe."
+        text = f"Linreg did not close normally. Your work on “{work.name}” from {when} is safe."
         banner.say(text, "caution", [("Recover", recover), ("Discard", discard)])

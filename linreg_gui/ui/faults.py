@@ -19,11 +19,13 @@ _log = logging.getLogger("linreg")
 
 class FaultDialog(QDialog):
     def __init__(self, parent: QWidget, details: str, log: Path) -> None:
-        super().__init__(parent, windowTitle="Linreg")
+        super().__init__(parent)
+        self.setWindowTitle("Linreg")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         text = (
             "This is a fault in Linreg, and not something that you did. Your work is still open "
-            f"and can be saved. If you report it, please include these details, which are also in {log}."
+            "and can be saved. If you report it, please include these details. "
+            f"They are also in {log}."
         )
         view = described(QPlainTextEdit(details, readOnly=True), "Details", "What went wrong")
         copy = button(

@@ -51,7 +51,8 @@ class _Browser(QTextBrowser):
 
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Linreg manual")
+        super().__init__(parent)
+        self.setWindowTitle("Linreg manual")
         self.contents = described(QListWidget(), "Pages", "The manual's pages")
         self.contents.addItems(list(PAGES))
         self.contents.setSpacing(2)

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from linreg_gui.arrays import Bools, Ints
+from linreg_gui.model.formula import Formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.progress import Cancelled
 from linreg_gui.project.cache import FitCache
@@ -59,6 +60,10 @@ class Session(QObject):
     @property
     def spec(self) -> ModelSpec | None:
         return None if self.project is None else self.project.spec
+
+    @property
+    def formula(self) -> Formula | None:
+        return None if self.spec is None else self.spec.formula
 
     @property
     def unsaved(self) -> bool:

@@ -51,9 +51,10 @@ class StartPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.recovery = Banner()
-        self._recent = QGridLayout(horizontalSpacing=10, verticalSpacing=0)
+        self._recent = QGridLayout()
         self._recent_heading = text_label("Recent", "heading")
-        grid = QGridLayout(spacing=10)
+        grid = QGridLayout()
+        grid.setSpacing(10)
         for index, example in enumerate(examples()):
             card = _ExampleCard(example)
             card.clicked.connect(partial(self._choose, example))

@@ -171,7 +171,8 @@ class TableView(QTableView):
     @Slot()
     def _select_rows(self) -> None:
         if self.table is not None and self.table.rows is not None:
-            spans = self.selectionModel().selection()
+            selection = self.selectionModel().selection()
+            spans = map(selection.at, range(selection.count()))
             picked = [self.table.rows[each.top() : each.bottom() + 1] for each in spans]
             rows = np.concatenate([np.empty(0, int), *picked])
             self._session.select(rows[rows < len(self._session.selection)])

@@ -27,7 +27,9 @@ class MainWindow(QMainWindow):
     """`folder` is where autosaved work goes."""
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(windowTitle="Linreg[*]", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("Linreg[*]")
+        self.setAcceptDrops(True)
         self._folder, self._finished = folder, False
         self.jobs, self.menus = Jobs(self), Menus(self)
         self.banner, self.start = Banner(closable=True), StartPage()

@@ -99,7 +99,7 @@ class Workspace(QSplitter):
         for each in self._tabs:
             self._restore(each)
         self._awaits_first_predictor = spec is None
-        self.show_tab(name if name in list(TABS) else "Data" if spec is None else "Fit")  # type: ignore[arg-type]
+        self.show_tab(name if name in list(TABS) else "Data" if spec is None else "Fit")
         if spec is None:
             self.model.response.setFocus()
 

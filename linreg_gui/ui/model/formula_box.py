@@ -47,8 +47,8 @@ class FormulaBox(QWidget):
 
     @Slot()
     def _mirror(self) -> None:
-        project, spec = self._session.project, self._session.spec
-        now = (spec and spec.formula, () if project is None else project.dataset.names)
+        project = self._session.project
+        now = (self._session.formula, () if project is None else project.dataset.names)
         if now != self._shown:
             self._shown, self._typing = now, False
             self._pause.stop()

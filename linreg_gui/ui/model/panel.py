@@ -110,14 +110,14 @@ class ModelPanel(QWidget):
 
     @Slot()
     def _list(self) -> None:
-        project, spec = self._session.project, self._session.spec
+        project = self._session.project
         dataset = Dataset(()) if project is None else project.dataset
         current, scrolled = (
             self.predictors.currentIndex().row(),
             self.predictors.verticalScrollBar(),
         )
         place, items = scrolled.value(), self.predictors.items
-        items.show(dataset, spec and spec.formula, self._search.text().strip().casefold())
+        items.show(dataset, self._session.formula, self._search.text().strip().casefold())
         if not self.predictors.currentIndex().isValid() and 0 <= current < len(items.entries):
             self.predictors.setCurrentIndex(items.index(current))
             scrolled.setValue(place)
@@ -126,7 +126,7 @@ class ModelPanel(QWidget):
         project, spec = self._session.project, self._session.spec
         if project is None or (spec is not None and spec.formula.response == Name(name)):
             return
-        formula = with_new_response(spec and spec.formula, name)
+        formula = with_new_response(self._session.formula, name)
         changed = ModelSpec(formula) if spec is None else spec.with_formula(formula)
         self._session.edit("choice of response", replace(project, spec=changed, remedies=()))
 

@@ -89,7 +89,8 @@ def column_menu(session: Session, parent: QWidget, column: Column) -> QMenu:
 def ask_interaction(session: Session, parent: QWidget) -> None:
     """Of any order, among the ticked columns."""
     assert session.spec is not None
-    dialog = QDialog(parent, windowTitle="Add an interaction")
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Add an interaction")
     names = session.spec.formula.predictors
     choices = described(QListWidget(), "Columns that interact", "Tick two columns or more")
     items = [QListWidgetItem(name, choices) for name in names]

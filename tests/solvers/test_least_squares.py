@@ -1,0 +1,63 @@
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from linreg_gui.progress import Cancelled, Watcher, watching
+from linreg_gui.solvers.doubled import matmul
+from linreg_gui.solvers.least_squares import least_squares
+from linreg_gui.solvers.matrix import Matrix
+
+
+def design(seed, rows, closeness, offset):
+    """Three columns that differ by 10^-closeness, 10^offset away from 0."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(rows, 1)) + random.normal(size=(rows, 3)) * 10.0**-closeness
+    return x + 10.0**offset, x @ [1, -2, 3] + random.normal(size=rows)
+
+
+def exact_answer(x, y, weights):
+    with mpmath.workdps(90):
+        a = mpmath.matrix(np.column_stack([np.ones(len(x)), x]).tolist())
+        weighted = a.T * mpmath.diag(weights.tolist())
+        answer = mpmath.lu_solve(weighted * a, weighted * mpmath.matrix(y.tolist()))
+        return [float(each) for each in answer]
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 10**6), st.integers(0, 7), st.integers(0, 4))
+def test_small_problems_are_solved_to_the_last_digits(seed, closeness, offset):
+    x, y = design(seed, 20, closeness, offset)
+    weights = np.random.default_rng(seed).uniform(0.1, 9, 20)
+    found = least_squares(Matrix.of(x), y, weights).estimates
+    assert found == pytest.approx(exact_answer(x, y, weights), rel=1e-13)
+
+
+@pytest.mark.parametrize("closeness", [0, 1, 2, 4, 7])
+def test_repeating_the_rows_changes_the_route_and_not_the_answer(closeness):
+    x, y = design(1, 20, closeness, 2)
+    found = least_squares(Matrix.of(np.tile(x, (4000, 1))), np.tile(y, 4000)).estimates
+    assert found == pytest.approx(exact_answer(x, y, np.ones(20)), rel=1e-11)
+
+
+def test_a_close_fit_keeps_the_digits_of_its_residual_sum():
+    x, _ = design(2, 80_000, 0, 0)
+    noise = np.random.default_rng(0).normal(size=len(x)) * 1e-7
+    alone = least_squares(Matrix.of(x), noise).rss
+    assert least_squares(Matrix.of(x), x @ [1, 2, 3] + noise).rss == pytest.approx(alone, rel=1e-7)
+
+
+def test_doubled_products_are_good_to_far_beyond_a_double():
+    a, b = np.random.default_rng(0).normal(size=(2, 1000))
+    high, low = matmul((a[None], 0 * a[None]), (b[:, None], 0 * b[:, None]))
+    exact = sum(Fraction(p) * Fraction(q) for p, q in zip(a, b, strict=True))
+    assert abs(Fraction(high.item()) + Fraction(low.item()) - exact) < 1e-24
+
+
+def test_a_fit_can_be_cancelled():
+    x, y = design(0, 100, 0, 0)
+    with watching(Watcher(cancelled=lambda: True)), pytest.raises(Cancelled):
+        least_squares(Matrix.of(x), y)

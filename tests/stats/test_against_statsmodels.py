@@ -1,0 +1,185 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import stats
+from statsmodels.stats import diagnostic, stattools
+from statsmodels.stats.anova import anova_lm
+from statsmodels.stats.outliers_influence import variance_inflation_factor
+
+from linreg_gui.data.dataset import dataset_of
+from linreg_gui.model.spec import Errors
+from linreg_gui.stats.anova import term_tests
+from linreg_gui.stats.coefficients import coefficients, partial_correlations, standardised
+from linreg_gui.stats.collinearity import variance_inflation
+from linreg_gui.stats.influence import dfbetas, influence
+from linreg_gui.stats.measures import error_sizes, measures
+from linreg_gui.stats.predict import predict
+from linreg_gui.stats.residual_tests import residual_tests
+from linreg_gui.stats.shapiro import shapiro_wilk
+from tests.fitting import fitted, mixed_table
+
+FORMULAS = [
+    "y ~ a",
+    "y ~ a + b + c",
+    "y ~ a + log(b) + g",
+    "y ~ a * g + h",
+    "y ~ g * h + a:b",
+    "y ~ a * g * h",
+    "y ~ a + I(a^2) + sqrt(b)",
+    "y ~ g + g:a",
+    "y ~ a + b - 1",
+    "y ~ a + g - 1",
+]
+designs = st.tuples(st.integers(0, 10**6), st.integers(70, 300), st.sampled_from(FORMULAS))
+
+
+def their_fit(table, formula, weighted=False, **options):
+    text = formula.replace("^", "**").replace("log", "np.log").replace("sqrt", "np.sqrt")
+    frame = pd.DataFrame(table).astype({"g": object, "h": object})
+    model = smf.wls(text, frame, weights=frame.w) if weighted else smf.ols(text, frame)
+    return model.fit(method="qr", use_t=True, **options)
+
+
+def matched(ours, theirs):
+    """Their coefficients' places, in our order."""
+
+    def key(name):
+        plain = name.replace("T.", "").replace("np.", "").replace("I(a ** 2)", "a^2")
+        return frozenset(plain.split(":"))
+
+    places = {key(name): at for at, name in enumerate(theirs.params.index)}
+    return [places[key(name)] for name in coefficients(ours.model).names]
+
+
+def assert_same_inference(ours, theirs, rtol=1e-7):
+    found, at = coefficients(ours.model), matched(ours, theirs)
+    assert_allclose(found.estimate, theirs.params.to_numpy()[at], rtol)
+    assert_allclose(found.std_error, theirs.bse.to_numpy()[at], rtol)
+    assert_allclose(found.p, theirs.pvalues.to_numpy()[at], 1e-5, atol=1e-250)
+    assert_allclose(found.low, theirs.conf_int().to_numpy()[at, 0], 1e-6)
+
+
+@settings(max_examples=40)
+@given(designs, st.booleans())
+def test_estimates_measures_and_predictions(design, weighted):
+    seed, n, formula = design
+    table, new = mixed_table(seed, n), mixed_table(seed + 1, 13)
+    ours = fitted(table, formula, weights="w" if weighted else None)
+    theirs = their_fit(table, formula, weighted)
+    assert_same_inference(ours, theirs)
+    found = measures(ours)
+    assert found.sigma**2 == pytest.approx(theirs.scale)
+    assert found.aic == pytest.approx(theirs.aic + 2)  # R counts sigma as a parameter
+    if ours.spec.formula.intercept:
+        want = theirs.rsquared, theirs.rsquared_adj, theirs.fvalue
+        assert (found.r_squared, found.adj_r_squared, found.f_statistic) == pytest.approx(want)
+    frame = pd.DataFrame(new).astype({"g": object, "h": object})
+    want = theirs.get_prediction(frame, weights=new["w"] if weighted else None).summary_frame()
+    got = predict(ours.model, dataset_of(new))
+    assert_allclose(got.ci_high, want.mean_ci_upper, 1e-7)
+    assert_allclose(got.pi_low, want.obs_ci_lower, 1e-7)
+
+
+@settings(max_examples=40)
+@given(designs, st.sampled_from(["hc0", "hc1", "hc2", "hc3", "cluster", "hac"]), st.booleans())
+def test_robust_errors(design, kind, weighted):
+    seed, n, formula = design
+    table, lags = mixed_table(seed, n), seed % 7
+    settings = {
+        "cluster": {"groups": table["site"]},
+        "hac": {"maxlags": lags, "use_correction": True},
+    }
+    weights = "w" if weighted else None
+    ours = fitted(table, formula, errors=Errors(kind), cluster="site", lags=lags, weights=weights)
+    name = kind if kind == "cluster" else kind.upper()
+    theirs = their_fit(table, formula, weighted, cov_type=name, cov_kwds=settings.get(kind))
+    assert_same_inference(ours, theirs, 1e-6)
+
+
+@pytest.mark.parametrize("kind", ["classical", "hc3", "cluster", "hac"])
+@pytest.mark.parametrize("levels", [3, 60])
+def test_tables_of_many_blocks_and_many_levels(kind, levels, monkeypatch):
+    monkeypatch.setattr("linreg_gui.solvers.least_squares._DENSE_WORK", 0)
+    table, formula = mixed_table(1, 9000, levels), "y ~ a + b * g + h"
+    table["a"][[5, 8000]] = np.nan
+    ours = fitted(table, formula, errors=Errors(kind), cluster="site", lags=5, weights="w")
+    complete = {name: values[~np.isnan(table["a"])] for name, values in table.items()}
+    options = {
+        "classical": {},
+        "hc3": {"cov_type": "HC3"},
+        "cluster": {"cov_type": "cluster", "cov_kwds": {"groups": complete["site"]}},
+        "hac": {"cov_type": "HAC", "cov_kwds": {"maxlags": 5, "use_correction": True}},
+    }
+    assert_same_inference(ours, their_fit(complete, formula, True, **options[kind]), 1e-6)
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 10**6), st.sampled_from(FORMULAS[:4] + FORMULAS[5:7]))
+def test_type_two_tests(seed, formula):
+    table = mixed_table(seed, 90)
+    want = anova_lm(their_fit(table, formula), typ=2).drop("Residual")
+    got = sorted((test.sum_sq, test.df, test.p) for test in term_tests(fitted(table, formula)))
+    assert_allclose(got, sorted(zip(want.sum_sq, want.df, want["PR(>F)"], strict=True)), 1e-6)
+
+
+def test_a_term_test_follows_the_chosen_errors():
+    table = mixed_table(2, 200)
+    theirs = their_fit(table, "y ~ a + g", cov_type="HC3")
+    ours = fitted(table, "y ~ a + g", errors=Errors.HC3)
+    assert term_tests(ours)[1].f == pytest.approx(theirs.f_test(np.eye(4)[1:3]).fvalue)
+    assert measures(ours).f_statistic == pytest.approx(theirs.fvalue)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@settings(max_examples=5)
+@given(st.integers(0, 10**6))
+def test_influence_and_residual_tests(seed):
+    table, formula = mixed_table(seed, 60), "y ~ g + a + b"
+    ours, theirs = fitted(table, formula), their_fit(table, formula)
+    got, want, x = influence(ours), theirs.get_influence(), theirs.model.exog
+    assert_allclose(got.leverage, want.hat_matrix_diag)
+    assert_allclose(got.student_residual, want.resid_studentized_external)
+    assert_allclose(got.cooks_d, want.cooks_distance[0])
+    assert_allclose(got.dffits, want.dffits[0])
+    assert_allclose(dfbetas(ours, np.arange(60)).T, want.dfbetas, 1e-6)
+    assert error_sizes(ours).press == pytest.approx(want.ess_press)
+    assert variance_inflation(ours)["b"] == pytest.approx(variance_inflation_factor(x, 4))
+    tests, e = residual_tests(ours), theirs.resid
+    assert tests["breusch_pagan"].p == pytest.approx(diagnostic.het_breuschpagan(e, x)[1])
+    assert tests["durbin_watson"].statistic == pytest.approx(stattools.durbin_watson(e))
+    assert tests["jarque_bera"].p == pytest.approx(stattools.jarque_bera(e)[1])
+    assert tests["breusch_godfrey"].p == pytest.approx(
+        diagnostic.acorr_breusch_godfrey(theirs, 1)[1]
+    )
+    assert tests["reset"].p == pytest.approx(diagnostic.linear_reset(theirs, 3, use_f=True).pvalue)
+
+
+@pytest.mark.parametrize("n", [3, 4, 5, 6, 11, 12, 100, 5000])
+def test_shapiro_wilk(n):
+    values = np.random.default_rng(n).standard_t(20, n)
+    assert shapiro_wilk(values) == pytest.approx(tuple(stats.shapiro(values)), rel=2e-5)
+
+
+def test_standardised_estimates_and_partial_correlations():
+    table = mixed_table(3, 80)
+    ours = fitted(table, "y ~ a + b")
+    scaled = their_fit(table | {k: stats.zscore(table[k]) for k in "yab"}, "y ~ a + b")
+    assert_allclose(standardised(ours)[1:], scaled.params.iloc[1:])
+    left = [their_fit(table, f"{name} ~ b").resid for name in "ya"]
+    assert partial_correlations(ours)[1] == pytest.approx(np.corrcoef(left)[0, 1])
+
+
+@pytest.mark.parametrize("n", [300, 20_000])
+def test_the_bootstrap_is_seeded_and_agrees_with_the_sandwich(n):
+    table = mixed_table(4, n)
+    errors = [
+        coefficients(fitted(table, "y ~ a + b + g", errors=kind, seed=seed).model).std_error
+        for kind, seed in [(Errors.BOOTSTRAP, 1)] * 2 + [(Errors.BOOTSTRAP, 2), (Errors.HC1, 0)]
+    ]
+    assert np.array_equal(errors[0], errors[1])
+    assert not np.array_equal(errors[0], errors[2])
+    assert_allclose(errors[0], errors[3], 0.12)
