@@ -1,0 +1,1 @@
+"""The Data tab: the grid, its edits, how the file was read, and views for exploring."""

@@ -1,0 +1,183 @@
+"""What can be done with the grid: as commands for the menu bar, and as the grid's own menus."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.model.expression import quoted
+from linreg_gui.present.fit_tables import ROW_RESULTS
+from linreg_gui.project import computed, edits
+from linreg_gui.project.results import DFBETAS
+from linreg_gui.ui.commands import Command, Keys
+from linreg_gui.ui.data.grid import Select
+from linreg_gui.ui.data.levels import edit_levels, pick_levels
+from linreg_gui.ui.data.model import Sort
+from linreg_gui.ui.data.rows_page import RowsPage
+from linreg_gui.ui.data.viewer import Showing
+from linreg_gui.ui.widgets import add_action, passing_menu
+
+_ANY_METHOD = ("fitted", "residual")
+
+
+def cell_commands(page: RowsPage) -> list[Command]:
+    """Their keys are the grid's own, so that a plot or a table of results can still copy itself."""
+    editor, session = page.editor, page.session
+    on_cells = partial(Command, "Edit", section=2, enabled=lambda: bool(session.selection.any()))
+    anywhere = partial(Command, "Edit", section=2, enabled=lambda: session.project is not None)
+    return [
+        on_cells(_keyed("Cut cells", Keys.Cut), "Copy the cells and empty them", editor.cut),
+        on_cells(_keyed("Copy cells", Keys.Copy), "Copy the cells for a spreadsheet", editor.copy),
+        on_cells("Copy with names", "Copy the cells under their names", partial(editor.copy, True)),
+        anywhere(_keyed("Paste into cells", Keys.Paste), "Paste at the cursor", editor.paste),
+        on_cells(_keyed("Clear cells", Keys.Delete), "Make the cells gaps", editor.clear),
+        anywhere(_keyed("Select all rows", Keys.SelectAll), "Every row shown", page.grid.selectAll),
+    ]
+
+
+def row_commands(page: RowsPage) -> list[Command]:
+    editor, session = page.editor, page.session
+    anywhere = partial(Command, "Data", section=3, enabled=lambda: session.project is not None)
+    on_rows = partial(anywhere, enabled=lambda: bool(session.selection.any()))
+    below, only = (
+        partial(editor.insert_rows, True),
+        partial(page.viewer.show_only, Showing.SELECTED),
+    )
+    return [
+        anywhere("Insert row above", "An empty row above the cursor", editor.insert_rows),
+        anywhere("Insert row below", "An empty row below the cursor", below),
+        on_rows("Delete selected rows", "Take them out of the table", editor.delete_rows),
+        on_rows("Show only selected rows", "Hide the others. The fit stays as it is", only),
+    ]
+
+
+def table_commands(page: RowsPage) -> list[Command]:
+    session, strip = page.session, page.strip
+    data = partial(Command, "Data", section=1, enabled=lambda: session.project is not None)
+    columns = partial(data, section=2)
+    source = partial(data, section=5)
+
+    def on_disk() -> bool:
+        return session.project is not None and session.project.source.path is not None
+
+    def open_results() -> None:
+        results_menu(page).popup(page.grid.headings.foot(0))
+
+    def open_column() -> None:
+        at = page.grid.place[1]
+        column_menu(page, at).popup(page.grid.headings.foot(at))
+
+    return [
+        data("Find a value…", "Search the cells", lambda: page.find_bar.open(), Keys.Find),
+        data("Filter rows…", "Fit only some rows", page.filter_bar.open, "Ctrl+Shift+L"),
+        columns("Add computed column…", "From an expression", lambda: page.compute_bar.open()),
+        columns("Add empty column", "A column to type into", page.editor.add_column),
+        columns(
+            "Add the fit's results…",
+            "Fitted values, residuals and influence, as columns",
+            open_results,
+            enabled=lambda: session.fit is not None,
+        ),
+        columns("This column…", "Sort, rename, change kind, delete", open_column, "Ctrl+Shift+M"),
+        source("Reload file", "Read it again, and keep the model", strip.reload, "F5", on_disk),
+        source(
+            "Reading options…",
+            "Choose the encoding, separator, header row, missing marks and more",
+            strip.choose_options,
+            enabled=lambda: strip.rereadable,
+        ),
+    ]
+
+
+def menu_of(page: RowsPage, *groups: Iterable[Command]) -> QMenu:
+    menu = passing_menu(page)
+    for group in groups:
+        menu.addSeparator()
+        for command in group:
+            action = add_action(menu, command.text, command.run)
+            action.setText(command.text)  # with the tab before its key
+            action.setEnabled(command.enabled())
+    return menu
+
+
+def context_menu(page: RowsPage) -> QMenu:
+    session = page.session
+    rows = partial(Command, "Edit", tip="", enabled=lambda: bool(session.selection.any()))
+    fit = [
+        rows("Exclude from the fit", run=session.exclude_selected),
+        rows("Bring back into the fit", run=session.include_selected),
+    ]
+    return menu_of(page, fit, cell_commands(page), row_commands(page))
+
+
+def results_menu(page: RowsPage) -> QMenu:
+    menu, fit, add = passing_menu(page), page.session.fit, page.editor.add_results
+    for key, name in (ROW_RESULTS | {DFBETAS: "DFBETAS, for each coefficient"}).items():
+        known = fit is not None and (key in _ANY_METHOD or fit.factor is not None)
+        add_action(menu, name, partial(add, [key])).setEnabled(known)
+    menu.addSeparator()
+    add_action(menu, "All but DFBETAS", partial(add, list(ROW_RESULTS))).setEnabled(fit is not None)
+    return menu
+
+
+def column_menu(page: RowsPage, at: int) -> QMenu:
+    menu, grid, editor = passing_menu(page), page.grid, page.editor
+    add: Callable[..., object] = partial(add_action, menu)
+    if (column := grid.cells.column_at(at)) is None:
+        add("Empty column", editor.add_column)
+        add("Computed column…", lambda: page.compute_bar.open())
+        return menu
+    name, last = column.name, max(grid.cells.lines - 1, 0)
+    _add_sorts(menu, page, name)
+    menu.addSeparator()
+    if column.kind is Kind.CATEGORY:
+        add("Filter by levels…", partial(pick_levels, page.session, page, column))
+    else:
+        add("Filter by this column…", partial(page.filter_bar.open, f"{quoted(name)} > "))
+    add("Select column", partial(grid.mark, 0, at, last, at, Select.ClearAndSelect))
+    if grid.cells.gaps.get(column.token):
+        add("Select rows with gaps", lambda: page.session.select(column.gaps()))
+    if column.unread is not None:
+        add("Select unread cells", partial(page.viewer.reveal, column.unread.rows, name))
+    menu.addSeparator()
+    add("Rename", partial(grid.headings.start_naming, at))
+    _add_changes(menu, page, column)
+    menu.addSeparator()
+    add("Insert column to the left", partial(editor.add_column, at))
+    add("Insert column to the right", partial(editor.add_column, at + 1))
+    add("Delete column", partial(editor.delete_columns, [name]))
+    marked = [grid.cells.dataset.names[each] for each in grid.marked_columns()]
+    if name in marked and 1 < len(marked) < len(grid.cells.dataset.columns):
+        add(f"Delete the {len(marked):,} selected columns", partial(editor.delete_columns, marked))
+    return menu
+
+
+def _add_sorts(menu: QMenu, page: RowsPage, name: str) -> None:
+    now, sort_by = page.grid.cells.sort, page.viewer.sort_by
+    for text, sort in (("ascending", Sort(name, False)), ("descending", Sort(name, True))):
+        add_action(menu, f"Sort {text}", partial(sort_by, sort), now == sort)
+    if now is not None:
+        add_action(menu, "Back to the file's order", partial(sort_by, None))
+
+
+def _add_changes(menu: QMenu, page: RowsPage, column: Column) -> None:
+    name, apply = column.name, page.editor.apply
+    if name in page.grid.cells.computed:
+        add_action(menu, "Change expression…", lambda: page.compute_bar.open(name))
+        keep = partial(computed.keep_values, names=[name])
+        add_action(menu, "Keep values only", partial(apply, "keep values only", keep))
+        return
+    if column.kind is Kind.CATEGORY:
+        add_action(
+            menu, "Rename or merge levels…", partial(edit_levels, page.session, page, column)
+        )
+    for kind in Kind:
+        change = partial(edits.change_kind, name=name, kind=kind)
+        act = partial(apply, "change a column's kind", change)
+        add_action(menu, f"Treat as {kind}", act, column.kind is kind)
+
+
+def _keyed(text: str, key: Keys) -> str:
+    return f"{text}\t{QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)}"

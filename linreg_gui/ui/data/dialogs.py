@@ -1,0 +1,20 @@
+"""What the Data tab's dialogs share."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QDialog, QWidget
+
+from linreg_gui.ui.widgets import button, described, row
+
+
+class Dialog(QDialog):
+    """Lay it out with `buttons` at the foot."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, tip: str) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        described(self, title).setToolTip("")
+        self.confirm = button(verb, tip, self.accept, "primary")
+        self.confirm.setDefault(True)
+        cancel = button("Cancel", "Close this, and change nothing", self.reject)
+        self.buttons: QBoxLayout = row(None, cancel, self.confirm)

@@ -1,0 +1,210 @@
+"""Turns gestures in the grid into edits of the project."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtWidgets import QApplication
+
+from linreg_gui.arrays import Bools, Ints
+from linreg_gui.data.edits import split_block
+from linreg_gui.data.reading import AUTOMATIC, counted
+from linreg_gui.data.write import range_text
+from linreg_gui.errors import LinregError
+from linreg_gui.project import edits
+from linreg_gui.project.project import Project
+from linreg_gui.project.reread import losses, reread
+from linreg_gui.project.results import add_results
+from linreg_gui.ui.commands import Keys
+from linreg_gui.ui.data.grid import Grid
+from linreg_gui.ui.jobs import Lane
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import Act
+
+MOST_COPIED = 2_000_000  # cells; the clipboard is filled on the GUI thread
+Change = Callable[[Project], Project]
+
+
+class Editor(QObject):
+    lost = Signal(str)  # what of the model, filter or exclusions an edit has taken with it
+
+    def __init__(self, session: Session, grid: Grid) -> None:
+        super().__init__(grid)
+        self._session, self._grid, self._cells = session, grid, grid.cells
+        self._lane = Lane(session.jobs, self)
+        grid.cells.entered.connect(self._enter)
+        grid.key_used.connect(self._use_key)
+        grid.headings.renamed.connect(self._rename)
+        session.warned.connect(self._drop_pending)
+        session.told.connect(self._drop_pending)
+
+    def apply(self, label: str, change: Change, done: Act | None = None) -> None:
+        self._grid.finish_editing()
+        self._session.edit_in_worker(label, change, done)
+
+    def apply_reporting(self, label: str, change: Change) -> None:
+        """For an edit that may cost the user more than was asked for."""
+        found: list[str] = []
+
+        def reporting(project: Project) -> Project:
+            changed = change(project)
+            found[:] = losses(project, changed)
+            return changed
+
+        self.apply(label, reporting, lambda: self.lost.emit(" ".join(found)))
+
+    def copy(self, header: bool = False, then: Act | None = None) -> None:
+        dataset, rows, names = self._cells.dataset, self._selected_rows(), self._marked_names()
+
+        def work() -> tuple[str, int]:
+            chosen = rows()
+            if len(chosen) * len(names) > MOST_COPIED:
+                raise LinregError(
+                    f"The clipboard takes up to {MOST_COPIED:,} cells, and "
+                    f"{len(chosen) * len(names):,} are selected. For more, use “Save table as”."
+                )
+            return range_text(dataset, chosen, names, header=header), len(chosen)
+
+        def done(copied: tuple[str, int]) -> None:
+            QApplication.clipboard().setText(copied[0])
+            self._session.tell(
+                f"Copied {counted(copied[1], 'row')} of {counted(len(names), 'column')}."
+            )
+            if then is not None and dataset is self._cells.dataset:
+                then()
+
+        if names and self._session.selection.any():
+            self._lane.run("Copying", work, done)
+
+    def cut(self) -> None:
+        self.copy(then=self._clearing("cut cells"))
+
+    def clear(self) -> None:
+        if self._marked_names() and self._session.selection.any():
+            self._clearing("clear cells")()
+
+    def paste(self) -> None:
+        """From the selection's first cell on. A single value fills the selection."""
+        if not (text := QApplication.clipboard().text()):
+            self._session.tell("The clipboard holds no text.")
+            return
+        cells, spans, selected = self._cells, self._grid.spans(), self._selected_rows()
+        line, at = min((span[:2] for span in spans), default=self._grid.place)
+        marked = self._grid.marked_columns() if spans and self._session.selection.any() else []
+        order, first, below = cells.order, cells.row_at(line), line >= cells.lines
+
+        def change(project: Project) -> Project:
+            block, columns = split_block(text), project.dataset.columns
+            if len(block) == len(block[0]) == 1 and marked:
+                rows = selected()
+                for each in marked:
+                    project = edits.set_cells(project, rows, each, block * len(rows))
+                return project
+            blank = all(edits.is_unnamed(each) and edits.is_blank(each) for each in columns)
+            if blank and len(block) > 1 and (line, at, project.source.path) == (0, 0, None):
+                return reread(
+                    replace(project, source=replace(project.source, pasted=text)), AUTOMATIC
+                )
+            rows = first + np.arange(len(block)) if order is None or below else order[line:]
+            return edits.paste(project, rows[: len(block)], at, block)
+
+        self._apply_to_rows("paste", change)
+
+    def insert_rows(self, below: bool = False) -> None:
+        row = min(self._cells.row_at(self._grid.place[0]) + below, len(self._cells.dataset))
+        self._apply_to_rows("insert row", lambda project: edits.insert_rows(project, row))
+
+    def delete_rows(self) -> None:
+        rows, before = self._selected_rows(), len(self._cells.dataset)
+
+        def done() -> None:
+            gone = before - len(self._session.selection)
+            self._session.tell(f"Deleted {counted(gone, 'row')}. Undo brings them back.")
+
+        self._apply_to_rows("delete rows", lambda project: edits.delete_rows(project, rows()), done)
+
+    def add_column(self, at: int | None = None) -> None:
+        """The user is then asked for its name."""
+        place = len(self._cells.dataset.columns) if at is None else at
+
+        def done() -> None:
+            self._grid.go_to(max(self._grid.rowAt(0), 0), place, select=False)
+            self._grid.headings.start_naming(place)
+
+        self.apply("add column", partial(edits.add_empty_column, at=at), done)
+
+    def delete_columns(self, names: Sequence[str]) -> None:
+        self.apply_reporting("delete columns", partial(edits.delete_columns, names=names))
+
+    def add_results(self, keys: Sequence[str]) -> None:
+        fits = self._session.fits
+        self.apply(
+            "add the fit's results",
+            lambda project: add_results(project, fits.fit(project), keys),
+            self.show_last_column,
+        )
+
+    def show_last_column(self) -> None:
+        last = len(self._cells.dataset.columns) - 1
+        self._grid.go_to(max(self._grid.rowAt(0), 0), last, select=False)
+
+    def _marked_names(self) -> list[str]:
+        return [self._cells.dataset.names[at] for at in self._grid.marked_columns()]
+
+    def _selected_rows(self) -> Callable[[], Ints]:
+        """Work for the worker: those that the grid shows, in its order."""
+        return partial(_in_order, self._session.selection, self._cells.order)
+
+    def _clearing(self, label: str) -> Act:
+        rows, names = self._selected_rows(), self._marked_names()
+        return partial(
+            self._apply_to_rows, label, lambda project: edits.clear_cells(project, rows(), names)
+        )
+
+    def _apply_to_rows(self, label: str, change: Change, done: Act | None = None) -> None:
+        """Row numbers mean what the user saw, so the edit is refused if rows have moved since."""
+        lengths = range(len(self._cells.dataset), self._cells.reach + 1)
+
+        def checked(project: Project) -> Project:
+            if len(project.dataset) not in lengths:
+                raise LinregError("Rows came or went meanwhile, so that was not done. Try again.")
+            return change(project)
+
+        self._session.edit_in_worker(label, checked, done)
+
+    @Slot(int, int, str)
+    def _enter(self, line: int, at: int, text: str) -> None:
+        cells, row = self._cells, self._cells.row_at(line)
+
+        def done() -> None:
+            if cells.pending.get((row, at)) == text:
+                del cells.pending[row, at]
+            self._grid.redraw()
+
+        cells.pending[row, at] = text
+        cells.reshape()
+        self._apply_to_rows(
+            "edit cell",
+            lambda project: edits.set_cells(project, np.array([row]), at, [[text]]),
+            done,
+        )
+
+    def _drop_pending(self, *_: object) -> None:
+        """An edit that fails or is cancelled only makes itself known as news."""
+        if self._cells.pending:
+            self._cells.pending.clear()
+            self._grid.redraw()
+
+    @Slot(object)
+    def _use_key(self, key: Keys) -> None:
+        {Keys.Copy: self.copy, Keys.Cut: self.cut, Keys.Paste: self.paste}.get(key, self.clear)()
+
+    @Slot(str, str)
+    def _rename(self, old: str, new: str) -> None:
+        self.apply("rename column", partial(edits.rename_column, old=old, new=new))
+
+
+def _in_order(selection: Bools, order: Ints | None) -> Ints:
+    return np.flatnonzero(selection) if order is None else order[selection[order]]

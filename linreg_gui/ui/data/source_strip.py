@@ -1,0 +1,189 @@
+"""Above the grid: what the reader decided, the other readings, and news of the file."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QFileSystemWatcher, Signal, Slot
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from linreg_gui.data.reading import Note, ReadOptions, counted
+from linreg_gui.present.format import shortened
+from linreg_gui.project.project import Source
+from linreg_gui.project.reread import can_reread, reread
+from linreg_gui.ui.controls import Banner, ElidedLabel, IconLabel
+from linreg_gui.ui.data.editor import Editor
+from linreg_gui.ui.data.import_dialog import ImportDialog
+from linreg_gui.ui.pickers import ask
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import (
+    Choice,
+    button,
+    clear,
+    column,
+    panel,
+    row,
+    scrolling,
+    text_label,
+    tool_button,
+    with_role,
+)
+
+_ALWAYS_SHOWN = 3  # of the notes that the user should look at
+_MOST_LINES = 11  # of text, before the notes scroll
+
+
+class SourceStrip(QWidget):
+    cells_wanted = Signal(object, object)  # rows, and a column's name or None
+
+    def __init__(self, session: Session, editor: Editor) -> None:
+        super().__init__()
+        self._session, self._editor = session, editor
+        self._source: Source | None = None
+        self._unfolded = self._dismissed = False
+        self._watcher = QFileSystemWatcher(self)
+        self._news = Banner(closable=True)
+        self._lines, self._tools = column(spacing=0), row(spacing=2)
+        self._list = QWidget()
+        self._list.setLayout(self._lines)
+        self._area = scrolling(self._list)
+        self._panel = panel(
+            row(self._area, column(self._tools, None), margins=(8, 3, 4, 3)), "note"
+        )
+        self._panel.hide()
+        self.setLayout(column(self._news, self._panel, spacing=4))
+        self._watcher.fileChanged.connect(self._file_changed)
+        session.opened.connect(self._forget)
+        session.changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def rereadable(self) -> bool:
+        return self._source is not None and can_reread(self._source)
+
+    def reload(self) -> None:
+        if self._source is not None:
+            self._read("reload", self._source.asked)
+
+    def choose_options(self) -> None:
+        if self._source is not None:
+            dialog = ImportDialog(self._session, self, self._source)
+            dialog.accepted.connect(lambda: self._read("read differently", dialog.options))
+            dialog.open()
+
+    def _read(self, label: str, options: ReadOptions) -> None:
+        project = self._session.project
+        question = (
+            "You have edited this table, and reading it again replaces those edits. "
+            "The model and computed columns stay, and Undo brings your edits back."
+        )
+        if project is None or (project.edited and ask(self, question, "Read again") is None):
+            self._draw()
+            return
+        self._news.hide()
+        self._watch()
+        self._editor.apply_reporting(label, partial(reread, options=options))
+
+    @Slot()
+    def _forget(self) -> None:
+        self._unfolded = self._dismissed = False
+        self._source = None
+        self._news.hide()
+        self._draw()
+
+    @Slot()
+    def _follow(self) -> None:
+        project, before = self._session.project, self._source
+        self._source = project and project.source
+        if self._source is not before:
+            self._draw()
+        if (self._source and self._source.path) != (before and before.path) or before is None:
+            self._watch()
+
+    def _watch(self) -> None:
+        """Not on a network share, where even asking can hang the window."""
+        if watched := self._watcher.files():
+            self._watcher.removePaths(watched)
+        path = self._source and self._source.path
+        if path and not path.drive.startswith("\\\\") and path.is_file():
+            self._watcher.addPath(str(path))
+
+    @Slot()
+    def _file_changed(self) -> None:
+        if self._source is not None and self._source.path is not None:
+            text = f"“{self._source.path.name}” has changed on disk."
+            self._news.say(text, "caution", [("Reload", self.reload)])
+            self._session.tell(f"{text} Reload it from the Data menu.")
+            self._watch()  # a file that was replaced is no longer watched
+
+    def _draw(self) -> None:
+        clear(self._lines)
+        clear(self._tools)
+        source = self._source
+        wanted = source is not None and bool(source.notes or len(source.sheets) > 1)
+        self._panel.setVisible(wanted and not self._dismissed)
+        if source is None or not wanted:
+            return
+        notes = sorted(source.notes, key=lambda note: not note.ambiguous)
+        doubts = sum(note.ambiguous for note in notes)
+        shown = notes if self._unfolded else notes[: max(min(doubts, _ALWAYS_SHOWN), 1)]
+        with_role(self._panel, "caution" if doubts else "note")
+        if len(source.sheets) > 1:
+            self._lines.addLayout(self._sheet_line(source))
+        for note in shown:
+            self._lines.addLayout(self._note_line(note))
+        if notes:
+            more = f"{len(notes) - len(shown)} more" if len(notes) > len(shown) else "More"
+            tip = "Show or fold away all that was decided in reading"
+            self._tools.addWidget(
+                button("Less" if self._unfolded else more, tip, self._fold, "link")
+            )
+        if self.rereadable:
+            tip = "Choose the encoding, separator, header row, missing marks and more"
+            self._tools.addWidget(button("Options…", tip, self.choose_options, "link"))
+        self._tools.addWidget(tool_button("close", "Hide notes", "Hide these notes", self._dismiss))
+        self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        for child in self._list.findChildren(QWidget):
+            child.ensurePolished()
+        unit, lines = self.fontMetrics().height(), self._lines
+        wrapped = lines.heightForWidth(self._area.viewport().width()) if self._unfolded else 0
+        height = max(wrapped, lines.minimumSize().height(), lines.count() * (unit + 9))
+        self._area.setFixedHeight(min(height, unit * _MOST_LINES))
+
+    def _sheet_line(self, source: Source) -> QBoxLayout:
+        def read(sheet: str) -> None:
+            if sheet != source.decided.sheet:  # the other choices were made for another table
+                self._read("change sheet", ReadOptions(sheet=sheet))
+
+        picker = Choice("Sheet", "Read another sheet of this workbook", read)
+        picker.offer(((sheet, sheet) for sheet in source.sheets), source.decided.sheet)
+        picker.setMinimumContentsLength(min(max(map(len, source.sheets)), 24))
+        of = text_label(f"of {counted(len(source.sheets), 'sheet')}", "muted")
+        return row(IconLabel("table", "accent"), text_label("Sheet"), picker, of, None)
+
+    def _note_line(self, note: Note) -> QBoxLayout:
+        mark = IconLabel(*(("unclear", "warn") if note.ambiguous else ("info", "accent")))
+        wrapped = self._unfolded or note.ambiguous
+        line = row(mark, text_label(note.text, wrap=True) if wrapped else ElidedLabel(note.text))
+        line.setStretch(1, 1)
+        if note.rows or note.column is not None:
+            show = partial(self.cells_wanted.emit, np.array(note.rows, int), note.column)
+            line.addWidget(button("Show", "Go to the cells concerned", show, "link"))
+        if note.other is not None and self.rereadable:
+            read = partial(self._read, f"“{note.other_label}”", note.other)
+            tip = f"Read the table again: {note.other_label}"
+            line.addWidget(button(shortened(note.other_label, 32), tip, read, "link"))
+        return line
+
+    def _fold(self) -> None:
+        self._unfolded = not self._unfolded
+        self._draw()
+
+    def _dismiss(self) -> None:
+        self._dismissed = True
+        self._panel.hide()
