@@ -20,6 +20,7 @@ from linreg_gui.stats.influence import standardised_residuals
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
+_SOME = 4096
 _MOST_COEFFICIENTS = 3000
 _MOST_WORK = 1e11  # rows × columns², a few seconds
 _exact_fits: WeakKeyDictionary[Fit, Fit] = WeakKeyDictionary()
@@ -113,8 +114,9 @@ class Case:
     @cached_property
     def some(self) -> slice | Ints:
         """A seeded few thousand positions, for quantiles and scales."""
-        n = self.fit.n
-        return slice(None) if n <= 4096 else np.sort(np.random.default_rng(0).integers(0, n, 4096))
+        if self.fit.n <= _SOME:
+            return slice(None)
+        return np.sort(np.random.default_rng(0).choice(self.fit.n, _SOME, replace=False))
 
     @cached_property
     def fitted(self) -> Variable:

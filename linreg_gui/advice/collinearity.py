@@ -10,7 +10,7 @@ from linreg_gui.advice.case import Case, base_of
 from linreg_gui.advice.finding import Check, Evidence, Finding, Remedy, Verdict
 from linreg_gui.advice.naming import multiple
 from linreg_gui.advice.overlap import Overlap, overlaps
-from linreg_gui.advice.trials import Trials, misfit
+from linreg_gui.advice.trials import Trials
 from linreg_gui.errors import LinregError
 from linreg_gui.model.expression import Name, call, label
 from linreg_gui.model.formula import term_columns
@@ -115,7 +115,8 @@ def _dropping(case: Case, trials: Trials, found: list[Overlap]) -> list[Remedy]:
         left = overlaps(after.fit)
         own_vif = next((each.vif for each in left if each.name == top.name), 1.0)
         if not _is_high(left) or (own_vif < top.vif / 2 and left[0].vif < top.vif):
-            scores[remedy] = (_is_high(left), misfit(after))
+            # Dropping a column with gaps brings rows back, so go by the error that is left.
+            scores[remedy] = (_is_high(left), after.fit.model.sigma)
     return sorted(scores, key=scores.__getitem__)[:2]
 
 

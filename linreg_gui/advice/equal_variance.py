@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.finding import HINT, Check, Finding, Remedy, Verdict, decide, quiet, worst
+from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict, decide, quiet, worst
 from linreg_gui.advice.linearity import best_transform
 from linreg_gui.advice.naming import multiple
-from linreg_gui.advice.spreads import Spread, spreads
+from linreg_gui.advice.spreads import Spread, is_even, spreads
 from linreg_gui.advice.trials import Trials, is_binary
 from linreg_gui.model.expression import Expr, Name, Number, Text, call, label, source
 from linreg_gui.model.spec import Errors
@@ -68,15 +68,12 @@ def _describe(case: Case, spread: Spread, verb: str) -> str:
 
 
 def _remedies(case: Case, trials: Trials, spread: Spread) -> tuple[Remedy, ...]:
-    remedies = [] if spread.wider in ("ends", "middle") else best_transform(trials, _is_even)
+    remedies = [] if spread.wider in ("ends", "middle") else best_transform(trials, is_even)
     if case.has_errors and case.errors is Errors.CLASSICAL and trials.changes(Errors.HC3):
         remedies.append(Remedy("Use robust (HC3) errors", case.spec.but(errors=Errors.HC3)))
-    weighted = trials.each(_weightings(case, spread))
-    return (*remedies, *next(([remedy] for remedy, after in weighted if _is_even(after)), []))
-
-
-def _is_even(case: Case) -> bool:
-    return not case.fit.testable or not any(each.evidence.shows(HINT) for each in spreads(case))
+    tried = trials.each(_weightings(case, spread))
+    weighted = next(([remedy] for remedy, after in tried if is_even(after)), [])
+    return tuple(remedies + weighted if case.spec.weights is None else weighted + remedies)
 
 
 def _weightings(case: Case, spread: Spread) -> Iterator[Remedy]:

@@ -12,6 +12,7 @@ from linreg_gui.advice.robust import HUBER_LABEL, try_huber
 from linreg_gui.advice.trials import Trials
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.spec import Method
+from linreg_gui.solvers.huber import CUTOFF
 from linreg_gui.stats.influence import dfbeta, influence
 from linreg_gui.stats.result import Fit
 
@@ -20,7 +21,8 @@ MOVE_TOLERANCE = 1.0  # standard errors
 _CHECK = Check.INFLUENCE
 _CANDIDATES = 60
 _MANY_COLUMNS = 20  # the levels of a larger category are there to be adjusted for, not read
-_FEW_DF = 8
+_FEW_DF, _SHORT_DF = 8, 100
+_FEW_OUTLIERS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,14 +111,18 @@ def _without(case: Case, found: Pulls) -> str:
     elif 0.01 <= abs(share) < 1:
         verbs = ("rises", "falls") if before > 0 else ("grows", "shrinks")
         effect = f"{verbs[share < 0]} {abs(share):.0%}"
+        if abs(share) < 0.1 and moves >= MOVE_TOLERANCE:
+            effect += f", or {multiple(moves)} standard errors"
+    elif share >= 1 and moves > 3:
+        effect = f"is {multiple(1 + share)} times as large"
     return f"{start}, {name} {effect}."
 
 
 def _pulling(case: Case, trials: Trials, found: Pulls, wild: Ints) -> Finding:
     flagged, message = found.flagged, _without(case, found)
     rows = case.problem.sample.rows[flagged]
-    if case.fit.df_residual < _FEW_DF and not len(wild):
-        consequence = f"With only {case.fit.n} rows, that is to be expected."
+    if _is_usual(case, found) and not len(wild):
+        consequence = f"That is common with {case.fit.n} rows, but worth a look."
         return Finding(_CHECK, Verdict.UNCLEAR, message, consequence, rows=rows)
     consequence = "Check that row, and report the fit with and without it."
     if flagged[0] in wild:
@@ -136,15 +142,25 @@ def _pulling(case: Case, trials: Trials, found: Pulls, wild: Ints) -> Finding:
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies, rows=rows)
 
 
+def _is_usual(case: Case, found: Pulls) -> bool:
+    """In a short table, some row moves an estimate by a standard error as often as not."""
+    df, mild = case.fit.df_residual, found.cooks_d.max() < COOK_TOLERANCE
+    return df < _FEW_DF or (df < _SHORT_DF and mild and found.moves.max() < 2 * MOVE_TOLERANCE)
+
+
 def _resisting(case: Case, trials: Trials, found: Pulls) -> tuple[Remedy, ...]:
     """Huber's fit resists a large residual, but not a far-out row that draws the fit to itself."""
     huber = try_huber(trials) if np.abs(case.z[found.flagged]).min() > 2 else None
     if huber is None:
         return ()
-    column = found.columns[0]
-    moved = huber.model.estimates[column] - case.fit.model.estimates[column]
-    helps = moved / found.changes[0] > 0.4
-    return (Remedy(HUBER_LABEL, case.spec.but(method=Method.HUBER)),) if helps else ()
+    if trials.is_sampled:  # the sample lacks the row, so go by the weight that it would get
+        first = found.positions[0]
+        residual = abs(case.fit.weighted_residuals[first]) * (1 - case.fit.leverage[first])
+        undone = 1 - CUTOFF * huber.model.sigma / residual
+    else:
+        moved = huber.model.estimates - case.fit.model.estimates
+        undone = moved[found.columns[0]] / found.changes[0] if found.changes[0] else 0
+    return (Remedy(HUBER_LABEL, case.spec.but(method=Method.HUBER)),) if undone > 0.4 else ()
 
 
 def _outlying(case: Case, wild: Ints) -> Finding:
@@ -153,7 +169,9 @@ def _outlying(case: Case, wild: Ints) -> Finding:
     share = float(case.z[wild] @ case.z[wild]) / fit.df_residual
     verbs = ("lies", "moves") if len(wild) == 1 else ("lie", "move")
     message = f"{names} {verbs[0]} far from the fit, but {verbs[1]} no estimate much."
-    if share < 0.1:
+    if len(wild) > _FEW_OUTLIERS:  # a long tail, which the check of normality deals with
+        message = f"{len(wild):,} rows lie far from the fit, but none moves an estimate much."
+    if share < 0.1 or len(wild) > _FEW_OUTLIERS:
         return Finding(_CHECK, Verdict.FINE, message, rows=rows)
     fall = 1 - np.sqrt(max(1 - share, 0) / (1 - len(wild) / fit.df_residual))
     them = "it" if len(wild) == 1 else "them"

@@ -7,15 +7,29 @@ import numpy as np
 
 from linreg_gui.advice.case import Case, Variable, base_of
 from linreg_gui.advice.curves import CONSTANT, LOG, Curve, curves
-from linreg_gui.advice.finding import HINT, Check, Finding, Remedy, Verdict, decide, quiet, worst
+from linreg_gui.advice.finding import (
+    ALARM,
+    HINT,
+    Check,
+    Evidence,
+    Finding,
+    Remedy,
+    Verdict,
+    decide,
+    quiet,
+    worst,
+)
 from linreg_gui.advice.trials import Trials, misfit
+from linreg_gui.advice.waves import waves
+from linreg_gui.arrays import Floats
 from linreg_gui.model.design import Part
-from linreg_gui.model.expression import Expr, Name, Number, call, label
+from linreg_gui.model.expression import Call, Expr, Name, Number, call, columns_in, label
 from linreg_gui.model.formula import Formula, term_name
 from linreg_gui.model.parser import MAX_DEGREE
 
 _CHECK = Check.LINEARITY
-_FIRST_CHOICE = 3.0  # the lead in BIC by which a less usual remedy must beat the likeliest
+_STRAIGHTENERS = ("log", "log2", "log10", "log1p", "sqrt", "exp")
+_FIRST_CHOICE = 3.0  # the lead in BIC that a less usual choice needs over a more usual one
 
 
 def check_linearity(case: Case, trials: Trials) -> Finding:
@@ -25,7 +39,10 @@ def check_linearity(case: Case, trials: Trials) -> Finding:
     evidence = tuple(each.evidence for each in found)
     place = worst(evidence)
     if place is None:
-        return quiet(_CHECK, evidence, case.fit.n, "No curve is being missed.", "a mild curve")
+        well = "The residuals show no missed curve."
+        return _wavy(case, trials, evidence) or quiet(
+            _CHECK, evidence, case.fit.n, well, "a mild curve"
+        )
     curve, verdict = found[place], decide(evidence)
     message, consequence = _describe(case, curve)
     if verdict is not Verdict.PROBLEM:
@@ -38,7 +55,7 @@ def check_linearity(case: Case, trials: Trials) -> Finding:
 
 def best_transform(trials: Trials, cures: Callable[[Case], bool]) -> list[Remedy]:
     """The likeliest transform of the response that cures a fault and brings no curve, if any."""
-    start = misfit(trials.before)
+    start = misfit(trials.before) - _FIRST_CHOICE
     for remedy, after in trials.each(trials.responses):
         if misfit(after) < start and cures(after) and _no_more_curved(trials.before, after):
             return [remedy]
@@ -59,6 +76,27 @@ def _by_blame(found: list[Curve]) -> list[Curve]:
         return -curve.evidence.size * (0.8 if vague else 1)
 
     return sorted(found, key=blame)
+
+
+def _wavy(case: Case, trials: Trials, evidence: tuple[Evidence, ...]) -> Finding | None:
+    """Never a firm problem: rows that are alike for some other reason look just the same."""
+    if (found := waves(case)) is None or any(each.p < ALARM for each in evidence):
+        return None
+    variable, line = found
+    remedies: tuple[Remedy, ...] = ()
+    if variable.expr is not None and variable.is_date:
+        seasons = case.spec.formula.adding((call("factor", call("month", variable.expr)),))
+        tried = trials.each([Remedy("Add the month", case.spec.but(formula=seasons))])
+        remedies = tuple(each for each, after in tried if misfit(after) < misfit(trials.before))
+    return Finding(
+        _CHECK,
+        Verdict.UNCLEAR,
+        f"The errors rise and fall along {variable.name}, in a way that no simple curve follows.",
+        "A cycle, a step or a missing predictor could do that. Look at the plot.",
+        remedies,
+        (line, *evidence),
+        variable.expr,
+    )
 
 
 def _nothing_to_probe(case: Case) -> Finding:
@@ -113,11 +151,27 @@ def _shape(case: Case, curve: Curve) -> str | None:
     rise = curve.probe.fill(ends + step, np.empty(2)) - curve.probe.fill(ends, np.empty(2))
     linear = case.fit.model.estimates[column] + curve.shifts[column]
     first, last = linear + curve.estimate * rise / step
-    if first * last < 0 and 0.25 < abs(first / last) < 4:
+    if first * last < 0 and 0.15 < abs(first / last) < 7 and _turns(case, curve, linear):
         return "rises and then falls" if first > 0 else "falls and then rises"
     return (
         "flattens out at higher values" if abs(last) < abs(first) else "steepens at higher values"
     )
+
+
+def _turns(case: Case, curve: Curve, slope: float) -> bool:
+    """Whether the rows at both ends really slope against each other, and not just the parabola."""
+    at = np.arange(case.fit.n)[case.some]
+    x = curve.probe.variable.at(at)
+    partial = slope * x + case.fit.residuals[at] - case.problem.matrix.take(at).times(curve.shifts)
+    low, high = (curve.probe.variable.quantile(share) for share in (0.3, 0.7))
+    first, last = (_trend(x[end], partial[end]) for end in (x <= low, x >= high))
+    return first * last < 0
+
+
+def _trend(x: Floats, y: Floats) -> float:
+    """The sign of the correlation, or 0 if it is within chance."""
+    x, y = x - x.mean(), y - y.mean()
+    return float(np.sign(x @ y) * ((x @ y) ** 2 * (len(x) + 2) > 4 * (x @ x) * (y @ y)))
 
 
 def _remedies(case: Case, trials: Trials, curve: Curve) -> tuple[Remedy, ...]:
@@ -137,9 +191,8 @@ def _remedies(case: Case, trials: Trials, curve: Curve) -> tuple[Remedy, ...]:
         if any(not is_left for _, is_left, _ in ranks.values()):
             break
     ranked = sorted(ranks, key=ranks.__getitem__)
-    return tuple(each for each in ranked if gains[each] >= min(gains[ranked[0]] / 2, 2 * promised))[
-        :3
-    ]
+    enough = min(gains[ranked[0]], promised) / 2 if ranked else 0
+    return tuple(each for each in ranked if gains[each] >= enough)[:3]
 
 
 def _left(case: Case, culprit: Expr | None) -> tuple[bool, float]:
@@ -154,7 +207,7 @@ def _left(case: Case, culprit: Expr | None) -> tuple[bool, float]:
 def _same(expr: Expr | None, culprit: Expr | None) -> bool:
     if culprit is None or expr is None:
         return culprit is None
-    return expr == culprit or culprit in getattr(expr, "arguments", ())
+    return columns_in(expr) == columns_in(culprit)
 
 
 def _candidates(case: Case, trials: Trials, curve: Curve) -> Iterator[Sequence[Remedy]]:
@@ -174,7 +227,10 @@ def _candidates(case: Case, trials: Trials, curve: Curve) -> Iterator[Sequence[R
         yield [*trials.responses[:2], *joined]
         yield trials.responses[2:]
         return
-    swaps = [changed(f"Use {label(new)}", formula.replacing(x, new)) for new in _swaps(variable)]
+    swaps = [
+        changed(f"Use {label(new)}" + " itself" * isinstance(new, Name), formula.replacing(x, new))
+        for new in _swaps(variable)
+    ]
     powers = [changed(*each) for each in _higher_powers(formula, x, variable.degree)]
     yield [*swaps[:1], *powers[:1], *trials.responses[:1]]
     yield [*swaps[1:], *powers[1:2], *trials.responses[1:]]
@@ -183,6 +239,8 @@ def _candidates(case: Case, trials: Trials, curve: Curve) -> Iterator[Sequence[R
 
 def _swaps(variable: Variable) -> list[Expr]:
     x = variable.expr
+    if isinstance(x, Call) and x.function in _STRAIGHTENERS:
+        return [x.arguments[0]]
     if not isinstance(x, Name) or variable.is_date or variable.ends[0] < 0:
         return []
     if variable.ends[0] == 0:

@@ -61,7 +61,10 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         well = "The errors are close to normal."
         return quiet(_CHECK, shape.evidence, case.fit.n, well, "some non-normality")
     verdict = decide(shape.evidence)
-    message, consequence = _describe(case, shape, verdict), _consequence(case, shape)
+    message, consequence = _blaming_rows(case) or (
+        _describe(case, shape, verdict),
+        _consequence(case, shape),
+    )
     if verdict is not Verdict.PROBLEM:
         consequence = "It could be chance. If not, prediction intervals are off."
     finding = Finding(
@@ -104,16 +107,38 @@ def _shape(z: Floats) -> _Shape | None:
     return _Shape(evidence, float(squares @ z) / n, float(squares @ squares) / n - 3)
 
 
-def _describe(case: Case, shape: _Shape, verdict: Verdict) -> str:
+def looks_mixed(case: Case) -> bool:
+    """Whether the errors have two heavy tails, as normal ones of mixed spread would."""
+    shape = _shape(case.z[case.some])
+    return shape is not None and shape.kurtosis > 0 and not _is_skewed(case, shape)
+
+
+def _blaming_rows(case: Case) -> tuple[str, str] | None:
+    """Where the rest are normal."""
     wild = outliers(case, HINT)
-    if 0 < len(wild) <= 3:
-        rest = _shape(np.delete(case.z, wild))
-        if rest is None or worst(rest.evidence) is None or len(case.z) < 15:
-            names = opening(rows_text(case.problem.dataset, case.problem.sample.rows[wild]))
-            return f"{names} {'lies' if len(wild) == 1 else 'lie'} far outside the other errors."
+    if not 0 < len(wild) <= 3:
+        return None
+    rest = _shape(np.delete(case.z, wild))
+    if rest is not None and worst(rest.evidence) is not None and len(case.z) >= 15:
+        return None
+    names = opening(rows_text(case.problem.dataset, case.problem.sample.rows[wild]))
+    verb, them = ("lies", "it") if len(wild) == 1 else ("lie", "them")
+    return (
+        f"{names} {verb} far outside the other errors.",
+        f"That widens every interval, most of all for predictions. Check {them}.",
+    )
+
+
+def _is_skewed(case: Case, shape: _Shape) -> bool:
+    """By the body of the errors too, since one far row can make any skewness."""
+    low, middle, high = np.nanquantile(case.z[case.some], [0.03, 0.5, 0.97])
+    lopsided = np.sign(shape.skew) * (low + high - 2 * middle) > 0.12 * (high - low)
+    return abs(shape.skew) > 0.4 and bool(lopsided or shape.kurtosis < 1)
+
+
+def _describe(case: Case, shape: _Shape, verdict: Verdict) -> str:
     sure = verdict is Verdict.PROBLEM
-    # Skew brings a kurtosis of about 1.5 times its square with it.
-    if abs(shape.skew) > 0.4 and shape.kurtosis < 1 + 4 * shape.skew**2:
+    if _is_skewed(case, shape):
         side = "above" if shape.skew > 0 else "below"
         return f"The errors {'are' if sure else 'look'} skewed, with a long tail {side} the fit."
     have = "have" if sure else "seem to have"

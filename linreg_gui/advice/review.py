@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from linreg_gui import progress
 from linreg_gui.advice.case import Case, judged
+from linreg_gui.advice.causes import with_caveats
 from linreg_gui.advice.collinearity import check_collinearity
 from linreg_gui.advice.equal_variance import check_equal_variance
 from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
 from linreg_gui.advice.independence import check_independence
 from linreg_gui.advice.influence import check_influence
 from linreg_gui.advice.linearity import check_linearity
-from linreg_gui.advice.naming import opening, rows_text
 from linreg_gui.advice.normality import check_normality
 from linreg_gui.advice.trials import Trials
 from linreg_gui.errors import LinregError
@@ -35,20 +35,18 @@ def review(fit: Fit) -> tuple[Finding, ...]:
         case = Case(judged(fit))
     except LinregError as error:
         return tuple(Finding(check, Verdict.NOT_CHECKED, str(error)) for check in Check)
-    trials, obstacle, findings = Trials(case), no_residuals(case.fit), []
+    trials, obstacle = Trials(case), no_residuals(case.fit)
+    findings: dict[Check, Finding] = {}
     for done, (check, run) in enumerate(_CHECKS.items()):
         progress.report("Checking the fit", done / len(_CHECKS))
         if obstacle and check is not Check.COLLINEARITY:
-            findings.append(Finding(check, Verdict.NOT_CHECKED, obstacle))
+            findings[check] = Finding(check, Verdict.NOT_CHECKED, obstacle)
         else:
-            findings.append(run(case, trials))
-    if findings[0].verdict is Verdict.PROBLEM:
-        cause = "The missed curve can cause this, so mend that first."
-        findings[1:-1] = (_provisional(each, cause) for each in findings[1:-1])
-    elif findings[4].verdict is Verdict.PROBLEM and findings[3].verdict is Verdict.UNCLEAR:
-        names = opening(rows_text(fit.problem.dataset, findings[4].rows, 1))
-        findings[3] = _provisional(findings[3], f"{names} can cause this, so look there first.")
-    return tuple(replace(each, remedies=_restarted(each.remedies, fit.spec)) for each in findings)
+            findings[check] = run(case, trials)
+    return tuple(
+        replace(each, remedies=_restarted(each.remedies, fit.spec))
+        for each in with_caveats(findings, case, trials)
+    )
 
 
 def _restarted(remedies: tuple[Remedy, ...], spec: ModelSpec) -> tuple[Remedy, ...]:
@@ -66,13 +64,10 @@ def no_residuals(fit: Fit) -> str:
     """Why a least-squares fit's residuals cannot be judged, or nothing if they can."""
     if fit.df_residual == 0:
         return "With as many coefficients as rows, the fit is exact and leaves no errors to check."
+    if fit.rank == 0:
+        return "The model has no estimate to check."
     if fit.model.perfect:
         return "The fit is perfect, so there are no errors to check."
     if fit.df_residual < LEAST_DF:
         return f"Too few rows: checking this model takes at least {fit.rank + LEAST_DF:,}."
     return ""
-
-
-def _provisional(finding: Finding, cause: str) -> Finding:
-    shows = finding.verdict is not Verdict.FINE and finding.consequence
-    return replace(finding, caveat=cause) if shows else finding

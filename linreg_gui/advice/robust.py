@@ -10,7 +10,7 @@ from linreg_gui.solvers.huber import CUTOFF
 from linreg_gui.stats.fit import solve
 from linreg_gui.stats.result import Fit
 
-HUBER_LABEL = "Use Huber's robust fit"
+HUBER_LABEL = "Use Huber's fit"
 _MOST_COEFFICIENTS = 100
 
 
@@ -31,7 +31,9 @@ def huber_gain(trials: Trials) -> float:
     fit = try_huber(trials)
     if fit is None:
         return 0.0
+    if fit.model.sigma == 0:  # most rows lie exactly on it
+        return np.inf
     limit, residuals = CUTOFF * fit.model.sigma, fit.weighted_residuals
     pulled = residuals.clip(-limit, limit)
     variance = pulled @ pulled / fit.df_residual / np.mean(np.abs(residuals) <= limit) ** 2
-    return float(trials.before.fit.model.sigma**2 / variance) if variance > 0 else np.inf
+    return float(trials.before.fit.model.sigma**2 / variance)

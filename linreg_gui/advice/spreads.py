@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.advice.case import Case, Variable
-from linreg_gui.advice.finding import UPPER, Evidence
+from linreg_gui.advice.finding import HINT, UPPER, Evidence
 from linreg_gui.arrays import Bools, Floats
 from linreg_gui.model.expression import Expr, label
 from linreg_gui.stats.distributions import chi2_p_value
@@ -62,6 +62,11 @@ def spreads(case: Case) -> list[Spread]:
     found = [_along(numbers[k], scores[k], squares) for k in leaders]
     found += [_between(case, category, squares) for category in case.categories]
     return sorted(filter(None, found), key=lambda each: (each.evidence.p, -each.evidence.size))
+
+
+def is_even(case: Case) -> bool:
+    """Whether there is not even a hint of unequal spread."""
+    return not case.fit.testable or not any(each.evidence.shows(HINT) for each in spreads(case))
 
 
 def _squares(case: Case, probes: int) -> _Squares | None:

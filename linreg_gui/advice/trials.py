@@ -14,13 +14,16 @@ from linreg_gui.advice.finding import Remedy
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, numbers
 from linreg_gui.errors import LinregError
-from linreg_gui.model.expression import ROW, Call, Expr, Name, Number, call, label
+from linreg_gui.model.expression import ROW, Expr, Name, Number, call, columns_in, label
+from linreg_gui.model.inverse import invert
 from linreg_gui.model.spec import Errors, ModelSpec
 from linreg_gui.stats.covariance import uncertainty
 from linreg_gui.stats.exact import fit_without_errors
 from linreg_gui.stats.problem import Problem, prepare
+from linreg_gui.stats.sample import LeftOut
 
 MOST_ROWS = 20_000
+_NO_ROWS = np.empty(0, int)
 _RUN = 50  # a sample of a sequence is made of runs, so that neighbours stay neighbours
 _MOST_WORK = 2e10  # rows × columns² for all the trials of one review
 
@@ -52,10 +55,20 @@ class Trials:
             self._tried[spec] = self._fit(spec)
         return self._tried[spec]
 
-    def problem(self, spec: ModelSpec) -> Problem:
-        whole, rows = self.case.problem, self._rows
-        if rows is None:
-            return prepare(whole.dataset, spec, whole.omitted)
+    @property
+    def is_sampled(self) -> bool:
+        return self._rows is not None
+
+    def without(self, rows: Ints) -> Case | None:
+        """The model as it stands, less some rows of the dataset."""
+        return self._fit(self.case.spec, rows)
+
+    def problem(self, spec: ModelSpec, without: Ints = _NO_ROWS) -> Problem:
+        whole = self.case.problem
+        if self._rows is None:
+            more = [LeftOut("on trial", without)] if len(without) else []
+            return prepare(whole.dataset, spec, (*whole.omitted, *more))
+        rows = np.setdiff1d(self._rows, without, assume_unique=True)
         picked = (whole.dataset[name] for name in spec.columns)
         columns = (Column(each.name, each.kind, each.values[rows], each.levels) for each in picked)
         return prepare(Dataset((*columns, numbers(label(ROW), rows + 1))), spec)
@@ -82,18 +95,25 @@ class Trials:
     @cached_property
     def responses(self) -> tuple[Remedy, ...]:
         """The usual rungs of the Box-Cox ladder that the response allows, likeliest first."""
-        spec, y = self.case.spec, self.case.problem.y
-        response, low, high = spec.formula.response, float(y.min()), float(y.max())
-        if low < 0 or not isinstance(response, Name) or self.case.fit.n < 8 or is_binary(y):
+        problem, formula = self.case.problem, self.case.spec.formula
+        if problem.n < 8 or is_binary(problem.y) or _turned_back(problem, problem.y[:1]) is None:
             return ()
-        options: list[Expr] = [call("sqrt", response), call("^", response, Number(2))]
-        if low > 0:
-            options = [call("log", response), *options, call("/", Number(1), response)]
-        elif high > 10:
-            options.insert(1, call("log1p", response))
+        y = Name(columns_in(formula.response)[0])
+        values = problem.used(problem.dataset[y.name].values)
+        options: list[Expr] = [y]
+        if values.min() > 0:
+            options += [call("log", y), call("sqrt", y), call("/", Number(1), y)]
+        elif values.min() == 0:
+            options += [call("sqrt", y), call("log1p", y)]
+        if len(options) > 1:
+            options.append(call("^", y, Number(2)))
         return tuple(
-            Remedy(f"Use {label(each)}", spec.but(formula=spec.formula.with_response(each)))
+            Remedy(
+                f"Use {label(each)}" + " itself" * (each == y),
+                problem.spec.but(formula=formula.with_response(each)),
+            )
             for each in options
+            if each != formula.response
         )
 
     @cached_property
@@ -107,13 +127,13 @@ class Trials:
         order = problem.sequence
         return problem.sample.rows[np.sort(places if order is None else order[places])]
 
-    def _fit(self, spec: ModelSpec) -> Case | None:
+    def _fit(self, spec: ModelSpec, without: Ints = _NO_ROWS) -> Case | None:
         try:
             with progress.quietly():
-                fit = fit_without_errors(self.problem(spec))
+                fit = fit_without_errors(self.problem(spec, without))
         except LinregError:
             return None
-        keeps_rows = fit.n == min(self.case.fit.n, MOST_ROWS)
+        keeps_rows = fit.n >= min(self.case.fit.n, MOST_ROWS) - len(without)
         return Case(fit) if keeps_rows and fit.df_residual > 1 else None
 
 
@@ -124,23 +144,19 @@ def is_binary(values: Floats) -> bool:
 
 def misfit(case: Case) -> float:
     """The BIC of the response column itself, so that it compares across transforms of it."""
-    fit, response = case.fit, case.spec.formula.response
+    fit, y = case.fit, case.problem.y
     if fit.model.perfect:
         return -np.inf
-    stretch = 0.0  # the log of the transform's Jacobian
-    y = case.problem.y
-    match response:
-        case Call("log" | "log1p", (Name(),)):
-            stretch = -float(y.sum())
-        case Call("sqrt", (Name(),)):
-            stretch = -float(np.log(2 * _off_zero(y)).sum())
-        case Call("/", (Number(1), Name())):
-            stretch = 2 * float(np.log(np.abs(y)).sum())
-        case Call("^", (Name(), Number(2))):
-            stretch = float(np.log(2 * np.sqrt(_off_zero(y))).sum())
-    return float(fit.n * np.log(fit.rss / fit.n) - 2 * stretch + fit.rank * np.log(fit.n))
+    bic = float(fit.n * np.log(fit.rss / fit.n) + fit.rank * np.log(fit.n))
+    if isinstance(case.spec.formula.response, Name):
+        return bic
+    # A root is infinitely steep at 0, so the least value takes the slope of its neighbour.
+    at, step = np.maximum(y, y[y > y.min()].min()), 1e-7 * np.ptp(y)
+    ends = _turned_back(case.problem, np.stack([at, at + step]))
+    with np.errstate(all="ignore"):
+        stretch = 0.0 if ends is None else np.log(np.abs(ends[1] - ends[0]) / step).sum()
+    return bic + 2 * float(stretch) if np.isfinite(stretch) else bic
 
 
-def _off_zero(values: Floats) -> Floats:
-    """A zero stands for something below the least value seen."""
-    return np.maximum(values, float(values[values > 0].min()) / 2)
+def _turned_back(problem: Problem, values: Floats) -> Floats | None:
+    return invert(problem.spec.formula.response, values, problem.design.learned)

@@ -46,7 +46,7 @@ def report_figures(fit: Fit) -> list[Figure]:
 
 def overview_figures(residuals: Residuals) -> list[Figure]:
     makers: list[Callable[[Residuals], Figure]] = [residual_figure, quantile_figure, spread_figure]
-    if residuals.fit.factor is not None:
+    if residuals.has_influence:
         makers.append(leverage_figure)
     return [make(residuals) for make in makers]
 
@@ -65,7 +65,7 @@ def spread_figure(residuals: Residuals, against: Expr | None = None) -> Figure:
     return Figure(
         "Scale-location" + ("" if against is None else f", by {across.name}"),
         across.axis,
-        Axis("√|standardised residual|"),
+        Axis("√|std. residual|"),
         (residuals.cloud(across.used, y), _middle(across, y), residuals.labels(across.used, y)),
         "Healthy: a level line. If it climbs or falls, so does the spread of the errors.",
     )
@@ -99,7 +99,7 @@ def autocorrelation_figure(residuals: Residuals) -> Figure:
     return Figure(
         "Autocorrelation",
         Axis("Rows apart (lag)"),
-        Axis("Correlation of the residuals", range=(-limit, limit)),
+        Axis("Correlation", range=(-limit, limit)),
         (
             Band(np.array([0.4, len(found) + 0.6]), -reach, reach, name="95% by chance"),
             Bars(lags - 0.3, lags + 0.3, found),

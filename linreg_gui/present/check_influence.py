@@ -54,9 +54,9 @@ def cook_figure(residuals: Residuals) -> Figure:
         layers.append(Rule(y=COOK_TOLERANCE, colour=Tone.ALERT, name="Tolerance"))
     layers += [residuals.cloud(x, y), residuals.labels(x, y, pulls(fit).positions[:_NAMED])]
     return Figure(
-        "Cook's distance",
+        "Each row's pull on the fit",
         Axis("Row"),
-        Axis("How far the fit moves without the row"),
+        Axis("Cook's distance"),
         tuple(layers),
         f"Healthy: no row towers over the others, or reaches {COOK_TOLERANCE:g}.",
     )

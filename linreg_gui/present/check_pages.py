@@ -65,7 +65,7 @@ def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
     predictors = residuals.case.predictors if by_predictor else ()
     wishes = (against, finding.culprit, *predictors)
     against = next((each for each in wishes if each in predictors), None)
-    if finding.check is Check.INFLUENCE and _has_influence(residuals):
+    if finding.check is Check.INFLUENCE and residuals.has_influence:
         found = sensitivity(fit, finding.rows) if len(finding.rows) else None
         matter = None if found is None else sensitivity_table(fit, found)
         tables = [influential_table(residuals.fit), matter, *tables]
@@ -83,16 +83,12 @@ def check_figures(residuals: Residuals, check: Check, against: Expr | None) -> l
     if check is Check.NORMALITY:
         return [quantile_figure(residuals), histogram_figure(residuals)]
     if check is Check.INFLUENCE:
-        makers = (leverage_figure, cook_figure) if _has_influence(residuals) else ()
+        makers = (leverage_figure, cook_figure) if residuals.has_influence else ()
         return [make(residuals) for make in makers]
     if spec.cluster is None:
         return [plots.order_figure(residuals), plots.autocorrelation_figure(residuals)]
     second = plots.autocorrelation_figure if spec.is_sequence else plots.order_figure
     return [plots.group_figure(residuals, spec.cluster), second(residuals)]
-
-
-def _has_influence(residuals: Residuals) -> bool:
-    return residuals.fit.factor is not None and residuals.fit.df_residual > 1
 
 
 def _overlap_figures(fit: Fit) -> list[Figure]:

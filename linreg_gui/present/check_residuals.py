@@ -49,6 +49,11 @@ class Residuals:
     def title(self) -> str:
         return "Residual" if self.fit.problem.weights is None else "Weighted residual"
 
+    @property
+    def has_influence(self) -> bool:
+        """Whether a row can be left out of a least-squares fit, and still leave it an error."""
+        return self.fit.factor is not None and 0 < self.fit.rank < self.fit.n - 1
+
     @cached_property
     def worst(self) -> Ints:
         """Positions of the few largest, if they are large."""

@@ -19,7 +19,7 @@ _METHODS = {
     Check.INFLUENCE: "A move is a DFBETAS: the change in an estimate when one row is left out.",
     Check.COLLINEARITY: "A predictor's own powers and interactions are not counted.",
 }
-_RULE = "A problem reaches its tolerance with p < 0.01; a fine one is under it even at most."
+_RULE = "Problem: the size reaches the tolerance, and p < 0.01. Fine: “at most” is under it."
 
 
 def verdict_word(finding: Finding) -> str:
@@ -64,11 +64,11 @@ def influential_table(fit: Fit) -> Table:
         Field("Leverage", measures.leverage, _three, "How unusual its predictors are, 0 to 1."),
         Field("Studentised", measures.student_residual, _three, "Its residual, in SDs."),
         Field("Move (SEs)", moves, _three, "The most that an estimate moves without the row."),
-        words("Moves most", moved, "The estimate that moves."),
+        Field("Moves most", moved, tip="The estimate that moves."),
     )
     note = "Select lines to mark those rows in every plot. No row is ever removed for you."
     return Table("Most influential rows", fields, note, rows)
 
 
 def _three(value: float) -> str:
-    return show.number(value, 3)
+    return f"{value:,.3f}" if 0.001 <= abs(value) < 1000 else show.number(value, 3)

@@ -29,8 +29,12 @@ from linreg_gui.ui.widgets import (
     with_role,
 )
 
-_SHOWN_REMEDIES = 3
+_MOST_BUTTONS = 3
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+
+
+def _asks(finding: Finding) -> bool:
+    return any(each.declares for each in finding.remedies)
 
 
 class Card(QFrame):
@@ -47,30 +51,28 @@ class Card(QFrame):
         with_role(self, "card").setLayout(column(*parts, spacing=2, margins=(8, 5, 8, 5)))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self._is_quiet = self._is_problem = False
+        self._finding: Finding | None = None
 
     def show_finding(self, finding: Finding, buttons: list[QPushButton]) -> None:
+        self._finding = finding
         self.line.show_finding(finding)
-        self._message.setText(finding.message)
-        asks = any(each.declares for each in finding.remedies)
-        self._consequence.setText(
-            finding.consequence if asks else finding.caveat or finding.consequence
-        )
-        self._is_problem = (
-            asks or finding.answered or (finding.verdict is Verdict.PROBLEM and not finding.caveat)
-        )
-        self._is_quiet = not finding.consequence
-        with_role(self._message, "small" if self._is_quiet else "")
+        with_role(self._message, "" if finding.consequence else "small").setText(finding.message)
+        caveat = "" if _asks(finding) else finding.caveat
+        self._consequence.setText(caveat or finding.consequence)
         self.buttons.hold(buttons)
-        tip = (
-            f"{verdict_word(finding).capitalize()}. {finding.text}\nClick for plots and statistics."
-        )
-        described(self, finding.title, tip)
+        word = verdict_word(finding).capitalize()
+        described(self, finding.title, f"{word}. {finding.text}\nClick for plots and statistics.")
 
     def condense(self, level: int) -> None:
-        """At 1, only a firm problem keeps its consequence. At 2, a quiet card is one line."""
-        self._message.setVisible(level < 2 or not self._is_quiet)
-        self._consequence.setVisible(not self._is_quiet and (level < 1 or self._is_problem))
+        """Levels 1 to 3 give up further remedies, then asides, then an all-clear's words."""
+        if (finding := self._finding) is None:
+            return
+        is_firm = finding.verdict is Verdict.PROBLEM and not finding.caveat
+        matters = is_firm or finding.answered or _asks(finding)
+        few = 1 + bool(len(finding.rows))
+        self.buttons.show_first(few if level >= 1 and not _asks(finding) else _MOST_BUTTONS)
+        self._consequence.setVisible(bool(finding.consequence) and (level < 2 or matters))
+        self._message.setVisible(bool(finding.consequence) or level < 3)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton and self.rect().contains(
@@ -121,7 +123,7 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
 
     def _buttons(self, finding: Finding) -> list[QPushButton]:
         """A provisional finding's remedies wait on its page, so that the cause is mended first."""
-        remedies = finding.remedies[:_SHOWN_REMEDIES]
+        remedies = finding.remedies
         if finding.caveat:
             remedies = tuple(each for each in remedies if each.declares)
         buttons = [remedy_button(self, finding, each, self._preview) for each in remedies]
@@ -139,7 +141,7 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
         assert layout is not None
         layout.activate()
         room = self._area.size()
-        for level in range(3):
+        for level in range(4):
             for card in self.cards.values():
                 card.condense(level)
             if self._stack_of_cards.heightForWidth(room.width()) <= room.height():

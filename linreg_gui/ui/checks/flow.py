@@ -15,6 +15,7 @@ class Flow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._held: Sequence[QWidget] = ()
+        self._shown: Sequence[QWidget] = ()
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -26,8 +27,13 @@ class Flow(QWidget):
         self._held = widgets
         for widget in widgets:
             widget.setParent(self)
-            widget.show()
         self.setVisible(bool(widgets))
+        self.show_first(len(widgets))
+
+    def show_first(self, count: int) -> None:
+        self._shown = self._held[:count]
+        for index, widget in enumerate(self._held):
+            widget.setVisible(index < count)
         self.updateGeometry()
         self._arrange()
 
@@ -41,12 +47,12 @@ class Flow(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        for widget, place in zip(self._held, self._places(self.width()), strict=True):
+        for widget, place in zip(self._shown, self._places(self.width()), strict=True):
             widget.setGeometry(place)
 
     def _places(self, width: int) -> Iterator[QRect]:
         x, y = 0, 2
-        for widget in self._held:
+        for widget in self._shown:
             size = widget.sizeHint().boundedTo(QSize(width, 1 << 20))
             if x and x + size.width() > width:
                 x, y = 0, y + size.height() + _GAP

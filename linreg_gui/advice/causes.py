@@ -1,0 +1,56 @@
+"""One fault can fake others. Those that it may be faking are marked as provisional."""
+
+from dataclasses import replace
+
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.curves import curves
+from linreg_gui.advice.finding import HINT, Check, Finding, Verdict
+from linreg_gui.advice.naming import rows_text
+from linreg_gui.advice.normality import looks_mixed
+from linreg_gui.advice.outliers import outliers
+from linreg_gui.advice.spreads import is_even
+from linreg_gui.advice.trials import Trials
+
+_FEW_ROWS = 5
+
+
+def with_caveats(findings: dict[Check, Finding], case: Case, trials: Trials) -> list[Finding]:
+    caveats = _from_rows(findings, case, trials)
+    # To bend or reweight the model around a slip would only hide it.
+    findings = findings | {check: replace(findings[check], remedies=()) for check in caveats}
+    if findings[Check.LINEARITY].verdict is Verdict.PROBLEM and Check.LINEARITY not in caveats:
+        faked = [Check.INDEPENDENCE, Check.NORMALITY, Check.EQUAL_VARIANCE]
+        if findings[Check.INFLUENCE].verdict is Verdict.PROBLEM and case.fit.leverage.max() < 1:
+            faked.append(Check.INFLUENCE)
+        caveats = dict.fromkeys(faked, "The missed curve can cause this, so mend that first.")
+    spread = findings[Check.EQUAL_VARIANCE]
+    is_uneven = spread.verdict is Verdict.PROBLEM or spread.answered
+    if is_uneven and Check.EQUAL_VARIANCE not in caveats and looks_mixed(case):
+        caveats.setdefault(Check.NORMALITY, "The unequal spread can cause this.")
+    return [
+        replace(finding, caveat=caveats.get(check, "")) if _shows(finding) else finding
+        for check, finding in findings.items()
+    ]
+
+
+def _shows(finding: Finding) -> bool:
+    return finding.verdict is not Verdict.FINE and bool(finding.consequence)
+
+
+def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> dict[Check, str]:
+    """A slip of the keyboard can bend a line and fan out its residuals."""
+    influence = findings[Check.INFLUENCE]
+    suspects = [c for c in (Check.LINEARITY, Check.EQUAL_VARIANCE) if _shows(findings[c])]
+    few = 0 < len(influence.rows) <= min(_FEW_ROWS, case.fit.n / 10)
+    if influence.verdict is not Verdict.PROBLEM or not suspects or not few:
+        return {}
+    if not len(outliers(case, HINT)) or (rest := trials.without(influence.rows)) is None:
+        return {}
+    # Fewer rows alone can blur a fault. It must also have lost much of its size.
+    half = findings[Check.LINEARITY].evidence[0].size / 2 if Check.LINEARITY in suspects else 0
+    left = [each.evidence for each in curves(rest)] if half and rest.fit.testable else []
+    gone = [Check.EQUAL_VARIANCE] if is_even(rest) else []
+    if half and not any(each.shows(HINT) or each.size > half for each in left):
+        gone += [Check.LINEARITY, Check.NORMALITY]
+    names = rows_text(case.problem.dataset, influence.rows, 2)
+    return dict.fromkeys(gone, f"This seems to come from {names}, so look there first.")

@@ -1,0 +1,58 @@
+"""Seeded tables with one known fault or none, for the tests and the calibration benchmark."""
+
+import numpy as np
+from scipy.signal import lfilter
+
+from linreg_gui.advice.review import review
+from linreg_gui.data.dataset import dataset_of
+from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.stats.fit import fit
+
+FORMULA = "y ~ a + b + c + kind"
+ASSUMPTIONS = ("linearity", "independence", "normality", "equal_variance")
+SHAPES = {"square": lambda a, b: a * a, "log": lambda a, b: np.log(b), "cube": lambda a, b: a**3}
+
+
+def fitted(columns, formula, **options):
+    dataset = dataset_of(columns)
+    return fit(dataset, ModelSpec(parse_formula(formula, dataset.names), **options))
+
+
+def findings(columns, formula=FORMULA, **options):
+    return by_check(fitted(columns, formula, **options))
+
+
+def by_check(result):
+    return {each.check.value: each for each in review(result)}
+
+
+def after(result, remedy):
+    return fit(result.problem.dataset, remedy.spec)
+
+
+def table(seed, n, curve=0.0, shape="square", ratio=1.0, errors="normal", correlation=0.0):
+    """A normal, a skewed and a uniform predictor, a category of three, and errors of SD 1.
+
+    `curve` is the root mean square of what a straight fit misses, `ratio` the spread at the 90th
+    percentile of `a` over that at the 10th, and `correlation` that of neighbouring errors.
+    """
+    random = np.random.default_rng([seed, n])
+    a = random.normal(size=n)
+    b = np.exp(0.6 * (0.4 * a + 0.9 * random.normal(size=n)))
+    c = random.uniform(0, 10, n)
+    kind = random.permutation(np.arange(n) % 3)
+    noise = {
+        "normal": lambda: random.normal(size=n),
+        "exponential": lambda: random.exponential(size=n) - 1,
+        "t30": lambda: random.standard_t(30, n) * np.sqrt(28 / 30),
+    }[errors]()
+    noise = lfilter([np.sqrt(1 - correlation**2)], [1, -correlation], noise)
+    noise *= ratio ** (a / (2 * 1.2816))
+    y = 20 + a + b + 0.3 * c + 0.8 * kind + noise
+    if curve:
+        straight = np.column_stack([np.ones(n), a, b, c, kind == 1, kind == 2])
+        bend = SHAPES[shape](a, b)
+        missed = bend - straight @ np.linalg.lstsq(straight, bend)[0]
+        y += curve * bend / missed.std()
+    return {"y": y, "a": a, "b": b, "c": c, "kind": np.array(["p", "q", "r"])[kind]}

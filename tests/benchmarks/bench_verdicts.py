@@ -1,0 +1,130 @@
+"""How often the verdicts are right on seeded tables, and how long they take.
+
+Run as `python -m tests.benchmarks.bench_verdicts [calibration] [speed]`. It fails if the
+calibration misses a target. The tables are those of tests/advice/simulation.py, declared to be
+in order so that independence is judged too.
+"""
+
+import sys
+import time
+import tracemalloc
+from functools import partial
+
+import numpy as np
+
+from linreg_gui.advice.review import review
+from tests.advice.simulation import ASSUMPTIONS, FORMULA, after, by_check, fitted, table
+
+CLEAN_SETS, FAULTY_SETS, LONG_SETS = 1000, 300, 3
+LARGE = [
+    ("Square of 0.7 SD", "linearity", {"curve": 0.7}),
+    ("Logarithm of 0.7 SD", "linearity", {"curve": 0.7, "shape": "log"}),
+    ("Cube of 0.7 SD", "linearity", {"curve": 0.7, "shape": "cube"}),
+    ("Spread ratio 4", "equal_variance", {"ratio": 4}),
+    ("Exponential errors", "normality", {"errors": "exponential"}),
+    ("Correlation 0.6", "independence", {"correlation": 0.6}),
+]
+TRIVIAL = [
+    ("Square of 0.03 SD", {"curve": 0.03}),
+    ("Spread ratio 1.1", {"ratio": 1.1}),
+    ("t errors with 30 df", {"errors": "t30"}),
+    ("Correlation 0.02", {"correlation": 0.02}),
+]
+
+
+def fits(sets, n, **fault):
+    return (fitted(table(seed, n, **fault), FORMULA, in_order=True) for seed in range(sets))
+
+
+def alarms(result):
+    found = by_check(result)
+    return any(found[check].verdict == "problem" for check in ASSUMPTIONS)
+
+
+def is_cleared(result, finding):
+    remedies = finding.remedies
+    return bool(remedies) and by_check(after(result, remedies[0]))["linearity"].verdict != "problem"
+
+
+def calibration():
+    """Lines of (table, rows, what is counted, outcomes, least share, most share)."""
+    for n in (30, 100, 200, 1000, 5000):
+        outcomes = [alarms(each) for each in fits(CLEAN_SETS, n)]
+        yield "Clean", n, "any of the four says problem", outcomes, 0, 0.05
+    for name, check, fault in LARGE:
+        judged = [(each, by_check(each)[check]) for each in fits(FAULTY_SETS, 200, **fault)]
+        outcomes = [finding.verdict == "problem" for _, finding in judged]
+        yield name, 200, f"{check.replace('_', ' ')} says problem", outcomes, 0.95, 1
+        if check == "linearity":
+            outcomes = [is_cleared(*each) for each in judged]
+            yield name, 200, "the first remedy clears it", outcomes, 0.9, 1
+    for name, fault in TRIVIAL:
+        for n in (300_000, 2_000_000):
+            outcomes = [alarms(each) for each in fits(LONG_SETS, n, **fault)]
+            yield name, n, "any of the four says problem", outcomes, 0, 0
+
+
+def print_calibration():
+    print("| Table | Rows | Counted | Sets | Share | Target |\n|---|--:|---|--:|--:|--:|")
+    met = True
+    for name, n, counted, outcomes, least, most in calibration():
+        share = np.mean(outcomes)
+        target = f"at least {least:.0%}" if least else f"at most {most:.0%}" if most else "none"
+        print(f"| {name} | {n:,} | {counted} | {len(outcomes):,} | {share:.1%} | {target} |")
+        met &= least <= share <= most
+    return met
+
+
+def standard_table(n):
+    random = np.random.default_rng(0)
+    x, kind = random.normal(size=(20, n)), random.integers(0, 5, n)
+    y = np.linspace(1, -1, 20) @ x + 0.5 * kind + random.normal(size=n)
+    columns = {f"x{k}": values for k, values in enumerate(x)}
+    return {"y": y, **columns, "kind": np.array(list("abcde"))[kind]}
+
+
+def peer_checks(columns):
+    """The nearest tests in statsmodels, from a finished fit. They give no verdict or remedy."""
+    import statsmodels.api as sm
+    from statsmodels.stats import diagnostic, outliers_influence, stattools
+
+    dummies = [columns["kind"] == level for level in "bcde"]
+    x = sm.add_constant(np.column_stack([columns[f"x{k}"] for k in range(20)] + dummies))
+    result = sm.OLS(columns["y"], x).fit()
+    start = time.perf_counter()
+    diagnostic.linear_reset(result)
+    diagnostic.het_breuschpagan(result.resid, x)
+    stattools.jarque_bera(result.resid)
+    stattools.durbin_watson(result.resid)
+    outliers_influence.OLSInfluence(result).cooks_distance  # noqa: B018
+    np.linalg.inv(np.corrcoef(x[:, 1:].T))
+    return time.perf_counter() - start
+
+
+def our_checks(columns):
+    result = fitted(columns, "y ~ .")
+    start = time.perf_counter()
+    review(result)
+    return time.perf_counter() - start
+
+
+def print_speed():
+    print("| Rows | Six verdicts | statsmodels | Ratio | Peak memory |\n|--:|--:|--:|--:|--:|")
+    for n in (1000, 100_000, 1_000_000):
+        columns = standard_table(n)
+        runs = (partial(our_checks, columns), partial(peer_checks, columns))
+        ours, theirs = (min(run() for _ in range(2)) for run in runs)
+        result = fitted(columns, "y ~ .")
+        tracemalloc.start()
+        review(result)
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        print(f"| {n:,} | {ours:.3f} s | {theirs:.3f} s | {theirs / ours:.1f}x | {peak:.0f} MB |")
+
+
+if __name__ == "__main__":
+    wanted = sys.argv[1:] or ["calibration", "speed"]
+    if "speed" in wanted:
+        print_speed()
+    if "calibration" in wanted and not print_calibration():
+        sys.exit("A target was missed.")
