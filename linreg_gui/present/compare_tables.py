@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from linreg_gui.data.reading import counted
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.project.choosing import FitOf, compare_models, models_of
+from linreg_gui.project.choosing import FitOf, compare_models, models_of, was_selected
 from linreg_gui.project.project import Project
 from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.comparison import Comparison
@@ -47,10 +48,9 @@ def side_by_side(found: Comparison) -> list[Table]:
 def description(model: Project) -> str:
     """“y ~ x; Lasso; weights 1/x; 2 rows excluded”."""
     assert model.spec is not None
-    excluded = [f"{len(model.excluded):,} excluded"] if len(model.excluded) else []
-    return "; ".join(
-        [show.shortened(model.spec.formula.text, 300), *_options(model.spec), *excluded]
-    )
+    more = [f"{counted(len(model.excluded), 'row')} excluded"] if len(model.excluded) else []
+    more += ["terms selected from the data, so it looks better than it is"] * was_selected(model)
+    return "; ".join([show.shortened(model.spec.formula.text, 300), *_options(model.spec), *more])
 
 
 def verdict(found: Comparison) -> list[str]:
@@ -156,7 +156,7 @@ def _nested_table(found: Comparison, where: str) -> Table:
         words("From", smaller),
         words("To", larger),
         Field("Added", [test.df for test in tests], show.count, "The number of coefficients."),
-        Field("R² change", [test.r_squared_change for test in tests], show.brief),
+        Field("R² change", [test.r_squared_change for test in tests], "{:.4f}".format),
         Field("F", [test.f for test in tests]),
         Field("Residual df", [test.df_residual for test in tests], show.count),
         Field("p", [test.p for test in tests], show.p_value),

@@ -3,7 +3,6 @@
 import numpy as np
 
 from linreg_gui.advice.naming import row_names
-from linreg_gui.model.expression import label
 from linreg_gui.model.spec import Method
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Rule, Tone
@@ -29,7 +28,7 @@ def method_figures(fit: Fit) -> list[Figure]:
     used = []
     if details.penalty:
         used = [Rule(x=float(np.log10(details.penalty)), slope=np.inf, colour=Tone.INK, name=name)]
-    return [_path_figure(fit, tuning, details.penalty, used), _error_figure(fit, tuning, used)]
+    return [_path_figure(fit, tuning, details.penalty, used), _error_figure(tuning, used)]
 
 
 def _path_figure(fit: Fit, tuning: Tuning, penalty: float, used: list[Rule]) -> Figure:
@@ -49,11 +48,11 @@ def _path_figure(fit: Fit, tuning: Tuning, penalty: float, used: list[Rule]) -> 
     caption += "." if fit.spec.method is Method.RIDGE else ", and drops the weakest first."
     if len(order) > _MOST_PATHS:
         caption += f" The {_MOST_PATHS} largest of {len(order):,} are drawn."
-    y_axis = Axis(f"Change in {label(fit.spec.formula.response)} for one SD")
+    y_axis = Axis("Estimate for one SD")
     return Figure("Coefficient path", _PENALTY, y_axis, (*layers, *used), caption)
 
 
-def _error_figure(fit: Fit, tuning: Tuning, used: list[Rule]) -> Figure:
+def _error_figure(tuning: Tuning, used: list[Rule]) -> Figure:
     x, rmse, best = (
         np.log10(tuning.penalties),
         np.sqrt(tuning.mse),
@@ -71,7 +70,7 @@ def _error_figure(fit: Fit, tuning: Tuning, used: list[Rule]) -> Figure:
         f"{show.brief(tuning.penalties[tuning.best])}, and within one standard error of that up "
         f"to {show.brief(tuning.penalties[tuning.cautious])}."
     )
-    y_axis = Axis(f"Held-out RMSE of {label(fit.spec.formula.response)}")
+    y_axis = Axis("Held-out RMSE")
     return Figure("Choosing the penalty", _PENALTY, y_axis, layers, caption)
 
 

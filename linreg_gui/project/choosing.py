@@ -1,5 +1,6 @@
 """Comparing a project's models, and the edits that choose among them."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -15,6 +16,8 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection import Criterion, Direction, Selection, select
 
 PRESENT = "Present model"
+_SELECTED = "Terms chosen by"
+_RESULT = re.compile("From .* ~ ")  # the label of a column that was added from a fit
 FitOf = Callable[[Project], Fit]
 
 
@@ -56,13 +59,13 @@ def suggest(
     project: Project, direction: Direction, criterion: Criterion, among: Among
 ) -> Selection:
     assert project.spec is not None
-    derived = set(columns_in(project.spec.formula.response))
-    own = set(derived)
-    for name, text in project.computed:
-        if derived.intersection(columns_in(parse_expression(text))):
-            derived.add(name)
     problem = prepare(project.dataset, project.spec, project.omitted)
-    return select(problem, direction, criterion, among, derived - own)
+    own = set(columns_in(project.spec.formula.response))
+    return select(problem, direction, criterion, among, _giving_away(project, own) - own)
+
+
+def was_selected(project: Project) -> bool:
+    return any(each.startswith(_SELECTED) for each in project.remedies)
 
 
 def applying(project: Project, selection: Selection) -> Project:
@@ -70,11 +73,24 @@ def applying(project: Project, selection: Selection) -> Project:
     assert project.spec is not None
     spec = with_options(project.spec.but(formula=selection.formula), start=None)
     note = (
-        f"Terms chosen by {selection.direction} selection on {selection.criterion.upper()}, "
+        f"{_SELECTED} {selection.direction} selection on {selection.criterion.upper()}, "
         "so the p-values and intervals are optimistic"
     )
     before = project.keeping() if project.spec.formula.terms else project
     return replace(before, spec=spec, remedies=(*project.remedies, note))
+
+
+def _giving_away(project: Project, response: set[str]) -> set[str]:
+    """The columns that hold the response in another form, or the results of a fit."""
+    sources = {name: columns_in(parse_expression(text)) for name, text in project.computed}
+    found = response | {each.name for each in project.dataset.columns if _RESULT.match(each.label)}
+    for name in reversed(sources):
+        if name in found and len(sources[name]) == 1:
+            found.update(sources[name])
+    for name in sources:
+        if found.intersection(sources[name]):
+            found.add(name)
+    return found
 
 
 def _fit_all(models: Mapping[str, Project], fit_of: FitOf) -> tuple[dict[str, Fit], dict[str, str]]:

@@ -6,11 +6,12 @@ A tall table is reduced to cross-products. One with more columns than rows is ke
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Bools, Floats, Ints
 
 _DAMPING = 1e-12  # keeps redundant columns solvable; further steps take its bias out again
 
@@ -63,9 +64,7 @@ class CrossLoss:
         return self.cross[-1, :-1]
 
     def times(self, active: Ints, coefficients: Floats) -> Floats:
-        if 3 * len(active) < len(self.cross):
-            return coefficients @ self.cross[active, :-1]
-        return np.bincount(active, coefficients, len(self.cross)) @ self.cross[:, :-1]
+        return _combination(self.cross, active, coefficients)[:-1]
 
     def gram(self, active: Ints) -> Floats:
         return self.cross[active][:, active]
@@ -99,8 +98,7 @@ class RowLoss:
         return RowLoss(lines, shares, centre, float(weights.sum()), pull)
 
     def times(self, active: Ints, coefficients: Floats) -> Floats:
-        fitted = coefficients @ self.lines[active] - coefficients @ self.centre[active]
-        return self.lines[:-1] @ (self.shares * fitted)
+        return self.lines[:-1] @ (self.shares * self._fitted(active, coefficients))
 
     def gram(self, active: Ints) -> Floats:
         root = self._root(active)
@@ -115,20 +113,46 @@ class RowLoss:
     def solve(self, active: Ints, ridge: float, right: Floats) -> Floats:
         if len(active) <= len(self.shares) or ridge == 0:
             return _damped_solve(self.gram(active), ridge, right)
-        root = self._root(active)  # Woodbury's identity: a system of the size of the rows
-        kernel = root.T @ root
+        # Woodbury's identity: a system of the size of the rows.
+        kernel, roots = self._kernel(active), np.sqrt(self.shares)
         ridge = max(ridge, _DAMPING * np.trace(kernel))
-        kernel[np.diag_indices_from(kernel)] += ridge
-        return (right - root @ np.linalg.solve(kernel, right @ root)) / ridge
+        dual = roots * _damped_solve(kernel, ridge, roots * self._fitted(active, right))
+        back: Floats = (self.lines @ dual - self.centre * dual.sum())[active]
+        return (right - back) / ridge
 
     def squared_errors(self, offsets: Floats, path: Floats) -> Floats:
         residuals = self.lines[-1] - offsets[:, None] - path @ self.lines[:-1]
         errors: Floats = self.weight * residuals**2 @ self.shares
         return errors
 
+    def _fitted(self, active: Ints, coefficients: Floats) -> Floats:
+        return _combination(self.lines, active, coefficients) - coefficients @ self.centre[active]
+
+    def _kernel(self, active: Ints) -> Floats:
+        """Between the rows. Few columns come or go between calls, so it is kept and updated."""
+        (included, kernel), wanted = self._last_kernel, np.zeros(len(self.lines), bool)
+        wanted[active] = True
+        come, gone = (
+            self._root(np.flatnonzero(at)) for at in (wanted > included, wanted < included)
+        )
+        kernel += come.T @ come - gone.T @ gone
+        included[:] = wanted
+        return kernel.copy()
+
+    @cached_property
+    def _last_kernel(self) -> tuple[Bools, Floats]:
+        return np.zeros(len(self.lines), bool), np.zeros((len(self.shares),) * 2)
+
     def _root(self, active: Ints) -> Floats:
         root: Floats = (self.lines[active] - self.centre[active, None]) * np.sqrt(self.shares)
         return root
+
+
+def _combination(lines: Floats, active: Ints, coefficients: Floats) -> Floats:
+    """Of some lines. Where they are many, picking them out costs more than it saves."""
+    if 3 * len(active) < len(lines):
+        return coefficients @ lines[active]
+    return np.bincount(active, coefficients, len(lines)) @ lines
 
 
 def _damped_solve(gram: Floats, ridge: float, right: Floats) -> Floats:

@@ -86,6 +86,7 @@ def _descend(
 
 def _ridge_path(loss: Loss, penalties: Floats) -> Floats:
     """One eigendecomposition serves every penalty."""
+    progress.check()
     values, vectors = np.linalg.eigh(loss.gram(np.arange(len(loss.pull))))
     kept = values > _NOISE * values.max(initial=0)
     along = (loss.pull @ vectors) * kept / (np.where(kept, values, 1) + penalties[:, None])

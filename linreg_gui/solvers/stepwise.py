@@ -17,8 +17,9 @@ Change = tuple[float, int]  # of the residual sum of squares, and of the rank
 class Growing:
     """Starts from no columns. What is in the model is projected out of all the others."""
 
-    def __init__(self, lines: Floats, y: Floats) -> None:
-        """`lines` has one line for each column."""
+    def __init__(self, lines: Floats, y: Floats, independent: bool) -> None:
+        """One line for each column. If all are `independent`, however little one adds is real."""
+        self._least = 1e-13 if independent else _NEW
         lengths = np.linalg.norm(lines, axis=1, keepdims=True)
         self._lines, self._y = lines / np.where(lengths > 0, lengths, 1), y
         self.rank = 0
@@ -31,19 +32,19 @@ class Growing:
     def change(self, columns: Ints) -> Change:
         if len(columns) == 1:
             return self._singles[int(columns[0])]
-        basis = _orthonormal(self._lines[columns], _NEW)
+        basis = _orthonormal(self._lines[columns], self._least)
         along = basis @ self._y
         return -float(along @ along), len(basis)
 
     def take(self, columns: Ints) -> None:
-        basis = _orthonormal(self._lines[columns], _NEW)
+        basis = _orthonormal(self._lines[columns], self._least)
         self._lines, self._y = _without(self._lines, basis), _without(self._y, basis)
         self.rank += len(basis)
         self._singles = self._each_alone()
 
     def _each_alone(self) -> list[Change]:
         squares = np.einsum("ij,ij->i", self._lines, self._lines)
-        new = squares > _NEW**2
+        new = squares > self._least**2
         falls = (self._lines @ self._y) ** 2 / np.where(new, squares, np.inf)
         return list(zip((-falls).tolist(), new.astype(int).tolist(), strict=True))
 

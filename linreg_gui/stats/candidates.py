@@ -36,10 +36,12 @@ class Candidates:
 
 
 def candidates(problem: Problem, among: Among, derived: Collection[str]) -> Candidates:
-    """`derived` names the columns that were worked out from the response."""
+    """`derived` names the columns that hold the response in another form."""
     formula = problem.spec.formula
     skipped = {name: "labels the rows" for name in formula.predictors if _labels(problem, name)}
-    skipped |= {name: "comes from the response" for name in formula.predictors if name in derived}
+    skipped |= {
+        name: "would give the response away" for name in formula.predictors if name in derived
+    }
     terms = [part for term in formula.without_columns(skipped).terms for part in _margins(term)]
     if among is not Among.MODEL:
         others = dict(_other_columns(problem, derived))
@@ -57,6 +59,7 @@ def prerequisites(terms: Sequence[Term]) -> list[set[int]]:
     for index, own in enumerate(powers):
         for base in own:
             holders.setdefault(base, []).append(index)
+    progress.check()
     return [
         {other for base in own for other in holders[base] if powers[other] < own} for own in powers
     ]
@@ -103,7 +106,7 @@ def _other_columns(problem: Problem, derived: Collection[str]) -> Iterator[tuple
         present = _present(problem, column)
         left = complete & present
         if column.name in derived:
-            yield column.name, "comes from the response"
+            yield column.name, "would give the response away"
         elif _labels(problem, column.name) or _counts_rows(column):
             yield column.name, "labels the rows"
         elif np.count_nonzero(left) < _LEAST_ROWS_KEPT * problem.n:

@@ -156,7 +156,8 @@ class _Search:
 
     def _record(self, move: list[int]) -> None:
         rss, rank, terms = self._state.rss, self._state.rank, (self._terms[at] for at in move)
-        self.steps.append(Step(tuple(terms), rank, 1 - rss / self._total, self._score(rss, rank)))
+        r_squared = max(1 - rss / self._total, 0)
+        self.steps.append(Step(tuple(terms), rank, r_squared, self._score(rss, rank)))
         for index in move:
             del self._waiting[index]
         for first in self._waiting.values():
@@ -195,7 +196,7 @@ def _start(pool: Problem, intercept: bool, forward: bool) -> tuple[Growing | Shr
         lines, groups = _without_intercept(pool, lines, groups)
     if not forward:
         return Shrinking(by_householder(Matrix.of(lines.T, intercept=False), y, None)), groups
-    state = Growing(lines, y)
+    state = Growing(lines, y, independent=factor is not None and not len(factor.redundant))
     if intercept:
         state.take(np.array([0]))
     return state, groups

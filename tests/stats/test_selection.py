@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula import term_name
 from linreg_gui.project.choosing import applying, suggest
+from linreg_gui.project.results import add_results
 from linreg_gui.stats.candidates import Among
 from linreg_gui.stats.measures import measures
 from linreg_gui.stats.selection import Criterion, Direction
@@ -113,3 +114,20 @@ def test_applying_keeps_the_old_model_and_leaves_a_note():
     applied = applying(project, suggest(project, BACKWARD, BIC, Among.MODEL))
     assert applied.spec.formula.text == "y ~ x0 + x1" and applied.kept[0].spec == project.spec
     assert "optimistic" in applied.remedies[0]
+
+
+def test_a_computed_responses_source_and_a_fits_results_are_not_offered():
+    x, y, _ = made_up(60, 2)
+    project = modelled(columns_of(x, y, raw=np.exp(y)), "y ~ x0")
+    project = replace(project, computed=(("y", "log(raw)"),))
+    project = add_results(project, project.fit(), ["fitted", "residual"])
+    found = suggest(project, FORWARD, BIC, Among.TABLE)
+    assert names(found) == {"x0", "x1"} and len(found.skipped) == 3
+
+
+@pytest.mark.parametrize("direction", Direction)
+def test_an_ill_conditioned_polynomial_keeps_all_its_columns(direction):
+    x = np.linspace(-9, -3, 80)
+    project = modelled({"x": x, "y": np.sin(2 * x)}, "y ~ poly(x, 10)")
+    last = suggest(project, direction, BIC, Among.MODEL).steps[-1]
+    assert (last.rank, last.score) == pytest.approx((11, measures(project.fit()).bic), rel=1e-5)

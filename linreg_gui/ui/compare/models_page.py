@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
-
 from linreg_gui.errors import LinregError
 from linreg_gui.present.compare_tables import cautions, side_by_side, verdict
 from linreg_gui.present.table import Table
@@ -18,7 +16,7 @@ from linreg_gui.ui.compare.page import Page
 from linreg_gui.ui.controls import Banner, Offer
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import column, scrolling
+from linreg_gui.ui.widgets import column
 
 _ALONE = "Keep this model, then change the predictors or the method to see the two side by side."
 
@@ -39,12 +37,7 @@ class ModelsPage(Page[Shown]):
         self._caution, self._news = Banner(), Banner()
         self._cards = [TableCard(session, whole=16) for _ in range(3)]
         self.results.setLayout(column(self._caution, self._news, *self._cards, None, spacing=10))
-        content, parts = QWidget(), (ModelList(session), self.results, self.placeholder)
-        layout = column(*parts, spacing=10, margins=(12, 2, 12, 8))
-        layout.setStretch(1, 1)
-        layout.setStretch(2, 1)
-        content.setLayout(layout)
-        self.setLayout(column(scrolling(content)))
+        self.lay_out(ModelList(session))
         session.opened.connect(partial(self.use_common_rows, False))
 
     def use_common_rows(self, common: bool) -> None:

@@ -13,12 +13,13 @@ from linreg_gui.ui.controls import Offer, Placeholder
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import NO_RESPONSE, Veil
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import Item, column, scrolling
 
 T = TypeVar("T")
 
 
 class Page(QWidget, Generic[T]):
-    """Lay out `results` and `placeholder`, of which one shows, under controls that always do."""
+    """Fill `results`, call `lay_out`, and write `inputs`, `job` and `present`."""
 
     def __init__(self, session: Session, doing: str) -> None:
         super().__init__()
@@ -30,6 +31,17 @@ class Page(QWidget, Generic[T]):
         session.opened.connect(self._forget)
         session.changed.connect(self.refresh)
         session.fitted.connect(self.refresh)
+
+    def lay_out(self, controls: Item) -> None:
+        """The controls stay in view whether or not there are results."""
+        content = QWidget()
+        layout = column(
+            controls, self.results, self.placeholder, spacing=10, margins=(12, 2, 12, 8)
+        )
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        content.setLayout(layout)
+        self.setLayout(column(scrolling(content)))
 
     def inputs(self, project: Project) -> Hashable:
         """All that the result depends on, or None if there is nothing to work on."""

@@ -47,12 +47,7 @@ class SuggestPage(Page[Selection]):
             controls.addWidget(text_label(choice.accessibleName(), "muted"))
             controls.addWidget(choice, share)
         self._lay_out_results()
-        layout = column(
-            controls, self.results, self.placeholder, spacing=10, margins=(12, 2, 12, 8)
-        )
-        layout.setStretch(1, 1)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.lay_out(controls)
 
     def inputs(self, project: Project) -> Hashable:
         choices = self._direction.value, self._criterion.value, self._among.value
@@ -84,10 +79,8 @@ class SuggestPage(Page[Selection]):
             column(self._heading, self._formula, spacing=2), self._use, spacing=12, margins=10
         )
         card.setStretch(0, 1)
-        warning, self._steps = Banner(), TableCard(self.session)
-        layout = column(panel(card, "card"), warning, self._steps, spacing=10)
-        layout.setStretch(2, 1)
-        self.results.setLayout(layout)
+        warning, self._steps = Banner(), TableCard(self.session, whole=200)
+        self.results.setLayout(column(panel(card, "card"), warning, self._steps, None, spacing=10))
         warning.say(OPTIMISTIC, "caution")
 
     def _turn(self, direction: Direction) -> None:
