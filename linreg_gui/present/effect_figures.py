@@ -165,7 +165,7 @@ def _coefficient_figure(fit: Fit, strengths: Floats, *, scaled: bool) -> Figure:
     layers = (
         Rule(slope=np.inf),
         Line(*segments(found.low[at] * scale, y, found.high[at] * scale, y), width=2.5),
-        Points(estimate * scale, y, colour=Tone.MODEL, size=1.6),
+        Points(estimate * scale, y, colour=Tone.MODEL, size=1.2),
     )
     units = f"SDs of {response} for one SD more" if scaled else f"{response} for one unit more"
     notes = [

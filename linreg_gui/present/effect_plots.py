@@ -29,7 +29,7 @@ MOST_LEVELS = 20  # along an axis
 MOST_LINES = 6
 MOST_TABLED = 500
 _STEPS = 150
-_PARTIAL = "Each point is a row's residual, added to the fit (a partial residual)."
+_PARTIAL = "Points are partial residuals: the fit plus each row's residual."
 _UNKNOWN = "What rests on a combination that no row has is left out."
 
 
@@ -41,7 +41,7 @@ def effect_figure(fit: Fit, focus: Expr) -> Figure:
     found = effect(fit, {focus: grid})
     points = Points(x, _along(x, grid, found) + fit.residuals, fit.problem.sample.rows)
     layers = (points, *_curve(grid, found, Tone.MODEL))
-    notes = [f"The line is the fit as {label(focus)} changes{_averaged(fit, 1)}.", _PARTIAL]
+    notes = [f"The line is the fit{_averaged(fit, 1)}.", _PARTIAL]
     return _figure(fit, f"Effect of {label(focus)}", _axis(fit, focus), layers, notes, [found])
 
 
@@ -97,8 +97,8 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
     x = at[shown] + np.random.default_rng(0).uniform(-0.25, 0.25, len(shown))
     y = found.mean[at[shown]] + fit.residuals[shown]
     layers = (
-        Points(x, y, fit.problem.sample.rows[shown], size=0.8),
-        *_whiskers(np.arange(len(places), dtype=float), found, Tone.MODEL),
+        Points(x, y, fit.problem.sample.rows[shown], colour=Tone.GUIDE, size=0.8),
+        *_whiskers(np.arange(len(places), dtype=float), found, Tone.MODEL, 0.1),
     )
     notes = [f"Each large dot is the mean for a level{_averaged(fit, 1)}.", _PARTIAL, cut]
     axis = Axis(label(focus), names)
@@ -135,7 +135,10 @@ def _profiles(
     for group, name in enumerate(names):
         effects.append(effect(fit, {across: places, by: np.full(len(places), values[group])}))
         x = np.arange(len(places), dtype=np.float64) + 0.06 * (group - (len(names) - 1) / 2)
-        layers += [Line(x, effects[-1].mean, group, name=name), *_whiskers(x, effects[-1], group)]
+        layers += [
+            Line(x, effects[-1].mean, group, name=name),
+            *_whiskers(x, effects[-1], group, 0.02),
+        ]
     return Axis(label(across), ticks), tuple(layers), effects, cut
 
 
@@ -185,11 +188,13 @@ def _curve(grid: Floats, found: Effect, colour: Colour, name: str = "") -> list[
     return [*band, Line(grid, found.mean, colour, name=name)]
 
 
-def _whiskers(x: Floats, found: Effect, colour: Colour) -> list[Layer]:
+def _whiskers(x: Floats, found: Effect, colour: Colour, cap: float) -> list[Layer]:
     known = np.isfinite(found.mean)
+    ends, at = np.append(found.low, found.high), np.tile(x, 2)
     return [
-        Line(*segments(x, found.low, x, found.high), colour, 2.5),
-        Points(x[known], found.mean[known], colour=colour, size=1.7),
+        Line(*segments(x, found.low, x, found.high), colour),
+        Line(*segments(at - cap, ends, at + cap, ends), colour),
+        Points(x[known], found.mean[known], colour=colour, size=1.3),
     ]
 
 
@@ -199,7 +204,7 @@ def _axis(fit: Fit, focus: Expr) -> Axis:
 
 def _averaged(fit: Fit, shown: int) -> str:
     more = len(fit.model.design.kinds) > shown
-    return ", with the other predictors averaged over the rows" * more
+    return ", averaged over the other predictors" * more
 
 
 def _figure(

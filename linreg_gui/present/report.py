@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from linreg_gui.present.check_figures import report_figures
 from linreg_gui.present.check_pages import sensitivity_page
 from linreg_gui.present.compare_tables import comparison_tables
 from linreg_gui.present.effect_figures import (
-    COEFFICIENTS,
     EFFECT,
     INTERACTION,
     effect_choices,
@@ -39,7 +38,7 @@ Size = tuple[int, int]
 Draw = Callable[[Figure, Size], bytes]  # to a PNG, with more pixels than the size
 
 WIDE, HALF = (680, 340), (332, 260)
-_MOST_FIGURES = {EFFECT: 8, INTERACTION: 4}
+_MOST_EFFECTS = 8  # and as many interactions
 
 
 @dataclass(frozen=True)
@@ -93,10 +92,7 @@ def build_report(project: Project, fit: Fit, fit_of: FitOf, draw: Draw) -> Repor
     findings = review(fit)
     parts: dict[str, Callable[[], Sequence[Block]]] = {
         "Summary": lambda: _summary(fit, findings, draw),
-        "Estimates": lambda: [
-            *fit_tables(fit),
-            *_in_pairs(method_figures(fit) + _descent(fit), draw),
-        ],
+        "Estimates": lambda: _estimates(fit, draw),
         "Checks": lambda: _checks(fit, findings, draw),
         "Effects": lambda: _effects(fit, draw),
         "Comparison": lambda: comparison_tables(project, fit_of),
@@ -128,10 +124,16 @@ def _summary(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]
     ]
 
 
+def _estimates(fit: Fit, draw: Draw) -> list[Block]:
+    figures = method_figures(fit) + _descent(fit)
+    return [*fit_tables(fit), *_in_pairs(figures, len(figures), draw)]
+
+
 def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
     flagged = any(each.check is Check.INFLUENCE and len(each.rows) for each in findings)
     without_them = sensitivity_page(fit, findings).tables if flagged else []
-    return [Verdicts(findings), *_in_pairs(report_figures(fit), draw), *without_them]
+    figures = report_figures(fit)
+    return [Verdicts(findings), *_in_pairs(figures, len(figures), draw), *without_them]
 
 
 def _descent(fit: Fit) -> list[Figure]:
@@ -147,22 +149,26 @@ def _effects(fit: Fit, draw: Draw) -> list[Block]:
     """With a single predictor, the summary's plot has shown its effect already."""
     if len(fit.model.design.kinds) < 2:
         return [*means_tables(fit)]
-    blocks: list[Block] = []
-    for group, most in _MOST_FIGURES.items():
-        choices = [each for each in effect_choices(fit, most) if each.group == group]
-        blocks += filter(None, [each.cut for each in choices[:1]])
-        blocks += _in_pairs((each.build() for each in choices), draw)
-    for choice in [each for each in effect_choices(fit) if each.group == COEFFICIENTS][-1:]:
-        figure = choice.build()
+    choices = effect_choices(fit, _MOST_EFFECTS)
+    shown = [each for each in choices if each.group in (EFFECT, INTERACTION)]
+    blocks: list[Block] = [*dict.fromkeys(each.cut for each in shown if each.cut)]
+    blocks += _in_pairs((each.build() for each in shown), len(shown), draw)
+    for figure in (each.build() for each in choices[-1:]):  # the standardised coefficients
         size = WIDE[0], max(160, 90 + 22 * len(figure.y.categories))
         blocks.append(Pictures((_picture(figure, size, draw),)))
-    return blocks + [*means_tables(fit)]
+    return [*blocks, *means_tables(fit)]
 
 
 def _picture(figure: Figure, size: Size, draw: Draw) -> Picture:
     return Picture(figure.title, figure.caption, size, draw(figure, size))
 
 
-def _in_pairs(figures: Iterable[Figure], draw: Draw) -> list[Pictures]:
-    pictures = [_picture(figure, HALF, draw) for figure in figures]
-    return [Pictures(tuple(pictures[start : start + 2])) for start in range(0, len(pictures), 2)]
+def _in_pairs(figures: Iterable[Figure], count: int, draw: Draw) -> list[Pictures]:
+    """An odd one out takes the whole width. A caption is given only the first time."""
+    pictures: list[Picture] = []
+    for figure in figures:
+        is_odd = count % 2 and len(pictures) == count - 1
+        picture = _picture(figure, (WIDE[0], HALF[1]) if is_odd else HALF, draw)
+        repeated = any(each.caption == picture.caption for each in pictures)
+        pictures.append(replace(picture, caption="") if repeated else picture)
+    return [Pictures(tuple(pictures[start : start + 2])) for start in range(0, count, 2)]

@@ -16,7 +16,7 @@ MOST_COLUMNS = 11  # beyond its first, a wider table goes on in a second one
 
 class Piece(NamedTuple):
     html: str
-    is_heading: bool = False
+    leads: bool  # it belongs on the same page as the next
 
 
 def as_page(report: Report) -> str:
@@ -34,7 +34,7 @@ def pieces(report: Report) -> list[Piece]:
         found.append(Piece(_html(section), True))
         for block in section.blocks:
             parts = _page_sized(block) if isinstance(block, Table) else [block]
-            found += (Piece(_html(part)) for part in parts)
+            found += (Piece(_html(part), isinstance(part, str)) for part in parts)
     return found
 
 

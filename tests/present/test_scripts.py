@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_gui.data.dataset import Column, Dataset, Kind, categories, dataset_of, numbers
 from linreg_gui.data.read import read_table
 from linreg_gui.data.reading import AUTOMATIC
 from linreg_gui.errors import LinregError
@@ -18,51 +17,11 @@ from linreg_gui.model.expression import quoted
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present.scripts import save_script
-from linreg_gui.project.project import Project, Source
+from linreg_gui.project.project import Project
 from linreg_gui.stats.coefficients import coefficients
+from tests.present.analyses import ODD_NAMES, project_of
 
 needs_r = pytest.mark.skipif(shutil.which("Rscript") is None, reason="R is not installed")
-
-ODD_NAMES = [
-    "<b>x</b>",
-    "=1+1",
-    'a"); stop("',
-    "`); stop(`",
-    "two\nlines",
-    "{{ 7*7 }} {x} %s",
-    "back\\slash\\",
-    "größe 重さ",
-    "...",
-    ".",
-    "function",
-    "data",
-    "weight",
-    "check.names",
-    "a\u202eb",
-    "long " * 120,
-]
-ODD_LEVELS = ["=2+2", "NA", 'say "x"', "a\nb", "\\", "é", "-1", "'=a", "c\r\nd"]
-
-
-def table():
-    random, n = np.random.default_rng(1), 120
-    x, z = random.uniform(1, 9, n), random.normal(3, 2, n)
-    group = categories("g", random.choice(["low", "mid", "high"], n).tolist())
-    ordered = replace(group, levels=group.levels.take([2, 0, 1]))
-    y = np.exp(1 + 0.2 * x + 0.1 * z + 0.3 * group.values + random.normal(0, 0.3, n))
-    z[[5, 50]] = np.nan
-    sites = [None if k == 7 else f"s{k % 11}" for k in range(n)]
-    odd = dataset_of({name: random.normal(size=n) for name in ODD_NAMES})
-    columns = (
-        *dataset_of({"y": y, "x": x, "z": z, "k": random.choice([4, 6, 100_000], n)}).columns,
-        ordered,
-        categories("site", sites),
-        categories("only", ["one"] * n),
-        categories("@odd", [ODD_LEVELS[k % len(ODD_LEVELS)] for k in range(n)]),
-        Column("day", Kind.DATE, 19_000.0 + random.permutation(n) * 7.5),
-        numbers("w", np.append(0, random.uniform(0.5, 3, n - 1))),
-    )
-    return Dataset(columns + odd.columns)
 
 
 def case(formula, *, excluded=(), filter=None, rtol=1e-7, **options):
@@ -119,12 +78,6 @@ CASES = {
         ),
     ),
 }
-
-
-def project_of(formula, options=None, changes=None):
-    dataset = table()
-    spec = ModelSpec(parse_formula(formula, dataset.names), **options or {})
-    return Project(dataset, Source("made up"), spec, **changes or {})
 
 
 def saved(name, path):

@@ -135,5 +135,5 @@ def _formula(fit: Fit, decimal: str) -> tuple[str, str]:
 
     cells = spreadsheet.table_cells(fit)
     inputs = few([f"{name} from {cell}" for name, cell in cells.items()]) or "no cell"
-    news = f"Copied the formula for {spreadsheet.predicted(fit)}. Paste it in row 2: it reads {inputs}."
-    return spreadsheet.formula(fit, cells, decimal), news
+    news = f"Copied the formula for {spreadsheet.predicted(fit)}. It reads {inputs}."
+    return spreadsheet.formula(fit, cells, decimal), f"{news} Paste it in row 2."

@@ -68,7 +68,9 @@ def _laid_out(parts: list[Piece], room: float) -> Iterator[_Placed]:
     documents = [_document(piece.html) for piece in parts]
     needs = [document.size().height() for document in documents]
     for at in reversed(range(len(parts) - 1)):
-        needs[at] += (needs[at + 1] + _GAP) * parts[at].is_heading
+        together = needs[at] + _GAP + needs[at + 1]
+        if parts[at].leads and together <= room:
+            needs[at] = together
     page, top = 0, 0.0
     for document, need in zip(documents, needs, strict=True):
         if top and top + need > room:
