@@ -1,10 +1,11 @@
 """Using the window as a person does: by what its controls are called."""
 
 import time
+from contextlib import contextmanager
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox, QWidget
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.formula_parser import parse_formula
@@ -79,6 +80,41 @@ def from_menu(menu, *path):
         inner = [each for each in menu.findChildren(QMenu) if each.menuAction() is action]
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         menu = inner[0] if inner else None
+
+
+def from_menu_bar(window, title, *path):
+    bar, menu = window.menuBar(), window.menus.menus[title]
+    QTest.mouseClick(bar, LEFT, pos=bar.actionGeometry(menu.menuAction()).center())
+    from_menu(menu, *path)
+
+
+def tick(window, text, arrow=False):
+    """Click a line of the predictor list, or the arrow that opens its menu."""
+    view = control(window, "Predictors")
+    lines = (view.model().index(at) for at in range(view.model().rowCount()))
+    index = next(line for line in lines if line.data() == text)
+    view.scrollTo(index)
+    box = view.visualRect(index)
+    at = QPoint(box.right() - 8 if arrow else box.left() + 12, box.center().y())
+    QTest.mouseClick(view.viewport(), LEFT, pos=at)
+
+
+@contextmanager
+def answering(answer):
+    """Click this button of the next question. Yields a list that gets the question."""
+    questions, timer = [], QTimer(interval=5)
+
+    def look():
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            timer.stop()
+            questions.append(box.text())
+            QTest.mouseClick(next(b for b in box.buttons() if b.text().strip("&") == answer), LEFT)
+
+    timer.timeout.connect(look)
+    timer.start()
+    yield questions
+    timer.stop()
+    assert questions, "nothing was asked"
 
 
 def shown_text(parent):

@@ -1,0 +1,98 @@
+"""Tables and options unlike the standard ones, against pandas and statsmodels."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+
+from linreg_gui.data.dataset import dataset_of
+from linreg_gui.model.spec import Errors
+from tests.benchmarks.bench_core import PEERS
+from tests.benchmarks.measuring import LINREG, compared, duration, heading, line, process, seconds
+from tests.benchmarks.tables import FOLDER, csv_file, standard, standard_file
+from tests.fitting import fitted
+
+MILLION = 1_000_000
+
+
+def with_gaps():
+    columns, random = standard(MILLION), np.random.default_rng(1)
+    for k in range(1, 21):
+        columns[f"x{k}"][random.random(MILLION) < 0.03] = np.nan
+    return columns
+
+
+def text_heavy():
+    words = np.array(["late", "repeated", "by hand", "as planned", "cold", "see the log"])
+    picks = np.random.default_rng(1).choice(words, (3, MILLION)).astype(object)
+    ids = np.char.add("sample-", np.arange(MILLION).astype(str)).astype(object)
+    return standard(MILLION, 3) | {"id": ids, "note": picks[0] + " then " + picks[1] + " " + ids}
+
+
+def near_collinear():
+    columns = standard(MILLION)
+    return columns | {"x2": columns["x1"] + 1e-4 * columns["x2"]}
+
+
+def semicolons():
+    path = FOLDER / "semicolon.csv"
+    if not path.exists():
+        text = standard_file(MILLION).read_bytes()
+        path.write_bytes(text.translate(bytes.maketrans(b",.", b";,")))
+    return path
+
+
+def workbook():
+    path = FOLDER / "workbook.xlsx"
+    if not path.exists():
+        pd.DataFrame(standard(200_000, 8)).to_excel(path, index=False)
+    return path
+
+
+def files():
+    """Each with a formula, if it is not all the columns."""
+    yield "2,000 levels, 20,000 rows", csv_file("levels", lambda: standard(20_000, 5, 2000))
+    yield "500 columns, 50,000 rows", csv_file("wide", lambda: standard(50_000, 500))
+    yield "3% gaps in each column, 1M rows", csv_file("gaps", with_gaps)
+    yield "Two columns of free text, 1M rows", csv_file("text", text_heavy), "y ~ x1 + x2 + x3 + g"
+    yield "Semicolons and decimal commas, 1M rows", semicolons()
+    yield "A workbook of 200,000 rows", workbook()
+    yield "Near-collinear columns, 1M rows", csv_file("collinear", near_collinear)
+
+
+def standard_errors():
+    columns = standard(MILLION) | {"site": np.random.default_rng(1).integers(5000, size=MILLION)}
+    dataset, formula = dataset_of(columns), "y ~ . - g - site"
+    x = sm.add_constant(np.column_stack([columns[f"x{k}"] for k in range(1, 21)]))
+    peers = {
+        Errors.HC3: ("HC3", None),
+        Errors.CLUSTER: ("cluster", {"groups": columns["site"]}),
+        Errors.HAC: ("HAC", {"maxlags": 10}),
+    }
+
+    def ours(errors):
+        return fitted(dataset, formula, errors=errors, cluster="site", lags=10)
+
+    def theirs(name="nonrobust", settings=None):
+        return sm.OLS(columns["y"], x).fit(cov_type=name, cov_kwds=settings)
+
+    for errors, peer in peers.items():
+        job = f"Fit with {peer[0]} errors, 1M rows"
+        compared(job, seconds(ours, errors), "statsmodels", seconds(theirs, *peer))
+    job = "Fit with 2,000 bootstrap resamples, 1M rows"
+    compared(job, seconds(ours, Errors.BOOTSTRAP), "one statsmodels fit", seconds(theirs))
+
+
+if __name__ == "__main__":
+    heading("Work", "Linreg", "Peer", "Peer's", "Ratio")
+    for name, path, *formula in files():
+        mine = process(
+            LINREG, "fit", path, "--json", "--formula", *formula or ["y ~ ."], patience=3
+        )
+        peer = process(sys.executable, PEERS / "fit.py", path, *formula, patience=3)
+        compared(name, mine.seconds, "pandas, statsmodels", peer.seconds)
+    path = csv_file("levels-long", lambda: standard(MILLION, 20, 2000))
+    mine = process(LINREG, "fit", path, "--json", "--formula", "y ~ .", patience=3)
+    line("2,000 levels, 1M rows", duration(mine.seconds), "(its matrix alone is 16 GB)", "", "")
+    standard_errors()

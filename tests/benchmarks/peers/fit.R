@@ -1,0 +1,11 @@
+# What `linreg fit` reports, short of the verdicts, by R with fread: TABLE.
+table <- data.table::fread(commandArgs(TRUE)[1], stringsAsFactors = TRUE)
+fit <- lm(y ~ ., table)
+print(summary(fit))
+print(car::Anova(fit))
+print(car::vif(fit))
+print(lmtest::bptest(fit))
+print(lmtest::resettest(fit))
+print(lmtest::bgtest(fit))
+deletion <- lm.influence(fit, do.coef = FALSE)
+print(c(max(deletion$hat), max(cooks.distance(fit, deletion))))

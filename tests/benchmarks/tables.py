@@ -1,0 +1,36 @@
+"""Seeded tables for the benchmarks."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+FOLDER = Path(tempfile.gettempdir()) / "linreg-benchmarks"
+
+
+def standard(rows, width=20, levels=5, seed=0):
+    """Numbers to five decimals, a category and a response."""
+    random = np.random.default_rng(seed)
+    columns = {f"x{k + 1}": random.normal(size=rows).round(5) for k in range(width)}
+    codes = random.integers(levels, size=rows)
+    y = sum(x * (k % 5 - 2) / 4 for k, x in enumerate(columns.values())) + codes % 5 / 2
+    names = np.array([chr(97 + k) if levels < 27 else f"site {k}" for k in range(levels)])
+    return columns | {"g": names[codes], "y": (y + random.normal(size=rows)).round(5)}
+
+
+def csv_file(name, make):
+    """The file of the columns that `make` gives, written the first time it is asked for."""
+    path = FOLDER / f"{name}.csv"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        table = pa.table({k: pa.array(v, from_pandas=True) for k, v in make().items()})
+        options = pa.csv.WriteOptions(quoting_style="none", quoting_header="none")
+        pa.csv.write_csv(table, path.with_suffix(".part"), options)
+        path.with_suffix(".part").rename(path)
+    return path
+
+
+def standard_file(rows):
+    return csv_file(f"standard-{rows}", lambda: standard(rows))
