@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +17,10 @@ _RUNAWAY = 1e8  # a cost so many times that at the start is not coming back
 _MOST_NAMED_ROWS = 256
 
 
-def descend(terrain: Terrain, plan: Plan, lines: Lines) -> Run:
-    """Each Point that is kept is also announced, through `progress.iterate`."""
+def descend(
+    terrain: Terrain, plan: Plan, lines: Lines, announce: Callable[[Run], object] = lambda run: None
+) -> Run:
+    """At each point that is kept, `announce` is given the run so far."""
     gauge = _Gauge(terrain, lines)
     points: list[Point] = []
     with np.errstate(over="ignore", invalid="ignore"):
@@ -28,7 +30,8 @@ def descend(terrain: Terrain, plan: Plan, lines: Lines) -> Run:
             if points and not math.isfinite(point.cost):
                 return Run(terrain, plan, tuple(points), Status.DIVERGED)
             points.append(point)
-            progress.iterate(point)
+            progress.check()
+            announce(Run(terrain, plan, tuple(points), None))
             if point.gap <= plan.aim or not point.cost <= _RUNAWAY * high:
                 break
     return Run(terrain, plan, tuple(points), _status(terrain, plan, points[-1], high))

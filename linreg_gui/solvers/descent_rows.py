@@ -13,9 +13,8 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.solvers.descent_scaling import Scaling
 from linreg_gui.solvers.matrix import Matrix
 
-_CACHED_CELLS = 1 << 16  # so many numbers stay in the processor's cache between two uses
-_ALWAYS_HELD_BYTES = 64 << 20
-_GROUP = 48  # single-row updates solved for at once
+_CACHED_CELLS = 1 << 14  # so many numbers stay in the processor's cache between two uses
+_ALWAYS_HELD_BYTES = 256 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +32,8 @@ class Lines:
 
     @property
     def piece(self) -> int:
-        """How many lines to work on at a time."""
-        return max(_CACHED_CELLS // (self.width + 1), 8)
+        """How many lines to work on at a time. Building them has a cost for each column."""
+        return max(min(_CACHED_CELLS // (self.width + 1), 512), 256 if self._held is None else 8)
 
     def take(self, positions: Ints) -> Floats:
         if self._held is not None:
@@ -108,43 +107,35 @@ def update_in_turn(lines: Floats, theta: Floats, rate: float, size: int) -> tupl
 
     Returns the last θ, and the sum of the θ that the steps started from.
     """
-    extended, count = np.append(theta, -1), len(lines) // size
-    moves = lines * (rate / size)
-    moves[:, -1] = 0
-    if size == 1 and count > 2 and len(theta) < 400:
-        errors = _errors_in_groups(lines, moves, extended)
+    count, features = len(lines) // size, lines[:, :-1]
+    if size == 1:
+        last, pulls = _one_by_one(features, lines[:, -1], theta, rate)
     else:
-        errors = _errors_by_batch(lines, moves, extended, size)
+        last, pulls = _batch_by_batch(lines.reshape(count, size, -1), theta, rate / size)
     later_steps = np.arange(count - 1.0, -1, -1).repeat(size)
-    return extended[:-1], count * theta - ((errors * later_steps) @ moves)[:-1]
+    return last, count * theta - ((pulls * later_steps) @ lines)[:-1]
 
 
-def _errors_by_batch(lines: Floats, moves: Floats, extended: Floats, size: int) -> Floats:
-    """The plain loop. It updates `extended`, and returns the errors that the steps met."""
-    shape, errors = (-1, size, len(extended)), np.empty((len(lines) // size, size))
-    for batch, move, met in zip(lines.reshape(shape), moves.reshape(shape), errors, strict=True):
-        extended -= batch.dot(extended, met).dot(move)
-    return errors.ravel()
+def _batch_by_batch(batches: Floats, theta: Floats, rate: float) -> tuple[Floats, Floats]:
+    """The last θ, and each row's pull: its error at its turn, times the rate."""
+    extended, errors = np.append(theta, -1), np.empty(batches.shape[:2])
+    for batch, met in zip(batches, errors, strict=True):
+        extended -= rate * batch.dot(extended, met).dot(batch)
+        extended[-1] = -1
+    return extended[:-1], rate * errors.ravel()
 
 
-def _errors_in_groups(lines: Floats, moves: Floats, extended: Floats) -> Floats:
-    """The same for single rows, with no loop over them.
+def _one_by_one(features: Floats, y: Floats, theta: Floats, rate: float) -> tuple[Floats, Floats]:
+    """The same for single rows, with LAPACK running the loop.
 
-    The errors e that a group of rows meets in turn solve (I + rate L) e = Fθ − y, where L is
-    the strict lower triangle of FF'.
+    For each row i in turn, dormrz does c := c − τ v v'c, where v is 1 at i and ends with the
+    row f. With c = [−y, θ], v'c is that row's error f'θ − y, so with the rate as τ this is the
+    update θ := θ − τ f (f'θ − y) itself. It also takes the row's pull from c[i].
     """
-    from scipy.linalg.blas import dtrsv
+    from scipy.linalg.lapack import dormrz
 
-    errors, whole = np.empty(len(lines)), len(lines) - len(lines) % _GROUP
-    for span, size in (slice(whole), _GROUP), (slice(whole, None), len(lines) - whole):
-        if not len(errors[span]):
-            continue
-        groups = lines[span].reshape(-1, size, len(extended))
-        steps = moves[span].reshape(groups.shape)
-        products = (groups @ np.ascontiguousarray(steps.mT)).mT  # BLAS reads by columns
-        met = errors[span].reshape(-1, size)
-        for group, step, product, each in zip(groups, steps, products, met, strict=True):
-            group.dot(extended, each)
-            dtrsv(product, each, 1, 0, 0, 1, 1, 1)  # upper, transposed, unit diagonal, in place
-            extended -= each.dot(step)
-    return errors
+    state, rows = np.concatenate([-y, theta])[:, None], len(y)
+    vectors = np.empty((rows, len(state)), order="F")  # only the last columns are ever read
+    vectors[:, rows:] = features
+    state = dormrz(vectors, np.full(rows, rate), state, "L", "T", 1, 1)[0]
+    return state[rows:, 0].copy(), -y - state[:rows, 0]

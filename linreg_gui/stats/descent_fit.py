@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.descent import descend
-from linreg_gui.solvers.descent_run import Plan, Run, Status, Terrain
+from linreg_gui.solvers.descent_run import Run, Status
 from linreg_gui.stats.covariance import uncertainty
 from linreg_gui.stats.descent_outcome import outcome
 from linreg_gui.stats.descent_plan import make_plan, survey
@@ -17,12 +17,11 @@ from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
 
 
-class Started(NamedTuple):
-    """What a descent announces before its Points."""
+class Underway(NamedTuple):
+    """What a descent announces as it goes. It is whole, so a view can join at any time."""
 
     problem: Problem
-    terrain: Terrain
-    plan: Plan
+    run: Run
 
 
 class Diverged(Unfittable):
@@ -58,8 +57,7 @@ def run_descent(problem: Problem, spec: ModelSpec, exact: Fit | None) -> Run:
     """Descend on the problem with the method, settings and seed of `spec`."""
     terrain, lines = survey(problem, spec, exact)
     plan = make_plan(terrain, lines, spec)
-    progress.iterate(Started(problem, terrain, plan))
-    return descend(terrain, plan, lines)
+    return descend(terrain, plan, lines, lambda run: progress.iterate(Underway(problem, run)))
 
 
 def descent_summary(fit: Fit) -> dict[str, Any]:

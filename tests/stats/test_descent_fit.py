@@ -12,10 +12,10 @@ from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers import descent_bowl, descent_rows
-from linreg_gui.solvers.descent_run import Point, Status
+from linreg_gui.solvers.descent_run import Status
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats import descent_fit
-from linreg_gui.stats.descent_fit import Diverged, Started, descent_summary
+from linreg_gui.stats.descent_fit import Diverged, descent_summary
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.problem import Unfittable
 
@@ -175,8 +175,7 @@ def test_a_run_of_any_length_keeps_and_announces_few_points():
         run = descended(columns, scaling=False).details
     assert run.status is Status.CONVERGED
     assert run.epochs > 1e11
-    assert isinstance(heard[0], Started)
-    assert heard[1:] == list(run.points)
+    assert [each.run.last for each in heard] == list(run.points)
     assert len(heard) < 5000
 
 
@@ -185,7 +184,7 @@ def test_an_endless_run_can_be_cancelled():
     watcher = progress.Watcher(lambda: len(heard) > 200, on_iteration=heard.append)
     with progress.watching(watcher), pytest.raises(progress.Cancelled):
         descended(table(), Method.STOCHASTIC, learning_rate=0.01, epochs=10**12)
-    assert isinstance(heard[-1], Point)
+    assert heard[-1].run.status is None
 
 
 @pytest.mark.parametrize("method", MODES)

@@ -1,5 +1,7 @@
 """The Descent tab, by clicks and keys."""
 
+import json
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -223,6 +225,32 @@ def test_the_cost_curve_grows_live_and_the_run_can_be_cancelled(opened, qtbot, s
     assert "not a model" in shown_text(tab)
     click(tab, "Rewind")
     assert "Iteration 0" in shown_text(tab)
+
+
+def test_in_the_window_the_tab_joins_a_run_that_is_under_way(window, qtbot):
+    endless = DescentOptions(learning_rate=0.01, epochs=10**12)
+    session = window.desk.session
+    with qtbot.waitSignal(session.iterated):
+        session.open(
+            project_of({"y": Y, "x": X}, "y ~ x", method=Method.STOCHASTIC, descent=endless)
+        )
+    bar = control(window, "Tabs")
+    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(3).center())
+    views = window.findChild(DescentTab).pane.views
+    qtbot.waitUntil(lambda: views.lesson is not None)
+    assert views.lesson.run.points[0].step == 0
+    assert "Descending" in shown_text(window)
+
+
+def test_a_lesson_is_kept_with_the_view_and_a_damaged_one_is_ignored(opened):
+    tab = opened()
+    click(tab, "Mini-batch")
+    type_into(tab, "Learning rate", "0.02")
+    view = json.loads(json.dumps(tab.view_state()))
+    opened().restore_view(view | {"seed": -1})
+    assert run_of(tab).plan.steps_per_epoch == 1
+    tab.restore_view(view)
+    assert (run_of(tab).plan.rate, run_of(tab).plan.batch_size) == (0.02, 15)
 
 
 def test_a_very_wide_model_leaves_out_the_map_and_says_so(opened, monkeypatch):

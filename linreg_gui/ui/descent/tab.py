@@ -1,21 +1,24 @@
 """The Descent tab: the model's own descent, or one run beside it for a lesson."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
+import msgspec
 from PySide6.QtCore import QTimer, Slot
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.arrays import Floats
+from linreg_gui.errors import LinregError
+from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present.descent_data import Excerpt
 from linreg_gui.present.descent_lesson import Lesson
 from linreg_gui.present.descent_words import race_result
 from linreg_gui.progress import Cancelled
-from linreg_gui.solvers.descent_run import Point, Run, Status
-from linreg_gui.stats.descent_fit import Diverged, Started, run_descent, yardstick
+from linreg_gui.solvers.descent_run import Run, Status
+from linreg_gui.stats.descent_fit import Diverged, Underway, run_descent, yardstick
 from linreg_gui.stats.descent_outcome import outcome
 from linreg_gui.stats.descent_plan import with_options
 from linreg_gui.stats.descent_race import Race, race
@@ -34,18 +37,18 @@ _ROLES = {Status.LIMIT: "caution", Status.DIVERGED: "failure"}
 _LIVE_FRAME = 120  # ms; drawing takes its time from the run that is being drawn
 
 
-@dataclass
-class _Live:
-    """A run that is still under way."""
+class _Trial(msgspec.Struct):
+    """What a project file keeps of a lesson."""
 
-    started: Started
-    points: list[Point]
-    excerpt: Excerpt | None = None
-    drawn: int = 0
+    method: Method
+    descent: DescentOptions
+    seed: int
 
 
 class DescentTab(QWidget):
     """While the model has another method, the settings here are a trial that leaves it alone."""
+
+    wide = True  # the verdict cards make way for it
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -68,6 +71,17 @@ class DescentTab(QWidget):
         elif spec != self.spec:
             self._show(spec)
             self.pane.refresh()
+
+    def view_state(self) -> dict[str, Any]:
+        if (spec := self.spec) is None:
+            return {}
+        return dict(msgspec.to_builtins(_Trial(spec.method, spec.descent, spec.seed)))
+
+    def restore_view(self, view: dict[str, Any]) -> None:
+        with suppress(msgspec.ValidationError, LinregError):  # it comes from a file
+            trial = msgspec.convert(view, _Trial)
+            if self.spec is not None and trial.method.descends and not self.is_model:
+                self.change("", self.spec.but(**msgspec.structs.asdict(trial)))
 
     @Slot()
     def _forget(self) -> None:
@@ -98,13 +112,14 @@ class _Pane(FitPane[Shown]):
         layout = column(self.banner, self.views, spacing=4)
         layout.setStretch(1, 1)
         self.body.setLayout(layout)
-        self._live: _Live | None = None
+        self._live: Underway | None = None  # a run that has not ended
+        self._excerpt: Excerpt | None = None  # of its rows
         self._play_next = False
         self._excerpt_lane = Lane(session.jobs, self)
-        self._timer = QTimer(self, interval=_LIVE_FRAME)
+        self._timer = QTimer(self, singleShot=True, interval=_LIVE_FRAME)
         self._timer.timeout.connect(self._draw_live)
-        session.iterated.connect(self._append)
-        self.lane.iterated.connect(self._append)
+        session.iterated.connect(self._note)
+        self.lane.iterated.connect(self._note)
 
     def job(self, fit: Fit) -> Callable[[], Shown]:
         run = fit.details if isinstance(fit.details, Run) else None
@@ -142,14 +157,9 @@ class _Pane(FitPane[Shown]):
     @Slot()
     def refresh(self) -> None:
         if not isinstance(self.session.failure, Cancelled):
-            self._live = None
+            self._live = self._excerpt = None
+            self._excerpt_lane.cancel()
         super().refresh()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        """The model's run goes on while the tab is hidden, so its points must be kept."""
-        live = self._live if self.session.fit is None and self.session.failure is None else None
-        super().showEvent(event)
-        self._live = live or self._live
 
     def _work(self, problem: Problem, run: Run | None, exact: Fit | None) -> Callable[[], Shown]:
         assert self._tab.spec is not None
@@ -158,6 +168,7 @@ class _Pane(FitPane[Shown]):
     def _done(self, result: Shown) -> None:
         if result[0].run.status is not None:
             self._live = None
+            self._excerpt_lane.cancel()
         super()._done(result)
 
     def _failed(self, error: Exception) -> None:
@@ -190,40 +201,35 @@ class _Pane(FitPane[Shown]):
         self._tab.change("the descent's start", with_options(self._tab.spec, start=start))
 
     @Slot(object)
-    def _append(self, record: object) -> None:
-        if isinstance(record, Started):
-            self._live = _Live(record, [])
-            self._timer.start()
-        elif isinstance(record, Point) and self._live is not None:
-            self._live.points.append(record)
+    def _note(self, record: object) -> None:
+        """It only keeps the record. The timer draws."""
+        if isinstance(record, Underway):
+            self._live = record
+            if not self._timer.isActive():
+                self._timer.start()
 
     @Slot()
     def _draw_live(self) -> None:
-        if (live := self._live) is None:
-            self._timer.stop()
-        elif not self.isVisible() or len(live.points) == live.drawn:
+        if (live := self._live) is None or not self.isVisible():
             return
-        elif live.excerpt is not None:
-            if not live.drawn:
-                self.banner.say("Descending…", offers=[("Cancel", self.session.jobs.cancel)])
-            self._show_so_far(live, live.excerpt)
-        elif not self._excerpt_lane.busy:
-            work = partial(Excerpt.of, live.started.problem)
-            self._excerpt_lane.run("", work, partial(setattr, live, "excerpt"))
+        if self._excerpt is None:
+            work = partial(Excerpt.of, live.problem)
+            if not self._excerpt_lane.busy:
+                self._excerpt_lane.run("", work, self._keep_excerpt)
+        else:
+            self._done((Lesson.of(live.problem, {"": live.run}), self._excerpt))
 
-    def _show_so_far(self, live: _Live, excerpt: Excerpt) -> None:
-        problem, terrain, plan = live.started
-        live.drawn = len(live.points)
-        self._done(
-            (Lesson.of(problem, {"": Run(terrain, plan, tuple(live.points), None)}), excerpt)
-        )
+    def _keep_excerpt(self, excerpt: Excerpt) -> None:
+        self._excerpt = excerpt
+        self._timer.start()
+        self.banner.say("Descending…", offers=[("Cancel", self.session.jobs.cancel)])
 
     def _show_cancelled(self, again: Callable[[], object]) -> bool:
         """What there is of a cancelled run can still be played. False if there is nothing."""
         live, self._live = self._live, None
-        if live is None or live.excerpt is None or not live.points:
+        if live is None or self._excerpt is None:
             return False
-        self._show_so_far(live, live.excerpt)
+        self._done((Lesson.of(live.problem, {"": live.run}), self._excerpt))
         text = "Cancelled. This is as far as it came, and it is not a model."
         self.banner.say(text, "caution", [("Run again", again)])
         return True
