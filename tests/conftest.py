@@ -3,6 +3,9 @@ import sys
 
 from hypothesis import HealthCheck, settings
 
+from linreg_gui import blas
+
+blas.use_one_thread()
 if sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

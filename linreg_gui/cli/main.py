@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from linreg_gui import __version__
+from linreg_gui import __version__, blas
 from linreg_gui.cli import compare, suggest
 from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.errors import LinregError
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    blas.use_one_thread()
     arguments = _parser().parse_args(words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

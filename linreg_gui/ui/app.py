@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject, QSettings, QStandardPaths, QTimer, S
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui import __version__
+from linreg_gui import __version__, blas
 from linreg_gui.cli.options import add_model_options, add_reading_options, reading_options
 from linreg_gui.ui.faults import FaultHandler
 from linreg_gui.ui.jobs import Lane
@@ -50,6 +50,7 @@ def main() -> int:
 
 def start(application: QApplication, folder: Path | None = None) -> MainWindow:
     """Show the window. With a folder, all that it remembers stays there."""
+    blas.use_one_thread()
     application.setOrganizationName("Linreg")
     application.setApplicationName("Linreg")
     application.setDesktopFileName("linreg")
