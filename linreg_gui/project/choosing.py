@@ -10,7 +10,6 @@ from linreg_gui.model.parser import parse_expression
 from linreg_gui.project.project import KeptModel, Project
 from linreg_gui.stats.candidates import Among
 from linreg_gui.stats.comparison import Comparison, compare, uncommon_rows
-from linreg_gui.stats.descent_plan import with_options
 from linreg_gui.stats.problem import prepare
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection import Criterion, Direction, Selection, select
@@ -71,7 +70,7 @@ def was_selected(project: Project) -> bool:
 def applying(project: Project, selection: Selection) -> Project:
     """The model that it replaces is kept for comparison, if that had any terms."""
     assert project.spec is not None
-    spec = with_options(project.spec.but(formula=selection.formula), start=None)
+    spec = project.spec.with_formula(selection.formula)
     note = (
         f"{_SELECTED} {selection.direction} selection on {selection.criterion.upper()}, "
         "so the p-values and intervals are optimistic"

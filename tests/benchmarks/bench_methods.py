@@ -1,11 +1,11 @@
 """Penalised and robust fits and cross-validation, against scikit-learn and statsmodels.
 
 Run as `python -m tests.benchmarks.bench_methods [WORD ...]`, to time the lines with those words.
-Each side starts from columns in memory, standardises them, and tries 80 penalties on 10 folds.
+Each side starts from columns in memory, standardises them, and tries 80 penalties on 10 folds,
+except that RidgeCV leaves out one row at a time, which is its fastest way.
 """
 
 import sys
-import time
 import warnings
 
 import numpy as np
@@ -20,6 +20,7 @@ from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.problem import prepare
 from linreg_gui.stats.validation import cross_validate
+from tests.benchmarks.measuring import compared, heading, seconds
 
 SIZES = [(200, 10), (1_000_000, 20), (100_000, 200), (200, 5_000)]
 PEERS = {
@@ -51,34 +52,17 @@ def ours(dataset, spec):
     return fit(dataset, spec)
 
 
-def seconds(work, *arguments):
-    """The best of up to five runs, or of as many as begin within two seconds."""
-    times = []
-    while len(times) < 5 and sum(times) < 2:
-        start = time.perf_counter()
-        work(*arguments)
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def main(words):
     warnings.simplefilter("ignore")
-    print("| Job | Rows × columns | Linreg (s) | Peer | Peer (s) | Ratio |")
-    print("|---|---|--:|---|--:|--:|")
+    heading("Job", "Linreg", "Peer", "Its time", "Ratio")
     for rows, width in SIZES:
         x, y, dataset = table(rows, width)
-        formula, size = parse_formula("y ~ .", dataset.names), f"{rows:,} × {width:,}"
+        formula = parse_formula("y ~ .", dataset.names)
         for method, (name, peer) in PEERS.items():
-            job = "10-fold error" if method is Method.NORMAL else method
-            wanted = all(word in f"{job} {size}" for word in words)
-            if wanted and (width < rows or method.penalised):
-                mine, theirs = (
-                    seconds(ours, dataset, ModelSpec(formula, method)),
-                    seconds(peer, x, y),
-                )
-                print(
-                    f"| {job} | {size} | {mine:.3f} | {name} | {theirs:.3f} | {theirs / mine:.1f} |"
-                )
+            job = f"{'10-fold error' if method is Method.NORMAL else method}, {rows:,} × {width:,}"
+            if all(word in job for word in words) and (width < rows or method.penalised):
+                mine = seconds(ours, dataset, ModelSpec(formula, method))
+                compared(job, mine, name, seconds(peer, x, y))
 
 
 if __name__ == "__main__":
