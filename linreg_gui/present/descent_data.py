@@ -54,10 +54,10 @@ class DataView:
         response = label(lesson.problem.spec.formula.response)
         title = "Data and line" if x is not None else "Data and predictions"
         title += f" ({len(y):,} of {n:,} rows)" * (len(y) < n)
-        # The view reaches towards the first line, but not so far as to flatten the data.
-        first = self._fitted(lesson.run.plan.start).clip(y.min() - np.ptp(y), y.max() + np.ptp(y))
-        both = np.concatenate([y, first])
-        frame = Points(both if x is None else np.tile(x, 2), both)
+        # The view reaches towards the first lines, but not so far as to flatten the data.
+        first = [self._fitted(point.theta) for point in lesson.run.points[:3]]
+        both = np.concatenate([y, *first]).clip(y.min() - np.ptp(y), y.max() + np.ptp(y))
+        frame = Points(both if x is None else np.resize(x, len(both)), both)
         figure = Figure(
             title, excerpt.x_axis or Axis(f"Predicted {response}"), Axis(response), (frame,)
         )

@@ -9,8 +9,10 @@ from linreg_gui.arrays import Floats
 from linreg_gui.present.descent_curves import adding, in_sight, pinned
 from linreg_gui.present.descent_lesson import Lesson, Trails
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Range, Tone
+from linreg_gui.present.format import brief
 
-_RADII = 1.5 ** np.arange(3.0, -14, -1)  # of the contours, in distances from start to optimum
+_RADII = 1.5 ** np.arange(5.0, -14, -1)  # of the contours, in distances from start to optimum
+_FLATTEST = 100
 _MOST_DOTS = 40  # the first steps are marked one by one
 
 
@@ -22,11 +24,10 @@ class Held(StrEnum):
 
 
 _CAPTIONS = {
-    Held.CURRENT: "The other parameters are held as they are at this step, so the contours shift "
-    "as those move, and the dot always lies on the contour of its cost.",
-    Held.BEST: "At each place the other parameters take their best values, so the contours hold "
-    "still. The path is the run's shadow on them, and its true cost is higher.",
+    Held.CURRENT: "A slice through this step, so it shifts as the other parameters move.",
+    Held.BEST: "The path is the run's shadow on these contours; its true cost is higher.",
 }
+_INVITATION = "Click or drag to try a point."
 
 
 class _Surface:
@@ -60,7 +61,7 @@ class _Surface:
 
 
 class ContourMap(_Surface):
-    """The axes have equal scales, so a round bowl looks round and steps cross contours squarely."""
+    """With equal scales, a round bowl looks round and steps cross the contours squarely."""
 
     def __init__(self, lesson: Lesson, pair: tuple[int, int], held: Held) -> None:
         super().__init__(lesson)
@@ -68,17 +69,15 @@ class ContourMap(_Surface):
         self._sliced = held is Held.CURRENT and lesson.width > 2
         paths = [(each.parameter(pair[0]), each.parameter(pair[1])) for each in lesson.tracks]
         self._trails = Trails(lesson, paths, _MOST_DOTS)
-        spans = [self._span(index) for index in pair]
-        self._half = max(high - low for low, high in spans) / 2
-        x, y = ((sum(span) / 2 - self._half, sum(span) / 2 + self._half) for span in spans)
         self._shape = self._slice_shape() if self._sliced else self._profile_shape()
-        self._reach = np.sqrt(2 * lesson.tracks[0].excess[0]) or self._half / self._shape[0]
+        spans, zoom = np.array([self._span(index) for index in pair]), self._zoom()
+        self._halves = float((np.ptp(spans, axis=1) * zoom).max()) / 2 / zoom
+        views = zip(pair, spans.mean(axis=1), self._halves, strict=True)
+        across, up = (self._axis(k, (middle - half, middle + half)) for k, middle, half in views)
+        self._still = Figure("Cost map", across, up, (), self._caption(held, zoom), zoom.max() == 1)
+        self._reach = np.sqrt(2 * lesson.tracks[0].excess[0]) or self._halves[0] / self._shape[0]
         best = self._optimum[self._pair]
         self._target = Points(best[:1], best[1:], colour=Tone.INK, crossed=True, name="Optimum")
-        caption = _CAPTIONS[held] if lesson.width > 2 else "Each contour joins equal costs."
-        axes = self._axis(pair[0], x), self._axis(pair[1], y)
-        caption += " Click or drag to try a point."
-        self._still = Figure("Cost map", *axes, (), caption, equal_scales=True)
         self._fixed = self._contours(best, 0)
 
     def at(self, position: int, probe: Floats | None = None) -> Figure:
@@ -103,6 +102,25 @@ class ContourMap(_Surface):
             theta = self._optimum + np.linalg.lstsq(spread[:, self._pair].T, offset)[0] @ spread
         theta[self._pair] = x, y
         return theta
+
+    def _extents(self) -> Floats:
+        """How far the contour of radius 1 reaches along each axis."""
+        wide, slope, tall = self._shape
+        return np.array([wide, np.hypot(slope * wide, tall)])
+
+    def _zoom(self) -> Floats:
+        """How much each axis is magnified: not at all, unless the valley would be a mere line."""
+        flatness = self._extents().max() / self._extents()
+        return np.where(flatness > _FLATTEST, flatness / 10, 1)
+
+    def _caption(self, held: Held, zoom: Floats) -> str:
+        sentences = [_CAPTIONS[held] if self._lesson.width > 2 else "A contour joins equal costs."]
+        if zoom.max() > 1:
+            symbol = self._lesson.symbol(self._pair[int(zoom.argmax())])
+            sentences.append(
+                f"The valley is {brief(zoom.max(), 2)} times narrower in {symbol} than drawn."
+            )
+        return " ".join([*sentences, _INVITATION])
 
     def _spread(self) -> Floats:
         """S with S'S the inverse of the cost's second derivatives."""
@@ -130,17 +148,16 @@ class ContourMap(_Surface):
 
     def _contours(self, centre: Floats, raised: float) -> list[Layer]:
         """The same costs at every step, shaded more deeply towards the bottom."""
-        wide, slope, tall = self._shape
         radii = np.sqrt(np.maximum((_RADII * self._reach) ** 2 - raised, 0))
-        visible = radii[radii * np.hypot(wide, abs(slope) * wide + tall) > 0.05 * self._half]
+        visible = radii[radii * (self._extents() / self._halves).max() > 0.05]
         rings = [self._ring(centre, radius) for radius in visible]
-        return [*rings[3:10:2], _outline(rings, Tone.GUIDE, 1)] if rings else []
+        return [*rings[5:12:2], _outline(rings, Tone.GUIDE, 1)] if rings else []
 
     def _ring(self, centre: Floats, radius: float) -> Band:
         """An ellipse, without the ends that lie far outside the view."""
         wide, slope, tall = self._shape
         middle, reach = sum(self._still.frame[0]) / 2 - centre[0], max(radius * wide, 1e-300)
-        ends = np.clip([middle - 8 * self._half, middle + 8 * self._half], -reach, reach) / reach
+        ends = np.clip(middle + np.array([-8, 8]) * self._halves[0], -reach, reach) / reach
         angles = np.linspace(np.arccos(ends[0]), np.arccos(ends[1]), 41)
         dx, dy = reach * np.cos(angles), radius * tall * np.sin(angles)
         spine = centre[1] + slope * dx
@@ -158,7 +175,7 @@ class Parabola(_Surface):
         floor = np.array([self._bowl.floor])
         target = Points(self._optimum, floor, colour=Tone.INK, crossed=True, name="Optimum")
         caption = "Each step is the rate times the tangent's slope, so the steps shrink as the "
-        caption += "curve flattens. Click or drag to try a point."
+        caption += f"curve flattens. {_INVITATION}"
         figure = Figure("Cost curve", self._axis(0, span), Axis("Cost J"), (curve,), caption)
         self._still = pinned(figure, curve, target)
 

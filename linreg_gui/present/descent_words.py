@@ -62,10 +62,10 @@ def race_result(lesson: Lesson) -> str:
     ranked = sorted(
         (name for name in runs if name not in lost), key=lambda name: runs[name].last.gap
     )
-    gaps = ", ".join(f"{name}: {show.brief(runs[name].last.gap, 2)}" for name in ranked)
+    gaps = [f"{show.brief(runs[name].last.gap, 2)} for {name}" for name in ranked]
+    after = f"After {lesson.run.plan.epochs:,} epochs the gap to the exact fit, in typical errors,"
     sentences = [
-        f"The gaps to the exact fit at epoch {lesson.run.plan.epochs:,}, in typical errors, "
-        f"are {gaps}." * bool(ranked),
+        f"{after} is {listed(gaps)}." if gaps else "",
         f"{listed(lost)} diverged." if lost else "",
         f"The data, parameters and update follow {lesson.tracks[0].name}.",
     ]
@@ -89,7 +89,7 @@ def _standing(lesson: Lesson, theta: Floats, heading: str, rule: str) -> Update:
 
 
 def _names(lesson: Lesson) -> Field:
-    names = [show.shortened(lesson.name(k), 14) for k in range(min(lesson.width, _MOST_LINES))]
+    names = [show.shortened(lesson.name(k), 20) for k in range(min(lesson.width, _MOST_LINES))]
     return words("Parameter" if len(names) == lesson.width else f"First {len(names)}", names)
 
 

@@ -28,7 +28,7 @@ def race(problem: Problem, spec: ModelSpec, exact: Fit | None, kind: Race) -> di
         methods = sorted(MODES, key=lambda method: method is not spec.method)
         specs = {MODES[method]: spec.but(method=method) for method in methods}
     else:
-        rates = _rates(terrain, make_plan(terrain, lines, with_options(spec, learning_rate=None)))
+        rates = _rates(terrain, make_plan(terrain, lines, spec))
         specs = {f"α = {rate:g}": with_options(spec, learning_rate=rate) for rate in rates}
     runs = {}
     for done, (name, each) in enumerate(specs.items()):
@@ -39,7 +39,7 @@ def race(problem: Problem, spec: ModelSpec, exact: Fit | None, kind: Race) -> di
 
 
 def _rates(terrain: Terrain, plan: Plan) -> list[float]:
-    """A good one, a slow one, and one on each side of the limit."""
+    """The present one, a slow one, and one on each side of the limit."""
     beyond = 1.1 if plan.steps_per_epoch == 1 else 2  # the limit for a few rows is only rough
-    rates = plan.rate, slow_rate(terrain, plan) / 2, 0.93 * plan.limit, beyond * plan.limit
-    return [two_digits(rate) for rate in rates]
+    others = slow_rate(terrain, plan) / 2, 0.93 * plan.limit, beyond * plan.limit
+    return [plan.rate, *map(two_digits, others)]

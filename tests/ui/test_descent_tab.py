@@ -157,14 +157,21 @@ def test_one_parameter_has_a_parabola_and_its_tangent(opened):
     assert np.diff(tangent.y) / np.diff(tangent.x) == pytest.approx(-np.mean(X * Y))
 
 
-@pytest.mark.parametrize("method", [Method.NORMAL, Method.BATCH])
-def test_the_slider_reaches_each_outcome_and_a_button_mends_it(opened, session, method):
-    tab = opened(method=method)
+def test_a_diverged_model_has_no_fit_but_can_be_played(opened, session):
+    tab = opened(method=Method.BATCH)
+    type_into(tab, "Learning rate", "2.5")
+    assert run_of(tab).status is Status.DIVERGED
+    assert session.fit is None
+    click(tab, "Step back")
+    assert "not a model" in shown_text(tab)
+
+
+def test_the_slider_reaches_each_outcome_and_a_button_mends_it(opened):
+    tab = opened()
     slider = control(tab, "Learning rate slider")
     QTest.mouseClick(slider, LEFT, pos=QPoint(slider.width() - 12, 8))
     assert run_of(tab).status is Status.DIVERGED
     assert "stable limit is 2" in shown_text(tab)
-    assert (session.fit is None) == method.descends
     click(tab, "Use a rate of 1")
     assert run_of(tab).status is Status.CONVERGED
     QTest.keyClick(slider, Qt.Key.Key_Home)

@@ -46,7 +46,7 @@ class RateSlider(QSlider):
 
     def sizeHint(self) -> QSize:
         line = QFontMetrics(small_font()).height()
-        return QSize(16 * line, line + 2 * _KNOB + 2)
+        return QSize(16 * line, line + 2 * _KNOB + 4)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self.sizeHint().width() * 3 // 4, self.sizeHint().height())

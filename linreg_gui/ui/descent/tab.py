@@ -33,7 +33,11 @@ from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import column
 
 Shown = tuple[Lesson, Excerpt]
-_ROLES = {Status.LIMIT: "caution", Status.DIVERGED: "failure"}
+_ROLES: dict[Status | None, str] = {
+    Status.CONVERGED: "note",
+    Status.LIMIT: "caution",
+    Status.DIVERGED: "failure",
+}
 _LIVE_FRAME = 120  # ms; drawing takes its time from the run that is being drawn
 
 
@@ -130,21 +134,25 @@ class _Pane(FitPane[Shown]):
         assert spec is not None
         self.views.show_lesson(*result)
         self.views.transport.setEnabled(lesson.run.status is not None or self._live is None)
+        self._tab.settings.show_choices(lesson.run)
         if lesson.racing:
             self.banner.say(race_result(lesson), offers=[("End the race", self._end_race)])
             return
-        self._tab.settings.show_choices(lesson.run)
-        if lesson.run.status is None:
-            return
-        ending = outcome(lesson.run, spec)
-        offers = self._offers(ending.mends[:2])
-        if not self._tab.is_model and lesson.run.status is Status.CONVERGED:
-            adopt = partial(self.session.set_spec, "use gradient descent", spec)
-            offers.append(("Use as the model's method", adopt))
-        self.banner.say(ending.text, _ROLES.get(lesson.run.status, "note"), offers)
-        if self._play_next:
+        if isinstance(self.session.failure, Diverged):  # the window's heading has the message
+            self.banner.say("Play this run to watch it overshoot. It is not a model.", "caution")
+        elif lesson.run.status is not None:
+            self._tell_outcome(lesson.run, spec)
+        if lesson.run.status is not None and self._play_next:
             self._play_next = False
             self.views.transport.play()
+
+    def _tell_outcome(self, run: Run, spec: ModelSpec) -> None:
+        ending = outcome(run, spec)
+        offers = self._offers(ending.mends[:2])
+        if not self._tab.is_model and run.status is Status.CONVERGED:
+            adopt = partial(self.session.set_spec, "use gradient descent", spec)
+            offers.append(("Use as the model's method", adopt))
+        self.banner.say(ending.text, _ROLES[run.status], offers)
 
     def explain_absence(self) -> None:
         failure = self.session.failure

@@ -17,7 +17,7 @@ from linreg_gui.ui.descent.transport import Transport
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableView
-from linreg_gui.ui.widgets import Choice, button, column, panel, row
+from linreg_gui.ui.widgets import Choice, button, column, panel, row, text_label
 
 _NO_MAP = (
     f"The cost map is left out: over {MAX_AXES_WIDTH:,} parameters it is too slow to work out."
@@ -34,7 +34,7 @@ class Views(QWidget):
         self._probe: Floats | None = None  # the point that the user is trying
         self._followed: object = None  # the point that the data and the update show
         self._surface: ContourMap | Parabola | None = None
-        self.map = PlotView(session, picking=True)
+        self.map = PlotView(session, captioned=False, picking=True)
         self.data, self.cost, self.traces = (PlotView(session, captioned=False) for _ in range(3))
         self.transport = Transport()
         tip = "Above best: how far the cost still is over the best attainable"
@@ -83,7 +83,11 @@ class Views(QWidget):
         )
         self._no_map = Placeholder()
         self._no_map.say(_NO_MAP)
-        return _boxed(column(self.map, self._no_map, self._pickers, spacing=0))
+        self._caption = text_label(role="small", wrap=True)
+        self._caption.setContentsMargins(8, 0, 8, 4)
+        layout = column(self.map, self._no_map, self._caption, self._pickers, spacing=0)
+        layout.setStretch(0, 1)
+        return _boxed(layout)
 
     def _make_update(self, session: Session) -> QWidget:
         self._heading, self._rule = ElidedLabel(role="heading"), ElidedLabel(role="small")
@@ -120,6 +124,7 @@ class Views(QWidget):
         self._traces = Traces(lesson, [each for each in pair if each is not None])
         self._followed = None
         self._leave_probe()
+        self._caption.setText("" if self._surface is None else self.map.figure.caption)
 
     @Slot()
     def _leave_probe(self) -> None:
