@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.data.reading import counted
 from linreg_gui.model.spec import Method
 from linreg_gui.solvers.penalised import degrees_of_freedom
 from linreg_gui.stats.exact import fit_without_errors
@@ -108,7 +107,8 @@ def _remarks(model: Model, details: Penalised) -> tuple[str, ...]:
     said = f"The penalty is {details.penalty:.4g}, {how}."
     slopes = model.design.width - spec.formula.intercept - len(model.dropped)
     if spec.method is not Method.RIDGE and slopes:
-        said += f" It sets {slopes - _slopes_in_use(model):,} of {counted(slopes, 'slope')} to 0."
+        zeros = slopes - _slopes_in_use(model)
+        said += f" It drops {f'{zeros:,} of {slopes:,} slopes' if zeros else 'no slope'}."
     remarks = [
         f"{said} A penalty pulls estimates towards 0 on purpose, so standard errors and p-values "
         "would mislead, and none is shown."
