@@ -134,11 +134,12 @@ def _pulling(case: Case, trials: Trials, found: Pulls, wild: Ints) -> Finding:
         verb = "lies" if len(wild) == 1 else "lie"
         consequence = f"{opening(_names(case, wild))} {verb} far from the fit. Check these rows."
         rows = np.append(rows, case.problem.sample.rows[wild])
-    if case.spec.method is Method.HUBER and np.abs(case.z[flagged]).min() > 2:
-        message = f"{opening(_names(case, flagged))} would sway a least-squares fit."
+    resisted = _huber_resists(case, trials, found)
+    if resisted and case.spec.method is Method.HUBER:
+        message = f"A least-squares fit would be swayed by {_names(case, flagged)}."
         consequence = "Huber's fit gives such rows less weight."
         return Finding(_CHECK, Verdict.FINE, message, consequence, rows=rows, answered=True)
-    remedies = _resisting(case, trials, found)
+    remedies = (Remedy(HUBER_LABEL, case.spec.but(method=Method.HUBER)),) if resisted else ()
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies, rows=rows)
 
 
@@ -148,11 +149,11 @@ def _is_usual(case: Case, found: Pulls) -> bool:
     return df < _FEW_DF or (df < _SHORT_DF and mild and found.moves.max() < 2 * MOVE_TOLERANCE)
 
 
-def _resisting(case: Case, trials: Trials, found: Pulls) -> tuple[Remedy, ...]:
+def _huber_resists(case: Case, trials: Trials, found: Pulls) -> bool:
     """Huber's fit resists a large residual, but not a far-out row that draws the fit to itself."""
     huber = try_huber(trials) if np.abs(case.z[found.flagged]).min() > 2 else None
     if huber is None:
-        return ()
+        return False
     if trials.is_sampled:  # the sample lacks the row, so go by the weight that it would get
         first = found.positions[0]
         residual = abs(case.fit.weighted_residuals[first]) * (1 - case.fit.leverage[first])
@@ -160,7 +161,7 @@ def _resisting(case: Case, trials: Trials, found: Pulls) -> tuple[Remedy, ...]:
     else:
         moved = huber.model.estimates - case.fit.model.estimates
         undone = moved[found.columns[0]] / found.changes[0] if found.changes[0] else 0
-    return (Remedy(HUBER_LABEL, case.spec.but(method=Method.HUBER)),) if undone > 0.4 else ()
+    return bool(undone > 0.4)
 
 
 def _outlying(case: Case, wild: Ints) -> Finding:

@@ -8,7 +8,6 @@ import numpy as np
 from linreg_gui.advice.case import Case, Variable, base_of
 from linreg_gui.advice.curves import CONSTANT, LOG, Curve, curves
 from linreg_gui.advice.finding import (
-    ALARM,
     HINT,
     Check,
     Evidence,
@@ -80,8 +79,9 @@ def _by_blame(found: list[Curve]) -> list[Curve]:
 
 def _wavy(case: Case, trials: Trials, evidence: tuple[Evidence, ...]) -> Finding | None:
     """Never a firm problem: rows that are alike for some other reason look just the same."""
-    if (found := waves(case)) is None or any(each.p < ALARM for each in evidence):
-        return None
+    found = waves(case)
+    if found is None or any(1.5 * each.size > found[1].size for each in evidence):
+        return None  # a mild curve accounts for it
     variable, line = found
     remedies: tuple[Remedy, ...] = ()
     if variable.expr is not None and variable.is_date:

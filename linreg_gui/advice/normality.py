@@ -119,7 +119,7 @@ def _blaming_rows(case: Case) -> tuple[str, str] | None:
     if not 0 < len(wild) <= 3:
         return None
     rest = _shape(np.delete(case.z, wild))
-    if rest is not None and worst(rest.evidence) is not None and len(case.z) >= 15:
+    if rest and len(case.z) >= 15 and (worst(rest.evidence) is not None or abs(rest.skew) > 0.6):
         return None
     names = opening(rows_text(case.problem.dataset, case.problem.sample.rows[wild]))
     verb, them = ("lies", "it") if len(wild) == 1 else ("lie", "them")
@@ -132,7 +132,7 @@ def _blaming_rows(case: Case) -> tuple[str, str] | None:
 def _is_skewed(case: Case, shape: _Shape) -> bool:
     """By the body of the errors too, since one far row can make any skewness."""
     low, middle, high = np.nanquantile(case.z[case.some], [0.03, 0.5, 0.97])
-    lopsided = np.sign(shape.skew) * (low + high - 2 * middle) > 0.12 * (high - low)
+    lopsided = np.sign(shape.skew) * (low + high - 2 * middle) > 0.17 * (high - low)
     return abs(shape.skew) > 0.4 and bool(lopsided or shape.kurtosis < 1)
 
 
@@ -172,7 +172,7 @@ def _remedies(case: Case, trials: Trials, shape: _Shape) -> tuple[Remedy, ...]:
     wanted &= not _estimates_are_safe(case) and case.fit.rank <= _MOST_TO_RESAMPLE
     if wanted and trials.changes(Errors.BOOTSTRAP):
         remedies.append(Remedy("Use bootstrap intervals", spec.but(errors=Errors.BOOTSTRAP)))
-    if shape.kurtosis > 1 and huber_gain(trials) > 1.2:
+    if case.has_errors and shape.kurtosis > 1 and huber_gain(trials) > 1.2:
         remedies.append(Remedy(HUBER_LABEL, spec.but(method=Method.HUBER)))
     return tuple(remedies)
 

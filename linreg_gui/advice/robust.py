@@ -17,7 +17,7 @@ _MOST_COEFFICIENTS = 100
 def try_huber(trials: Trials) -> Fit | None:
     """None where it could not stand in for the user's method, or would be slow to try."""
     case = trials.case
-    if not case.has_errors or case.problem.design.width > _MOST_COEFFICIENTS:
+    if case.spec.method.penalised or case.problem.design.width > _MOST_COEFFICIENTS:
         return None
     try:
         with progress.quietly():

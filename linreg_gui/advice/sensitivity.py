@@ -54,7 +54,7 @@ class Sensitivity:
 def sensitivity(fit: Fit, rows: Ints) -> Sensitivity | None:
     """By least squares. None if that leaves no errors to estimate."""
     fit = judged(fit)
-    if not fit.testable:
+    if not fit.testable or fit.rank == 0:
         return None
     names, errors = coefficients(fit.model).names, _robust_kind(fit)
 

@@ -150,8 +150,8 @@ def misfit(case: Case) -> float:
     bic = float(fit.n * np.log(fit.rss / fit.n) + fit.rank * np.log(fit.n))
     if isinstance(case.spec.formula.response, Name):
         return bic
-    # A root is infinitely steep at 0, so the least value takes the slope of its neighbour.
-    at, step = np.maximum(y, y[y > y.min()].min()), 1e-7 * np.ptp(y)
+    # A root is infinitely steep at 0, so a 0 takes the slope of its neighbour.
+    at, step = np.maximum(y, y[y > 0].min()) if y.min() == 0 else y, 1e-7 * np.ptp(y)
     ends = _turned_back(case.problem, np.stack([at, at + step]))
     with np.errstate(all="ignore"):
         stretch = 0.0 if ends is None else np.log(np.abs(ends[1] - ends[0]) / step).sum()

@@ -14,7 +14,7 @@ from linreg_gui.stats.influence import influence
 
 _NAMED = 3
 _MOST_STEMS = 600
-_MOST_PREDICTORS = 12
+_MOST_PREDICTORS = 7
 
 
 def leverage_figure(residuals: Residuals) -> Figure:

@@ -24,7 +24,11 @@ from linreg_gui.present.figure import Figure
 from linreg_gui.present.table import Table
 from linreg_gui.stats.result import Fit
 
-JUDGED_BY = "The checks judge the least-squares fit of the same model."
+_JUDGED_BY = "The checks judge the least-squares fit of the same model."
+_HOW_TO_DECLARE = (
+    "If the rows follow each other in time or fall into groups, choose a Sequence or Groups under "
+    "“Weights and errors”."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,7 @@ class Page:
     predictors: tuple[Expr, ...] = ()  # that the second plot can be drawn against
     against: Expr | None = None
     note: str = ""
+    headline: str = ""  # the upshot, for a page that has no finding
 
 
 def overview_page(fit: Fit) -> Page:
@@ -51,7 +56,7 @@ def sensitivity_page(fit: Fit, findings: Sequence[Finding]) -> Page:
     if residuals is None or found is None:
         return Page(note=_why_empty(fit))
     figure, table = sensitivity_figure(fit, found), sensitivity_table(fit, found)
-    return Page([figure], [table], note=_whose(fit, residuals))
+    return Page([figure], [table], note=_whose(fit, residuals), headline=table.note)
 
 
 def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
@@ -71,7 +76,10 @@ def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
         tables = [influential_table(residuals.fit), matter, *tables]
     figures = check_figures(residuals, finding.check, against)
     shown = [each for each in tables if each is not None]
-    return Page(figures, shown, finding, predictors, against, _whose(fit, residuals))
+    note = _whose(fit, residuals)
+    if finding.check is Check.INDEPENDENCE and not (fit.spec.is_sequence or fit.spec.cluster):
+        note = f"{_HOW_TO_DECLARE} {note}".strip()
+    return Page(figures, shown, finding, predictors, against, note)
 
 
 def check_figures(residuals: Residuals, check: Check, against: Expr | None) -> list[Figure]:
@@ -102,7 +110,7 @@ def _overlap_figures(fit: Fit) -> list[Figure]:
 
 
 def _whose(fit: Fit, residuals: Residuals) -> str:
-    return "" if residuals.fit is fit else JUDGED_BY
+    return "" if residuals.fit is fit else _JUDGED_BY
 
 
 def _why_empty(fit: Fit) -> str:

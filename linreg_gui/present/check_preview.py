@@ -53,6 +53,8 @@ def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
         )
     else:
         summary = _summary(first, second, columns_in(before.spec.formula.response)[0])
+    if after.model.uncertainty is None and before.model.uncertainty is not None:
+        summary += " It gives no intervals or p-values."
     if after.n != before.n:
         summary += f" It uses {after.n:,} rows, where the present model has {before.n:,}."
     return Contrast(figures, (first, second), summary)

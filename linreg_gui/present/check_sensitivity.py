@@ -15,7 +15,7 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import listed
 
 TITLE = "Does it matter?"
-_MOST_PLOTTED = 12
+_MOST_PLOTTED = 7
 _KINDS = {Errors.CLUSTER: "clustered", Errors.HAC: "Newey-West", Errors.BOOTSTRAP: "bootstrap"}
 
 
@@ -24,9 +24,9 @@ def sensitivity_table(fit: Fit, found: Sensitivity) -> Table:
     fields = [
         words("Term", found.names),
         Field("Estimate", base.estimate, tip="By least squares, on all the rows in use."),
-        Field("Std. error", base.std_error, show.brief, "The classical standard error."),
+        Field("Std. error", base.std_error, tip="The classical standard error."),
         Field("p", base.p, show.p_value, "With classical errors."),
-        Field("Robust error", found.robust.std_error, show.brief, f"The {kind} standard error."),
+        Field("Robust error", found.robust.std_error, tip=f"The {kind} standard error."),
         Field("p", found.robust.p, show.p_value, f"With {kind} errors."),
     ]
     if found.without is not None:
@@ -86,7 +86,7 @@ def interval_figure(
         Axis("Estimate, in classical standard errors"),
         Axis("Term", tuple(show.shortened(names[k], 22) for k in shown)),
         tuple(layers),
-        "If the versions agree, the fault does not matter. Across zero, no effect is clear.",
+        "Where the versions agree, a fault does not matter. The terms that differ most are shown.",
     )
 
 

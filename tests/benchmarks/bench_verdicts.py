@@ -8,12 +8,13 @@ in order so that independence is judged too.
 import sys
 import time
 import tracemalloc
-from functools import partial
 
 import numpy as np
 
 from linreg_gui.advice.review import review
 from tests.advice.simulation import ASSUMPTIONS, FORMULA, after, by_check, fitted, table
+from tests.benchmarks.measuring import compared, heading, line
+from tests.benchmarks.tables import standard
 
 CLEAN_SETS, FAULTY_SETS, LONG_SETS = 1000, 300, 3
 LARGE = [
@@ -36,8 +37,7 @@ def fits(sets, n, **fault):
     return (fitted(table(seed, n, **fault), FORMULA, in_order=True) for seed in range(sets))
 
 
-def alarms(result):
-    found = by_check(result)
+def alarms(found):
     return any(found[check].verdict == "problem" for check in ASSUMPTIONS)
 
 
@@ -49,8 +49,11 @@ def is_cleared(result, finding):
 def calibration():
     """Lines of (table, rows, what is counted, outcomes, least share, most share)."""
     for n in (30, 100, 200, 1000, 5000):
-        outcomes = [alarms(each) for each in fits(CLEAN_SETS, n)]
-        yield "Clean", n, "any of the four says problem", outcomes, 0, 0.05
+        judged = [by_check(each) for each in fits(CLEAN_SETS, n)]
+        yield "Clean", n, "any of the four says problem", list(map(alarms, judged)), 0, 0.05
+        if n <= 200:
+            outcomes = [each["influence"].verdict == "problem" for each in judged]
+            yield "Clean", n, "influence says problem", outcomes, 0, 1
     for name, check, fault in LARGE:
         judged = [(each, by_check(each)[check]) for each in fits(FAULTY_SETS, 200, **fault)]
         outcomes = [finding.verdict == "problem" for _, finding in judged]
@@ -60,27 +63,19 @@ def calibration():
             yield name, 200, "the first remedy clears it", outcomes, 0.9, 1
     for name, fault in TRIVIAL:
         for n in (300_000, 2_000_000):
-            outcomes = [alarms(each) for each in fits(LONG_SETS, n, **fault)]
+            outcomes = [alarms(by_check(each)) for each in fits(LONG_SETS, n, **fault)]
             yield name, n, "any of the four says problem", outcomes, 0, 0
 
 
 def print_calibration():
-    print("| Table | Rows | Counted | Sets | Share | Target |\n|---|--:|---|--:|--:|--:|")
+    heading("Table", "Rows", "Counted", "Sets", "Share", "Target")
     met = True
     for name, n, counted, outcomes, least, most in calibration():
         share = np.mean(outcomes)
-        target = f"at least {least:.0%}" if least else f"at most {most:.0%}" if most else "none"
-        print(f"| {name} | {n:,} | {counted} | {len(outcomes):,} | {share:.1%} | {target} |")
+        target = f"at least {least:.0%}" if least else f"at most {most:.0%}" if most < 1 else ""
+        line(name, f"{n:,}", counted, f"{len(outcomes):,}", f"{share:.1%}", target)
         met &= least <= share <= most
     return met
-
-
-def standard_table(n):
-    random = np.random.default_rng(0)
-    x, kind = random.normal(size=(20, n)), random.integers(0, 5, n)
-    y = np.linspace(1, -1, 20) @ x + 0.5 * kind + random.normal(size=n)
-    columns = {f"x{k}": values for k, values in enumerate(x)}
-    return {"y": y, **columns, "kind": np.array(list("abcde"))[kind]}
 
 
 def peer_checks(columns):
@@ -88,8 +83,8 @@ def peer_checks(columns):
     import statsmodels.api as sm
     from statsmodels.stats import diagnostic, outliers_influence, stattools
 
-    dummies = [columns["kind"] == level for level in "bcde"]
-    x = sm.add_constant(np.column_stack([columns[f"x{k}"] for k in range(20)] + dummies))
+    dummies = [columns["g"] == level for level in "bcde"]
+    x = sm.add_constant(np.column_stack([columns[f"x{k}"] for k in range(1, 21)] + dummies))
     result = sm.OLS(columns["y"], x).fit()
     start = time.perf_counter()
     diagnostic.linear_reset(result)
@@ -109,17 +104,16 @@ def our_checks(columns):
 
 
 def print_speed():
-    print("| Rows | Six verdicts | statsmodels | Ratio | Peak memory |\n|--:|--:|--:|--:|--:|")
+    heading("Job", "Linreg", "Peer", "Its time", "Ratio")
     for n in (1000, 100_000, 1_000_000):
-        columns = standard_table(n)
-        runs = (partial(our_checks, columns), partial(peer_checks, columns))
-        ours, theirs = (min(run() for _ in range(2)) for run in runs)
-        result = fitted(columns, "y ~ .")
-        tracemalloc.start()
-        review(result)
-        peak = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
-        print(f"| {n:,} | {ours:.3f} s | {theirs:.3f} s | {theirs / ours:.1f}x | {peak:.0f} MB |")
+        columns = standard(n)
+        ours, theirs = (min(run(columns) for _ in range(3)) for run in (our_checks, peer_checks))
+        compared(f"Six verdicts, {n:,} rows", ours, "statsmodels' tests", theirs)
+    result = fitted(columns, "y ~ .")
+    tracemalloc.start()
+    review(result)
+    print(f"\nThe last review's peak memory: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB\n")
+    tracemalloc.stop()
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ from linreg_gui.ui.widgets import (
 )
 
 _MOST_BUTTONS = 3
+_GAP = 4
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
@@ -48,7 +49,8 @@ class Card(QFrame):
         self._message = text_label(wrap=True)
         self._consequence = text_label(role="small", wrap=True)
         parts = (self.line, self._message, self._consequence, self.buttons)
-        with_role(self, "card").setLayout(column(*parts, spacing=2, margins=(8, 5, 8, 5)))
+        self._box = column(*parts, spacing=2, margins=(8, 5, 8, 5))
+        with_role(self, "card").setLayout(self._box)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._finding: Finding | None = None
@@ -73,6 +75,7 @@ class Card(QFrame):
         self.buttons.show_first(few if level >= 1 and not _asks(finding) else _MOST_BUTTONS)
         self._consequence.setVisible(bool(finding.consequence) and (level < 2 or matters))
         self._message.setVisible(bool(finding.consequence) or level < 3)
+        self._box.invalidate()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton and self.rect().contains(
@@ -99,8 +102,7 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
         self.cards = {check: Card() for check in Check}
         for check, card in self.cards.items():
             card.opened.connect(partial(self.check_opened.emit, check.value))
-        self._stack_of_cards = panel(column(*self.cards.values(), None, spacing=4))
-        self._area = scrolling(self._stack_of_cards)
+        self._area = scrolling(panel(column(*self.cards.values(), None, spacing=_GAP)))
         matter = button(MATTER_TITLE, MATTER_TIP, partial(self.check_opened.emit, MATTER), "link")
         heading = row(text_label("Can I trust this fit?", "heading"), None, matter, spacing=0)
         self.body.setLayout(column(heading, self._area, spacing=4, margins=(8, 6, 8, 4)))
@@ -144,5 +146,6 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
         for level in range(4):
             for card in self.cards.values():
                 card.condense(level)
-            if self._stack_of_cards.heightForWidth(room.width()) <= room.height():
+            needed = sum(card.heightForWidth(room.width()) + _GAP for card in self.cards.values())
+            if needed - _GAP <= room.height():
                 break

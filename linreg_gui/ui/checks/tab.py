@@ -1,6 +1,7 @@
 """The Checks tab: residual plots at a glance, and a page for each check."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -121,15 +122,20 @@ class _PagePane(FitPane[Page]):
         if result.finding is None and not result.figures:
             self.say(result.note)
             return
-        self._verdict.setVisible(result.finding is not None)
+        self._verdict.setVisible(result.finding is not None or bool(result.headline))
+        self._line.setVisible(result.finding is not None)
         if result.finding is not None:
             self._show_finding(result.finding)
+        else:
+            self._text.setText(result.headline)
+            self._buttons.hold([])
         self._note.setText(result.note)
         self._note.setVisible(bool(result.note))
         self._chooser.setVisible(len(result.predictors) > 1)
         self._choice.offer(((label(each), each) for each in result.predictors), result.against)
         self._show_figures(list(result.figures))
-        self._show_tables(list(result.tables))
+        said = (replace(t, note="") if t.note == result.headline else t for t in result.tables)
+        self._show_tables(list(said))
 
     def _draw_against(self, predictor: Expr) -> None:
         self._against = predictor
