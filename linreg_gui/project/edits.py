@@ -90,7 +90,7 @@ def add_empty_column(project: Project, at: int | None = None) -> Project:
 
 
 def delete_columns(project: Project, names: Collection[str]) -> Project:
-    """What was computed from them keeps its values. Kept models are records, and stay as they are."""
+    """What was computed from them keeps its values. Kept models stay as they are."""
     dataset, gone = edits.delete_columns(project.dataset, names), set(names)
     project = _with_notes(project, lambda note: None if note.column in gone else note)
     return replace(forgetting_columns(project, gone), dataset=dataset, edited=True)
@@ -162,7 +162,7 @@ def names_in_first_row(dataset: Dataset) -> bool:
 
 
 def use_first_row_as_names(project: Project) -> Project:
-    """The rest of each column is entered afresh, so that it takes the kind that it would have had."""
+    """The rest of each column is entered afresh, so that it takes its proper kind."""
     old, computed = project.dataset, dict(project.computed)
     project = delete_rows(project, np.array([0]))
     for at, column in enumerate(old.columns):

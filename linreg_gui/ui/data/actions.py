@@ -81,7 +81,9 @@ def table_commands(page: RowsPage) -> list[Command]:
             enabled=lambda: session.fit is not None,
         ),
         columns("This column…", "Sort, rename, change kind, delete", open_column, "Ctrl+Shift+M"),
-        source("Reload file", "Read it again, and keep the model", strip.reload, "F5", on_disk),
+        source(
+            "Reload file", "Read it again, and keep the model", strip.reload, "F5", enabled=on_disk
+        ),
         source(
             "Reading options…",
             "Choose the encoding, separator, header row, missing marks and more",
