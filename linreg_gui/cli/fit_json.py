@@ -10,7 +10,7 @@ import numpy as np
 from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.arrays import Floats
 from linreg_gui.cli.options import model_words
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import Errors, Method
 from linreg_gui.project.project import Project
 from linreg_gui.stats.anova import term_tests
 from linreg_gui.stats.coefficients import coefficients, partial_correlations, standardised
@@ -52,6 +52,10 @@ def fit_json(fit: Fit) -> dict[str, Any]:
         from linreg_gui.stats.penalised_fit import penalty_summary
 
         content["penalty"] = penalty_summary(fit)
+    elif fit.spec.method is Method.HUBER:
+        from linreg_gui.stats.huber_fit import huber_summary
+
+        content["huber"] = huber_summary(fit)
     return content | {key: value for key, value in optional.items() if value}
 
 

@@ -112,7 +112,7 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
             grid = np.linspace(across[members].min(), across[members].max(), _STEPS)
             sample = np.full(_STEPS, rows[members[0]])
             line = _predicted(fit, replace(x, values=grid, unread=None), _taken(by, sample))
-            under.append(Band(grid, line.ci_low, line.ci_high, group, faint=True))
+            under.append(Band(grid, line.ci_low, line.ci_high, group, faint=named.level_count > 4))
             over.append(Line(grid, line.fit, group, name=named.text(int(sample[0]))))
     points = [Points(across, problem.used(y.values), rows, groups)]
     if len(out := excluded_rows(fit)):

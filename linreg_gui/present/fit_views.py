@@ -25,7 +25,7 @@ from linreg_gui.stats.result import Fit
 __all__ = ["FIGURE_GROUPS", "TABLE_VIEWS", "FigureChoice", "figure_choices"]
 
 FIGURE_GROUPS = {
-    "Fit": "The data and the fit",
+    "Overview": "The data and the fit",
     effects.EFFECT: "How the response goes with one predictor, the others held still",
     effects.INTERACTION: "How one predictor's effect depends on another",
     effects.ADDED_VARIABLE: "What a predictor adds once the others are accounted for",
@@ -69,10 +69,10 @@ TABLE_VIEWS = (
 
 
 def figure_choices(fit: Fit) -> list[FigureChoice]:
-    choices = [FigureChoice("Fit", "Data and fit", partial(fit_figure, fit))]
+    choices = [FigureChoice("Overview", "Data and fit", partial(fit_figure, fit))]
     if 0 < len(fit.model.design.kinds) <= 2:
         plot = partial(observed_against_predicted, fit)
-        choices.append(FigureChoice("Fit", "Observed, predicted", plot))
+        choices.append(FigureChoice("Overview", "Observed, predicted", plot))
     choices += effects.effect_choices(fit)
     if fit.spec.method.penalised or fit.spec.method is Method.HUBER:
         choices += [FigureChoice("Method", f.title, partial(_same, f)) for f in method_figures(fit)]

@@ -38,6 +38,7 @@ class Headline(NamedTuple):
     name: str
     value: str
     meaning: str
+    gloss: str = ""  # a few words to stand beside the name
 
 
 def equation(model: Model, most: int = 12) -> str:
@@ -61,15 +62,20 @@ def equation(model: Model, most: int = 12) -> str:
 
 def headlines(fit: Fit) -> list[Headline]:
     found, response = measures(fit), label(fit.spec.formula.response)
-    total, share = fit.problem.sample.total, show.percent(found.r_squared)
+    total, share = (
+        fit.problem.sample.total,
+        show.percent(found.r_squared, 1 + (found.r_squared > 0.999)),
+    )
     if fit.spec.formula.intercept:
-        r_squared = "R²", f"The model explains {share} of the variance in {response}."
+        meaning = f"The model explains {share} of the variance in {response}."
+        r_squared = "R²", meaning, f"explains {share} of the variance"
     else:
         meaning = f"With no intercept, this is the share ({share}) of the squares of {response} "
-        r_squared = "R² about 0", meaning + "that is explained. It is higher than an ordinary R²."
+        meaning += "that is explained. It is higher than an ordinary R²."
+        r_squared = "R² about 0", meaning, "no intercept"
     lines = [
         Headline("Rows used", f"{fit.n:,} of {total:,}", "Rows in the fit, of the rows read."),
-        Headline(r_squared[0], show.fraction(found.r_squared), r_squared[1]),
+        Headline(r_squared[0], show.fraction(found.r_squared), *r_squared[1:]),
         Headline(
             "Adjusted R²",
             show.fraction(found.adj_r_squared),

@@ -37,7 +37,7 @@ def _multiples(low: float, high: float, step: float) -> list[float]:
 
 def _linear(low: float, high: float, most: int) -> Ticks:
     """With just the digits that tell neighbours apart, however far they are from 0."""
-    step = _round_step((high - low) / most)
+    step = _round_step(max((high - low) / most, 1e-14 * max(-low, high)))
     place, largest = math.floor(math.log10(step)), math.floor(math.log10(max(-low, high)))
     values = _multiples(low, high, step)
     if place >= 6 or largest < -4:

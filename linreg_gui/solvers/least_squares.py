@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.errors import LinregError
 from linreg_gui.solvers.factor import Factor, by_cholesky, by_eigenvalues, by_householder
-from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.solvers.matrix import Matrix, require_summable
 from linreg_gui.solvers.refine import original_units, polish_root, refine
 
 # Work is rows × columns². Small problems get every digit, whatever their condition.
@@ -55,10 +54,7 @@ def _factorise(
     """The factor, and whether it came from the rows and not from their cross-products."""
     with np.errstate(over="ignore", invalid="ignore"):
         cross = matrix.cross(weights, [y])
-    if not np.abs(cross).max() < 1e290:
-        raise LinregError(
-            "Some values are too large to be squared and summed. Use larger units, or a logarithm."
-        )
+    require_summable(cross)
     sparse_only = matrix.scattered and matrix.height * matrix.width**2 > _DENSE_WORK
     factor = None if small else by_cholesky(cross, matrix.shift)
     limit = 1e8 if sparse_only else _CROSS_PRODUCT_INFLATION

@@ -10,6 +10,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints, Rows, Strip
+from linreg_gui.errors import LinregError
 from linreg_gui.solvers.doubled import Pair, two_product, two_sum
 
 BLOCK_ROWS = 4096
@@ -267,3 +268,10 @@ def _values(strip: Strip, rows: Rows, count: int) -> Floats:
 
 def _sums_by(index: Ints, lines: Floats, size: int) -> Floats:
     return np.array([np.bincount(index, line, size) for line in lines], float).reshape(-1, size)
+
+
+def require_summable(sums: Floats) -> None:
+    if not np.abs(sums).max() < 1e290:
+        raise LinregError(
+            "Some values are too large to be squared and summed. Use larger units, or a logarithm."
+        )

@@ -9,9 +9,8 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.errors import LinregError
 from linreg_gui.solvers.loss import CrossLoss, Loss, RowLoss
-from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.solvers.matrix import Matrix, require_summable
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,10 +157,3 @@ def _scaling(matrix: Matrix, y_mean: float, means: Floats, squares: Floats) -> S
     scales = np.sqrt(np.where(varies, variances, 0 if matrix.intercept else squares))
     columns = np.flatnonzero(scales)
     return Scaling(columns, scales[columns], y_mean, matrix.width, matrix.intercept)
-
-
-def require_summable(sums: Floats) -> None:
-    if not np.abs(sums).max() < 1e290:
-        raise LinregError(
-            "Some values are too large to be squared and summed. Use larger units, or a logarithm."
-        )

@@ -86,6 +86,11 @@ class ExpressionEdit(QPlainTextEdit):
         self._completer.complete()
         popup.setCurrentIndex(popup.rootIndex())
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """While names are on offer, Tab takes one."""
+        popup = self._completer.popup()
+        return not (popup and popup.isVisible()) and super().focusNextPrevChild(forwards)
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:

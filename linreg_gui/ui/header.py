@@ -57,7 +57,7 @@ class Header(FitPane[_Summary]):
                 result.headlines[index] if index < len(result.headlines) else Headline("", "", "")
             )
             value.setText(line.value)
-            name.setText(line.name)
+            name.setText(f"{line.name}: {line.gloss}" if line.gloss else line.name)
             for each in (value, name):
                 each.setToolTip(tip_text(line.meaning))
         notices = result.notices

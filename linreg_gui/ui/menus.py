@@ -58,7 +58,7 @@ class Menus(QObject):
         action.setCheckable(command.checked is not None)
         if isinstance(command.keys, Keys):
             action.setShortcuts(command.keys)
-        else:
+        elif command.keys:
             action.setShortcuts(QKeySequence.listFromString(command.keys))
         action.triggered.connect(lambda: command.run() if command.enabled() else None)
         self._actions[action] = command

@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.statusBar().addPermanentWidget(JobStatus(self.jobs))
         self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 12)
+        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
         self.setMinimumSize(900, 560)
         self._restore_geometry()
         self.start.browse.connect(lambda: self.desk.documents.browse())

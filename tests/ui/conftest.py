@@ -40,7 +40,7 @@ def window(qtbot, tmp_path):
     made.resize(1280, 720)
     made.show()
     made.activateWindow()
-    qtbot.waitExposed(made)
+    qtbot.waitUntil(made.isActiveWindow)
     yield made
     made.finish()
     made.deleteLater()

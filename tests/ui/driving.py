@@ -69,7 +69,7 @@ def type_into(parent, name, text):
 
 
 def from_menu(menu, *path):
-    """Click an entry of a menu, by the start of its text and of each submenu's on the way."""
+    """Pick an entry of a menu, by the start of its text and of each submenu's on the way."""
     menu = menu or QApplication.activePopupWidget()
     for text in path:
         texts = [action.text().replace("&", "") for action in menu.actions()]
@@ -78,7 +78,8 @@ def from_menu(menu, *path):
         action = menu.actions()[texts.index(text) if text in texts else matches[0]]
         assert action.isEnabled(), f"{text!r} is disabled"
         inner = [each for each in menu.findChildren(QMenu) if each.menuAction() is action]
-        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        menu.setActiveAction(action)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
         menu = inner[0] if inner else None
 
 

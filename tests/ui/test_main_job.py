@@ -6,7 +6,7 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget, QToolTip
@@ -109,7 +109,7 @@ def test_a_dropped_file_opens(window, table):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(table)])
     rest = Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(window, QDragEnterEvent(QPoint(9, 9), *rest))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9), *rest))
     QApplication.sendEvent(window, QDropEvent(QPointF(9, 9), *rest))
     settle(window)
     assert "trial.csv: 80 rows, 9 columns" in shown_text(window)

@@ -1,6 +1,7 @@
 """A figure drawn on a pyqtgraph plot, with no interaction."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from html import escape
 from itertools import pairwise
 from typing import Any
@@ -23,7 +24,9 @@ EMPTY = Figure("", Axis(""), Axis(""), ())
 class Canvas(pg.PlotWidget):  # type: ignore[misc]
     corner = 0  # pixels at the top right that the legend leaves free
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, ratio: float | None = None) -> None:
+        """`ratio` is the device pixels to a pixel, if not the screen's."""
+        self._ratio = ratio
         self.figure, self._ready = EMPTY, False
         super().__init__(enableMenu=False)
         self.painter = Painter(theme, EMPTY.frame)
@@ -51,16 +54,17 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._ready = True
 
     def set_theme(self, theme: Theme) -> None:
+        ratio = self._ratio or self.devicePixelRatioF()
         self.setBackground(theme.surface)
         for side in ("left", "bottom"):
             axis = self.plotItem.getAxis(side)
-            axis.setPen(theme.border)
-            axis.setTickPen(theme.grid)
+            axis.setPen(theme.border, width=ratio)
+            axis.setTickPen(theme.grid, width=ratio)
             axis.setTextPen(theme.muted)
             axis.setTickFont(small_font())
             axis.label.setFont(small_font())
         self._ticked.clear()
-        self.painter = Painter(theme, self.figure.frame)
+        self.painter = Painter(theme, self.figure.frame, ratio)
         self._erase(list(self._drawn))
         self.draw(self.figure, keep_view=True)
 
@@ -70,7 +74,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         Dense layers are left to `draw_densities`.
         """
         moved = figure.frame != self.figure.frame
-        self.figure, self.painter = figure, Painter(self.painter.theme, figure.frame)
+        self.figure, self.painter = figure, replace(self.painter, frame=figure.frame)
         self._erase([layer for layer in self._drawn if moved or layer not in figure.layers])
         for depth, layer in enumerate(figure.layers):
             if layer not in self._drawn:
@@ -168,3 +172,4 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             )
         else:
             item.setHeight(2 * metrics.height() + 10)
+        item.resizeEvent(None)  # which centres the title

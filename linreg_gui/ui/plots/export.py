@@ -32,7 +32,7 @@ def figure_image(
     image = QImage(round(size[0] * ratio), round(size[1] * ratio), QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
     image.fill(Qt.GlobalColor.white)
-    with _laid_out(figure, size, dense) as canvas, QPainter(image) as painter:
+    with _laid_out(figure, size, dense, ratio) as canvas, QPainter(image) as painter:
         _render(canvas, painter, size)
     image.setDotsPerMeterX(round(96 / 0.0254 * ratio))
     image.setDotsPerMeterY(round(96 / 0.0254 * ratio))
@@ -54,7 +54,7 @@ def figure_svg(figure: Figure, size: Size = SIZE, dense: Densities | None = None
     generator.setViewBox(QRect(0, 0, *size))
     generator.setTitle(figure.title)
     generator.setDescription(figure.caption)
-    with _laid_out(figure, size, dense) as canvas:
+    with _laid_out(figure, size, dense, 1) as canvas:
         generator.setResolution(canvas.logicalDpiX())
         with QPainter(generator) as painter:
             painter.fillRect(0, 0, *size, Qt.GlobalColor.white)
@@ -63,8 +63,10 @@ def figure_svg(figure: Figure, size: Size = SIZE, dense: Densities | None = None
 
 
 @contextmanager
-def _laid_out(figure: Figure, size: Size, dense: Densities | None) -> Iterator[Canvas]:
-    canvas = Canvas(LIGHT)
+def _laid_out(
+    figure: Figure, size: Size, dense: Densities | None, ratio: float
+) -> Iterator[Canvas]:
+    canvas = Canvas(LIGHT, ratio)
     canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     canvas.resize(*size)
     canvas.show()

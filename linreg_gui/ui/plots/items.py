@@ -38,6 +38,7 @@ _FAR = 1e3  # frames; whatever lies beyond is brought in to here
 class Painter:
     theme: Theme
     frame: tuple[Range, Range]
+    ratio: float = 1  # device pixels to a pixel; Qt does not scale a plot's pens by it
 
     def place(self, values: Any, axis: int) -> Floats:
         low, high = self.frame[axis]
@@ -117,7 +118,7 @@ class Painter:
         return [image, *self.dots(points, density.lone, chosen)]
 
     def _pen(self, colour: Colour, width: float, dashed: bool) -> QPen:
-        pen: QPen = pg.mkPen(self.colour(colour), width=width)
+        pen: QPen = pg.mkPen(self.colour(colour), width=width * self.ratio)
         if dashed:
             pen.setDashPattern([4, 3])
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
