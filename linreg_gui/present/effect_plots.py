@@ -101,7 +101,7 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
         *_whiskers(np.arange(len(places), dtype=float), found, Tone.MODEL, 0.1),
     )
     notes = [f"Each large dot is the mean for a level{_averaged(fit, 1)}.", _PARTIAL, cut]
-    axis = Axis(label(focus), names)
+    axis = Axis(label(focus), tuple(map(show.shortened, names)))
     return _figure(fit, f"Adjusted means by {label(focus)}", axis, layers, notes, [found])
 
 
@@ -139,7 +139,7 @@ def _profiles(
             Line(x, effects[-1].mean, group, name=name),
             *_whiskers(x, effects[-1], group, 0.02),
         ]
-    return Axis(label(across), ticks), tuple(layers), effects, cut
+    return Axis(label(across), tuple(map(show.shortened, ticks))), tuple(layers), effects, cut
 
 
 def _slices(fit: Fit, by: Expr) -> tuple[Values, list[str], Ints, str]:

@@ -1,5 +1,6 @@
 """A report as one page that needs no other file, or as pieces for laying out on paper."""
 
+import re
 from base64 import b64encode
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,8 +11,10 @@ from linreg_gui.present.report import Block, Report
 from linreg_gui.present.table import Table
 from linreg_gui.present.templating import render
 
-MOST_LINES = 60
+MOST_LINES, MOST_SENTENCES = 60, 20
 MOST_COLUMNS = 11  # beyond its first, a wider table goes on in a second one
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+(?:[ _][\u0590-\u08ff]+)*")
 
 
 class Piece(NamedTuple):
@@ -40,15 +43,16 @@ def pieces(report: Report) -> list[Piece]:
 
 def _html(block: object) -> str:
     tools = {"base64": lambda png: b64encode(png).decode(), "word": verdict_word, "cut": shortened}
-    return render("report_piece.html.j2", {"kind": type(block).__name__, "it": block, **tools})
+    html = render("report_piece.html.j2", {"kind": type(block).__name__, "it": block, **tools})
+    # A name in Hebrew or Arabic would otherwise turn round the numbers and signs that follow it.
+    return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", _DIRECTION_MARKS.sub("", html))
 
 
 def _page_sized(table: Table) -> list[Block]:
-    if len(table) > MOST_LINES:
-        cut = (
-            f"These are the first {MOST_LINES} of {len(table):,} lines; the workbook has them all."
-        )
-        fields = tuple(replace(each, values=each.values[:MOST_LINES]) for each in table.fields)
+    most = MOST_LINES if any(field.style for field in table.fields) else MOST_SENTENCES
+    if len(table) > most:
+        cut = f"These are the first {most} of {len(table):,} lines; the workbook has them all."
+        fields = tuple(replace(each, values=each.values[:most]) for each in table.fields)
         table = Table(table.title, fields, f"{table.note} {cut}".strip())
     first, *rest = table.fields
     step = MOST_COLUMNS - 1

@@ -1,10 +1,12 @@
 """A script that repeats the analysis in R."""
 
 import re
+from itertools import groupby
 from pathlib import Path
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.expression import ROW, Call, Expr, Name, Number, label
+from linreg_gui.model.formula import Term
 from linreg_gui.model.functions import COMPARISONS
 from linreg_gui.model.variables import is_truth, without_factor
 from linreg_gui.present.script_dialect import ARITHMETIC_FORMS, Dialect
@@ -42,6 +44,7 @@ _FORMS = (
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?"
 )
+_LONGEST_RUN = 100
 _LONGEST_NAME = 200  # bytes; a model frame mangles a variable whose text takes several lines
 
 
@@ -69,6 +72,7 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
         else names.of(("factor", each), label(each))
         for each in sorted(categories, key=lambda each: isinstance(each, Name))
     }
+    bundles = {names.of(run, "features"): run for run in _long_runs(fit)}
     return render(
         "script.R.j2",
         common_values(project, fit, table, script, dialect)
@@ -79,7 +83,11 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
             "row": forms["row"],
             "weight": names.of("weight", "weight"),
             "factors": [_factor(fit, dialect, *each) for each in factors.items()],
-            "formula": _formula(fit, dialect, factors),
+            "bundles": [
+                (name, [_string(column(label(each))) for each in run])
+                for name, run in bundles.items()
+            ],
+            "formula": _formula(fit, dialect, factors, bundles),
             "dropped": ", ".join(str(each.column + 1) for each in fit.model.dropped),
         },
     )
@@ -98,7 +106,23 @@ def _factor(fit: Fit, dialect: Dialect, variable: Expr, column: str) -> tuple[st
     return _string(column), f"factor({code}, levels = c({values}){labels})", contrasts
 
 
-def _formula(fit: Fit, dialect: Dialect, factors: dict[Expr, str]) -> str:
+def _long_runs(fit: Fit) -> list[Term]:
+    """Plain numbers in a row, which go in as one matrix: R takes minutes over so many terms."""
+    formula, design = fit.spec.formula, fit.model.design
+    crossed = {variable for term in formula.terms if term[1:] for variable in term}
+
+    def is_plain(term: Term) -> bool:
+        return (
+            isinstance(term[0], Name) and term[0] not in crossed and not design.levels_of(term[0])
+        )
+
+    runs = (
+        tuple(term[0] for term in run) for plain, run in groupby(formula.terms, is_plain) if plain
+    )
+    return [run for run in runs if len(run) > _LONGEST_RUN]
+
+
+def _formula(fit: Fit, dialect: Dialect, factors: dict[Expr, str], bundles: dict[str, Term]) -> str:
     def variable(expr: Expr) -> str:
         match expr:
             case _ if expr in factors:
@@ -112,7 +136,9 @@ def _formula(fit: Fit, dialect: Dialect, factors: dict[Expr, str]) -> str:
         return dialect.code(expr)
 
     formula = fit.spec.formula
-    terms = [":".join(map(variable, term)) for term in formula.terms] or ["1"]
+    bundled: dict[Term, str] = {(each,): name for name, run in bundles.items() for each in run}
+    codes = (bundled.get(term) or ":".join(map(variable, term)) for term in formula.terms)
+    terms = list(dict.fromkeys(codes)) or ["1"]
     lines = [" + ".join(terms[start : start + 4]) for start in range(0, len(terms), 4)]
     return (
         f"{variable(formula.response)} ~ " + " +\n  ".join(lines) + " - 1" * (not formula.intercept)

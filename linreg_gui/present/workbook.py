@@ -27,16 +27,19 @@ from linreg_gui.stats.result import Fit
 _FIRST_WIDTH, _WIDTH, _PROSE_COLUMNS = 30, 14, 7  # widths in characters
 _LINE_POINTS, _LINE_PIXELS = 15, 20
 _LONGEST_TEXT = 32_000
-_STYLES: dict[str, dict[str, object]] = {
+_FIXED = ["#,##0" + f".{'0' * decimals}".rstrip(".") for decimals in range(9)]
+_SCIENTIFIC = "0.000E+00"
+_STYLES = {
     "title": {"bold": True, "font_size": 16},
     "heading": {"bold": True, "font_size": 12},
-    "left": {"bold": True, "bottom": 1, "bg_color": "#e9f0fd"},
+    "left": {"indent": 1, "bold": True, "bottom": 1, "bg_color": "#e9f0fd"},
     "right": {"bold": True, "bottom": 1, "bg_color": "#e9f0fd", "align": "right"},
     "prose": {"text_wrap": True, "valign": "top"},
     "note": {"text_wrap": True, "valign": "top", "font_color": "#5b6678"},
+    "words": {"indent": 1},
     "input": {"bg_color": "#fdf4dd", "border": 1, "border_color": "#dfe3ea"},
     "date": {"bg_color": "#fdf4dd", "num_format": "yyyy-mm-dd"},
-}
+} | {each: {"num_format": each} for each in (*_FIXED, _SCIENTIFIC)}
 
 
 @contextmanager
@@ -134,9 +137,10 @@ class _Sheet:
                 progress.report("Writing the workbook", min(self.row / len(table), 1))
             for place, value in enumerate(values):
                 if isinstance(value, str):
-                    self.text(place, value)
+                    self.text(place, value, "words")
                 elif math.isfinite(value):
-                    self.sheet.write_number(self.row, place, AllDigits(value))
+                    style = self.styles[_number_format(value)]
+                    self.sheet.write_number(self.row, place, AllDigits(value), style)
         self.row += 1
 
     def _pictures(self, block: Pictures) -> None:
@@ -149,6 +153,14 @@ class _Sheet:
         self.row += math.ceil(max(each.size[1] for each in block.pictures) / _LINE_PIXELS)
         for picture in block.pictures:
             self.prose(picture.caption and f"{picture.title}. {picture.caption}", "note")
+
+
+def _number_format(value: float) -> str:
+    """Five digits are shown. The cell holds them all."""
+    size = abs(value)
+    if size >= 1e10 or 0 < size < 1e-4:
+        return _SCIENTIFIC
+    return _FIXED[0 if size % 1 == 0 else max(4 - math.floor(math.log10(size)), 0)]
 
 
 def _within_limit(table: Table, sheet: _Sheet) -> Table:

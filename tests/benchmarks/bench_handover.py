@@ -3,6 +3,7 @@
 Run as `python -m tests.benchmarks.bench_handover`.
 """
 
+import gc
 import os
 import sys
 import tempfile
@@ -69,6 +70,8 @@ def main():
     from linreg_gui.ui.jobs import Jobs
     from linreg_gui.ui.session import Session
 
+    sys.setswitchinterval(0.0005)  # as in the program, which also collects cycles only when idle
+    gc.disable()
     application = QApplication([])
     application.setOrganizationName("Linreg tests")
     session, parent = Session(Jobs(application)), QWidget()

@@ -17,8 +17,9 @@ from linreg_gui.model.expression import quoted
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present.scripts import save_script
-from linreg_gui.project.project import Project
+from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.coefficients import coefficients
+from tests.fitting import fitted
 from tests.present.analyses import ODD_NAMES, project_of
 
 needs_r = pytest.mark.skipif(shutil.which("Rscript") is None, reason="R is not installed")
@@ -143,6 +144,17 @@ def test_r_prints_the_coefficients_from_any_folder_and_locale(tmp_path, monkeypa
     line = next(line for line in printed.splitlines() if line.startswith("`=1+1`"))
     found = coefficients(fit.model)
     assert float(line.split()[1]) == pytest.approx(found.estimate[found.names.index("=1+1")])
+
+
+@needs_r
+def test_r_takes_more_features_than_rows(tmp_path):
+    values = np.random.default_rng(0).normal(size=(151, 40))
+    columns = {f"v{k}": each for k, each in enumerate(values)} | {"g": ["a", "b"] * 20}
+    fit = fitted(columns, "v0 ~ . + v1:g", method=Method.RIDGE, penalty=0.5)
+    save_script(Project(fit.problem.dataset, Source("wide"), fit.spec), fit, tmp_path / "wide.R")
+    lines = subprocess.check_output(["Rscript", tmp_path / "wide.R"], text=True).splitlines()
+    printed = [float(line.split()[-1]) for line in lines[-len(fit.model.estimates) :]]
+    np.testing.assert_allclose(printed, fit.model.estimates, rtol=1e-8)
 
 
 def test_python_retraces_a_shuffled_descent(tmp_path):

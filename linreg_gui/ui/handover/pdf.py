@@ -20,7 +20,9 @@ from linreg_gui.present.report_html import Piece, pieces, style_sheet
 from linreg_gui.ui.theme import LIGHT
 
 _WIDTH = WIDE[0]  # lengths are in pixels, at 96 to the inch
-_TOP, _BOTTOM, _GAP = 56, 70, 14
+_TOP, _BOTTOM, _GAP = 56, 70, 16
+_TALLEST_WHOLE = 600  # a taller piece may run over pages…
+_LEAST_START = 180  # …and starts wherever there is this much room
 
 
 class _Placed(NamedTuple):
@@ -63,33 +65,38 @@ def _writer(buffer: QBuffer, title: str) -> QPdfWriter:
     return writer
 
 
-def _laid_out(parts: list[Piece], room: float) -> Iterator[_Placed]:
-    """A piece is kept whole if a page can hold it, and a heading stays with what follows it."""
+def _laid_out(parts: list[Piece], room: int) -> Iterator[_Placed]:
+    """A short piece is kept whole, and a heading stays with what follows it."""
     documents = [_document(piece.html) for piece in parts]
-    needs = [document.size().height() for document in documents]
+    heights = [document.size().height() for document in documents]
+    needs = [_LEAST_START if height > _TALLEST_WHOLE else height for height in heights]
     for at in reversed(range(len(parts) - 1)):
         together = needs[at] + _GAP + needs[at + 1]
         if parts[at].leads and together <= room:
             needs[at] = together
     page, top = 0, 0.0
-    for document, need in zip(documents, needs, strict=True):
-        if top and top + need > room:
+    for piece, document, height, need in zip(parts, documents, heights, needs, strict=True):
+        if top + need > room:
             page, top = page + 1, 0
-        for number, part in enumerate(_page_parts(document, room)):
-            page += number > 0
-            yield _Placed(page, 0 if number else top, document, part)
-            top = (0 if number else top) + part.height() + _GAP
+        if top + height <= room:
+            yield _Placed(page, top, document, QRectF(0, 0, document.size().width(), height))
+            top += height + _GAP
+        else:
+            placed = _over_pages(piece, page, top, room)
+            yield from placed
+            page, top = placed[-1].page, placed[-1].part.height() + _GAP
 
 
-def _page_parts(document: QTextDocument, room: float) -> list[QRectF]:
-    """Qt breaks a long piece between lines, and repeats a table's headings on each page."""
-    size = document.size()
-    if size.height() <= room:
-        return [QRectF(0, 0, size.width(), size.height())]
+def _over_pages(piece: Piece, page: int, top: float, room: int) -> list[_Placed]:
+    """Qt breaks it between lines, and repeats a table's headings on each page."""
+    taken = f'<p style="line-height: {top + 1:.0f}px; -qt-line-height-type: fixed">&nbsp;</p>'
+    document = _document(taken + piece.html)
     document.setPageSize(QSizeF(_WIDTH, room))
     end = document.documentLayout().blockBoundingRect(document.lastBlock()).bottom()
-    tops = (page * room for page in range(document.pageCount()))
-    return [QRectF(0, top, size.width(), min(room, end - top)) for top in tops if top < end]
+    return [
+        _Placed(page + at, 0, document, QRectF(0, y, document.size().width(), min(room, end - y)))
+        for at, y in enumerate(range(0, int(end), int(room)))
+    ]
 
 
 def _document(html: str) -> QTextDocument:
@@ -105,10 +112,9 @@ def _document(html: str) -> QTextDocument:
 
 
 def _draw(painter: QPainter, placed: _Placed) -> None:
-    """A table that cannot be made narrow enough is drawn smaller."""
+    """A table that cannot be made narrow enough is squeezed."""
     scale = min(1, _WIDTH / placed.part.width())
-    painter.translate(0, placed.part.top() * (1 - scale))
-    painter.scale(scale, scale)
+    painter.scale(scale, 1)
     placed.document.drawContents(painter, placed.part)
 
 
