@@ -17,9 +17,9 @@ _SHOWN_GROWTH = 20  # a linear axis follows a cost that runs away to this many t
 
 
 class CostScale(StrEnum):
-    LINEAR = "Linear"
-    LOG = "Log"
-    EXCESS = "Log above best"
+    LINEAR = "Cost: linear"
+    LOG = "Cost: log"
+    EXCESS = "Cost over best: log"
 
 
 def in_sight(track: Track) -> int:

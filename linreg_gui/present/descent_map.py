@@ -75,18 +75,17 @@ class ContourMap(_Surface):
         views = zip(pair, spans.mean(axis=1), self._halves, strict=True)
         across, up = (self._axis(k, (middle - half, middle + half)) for k, middle, half in views)
         self._still = Figure("Cost map", across, up, (), self._caption(held, zoom), zoom.max() == 1)
-        self._reach = np.sqrt(2 * lesson.tracks[0].excess[0]) or self._halves[0] / self._shape[0]
         best = self._optimum[self._pair]
+        to_edge = float((self._halves / self._extents()).min())
+        self._reach = max(self._radius(lesson.run.plan.start[self._pair] - best), 0.8 * to_edge)
         self._target = Points(best[:1], best[1:], colour=Tone.INK, crossed=True, name="Optimum")
-        self._fixed = self._contours(best, 0)
+        self._fixed = self._contours(best)
 
     def at(self, position: int, probe: Floats | None = None) -> Figure:
         theta = self._lesson.point(position).theta if probe is None else probe
-        centre, raised = self._bottom(theta)
-        layers = [*(self._contours(centre, raised) if self._sliced else self._fixed)]
-        dx, dy = theta[self._pair] - centre
-        wide, slope, tall = self._shape
-        own = self._ring(centre, np.hypot(dx / wide, (dy - slope * dx) / tall))
+        centre = self._bottom(theta)
+        layers = [*(self._contours(centre) if self._sliced else self._fixed)]
+        own = self._ring(centre, self._radius(theta[self._pair] - centre))
         layers += [_outline([own], Tone.MODEL, 1.5)]
         layers += [*self._trails.at(position), self._target]
         if probe is not None:
@@ -138,17 +137,21 @@ class ContourMap(_Surface):
         r = np.linalg.qr(self._bowl.a[:, self._pair[::-1]]).R
         return 1 / abs(r[1, 1]), -r[0, 1] / r[0, 0], 1 / abs(r[0, 0])
 
-    def _bottom(self, theta: Floats) -> tuple[Floats, float]:
-        """The map's lowest place, and twice the cost there above the best."""
-        if not self._sliced:
-            return self._optimum[self._pair], 0
-        columns, miss = self._bowl.a[:, self._pair], self._bowl.a @ theta - self._bowl.b
-        move = np.linalg.lstsq(columns, miss)[0]
-        return theta[self._pair] - move, float(np.sum((miss - columns @ move) ** 2))
+    def _radius(self, offset: Floats) -> float:
+        """The root of twice the cost's rise, so far from the map's lowest place."""
+        wide, slope, tall = self._shape
+        return float(np.hypot(offset[0] / wide, (offset[1] - slope * offset[0]) / tall))
 
-    def _contours(self, centre: Floats, raised: float) -> list[Layer]:
-        """The same costs at every step, shaded more deeply towards the bottom."""
-        radii = np.sqrt(np.maximum((_RADII * self._reach) ** 2 - raised, 0))
+    def _bottom(self, theta: Floats) -> Floats:
+        """The map's lowest place."""
+        if not self._sliced:
+            return self._optimum[self._pair]
+        columns, miss = self._bowl.a[:, self._pair], self._bowl.a @ theta - self._bowl.b
+        return theta[self._pair] - np.linalg.lstsq(columns, miss)[0]
+
+    def _contours(self, centre: Floats) -> list[Layer]:
+        """Shaded more deeply towards the bottom."""
+        radii = _RADII * self._reach
         visible = radii[radii * (self._extents() / self._halves).max() > 0.05]
         rings = [self._ring(centre, radius) for radius in visible]
         return [*rings[5:12:2], _outline(rings, Tone.GUIDE, 1)] if rings else []

@@ -63,7 +63,7 @@ def race_result(lesson: Lesson) -> str:
         (name for name in runs if name not in lost), key=lambda name: runs[name].last.gap
     )
     gaps = [f"{show.brief(runs[name].last.gap, 2)} for {name}" for name in ranked]
-    after = f"After {lesson.run.plan.epochs:,} epochs the gap to the exact fit, in typical errors,"
+    after = f"By epoch {lesson.run.plan.epochs:,} the gap to the exact fit, in typical errors,"
     sentences = [
         f"{after} is {listed(gaps)}." if gaps else "",
         f"{listed(lost)} diverged." if lost else "",

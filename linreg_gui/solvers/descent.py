@@ -176,7 +176,7 @@ class _Walker:
         progress.report(f"Descending: epoch {self.epoch + 1:,}")
         per_epoch = self._plan.steps_per_epoch
         self._kept = _next_kept(self.step, len(self.theta), 60)
-        if self._gauge.terrain.bowl is None or self._kept - self.step > per_epoch / 8 > 0.5:
+        if self._gauge.terrain.bowl is None or self._kept - self.step > max(per_epoch / 8, 1):
             self._kept += -self._kept % per_epoch  # an epoch in one piece is quicker
         named = batch.copy() if len(batch) <= _MOST_NAMED_ROWS else None
         return replace(point, gradient=self._lines.gradient(self.theta, batch), rows=named)

@@ -73,6 +73,8 @@ def test_a_given_rate_is_followed_step_for_step(
     size = {Method.BATCH: rows, Method.STOCHASTIC: 1}.get(method, size)
     path = textbook(x, y, w, 0.004, epochs, size, np.random.default_rng(7) if shuffle else None)
     np.testing.assert_allclose(found.model.estimates, path[-1], rtol=1e-10)
+    early = min(len(path), 100)
+    assert [point.step for point in found.details.points[:early]] == list(range(early))
     for point in found.details.points:
         np.testing.assert_allclose(point.theta, path[point.step], rtol=1e-10, atol=1e-14)
         assert point.cost == pytest.approx(w @ (x @ point.theta - y) ** 2 / (2 * rows))

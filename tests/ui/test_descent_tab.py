@@ -85,7 +85,7 @@ def test_a_step_moves_every_view_by_the_update_that_was_written_out(opened):
     np.testing.assert_allclose(line.y, theta[0] + theta[1] * line.x)
     cost = np.mean((theta[0] + theta[1] * X - Y) ** 2) / 2
     assert layers(views.cost, Points)[0].y[0] == pytest.approx(cost)
-    choose(tab, "Cost scale", "Log")
+    choose(tab, "Cost scale", "Cost: log")
     assert layers(views.cost, Points)[0].y[0] == pytest.approx(np.log10(cost))
     click(tab, "Step back")
     assert "Iteration 0" in shown_text(tab)

@@ -37,7 +37,7 @@ class Views(QWidget):
         self.map = PlotView(session, captioned=False, picking=True)
         self.data, self.cost, self.traces = (PlotView(session, captioned=False) for _ in range(3))
         self.transport = Transport()
-        tip = "Above best: how far the cost still is over the best attainable"
+        tip = "The cost curve's scale. “Over best” takes away the best attainable cost first."
         self._scale = Choice("Cost scale", tip, self._rebuild)
         self._scale.offer([(each.value, each) for each in CostScale], CostScale.LINEAR)
         self._scale.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
