@@ -41,8 +41,8 @@ class Headline(NamedTuple):
     gloss: str = ""  # a few words to stand beside the name
 
 
-def equation(model: Model, most: int = 12) -> str:
-    """Rounded for reading, and cut after `most` coefficients."""
+def equation(model: Model, most: int = 12, space: str = " ") -> str:
+    """Rounded for reading, and cut after `most` coefficients. `space` is for within a term."""
     columns = np.flatnonzero(model.estimates)
     pieces = []
     for column in columns[:most]:
@@ -51,9 +51,8 @@ def equation(model: Model, most: int = 12) -> str:
             for part in model.design.parts[column]
         ]
         size = show.brief(abs(model.estimates[column]), 4)
-        pieces.append(
-            ("− " if model.estimates[column] < 0 else "+ ") + " × ".join([size, *factors])
-        )
+        sign = "−" if model.estimates[column] < 0 else "+"
+        pieces.append(sign + space + f"{space}×{space}".join([size, *factors]))
     if len(columns) > most:
         pieces.append(f"+ {len(columns) - most:,} more")
     right = " ".join(pieces) or "+ 0"

@@ -31,6 +31,7 @@ class ExpressionEdit(QPlainTextEdit):
         self._completer.activated[str].connect(self._complete)  # type: ignore[index]
         described(self, name, tip)
         self.setTabChangesFocus(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(2)
         self.textChanged.connect(self._text_changed)
         self._fit_height()

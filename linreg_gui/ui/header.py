@@ -44,7 +44,7 @@ class Header(FitPane[_Summary]):
 
     def job(self, fit: Fit) -> Callable[[], _Summary]:
         def work() -> _Summary:
-            equations = [equation(fit.model, most) for most in _LENGTHS]
+            equations = [equation(fit.model, most, "\N{NO-BREAK SPACE}") for most in _LENGTHS]
             return _Summary(equations, headlines(fit), model_notices(fit))
 
         return work

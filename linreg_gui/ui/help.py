@@ -18,6 +18,7 @@ PAGES = {
     "Opening files": "opening-files.md",
     "Data": "editing-data.md",
     "Fit": "models.md",
+    "Effects": "effects.md",
     "Checks": "checks.md",
     "Descent": "descent.md",
     "Predict": "predicting.md",

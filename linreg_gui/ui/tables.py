@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QMimeData,
     QModelIndex,
     QPersistentModelIndex,
+    QRect,
     Qt,
     Slot,
 )
@@ -16,7 +17,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEve
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWidget
 
 from linreg_gui.present import table_text
-from linreg_gui.present.table import Table
+from linreg_gui.present.table import Field, Table
 from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import (
@@ -32,6 +33,7 @@ from linreg_gui.ui.widgets import (
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _TOP = QModelIndex()
+_MOST_WRAPPED = 200  # lines
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
@@ -79,7 +81,7 @@ class TableView(QTableView):
         self._widths: list[int] = []
         self.setModel(self._model)
         self.setShowGrid(False)
-        self.setWordWrap(False)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -154,19 +156,30 @@ class TableView(QTableView):
         self._share_width()
 
     def _share_width(self) -> None:
-        """Spare width goes to a last column of words, and otherwise a little to each."""
+        """A last column of words takes the spare width, or wraps. Otherwise each gets a share."""
         if (table := self.table) is None or len(self._widths) != len(table.fields):
             return
-        spare = self.viewport().width() - sum(self._widths)
-        wordy = table.fields[-1].style is None
-        extra = max(min(spare // len(self._widths), 12 if wordy else 70), 0)
-        for index, width in enumerate(self._widths):
-            self.setColumnWidth(index, width + extra)
-        self.horizontalHeader().setStretchLastSection(wordy and spare > 0)
+        widths, line = list(self._widths), self.fontMetrics().height()
+        spare, wordy = self.viewport().width() - sum(widths), table.fields[-1].style is None
+        extra = max(min(spare // len(widths), 12 if wordy else 10 * line), 0)
+        widths = [width + extra for width in widths]
+        if wordy and (spare >= 0 or len(table) <= _MOST_WRAPPED):
+            widths[-1] = max(self.viewport().width() - sum(widths[:-1]), min(widths[-1], 12 * line))
+        for index, width in enumerate(widths):
+            self.setColumnWidth(index, width)
+        if wordy and len(table) <= _MOST_WRAPPED:
+            self._wrap(table.fields[-1], widths[-1])
         if self._whole:
-            lines = min(len(table), self._whole) * self.verticalHeader().defaultSectionSize()
-            bar = self.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
+            lines = sum(map(self.rowHeight, range(min(len(table), self._whole))))
+            scrolls = sum(widths) > self.viewport().width()
+            bar = self.horizontalScrollBar().sizeHint().height() * scrolls
             self.setFixedHeight(self.horizontalHeader().sizeHint().height() + lines + bar + 2)
+
+    def _wrap(self, field: Field, width: int) -> None:
+        room, metrics = QRect(0, 0, width - 12, 0), self.fontMetrics()
+        for at in range(len(field.values)):
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, field.text(at)[:600])
+            self.setRowHeight(at, max(needed.height(), metrics.height()) + 7)
 
     @Slot()
     def _select_rows(self) -> None:

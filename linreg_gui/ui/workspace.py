@@ -38,6 +38,7 @@ class Workspace(QSplitter):
         self._views: dict[str, Any] = {}
         self._preview: QWidget | None = None
         self._awaits_first_predictor = False
+        self._cards_width = 0
         self.model, self.header = ModelPanel(session), Header(session)
         self.bar = described(QTabBar(drawBase=False, expanding=False), "Tabs", "Ctrl+1 to Ctrl+6")
         for name, (_, _, tip) in TABS.items():
@@ -80,13 +81,16 @@ class Workspace(QSplitter):
         self._show_current()
 
     def toggle_cards(self) -> None:
-        self.cards.setVisible(self.cards.isHidden())
+        self._show_cards(self.cards.isHidden())
 
     def share_width(self) -> None:
         """The side panels are as wide as their text needs."""
         line = self.fontMetrics().height()
         left, right = min(14 * line, self.width() // 4), min(16 * line, self.width() * 2 // 7)
-        self.setSizes([left, max(self.width() - left - right, 1), right])
+        self._cards_width = right
+        self.setSizes(
+            [left, max(self.width() - left - right * self.cards.isVisibleTo(self), 1), right]
+        )
 
     def view_state(self) -> dict[str, Any]:
         built = {k: tab.view_state() for k, tab in self._tabs.items() if hasattr(tab, "view_state")}
@@ -104,9 +108,15 @@ class Workspace(QSplitter):
             self.model.response.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self.property("shared"):
-            self.setProperty("shared", True)
+        if not self._cards_width:
             self.share_width()
+
+    def _show_cards(self, shown: bool) -> None:
+        """The middle alone gives and takes their width."""
+        left, middle, right = self.sizes()
+        self._cards_width = right or self._cards_width
+        self.cards.setVisible(shown)
+        self.setSizes([left, middle + right - shown * (self._cards_width + 1), self._cards_width])
 
     def _restore(self, name: str) -> None:
         view = self._views.get(name)
@@ -127,7 +137,7 @@ class Workspace(QSplitter):
         was_wide = getattr(self._pages.currentWidget(), "wide", False)
         tab = self.tab(self.tab_name)
         if getattr(tab, "wide", False) != was_wide:
-            self.cards.setVisible(was_wide)
+            self._show_cards(was_wide)
         self._pages.setCurrentWidget(tab)
         self._close_preview()
 

@@ -67,6 +67,7 @@ def test_every_control_has_a_name_and_a_tip_and_every_tab_fits_a_small_screen(ex
         and not isinstance(each, QScrollBar)
         and not isinstance(each.parent(), qt_parts)
     ]
+    assert example.isActiveWindow()  # no stray window came up on the way
     assert len(controls) > 100
     assert [each for each in controls if not (each.accessibleName() and each.toolTip())] == []
 

@@ -142,9 +142,8 @@ class Monkey:
         assert fit.spec == session.spec
         assert fit.problem.dataset is session.project.dataset
         if header.isVisible() and not header.stale:
-            assert header.equation.text()[:25] == equation(fit.model, 1)[:25] or (
-                equation(fit.model).startswith(header.equation.text()[:25])
-            )
+            shown = header.equation.text().replace("\N{NO-BREAK SPACE}", " ")
+            assert shown in [equation(fit.model, most) for most in range(1, 13)]
 
     def assert_the_fit_is_what_a_fresh_one_gives(self):
         if (fit := self.session.fit) is not None and fit.spec.method == "normal":

@@ -17,8 +17,6 @@ _PAGES = (
 
 
 class CompareTab(QWidget):
-    wide = True
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.models, self.suggestions = ModelsPage(session), SuggestPage(session)

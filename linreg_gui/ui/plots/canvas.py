@@ -143,9 +143,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         metrics = QFontMetrics(small_font())
         line, (across, up) = metrics.height(), self.shown
         room = max(self.width() - 5 * line, 40), max(self.height() - 5 * line, 40)
-        found = ticks(self.figure.y, *up, int(room[1] / (2.8 * line)))
+        found = ticks(self.figure.y, *up, max(int(room[1] / (2.5 * line)), 4))
         self._set_ticks("left", self.figure.y, found, self.width() // 4, room[1])
-        found = ticks(self.figure.x, *across, int(room[0] / (4.5 * line)))
+        found = ticks(self.figure.x, *across, max(int(room[0] / (4 * line)), 4))
         if len(found) > 2 and not self.figure.x.categories:
             needed = max(metrics.horizontalAdvance(text) for _, text in found) + line
             apart = min(b[0] - a[0] for a, b in pairwise(found)) / (across[1] - across[0]) * room[0]
@@ -171,5 +171,5 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
                 max(map(metrics.horizontalAdvance, texts), default=0) + metrics.height() + 14
             )
         else:
-            item.setHeight(2 * metrics.height() + 10)
+            item.setHeight(2 * metrics.height() + 4)
         item.resizeEvent(None)  # which centres the title
