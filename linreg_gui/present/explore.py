@@ -24,7 +24,7 @@ from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.project import Project
 from linreg_gui.stats.sample import included_rows
 
-SHAPE = "Shape"
+SHAPE, FIRST_STATISTIC = "Distribution", "Mean"
 MOST_CORRELATED = 16
 _MOST_LEVELS = 40  # in one plot
 _QUARTILES = {
@@ -92,7 +92,7 @@ def overview(project: Project) -> Overview:
         words(SHAPE, [""] * len(found), "A histogram, or the commonest levels' counts"),
         Field("Count", [each.count for each in found], show.count, "Cells that have a value"),
         Field("Gaps", [each.gaps for each in found], show.count, "Cells that are empty or unread"),
-        statistic("Mean", "The average", lambda each: each.mean),
+        statistic(FIRST_STATISTIC, "The average", lambda each: each.mean),
         statistic("SD", "The standard deviation", lambda each: each.sd),
         *(statistic(*named, quartile(at)) for at, named in enumerate(_QUARTILES.items())),
         words("Commonest levels", list(map(_commonest, found))),

@@ -36,7 +36,7 @@ def reread(project: Project, options: ReadOptions) -> Project:
     source = project.source
     reading = read_source(source, options)
     project = _following_names(replace(project, source=replace(source, notes=())), reading.dataset)
-    if any(len(each.excluded) for each in (project, *project.kept)):
+    if len(project.excluded) or any(len(each.excluded) for each in project.kept):
         before, after = _fingerprints(project.dataset, reading.dataset)
         project = moving_rows(project, lambda rows: _found_again(rows, before, after))
     dataset, computed = reading.dataset, []

@@ -157,7 +157,7 @@ def column_menu(page: RowsPage, at: int) -> QMenu:
 
 
 def _add_sorts(menu: QMenu, page: RowsPage, name: str) -> None:
-    now, sort_by = page.grid.cells.sort, page.viewer.sort_by
+    now, sort_by = page.grid.cells.sorting, page.viewer.sort_by
     for text, sort in (("ascending", Sort(name, False)), ("descending", Sort(name, True))):
         add_action(menu, f"Sort {text}", partial(sort_by, sort), now == sort)
     if now is not None:

@@ -162,7 +162,7 @@ class FilterBar(_ExpressionBar):
 
     @Slot()
     def _reset(self) -> None:
-        self._shown = self._session.project and self._session.project.filter
+        self._shown = self._session.project.filter if self._session.project else None
         self.box.show_text(self._shown or "")
         self.point_at()
         self.setVisible(self._shown is not None)

@@ -18,7 +18,7 @@ from linreg_gui.project.project import Project
 from linreg_gui.project.reread import losses, reread
 from linreg_gui.project.results import add_results
 from linreg_gui.ui.commands import Keys
-from linreg_gui.ui.data.grid import Grid
+from linreg_gui.ui.data.grid import Grid, spans_of
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import Act
@@ -90,7 +90,7 @@ class Editor(QObject):
         if not (text := QApplication.clipboard().text()):
             self._session.tell("The clipboard holds no text.")
             return
-        cells, spans, selected = self._cells, self._grid.spans(), self._selected_rows()
+        cells, spans, selected = self._cells, spans_of(self._grid), self._selected_rows()
         line, at = min((span[:2] for span in spans), default=self._grid.place)
         marked = self._grid.marked_columns() if spans and self._session.selection.any() else []
         order, first, below = cells.order, cells.row_at(line), line >= cells.lines

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QRectF, Slot
+from PySide6.QtCore import QRectF, Qt, Slot
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -112,10 +112,21 @@ class _Histograms(QStyledItemDelegate):
             painter.fillRect(bar, colour("accent", 0.75))
 
 
+class _Levels(QStyledItemDelegate):
+    """A category has no mean or quartiles, so its levels, in the last field, take their place."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if levels := index.sibling(index.row(), index.model().columnCount() - 1).data():
+            option.text = "  " + levels
+            option.displayAlignment = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
 class SummaryPage(_Page[Overview]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Summarising")
         self._card, self._histograms = TableCard(session), _Histograms(self)
+        self._levels = _Levels(self)
         self.body.setLayout(column(self._card, margins=(10, 0, 8, 6)))
 
     def job(self, project: Project) -> Callable[[], Overview]:
@@ -123,9 +134,18 @@ class SummaryPage(_Page[Overview]):
 
     def present(self, result: Overview) -> None:
         self._histograms.counts = result.histograms
-        at = [field.heading for field in result.table.fields].index(explore.SHAPE)
-        self._card.view.setItemDelegateForColumn(at, self._histograms)
+        view, fields = self._card.view, result.table.fields
+        headings = [field.heading for field in fields]
+        first, last = headings.index(explore.FIRST_STATISTIC), len(fields) - 1
+        view.setItemDelegateForColumn(headings.index(explore.SHAPE), self._histograms)
+        view.setItemDelegateForColumn(first, self._levels)
+        view.clearSpans()
         self._card.show_table(result.table)
+        view.hideColumn(last)
+        view.horizontalHeader().setStretchLastSection(True)
+        for line, levels in enumerate(fields[last].values):
+            if levels:
+                view.setSpan(line, first, 1, last - first)
 
 
 class CorrelationsPage(_Page[HeatMap]):

@@ -43,6 +43,13 @@ _CLIPBOARD_KEYS = (Keys.Copy, Keys.Cut, Keys.Paste, Keys.Delete, Keys.SelectAll)
 _MEASURED = 40  # columns; the rest of a wide table share one width
 
 
+def spans_of(view: QTableView) -> list[tuple[int, int, int, int]]:
+    """The top, left, bottom and right of each marked rectangle."""
+    selection = view.selectionModel().selection()
+    ranges = map(selection.at, range(selection.count()))
+    return [(each.top(), each.left(), each.bottom(), each.right()) for each in ranges]
+
+
 class _CellEdit(QLineEdit):
     """Passes Enter and the up and down keys to the grid, which enters the text and moves on."""
 
@@ -92,15 +99,10 @@ class Grid(QTableView):
         index = self.currentIndex()
         return max(index.row(), 0), max(index.column(), 0)
 
-    def spans(self) -> list[tuple[int, int, int, int]]:
-        """The top, left, bottom and right of each marked rectangle."""
-        ranges = self.selectionModel().selection()
-        return [(each.top(), each.left(), each.bottom(), each.right()) for each in ranges]
-
     def marked_columns(self) -> list[int]:
         """All of them, where whole rows were selected elsewhere."""
         width = len(self.cells.dataset.columns)
-        marked = {at for _, left, _, right in self.spans() for at in range(left, right + 1)}
+        marked = {at for _, left, _, right in spans_of(self) for at in range(left, right + 1)}
         return sorted(at for at in marked or range(width) if at < width)
 
     def put_cursor(self, line: int, at: int, how: Select = Select.NoUpdate) -> None:
@@ -167,7 +169,7 @@ class Grid(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lines, columns = painting.sections(self.numbers), painting.sections(self.headings)
-        ranges = [self._rectangle(*span) for span in self.spans()]
+        ranges = [self._rectangle(*span) for span in spans_of(self)]
         with QPainter(self.viewport()) as painter:
             painting.paint_cells(
                 painter, self.cells, lines, columns, self._session.selection, ranges
@@ -284,7 +286,7 @@ class Grid(QTableView):
         if self._quiet or len(self._session.selection) != len(self.cells.dataset):
             return
         marked, order = np.zeros(len(self.cells.dataset), bool), self.cells.order
-        for top, _, bottom, _ in self.spans():
+        for top, _, bottom, _ in spans_of(self):
             whole = order is None or (top == 0 and bottom + 1 >= len(marked))
             marked[slice(top, bottom + 1) if whole else self.cells.rows_at(top, bottom + 1)] = True
         if self._base is not None and len(self._base) == len(marked):

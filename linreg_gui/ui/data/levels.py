@@ -14,6 +14,7 @@ from linreg_gui.present.format import count, shortened
 from linreg_gui.project.computed import filter_levels, filtered_levels
 from linreg_gui.project.edits import rename_levels
 from linreg_gui.ui.data.dialogs import Dialog
+from linreg_gui.ui.data.grid import spans_of
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import Index, Role
@@ -110,10 +111,8 @@ def edit_levels(session: Session, parent: QWidget, category: Column) -> None:
         view = dialog.view
 
         def merge() -> None:
-            spans = view.selectionModel().selection()
-            lines = sorted(
-                {line for each in spans for line in range(each.top(), each.bottom() + 1)}
-            )
+            spans = spans_of(view)
+            lines = sorted({line for top, _, bottom, _ in spans for line in range(top, bottom + 1)})
             chosen = [levels.listed[line] for line in lines]
             commonest = max(chosen, key=counts.__getitem__, default="")
             levels.new_names |= dict.fromkeys(chosen, levels.new_names.get(commonest, commonest))
@@ -137,7 +136,7 @@ def edit_levels(session: Session, parent: QWidget, category: Column) -> None:
 
 def pick_levels(session: Session, parent: QWidget, category: Column) -> None:
     def show(counts: Counts) -> None:
-        kept = session.project and filtered_levels(session.project, category.name)
+        kept = filtered_levels(session.project, category.name) if session.project else None
         ticked = set(counts) if kept is None else kept & set(counts)
         levels, title = _Levels(counts, ticked), f"Filter by {shortened(category.name)}"
         dialog = _LevelsDialog(parent, title, "Only rows with a ticked level are used.", levels)

@@ -42,7 +42,7 @@ class GridModel(QAbstractTableModel):
         super().__init__(parent)
         self.dataset = Dataset(())
         self.order: Ints | None = None  # the row on each line, unless they are all as they stand
-        self.sort: Sort | None = None
+        self.sorting: Sort | None = None
         self.marks = NO_MARKS
         self.gaps: dict[int, int] = {}  # by token, once the worker has counted them
         self.computed: dict[str, str] = {}

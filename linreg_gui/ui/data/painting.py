@@ -136,7 +136,7 @@ def paint_headings(
         painter.setFont(bold)
         upper.setRight(upper.right() - half + 3)
         _paint_icon(painter, "down", "faint", upper.right() + 3, upper)
-        sort = model.sort if model.sort and model.sort.name == column.name else None
+        sort = model.sorting if model.sorting and model.sorting.name == column.name else None
         arrow = "" if sort is None else "↓ " if sort.descending else "↑ "
         name = arrow + shortened(column.name, 200)
         _paint_text(painter, name, "accent" if sort else "text", upper, _LEFT)

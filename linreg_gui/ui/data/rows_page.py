@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.project import edits
+from linreg_gui.project.reread import can_reread
 from linreg_gui.ui.controls import Banner
 from linreg_gui.ui.data.bars import ComputeBar, FilterBar, FindBar
 from linreg_gui.ui.data.editor import Editor
@@ -75,7 +76,7 @@ class RowsPage(QWidget):
     def _is_new(self) -> bool:
         """Whether the table was begun empty, and its columns still have no names."""
         project, dataset = self.session.project, self.grid.cells.dataset
-        typed = project is not None and project.source.path is project.source.pasted is None
+        typed = project is not None and not can_reread(project.source)
         return typed and len(dataset) < _TYPED_ROWS and all(map(edits.is_unnamed, dataset.columns))
 
     def _invite_typing(self) -> None:

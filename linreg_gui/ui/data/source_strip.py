@@ -3,15 +3,15 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QFileSystemWatcher, Signal, Slot
+from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
 from linreg_gui.data.reading import Note, ReadOptions, counted
 from linreg_gui.present.format import shortened
 from linreg_gui.project.project import Source
 from linreg_gui.project.reread import can_reread, reread
-from linreg_gui.ui.controls import Banner, ElidedLabel, IconLabel
+from linreg_gui.ui.controls import Banner, IconLabel
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.import_dialog import ImportDialog
 from linreg_gui.ui.pickers import ask
@@ -23,7 +23,6 @@ from linreg_gui.ui.widgets import (
     column,
     panel,
     row,
-    scrolling,
     text_label,
     tool_button,
     with_role,
@@ -31,6 +30,25 @@ from linreg_gui.ui.widgets import (
 
 _ALWAYS_SHOWN = 3  # of the notes that the user should look at
 _MOST_LINES = 11  # of text, before the notes scroll
+
+
+class _Lines(QScrollArea):
+    """As tall as its wrapped lines, up to a limit."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.lines = column(spacing=2)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(panel(self.lines))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_height()
+
+    def fit_height(self) -> None:
+        wrapped = self.lines.heightForWidth(self.viewport().width())
+        height = max(wrapped, self.lines.minimumSize().height())
+        self.setFixedHeight(min(height, self.fontMetrics().height() * _MOST_LINES))
 
 
 class SourceStrip(QWidget):
@@ -43,13 +61,9 @@ class SourceStrip(QWidget):
         self._unfolded = self._dismissed = False
         self._watcher = QFileSystemWatcher(self)
         self._news = Banner(closable=True)
-        self._lines, self._tools = column(spacing=0), row(spacing=2)
-        self._list = QWidget()
-        self._list.setLayout(self._lines)
-        self._area = scrolling(self._list)
-        self._panel = panel(
-            row(self._area, column(self._tools, None), margins=(8, 3, 4, 3)), "note"
-        )
+        self._area, self._tools = _Lines(), row(spacing=2)
+        self._lines = self._area.lines
+        self._panel = panel(row(self._area, self._tools, margins=(8, 3, 4, 3)), "note")
         self._panel.hide()
         self.setLayout(column(self._news, self._panel, spacing=4))
         self._watcher.fileChanged.connect(self._file_changed)
@@ -94,7 +108,7 @@ class SourceStrip(QWidget):
     @Slot()
     def _follow(self) -> None:
         project, before = self._session.project, self._source
-        self._source = project and project.source
+        self._source = project.source if project else None
         if self._source is not before:
             self._draw()
         if (self._source and self._source.path) != (before and before.path) or before is None:
@@ -126,14 +140,15 @@ class SourceStrip(QWidget):
             return
         notes = sorted(source.notes, key=lambda note: not note.ambiguous)
         doubts = sum(note.ambiguous for note in notes)
-        shown = notes if self._unfolded else notes[: max(min(doubts, _ALWAYS_SHOWN), 1)]
+        folded = max(min(doubts, _ALWAYS_SHOWN), 1)
+        shown = notes if self._unfolded else notes[:folded]
         with_role(self._panel, "caution" if doubts else "note")
         if len(source.sheets) > 1:
             self._lines.addLayout(self._sheet_line(source))
         for note in shown:
             self._lines.addLayout(self._note_line(note))
-        if notes:
-            more = f"{len(notes) - len(shown)} more" if len(notes) > len(shown) else "More"
+        if len(notes) > folded:
+            more = f"{len(notes) - folded} more"
             tip = "Show or fold away all that was decided in reading"
             self._tools.addWidget(
                 button("Less" if self._unfolded else more, tip, self._fold, "link")
@@ -142,18 +157,7 @@ class SourceStrip(QWidget):
             tip = "Choose the encoding, separator, header row, missing marks and more"
             self._tools.addWidget(button("Options…", tip, self.choose_options, "link"))
         self._tools.addWidget(tool_button("close", "Hide notes", "Hide these notes", self._dismiss))
-        self._fit_height()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_height()
-
-    def _fit_height(self) -> None:
-        for child in self._list.findChildren(QWidget):
-            child.ensurePolished()
-        unit, lines = self.fontMetrics().height(), self._lines
-        wrapped = lines.heightForWidth(self._area.viewport().width()) if self._unfolded else 0
-        height = max(wrapped, lines.minimumSize().height(), lines.count() * (unit + 9))
-        self._area.setFixedHeight(min(height, unit * _MOST_LINES))
+        QTimer.singleShot(0, self._area, self._area.fit_height)  # once its new lines are shown
 
     def _sheet_line(self, source: Source) -> QBoxLayout:
         def read(sheet: str) -> None:
@@ -168,8 +172,7 @@ class SourceStrip(QWidget):
 
     def _note_line(self, note: Note) -> QBoxLayout:
         mark = IconLabel(*(("unclear", "warn") if note.ambiguous else ("info", "accent")))
-        wrapped = self._unfolded or note.ambiguous
-        line = row(mark, text_label(note.text, wrap=True) if wrapped else ElidedLabel(note.text))
+        line = row(mark, text_label(note.text, wrap=True))
         line.setStretch(1, 1)
         if note.rows or note.column is not None:
             show = partial(self.cells_wanted.emit, np.array(note.rows, int), note.column)

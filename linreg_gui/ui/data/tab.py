@@ -63,7 +63,7 @@ class DataTab(QWidget):
         return commands
 
     def view_state(self) -> dict[str, Any]:
-        sort = self.rows.grid.cells.sort
+        sort = self.rows.grid.cells.sorting
         return {"view": self._views.index} | (sort._asdict() if sort else {})
 
     def restore_view(self, view: dict[str, Any]) -> None:

@@ -53,7 +53,7 @@ class Viewer(QObject):
         session.selected.connect(self._follow_selection)
 
     def sort_by(self, sort: Sort | None) -> None:
-        self._unsorted, self._cells.sort = self._cells.sort, sort
+        self._unsorted, self._cells.sorting = self._cells.sorting, sort
         self._ordered = None
         self.refresh()
 
@@ -61,7 +61,7 @@ class Viewer(QObject):
         """Upwards, downwards, then as in the file."""
         name = self._cells.dataset.names[at]
         following = {Sort(name, False): Sort(name, True), Sort(name, True): None}
-        now = self._cells.sort
+        now = self._cells.sorting
         self.sort_by(following.get(now, Sort(name, False)) if now else Sort(name, False))
 
     def take_back_sort(self) -> None:
@@ -107,14 +107,14 @@ class Viewer(QObject):
         if project is None or not self._grid.isVisible():
             return
         dataset, before = project.dataset, len(cells.dataset)
-        if cells.sort and cells.sort.name not in dataset:
-            cells.sort = None
+        if cells.sorting and cells.sorting.name not in dataset:
+            cells.sorting = None
         if self.showing is Showing.SELECTED and len(self._chosen) != len(dataset):
             self.showing = Showing.ALL
         key = self._order_key(project)
         if len(dataset) != before and not cells.pending:
             cells.marks = NO_MARKS
-        if cells.sort is None and self.showing is Showing.ALL:
+        if cells.sorting is None and self.showing is Showing.ALL:
             self._show(project, None, key)
         elif cells.pending and cells.order is not None and self._ordered and len(dataset) >= before:
             # As in a spreadsheet, rows do not jump about under the hands of someone typing.
@@ -125,7 +125,7 @@ class Viewer(QObject):
         self._survey(project, key)
 
     def _order_key(self, project: Project) -> Hashable:
-        sort, by_marks = self._cells.sort, self.showing in (Showing.USED, Showing.LEFT_OUT)
+        sort, by_marks = self._cells.sorting, self.showing in (Showing.USED, Showing.LEFT_OUT)
         token = sort and (project.dataset[sort.name].token, sort.descending)
         return token, self._choices, len(project.dataset), project.key if by_marks else None
 
@@ -133,7 +133,7 @@ class Viewer(QObject):
         cells, showing, chosen = self._cells, self.showing, self._chosen
         dataset, sort, order, reorder = (
             project.dataset,
-            cells.sort,
+            cells.sorting,
             cells.order,
             key != self._ordered,
         )
@@ -150,8 +150,8 @@ class Viewer(QObject):
             shown = None if showing is Showing.ALL else chosen
             if showing in (Showing.USED, Showing.LEFT_OUT):
                 shown = (marks.codes == 0) == (showing is Showing.USED)
-            column, descending = (dataset[sort.name], sort.descending) if sort else (None, False)
-            return _Survey(marks, arranged(column, descending, shown), gaps)
+            by, descending = (dataset[sort.name], sort.descending) if sort else (None, False)
+            return _Survey(marks, arranged(by, descending, shown), gaps)
 
         def done(survey: _Survey) -> None:
             counted = survey.gaps.keys() != cells.gaps.keys() and any(survey.gaps.values())
@@ -162,7 +162,7 @@ class Viewer(QObject):
 
     def _failed(self, error: Exception) -> None:
         self._session.fail(error)
-        if self._cells.sort is not None:
+        if self._cells.sorting is not None:
             self.sort_by(None)
 
     def _show(
@@ -225,7 +225,7 @@ class Viewer(QObject):
         cells = self._cells
         self._seeking.cancel()
         self.showing, self._marked, self._ordered = Showing.ALL, None, None
-        cells.sort, cells.marks, cells.spare = None, NO_MARKS, False
+        cells.sorting, cells.marks, cells.spare = None, NO_MARKS, False
         cells.pending.clear()
         cells.show(Dataset(()), None)
         self._grid.forget()

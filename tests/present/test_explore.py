@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from linreg_gui.data.dataset import categories, dataset_of, numbers
+from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.present import explore
+from linreg_gui.present.cells import arranged, cell_text, digits_of
+from linreg_gui.project.project import Project, Source
+
+
+@pytest.fixture
+def frame():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(60, 30)), columns=[f"x{k}" for k in range(30)])
+    frame["g"] = list("abc") * 20
+    frame["y"] = 3 * frame.x27 + 4 * (frame.g == "a") + random.normal(size=60)
+    frame.loc[::7, "x27"] = np.nan
+    return frame
+
+
+def project_of(frame, formula="y ~ x3"):
+    dataset = dataset_of({name: frame[name].tolist() for name in frame})
+    return Project(dataset, Source("t"), ModelSpec(parse_formula(formula))).excluding(np.arange(5))
+
+
+@pytest.mark.parametrize(
+    ("values", "texts"),
+    [
+        ([1.5, 2.25, 3], ["1.50", "2.25", "3.00"]),
+        ([2024, 1700000001], ["2024", "1700000001"]),
+        ([1 / 3, 20 / 3, 1e-7 / 3], ["0.33333", "6.66667", "3.333e-08"]),
+        ([1e-12, 2.5e-12, 1e300], ["1e-12", "2.5e-12", "1e+300"]),
+        ([np.nan, np.inf, -0.0], ["", "inf", "0"]),
+    ],
+)
+def test_cells_line_up_without_hiding_small_values(values, texts):
+    column = numbers("x", values)
+    assert [cell_text(column, row, digits_of(column)) for row in range(len(values))] == texts
+
+
+def test_sorting_is_stable_with_gaps_last_both_ways():
+    for column in (numbers("x", [2, np.nan, 1, 2]), categories("g", ["b", None, "a", "b"])):
+        assert arranged(column, False, None).tolist() == [2, 0, 3, 1]
+        assert arranged(column, True, None).tolist() == [0, 3, 2, 1]
+        assert arranged(column, False, np.array([0, 1, 1, 1], bool)).tolist() == [2, 3, 1]
+
+
+def test_the_summary_is_of_the_rows_that_are_not_excluded(frame):
+    table = explore.overview(project_of(frame)).table
+    line = {field.heading: field.values[27] for field in table.fields}
+    found = [line[key] for key in ("Count", "Mean", "SD", "Min", "Q1", "Median", "Q3", "Max")]
+    assert found == pytest.approx(frame.x27[5:].describe().tolist())
+    assert table.fields[-1].values[30] == "c (19), a (18), b (18)"
+
+
+def test_candidates_are_ranked_by_their_own_fit(frame):
+    project = project_of(frame)
+    scope = explore.Scope.of(project)
+    ranked = explore.candidates(scope)
+    assert ranked[0].name == "x27"
+    assert ranked[0].r == pytest.approx(frame.x27[5:].corr(frame.y[5:]))
+    groups = frame[5:].groupby("g").y
+    within = (groups.var() * (groups.count() - 1)).sum() / 52
+    assert dict(ranked)["g"] ** 2 == pytest.approx(1 - within / frame.y[5:].var())
+    line = explore.scatter(scope, ranked[0]).layers[1]
+    fit = replace(project, spec=ModelSpec(parse_formula("y ~ x27"))).fit()
+    assert line.y == pytest.approx(np.polyval(fit.model.estimates[::-1], line.x))
+
+
+def test_a_wide_heat_map_shows_the_model_and_the_closest_columns(frame):
+    heat = explore.heat_map(project_of(frame))
+    names = list(heat.found.names)
+    assert (names[:3], len(names)) == (["y", "x3", "x27"], explore.MOST_CORRELATED)
+    assert heat.found.r == pytest.approx(frame[5:][names].corr().to_numpy())
+    assert heat.pair_at(2.2, len(names) - 1).startswith("“x27” and “y”")
