@@ -127,7 +127,7 @@ class Documents(QObject):
         self._lane.run("Reading", work, self._offer)
 
     def new_table(self) -> None:
-        self._offer(_Opened(Project(empty_table(), Source("New table")), {}))
+        self._offer(_Opened(Project(empty_table(rows=1, columns=2), Source("New table")), {}))
 
     def close(self) -> None:
         def empty() -> None:

@@ -1,0 +1,80 @@
+"""Make the manual's pictures by using the window: `python -m tests.screenshots`."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from linreg_gui.bundle import MANUAL
+from linreg_gui.ui import app, preferences
+from tests.ui.driving import choose, click, settle, tick, type_into
+
+
+def take_all(window):
+    def example(title):
+        session = window.desk.session
+        session.open(None)
+        settle(window)
+        click(window, title)
+        settle(window)
+
+    def tab(name):
+        window.desk.workspace.show_tab(name)
+        settle(window)
+
+    def press(*names):
+        for name in names:
+            click(window, name)
+            settle(window)
+
+    def picture(name):
+        settle(window)
+        QTest.qWait(300)
+        settle(window)
+        if (focused := QApplication.focusWidget()) is not None:
+            focused.clearFocus()
+        image = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+        assert image.save(str(MANUAL / "images" / f"{name}.png"), quality=0)
+
+    example("House prices")
+    picture("fit")
+    example("Crop yield")
+    picture("verdicts")
+    press("Add nitrogen_kg_per_ha^2")
+    picture("remedy")
+    press("Apply")
+    tab("Predict")
+    type_into(window, "nitrogen_kg_per_ha", "150")
+    picture("predict")
+    example("Delivery times")
+    tab("Descent")
+    type_into(window, "Learning rate", "0.3")
+    settle(window)
+    press("Rewind", "Step", "Step", "Step")
+    picture("descent")
+    type_into(window, "Learning rate", "")
+    choose(window, "Race", "Race modes")
+    picture("descent-race")
+    preferences.set_theme("Dark")
+    example("House prices")
+    tick(window, "district")
+    tick(window, "age_years")
+    tab("Checks")
+    picture("checks")
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    (MANUAL / "images").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        main = app.start(QApplication([]), Path(scratch))
+        sys.excepthook = sys.__excepthook__
+        main.resize(1280, 720)
+        try:
+            take_all(main)
+        finally:
+            main.finish()
