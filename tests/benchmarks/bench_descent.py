@@ -16,7 +16,7 @@ from linreg_gui.solvers.descent import descend
 from linreg_gui.stats.descent_fit import yardstick
 from linreg_gui.stats.descent_plan import make_plan, survey
 from linreg_gui.stats.problem import prepare
-from tests.benchmarks.bench_methods import seconds
+from tests.benchmarks.measuring import seconds
 from tests.ui.driving import choose, click, control, project_of, settle
 
 RATE = 0.001  # so small that no run ends early
