@@ -32,7 +32,7 @@ class Unjudgeable(LinregError):
 
 def judged(fit: Fit) -> Fit:
     """The least-squares fit of the same model, whose residuals the checks are built for."""
-    if fit.factor is not None:
+    if fit.spec.method is Method.NORMAL:
         return fit
     if fit not in _exact_fits:
         _require_judgeable(fit.problem)

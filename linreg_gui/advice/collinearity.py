@@ -96,9 +96,8 @@ def _redundant(case: Case, trials: Trials) -> Finding | None:
     terms = [term for term in formula.terms if all(term != each.term for each in gone)]
     text = f"Drop {name}" if len(gone) == 1 else f"Drop the {len(gone)} redundant terms"
     tried = trials.each([Remedy(text, case.spec.but(formula=formula.with_terms(terms)))])
-    remedies = tuple(
-        r for r, after in tried if len(after.fit.model.dropped) < len(fit.model.dropped)
-    )
+    before = len(trials.before.fit.model.dropped)
+    remedies = tuple(each for each, after in tried if len(after.fit.model.dropped) < before)
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies)
 
 

@@ -85,7 +85,9 @@ def _in_groups(case: Case, trials: Trials) -> Finding:
         term = Name(name) if is_category else call("factor", Name(name))
         own = Remedy(f"Add {name} as a category", _adding(case, term))
         after = trials.fit(own.spec)
-        if after is not None and len(after.fit.model.dropped) == len(case.fit.model.dropped):
+        if after is not None and len(after.fit.model.dropped) == len(
+            trials.before.fit.model.dropped
+        ):
             remedies.append(own)
     finding = _finding(case, message, evidence, remedies, widening, case.errors is Errors.CLUSTER)
     if finding.answered and count < _FEW_GROUPS:

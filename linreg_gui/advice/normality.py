@@ -41,6 +41,15 @@ class _Shape:
     skew: float
     kurtosis: float  # 0 for a normal
 
+    @property
+    def mostly_skew(self) -> bool:
+        """Whether skewness has the larger part in the Jarque-Bera statistic."""
+        return 2 * abs(self.skew) > abs(self.kurtosis)
+
+    @property
+    def short_tailed(self) -> bool:
+        return self.kurtosis < 0 and not self.mostly_skew
+
 
 def check_normality(case: Case, trials: Trials) -> Finding:
     if is_binary(case.problem.y):
@@ -133,7 +142,7 @@ def _is_skewed(case: Case, shape: _Shape) -> bool:
     """By the body of the errors too, since one far row can make any skewness."""
     low, middle, high = np.nanquantile(case.z[case.some], [0.03, 0.5, 0.97])
     lopsided = np.sign(shape.skew) * (low + high - 2 * middle) > 0.17 * (high - low)
-    return abs(shape.skew) > 0.4 and bool(lopsided or shape.kurtosis < 1)
+    return shape.mostly_skew or (abs(shape.skew) > 0.4 and shape.kurtosis > 0 and bool(lopsided))
 
 
 def _describe(case: Case, shape: _Shape, verdict: Verdict) -> str:
@@ -154,10 +163,10 @@ def _estimates_are_safe(case: Case) -> bool:
 def _consequence(case: Case, shape: _Shape) -> str:
     if not case.has_errors:
         return "The typical error says little about how far off one prediction can be."
-    if _is_short_tailed(shape):
-        return "The estimates are safe, but prediction intervals are off. Is a category missing?"
+    if shape.short_tailed:
+        return "That spares the estimates, but not prediction intervals. Is a category missing?"
     if _estimates_are_safe(case):
-        return "With this many rows the estimates are safe, but prediction intervals are not."
+        return "With this many rows, that spares the estimates but not prediction intervals."
     return "Intervals and p-values are only rough, and prediction intervals are off."
 
 
@@ -165,7 +174,7 @@ def _remedies(case: Case, trials: Trials, shape: _Shape) -> tuple[Remedy, ...]:
     spec, remedies = case.spec, []
     if abs(shape.skew) > 0.25:
         remedies = best_transform(trials, lambda after: _is_nearer_normal(after, shape))
-    if decide(shape.evidence) is not Verdict.PROBLEM or _is_short_tailed(shape):
+    if decide(shape.evidence) is not Verdict.PROBLEM or shape.short_tailed:
         return tuple(remedies)
     # With many rows the bootstrap would only repeat the classical intervals.
     wanted = case.has_errors and case.errors in (Errors.CLASSICAL, Errors.HC3)
@@ -175,10 +184,6 @@ def _remedies(case: Case, trials: Trials, shape: _Shape) -> tuple[Remedy, ...]:
     if case.has_errors and shape.kurtosis > 1 and huber_gain(trials) > 1.2:
         remedies.append(Remedy(HUBER_LABEL, spec.but(method=Method.HUBER)))
     return tuple(remedies)
-
-
-def _is_short_tailed(shape: _Shape) -> bool:
-    return shape.kurtosis < 0 and abs(shape.skew) < 0.4
 
 
 def _is_nearer_normal(after: Case, before: _Shape) -> bool:

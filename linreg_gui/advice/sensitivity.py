@@ -53,10 +53,10 @@ class Sensitivity:
 
 def sensitivity(fit: Fit, rows: Ints) -> Sensitivity | None:
     """By least squares. None if that leaves no errors to estimate."""
-    fit = judged(fit)
+    errors, fit = _robust_kind(fit), judged(fit)
     if not fit.testable or fit.rank == 0:
         return None
-    names, errors = coefficients(fit.model).names, _robust_kind(fit)
+    names = coefficients(fit.model).names
 
     def under(kind: Errors) -> Estimates:
         return Estimates.of(replace(fit.model, uncertainty=uncertainty(fit, kind)), names)

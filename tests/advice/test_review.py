@@ -115,7 +115,7 @@ def test_unequal_groups_are_named():
 
 def test_skew_spares_the_estimates_only_with_many_rows():
     many, few = (findings(table(2, n, errors="exponential"))["normality"] for n in (2000, 70))
-    assert "skewed" in many.message and "estimates are safe" in many.consequence
+    assert "skewed" in many.message and "spares the estimates" in many.consequence
     assert "Use bootstrap intervals" in labels(few) and "only rough" in few.consequence
 
 

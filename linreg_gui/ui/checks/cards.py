@@ -87,7 +87,7 @@ class Card(QFrame):
         event.accept()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _OPENING_KEYS and self.hasFocus():
+        if event.key() in _OPENING_KEYS and self.window().focusWidget() is self:
             self.opened.emit()
         else:
             super().keyPressEvent(event)

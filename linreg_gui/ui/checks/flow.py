@@ -1,12 +1,21 @@
 """Buttons in a line that wraps."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from PySide6.QtCore import QRect, QSize
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 _GAP = 4
+
+
+def _follow(previous: QWidget, widget: QWidget) -> None:
+    """Put a late arrival where it stands in the order of the Tab key, and not at the end."""
+    policy = previous.focusPolicy()
+    previous.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
+    QWidget.setTabOrder(previous, widget)
+    previous.setFocusPolicy(policy)
 
 
 class Flow(QWidget):
@@ -25,8 +34,9 @@ class Flow(QWidget):
             widget.hide()
             widget.deleteLater()
         self._held = widgets
-        for widget in widgets:
+        for previous, widget in pairwise((self, *widgets)):
             widget.setParent(self)
+            _follow(previous, widget)
         self.setVisible(bool(widgets))
         self.show_first(len(widgets))
 

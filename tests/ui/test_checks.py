@@ -1,0 +1,133 @@
+"""The cards, the Checks tab and a remedy's preview, in the whole window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from linreg_gui.ui.checks.preview import Preview
+from linreg_gui.ui.plots.view import PlotView
+from linreg_gui.ui.tables import TableView
+from tests.advice.simulation import FORMULA, table
+from tests.ui.driving import LEFT, choose, click, control, project_of, settle, shown_text
+
+
+@pytest.fixture
+def show(window):
+    def opened(columns, formula=FORMULA, **options):
+        window.desk.session.open(project_of(columns, formula, **options))
+        settle(window)
+        return window.desk.session, window.desk.workspace.cards
+
+    return opened
+
+
+def press(window, parent, name):
+    click(parent, name)
+    settle(window)
+
+
+def in_view(window, kind):
+    return [each for each in window.findChildren(kind) if each.isVisible()]
+
+
+def titles(window):
+    return [each.figure.title for each in in_view(window, PlotView)]
+
+
+def with_a_slip():
+    columns = table(1, 150) | {"name": [f"<b>plot & {k}" for k in range(150)]}
+    columns["y"][worst := int(columns["a"].argmax())] -= 15
+    return columns, worst
+
+
+def test_two_clicks_mend_a_curve_and_one_undo_takes_it_back(window, show):
+    columns = table(0, 200)
+    columns["y"] += 5 * np.log(columns["b"]) - columns["b"]
+    session, cards = show(columns)
+    assert "The effect of b flattens out" in shown_text(cards)
+    press(window, cards, "Use log(b)")
+    assert titles(window) == ["Residuals against b", "Residuals against log(b)"]
+    assert "less error" in shown_text(window) and session.spec.formula.text == FORMULA
+    press(window, window, "Apply")
+    assert session.spec.formula.text == "y ~ a + log(b) + c + kind"
+    assert session.project.remedies == ("Use log(b)",)
+    assert [each.spec.formula.text for each in session.project.kept] == [FORMULA]
+    assert "flattens out" not in shown_text(cards) and not in_view(window, Preview)
+    session.undo()
+    assert session.spec.formula.text == FORMULA and not session.project.kept
+
+
+@pytest.mark.parametrize(("key", "applied"), [(Qt.Key.Key_Escape, 0), (Qt.Key.Key_Return, 1)])
+def test_a_remedy_is_reached_and_settled_from_the_keyboard(window, show, key, applied):
+    session, cards = show(table(0, 200, ratio=4))
+    control(cards, "Normality").setFocus()
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+    assert window.focusWidget() is control(cards, "Equal variance")
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+    assert window.focusWidget() is control(cards, "Use robust (HC3) errors")
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Backtab)
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Space)
+    settle(window)
+    tab = window.desk.workspace.tab("Checks")
+    QTest.keyClick(control(tab, "Use robust (HC3) errors"), Qt.Key.Key_Space)
+    settle(window)
+    assert titles(window) == ["Estimates and 95% intervals"]
+    QTest.keyClick(window.focusWidget(), key)
+    settle(window)
+    assert len(session.project.remedies) == applied and not in_view(window, Preview)
+    assert ("allowed for" in shown_text(cards)) == applied
+
+
+def test_each_card_opens_its_plots(window, show):
+    _, cards = show(table(0, 200, curve=0.7))
+    for card, title in [
+        ("Independence", "Autocorrelation"),
+        ("Normality", "Histogram of residuals"),
+        ("Equal variance", "Scale-location"),
+        ("Influential rows", "Residuals against leverage"),
+        ("Collinearity", "Variance inflation"),
+        ("Does it matter?", "Estimates and 95% intervals"),
+        ("Linearity", "Residuals against a"),
+    ]:
+        press(window, cards, card)
+        assert title in titles(window) and in_view(window, TableView)
+    choose(window.desk.workspace.tab("Checks"), "Predictor", "kind")
+    settle(window)
+    assert titles(window)[1] == "Residuals against kind"
+
+
+def test_flagged_rows_are_shown_and_go_only_when_the_user_says(window, show):
+    columns, worst = with_a_slip()
+    session, cards = show(columns)
+    assert f"Without <b>plot & {worst}," in shown_text(cards)
+    press(window, cards, "Show the row")
+    assert np.flatnonzero(session.selection).tolist() == [worst] and session.fit.n == 150
+    listing = control(window, "Most influential rows")
+    QTest.mouseClick(
+        listing.viewport(), LEFT, pos=listing.visualRect(listing.model().index(1, 0)).center()
+    )
+    assert np.flatnonzero(session.selection).tolist() == [listing.table.rows[1]]
+    press(window, window, "Exclude it")
+    assert session.project.excluded.tolist() == [worst] and len(session.project.dataset) == 150
+
+
+def test_the_question_about_order_is_answered_in_one_click(window, show):
+    session, cards = show(table(0, 200, correlation=0.6))
+    assert "Are the rows in time order, or grouped?" in shown_text(cards)
+    press(window, cards, "They are in time order")
+    assert session.spec.in_order and "resembles the one before" in shown_text(cards)
+
+
+def test_all_six_verdicts_are_in_view_with_three_problems(window, show):
+    _, cards = show(table(0, 400, ratio=3, errors="exponential", correlation=0.4), in_order=True)
+    assert shown_text(cards).split("\n").count("problem") >= 3
+    for card in cards.cards.values():
+        assert card.line.visibleRegion().boundingRect() == card.line.rect()
+
+
+def test_a_perfect_fit_says_why_there_is_nothing_to_see(window, show):
+    show({"x": np.arange(9), "y": np.arange(9) * 2}, "y ~ x")
+    window.desk.workspace.show_tab("Checks")
+    settle(window)
+    assert "The fit is perfect" in shown_text(window.desk.workspace.tab("Checks"))
