@@ -26,7 +26,7 @@ from linreg_gui.stats.result import Fit
 EFFECT, INTERACTION = "Effect", "Interaction"
 ADDED_VARIABLE, COEFFICIENTS = "Added variable", "Coefficients"
 MOST_CHOICES = 40  # in a group
-MOST_COEFFICIENTS = 20
+MOST_COEFFICIENTS = 12  # as many as can be named in a small window
 MOST_MEANS_TABLES = 8
 _MOST_TO_FACTOR = 2500  # columns, where the method itself made no least-squares factor
 

@@ -124,14 +124,14 @@ def method_values(fit: Fit, *, shuffles_alike: bool) -> dict[str, Any]:
         }
     if fit.spec.method is Method.HUBER and not fit.model.perfect:
         return {"route": "huber"}
-    values = {"route": "least-squares", "descended": isinstance(details, Run), "stopped_at": ""}
-    if not isinstance(details, Run) or details.status is Status.CONVERGED:
-        return values
-    plan = details.plan
+    if not isinstance(details, Run):
+        return {"route": "least-squares", "status": "", "stopped_at": ""}
+    plan, converged = details.plan, details.status is Status.CONVERGED
     shuffled = plan.shuffle and plan.steps_per_epoch > 1
     plain = plan.schedule is Schedule.CONSTANT and details.terrain.scaling.turn is None
-    if not plain or (shuffled and not shuffles_alike):
-        return values | {"stopped_at": _numbers(coefficients(fit.model).estimate)}
+    if converged or not plain or (shuffled and not shuffles_alike):
+        stopped_at = _numbers(coefficients(fit.model).estimate)
+        return {"route": "least-squares", "status": details.status, "stopped_at": stopped_at}
     return {
         "route": "descent",
         "plan": plan,

@@ -93,17 +93,16 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
     )
 
 
-def _factor(fit: Fit, dialect: Dialect, variable: Expr, column: str) -> tuple[str, str, str]:
-    """Its column, the code that makes it with the model's levels in order, and any contrasts."""
+def _factor(fit: Fit, dialect: Dialect, variable: Expr, column: str) -> tuple[str, str]:
+    """Its column, and the code that makes it with the model's levels in order."""
     levels, inner = fit.model.design.levels_of(variable) or (), without_factor(variable)
     values = ", ".join(dialect.code(dialect.level(variable, level)) for level in levels)
     code, kind = dialect.code(inner), dialect.evaluator.column(inner).kind
     code = code if kind is Kind.CATEGORY or isinstance(inner, Name) else f"as.numeric({code})"
     labels = f", labels = c({', '.join(map(_string, levels))})" * (kind is Kind.DATE)
-    # R has no coding for a lone level. It takes a column only where it stands for the intercept.
-    width = sum(len(term.columns) for term in fit.model.design.terms if term.term == (variable,))
-    contrasts = f"matrix(1, 1, {width})" * (len(levels) == 1)
-    return _string(column), f"factor({code}, levels = c({values}){labels})", contrasts
+    if len(levels) == 1:
+        return _string(column), "1  # R cannot code a category with one level"
+    return _string(column), f"with(data, factor({code}, levels = c({values}){labels}))"
 
 
 def _long_runs(fit: Fit) -> list[Term]:
@@ -136,8 +135,13 @@ def _formula(fit: Fit, dialect: Dialect, factors: dict[Expr, str], bundles: dict
         return dialect.code(expr)
 
     formula = fit.spec.formula
+    empty = {each.term for each in fit.model.design.terms if not each.columns}
     bundled: dict[Term, str] = {(each,): name for name, run in bundles.items() for each in run}
-    codes = (bundled.get(term) or ":".join(map(variable, term)) for term in formula.terms)
+    codes = (
+        bundled.get(term) or ":".join(map(variable, term))
+        for term in formula.terms
+        if term not in empty
+    )
     terms = list(dict.fromkeys(codes)) or ["1"]
     lines = [" + ".join(terms[start : start + 4]) for start in range(0, len(terms), 4)]
     return (

@@ -50,7 +50,7 @@ CASES = {
         'y ~ day + factor(year(day)) + month(day) + weekday(day) + I(day > "2023-01-01")'
     ),
     "filter": case("y ~ center(x) + g", filter='z > mean(z) - 2 & g != "mid"', excluded=[2, 3, 4]),
-    "redundant": case("y ~ x + z + I(x + z) + only + g"),
+    "redundant": case("y ~ x + z + I(x + z) + only * g"),
     "one level in full": case("y ~ only + x - 1"),
     "odd names": case("y ~ `@odd` + " + " + ".join(map(quoted, ODD_NAMES)), weights="w"),
     "odd names transformed": case("y ~ " + " + ".join(f"scale({quoted(n)})" for n in ODD_NAMES)),

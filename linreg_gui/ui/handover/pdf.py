@@ -130,4 +130,5 @@ def _font(pixels: int) -> QFont:
     font = QFont()
     font.setPixelSize(pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("liga"), 0)  # or a search for “fit” would miss “ﬁt”
     return font
