@@ -84,6 +84,11 @@ def test_a_blank_column(run, line):
     assert [(row["fit"], "is missing" in row["note"]) for row in rows] == [(None, True)] * 2
 
 
+def test_an_empty_row_keeps_its_place(run):
+    rows = run("x,code,day\n2,4,2024-01-15\n,,\n2,4,2024-01-15\n", "--json")
+    assert [row["fit"] for row in rows] == [expected(), None, expected()]
+
+
 def test_a_missing_column_is_named(run):
     said = run("X,code\n2,4\n")
     assert "no column named “x”. Did you mean “X”?" in said

@@ -229,3 +229,22 @@ def test_a_saved_model_works_with_no_dataset(user, session, tmp_path):
     user.click("Calibration")
     user.type(user.pages.calibration.readings, "11")
     assert float(user.pages.calibration.answer.answer.value) == 4
+
+
+def test_the_typed_case_is_saved_with_the_project(window, qtbot, pick, tmp_path):
+    desk, path = window.desk, tmp_path / "work.linreg"
+    user = Driver(qtbot, desk.session)
+    desk.session.open(project_of("y ~ x + g"), unsaved=True)
+    desk.workspace.show_tab("Predict")
+    user.settle()
+    case = desk.workspace.tab("Predict").pages.case
+    user.type(case.form.fields["x"].box, "2.5")
+    pick(path)
+    desk.documents.save()
+    user.settle()
+    desk.session.open(None)
+    window.open(path)
+    user.settle()
+    assert (case.form.fields["x"].box.text(), float(case.answer.answer.value)) == ("2.5", 8)
+    desk.workspace.tab("Predict").restore_view({"page": 9, "values": 1})
+    assert case.form.fields["x"].box.text() == "6"

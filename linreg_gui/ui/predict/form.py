@@ -97,7 +97,10 @@ class CaseForm(QWidget):
             self._build()
 
     def reset(self) -> None:
-        self.texts = {}
+        self.fill({})
+
+    def fill(self, texts: dict[str, str]) -> None:
+        self.texts = texts
         self._build()
 
     def _forget_lost_levels(self) -> None:

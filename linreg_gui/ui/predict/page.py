@@ -90,7 +90,7 @@ class Facts(QWidget):
 
     def show_lines(self, lines: Sequence[Headline]) -> None:
         for labels, line in zip(self._lines, lines, strict=False):
-            for label, text in zip(labels, line, strict=True):
+            for label, text in zip(labels, (line.name, line.value, line.meaning), strict=True):
                 label.setText(text)
         for at, each in enumerate(self._panels):
             each.setVisible(at < len(lines))

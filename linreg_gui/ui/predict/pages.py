@@ -1,5 +1,8 @@
 """The three ways to use a model, one at a time."""
 
+from typing import Annotated, Any
+
+import msgspec
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.ui.controls import Segments
@@ -9,6 +12,13 @@ from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.table_page import TablePage
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import column, row
+
+
+class _View(msgspec.Struct):
+    page: Annotated[int, msgspec.Meta(ge=0, le=2)] = 0
+    values: dict[str, str] = msgspec.field(default_factory=dict)
+    readings: str = ""
+    weights: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class Pages(QWidget):
@@ -26,14 +36,31 @@ class Pages(QWidget):
             self._turn,
         )
         self._stack = QStackedLayout()
-        for page in self._pages:
-            self._stack.addWidget(page)
         top = row(self.segments, None)
         self.setLayout(column(top, self._stack, spacing=8, margins=(12, 8, 12, 8)))
+        for page in self._pages:  # only now, or the first would open as a window of its own
+            self._stack.addWidget(page)
 
     def show_subject(self, subject: Subject | None) -> None:
         for page in self._pages:
             page.show_subject(subject)
+
+    def view_state(self) -> dict[str, Any]:
+        calibration = self.calibration
+        typed = self.case.form.texts, calibration.readings.text(), calibration.weights.texts
+        return msgspec.structs.asdict(_View(self.segments.index, *typed))
+
+    def restore_view(self, state: object) -> None:
+        try:
+            view = msgspec.convert(state, _View)
+        except msgspec.ValidationError:
+            view = _View()
+        self.case.form.fill(view.values)
+        self.calibration.readings.setText(view.readings)
+        self.calibration.weights.fill(view.weights)
+        self.segments.show_index(view.page)
+        self._stack.setCurrentIndex(view.page)
+        self.show_subject(self.case.subject)
 
     def _turn(self, index: int) -> None:
         by_keyboard = self.segments.buttons[index].hasFocus()

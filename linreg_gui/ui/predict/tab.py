@@ -1,6 +1,7 @@
 """The Predict tab of the open project."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import Slot
 
@@ -25,6 +26,12 @@ class PredictTab(FitPane[Subject]):
 
     def present(self, result: Subject) -> None:
         self.pages.show_subject(result)
+
+    def view_state(self) -> dict[str, Any]:
+        return self.pages.view_state()
+
+    def restore_view(self, state: object) -> None:
+        self.pages.restore_view(state)
 
     @Slot()
     def _withdraw(self) -> None:
