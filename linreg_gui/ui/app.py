@@ -4,6 +4,7 @@ import argparse
 import gc
 import os
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -19,7 +20,6 @@ from linreg_gui.ui.preferences import apply_look
 from linreg_gui.ui.window import MainWindow
 
 _NO_SCREEN = "linreg-gui: There is no screen to open a window on. Use `linreg fit` instead."
-_CORE = ("data.read", "project.project_file", "present.fit_views", "advice.review")
 
 
 class Application(QApplication):
@@ -86,7 +86,7 @@ def share_the_interpreter(owner: QObject) -> None:
 
 
 def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None) -> None:
-    """Import the core in a worker, then build the rest a piece at a time."""
+    """Import all the rest in a worker, then build it a piece at a time."""
 
     def open_file(_: object) -> None:
         desk = window.desk
@@ -103,11 +103,9 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
         else:
             gc.freeze()  # all this lives to the end, so no collection need look at it again
 
-    def import_core() -> None:
-        for name in _CORE:
-            import_module(f"linreg_gui.{name}")
-
-    QTimer.singleShot(0, window, lambda: Lane(window.jobs, window).run("", import_core, open_file))
+    # If the user is quicker, `window.desk` waits for this import on the module's own lock.
+    load = partial(import_module, "linreg_gui.ui.desk")
+    QTimer.singleShot(0, window, lambda: Lane(window.jobs, window).run("", load, open_file))
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -102,7 +102,7 @@ def _model(desk: Desk) -> Iterator[Command]:
 def _view(desk: Desk) -> Iterator[Command]:
     space = desk.workspace
     entry = partial(Command, "View", enabled=desk.has_project)
-    for number, (name, (_, _, tip)) in enumerate(TABS.items(), 1):
+    for number, (name, (_, tip)) in enumerate(TABS.items(), 1):
         yield entry(name, tip, partial(space.show_tab, name), f"Ctrl+{number}")
     tip = "Show or hide the verdicts"
     yield entry("Verdicts", tip, space.toggle_cards, checked=space.cards.isVisible, section=1)

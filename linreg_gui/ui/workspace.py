@@ -1,7 +1,6 @@
 """The page of an open project: the model on the left, tabs in the middle, verdicts on the right."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import Qt, Slot
@@ -9,25 +8,26 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedLayout, QTabBar, QWidget
 
 from linreg_gui.ui.checks.cards import CardsPanel
+from linreg_gui.ui.checks.tab import ChecksTab
+from linreg_gui.ui.compare.tab import CompareTab
+from linreg_gui.ui.data.tab import DataTab
+from linreg_gui.ui.descent.tab import DescentTab
+from linreg_gui.ui.fit_tab import FitTab
 from linreg_gui.ui.header import Header
 from linreg_gui.ui.model.panel import ModelPanel
+from linreg_gui.ui.predict.tab import PredictTab
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import column, described, panel, row, scrolling, tool_button
 
-# Each tab's module and class, and its tip. A tab is built when it is first needed.
-TABS = {
-    "Data": ("data.tab", "DataTab", "The rows: look, sort, edit, filter and explore"),
-    "Fit": ("fit_tab", "FitTab", "The fit, its coefficients and its tests"),
-    "Checks": ("checks.tab", "ChecksTab", "The residual plots behind each verdict"),
-    "Descent": ("descent.tab", "DescentTab", "Watch gradient descent find the fit"),
-    "Predict": ("predict.tab", "PredictTab", "Predict new cases, or read off a calibration"),
-    "Compare": ("compare.tab", "CompareTab", "Keep models side by side, and suggest terms"),
+# Each tab's class and tip. A tab is built when it is first needed.
+TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
+    "Data": (DataTab, "The rows: look, sort, edit, filter and explore"),
+    "Fit": (FitTab, "The fit, its coefficients and its tests"),
+    "Checks": (ChecksTab, "The residual plots behind each verdict"),
+    "Descent": (DescentTab, "Watch gradient descent find the fit"),
+    "Predict": (PredictTab, "Predict new cases, or read off a calibration"),
+    "Compare": (CompareTab, "Keep models side by side, and suggest terms"),
 }
-
-
-def tab_class(name: str) -> Callable[[Session], QWidget]:
-    module, kind, _ = TABS[name]
-    return getattr(import_module(f"linreg_gui.ui.{module}"), kind)  # type: ignore[no-any-return]
 
 
 class Workspace(QSplitter):
@@ -41,7 +41,7 @@ class Workspace(QSplitter):
         self._cards_width = 0
         self.model, self.header = ModelPanel(session), Header(session)
         self.bar = described(QTabBar(drawBase=False, expanding=False), "Tabs", "Ctrl+1 to Ctrl+6")
-        for name, (_, _, tip) in TABS.items():
+        for name, (_, tip) in TABS.items():
             self.bar.setTabToolTip(self.bar.addTab(name), tip)
         tip = "Show or hide the verdicts"
         self._fold = tool_button("sidebar", "Verdicts", tip, self.toggle_cards)
@@ -70,7 +70,7 @@ class Workspace(QSplitter):
 
     def tab(self, name: str) -> Any:
         if name not in self._tabs:
-            self._tabs[name] = tab_class(name)(self._session)
+            self._tabs[name] = TABS[name][0](self._session)
             self._pages.addWidget(self._tabs[name])
             self._restore(name)
         return self._tabs[name]

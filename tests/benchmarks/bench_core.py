@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LinearRegression
+from threadpoolctl import threadpool_limits
 
 from linreg_gui.data.dataset import dataset_of
 from tests.benchmarks.measuring import LINREG, compared, heading, process, seconds
@@ -43,7 +44,8 @@ def fit_alone(rows, width):
     del columns["g"]
     dataset, y = dataset_of(columns), columns.pop("y")
     x, job = np.column_stack(list(columns.values())), f"The fit alone, {rows:,} × {width}"
-    ours = seconds(fitted, dataset, "y ~ .")
+    with threadpool_limits(1):  # as the program runs
+        ours = seconds(fitted, dataset, "y ~ .")
     compared(job, ours, "scikit-learn", seconds(LinearRegression().fit, x, y))
     compared(job, ours, "a bare `X.T @ X`", seconds(lambda: x.T @ x))
 

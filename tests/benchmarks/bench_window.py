@@ -17,6 +17,7 @@ import psutil
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QTableView
+from threadpoolctl import threadpool_limits
 
 from linreg_gui.ui import app
 from tests.benchmarks.measuring import compared, duration, heading, line, process, seconds
@@ -200,6 +201,7 @@ class Bench:
 
 def main(folder, rows):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    threadpool_limits(1)  # as the program does, but here numpy has been imported already
     application = QApplication([])
     bench = Bench(folder)
     bench.every_action(rows or 1_000_000)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSlider
 
 from linreg_gui.present.format import brief
 from linreg_gui.stats.descent_plan import two_digits
-from linreg_gui.ui.plots.labels import small_font
+from linreg_gui.ui.plots.marks import small_font
 from linreg_gui.ui.theme import colour
 from linreg_gui.ui.widgets import described
 

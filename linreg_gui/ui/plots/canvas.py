@@ -9,45 +9,49 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QGraphicsGridLayout
 
 from linreg_gui.present.density import Density, is_dense
 from linreg_gui.present.figure import Axis, Figure, Layer, Points, Range
 from linreg_gui.present.ticks import ticks
 from linreg_gui.ui.plots.heading import Heading
 from linreg_gui.ui.plots.items import Painter
-from linreg_gui.ui.plots.labels import small_font
+from linreg_gui.ui.plots.marks import small_font
 from linreg_gui.ui.theme import Theme
 
 EMPTY = Figure("", Axis(""), Axis(""), ())
 
 
-class Canvas(pg.PlotWidget):  # type: ignore[misc]
+class Canvas(pg.GraphicsView):  # type: ignore[misc]
+    """A view box and two axes. pyqtgraph's PlotWidget would add some sixty hidden widgets."""
+
     corner = 0  # pixels at the top right that the legend leaves free
 
     def __init__(self, theme: Theme, ratio: float | None = None) -> None:
         """`ratio` is the device pixels to a pixel, if not the screen's."""
-        self._ratio = ratio
-        self.figure, self._ready = EMPTY, False
-        super().__init__(enableMenu=False)
+        self._ratio, self.figure, self._ready = ratio, EMPTY, False
+        super().__init__()
         self.painter = Painter(theme, EMPTY.frame)
-        self.box = self.plotItem.vb
         self._drawn: dict[Layer, list[Any]] = {}
-        self._heading = Heading()
         self._ticked: dict[str, object] = {}
-        plot = self.plotItem
-        plot.hideButtons()
-        plot.layout.removeItem(plot.titleLabel)
-        plot.layout.addItem(self._heading, 0, 0, 1, 3)
-        plot.layout.setRowMaximumHeight(0, 1000)
-        plot.layout.setContentsMargins(8, 4, 14, 4)
+        self._heading, self.box = Heading(), pg.ViewBox(enableMenu=False)
         self.box.disableAutoRange()
         self.box.setLimits(minXRange=1e-7, minYRange=1e-7, maxXRange=200, maxYRange=200)
-        for side in ("left", "bottom"):
-            axis = plot.getAxis(side)
+        self._axes = {side: pg.AxisItem(side, linkView=self.box) for side in ("left", "bottom")}
+        for axis in self._axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setGrid(255)
             axis.setZValue(-1000)
             axis.setStyle(tickAlpha=255, tickTextOffset=5, hideOverlappingLabels=False)
+        self.grid, whole = QGraphicsGridLayout(), pg.GraphicsWidget()
+        self.grid.setSpacing(0)
+        self.grid.setContentsMargins(8, 4, 14, 4)
+        self.grid.addItem(self._heading, 0, 0, 1, 2)
+        self.grid.addItem(self._axes["left"], 1, 0)
+        self.grid.addItem(self.box, 1, 1)
+        self.grid.addItem(self._axes["bottom"], 2, 1)
+        whole.setLayout(self.grid)
+        self.setCentralItem(whole)
         self.set_theme(theme)
         self.box.sigRangeChanged.connect(self._retick)
         self.box.sigResized.connect(self._retick)
@@ -56,8 +60,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
     def set_theme(self, theme: Theme) -> None:
         ratio = self._ratio or self.devicePixelRatioF()
         self.setBackground(theme.surface)
-        for side in ("left", "bottom"):
-            axis = self.plotItem.getAxis(side)
+        for axis in self._axes.values():
             axis.setPen(theme.border, width=ratio)
             axis.setTickPen(theme.grid, width=ratio)
             axis.setTextPen(theme.muted)
@@ -163,7 +166,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         if self._ticked.get(side) == (places, texts, title):
             return
         self._ticked[side] = places, texts, title
-        item = self.plotItem.getAxis(side)
+        item = self._axes[side]
         item.setTicks([list(zip(places, texts, strict=True))])
         item.setLabel(escape(title), color=self.painter.theme.muted)
         if side == "left":

@@ -72,7 +72,7 @@ def _laid_out(
     canvas.show()
     canvas.draw(figure)
     canvas.draw_densities(export_densities(figure, size) if dense is None else dense)
-    canvas.plotItem.layout.activate()
+    canvas.grid.activate()
     try:
         yield canvas
     finally:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from linreg_gui.present.figure import Band, Figure, Line, Points, Rule
 from linreg_gui.present.format import shortened
 from linreg_gui.ui.plots.items import Painter, band_alpha
-from linreg_gui.ui.plots.labels import small_font
+from linreg_gui.ui.plots.marks import small_font
 
 Named = Points | Line | Band | Rule
 _SWATCH, _BETWEEN, _MOST_LINES = 20, 12, 3

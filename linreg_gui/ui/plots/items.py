@@ -28,7 +28,7 @@ from linreg_gui.present.figure import (
     Shading,
     Tone,
 )
-from linreg_gui.ui.plots.labels import LabelsItem
+from linreg_gui.ui.plots.marks import DotsItem, LabelsItem
 from linreg_gui.ui.theme import Theme, faded
 
 _FAR = 1e3  # frames; whatever lies beyond is brought in to here
@@ -86,23 +86,21 @@ class Painter:
             8 if count <= 60 else 7 if count <= 300 else 5 if count <= 2000 else 4
         )
         alpha = 1 if points.size > 1 else 0.8 if count <= 300 else 0.55
-        look: dict[str, Any] = {"size": size, "pen": None, "antialias": True}
+        which = which[np.isfinite(points.x[which]) & np.isfinite(points.y[which])]
+        x, y = self.place(points.x[which], 0), self.place(points.y[which], 1)
+        colour = QColor(self.theme.highlight) if chosen else self.colour(points.colour, alpha)
         if points.crossed:
-            look |= {"symbol": "x", "size": size + 3}
+            size += 6 if chosen else 3
+            return [pg.ScatterPlotItem(x, y, symbol="x", size=size, pen=None, brush=colour)]
         if chosen:
-            look |= {"size": look["size"] + 3, "pen": pg.mkPen(self.theme.surface)}
-            parts = [(which, QColor(self.theme.highlight))]
-        elif points.groups is None:
-            parts = [(which, self.colour(points.colour, alpha))]
-        else:
-            groups = points.groups[which] % len(self.theme.groups)
-            parts = [(which[groups == g], self.colour(int(g), alpha)) for g in np.unique(groups)]
-        items = []
-        for part, colour in parts:
-            part = part[np.isfinite(points.x[part]) & np.isfinite(points.y[part])]
-            x, y = self.place(points.x[part], 0), self.place(points.y[part], 1)
-            items.append(pg.ScatterPlotItem(x, y, brush=colour, **look))
-        return items
+            return [DotsItem(x, y, (QColor(self.theme.surface), size + 4), (colour, size + 2))]
+        if points.groups is None:
+            return [DotsItem(x, y, (colour, size))]
+        groups = points.groups[which] % len(self.theme.groups)
+        return [
+            DotsItem(x[groups == group], y[groups == group], (self.colour(group, alpha), size))
+            for group in np.unique(groups).tolist()
+        ]
 
     def cloud(self, points: Points, density: Density, chosen: bool = False) -> list[Any]:
         """The strength of a cell goes with the logarithm of its count."""

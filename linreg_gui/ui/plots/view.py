@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QTimer, Signal, Slot
-from PySide6.QtGui import QEnterEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QEnterEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from linreg_gui.arrays import Ints
@@ -52,7 +52,7 @@ class PlotView(QWidget):
         self._marks: list[Any] = []
         self._count_lane, self._lane = Lane(session.jobs, self), Lane(session.jobs, self)
         self._recount = QTimer(self, singleShot=True, interval=30)
-        self._tools = self._make_tools()
+        self._tools: QWidget | None = None  # made when the pointer first comes
         layout = column(self.canvas, self._caption, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -84,15 +84,14 @@ class PlotView(QWidget):
         self._mark_selection()
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        self._tools.show()
-        self._tools.raise_()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._tools.hide()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._tools = self._tools or self._make_tools()
         self._tools.adjustSize()
         self._tools.move(self.width() - self._tools.width() - 4, 0)
+        self._tools.show()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._tools is not None:
+            self._tools.hide()
 
     def _make_tools(self) -> QWidget:
         pan = tool_button("move", "Pan", f"Drag to move the view. Otherwise: {_HOW}")
@@ -103,7 +102,6 @@ class PlotView(QWidget):
         save = tool_button("save", "Save plot", "Save the plot as PNG or SVG", self.save)
         tools = panel(row(pan, reset, copy, save, spacing=0), "surface")
         tools.setParent(self)
-        tools.hide()
         return tools
 
     def _connect(self) -> None:

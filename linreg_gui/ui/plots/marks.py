@@ -1,10 +1,10 @@
-"""Texts beside points, kept inside the plot and off each other."""
+"""Dots and texts, whose size is in pixels however the plot is zoomed."""
 
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Floats
@@ -22,18 +22,45 @@ def small_font() -> QFont:
     return font
 
 
-class LabelsItem(pg.GraphicsObject):  # type: ignore[misc]
-    def __init__(self, labels: Labels, x: Floats, y: Floats, ink: QColor, halo: QColor) -> None:
-        super().__init__()
-        self._labels, self._ink, self._halo = labels, ink, halo
-        self._places = [QPointF(*place) for place in zip(x.tolist(), y.tolist(), strict=True)]
-
+class _Marks(pg.GraphicsObject):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
 
     def viewTransformChanged(self) -> None:
         super().viewTransformChanged()
         self.prepareGeometryChange()
+
+
+class DotsItem(_Marks):
+    """Dots all alike, once with each pen. pyqtgraph's scatter spends 4 µs a point on styles."""
+
+    def __init__(self, x: Floats, y: Floats, *pens: tuple[QColor, float]) -> None:
+        super().__init__()
+        self._x, self._y = x, y
+        self._pens = [QPen(colour, size, c=Qt.PenCapStyle.RoundCap) for colour, size in pens]
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        to_pixels = painter.worldTransform()
+        room = to_pixels.mapRect(self.boundingRect()).adjusted(-_GAP, -_GAP, _GAP, _GAP)
+        x, y = (
+            self._x * to_pixels.m11() + to_pixels.dx(),
+            self._y * to_pixels.m22() + to_pixels.dy(),
+        )
+        shown = (x > room.left()) & (x < room.right()) & (y > room.top()) & (y < room.bottom())
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for pen in self._pens if shown.any() else ():
+            painter.setPen(pen)
+            painter.drawPointsNp(x[shown], y[shown])
+
+
+class LabelsItem(_Marks):
+    """Texts beside their points, kept inside the plot and off each other."""
+
+    def __init__(self, labels: Labels, x: Floats, y: Floats, ink: QColor, halo: QColor) -> None:
+        super().__init__()
+        self._labels, self._ink, self._halo = labels, ink, halo
+        self._places = [QPointF(*place) for place in zip(x.tolist(), y.tolist(), strict=True)]
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_pixels = painter.worldTransform()
