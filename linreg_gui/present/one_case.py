@@ -114,7 +114,7 @@ def profile_figure(scored: Scored, seen: Input) -> Figure:
 
 def _sweep(here: Column, seen: Input, options: tuple[str, ...]) -> Column:
     if seen.kind is Kind.CATEGORY:
-        return categories(seen.name, dict.fromkeys([here.text(0), *options[:_MOST_LEVELS]]))
+        return categories(seen.name, dict.fromkeys([*options[:_MOST_LEVELS], here.text(0)]))
     if options:
         return typed_column(seen, options[: _STEPS - 1])
     ends = [seen.low, seen.high, here.values[0]]
@@ -131,7 +131,7 @@ def _bands(x: Floats, prediction: Prediction) -> list[Layer]:
 
 def _whiskers(x: Floats, prediction: Prediction) -> list[Layer]:
     lines = [
-        Line(*segments(x, prediction.pi_low, x, prediction.pi_high), width=1, name="Prediction"),
+        Line(*segments(x, prediction.pi_low, x, prediction.pi_high), Tone.GUIDE, name="Prediction"),
         Line(*segments(x, prediction.ci_low, x, prediction.ci_high), width=4, name="Confidence"),
     ]
     drawn = (line for line in lines if np.isfinite(line.y).any())
