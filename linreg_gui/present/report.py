@@ -130,8 +130,9 @@ def _estimates(fit: Fit, draw: Draw) -> list[Block]:
 
 
 def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
+    """The table without some rows is of least squares, so it would misstate another method."""
     flagged = any(each.check is Check.INFLUENCE and len(each.rows) for each in findings)
-    without_them = sensitivity_page(fit, findings).tables if flagged else []
+    without_them = sensitivity_page(fit, findings).tables if flagged and fit.testable else []
     figures = report_figures(fit)
     return [Verdicts(findings), *_in_pairs(figures, len(figures), draw), *without_them]
 

@@ -11,7 +11,7 @@ from linreg_gui.model.expression import label
 from linreg_gui.model.spec import Method
 from linreg_gui.present import format as show
 from linreg_gui.present.notices import model_notices
-from linreg_gui.present.readings_words import few
+from linreg_gui.present.readings_words import change, few
 from linreg_gui.present.summary import errors_used
 from linreg_gui.project.project import Project
 from linreg_gui.stats.measures import measures
@@ -50,7 +50,8 @@ def overview(fit: Fit) -> str:
             "about 0, which is an easier task than the variation about its mean."
         )
     if np.isfinite(found.sigma) and fit.problem.weights is None:
-        said.append(f"It typically misses a row's {response} by about {show.brief(found.sigma)}.")
+        miss = change(fit, found.sigma)
+        said.append(f"It typically misses a row's {miss.name} by about {miss.amount}.")
     if found.f_p_value < 1 - fit.spec.level:
         said.append("Chance alone would seldom give so close a fit.")
     elif np.isfinite(found.f_p_value):

@@ -12,7 +12,6 @@ from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 
 _WRITERS = {".r": r_script, ".py": python_script}
-SUFFIXES = tuple(_WRITERS)
 
 
 def save_script(project: Project, fit: Fit, path: Path) -> Path | None:

@@ -3,7 +3,6 @@
 import runpy
 import shutil
 import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -157,11 +156,12 @@ def test_r_takes_more_features_than_rows(tmp_path):
     np.testing.assert_allclose(printed, fit.model.estimates, rtol=1e-8)
 
 
-def test_python_retraces_a_shuffled_descent(tmp_path):
+def test_python_retraces_a_shuffled_descent(tmp_path, capsys):
     options = {"method": Method.STOCHASTIC, "descent": descent(learning_rate=0.05, epochs=2)}
     project = project_of("y ~ x + z", options | {"seed": 3})
     save_script(project, fit := project.fit(), tmp_path / "steps.py")
-    printed = subprocess.check_output([sys.executable, tmp_path / "steps.py"], text=True)
+    runpy.run_path(str(tmp_path / "steps.py"))
+    printed = capsys.readouterr().out
     estimates = [float(line.split()[-1]) for line in printed.splitlines()[-3:]]
     np.testing.assert_allclose(estimates, fit.model.estimates, rtol=1e-9)
 

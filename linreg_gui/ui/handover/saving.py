@@ -18,7 +18,7 @@ from linreg_gui.ui.handover.pdf import pdf_bytes
 from linreg_gui.ui.plots.export import export_densities, figure_image, png_bytes
 
 OnGuiThread = Callable[[Callable[[], QImage]], QImage]
-_PIXEL_RATIOS = {".html": 2.0, ".pdf": 3.0, ".xlsx": 2.0}
+_PIXEL_RATIO = 2.5  # Qt holds the GIL while it packs a picture into a PDF, so no finer than this
 
 
 def save_report(
@@ -26,14 +26,12 @@ def save_report(
 ) -> None:
     """All but the drawing of each figure happens in the calling thread."""
     suffix = path.suffix.lower()
-    if suffix not in _PIXEL_RATIOS:
+    if suffix not in (".html", ".pdf", ".xlsx"):
         raise LinregError(f"Could not save “{path.name}”: end the name with .html, .pdf or .xlsx.")
 
     def draw(figure: Figure, size: Size) -> bytes:
         dense = export_densities(figure, size)
-        return png_bytes(
-            on_gui_thread(lambda: figure_image(figure, size, _PIXEL_RATIOS[suffix], dense))
-        )
+        return png_bytes(on_gui_thread(lambda: figure_image(figure, size, _PIXEL_RATIO, dense)))
 
     with atomic_file(path) as file:  # first, so that a folder that refuses does so at once
         report = build_report(project, fit, fit_of, draw)
