@@ -2,10 +2,11 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count as counting
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,7 @@ from linreg_gui.data.workers import in_background
 from linreg_gui.errors import LinregError
 
 RowNumbers = Ints | Sequence[int]
+_LINES_A_BATCH = 2000
 
 
 def empty_column(name: str, length: int) -> Column:
@@ -145,39 +147,58 @@ def _unread_where(unread: Unread, keep: np.ndarray) -> Unread | None:
     return Unread(unread.rows[keep], arrow.take(unread.texts, keep)) if keep.any() else None
 
 
-def split_block(text: str) -> list[list[str]]:
-    """The cells of text that was copied from a spreadsheet."""
+def split_block(text: str) -> Iterator[list[str]]:
+    """The cells of text that was copied from a spreadsheet, a line at a time."""
+    lines = partial(csv.reader, delimiter="\t", strict=True)
+    rows: Iterable[list[str]] = lines(io.StringIO(text, newline=""))
     try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True))
+        for _ in lines(io.StringIO(text, newline="")) if '"' in text else ():
+            progress.check()
     except csv.Error:  # its quotes are ordinary characters
-        rows = [line.split("\t") for line in text.splitlines()]
-    return [row or [""] for row in rows]
+        rows = (line.split("\t") for line in text.splitlines())
+    try:
+        yield from (row or [""] for row in rows)
+    except csv.Error as error:
+        raise LinregError("One of the pasted cells is too long to be a value.") from error
 
 
 def set_cells(
-    dataset: Dataset, rows: RowNumbers, first_column: int, block: Sequence[Sequence[str]]
+    dataset: Dataset, rows: RowNumbers, first_column: int, block: Iterable[Sequence[str]]
 ) -> Dataset:
     """Enter block[i] in row rows[i], from `first_column` on. The table grows if need be."""
-    given = np.asarray(rows, np.int64)[: len(block)]
-    end = max(len(dataset), int(given.max(initial=-1)) + 1)
-    places = np.append(given, end + np.arange(len(block) - len(given)))
-    width = max(map(len, block), default=0)
-    if width == 0:
+    widths, entries = _by_column(block)
+    if not entries:
         return dataset
+    given = np.asarray(rows, np.int64)[: len(widths)]
+    end = max(len(dataset), int(given.max(initial=-1)) + 1)
+    places = np.append(given, end + np.arange(len(widths) - len(given)))
     length = max(end, int(places.max()) + 1)
-    limits.check_table(length, first_column + width)
+    limits.check_table(length, first_column + len(entries))
     if length > len(dataset):
         dataset = insert_rows(dataset, len(dataset), length - len(dataset))
-    while len(dataset.columns) < first_column + width:
+    while len(dataset.columns) < first_column + len(entries):
         name = free_name(dataset, f"column{len(dataset.columns) + 1}")
         dataset = add_column(dataset, empty_column(name, length))
     columns = list(dataset.columns)
-    for at in range(width):
-        progress.check()
-        reached = np.fromiter((len(row) > at for row in block), bool, len(block))
-        texts = unguarded(trimmed(arrow.strings([row[at] for row in block if len(row) > at])))
-        columns[first_column + at] = _entered(columns[first_column + at], places[reached], texts)
+    for at, pieces in enumerate(entries):
+        texts = unguarded(trimmed(pa.concat_arrays(pieces)))
+        columns[first_column + at] = _entered(
+            columns[first_column + at], places[widths > at], texts
+        )
     return Dataset(tuple(columns))
+
+
+def _by_column(block: Iterable[Sequence[str]]) -> tuple[Ints, list[list[pa.Array]]]:
+    """Each line's width, and each column's texts in pieces, so that few are ever Python's."""
+    lines, widths = iter(block), [np.zeros(0, int)]
+    entries: list[list[pa.Array]] = []
+    while batch := list(islice(lines, _LINES_A_BATCH)):
+        widths.append(np.array([len(line) for line in batch]))
+        entries += [[] for _ in range(widths[-1].max() - len(entries))]
+        for at, pieces in enumerate(entries):
+            progress.check()
+            pieces.append(arrow.strings([line[at] for line in batch if len(line) > at]))
+    return np.concatenate(widths), entries
 
 
 def clear_cells(dataset: Dataset, rows: RowNumbers, names: Iterable[str]) -> Dataset:

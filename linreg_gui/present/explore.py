@@ -19,6 +19,7 @@ from linreg_gui.model.expression import columns_in
 from linreg_gui.present import format as show
 from linreg_gui.present.check_residuals import nudges
 from linreg_gui.present.figure import Axis, Figure, Labels, Layer, Line, Points, Shading, segments
+from linreg_gui.present.fit_figures import excluded_points
 from linreg_gui.present.rows import is_identifier
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.project import Project
@@ -38,7 +39,7 @@ _QUARTILES = {
 
 @dataclass(frozen=True, eq=False)
 class Scope:
-    """The rows to explore, and on them the response."""
+    """The rows to explore, and the response on all rows, if there is one and it is numbers."""
 
     project: Project
     rows: Ints
@@ -46,12 +47,11 @@ class Scope:
 
     @staticmethod
     def of(project: Project) -> "Scope":
-        included = included_rows(len(project.dataset), project.omitted)
-        scope = Scope(project, np.flatnonzero(included), None)
-        if project.spec is None:
-            return scope
-        response = Evaluator(project.dataset, included).column(project.spec.formula.response)
-        return replace(scope, response=scope.taken(response) if response.levels is None else None)
+        included, response = included_rows(len(project.dataset), project.omitted), None
+        if project.spec is not None:
+            response = Evaluator(project.dataset, included).column(project.spec.formula.response)
+        numeric = response is not None and response.levels is None
+        return Scope(project, np.flatnonzero(included), response if numeric else None)
 
     def taken(self, column: Column) -> Column:
         progress.check()
@@ -126,7 +126,7 @@ def candidates(scope: Scope) -> list[Candidate]:
     project, found = scope.project, []
     assert project.spec is not None and scope.response is not None
     own, columns = columns_in(project.spec.formula.response), project.dataset.columns
-    y = _standardised(scope.response.values)
+    y = _standardised(scope.taken(scope.response).values)
     for done, column in enumerate(columns):
         progress.report("Correlating", done / len(columns))
         if (
@@ -173,8 +173,8 @@ def _strength(column: Column, response: Floats) -> float:
 def scatter(scope: Scope, candidate: Candidate) -> Figure:
     """With the straight line through the points, or each level's mean."""
     assert scope.response is not None
-    column = scope.taken(scope.project.dataset[candidate.name])
-    x, y, places = _pairs(column, scope.response.values)
+    column, response = scope.project.dataset[candidate.name], scope.response
+    x, y, places = _pairs(scope.taken(column), scope.taken(response).values)
     rows, layers = scope.rows[places], list[Layer]()
     if column.levels is not None:
         sizes = np.bincount(x)
@@ -191,7 +191,11 @@ def scatter(scope: Scope, candidate: Candidate) -> Figure:
             with np.errstate(all="ignore"):
                 line = y.mean() + candidate.r * y.std() * (ends - x.mean()) / x.std()
             layers.append(Line(ends, line, framed=False))
-    return Figure(_title(column, candidate.r), _axis(column), _axis(scope.response), tuple(layers))
+    out = scope.project.excluded
+    if len(out := out[~column.gaps()[out]]):
+        across = column.values[out] + (column.levels is not None) * nudges(out) * 0.4
+        layers.append(excluded_points(across, response.values[out], out))
+    return Figure(_title(column, candidate.r), _axis(column), _axis(response), tuple(layers))
 
 
 def _title(column: Column, r: float) -> str:
@@ -245,7 +249,7 @@ def _square_text(r: float) -> str:
 def _correlated(scope: Scope) -> tuple[list[Column], str]:
     """The response first. Of too many others, the model's own and those closest to the response."""
     dataset, spec = scope.project.dataset, scope.project.spec
-    first = [] if scope.response is None else [scope.response]
+    first = [] if scope.response is None else [scope.taken(scope.response)]
     own = columns_in(spec.formula.response) if spec and first else ()
     names = [each.name for each in dataset.columns if each.levels is None and each.name not in own]
     total, cut = len(first) + len(names), ""

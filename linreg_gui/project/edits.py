@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
 import msgspec
 import numpy as np
@@ -32,22 +33,31 @@ from linreg_gui.project.project import Project
 
 
 def set_cells(
-    project: Project, rows: Ints, first_column: int, block: Sequence[Sequence[str]]
+    project: Project, rows: Ints, first_column: int, block: Iterable[Sequence[str]]
 ) -> Project:
     """See `data.edits.set_cells`."""
-    width = max(map(len, block), default=0)
-    _require_plain(project, project.dataset.names[first_column : first_column + width])
-    return _with_table(project, edits.set_cells(project.dataset, rows, first_column, block))
+    names = project.dataset.names[first_column:]
+    room = min((names.index(name) for name, _ in project.computed if name in names), default=None)
+
+    def checked(line: Sequence[str]) -> Sequence[str]:
+        if room is not None and len(line) > room:
+            _require_plain(project, [names[room]])
+        return line
+
+    dataset = edits.set_cells(project.dataset, rows, first_column, map(checked, block))
+    return _with_table(project, dataset)
 
 
-def paste(project: Project, rows: Ints, first_column: int, block: list[list[str]]) -> Project:
+def paste(project: Project, rows: Ints, first_column: int, block: Iterable[list[str]]) -> Project:
     """As `set_cells`, but names that come with their numbers go to the head of blank columns."""
-    under = project.dataset.columns[first_column : first_column + max(map(len, block), default=0)]
+    lines = iter(block)
+    head = list(islice(lines, 2))
+    under = project.dataset.columns[first_column : first_column + max(map(len, head), default=0)]
     fresh = rows[:1].sum() == 0 and all(is_unnamed(each) and is_blank(each) for each in under)
-    if not (fresh and len(block) > 1 and look_like_names(*block[:2])):
-        return set_cells(project, rows, first_column, block)
-    project = set_cells(project, rows, first_column, block[1:])
-    for old, new in zip(project.dataset.names[first_column:], block[0], strict=False):
+    if not (fresh and len(head) == 2 and look_like_names(*head)):
+        return set_cells(project, rows, first_column, chain(head, lines))
+    project = set_cells(project, rows, first_column, chain(head[1:], lines))
+    for old, new in zip(project.dataset.names[first_column:], head[0], strict=False):
         if new.strip():
             project = rename_column(project, old, edits.free_name(project.dataset, new.strip()))
     return project

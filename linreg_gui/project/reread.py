@@ -7,12 +7,12 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset
-from linreg_gui.data.edits import add_column, replace_column
+from linreg_gui.data.edits import add_column
 from linreg_gui.data.read import read_table, read_text
 from linreg_gui.data.reading import Reading, ReadOptions, counted, quoted
 from linreg_gui.errors import LinregError
 from linreg_gui.model.evaluate import recode
-from linreg_gui.project.computed import evaluated, filter_fault
+from linreg_gui.project.computed import evaluated, filter_fault, inputs
 from linreg_gui.project.edits import forgetting_columns, moving_rows, renaming
 from linreg_gui.project.project import Project, Source
 
@@ -67,7 +67,9 @@ def losses(before: Project, after: Project) -> list[str]:
         found.append(f"The model no longer uses {quoted(gone)}.")
     if before.filter is not None and after.filter is None:
         found.append("The filter no longer applies, and was removed.")
-    if ended := [name for name, _ in before.computed if name not in dict(after.computed)]:
+    # One that has left an edited table was deleted on purpose.
+    ended = [name for name, _ in before.computed if name not in dict(after.computed)]
+    if ended := [name for name in ended if name in after.dataset or not after.edited]:
         found.append(f"No longer computed: {quoted(ended)}.")
     if (lost := len(before.excluded) - len(after.excluded)) > 0:
         found.append(f"{counted(lost, 'excluded row')} changed or went: check what is excluded.")
@@ -76,12 +78,20 @@ def losses(before: Project, after: Project) -> list[str]:
 
 def _following_names(project: Project, new: Dataset) -> Project:
     """A column in the same place with the same values is the same column, whatever its name."""
-    for old, column in zip(project.dataset.columns, new.columns, strict=False):
-        unknown = old.name not in new and column.name not in project.dataset
-        if unknown and old.name not in dict(project.computed) and _same_cells(old, column):
-            dataset = replace_column(project.dataset, old.name, replace(old, name=column.name))
-            project = replace(renaming(project, old.name, column.name), dataset=dataset)
-    return project
+    specs = (project.spec, *(each.spec for each in project.kept))
+    texts = filter(None, [project.filter, *dict(project.computed).values()])
+    used = {name for spec in filter(None, specs) for name in spec.columns}.union(
+        *map(inputs, texts)
+    )
+    dataset, computed = project.dataset, dict(project.computed)
+    columns = list(dataset.columns)
+    for at, (old, column) in enumerate(zip(dataset.columns, new.columns, strict=False)):
+        progress.check()
+        unknown = old.name not in new and column.name not in dataset
+        if unknown and old.name not in computed and _same_cells(old, column):
+            columns[at] = replace(old, name=column.name)
+            project = renaming(project, old.name, column.name) if old.name in used else project
+    return replace(project, dataset=Dataset(tuple(columns)))
 
 
 def _same_cells(old: Column, new: Column) -> bool:

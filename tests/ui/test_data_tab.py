@@ -176,16 +176,27 @@ def test_a_new_table_is_typed_like_a_spreadsheet_and_fits(window):
     window.desk.documents.new_table()
     settle(window)
     user.type(
-        "dose\tsite\tyield\n" + "".join(f"{k}\t{'ns'[k % 2]}\t{2 * k + 1}\n" for k in range(35))
+        "dose\tsite\tyield\n" + "".join(f"{k}\t{'ns'[k % 2]}\t{2 * k + 1}\n" for k in range(5))
     )
     user.click("Use it as names")
     assert user.dataset.names == ("dose", "site", "yield")
-    assert user.dataset["dose"].values.tolist() == list(range(35))
+    assert user.dataset["dose"].values.tolist() == list(range(5))
     assert user.dataset["site"].level_names() == ["n", "s"]
     choose(window, "Response", "yield")
     tick(window, "dose")
     settle(window)
     assert user.session.fit.model.estimates == pytest.approx([1, 2])
+
+
+def test_typing_runs_on_past_the_last_row_and_ctrl_tab_leaves_the_grid(user):
+    user.open(project_of({"x": np.arange(40.0)}))
+    user.heading(0)
+    user.cell(0, 0)
+    user.press(Key.Key_Down, CTRL)
+    user.type("\n-1\n-2\n-3\n")
+    assert user.dataset["x"].values[39:].tolist() == [39, -1, -2, -3]
+    user.press(Key.Key_Tab, CTRL)
+    assert user.window.focusWidget() is not user.grid
 
 
 def test_a_block_pasted_into_a_new_table_brings_its_names(window):

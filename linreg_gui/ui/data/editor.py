@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice, repeat
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
@@ -75,7 +76,7 @@ class Editor(QObject):
             if then is not None and dataset is self._cells.dataset:
                 then()
 
-        if names and self._session.selection.any():
+        if names and self._session.selection.any() and len(self._session.selection) == len(dataset):
             self._lane.run("Copying", work, done)
 
     def cut(self) -> None:
@@ -96,19 +97,18 @@ class Editor(QObject):
         order, first, below = cells.order, cells.row_at(line), line >= cells.lines
 
         def change(project: Project) -> Project:
-            block, columns = split_block(text), project.dataset.columns
-            if len(block) == len(block[0]) == 1 and marked:
-                rows = selected()
-                for each in marked:
-                    project = edits.set_cells(project, rows, each, block * len(rows))
-                return project
-            blank = all(edits.is_unnamed(each) and edits.is_blank(each) for each in columns)
-            if blank and len(block) > 1 and (line, at, project.source.path) == (0, 0, None):
-                return reread(
-                    replace(project, source=replace(project.source, pasted=text)), AUTOMATIC
-                )
-            rows = first + np.arange(len(block)) if order is None or below else order[line:]
-            return edits.paste(project, rows[: len(block)], at, block)
+            head = list(islice(split_block(text), 2))
+            if len(head) == len(head[0]) == 1 and marked:
+                return _filled(project, selected(), marked, head[0][0])
+            if len(head) > 1 and (line, at) == (0, 0) and _is_empty(project):
+                source = replace(project.source, pasted=text)
+                return reread(replace(project, source=source), AUTOMATIC)
+            rows = (
+                first + np.arange(max(map(text.count, "\n\r")) + 1)
+                if order is None or below
+                else order[line:]
+            )
+            return edits.paste(project, rows, at, split_block(text))
 
         self._apply_to_rows("paste", change)
 
@@ -204,6 +204,17 @@ class Editor(QObject):
     @Slot(str, str)
     def _rename(self, old: str, new: str) -> None:
         self.apply("rename column", partial(edits.rename_column, old=old, new=new))
+
+
+def _is_empty(project: Project) -> bool:
+    blank = (edits.is_unnamed(each) and edits.is_blank(each) for each in project.dataset.columns)
+    return project.source.path is None and all(blank)
+
+
+def _filled(project: Project, rows: Ints, columns: Sequence[int], text: str) -> Project:
+    for run in np.split(columns, np.flatnonzero(np.diff(columns) > 1) + 1):
+        project = edits.set_cells(project, rows, int(run[0]), repeat([text] * len(run), len(rows)))
+    return project
 
 
 def _in_order(selection: Bools, order: Ints | None) -> Ints:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QRectF, Qt, Slot
+from PySide6.QtCore import QRectF, Qt, QTimer, Slot
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
+    QSizePolicy,
     QStackedLayout,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -197,6 +198,7 @@ class _Tile(QWidget):
             "Add to model", "Put this column in, or take it out", self._use, "link"
         )
         self.setLayout(column(self._plot, row(None, self._toggle, None), spacing=0))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         session.changed.connect(self._follow)
 
     def show_plot(self, name: str, figure: Figure) -> None:
@@ -226,6 +228,9 @@ class ScatterPage(_Page[_Plots]):
         self._first = 0
         self._ranking: _Ranking | None = None
         self._tiles: list[_Tile] = []
+        self._waiting: list[tuple[int, tuple[str, Figure]]] = []
+        self._across, self._drawing = _ACROSS, QTimer(self, singleShot=True, interval=0)
+        self._drawing.timeout.connect(self._draw_next)
         self._grid, self._place = QGridLayout(), text_label(role="muted")
         self._search = described(QLineEdit(placeholderText="Search columns"), "Search columns")
         self._search.setMaximumWidth(self.fontMetrics().height() * 12)
@@ -264,14 +269,28 @@ class ScatterPage(_Page[_Plots]):
         self._place.setText(place if count else "No column has that in its name.")
         self._back.setEnabled(result.first > 0)
         self._on.setEnabled(last < result.total)
-        self._tiles += [_Tile(self.session) for _ in range(count - len(self._tiles))]
-        across = 2 if count == 4 else _ACROSS
-        for at, tile in enumerate(self._tiles):
-            self._grid.removeWidget(tile)
-            self._grid.addWidget(tile, *divmod(at, across))
-            tile.setVisible(at < count)
-        for tile, (name, figure) in zip(self._tiles, result.figures.items(), strict=False):
-            tile.show_plot(name, figure)
+        self._across = 2 if count == 4 else _ACROSS
+        self._waiting = list(enumerate(result.figures.items()))
+        for tile in self._tiles:
+            tile.hide()
+        for at in range(_ACROSS):
+            self._grid.setColumnStretch(at, at < min(count, self._across))
+        for at in range(_A_PAGE // _ACROSS):
+            self._grid.setRowStretch(at, at * self._across < count)
+        self._draw_next()
+
+    @Slot()
+    def _draw_next(self) -> None:
+        """One plot to each turn of the event loop: six at once would hold it up."""
+        if not self._waiting:
+            return
+        at, plot = self._waiting.pop(0)
+        if at == len(self._tiles):
+            self._tiles.append(_Tile(self.session))
+        self._grid.addWidget(self._tiles[at], *divmod(at, self._across))
+        self._tiles[at].show_plot(*plot)
+        self._tiles[at].show()
+        self._drawing.start()
 
     def _turn(self, step: int) -> None:
         self._first = max(self._first + step, 0)
@@ -279,7 +298,7 @@ class ScatterPage(_Page[_Plots]):
 
     @Slot()
     def _start_again(self) -> None:
-        self._ranking, self._first = None, 0
+        self._ranking, self._first, self._waiting = None, 0, []
         self._search.clear()
 
 

@@ -4,12 +4,15 @@ Qt's selection holds only the rectangles that were marked here. The selected row
 and are painted from its array, so that a scattered selection costs nothing.
 """
 
+from collections.abc import Hashable
+
 import numpy as np
 from PySide6.QtCore import (
     QEvent,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
+    QObject,
     QPoint,
     QRect,
     Qt,
@@ -39,6 +42,8 @@ Select = QItemSelectionModel.SelectionFlag
 Hint = QAbstractItemDelegate.EndEditHint
 Held = Qt.KeyboardModifier
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_TAB = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+_ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right)
 _CLIPBOARD_KEYS = (Keys.Copy, Keys.Cut, Keys.Paste, Keys.Delete, Keys.SelectAll)
 _MEASURED = 40  # columns; the rest of a wide table share one width
 
@@ -64,6 +69,11 @@ class _Delegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         return described(_CellEdit(parent), "Cell", "Enter keeps the text, and Escape drops it")
 
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        """Enter and Tab are left to the grid."""
+        moving = isinstance(event, QKeyEvent) and event.key() in _ENTER + _TAB
+        return not moving and super().eventFilter(editor, event)
+
 
 class Grid(QTableView):
     key_used = Signal(object)  # the standard key for copy, cut, paste or delete
@@ -81,6 +91,7 @@ class Grid(QTableView):
         self._anchor = 0
         self._widths: dict[str, int] = {}  # those that the user has set
         self._sized: tuple[str, ...] = ()
+        self._measured: dict[Hashable, int] = {}
         self.setHorizontalHeader(self.headings)
         self.setVerticalHeader(self.numbers)
         self.setModel(self.cells)
@@ -143,9 +154,14 @@ class Grid(QTableView):
         self._quiet = True
         if afresh or names != self._sized:
             self.headings.setDefaultSectionSize(unit * 8)
-        self._sized = names
+        self._sized, known = names, {} if afresh else self._measured
+        widths: dict[Hashable, int] = {}
         for at in range(min(self.cells.shape[1], _MEASURED)):
-            self.setColumnWidth(at, painting.column_width(self.cells, at, self.font()))
+            column = self.cells.column_at(at)
+            key = None if column is None else (column.token, self.cells.facts(column))
+            widths[key] = known.get(key) or painting.column_width(self.cells, at, self.font())
+            self.setColumnWidth(at, widths[key])
+        self._measured = widths
         for name, width in self._widths.items():
             if name in self.cells.dataset:
                 self.setColumnWidth(names.index(name), width)
@@ -192,28 +208,27 @@ class Grid(QTableView):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, (line, at) = event.key(), self.place
+        key, held, (line, at) = event.key(), event.modifiers(), self.place
         standard = next(filter(event.matches, _CLIPBOARD_KEYS), None)
+        if key in _ENTER + _TAB + _ARROWS:
+            self.finish_editing()
         if standard is Keys.SelectAll:
             self.selectAll()
         elif standard is not None or key == Qt.Key.Key_Backspace:
             self.key_used.emit(standard or Keys.Delete)
         elif key in _ENTER:
-            self.finish_editing()
             home, self._home = self._home, None
-            upwards = event.modifiers() & Held.ShiftModifier
-            self.go_to(line + (-1 if upwards else 1), at if home is None else home)
-        elif (
-            key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and event.modifiers() & Held.ControlModifier
-        ):
+            self.go_to(
+                line + (-1 if held & Held.ShiftModifier else 1), at if home is None else home
+            )
+        elif key in _TAB and held & Held.ControlModifier:
             QWidget.focusNextPrevChild(self, key == Qt.Key.Key_Tab)
-        elif key == Qt.Key.Key_Space and event.modifiers() & Held.ShiftModifier:
+        elif key == Qt.Key.Key_Space and held & Held.ShiftModifier:
             self._press_number(line, Held.NoModifier)
         elif key == Qt.Key.Key_Escape:
             self._session.select(np.zeros(0, int))
         else:
-            if key in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right):
-                self.finish_editing()
+            if key in _ARROWS:
                 self._end_run()
             super().keyPressEvent(event)
 
@@ -259,8 +274,11 @@ class Grid(QTableView):
     def finish_editing(self) -> None:
         for editor in self.viewport().findChildren(_CellEdit):
             if editor.isVisible():
+                had_keyboard = self.window().focusWidget() is editor
                 self.commitData(editor)
                 self.closeEditor(editor, Hint.NoHint)
+                if had_keyboard:
+                    self.setFocus()
 
     def _rectangle(self, top: int, left: int, bottom: int, right: int) -> QRect:
         x, y = self.columnViewportPosition(right), self.rowViewportPosition(bottom)

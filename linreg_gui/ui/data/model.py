@@ -18,6 +18,7 @@ _DISPLAY, _EDIT, _TIP = map(int, (Role.DisplayRole, Role.EditRole, Role.ToolTipR
 _SPOKEN = int(Role.AccessibleDescriptionRole)
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _LEAST_LINES = 30
+_MOST_REMEMBERED = 1000
 NO_MARKS = Marks(("",), np.zeros(0, np.uint8), 0)
 
 
@@ -75,7 +76,7 @@ class GridModel(QAbstractTableModel):
         return self.dataset.columns[at] if 0 <= at < len(self.dataset.columns) else None
 
     def show(self, dataset: Dataset, order: Ints | None) -> None:
-        if dataset is not self.dataset:
+        if len(self._digits) > _MOST_REMEMBERED:
             self._digits.clear()
         self.dataset, self.order = dataset, order
         self.reshape()
@@ -113,7 +114,9 @@ class GridModel(QAbstractTableModel):
 
     def full_text(self, row: int, at: int) -> str:
         column = self.column_at(at)
-        return self.pending.get((row, at), column.text(row) if column and row < len(column) else "")
+        return self.pending.get(
+            (row, at), column.text(row) if column is not None and row < len(column) else ""
+        )
 
     def row_tip(self, row: int) -> str:
         reason = shortened(self.marks.reason(row), 200)
