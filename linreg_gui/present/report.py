@@ -134,7 +134,13 @@ def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
     flagged = any(each.check is Check.INFLUENCE and len(each.rows) for each in findings)
     without_them = sensitivity_page(fit, findings).tables if flagged and fit.testable else []
     figures = report_figures(fit)
-    return [Verdicts(findings), *_in_pairs(figures, len(figures), draw), *without_them]
+    whose = ["The checks and their plots are of the same model fitted by least squares."]
+    return [
+        *whose * (fit.factor is None),
+        Verdicts(findings),
+        *_in_pairs(figures, len(figures), draw),
+        *without_them,
+    ]
 
 
 def _descent(fit: Fit) -> list[Figure]:
