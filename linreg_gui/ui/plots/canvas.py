@@ -43,6 +43,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             axis.setGrid(255)
             axis.setZValue(-1000)
             axis.setStyle(tickAlpha=255, tickTextOffset=5, hideOverlappingLabels=False)
+            axis.setStyle(autoExpandTextSpace=False, autoReduceTextSpace=False)
         self.grid, whole = QGraphicsGridLayout(), pg.GraphicsWidget()
         self.grid.setSpacing(0)
         self.grid.setContentsMargins(8, 4, 14, 4)
@@ -66,6 +67,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             axis.setTextPen(theme.muted)
             axis.setTickFont(small_font())
             axis.label.setFont(small_font())
+        self._axes["bottom"].setHeight(2 * QFontMetrics(small_font()).height() + 4)
         self._ticked.clear()
         self.painter = Painter(theme, self.figure.frame, ratio)
         self._erase(list(self._drawn))
@@ -89,7 +91,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.box.setAspectLocked(figure.equal_scales, (right - left) / (top - bottom))
         if moved or not keep_view:
             self.reset_view()
-        self._retick()
+        self._settle()
 
     def draw_densities(self, densities: Mapping[Points, Density]) -> None:
         self._erase([layer for layer in densities if layer in self._drawn])
@@ -133,6 +135,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().resizeEvent(event)
         if self._ready:
             self._arrange_heading()
+            self._settle()
+
+    def _settle(self) -> None:
+        """Left until it is painted, the layout would change then, and all be painted again."""
+        self._retick()
+        self.grid.activate()
+        self.box.prepareForPaint()
 
     def _arrange_heading(self) -> None:
         self._heading.arrange(self.figure, self.painter, self.width() - 22, self.corner)
@@ -163,16 +172,14 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         places = self.painter.place([value for value, _ in found], int(side == "left")).tolist()
         texts = [metrics.elidedText(text, cut, widest) for _, text in found]
         title = metrics.elidedText(axis.title, cut, length + 2 * metrics.height())
-        if self._ticked.get(side) == (places, texts, title):
-            return
-        self._ticked[side] = places, texts, title
         item = self._axes[side]
-        item.setTicks([list(zip(places, texts, strict=True))])
-        item.setLabel(escape(title), color=self.painter.theme.muted)
-        if side == "left":
-            item.setWidth(
-                max(map(metrics.horizontalAdvance, texts), default=0) + metrics.height() + 14
-            )
-        else:
-            item.setHeight(2 * metrics.height() + 4)
-        item.resizeEvent(None)  # which centres the title
+        if self._ticked.get(side) != (places, texts):
+            self._ticked[side] = places, texts
+            item.setTicks([list(zip(places, texts, strict=True))])
+            if side == "left":
+                widest = max(map(metrics.horizontalAdvance, texts), default=0)
+                item.setWidth(widest + metrics.height() + 14)
+        if self._ticked.get(f"{side} title") != title:
+            self._ticked[f"{side} title"] = title
+            item.setLabel(escape(title), color=self.painter.theme.muted)
+            item.resizeEvent(None)  # which centres it
