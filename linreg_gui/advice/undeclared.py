@@ -62,16 +62,18 @@ def _telling_dates(case: Case) -> Iterator[Remedy]:
 
 
 def _groupings(case: Case) -> list[Remedy]:
-    """The two columns whose runs of equal values best account for the errors."""
+    """The two columns whose groups best account for the errors."""
     rows = case.problem.sample.rows[:MOST_ROWS]
     errors, scores = case.fit.weighted_residuals[:MOST_ROWS], {}
     for column in _complete_columns(case):
         values = column.values[rows]
-        runs = np.append(0, np.cumsum(values[1:] != values[:-1]))
-        count = int(runs[-1]) + 1
-        if 1 < count <= 0.6 * len(rows) and len(np.unique(values)) >= 0.8 * count:
-            between = float(np.bincount(runs, errors) ** 2 @ (1 / np.bincount(runs)))
-            scores[column.name] = between / float(errors @ errors) - count / len(rows)
+        runs = 1 + np.count_nonzero(values[1:] != values[:-1])
+        if column.kind is not Kind.CATEGORY and runs > 0.6 * len(rows):
+            continue  # a number labels groups only if it stays the same from row to row
+        _, groups, counts = np.unique(values, return_inverse=True, return_counts=True)
+        if 1 < len(counts) <= 0.6 * len(rows):
+            between = float(np.bincount(groups, errors) ** 2 @ (1 / counts))
+            scores[column.name] = between / float(errors @ errors or 1) - len(counts) / len(rows)
     best = sorted((name for name in scores if scores[name] > _LEAST_SHARE), key=scores.__getitem__)
     return [
         Remedy(f"They are grouped by {name}", case.spec.but(cluster=name), declares=True)

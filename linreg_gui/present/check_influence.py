@@ -22,7 +22,7 @@ def leverage_figure(residuals: Residuals) -> Figure:
     fit = residuals.fit
     x, y = fit.leverage, np.nan_to_num(residuals.case.z)
     named = np.append(np.flatnonzero(x == 1)[:2], pulls(fit).positions[:_NAMED])
-    right, reach = 1.08 * float(x.max()), 1.12 * max(float(np.abs(y).max()), 2.5)
+    right, reach = 1.08 * float(x.max()), 1.25 * max(float(np.abs(y).max()), 2.5)
     h = np.linspace(right / 200, min(right, 1), 200)
     contours = []
     for distance, dashed in ((COOK_TOLERANCE, True), (1.0, False)):
@@ -58,7 +58,8 @@ def cook_figure(residuals: Residuals) -> Figure:
         Axis("Row"),
         Axis("Cook's distance"),
         tuple(layers),
-        f"Healthy: no row towers over the others, or reaches {COOK_TOLERANCE:g}.",
+        f"Healthy: no row towers over the others, or reaches {COOK_TOLERANCE:g}."
+        + " A row of leverage 1 has no distance, and is not shown." * bool(np.isnan(y).any()),
     )
 
 

@@ -110,7 +110,11 @@ def _overlap_figures(fit: Fit) -> list[Figure]:
 
 
 def _whose(fit: Fit, residuals: Residuals) -> str:
-    return "" if residuals.fit is fit else _JUDGED_BY
+    if residuals.fit is not fit:
+        return _JUDGED_BY
+    return (
+        "A penalty tilts the residuals upwards with the fitted values." * fit.spec.method.penalised
+    )
 
 
 def _why_empty(fit: Fit) -> str:

@@ -37,7 +37,8 @@ class Flow(QWidget):
         for previous, widget in pairwise((self, *widgets)):
             widget.setParent(self)
             _follow(previous, widget)
-        self.setVisible(bool(widgets))
+        if self.parentWidget() is not None:  # or it would show as a window of its own
+            self.setVisible(bool(widgets))
         self.show_first(len(widgets))
 
     def show_first(self, count: int) -> None:

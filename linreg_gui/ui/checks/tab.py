@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
 from linreg_gui.advice.finding import Check, Finding, Remedy
 from linreg_gui.model.expression import Expr, label
@@ -48,9 +48,12 @@ class ChecksTab(QWidget):
         self._preview: Preview | None = None
         self.pane = _PagePane(session, self._show_preview)
         self._segments = Segments(list(_PAGES.values()), lambda k: self.show_check(self._keys[k]))
-        self._segments.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        menu = Flow()  # so that the names wrap, and are not cut, in a narrow window
+        menu.hold(self._segments.buttons)
         self._stack = QStackedLayout(self)
-        self._stack.addWidget(panel(column(row(self._segments, margins=(6, 6, 6, 0)), self.pane)))
+        page = column(row(menu, margins=(6, 4, 6, 0)), self.pane)
+        page.setStretch(1, 1)
+        self._stack.addWidget(panel(page))
         session.changed.connect(self._close_preview)
 
     def show_check(self, key: str) -> None:
