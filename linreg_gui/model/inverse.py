@@ -25,16 +25,16 @@ def is_linear(expr: Expr) -> bool:
     match expr:
         case Call("center" | "scale" | "-", (inner,)):
             return is_linear(inner)
-        case Call("+" | "-" | "*" | "/", (inner, other)) if _constant(other):
+        case Call("+" | "-" | "*" | "/", (inner, other)) if is_constant(other):
             return is_linear(inner)
-        case Call("+" | "-" | "*", (other, inner)) if _constant(other):
+        case Call("+" | "-" | "*", (other, inner)) if is_constant(other):
             return is_linear(inner)
     return isinstance(expr, Name)
 
 
-def _constant(expr: Expr) -> bool:
+def is_constant(expr: Expr) -> bool:
     if isinstance(expr, Call):
-        fixed = expr.function != "row" and all(map(_constant, expr.arguments))
+        fixed = expr.function != "row" and all(map(is_constant, expr.arguments))
         return fixed or expr.function in SUMMARIES
     return not isinstance(expr, Name)
 
@@ -52,14 +52,14 @@ def _invert(expr: Expr, y: Floats, constants: Evaluator) -> Floats | None:
         case Call(function, (inner,)) if function in ROW_BY_ROW:
             inverse = ROW_BY_ROW[function].inverse
             return None if inverse is None else _invert(inner, inverse(y), constants)
-        case Call("+" | "-" | "*" | "/" | "^" as sign, (inner, other)) if _constant(other):
+        case Call("+" | "-" | "*" | "/" | "^" as sign, (inner, other)) if is_constant(other):
             k = constants.numbers(other)[0]
             root = np.where(y < 0, np.nan, y) if k < 0 else np.maximum(y, 0)
             undone = {"+": y - k, "-": y + k, "*": y / k, "/": y * k, "^": root ** (1 / k)}
             if sign == "^" and k % 2 == 1:
                 undone["^"] = np.sign(y) * np.abs(y) ** (1 / k)
             return _invert(inner, undone[sign], constants)
-        case Call("+" | "-" | "*" | "/" as sign, (other, inner)) if _constant(other):
+        case Call("+" | "-" | "*" | "/" as sign, (other, inner)) if is_constant(other):
             k = constants.numbers(other)[0]
             return _invert(inner, {"+": y - k, "-": k - y, "*": y / k, "/": k / y}[sign], constants)
     return None
