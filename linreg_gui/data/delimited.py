@@ -26,8 +26,8 @@ from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
 from linreg_gui.data.records import Parser, blocks
 from linreg_gui.data.table import Grid, from_grid
 from linreg_gui.data.text_source import TextSource
-from linreg_gui.data.workers import in_parallel
 from linreg_gui.errors import LinregError
+from linreg_gui.threads import in_parallel
 
 _HEAD_BYTES, _BLOCK_BYTES, _LARGEST_BLOCK = 1 << 16, 1 << 21, 1 << 26
 _HEAD_LINES, _BLOCK_LINES = 24, 512  # at least, so that a wide table is not all overhead

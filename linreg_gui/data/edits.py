@@ -23,8 +23,8 @@ from linreg_gui.data.kinds import converted, tidied, typed
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.shapes import shapes_of
 from linreg_gui.data.spelling import unguarded
-from linreg_gui.data.workers import in_background
 from linreg_gui.errors import LinregError
+from linreg_gui.threads import in_background
 
 RowNumbers = Ints | Sequence[int]
 _LINES_A_BATCH = 2000

@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 from linreg_gui import progress
 from linreg_gui.data import arrow, limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, categories
-from linreg_gui.data.workers import in_background
 from linreg_gui.errors import LinregError
+from linreg_gui.threads import in_background
 
 _KEY = b"linreg"
 _A_DAY = {"s": 86_400, "ms": 86_400_000, "us": 86_400_000_000, "ns": 86_400_000_000_000}

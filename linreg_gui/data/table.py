@@ -16,8 +16,8 @@ from linreg_gui.data.header import NOTHING_IN_IT, Layout, distinct_names
 from linreg_gui.data.kinds import Typed, converted, typed
 from linreg_gui.data.reading import NO_HEADER, Note, Reading, ReadOptions, counted, quoted
 from linreg_gui.data.spelling import unguarded
-from linreg_gui.data.workers import in_parallel
 from linreg_gui.errors import LinregError
+from linreg_gui.threads import in_parallel
 
 _MOST_NOTES = 100
 _CELLS_A_TASK = 200_000

@@ -22,9 +22,9 @@ from linreg_gui.data.header import Layout, find_layout
 from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
 from linreg_gui.data.spelling import guarded
 from linreg_gui.data.table import Grid, from_grid
-from linreg_gui.data.workers import in_background
 from linreg_gui.data.write_workbook import CATEGORY_PROPERTY
 from linreg_gui.errors import LinregError
+from linreg_gui.threads import in_background
 
 _CELLS_A_BLOCK = 40_000
 _PASSWORD = "It is protected by a password. Open it in a spreadsheet, and save a copy without one."

@@ -15,9 +15,9 @@ from linreg_gui.data import arrow, store
 from linreg_gui.data.atomic import atomic_file
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.spelling import cell_texts, guarded
-from linreg_gui.data.workers import in_parallel
 from linreg_gui.data.write_workbook import write_workbook
 from linreg_gui.errors import LinregError
+from linreg_gui.threads import in_parallel
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 _CELLS_A_BLOCK = 400_000

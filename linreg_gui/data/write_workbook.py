@@ -11,8 +11,8 @@ from linreg_gui import progress
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.dates import SERIAL_OF_1970
 from linreg_gui.data.spelling import cell_texts
-from linreg_gui.data.workers import in_background
 from linreg_gui.errors import LinregError
+from linreg_gui.threads import in_background
 
 CATEGORY_PROPERTY = "Linreg category"  # a document property that names a column of labels
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767

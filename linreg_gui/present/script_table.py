@@ -15,8 +15,8 @@ from linreg_gui import progress
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import GAP, Column, Dataset, Kind
 from linreg_gui.data.spelling import cell_texts
-from linreg_gui.data.workers import in_background
 from linreg_gui.data.write import write_table
+from linreg_gui.threads import in_background
 
 # R and pandas part ways over a quote inside a bare cell, and over a line ended by a return alone.
 _CELL = r'(?:"(?:[^"\r\x00]|"")*"|[^",\r\n\x00]*)'

@@ -13,8 +13,7 @@ from linreg_gui.model.design import Part
 from linreg_gui.model.evaluate import spelled_out
 from linreg_gui.model.expression import ROW, Call, Expr, Name, Number, call, columns_in, label, walk
 from linreg_gui.model.functions import SUMMARIES
-from linreg_gui.model.inverse import is_constant as is_constant
-from linreg_gui.model.inverse import is_linear
+from linreg_gui.model.inverse import is_constant, is_linear
 from linreg_gui.model.variables import without_factor
 from linreg_gui.present.script_dialect import ARITHMETIC_FORMS, Dialect
 from linreg_gui.stats.result import Fit

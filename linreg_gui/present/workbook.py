@@ -11,7 +11,6 @@ from typing import Any, BinaryIO
 from linreg_gui import progress
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.dates import SERIAL_OF_1970
-from linreg_gui.data.workers import in_background
 from linreg_gui.data.write_workbook import _MOST_ROWS as MOST_ROWS
 from linreg_gui.data.write_workbook import _AllDigits as AllDigits
 from linreg_gui.data.write_workbook import _write_text as write_text
@@ -23,6 +22,7 @@ from linreg_gui.present.fit_tables import row_table
 from linreg_gui.present.report import Equation, Headlines, Pictures, Report, Verdicts
 from linreg_gui.present.table import Table, words
 from linreg_gui.stats.result import Fit
+from linreg_gui.threads import in_background
 
 _FIRST_WIDTH, _WIDTH, _PROSE_COLUMNS = 30, 14, 7  # widths in characters
 _LINE_POINTS, _LINE_PIXELS = 15, 20

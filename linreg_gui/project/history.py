@@ -11,6 +11,7 @@ MOST_BYTES = 1 << 30  # of columns that only the history holds
 class Step(NamedTuple):
     label: str  # of the edit that led here
     project: Project
+    replaced: int = 0  # the bytes that the step before holds, and this one does not
 
 
 class History:
@@ -32,12 +33,15 @@ class History:
 
     def push(self, label: str, project: Project, merge: bool = False) -> None:
         """With `merge`, it replaces a last step of the same label, so a drag undoes in one."""
-        grew = project.dataset is not self.project.dataset or len(project.excluded)
         self._at += not (merge and self.undo_label == label and self.redo_label is None)
-        self._steps[self._at :] = [Step(label, project)]
-        first = max(len(self._steps) - MOST_STEPS, self._oldest_affordable() if grew else 0)
-        del self._steps[:first]
-        self._at -= first
+        replaced = _bytes_only_in(self._steps[self._at - 1].project, project)
+        self._steps[self._at :] = [Step(label, project, replaced)]
+        held = sum(step.replaced for step in self._steps[1:])
+        # The last edit can always be undone, whatever it costs.
+        while self._at > 1 and (held > MOST_BYTES or self._at > MOST_STEPS):
+            del self._steps[0]
+            held -= self._steps[0].replaced
+            self._at -= 1
 
     def undo(self) -> None:
         self._at -= self.undo_label is not None
@@ -45,17 +49,12 @@ class History:
     def redo(self) -> None:
         self._at += self.redo_label is not None
 
-    def _oldest_affordable(self) -> int:
-        """The last edit can always be undone, whatever it costs."""
-        seen: set[int] = set()
-        total = 0
-        for index in range(self._at, -1, -1):
-            project = self._steps[index].project
-            columns = () if id(project.dataset) in seen else project.dataset.columns
-            seen.add(id(project.dataset))
-            for array in (project.excluded, *(column.values for column in columns)):
-                total += array.nbytes if id(array) not in seen and index < self._at else 0
-                seen.add(id(array))
-            if total > MOST_BYTES:
-                return min(index + 1, self._at - 1)
-        return 0
+
+def _bytes_only_in(old: Project, new: Project) -> int:
+    total = 0 if old.excluded is new.excluded else old.excluded.nbytes
+    if old.dataset is not new.dataset:
+        kept = {id(column.values) for column in new.dataset.columns}
+        total += sum(
+            each.values.nbytes for each in old.dataset.columns if id(each.values) not in kept
+        )
+    return total

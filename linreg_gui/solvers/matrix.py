@@ -22,7 +22,7 @@ class Matrix:
     """Z = X − shift, where the shift is near each column's mean, so that few digits cancel.
 
     Only a matrix with an intercept, which is column 0, is shifted. Blocks are transposed: one
-    line per column of Z. Vectors run over the rows in use, as picked by `rows`.
+    line per column of Z. A column that no strip names is 0. Vectors run over the rows in use, as picked by `rows`.
     """
 
     strips: tuple[Strip, ...]
@@ -76,7 +76,7 @@ class Matrix:
             yield slice(start, min(start + size, self.height))
 
     def block(self, span: slice) -> Floats:
-        out = np.empty((self.width, len(range(self.height)[span])))
+        out = np.zeros((self.width, len(range(self.height)[span])))
         self._fill(self.strips, np.arange(self.width), span, out)
         return out
 
@@ -85,18 +85,20 @@ class Matrix:
 
     def exact_block(self, span: slice) -> Pair:
         """A block, with what rounding took from its powers, products and shift."""
-        rows, count = self._rows(span), span.stop - span.start
-        high, low = np.zeros((2, self.width, count))
+        rows = self._rows(span)
+        high, low = np.zeros((2, self.width, span.stop - span.start))
         for strip in self.strips:
-            value, error = np.ones(count), np.zeros(count)
-            for factor in strip.factors:
+            value, error = strip.factors[0][rows] if strip.factors else np.ones(1), np.zeros(1)
+            for factor in strip.factors[1:]:
                 value, lost = two_product(value, factor[rows])
                 error = error * factor[rows] + lost
-            index = strip.columns[
-                np.zeros(count, int) if strip.codes is None else strip.codes[rows]
-            ]
-            at = np.flatnonzero(index >= 0)
-            high[index[at], at], low[index[at], at] = value[at], error[at]
+            if strip.codes is None:
+                high[strip.columns[0]], low[strip.columns[0]] = value, error
+            else:
+                index = strip.columns[strip.codes[rows]]
+                at = np.flatnonzero(index >= 0)
+                for part, values in ((high, value), (low, error)):
+                    part[index[at], at] = np.broadcast_to(values, len(index))[at]
         high, lost = two_sum(high, -self.shift[:, None])
         return two_sum(high, low + lost)
 
@@ -212,7 +214,7 @@ class Matrix:
         line_of[self._narrow] = np.arange(built)
         size = self._block_rows(built)
         # The padding keeps the lines from all falling in the same sets of the cache.
-        buffer = np.empty((built + len(beside), min(size, self.height) + 8))
+        buffer = np.zeros((built + len(beside), min(size, self.height) + 8))
         for span in self.spans(size):
             block = buffer[:, : span.stop - span.start]
             self._fill(strips, line_of, span, block)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui import progress
+from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import Method
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.least_squares import least_squares
@@ -28,6 +29,8 @@ def fit_without_errors(problem: Problem) -> Fit:
     progress.report("Fitting")
     solved = least_squares(problem.matrix, problem.y, problem.weights)
     factor, df = solved.factor, problem.n - solved.factor.rank
+    if factor.rank == 0:
+        raise LinregError("Every predictor is 0 in the rows used, and there is no intercept.")
     rounding = 1e-29 * (factor.effects @ factor.effects) + 1e-25 * solved.explained
     model = Model(
         problem.spec,

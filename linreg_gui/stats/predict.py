@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.arrays import Floats, Ints, Strip
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import GAP, Dataset, Kind, numbers
 from linreg_gui.model.evaluate import Evaluator, as_category
 from linreg_gui.model.expression import ROW, Name, columns_in, label, walk
@@ -53,7 +53,7 @@ def cases_of(model: Model, dataset: Dataset) -> Cases:
     """The dataset's columns must have the kinds in `design.kinds`."""
     evaluator = Evaluator(dataset, None, dict(model.design.learned))
     sample = first_reasons(len(dataset), _unpredictable(model, evaluator))
-    strips, intercept = _strips(model, evaluator), model.spec.formula.intercept
+    strips, intercept = tuple(model.design.strips(evaluator)), model.spec.formula.intercept
     picked = sample.rows if sample.left_out else None
     matrix = Matrix(strips, len(sample.rows), model.shift, intercept, picked)
     return Cases(model, evaluator, sample.rows, matrix, sample.left_out)
@@ -121,15 +121,6 @@ def case_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
     column = Evaluator(known, None, dict(learned)).column(expr)
     usable = (column.values > 0) & np.isfinite(column.values) & (column.kind is not Kind.CATEGORY)
     return np.where(usable, column.values, np.nan)
-
-
-def _strips(model: Model, evaluator: Evaluator) -> tuple[Strip, ...]:
-    """A matrix fills only the columns that its strips name, and new rows may lack some levels."""
-    strips = model.design.strips(evaluator)
-    named = np.concatenate([np.array([GAP]), *(strip.columns for strip in strips)])
-    absent = np.setdiff1d(np.arange(model.design.width), named)
-    nowhere = np.broadcast_to(GAP, len(evaluator.dataset))
-    return (*strips, Strip((), np.append(absent, GAP), nowhere)) if len(absent) else tuple(strips)
 
 
 def _unpredictable(model: Model, evaluator: Evaluator) -> Iterator[LeftOut]:

@@ -98,6 +98,7 @@ class TableView(QTableView):
         return self._model.table
 
     def show_table(self, table: Table) -> None:
+        self._widths = []
         self._model.beginResetModel()
         self._model.table = table
         self._model.endResetModel()
@@ -146,6 +147,7 @@ class TableView(QTableView):
             return
         metrics, lines = self.fontMetrics(), range(0, len(table), len(table) // 40 + 1)
         self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(1)  # a change of it undoes any wrapping
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         self._widths = []
         for field in table.fields:

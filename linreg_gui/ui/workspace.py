@@ -54,6 +54,7 @@ class Workspace(QSplitter):
         for widget in (scrolling(self.model), panel(middle, "surface"), self.cards):
             self.addWidget(widget)
         self.setStretchFactor(1, 1)
+        self.widget(0).setMinimumWidth(190)
         self._connect()
 
     def _connect(self) -> None:

@@ -1,0 +1,48 @@
+"""Running long calls of Arrow and numpy on other threads, for speed and for a prompt cancel."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from linreg_gui import progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_THREADS = min(os.cpu_count() or 1, 8)
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, taking only as many items ahead as keep the threads busy."""
+    abandoned = threading.Event()
+
+    def run(item: Item) -> Result:
+        with progress.watching(progress.Watcher(cancelled=abandoned.is_set)):
+            return work(item)
+
+    pool = ThreadPoolExecutor(_THREADS)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(run, item))
+            if len(pending) > _THREADS:
+                yield _awaited(pending.popleft())
+        while pending:
+            yield _awaited(pending.popleft())
+    finally:
+        abandoned.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_background(work: Callable[[Item], Result], item: Item) -> Result:
+    [result] = in_parallel(work, [item])
+    return result
+
+
+def _awaited(future: Future[Result]) -> Result:
+    progress.check()
+    while not wait([future], timeout=0.05).done:
+        progress.check()
+    return future.result()
