@@ -70,6 +70,7 @@ class Scope:
 class Overview(NamedTuple):
     table: Table
     histograms: list[tuple[int, ...]]  # for the SHAPE of each line
+    levels: list[str]  # a category's commonest, which stand in place of its statistics
 
 
 def overview(project: Project) -> Overview:
@@ -95,9 +96,9 @@ def overview(project: Project) -> Overview:
         statistic(FIRST_STATISTIC, "The average", lambda each: each.mean),
         statistic("SD", "The standard deviation", lambda each: each.sd),
         *(statistic(*named, quartile(at)) for at, named in enumerate(_QUARTILES.items())),
-        words("Commonest levels", list(map(_commonest, found))),
     )
-    return Overview(Table("Columns", fields, scope.note), [each.histogram for each in found])
+    table = Table("Columns", fields, scope.note)
+    return Overview(table, [each.histogram for each in found], list(map(_commonest, found)))
 
 
 def _cell(column: Column, value: float | None, heading: str) -> float | str:

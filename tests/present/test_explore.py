@@ -50,11 +50,11 @@ def test_sorting_is_stable_with_gaps_last_both_ways():
 
 
 def test_the_summary_is_of_the_rows_that_are_not_excluded(frame):
-    table = explore.overview(project_of(frame)).table
+    table, _, levels = explore.overview(project_of(frame))
     line = {field.heading: field.values[27] for field in table.fields}
     found = [line[key] for key in ("Count", "Mean", "SD", "Min", "Q1", "Median", "Q3", "Max")]
     assert found == pytest.approx(frame.x27[5:].describe().tolist())
-    assert table.fields[-1].values[30] == "c (19), a (18), b (18)"
+    assert levels[30] == "c (19), a (18), b (18)"
 
 
 def test_candidates_are_ranked_by_their_own_fit(frame):

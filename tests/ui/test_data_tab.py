@@ -156,6 +156,20 @@ def test_rows_left_out_say_why_and_can_be_brought_back(user):
     assert (user.session.fit.n, user.numbers()) == (7, [6])
 
 
+def test_a_right_click_on_a_row_number_acts_on_the_selection_that_it_is_in(user):
+    numbers = user.grid.verticalHeader().viewport()
+    for line, excluded in [(2, [0, 2]), (4, [0, 2, 4])]:
+        user.session.select(np.array([0, 2]))
+        place = QPoint(20, user.grid.rowViewportPosition(line) + 8)
+        QTest.mousePress(numbers, Qt.MouseButton.RightButton, pos=place)
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place)
+        QApplication.sendEvent(numbers, event)
+        from_menu(None, "Exclude")
+        QTest.mouseRelease(numbers, Qt.MouseButton.RightButton, pos=place)
+        settle(user.window)
+        assert user.session.project.excluded.tolist() == excluded
+
+
 def test_an_edit_refits_and_is_undone_and_a_word_is_kept_as_unread(user):
     before = user.session.fit.rss
     user.cell(7, 1)

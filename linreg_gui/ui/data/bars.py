@@ -131,9 +131,8 @@ class FilterBar(_ExpressionBar):
         apply = button("Apply", "Use only the rows that meet the condition", self._apply)
         self.lay_out("filter", "Remove the filter", text_label("Use rows where"), self.box, apply)
         self.box.submitted.connect(self._apply)
-        session.changed.connect(self._follow)
+        session.changed.connect(self.follow)
         session.opened.connect(self._reset)
-        self._follow()
 
     def open(self, more: str = "") -> None:
         """`more` starts a further condition."""
@@ -154,7 +153,7 @@ class FilterBar(_ExpressionBar):
         self.attempt("filter rows", change, self.escape)
 
     @Slot()
-    def _follow(self) -> None:
+    def follow(self) -> None:
         if (project := self._session.project) is not None:
             self.box.set_columns(project.dataset.names)
             if project.filter != self._shown:

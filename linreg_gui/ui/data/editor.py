@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice, repeat
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtCore import QMimeData, QObject, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Bools, Ints
@@ -59,17 +59,19 @@ class Editor(QObject):
     def copy(self, header: bool = False, then: Act | None = None) -> None:
         dataset, rows, names = self._cells.dataset, self._selected_rows(), self._marked_names()
 
-        def work() -> tuple[str, int]:
+        def work() -> tuple[bytes, int]:
             chosen = rows()
             if len(chosen) * len(names) > MOST_COPIED:
                 raise LinregError(
                     f"The clipboard takes up to {MOST_COPIED:,} cells, and "
                     f"{len(chosen) * len(names):,} are selected. For more, use “Save table as”."
                 )
-            return range_text(dataset, chosen, names, header=header), len(chosen)
+            return range_text(dataset, chosen, names, header=header).encode(), len(chosen)
 
-        def done(copied: tuple[str, int]) -> None:
-            QApplication.clipboard().setText(copied[0])
+        def done(copied: tuple[bytes, int]) -> None:
+            content = QMimeData()
+            content.setData("text/plain", copied[0])  # as bytes, which Qt need not convert
+            QApplication.clipboard().setMimeData(content)
             self._session.tell(
                 f"Copied {counted(copied[1], 'row')} of {counted(len(names), 'column')}."
             )

@@ -114,11 +114,15 @@ class _Histograms(QStyledItemDelegate):
 
 
 class _Levels(QStyledItemDelegate):
-    """A category has no mean or quartiles, so its levels, in the last field, take their place."""
+    """A category has no mean or quartiles, so its levels take their place."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.texts: list[str] = []
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if levels := index.sibling(index.row(), index.model().columnCount() - 1).data():
+        if levels := self.texts[index.row()]:
             option.text = "  " + levels
             option.displayAlignment = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -134,19 +138,16 @@ class SummaryPage(_Page[Overview]):
         return partial(explore.overview, project)
 
     def present(self, result: Overview) -> None:
-        self._histograms.counts = result.histograms
-        view, fields = self._card.view, result.table.fields
-        headings = [field.heading for field in fields]
-        first, last = headings.index(explore.FIRST_STATISTIC), len(fields) - 1
+        self._histograms.counts, self._levels.texts = result.histograms, result.levels
+        view, headings = self._card.view, [field.heading for field in result.table.fields]
+        first = headings.index(explore.FIRST_STATISTIC)
         view.setItemDelegateForColumn(headings.index(explore.SHAPE), self._histograms)
         view.setItemDelegateForColumn(first, self._levels)
         view.clearSpans()
         self._card.show_table(result.table)
-        view.hideColumn(last)
-        view.horizontalHeader().setStretchLastSection(True)
-        for line, levels in enumerate(fields[last].values):
+        for line, levels in enumerate(result.levels):
             if levels:
-                view.setSpan(line, first, 1, last - first)
+                view.setSpan(line, first, 1, len(headings) - first)
 
 
 class CorrelationsPage(_Page[HeatMap]):

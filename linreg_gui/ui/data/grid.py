@@ -100,6 +100,7 @@ class Grid(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.numbers.pressed_at.connect(self._press_number)
         self.numbers.dragged_to.connect(lambda line: self._mark_lines(line, Select.SelectCurrent))
+        self.numbers.menu_wanted.connect(self.menu_wanted)
         self.headings.sectionResized.connect(self._remember_width)
         self.selectionModel().selectionChanged.connect(self._select_rows)
         self.pressed.connect(self._end_run)
@@ -274,11 +275,8 @@ class Grid(QTableView):
     def finish_editing(self) -> None:
         for editor in self.viewport().findChildren(_CellEdit):
             if editor.isVisible():
-                had_keyboard = self.window().focusWidget() is editor
                 self.commitData(editor)
                 self.closeEditor(editor, Hint.NoHint)
-                if had_keyboard:
-                    self.setFocus()
 
     def _rectangle(self, top: int, left: int, bottom: int, right: int) -> QRect:
         x, y = self.columnViewportPosition(right), self.rowViewportPosition(bottom)

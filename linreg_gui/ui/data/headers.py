@@ -100,6 +100,7 @@ class Headings(QHeaderView):
 class RowNumbers(QHeaderView):
     pressed_at = Signal(int, object)  # a line, and the keyboard's modifiers
     dragged_to = Signal(int)
+    menu_wanted = Signal(QPoint)
 
     def __init__(self, model: GridModel, session: Session) -> None:
         super().__init__(Qt.Orientation.Vertical)
@@ -119,8 +120,13 @@ class RowNumbers(QHeaderView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         line = self.logicalIndexAt(event.position().toPoint())
-        if line >= 0 and event.button() is Qt.MouseButton.LeftButton:
+        row, selection = self._model.row_at(max(line, 0)), self._session.selection
+        chosen = row < len(selection) and selection[row]
+        if line >= 0 and (event.button() is Qt.MouseButton.LeftButton or not chosen):
             self.pressed_at.emit(line, event.modifiers())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(event.globalPos())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         line = self.logicalIndexAt(event.position().toPoint())

@@ -23,7 +23,7 @@ from linreg_gui.ui.widgets import button, column, described, row, text_label, wi
 _MOST_LEVELS = 20_000
 _TOP = QModelIndex()
 _HEADINGS = ("Level", "Rows", "New name")
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 Counts = dict[str, int]
 
@@ -58,7 +58,7 @@ class _Levels(QAbstractTableModel):
         if orientation is Qt.Orientation.Vertical:
             return None
         if role == Role.TextAlignmentRole:
-            return _RIGHT if section == 1 else _LEFT
+            return _CENTRE if section == 1 else _LEFT
         return _HEADINGS[section] if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -67,7 +67,7 @@ class _Levels(QAbstractTableModel):
             return (level, count(self.counts[level]), self.new_names.get(level, level))[at]
         if role == Role.CheckStateRole and at == 0 and self.ticked is not None:
             return Qt.CheckState.Checked if level in self.ticked else Qt.CheckState.Unchecked
-        return _RIGHT if role == Role.TextAlignmentRole and at == 1 else None
+        return _CENTRE if role == Role.TextAlignmentRole and at == 1 else None
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         level = self.listed[index.row()]
@@ -105,7 +105,7 @@ class _LevelsDialog(Dialog):
 
 def edit_levels(session: Session, parent: QWidget, category: Column) -> None:
     def show(counts: Counts) -> None:
-        advice = "Type new names. Levels with the same name are merged, and an empty name is a gap."
+        advice = "Type new names. Equal names merge, and an empty one makes a gap."
         levels, title = _Levels(counts, None), f"Levels of {shortened(category.name)}"
         dialog = _LevelsDialog(parent, title, advice, levels)
         view = dialog.view

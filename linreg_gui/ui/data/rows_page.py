@@ -41,6 +41,7 @@ class RowsPage(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.grid)
+        self.filter_bar.follow()
         self.grid.headings.tapped.connect(self.viewer.cycle_sort)
         self.grid.headings.double_tapped.connect(self._rename)
         self.strip.cells_wanted.connect(self.viewer.reveal)

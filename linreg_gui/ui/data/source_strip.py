@@ -36,7 +36,8 @@ class _Lines(QScrollArea):
     """As tall as its wrapped lines, up to a limit."""
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.lines = column(spacing=2)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(panel(self.lines))
@@ -94,6 +95,7 @@ class SourceStrip(QWidget):
         if project is None or (project.edited and ask(self, question, "Read again") is None):
             self._draw()
             return
+        self._dismissed = False
         self._news.hide()
         self._watch()
         self._editor.apply_reporting(label, partial(reread, options=options))

@@ -40,9 +40,9 @@ class DataTab(QWidget):
         self._more = tool_button("more", "More", "Rows, columns and the file", self._open_more)
         self._tools = panel(row(self._size, self._showing, *self._buttons(), self._more, spacing=4))
         self._stack = QStackedLayout()
-        self._stack.addWidget(self.rows)
         top = row(self._views, None, self._tools, margins=(6, 4, 8, 4))
         self.setLayout(column(top, self._stack, spacing=0))
+        self._stack.addWidget(self.rows)  # only now, or it would show as a window of its own
         policy = self._tools.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._tools.setSizePolicy(policy)
