@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from linreg_gui.model.expression import Expr, columns_in, is_operation, label, source, substitute
+from linreg_gui.model.expression import (
+    Expr,
+    Name,
+    columns_in,
+    is_operation,
+    label,
+    quoted,
+    source,
+    substitute,
+)
 
 Term = tuple[Expr, ...]  # the variables that are multiplied; one, unless it is an interaction
 
@@ -79,8 +88,12 @@ def term_name(term: Term) -> str:
 
 
 def term_columns(term: Term) -> tuple[str, ...]:
+    if len(term) == 1:
+        return columns_in(term[0])
     return tuple(dict.fromkeys(name for variable in term for name in columns_in(variable)))
 
 
 def _variable_source(variable: Expr) -> str:
+    if isinstance(variable, Name):  # the common case, and there may be tens of thousands
+        return quoted(variable.name)
     return f"I({source(variable)})" if is_operation(variable) else source(variable)

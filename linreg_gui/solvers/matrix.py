@@ -22,7 +22,8 @@ class Matrix:
     """Z = X − shift, where the shift is near each column's mean, so that few digits cancel.
 
     Only a matrix with an intercept, which is column 0, is shifted. Blocks are transposed: one
-    line per column of Z. A column that no strip names is 0. Vectors run over the rows in use, as picked by `rows`.
+    line per column of Z, which is 0 if no strip names it. Vectors run over the rows in use, as
+    picked by `rows`.
     """
 
     strips: tuple[Strip, ...]

@@ -6,7 +6,8 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.errors import LinregError
-from linreg_gui.model.spec import Method
+from linreg_gui.model.formula_edits import without_term
+from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.stats.covariance import uncertainty
@@ -49,7 +50,8 @@ def fit_without_errors(problem: Problem) -> Fit:
 def require_enough_rows(problem: Problem) -> None:
     width, spec = problem.design.width, problem.spec
     if width > problem.n:
-        raise Unfittable(
+        raise _too_wide(
+            problem,
             f"This model has {width:,} coefficients and only {problem.n:,} rows to find them from, "
             "so many different answers would fit perfectly. Use fewer predictors, or a penalised "
             "method (ridge or lasso), which prefers small coefficients.",
@@ -60,12 +62,24 @@ def require_enough_rows(problem: Problem) -> None:
 
 def _require_affordable(problem: Problem) -> None:
     if problem.design.width > MAX_EXACT_WIDTH:
-        raise Unfittable(
+        raise _too_wide(
+            problem,
             f"With {problem.design.width:,} coefficients the normal equation would take too much "
             f"time and memory; its limit is {MAX_EXACT_WIDTH:,}. Use gradient descent "
             "(the batch method).",
             ("Use gradient descent", problem.spec.but(method=Method.BATCH)),
         )
+
+
+def _too_wide(problem: Problem, message: str, *ways_out: tuple[str, ModelSpec]) -> Unfittable:
+    """The usual cause is a column of names or IDs, so one that takes most of the width is named."""
+    widest, spec = max(problem.design.terms, key=lambda term: len(term.columns)), problem.spec
+    if len(widest.columns) < max(problem.design.width / 2, 3):
+        return Unfittable(message, *ways_out)
+    without = spec.with_formula(without_term(spec.formula, widest.term))
+    blame = f" {widest.name} alone takes {len(widest.columns):,} of them."
+    first, _, rest = message.partition(". ")
+    return Unfittable(f"{first}.{blame} {rest}", (f"Leave out {widest.name}", without), *ways_out)
 
 
 def _dropped(factor: Factor, intercept: bool) -> tuple[Dropped, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -93,6 +94,8 @@ def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) 
     evaluator = Evaluator(dataset, included_rows(len(dataset), omitted) if omitted else None)
     sample = draw_sample(spec, evaluator, omitted)
     require_rows(sample)
+    if spec.order is not None:
+        _require_ordered(dataset[spec.order])
     y = _response(spec, evaluator, sample)
     weights = _weights(spec, evaluator, sample)
     design = Design.learn(spec, evaluator, sample.rows)
@@ -104,6 +107,16 @@ def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) 
 
 def _used(values: NDArray[Any], sample: Sample) -> NDArray[Any]:
     return values[sample.rows] if sample.left_out else values
+
+
+def _require_ordered(column: Column) -> None:
+    """Labels sort in time only if they differ in digits alone, as 09:30 and 2024-W07 do."""
+    shapes = {re.sub(r"\d", "0", level) for level in column.level_names()[:10_000]}
+    if len(shapes) > 1:
+        raise LinregError(
+            f"{column.name} is a category, whose labels do not say which row comes first. Order "
+            "the rows by a number or a date, or take them as they stand."
+        )
 
 
 def _response(spec: ModelSpec, evaluator: Evaluator, sample: Sample) -> Floats:

@@ -93,8 +93,7 @@ class _TablePane(FitPane[list[Table]]):
             self._show(0)
 
     def explain_absence(self) -> None:
-        """The pane above does."""
-        self.say("")
+        self.say("The coefficients will be here.")
 
     def _show(self, at: int) -> None:
         self.table.show_table(self._tables[at])

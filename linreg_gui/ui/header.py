@@ -1,18 +1,22 @@
 """Above the tabs: the equation, the headline figures, and what must be said of the fit."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from linreg_gui.data.reading import counted
+from linreg_gui.present.format import shortened
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.summary import Headline, equation, headlines
 from linreg_gui.progress import Cancelled
+from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.controls import Banner, ElidedLabel, Offer
-from linreg_gui.ui.panes import NO_RESPONSE, FitPane, ways_out
+from linreg_gui.ui.panes import NO_RESPONSE, FitPane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import column, described, panel, row, text_label, tip_text
 
@@ -70,14 +74,17 @@ class Header(FitPane[_Summary]):
         failure, project = self.session.failure, self.session.project
         if failure is None and project is not None:
             rows, columns = len(project.dataset), len(project.dataset.columns)
-            self.say(f"{project.source.name}: {rows:,} rows, {columns:,} columns")
+            self.say(f"{project.source.name}: {counted(rows, 'row')}, {counted(columns, 'column')}")
             self._notices.say(NO_RESPONSE)
         elif isinstance(failure, Cancelled):
             self.say("No fit")
             self._notices.say("The fit was cancelled.", offers=[("Fit again", self.session.refit)])
         elif failure is not None:
             self.say("No fit")
-            self._notices.say(str(failure), "failure", ways_out(self.session))
+            ways = failure.ways_out if isinstance(failure, Unfittable) else ()
+            change = self.session.set_spec
+            offers = [(shortened(text), partial(change, f"“{text}”", spec)) for text, spec in ways]
+            self._notices.say(str(failure), "failure", offers)
 
     def say(self, text: str, offers: list[Offer] | None = None, failed: bool = False) -> None:
         """In the equation's place, so that the header stays low."""

@@ -1,7 +1,6 @@
 """A pane that shows something of the current fit, worked out off the GUI thread."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Slot
@@ -9,7 +8,6 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.progress import Cancelled
-from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.controls import Offer, Placeholder
 from linreg_gui.ui.jobs import Lane
@@ -85,7 +83,7 @@ class FitPane(QWidget, Generic[T]):
         elif isinstance(failure, Cancelled):
             self.say("The fit was cancelled.", [("Fit again", self.session.refit)])
         else:
-            self.say(str(failure), ways_out(self.session), failed=True)
+            self.say("There is no fit to show. The message above says why.")
 
     def say(self, text: str, offers: list[Offer] | None = None, failed: bool = False) -> None:
         """Show a message in place of the body."""
@@ -139,9 +137,3 @@ class FitPane(QWidget, Generic[T]):
             self.say("This was cancelled.", [("Try again", self.refresh)])
         else:
             self.say(str(error), failed=True)
-
-
-def ways_out(session: Session) -> list[Offer]:
-    """Buttons for the models that a failed fit offers in its place."""
-    ways = session.failure.ways_out if isinstance(session.failure, Unfittable) else ()
-    return [(text, partial(session.set_spec, f"“{text}”", spec)) for text, spec in ways]

@@ -119,17 +119,18 @@ class Session(QObject):
 
     def select(self, rows: Ints | Bools, adding: bool = False) -> None:
         selection = self.selection.copy() if adding else np.zeros_like(self.selection)
-        selection[rows] = True
+        if rows.dtype == bool:
+            selection |= rows
+        else:
+            selection[rows] = True
         self.selection = selection
         self.selected.emit()
 
     def exclude_selected(self) -> None:
-        rows = self.selection
-        self.edit_in_worker("exclude rows", lambda project: project.excluding(rows))
+        self._mark_selected("exclude rows", Project.excluding)
 
     def include_selected(self) -> None:
-        rows = self.selection
-        self.edit_in_worker("bring back rows", lambda project: project.including(rows))
+        self._mark_selected("bring back rows", Project.including)
 
     def tell(self, text: str) -> None:
         self.told.emit(text)
@@ -144,6 +145,11 @@ class Session(QObject):
         """After the user has cancelled."""
         self._fitting = None
         self._follow()
+
+    def _mark_selected(self, label: str, mark: Callable[[Project, Bools], Project]) -> None:
+        """If an edit ahead in the queue adds or deletes rows, the selection means nothing."""
+        rows = self.selection
+        self.edit_in_worker(label, lambda p: mark(p, rows) if len(p.dataset) == len(rows) else p)
 
     def _follow(self) -> None:
         project, before = self.project, (self.fit, self.failure)
@@ -163,7 +169,7 @@ class Session(QObject):
                     "Fitting", partial(self.fits.fit, project), self._arrive, self._miss
                 )
         self.changed.emit()
-        if not same or before != (self.fit, self.failure):
+        if not same or self.spec is None or before != (self.fit, self.failure):
             self.fitted.emit()
         if resized:
             self.selected.emit()

@@ -70,6 +70,18 @@ def test_more_coefficients_than_rows_offers_a_penalty():
     assert [spec.method for _, spec in refusal.value.ways_out] == ["ridge", "lasso"]
 
 
+def test_a_column_of_names_is_blamed_for_too_many_coefficients():
+    with pytest.raises(Unfittable, match="g alone takes 19 of them") as refusal:
+        fitted(mixed_table(0, 20, levels=20), "y ~ a + g")
+    assert refusal.value.ways_out[0][1].formula.text == "y ~ a"
+
+
+def test_rows_are_not_put_in_the_alphabetical_order_of_their_months():
+    table = mixed_table(0, 6) | {"month": ["Jan", "Feb", "Mar", "Apr", "May", "Jun"]}
+    with pytest.raises(LinregError, match="which row comes first"):
+        fitted(table, "y ~ a", order="month")
+
+
 def test_as_many_coefficients_as_rows_has_estimates_and_no_tests():
     result = fitted({"x": [1, 3], "y": [2, 8]}, "y ~ x")
     assert estimates(result) == pytest.approx({"Intercept": -1, "x": 3})
@@ -82,6 +94,7 @@ def test_as_many_coefficients_as_rows_has_estimates_and_no_tests():
         ("g ~ a", {}, "g is a category"),
         ("y ~ g^2", {}, "g is a category"),
         ("y ~ poly(g, 2)", {}, "g is a category"),
+        ("y ~ I(0 * a) - 1", {"errors": Errors.HC3}, "Every predictor is 0"),
         ("y ~ 0", {}, "needs a predictor"),
         ("y ~ log(-a)", {}, "Too few rows"),
         ("y ~ exp(10 * a)", {}, "too large"),
