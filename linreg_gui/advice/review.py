@@ -64,8 +64,6 @@ def no_residuals(fit: Fit) -> str:
     """Why a least-squares fit's residuals cannot be judged, or nothing if they can."""
     if fit.df_residual == 0:
         return "With as many coefficients as rows, the fit is exact and leaves no errors to check."
-    if fit.rank == 0:
-        return "The model has no estimate to check."
     if fit.model.perfect:
         return "The fit is perfect, so there are no errors to check."
     if fit.df_residual < LEAST_DF:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from linreg_gui.ui.checks.preview import Preview
+from linreg_gui.ui.checks.rail import VerdictRail
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.tables import TableView
 from tests.advice.simulation import FORMULA, table
@@ -131,3 +132,17 @@ def test_a_perfect_fit_says_why_there_is_nothing_to_see(window, show):
     window.desk.workspace.show_tab("Checks")
     settle(window)
     assert "The fit is perfect" in shown_text(window.desk.workspace.tab("Checks"))
+
+
+def test_the_rail_gives_every_verdict_and_opens_its_check(qtbot, session):
+    qtbot.addWidget(rail := VerdictRail(session))
+    rail.show()
+    session.open(project_of(table(0, 200, curve=0.7), FORMULA))
+    settle(session)
+    assert "problem. The effect of a" in control(rail, "Linearity").accessibleDescription()
+    assert "fine" in control(rail, "Collinearity").accessibleDescription()
+    with qtbot.waitSignal(rail.check_opened) as opened:
+        click(rail, "Equal variance")
+    assert opened.args == ["equal_variance"]
+    session.open(project_of(table(0, 200)))
+    assert "not checked. Choose a response" in control(rail, "Linearity").accessibleDescription()

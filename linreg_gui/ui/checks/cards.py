@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
 from linreg_gui.present.check_sensitivity import TITLE as MATTER_TITLE
-from linreg_gui.present.check_tables import verdict_word
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.checks.flow import Flow
 from linreg_gui.ui.checks.preview import Preview
 from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.tab import MATTER, MATTER_TIP
-from linreg_gui.ui.checks.verdict import VerdictLine, remedy_button, rows_button
+from linreg_gui.ui.checks.verdict import VerdictLine, remedy_button, rows_button, verdict_tip
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import (
@@ -62,8 +61,7 @@ class Card(QFrame):
         caveat = "" if _asks(finding) else finding.caveat
         self._consequence.setText(caveat or finding.consequence)
         self.buttons.hold(buttons)
-        word = verdict_word(finding).capitalize()
-        described(self, finding.title, f"{word}. {finding.text}\nClick for plots and statistics.")
+        described(self, finding.title, verdict_tip(finding))
 
     def condense(self, level: int) -> None:
         """Levels 1 to 3 give up further remedies, then asides, then an all-clear's words."""

@@ -22,6 +22,18 @@ _LOOKS = {
 }
 
 
+def verdict_icon(finding: Finding) -> tuple[str, str]:
+    """Its name and its tone."""
+    icon, tone = _LOOKS[finding.verdict]
+    is_quiet = finding.verdict is Verdict.UNCLEAR and not finding.consequence
+    return icon, "muted" if is_quiet else tone
+
+
+def verdict_tip(finding: Finding) -> str:
+    heading = f"{finding.title}: {verdict_word(finding)}."
+    return f"{heading} {finding.text}\nClick for plots and statistics."
+
+
 class VerdictLine(QWidget):
     """An icon, the check's name and the verdict in a word."""
 
@@ -32,9 +44,7 @@ class VerdictLine(QWidget):
         self.setLayout(row(self._icon, self._title, None, self._word))
 
     def show_finding(self, finding: Finding) -> None:
-        icon, tone = _LOOKS[finding.verdict]
-        if finding.verdict is Verdict.UNCLEAR and not finding.consequence:
-            tone = "muted"  # nothing stands out, so it should not catch the eye
+        icon, tone = verdict_icon(finding)
         self._icon.show_icon(icon, tone)
         self._title.setText(finding.title)
         with_role(self._word, tone).setText(verdict_word(finding))
