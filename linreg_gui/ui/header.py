@@ -69,6 +69,8 @@ class Header(FitPane[_Summary]):
         rest = [f"({more:,} more: point here to read them.)"] if more > 0 else []
         self._notices.say(" ".join(notices[:_MOST_NOTICES] + rest), "caution")
         self._notices.setToolTip(tip_text("\n".join(notices)))
+        if not notices and self.session.formula is not None and not self.session.formula.terms:
+            self._notices.say("So far this is just the mean. Tick the predictors on the left.")
 
     def explain_absence(self) -> None:
         failure, project = self.session.failure, self.session.project

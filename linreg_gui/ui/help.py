@@ -2,9 +2,17 @@
 
 import platform
 from importlib import import_module
+from itertools import product
 
 from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QImage,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTable,
+    QTextTableCellFormat,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
 
 from linreg_gui import __version__
@@ -88,15 +96,24 @@ def _space_out(document: QTextDocument) -> None:
             look.setBottomMargin(6)
             place.setBlockFormat(look)
         block = block.next()
-    for table in (
-        each for each in document.rootFrame().childFrames() if isinstance(each, QTextTable)
-    ):
-        style = table.format()
-        style.setBorderCollapse(True)
-        style.setBorderBrush(colour("border"))
-        style.setCellPadding(5)
-        table.setFormat(style)
+    for frame in document.rootFrame().childFrames():
+        if isinstance(frame, QTextTable):
+            _rule(frame)
     cursor.endEditBlock()
+
+
+def _rule(table: QTextTable) -> None:
+    """A thin line under each row, and no others."""
+    whole, cell = table.format(), QTextTableCellFormat()
+    whole.setBorder(0)
+    whole.setCellSpacing(0)
+    table.setFormat(whole)
+    cell.setPadding(5)
+    cell.setBottomBorder(1)
+    cell.setBottomBorderBrush(colour("border"))
+    cell.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    for at in product(range(table.rows()), range(table.columns())):
+        table.cellAt(*at).setFormat(cell)
 
 
 def show_manual(window: QWidget, page: str) -> None:

@@ -6,8 +6,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeyEvent,
+    QKeySequence,
+)
 from PySide6.QtWidgets import QMainWindow, QStackedLayout
 
 from linreg_gui.bundle import RESOURCES
@@ -21,6 +29,8 @@ from linreg_gui.ui.widgets import column, panel, scrolling
 
 if TYPE_CHECKING:
     from linreg_gui.ui.desk import Desk
+
+_USUAL_SIZE = QSize(1400, 860)
 
 
 class MainWindow(QMainWindow):
@@ -104,4 +114,6 @@ class MainWindow(QMainWindow):
         stored = QSettings().value("geometry")
         if not (isinstance(stored, QByteArray) and self.restoreGeometry(stored)):
             room = self.screen().availableSize()
-            self.resize(min(room.width(), 1400), min(room.height(), 860))
+            self.resize(_USUAL_SIZE.boundedTo(room * 0.9))
+            if self.size() != _USUAL_SIZE and QGuiApplication.platformName() != "offscreen":
+                self.setWindowState(Qt.WindowState.WindowMaximized)
