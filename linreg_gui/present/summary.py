@@ -12,7 +12,7 @@ from linreg_gui.stats.measures import measures
 from linreg_gui.stats.result import Fit, Model
 
 METHOD_NAMES = {
-    Method.NORMAL: "Normal equation (exact)",
+    Method.NORMAL: "Normal equation",
     Method.BATCH: "Batch gradient descent",
     Method.MINI_BATCH: "Mini-batch descent",
     Method.STOCHASTIC: "Stochastic descent",

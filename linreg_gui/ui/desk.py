@@ -18,7 +18,6 @@ from linreg_gui.ui.examples import examples
 from linreg_gui.ui.handover.actions import commands as handover_commands
 from linreg_gui.ui.row_status import RowStatus
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.theme import look
 from linreg_gui.ui.widgets import add_action, button, column, panel, row
 from linreg_gui.ui.window_commands import window_commands
 from linreg_gui.ui.workspace import Workspace
@@ -43,7 +42,6 @@ class Desk(QObject):
         session.warned.connect(self._warn)
         self.documents.shown.connect(self.workspace.restore_view)
         self.documents.model_opened.connect(self._show_model)
-        look().changed.connect(self.workspace.share_width)
         for signal in (session.changed, session.fitted, session.selected, session.saved):
             signal.connect(self._refresh)
         self._offer_recovery(folder)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from linreg_gui.data.reading import counted
 from linreg_gui.present.format import shortened
@@ -15,13 +16,14 @@ from linreg_gui.present.summary import Headline, equation, headlines
 from linreg_gui.progress import Cancelled
 from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.controls import Banner, ElidedLabel, Offer
+from linreg_gui.ui.controls import Banner, Offer
 from linreg_gui.ui.panes import NO_RESPONSE, FitPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column, described, panel, row, text_label, tip_text
+from linreg_gui.ui.widgets import column, described, row, text_label, tip_text
 
 _LENGTHS = (12, 9, 7, 6, 5, 4, 3, 2, 1)  # coefficients shown, until the equation fits
 _MOST_NOTICES = 2
+_GAP = 20
 
 
 class _Summary(NamedTuple):
@@ -30,16 +32,54 @@ class _Summary(NamedTuple):
     notices: list[str]
 
 
+class _Figures(QWidget):
+    """Each value over its name. Short of room, the glosses go, and then the last figures."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: list[Headline] = []
+        self._tiles = [(text_label(role="heading"), text_label(role="small")) for _ in range(6)]
+        self.setLayout(row(*(column(*tile, spacing=0) for tile in self._tiles), None, spacing=_GAP))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_lines(self, lines: list[Headline]) -> None:
+        self._lines = lines
+        self._fill()
+        self.show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fill()
+
+    def _fill(self) -> None:
+        large, small = (each.fontMetrics() for each in self._tiles[0])
+
+        def ends(names: list[str]) -> list[int]:
+            pairs = zip(self._lines, names, strict=True)
+            sizes = (
+                max(large.horizontalAdvance(a.value), small.horizontalAdvance(b)) for a, b in pairs
+            )
+            return list(accumulate(size + _GAP for size in sizes))
+
+        names = [": ".join(filter(None, (line.name, line.gloss))) for line in self._lines]
+        if max(ends(names), default=0) > self.width() + _GAP:
+            names = [line.name for line in self._lines]
+        shown = sum(end <= self.width() + _GAP for end in ends(names))
+        for index, (value, name) in enumerate(self._tiles):
+            if index < shown:
+                value.setText(self._lines[index].value)
+                name.setText(names[index])
+            for each in (value, name):
+                each.setVisible(index < shown)
+                each.setToolTip(tip_text(self._lines[index].meaning) if index < shown else "")
+
+
 class Header(FitPane[_Summary]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Summarising")
         self._equations = [""]
         self.equation = described(text_label(role="large", wrap=True), "Equation")
         self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._tiles = [(ElidedLabel(role="heading"), ElidedLabel(role="small")) for _ in range(6)]
-        self._figures = panel(
-            row(*(column(*tile, spacing=0) for tile in self._tiles), None, spacing=22)
-        )
+        self._figures = _Figures()
         self._notices = Banner()
         content = column(self.equation, self._figures, self._notices, margins=(14, 10, 14, 6))
         self.body.setLayout(content)
@@ -55,15 +95,7 @@ class Header(FitPane[_Summary]):
 
     def present(self, result: _Summary) -> None:
         self._show_equation(result.equations)
-        self._figures.show()
-        for index, (value, name) in enumerate(self._tiles):
-            line = (
-                result.headlines[index] if index < len(result.headlines) else Headline("", "", "")
-            )
-            value.setText(line.value)
-            name.setText(f"{line.name}: {line.gloss}" if line.gloss else line.name)
-            for each in (value, name):
-                each.setToolTip(tip_text(line.meaning))
+        self._figures.show_lines(result.headlines)
         notices = result.notices
         more = len(notices) - _MOST_NOTICES
         rest = [f"({more:,} more: point here to read them.)"] if more > 0 else []

@@ -81,6 +81,7 @@ class TableView(QTableView):
         self._widths: list[int] = []
         self.setModel(self._model)
         self.setShowGrid(False)
+        self.setProperty("role", "results")
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
@@ -154,7 +155,7 @@ class TableView(QTableView):
             texts = sorted([field.heading, *map(field.text, lines)], key=len)[-4:]
             widest = max(metrics.horizontalAdvance(text[:200]) for text in texts)
             last = field is table.fields[-1]
-            self._widths.append(min(widest, metrics.height() * (80 if last else 22)) + 18)
+            self._widths.append(min(widest, metrics.height() * (80 if last else 22)) + 20)
         self._share_width()
 
     def _share_width(self) -> None:
@@ -178,7 +179,7 @@ class TableView(QTableView):
             self.setFixedHeight(self.horizontalHeader().sizeHint().height() + lines + bar + 2)
 
     def _wrap(self, field: Field, width: int) -> None:
-        room, metrics = QRect(0, 0, width - 12, 0), self.fontMetrics()
+        room, metrics = QRect(0, 0, width - 18, 0), self.fontMetrics()
         for at in range(len(field.values)):
             needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, field.text(at)[:600])
             self.setRowHeight(at, max(needed.height(), metrics.height()) + 7)

@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(JobStatus(self.jobs))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
-        self.setMinimumSize(900, 560)
+        self.setMinimumSize(980, 560)
         self._restore_geometry()
         self.start.browse.connect(lambda: self.desk.documents.browse())
         self.start.paste.connect(lambda: self.desk.documents.paste())

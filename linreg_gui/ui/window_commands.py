@@ -104,8 +104,8 @@ def _view(desk: Desk) -> Iterator[Command]:
     entry = partial(Command, "View", enabled=desk.has_project)
     for number, (name, (_, tip)) in enumerate(TABS.items(), 1):
         yield entry(name, tip, partial(space.show_tab, name), f"Ctrl+{number}")
-    tip = "Show or hide the verdicts"
-    yield entry("Verdicts", tip, space.toggle_cards, checked=space.cards.isVisible, section=1)
+    tip = "Fold or unfold the verdicts"
+    yield entry("Verdicts", tip, space.toggle_right, checked=space.cards.isVisible, section=1)
     for name in preferences.THEMES:
         yield Command(
             "View",

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt, Slot
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedLayout, QTabBar, QWidget
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 
 from linreg_gui.ui.checks.cards import CardsPanel
+from linreg_gui.ui.checks.rail import VerdictRail
 from linreg_gui.ui.checks.tab import ChecksTab
+from linreg_gui.ui.columns import Columns
 from linreg_gui.ui.compare.tab import CompareTab
 from linreg_gui.ui.data.tab import DataTab
 from linreg_gui.ui.descent.tab import DescentTab
@@ -30,37 +31,34 @@ TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
 }
 
 
-class Workspace(QSplitter):
+class Workspace(Columns):
     def __init__(self, session: Session) -> None:
-        super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
+        super().__init__()
         self._session = session
         self._tabs: dict[str, Any] = {}
         self._views: dict[str, Any] = {}
         self._preview: QWidget | None = None
         self._awaits_first_predictor = False
-        self._cards_width = 0
         self.model, self.header = ModelPanel(session), Header(session)
         self.bar = described(QTabBar(drawBase=False, expanding=False), "Tabs", "Ctrl+1 to Ctrl+6")
         for name, (_, tip) in TABS.items():
             self.bar.setTabToolTip(self.bar.addTab(name), tip)
-        tip = "Show or hide the verdicts"
-        self._fold = tool_button("sidebar", "Verdicts", tip, self.toggle_cards)
+        tip = "Fold or unfold the verdicts"
+        self._fold = tool_button("sidebar", "Verdicts", tip, self.toggle_right)
         self.tools = row(self._fold, spacing=2)
         self._pages = QStackedLayout()
         tabs = panel(row(self.bar, None, self.tools, margins=(6, 0, 8, 0)), "tabs")
         middle = column(self.header, tabs, self._pages, spacing=0)
         middle.setStretch(2, 1)
-        self.cards = CardsPanel(session)
-        for widget in (scrolling(self.model), panel(middle, "surface"), self.cards):
-            self.addWidget(widget)
-        self.setStretchFactor(1, 1)
-        self.widget(0).setMinimumWidth(190)
+        self.cards, self._rail = CardsPanel(session), VerdictRail(session)
+        self.hold(scrolling(self.model), panel(middle, "surface"), self.cards, self._rail)
         self._connect()
 
     def _connect(self) -> None:
         self.bar.currentChanged.connect(self._show_current)
         self.bar.tabBarClicked.connect(self._close_preview)
         self.cards.check_opened.connect(self._show_check)
+        self._rail.check_opened.connect(self._show_check)
         self.cards.preview_wanted.connect(self._show_preview)
         self._session.tab_wanted.connect(self.show_tab)
         self._session.changed.connect(self._follow)
@@ -81,18 +79,6 @@ class Workspace(QSplitter):
         self.bar.setCurrentIndex(list(TABS).index(name))
         self._show_current()
 
-    def toggle_cards(self) -> None:
-        self._show_cards(self.cards.isHidden())
-
-    def share_width(self) -> None:
-        """The side panels are as wide as their text needs."""
-        line = self.fontMetrics().height()
-        left, right = min(14 * line, self.width() // 4), min(16 * line, self.width() * 2 // 7)
-        self._cards_width = right
-        self.setSizes(
-            [left, max(self.width() - left - right * self.cards.isVisibleTo(self), 1), right]
-        )
-
     def view_state(self) -> dict[str, Any]:
         built = {k: tab.view_state() for k, tab in self._tabs.items() if hasattr(tab, "view_state")}
         return {"tab": self.tab_name, "tabs": self._views | built}
@@ -107,17 +93,6 @@ class Workspace(QSplitter):
         self.show_tab(name if name in list(TABS) else "Data" if spec is None else "Fit")
         if spec is None:
             self.model.response.setFocus()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if not self._cards_width:
-            self.share_width()
-
-    def _show_cards(self, shown: bool) -> None:
-        """The middle alone gives and takes their width."""
-        left, middle, right = self.sizes()
-        self._cards_width = right or self._cards_width
-        self.cards.setVisible(shown)
-        self.setSizes([left, middle + right - shown * (self._cards_width + 1), self._cards_width])
 
     def _restore(self, name: str) -> None:
         view = self._views.get(name)
@@ -135,11 +110,8 @@ class Workspace(QSplitter):
 
     @Slot()
     def _show_current(self) -> None:
-        was_wide = getattr(self._pages.currentWidget(), "wide", False)
-        tab = self.tab(self.tab_name)
-        if getattr(tab, "wide", False) != was_wide:
-            self._show_cards(was_wide)
-        self._pages.setCurrentWidget(tab)
+        self._pages.setCurrentWidget(tab := self.tab(self.tab_name))
+        self.widen_middle(getattr(tab, "wide", False))
         self._close_preview()
 
     @Slot(str)
