@@ -90,7 +90,10 @@ class Workspace(Columns):
         for each in self._tabs:
             self._restore(each)
         self._awaits_first_predictor = spec is None
-        self.show_tab(name if name in list(TABS) else "Data" if spec is None else "Fit")
+        project = self._session.project
+        in_doubt = project is not None and any(note.ambiguous for note in project.source.notes)
+        usual = "Data" if spec is None or in_doubt else "Fit"
+        self.show_tab(name if name in list(TABS) else usual)
         if spec is None:
             self.model.response.setFocus()
 

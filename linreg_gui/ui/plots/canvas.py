@@ -40,7 +40,6 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._axes = {side: pg.AxisItem(side, linkView=self.box) for side in ("left", "bottom")}
         for axis in self._axes.values():
             axis.enableAutoSIPrefix(False)
-            axis.setGrid(255)
             axis.setZValue(-1000)
             axis.setStyle(tickAlpha=255, tickTextOffset=5, hideOverlappingLabels=False)
             axis.setStyle(autoExpandTextSpace=False, autoReduceTextSpace=False)
@@ -86,6 +85,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 self._drawn[layer] = self.add([] if is_dense(layer) else self.painter.items(layer))
             for item in self._drawn[layer]:
                 item.setZValue(depth)
+        grid = False if figure.x.categories and figure.y.categories else 255  # none on a heat map
+        for axis in (each for each in self._axes.values() if each.grid != grid):
+            axis.setGrid(grid)
         self._arrange_heading()
         (left, right), (bottom, top) = figure.frame
         self.box.setAspectLocked(figure.equal_scales, (right - left) / (top - bottom))
