@@ -40,20 +40,21 @@ def call(*words: object, folder: Path = ROOT) -> None:
         sys.exit(status)
 
 
-def environment(folder: Path, *requirements: str) -> Path:
-    """The programs' folder of an environment that holds these, at their pinned versions."""
+def environment(extra: str = "", *more: str, folder: Path = ROOT / ".venv") -> Path:
+    """The programs' folder of an environment that holds Linreg and an extra, at pinned versions."""
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
-    recipe = [ROOT, PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), requirements]
-    stamp = folder / f"installed-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]}"
-    if not stamp.exists():
+    recipe = repr([ROOT, PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes()])
+    stamp = f"installed-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}-{extra}"
+    if not any(folder.glob(f"{stamp}*")):  # where no extra is wanted, any will do
         print(f"Setting up {folder}. The first time takes a minute or two.", file=sys.stderr)
         if not shutil.which("pip", path=programs):
             if not importlib.util.find_spec("ensurepip"):  # Debian ships it apart
                 install_packages([f"python3.{sys.version_info.minor}-venv"])
             call(sys.executable, "-m", "venv", folder)
         options = ["--quiet", "--no-compile", "--disable-pip-version-check", "--constraint", PINS]
-        call(programs / "python", "-m", "pip", "install", *options, *requirements)
-        stamp.touch()
+        wanted = ["--editable", f".[{extra}]" if extra else ".", *more]
+        call(programs / "python", "-m", "pip", "install", *options, *wanted)
+        (folder / stamp).touch()
     return programs
 
 
@@ -91,30 +92,26 @@ def _loads(library: str) -> bool:
     return True
 
 
-def _tools(extras: str = "") -> Path:
-    return environment(ROOT / ".venv", "--editable", f".{extras}")
-
-
 def run(words: list[str]) -> None:
     provide_qt_libraries()
-    call(_tools() / "linreg-gui", *words, folder=Path.cwd())
+    call(environment() / "linreg-gui", *words, folder=Path.cwd())
 
 
 def linreg(words: list[str]) -> None:
     if any(word.startswith("--report") for word in words):  # Qt draws its figures
         provide_qt_libraries()
-    call(_tools() / "linreg", *words, folder=Path.cwd())
+    call(environment() / "linreg", *words, folder=Path.cwd())
 
 
 def test(words: list[str]) -> None:
     provide_qt_libraries()
     cores = os.cpu_count() or 1
     parallel = ["--numprocesses", min(cores, 8)] if cores > 1 else []
-    call(_tools("[test]") / "python", "-m", "pytest", *parallel, *words)
+    call(environment("test") / "python", "-m", "pytest", *parallel, *words)
 
 
 def lint(words: list[str]) -> None:
-    programs = _tools("[lint]")
+    programs = environment("lint")
     code = [".", "packaging/build", "packaging/linreg.spec"]
     call(programs / "ruff", "check", *code, *words)
     call(programs / "ruff", "format", "--check", *code)
