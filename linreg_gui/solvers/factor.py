@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.solvers.matrix import BLOCK_ROWS, Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,18 @@ class Factor:
         return relations
 
 
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    factor: Factor
+    centred: Floats  # coefficients of Z; 0 in a redundant column
+    estimates: Floats  # the same, of X
+    explained: float  # the sum of squares about the mean, or about 0 without an intercept
+
+    @property
+    def rss(self) -> float:
+        return self.factor.rss
+
+
 def by_cholesky(cross: Floats, shift: Floats) -> Factor | None:
     """From the cross-products of [Z y]. None if they are singular to working precision."""
     width = len(cross) - 1
@@ -73,8 +85,12 @@ def by_eigenvalues(cross: Floats, shift: Floats) -> Factor:
 def by_householder(matrix: Matrix, y: Floats, weights: Floats | None) -> Factor:
     """From the rows themselves: QR of each block, stacked under the factor so far."""
     r = np.empty((0, matrix.width + 1))
-    for span, block in matrix.blocks():
+    # numpy holds the GIL throughout the QR of up to 500 columns, so wide blocks are kept short.
+    for span in matrix.spans(
+        BLOCK_ROWS if matrix.width <= 128 else max(BLOCK_ROWS // 4, matrix.width)
+    ):
         progress.report("Factorising", span.start / matrix.height)
+        block = matrix.block(span)
         stack = np.empty((matrix.width + 1, len(r) + block.shape[1]))
         stack[:, : len(r)] = r.T
         stack[:-1, len(r) :] = block

@@ -1,31 +1,26 @@
 """The normal equation Z'WZ b = Z'Wy, solved by the cheapest factorisation that is accurate."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.solvers.factor import Factor, by_cholesky, by_eigenvalues, by_householder
+from linreg_gui.solvers.factor import (
+    Factor,
+    LeastSquares,
+    by_cholesky,
+    by_eigenvalues,
+    by_householder,
+)
 from linreg_gui.solvers.matrix import Matrix, require_summable
-from linreg_gui.solvers.refine import original_units, polish_root, refine
+from linreg_gui.solvers.refine import refine
 
 # Work is rows × columns². Small problems get every digit, whatever their condition.
 _FREE_WORK = 3e6
+_CHEAP_CELLS = 1e6  # up to here, whatever needs a QR is refined as well
 _DENSE_WORK = 2e10  # above this, a scattered matrix is never built
 _CROSS_PRODUCT_INFLATION = 1e3  # cross-products keep about 13 digits up to here
 _PLAIN_QR_INFLATION = 1e6  # and a plain QR up to here
-
-
-@dataclass(frozen=True, eq=False)
-class LeastSquares:
-    factor: Factor
-    centred: Floats  # coefficients of Z; 0 in a redundant column
-    estimates: Floats  # the same, of X
-    explained: float  # the sum of squares about the mean, or about 0 without an intercept
-
-    @property
-    def rss(self) -> float:
-        return self.factor.rss
 
 
 def least_squares(matrix: Matrix, y: Floats, weights: Floats | None = None) -> LeastSquares:
@@ -37,11 +32,9 @@ def least_squares(matrix: Matrix, y: Floats, weights: Floats | None = None) -> L
     if matrix.intercept:
         centred[0] += mean
         factor = replace(factor, effects=factor.effects + mean * factor.r[:, 0])
-    if from_rows and (small or factor.inflation > _PLAIN_QR_INFLATION):
-        factor = polish_root(matrix, weights, factor)
-        pair, rss, explained = refine(matrix, y, weights, factor, centred, mean)
-        estimates = original_units(pair, matrix.shift)
-        return LeastSquares(replace(factor, rss=rss), pair[0], estimates, explained)
+    cheap = small or matrix.height * matrix.width <= _CHEAP_CELLS
+    if from_rows and (cheap or factor.inflation > _PLAIN_QR_INFLATION):
+        return refine(matrix, y, weights, factor, centred, mean)
     closeness = explained / max(factor.rss, np.finfo(float).tiny * (1 + explained))
     if not from_rows and max(factor.inflation, closeness) > _CROSS_PRODUCT_INFLATION:
         factor, centred = _correct(matrix, y, weights, factor, centred)

@@ -99,7 +99,7 @@ class Matrix:
                 index = strip.columns[strip.codes[rows]]
                 at = np.flatnonzero(index >= 0)
                 for part, values in ((high, value), (low, error)):
-                    part[index[at], at] = np.broadcast_to(values, len(index))[at]
+                    part[index[at], at] = values[at] if len(values) > 1 else values
         high, lost = two_sum(high, -self.shift[:, None])
         return two_sum(high, low + lost)
 

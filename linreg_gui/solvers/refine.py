@@ -2,56 +2,89 @@
 
 from dataclasses import replace
 from math import fsum
+from typing import NamedTuple
 
 import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.solvers.doubled import Pair, add, matmul, two_product
-from linreg_gui.solvers.factor import Factor, back_substitute, upper_root
+from linreg_gui.solvers.factor import Factor, LeastSquares, back_substitute, upper_root
 from linreg_gui.solvers.matrix import Matrix
 
 _ROWS = 1024
 
 
-def polish_root(matrix: Matrix, weights: Floats | None, factor: Factor) -> Factor:
-    """Z root should be orthonormal. Form it exactly, factor it again, and divide that out."""
-    cross = np.zeros((factor.rank, factor.rank))
-    for span in matrix.spans(_ROWS):
-        progress.report("Refining", span.start / matrix.height)
-        turned = _combine(factor, _exact(factor.root.T), matrix.exact_block(span))[0]
-        cross += (turned if weights is None else turned * weights[span]) @ turned.T
-    correction = back_substitute(upper_root(cross), np.eye(factor.rank))
-    first_line = np.array([original_units(_exact(each), matrix.shift)[0] for each in factor.root.T])
-    return replace(factor, root=factor.root @ correction, first_line=first_line @ correction)
+class _Sums(NamedTuple):
+    gradient: Floats  # Z'Wr
+    rss: float
+    explained: float
+    cross: Floats  # of Z times the basis
 
 
 def refine(
     matrix: Matrix, y: Floats, weights: Floats | None, factor: Factor, start: Floats, mean: float
-) -> tuple[Pair, float, float]:
-    """Two corrections, with the residuals and Z'Wr both in doubled precision.
+) -> LeastSquares:
+    """Correct the coefficients, with the residuals and Z'Wr both in doubled precision.
 
-    Returns the coefficients, the residual sum of squares and the sum explained about `mean`.
+    The first pass also forms Z root exactly. That should be orthonormal, so factorising it again
+    and dividing the result out corrects the root, and with it the standard errors.
     """
-    coefficients = _exact(start[None, :])
+    coefficients, basis = _exact(start), factor.root
     for _ in range(2):
-        gradient, rss, explained = _exact(np.zeros((matrix.width, 1))), 0.0, 0.0
-        for span in matrix.spans(_ROWS):
-            progress.report("Refining", span.start / matrix.height)
-            block = matrix.exact_block(span)
-            fitted = _combine(factor, coefficients, block)
-            residuals = add(_exact(y[None, span]), (-fitted[0], -fitted[1]))
-            w = np.ones_like(residuals[0]) if weights is None else weights[None, span]
-            high, low = two_product(residuals[0], w)
-            gradient = add(gradient, matmul(block, (high.T, (low + residuals[1] * w).T)))
-            rss += float(np.sum(high * residuals[0]))
-            explained += float(np.sum(w * ((fitted[0] - mean) + fitted[1]) ** 2))
-        step = factor.root @ (factor.root.T @ gradient[0])
-        coefficients = add(coefficients, _exact(step.T))
-    return (coefficients[0][0], coefficients[1][0]), rss, explained
+        sums = _sum_exactly(matrix, y, weights, factor, coefficients, basis, mean)
+        if basis.size:
+            factor, basis = _polished(factor, sums.cross, matrix.shift), basis[:, :0]
+        missed = factor.root.T @ sums.gradient
+        coefficients = add(coefficients, _exact(factor.root @ missed))
+        # A correction leaves about √inflation × 2⁻⁵³ of itself. Here the next would be rounding.
+        if missed @ missed * factor.inflation < 1e-12 * sums.rss:
+            break
+    rss = max(sums.rss - float(missed @ missed), 0.0)
+    estimates = _original_units(coefficients, matrix.shift)
+    fitted = factor.effects - mean * factor.r[:, 0]  # about the mean, in the orthonormal basis
+    explained = sums.explained + 2 * float(missed @ fitted)
+    return LeastSquares(replace(factor, rss=rss), coefficients[0], estimates, explained)
 
 
-def original_units(coefficients: Pair, shift: Floats) -> Floats:
+def _sum_exactly(
+    matrix: Matrix,
+    y: Floats,
+    weights: Floats | None,
+    factor: Factor,
+    coefficients: Pair,
+    basis: Floats,
+    mean: float,
+) -> _Sums:
+    # The columns of Z are scaled alike, by powers of two.
+    scale = np.ldexp(1.0, np.frexp(np.linalg.norm(factor.r, axis=0))[1])
+    high, low = np.vstack([coefficients[0], basis.T]), np.vstack([coefficients[1], 0 * basis.T])
+    gradient, rss, explained = _exact(np.zeros((matrix.width, 1))), 0.0, 0.0
+    cross = np.zeros((basis.shape[1],) * 2)
+    for span in matrix.spans(_ROWS):
+        progress.report("Refining", span.start / matrix.height)
+        block = matrix.exact_block(span)
+        scaled = block[0] / scale[:, None], block[1] / scale[:, None]
+        product = matmul((high * scale, low * scale), scaled)
+        fitted, turned = (product[0][0], product[1][0]), product[0][1:]
+        residuals = add(_exact(y[span]), (-fitted[0], -fitted[1]))
+        w = np.ones_like(y[span]) if weights is None else weights[span]
+        weighted, lost = two_product(residuals[0], w)
+        lost += residuals[1] * w
+        gradient = add(gradient, matmul(block, (weighted[:, None], lost[:, None])))
+        rss += float(weighted @ residuals[0])
+        explained += float(w @ ((fitted[0] - mean) + fitted[1]) ** 2)
+        cross += turned * w @ turned.T
+    return _Sums(gradient[0][:, 0], rss, explained, cross)
+
+
+def _polished(factor: Factor, cross: Floats, shift: Floats) -> Factor:
+    correction = back_substitute(upper_root(cross), np.eye(factor.rank))
+    first_line = np.array([_original_units(_exact(each), shift)[0] for each in factor.root.T])
+    return replace(factor, root=factor.root @ correction, first_line=first_line @ correction)
+
+
+def _original_units(coefficients: Pair, shift: Floats) -> Floats:
     """Undo the shift without the cancellation that a far-off origin brings to the intercept."""
     high, low = coefficients
     estimates = high.copy()
@@ -63,12 +96,3 @@ def original_units(coefficients: Pair, shift: Floats) -> Floats:
 
 def _exact(values: Floats) -> Pair:
     return values, np.zeros_like(values)
-
-
-def _combine(factor: Factor, coefficients: Pair, block: Pair) -> Pair:
-    """coefficients @ block, with the columns of Z scaled alike by powers of two."""
-    scale = np.ldexp(1.0, np.frexp(np.linalg.norm(factor.r, axis=0))[1])
-    return matmul(
-        (coefficients[0] * scale, coefficients[1] * scale),
-        (block[0] / scale[:, None], block[1] / scale[:, None]),
-    )

@@ -31,3 +31,11 @@ def scores(name):
 @pytest.mark.parametrize("name", CERTIFIED)
 def test_thirteen_digits_in_every_estimate_and_standard_error(name):
     assert min(scores(name)) >= 13
+
+
+@pytest.mark.parametrize("name", ["nist_filip.csv", "nist_longley.csv", "nist_wampler5.csv"])
+def test_the_estimates_keep_their_digits_in_a_long_table(name):
+    want, dataset = CERTIFIED[name], read_table(FOLDER / name).dataset
+    long = {each.name: np.tile(each.values, 70_000 // len(dataset)) for each in dataset.columns}
+    certified = [each["estimate"] for each in want["coefficients"].values()]
+    assert digits(fitted(long, want["formula"]).model.estimates, certified) >= 13
