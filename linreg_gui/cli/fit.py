@@ -10,7 +10,10 @@ from linreg_gui.cli.options import open_project, with_model
 from linreg_gui.cli.terminal import print_json, print_table, print_text
 from linreg_gui.errors import LinregError
 from linreg_gui.present.notices import fit_notices
+from linreg_gui.present.readings import readings
 from linreg_gui.stats.result import Fit
+
+_MOST_READINGS = 40
 
 
 def run(arguments: Namespace) -> None:
@@ -44,6 +47,9 @@ def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
         print_text(notice)
     for table in fit_tables(fit) + means_tables(fit) + ([row_table(fit)] if rows else []):
         print_table(table)
+    print("\nIn words")
+    for sentence in readings(fit)[:_MOST_READINGS]:
+        print_text(sentence, "  ")
 
 
 def _print_findings(findings: Sequence[Finding]) -> None:

@@ -8,17 +8,19 @@ import msgspec
 import numpy as np
 
 from linreg_gui.advice.finding import Finding, Remedy
-from linreg_gui.arrays import Floats
 from linreg_gui.cli.options import model_words
 from linreg_gui.model.spec import Errors, Method
+from linreg_gui.present.readings import readings
 from linreg_gui.project.project import Project
 from linreg_gui.stats.anova import term_tests
 from linreg_gui.stats.coefficients import coefficients, partial_correlations, standardised
 from linreg_gui.stats.collinearity import variance_inflation
-from linreg_gui.stats.influence import row_results
+from linreg_gui.stats.influence import dfbetas, row_results
 from linreg_gui.stats.measures import error_sizes, measures
 from linreg_gui.stats.residual_tests import residual_tests
 from linreg_gui.stats.result import Fit
+
+_MOST_DFBETAS = 5_000_000
 
 
 def fit_json(fit: Fit) -> dict[str, Any]:
@@ -32,6 +34,7 @@ def fit_json(fit: Fit) -> dict[str, Any]:
         "rows_read": fit.problem.sample.total,
         "df_residual": fit.df_residual,
         "rank": fit.rank,
+        "sum_sq": {"model": fit.explained, "residual": fit.rss, "total": fit.explained + fit.rss},
         **asdict(measures(fit)),
         **asdict(error_sizes(fit)),
         "coefficients": _coefficients(fit),
@@ -83,12 +86,15 @@ def records(columns: dict[str, Any]) -> list[msgspec.Struct]:
 
 
 def rows_json(fit: Fit) -> list[msgspec.Struct]:
-    return records({"row": fit.problem.sample.rows + 1, **row_results(fit)})
+    columns: dict[str, Any] = {"row": fit.problem.sample.rows + 1, **row_results(fit)}
+    if fit.factor is not None and fit.testable and fit.n * fit.rank <= _MOST_DFBETAS:
+        columns["dfbetas"] = dfbetas(fit, np.arange(fit.n))[fit.factor.kept].T
+    return records(columns)
 
 
 def _coefficients(fit: Fit) -> dict[str, msgspec.Struct]:
     found = coefficients(fit.model)
-    columns: dict[str, Floats] = {
+    columns: dict[str, Any] = {
         "estimate": found.estimate,
         "std_error": found.std_error,
         "t": found.t,
@@ -97,5 +103,6 @@ def _coefficients(fit: Fit) -> dict[str, msgspec.Struct]:
         "ci_high": found.high,
         "standardised": standardised(fit)[found.columns],
         "partial_r": partial_correlations(fit)[found.columns],
+        "reading": np.array(readings(fit), object),
     }
     return dict(zip(found.names, records(columns), strict=True))

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import signal
 import sys
 from functools import partial
 from importlib import import_module
@@ -41,6 +42,7 @@ def main() -> int:
         ["linreg-gui", *(["-platform", arguments.platform] * bool(arguments.platform))]
     )
     window = start(application, arguments.smoke_test)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in a terminal
     application.file_sent.connect(window.open)
     if arguments.smoke_test is not None:
         return int(import_module("linreg_gui.ui.smoke").run(window, arguments.smoke_test))

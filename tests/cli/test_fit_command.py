@@ -36,6 +36,8 @@ def test_options_reach_the_fit(table, fit):
     assert list(found["coefficients"]) == ["Intercept", "a", "g[g000]", "g[g001]"]
     assert [each["estimate"] for each in found["coefficients"].values()] == pytest.approx(want)
     assert [each["row"] for each in found["rows"]] == list(rows.index + 1)
+    assert len(found["rows"][0]["dfbetas"]) == 4
+    assert "g002" in found["coefficients"]["g[g000]"]["reading"]
 
 
 def test_what_is_undefined_is_null(tmp_path, fit):
