@@ -18,7 +18,7 @@ def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
     if arguments.save:
         from linreg_gui.project.model_file import save_model
 
-        save_model(fit, arguments.save)
+        save_model(fit, arguments.save, project.computed)
     if arguments.script:
         from linreg_gui.present.scripts import save_script
 

@@ -2,7 +2,8 @@
 
 import math
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -15,42 +16,49 @@ from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 
 CATEGORY_PROPERTY = "Linreg category"  # a document property that names a column of labels
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
+MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 
 _EXCEL_DAYS = (61 - SERIAL_OF_1970, 2_958_466 - SERIAL_OF_1970)  # March 1900 to 9999
 _CELLS_A_BLOCK = 8000
 
 
-class _AllDigits(float):
+class AllDigits(float):
     """XlsxWriter formats numbers to 16 digits, and some need 17."""
 
     def __format__(self, spec: str) -> str:
         return float.__repr__(self).removesuffix(".0")
 
 
-def write_workbook(dataset: Dataset, file: BinaryIO) -> None:
+@contextmanager
+def new_workbook(file: BinaryIO) -> Iterator[Any]:
+    """Its sheets go to disk as they are written, so each is written from the top down."""
     import xlsxwriter
 
-    _check_fits(dataset)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = xlsxwriter.Workbook(
             file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         )
-        sheet = book.add_worksheet("Data")
         try:
-            _fill(book, sheet, dataset)
+            yield book
             in_background(lambda _: book.close(), None)
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from error
         finally:
-            sheet.row_data_fh.close()
+            for sheet in book.worksheets():
+                sheet.row_data_fh.close()
+
+
+def write_workbook(dataset: Dataset, file: BinaryIO) -> None:
+    _check_fits(dataset)
+    with new_workbook(file) as book:
+        _fill(book, book.add_worksheet("Data"), dataset)
 
 
 def _check_fits(dataset: Dataset) -> None:
     way_out = "Save the table as CSV or Parquet instead."
-    if len(dataset) > _MOST_ROWS or len(dataset.columns) > _MOST_COLUMNS:
+    if len(dataset) > MOST_ROWS or len(dataset.columns) > _MOST_COLUMNS:
         raise LinregError(
-            f"An Excel sheet holds {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns, and this "
+            f"An Excel sheet holds {MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns, and this "
             f"table has {len(dataset):,} and {len(dataset.columns):,}. {way_out}"
         )
 
@@ -60,7 +68,7 @@ def _fill(book: Any, sheet: Any, dataset: Dataset) -> None:
     sheet.freeze_panes(1, 0)
     for place, column in enumerate(dataset.columns):
         sheet.set_column(place, place, 19 if column.kind is Kind.DATE else 13)
-        _write_text(sheet, 0, place, column.name, bold)
+        write_text(sheet, 0, place, column.name, bold)
         if column.kind is Kind.CATEGORY:
             book.set_custom_property(f"{CATEGORY_PROPERTY} {place + 1}", column.name[:255], "text")
     writers = [_cell_writer(book, sheet, column) for column in dataset.columns]
@@ -72,12 +80,12 @@ def _fill(book: Any, sheet: Any, dataset: Dataset) -> None:
         for row, cells in enumerate(block, start + 1):
             for place, cell in enumerate(cells):
                 if isinstance(cell, str):
-                    _write_text(sheet, row, place, cell)
+                    write_text(sheet, row, place, cell)
                 elif cell is not None:
                     writers[place](row, place, cell)
 
 
-def _write_text(sheet: Any, row: int, place: int, text: str, style: object = None) -> None:
+def write_text(sheet: Any, row: int, place: int, text: str, style: object = None) -> None:
     if len(text) > _MOST_CHARACTERS:
         raise LinregError(
             f"An Excel cell holds {_MOST_CHARACTERS:,} characters, and one in column {place + 1} "
@@ -95,9 +103,7 @@ def _cell_writer(book: Any, sheet: Any, column: Column) -> Callable[[int, int, f
         timed = (np.floor(column.values) < column.values).any()
         style = book.add_format({"num_format": "yyyy-mm-dd" + " hh:mm:ss" * bool(timed)})
         shift = SERIAL_OF_1970
-    return lambda row, place, value: sheet.write_number(
-        row, place, _AllDigits(value + shift), style
-    )
+    return lambda row, place, value: sheet.write_number(row, place, AllDigits(value + shift), style)
 
 
 def _cells(column: Column, rows: np.ndarray) -> list[str | float | None]:

@@ -1,51 +1,53 @@
 """A calibration in words, in a table and in a figure."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from linreg_gui.data.dataset import Dataset, numbers
 from linreg_gui.model.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Tone
-from linreg_gui.present.one_case import Answer
-from linreg_gui.present.scored import value_text
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table
-from linreg_gui.stats.calibration import Curve, Estimate
+from linreg_gui.present.unknowns import table_unknowns
+from linreg_gui.stats.calibration import Curve, Estimate, curve_of
 from linreg_gui.stats.calibration_checks import (
     DETECTION,
     QUANTITATION,
     Limits,
     lack_of_fit,
+    limits,
     standards,
 )
 from linreg_gui.stats.predict import predict
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.scope import Input
-from linreg_gui.stats.scoring import range_text
+from linreg_gui.stats.saved_model import SavedModel
+from linreg_gui.stats.unknowns import Unknown
 
 
-def estimate_answer(curve: Curve, found: Estimate, limits: Limits | None) -> Answer:
-    seen, level = curve.predictor, show.level(curve.saved.model.spec.level)
-    lines = []
-    if np.isfinite(found.std_error):
-        error = f"the usual one: ± t × a standard error of {show.number(found.std_error)}"
-        lines = [
-            Headline(f"{level} interval", _ends(seen, found.interval), error),
-            Headline(
-                "By inversion", _ends(seen, found.exact), "every value that could give this reading"
-            ),
-        ]
-    readings = "one reading" if found.readings == 1 else f"the mean of {found.readings} readings"
-    return Answer(
-        f"{seen.name}, from {readings}",
-        value_text(seen, found.x),
-        tuple(lines),
-        " ".join(_warnings(curve, found, limits)),
-        "" if lines else "There is no interval: it needs standard errors, and a weight above 0.",
-    )
+class Assessment(NamedTuple):
+    """All that does not depend on typed readings."""
+
+    curve: Curve
+    limits: Limits | None
+    quality: tuple[Headline, ...]
+    standards: Table | None  # none for a model without its rows
+    unknowns: list[Unknown]  # the table's own
 
 
-def standards_table(curve: Curve, fit: Fit) -> Table:
+def assess(saved: SavedModel, fit: Fit | None) -> Assessment:
+    curve = curve_of(saved)
+    lowest = limits(curve, fit)
+    quality = _quality_lines(curve, fit, lowest)
+    if fit is None:
+        return Assessment(curve, lowest, quality, None, [])
+    unknowns = table_unknowns(curve, fit.problem.dataset)
+    return Assessment(curve, lowest, quality, _standards_table(curve, fit), unknowns)
+
+
+def _standards_table(curve: Curve, fit: Fit) -> Table:
     found, true = standards(curve, fit), f"The true {curve.predictor.name}."
     fields = (
         Field("Standard", found.nominal, lambda value: show.brief(value, 7), true),
@@ -57,21 +59,23 @@ def standards_table(curve: Curve, fit: Fit) -> Table:
     return Table("Recovery of the standards", fields)
 
 
-def quality_lines(curve: Curve, fit: Fit | None, limits: Limits | None) -> tuple[Headline, ...]:
+def _quality_lines(curve: Curve, fit: Fit | None, lowest: Limits | None) -> tuple[Headline, ...]:
     lines = []
-    if limits is not None:
+    if lowest is not None:
         terms = (
-            f"s = {show.number(limits.spread)} is the SD of one reading and "
-            f"S = {show.number(limits.slope)} the slope, both at the lowest standard"
+            f"s = {show.number(lowest.spread)} is the SD of one reading and "
+            f"S = {show.number(lowest.slope)} the slope, both at the lowest standard"
         )
         lines += [
             Headline(
-                "Detection limit",
-                show.number(limits.detection, 3),
+                "Detection limit (LOD)",
+                show.number(lowest.detection, 3),
                 f"{DETECTION} s/S, where {terms}",
             ),
             Headline(
-                "Quantitation limit", show.number(limits.quantitation, 3), f"{QUANTITATION} s/S"
+                "Quantitation limit (LOQ)",
+                show.number(lowest.quantitation, 3),
+                f"{QUANTITATION} s/S",
             ),
         ]
     if fit is None:
@@ -86,9 +90,9 @@ def quality_lines(curve: Curve, fit: Fit | None, limits: Limits | None) -> tuple
     return (*lines, Headline("Lack of fit", f"p {p if '<' in p else '= ' + p}", meaning))
 
 
-def calibration_figure(curve: Curve, fit: Fit | None, found: Estimate | None) -> Figure:
+def calibration_figure(curve: Curve, fit: Fit | None, found: Sequence[Estimate]) -> Figure:
     seen, model = curve.predictor, curve.saved.model
-    ends = [seen.low, seen.high, *([found.x] if found else [])]
+    ends = [seen.low, seen.high, *(each.x for each in found)]
     x = np.linspace(min(ends), max(ends), 200)
     line = predict(model, Dataset((numbers(seen.name, x),)))
     layers: list[Layer] = (
@@ -99,25 +103,12 @@ def calibration_figure(curve: Curve, fit: Fit | None, found: Estimate | None) ->
         problem = fit.problem
         nominal = problem.used(problem.input(seen.name).values)
         layers.append(Points(nominal, problem.y, problem.sample.rows))
-    if found is not None:
-        path = np.array([x[0], found.x, found.x]), np.array([found.y, found.y, np.nanmin(line.fit)])
+    if len(found) == 1:
+        at, height = found[0].x, found[0].y
+        path = np.array([x[0], at, at]), np.array([height, height, np.nanmin(line.fit)])
         layers.append(Line(*path, Tone.INK, 1, dashed=True))
-        layers.append(Points(path[0][1:2], path[1][1:2], colour=Tone.INK, size=1.8))
+    if found:
+        places = np.array([(each.x, each.y) for each in found]).T
+        layers.append(Points(places[0], places[1], colour=Tone.INK, size=1.5, name="Unknown"))
     response = label(model.spec.formula.response)
     return Figure("Calibration curve", Axis(seen.name), Axis(response), tuple(layers))
-
-
-def _ends(seen: Input, interval: tuple[float, float]) -> str:
-    return " to ".join(value_text(seen, end) for end in interval)
-
-
-def _warnings(curve: Curve, found: Estimate, limits: Limits | None) -> list[str]:
-    seen, warnings = curve.predictor, []
-    if not seen.low <= found.x <= seen.high:
-        warnings.append(f"Extrapolated: the standards run from {range_text(seen)}.")
-    if limits is not None and found.x < limits.quantitation:
-        which = "detection" if found.x < limits.detection else "quantitation"
-        warnings.append(f"Below the {which} limit.")
-    if np.isinf(found.exact).any():
-        warnings.append("The curve is too flat here to bound the value: go by the inversion.")
-    return warnings

@@ -73,10 +73,10 @@ def contribution_table(scored: Scored) -> Table:
     places = 3 - np.floor(np.log10(max(abs(total), abs(average), 1e-300)))
     style = f"{{:z,.{max(places, 0):.0f}f}}".format if -7 < places < 9 else show.number
     fields = (
-        words("Term", ["Start", *(term.name for term in model.design.terms), "Total"]),
+        words("Term", ["Baseline", *(term.name for term in model.design.terms), "Total"]),
         Field("Adds", adds, style, "Coefficient times value. It starts from the intercept."),
         Field(
-            "Over average",
+            "Against average",
             against,
             style,
             "How much more it adds here than in the average fitted row. It starts from that "

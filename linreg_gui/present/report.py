@@ -26,6 +26,7 @@ from linreg_gui.present.fit_tables import fit_tables
 from linreg_gui.present.format import shortened
 from linreg_gui.present.method_figures import method_figures
 from linreg_gui.present.readings import readings
+from linreg_gui.present.report_answers import Asked, calibration_blocks, prediction_blocks
 from linreg_gui.present.summary import Headline, equation, headlines
 from linreg_gui.present.table import Table, words
 from linreg_gui.project.choosing import FitOf
@@ -87,11 +88,13 @@ class Report:
     sections: tuple[Section, ...]
 
 
-def build_report(project: Project, fit: Fit, fit_of: FitOf, draw: Draw) -> Report:
+def build_report(project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: Draw) -> Report:
     """Each figure is drawn as soon as it is made, since a large one holds every row."""
     findings = review(fit)
     parts: dict[str, Callable[[], Sequence[Block]]] = {
         "Summary": lambda: _summary(fit, findings, draw),
+        "Prediction": lambda: prediction_blocks(fit, project.computed, asked),
+        "Calibration": lambda: calibration_blocks(fit, asked),
         "Estimates": lambda: _estimates(fit, draw),
         "Checks": lambda: _checks(fit, findings, draw),
         "Effects": lambda: _effects(fit, draw),

@@ -2,18 +2,13 @@
 
 import io
 import math
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, BinaryIO
 
 from linreg_gui import progress
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.dates import SERIAL_OF_1970
-from linreg_gui.data.write_workbook import _MOST_ROWS as MOST_ROWS
-from linreg_gui.data.write_workbook import _AllDigits as AllDigits
-from linreg_gui.data.write_workbook import _write_text as write_text
+from linreg_gui.data.write_workbook import MOST_ROWS, AllDigits, new_workbook, write_text
 from linreg_gui.errors import LinregError
 from linreg_gui.model.inverse import invert
 from linreg_gui.present import spreadsheet
@@ -22,7 +17,6 @@ from linreg_gui.present.fit_tables import row_table
 from linreg_gui.present.report import Equation, Headlines, Pictures, Report, Verdicts
 from linreg_gui.present.table import Table, words
 from linreg_gui.stats.result import Fit
-from linreg_gui.threads import in_background
 
 _FIRST_WIDTH, _WIDTH, _PROSE_COLUMNS = 30, 14, 7  # widths in characters
 _LINE_POINTS, _LINE_PIXELS = 15, 20
@@ -40,24 +34,6 @@ _STYLES = {
     "input": {"bg_color": "#fdf4dd", "border": 1, "border_color": "#dfe3ea"},
     "date": {"bg_color": "#fdf4dd", "num_format": "yyyy-mm-dd"},
 } | {each: {"num_format": each} for each in (*_FIXED, _SCIENTIFIC)}
-
-
-@contextmanager
-def new_workbook(file: BinaryIO) -> Iterator[Any]:
-    import xlsxwriter
-
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = xlsxwriter.Workbook(
-            file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        )
-        try:
-            yield book
-            in_background(lambda _: book.close(), None)
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from error
-        finally:
-            for sheet in book.worksheets():
-                sheet.row_data_fh.close()
 
 
 def write_workbook(report: Report, fit: Fit, file: BinaryIO) -> None:

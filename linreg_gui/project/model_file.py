@@ -21,6 +21,7 @@ from linreg_gui.model.expression import ROW, Call, columns_in, label, source, wa
 from linreg_gui.model.functions import SUMMARIES
 from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.project.saved_format import Record, decode, opening, require
+from linreg_gui.stats.raw_inputs import Computed
 from linreg_gui.stats.result import Dropped, Fit, Model, Uncertainty
 from linreg_gui.stats.saved_model import SavedModel, saved_model
 from linreg_gui.stats.scope import Hull, Input, Pattern
@@ -76,8 +77,8 @@ class _File(Record, frozen=True):
     leverage: _Leverage | None
 
 
-def save_model(fit: Fit, path: Path) -> None:
-    text = msgspec.json.encode(_file(saved_model(fit)), enc_hook=encode_formula)
+def save_model(fit: Fit, path: Path, computed: Computed = ()) -> None:
+    text = msgspec.json.encode(_file(saved_model(fit, computed)), enc_hook=encode_formula)
     write_bytes(path, msgspec.json.format(text) + b"\n")
 
 

@@ -41,9 +41,11 @@ class Estimate:
     readings: int
     y: float  # their mean, on the scale of the formula's left side
     x: float
-    std_error: float
-    interval: tuple[float, float]  # x ± t × its standard error
-    exact: tuple[float, float]  # every x whose prediction interval holds y; an end may be infinite
+    scatter: float  # their SD, over that expected from the standards
+    std_error: float = np.nan
+    interval: tuple[float, float] = (np.nan, np.nan)  # x ± t × its standard error
+    # Every x whose prediction interval holds y. An end may be infinite.
+    exact: tuple[float, float] = (np.nan, np.nan)
 
 
 def can_calibrate(saved: SavedModel) -> bool:
@@ -101,7 +103,8 @@ def back_calculate(curve: Curve, y: Floats) -> Floats:
 
 def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
     """`readings` are replicates of one sample. `weighting` has one row of the weights' columns."""
-    model, y = curve.saved.model, _mean_reading(curve.saved, readings)
+    model, heights = curve.saved.model, _transformed(curve.saved, readings)
+    y = float(heights.mean())
     at = back_calculate(curve, np.array([y]))
     x = float(at[0])
     if np.isnan(x):
@@ -112,8 +115,10 @@ def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
             else f"No {curve.predictor.name} gives this reading: the curve never reaches it."
         )
     noise = reading_spread(curve, x, weighting) ** 2 / len(readings)
+    judged = len(readings) > 1 and noise > 0 and not model.perfect
+    scatter = float(np.sqrt(heights.var() / (len(readings) - 1) / noise)) if judged else np.nan
     if model.uncertainty is None or np.isnan(noise):
-        return Estimate(len(readings), y, x, np.nan, (np.nan, np.nan), (np.nan, np.nan))
+        return Estimate(len(readings), y, x, scatter)
     critical, root = t_critical(model.spec.level, model.uncertainty.df), model.uncertainty.root
 
     def spread(places: Floats) -> Floats:
@@ -129,7 +134,8 @@ def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
         _first_crossing(excess, np.append(x, curve.x[curve.x < x][::-1]), -np.inf),
         _first_crossing(excess, np.append(x, curve.x[curve.x > x]), np.inf),
     )
-    return Estimate(len(readings), y, x, error, (x - critical * error, x + critical * error), exact)
+    interval = x - critical * error, x + critical * error
+    return Estimate(len(readings), y, x, scatter, error, interval, exact)
 
 
 def reading_spread(curve: Curve, x: float, weighting: Dataset) -> float:
@@ -149,13 +155,13 @@ def slope(curve: Curve, x: float) -> float:
     return float(np.diff(height(curve.saved, ends))[0] / (ends[1] - ends[0]))
 
 
-def _mean_reading(saved: SavedModel, readings: Floats) -> float:
+def _transformed(saved: SavedModel, readings: Floats) -> Floats:
     model, measured = saved.model, Dataset((numbers(saved.responses[0].name, readings),))
     response = model.spec.formula.response
     values = Evaluator(measured, None, dict(model.design.learned)).numbers(response)
     if not np.isfinite(values).all():
         raise LinregError(f"{label(response)} is undefined for this reading.")
-    return float(values.mean())
+    return values
 
 
 def _grid(seen: Input) -> Floats:

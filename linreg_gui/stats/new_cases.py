@@ -71,7 +71,10 @@ def typed_column(seen: Input, texts: Sequence[str]) -> Column:
     if seen.kind is Kind.CATEGORY:
         return _respelled(categories(seen.name, arrow.strings(texts)), seen)
     start = Dataset((typical_column(seen),))
-    return set_cells(start, [0], 0, [[text] for text in texts])[seen.name]
+    typed = set_cells(start, [0], 0, [[text] for text in texts])
+    unread = np.flatnonzero(np.isnan(typed[seen.name].values)).tolist()
+    settled = {at: [text] for at in unread if (text := _settled(seen, texts[at]))}
+    return set_cells(typed, list(settled), 0, settled.values())[seen.name]
 
 
 def typed_readings(seen: Input, text: str) -> Floats:
@@ -85,7 +88,7 @@ def typed_readings(seen: Input, text: str) -> Floats:
         if not np.isfinite(value):
             raise LinregError(
                 f"{quoted([cell])} is not plainly a number. Put spaces between the readings, as "
-                "in 0.52 0.54, and no mark between thousands."
+                "in 0.52 0.54, a colon after a name, and no mark between thousands."
             )
     return column.values
 
@@ -103,19 +106,31 @@ def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
 def unanswered(dataset: Dataset, saved: SavedModel) -> tuple[Dataset, Ints]:
     """The rows of the fitted table whose response is blank, and their places in it."""
     rows = np.flatnonzero(np.any([dataset[each.name].gaps() for each in saved.responses], axis=0))
-    columns = [_taken(column, rows) for column in dataset.columns]
+    columns = [taken(column, rows) for column in dataset.columns]
     if label(ROW) in saved.model.design.kinds and label(ROW) not in dataset:
         columns.append(numbers(label(ROW), rows + 1))
     return Dataset(tuple(columns)), rows
 
 
-def _taken(column: Column, rows: Ints) -> Column:
+def taken(column: Column, rows: Ints) -> Column:
     progress.check()
     unread = column.unread
     if unread is not None:
         kept = np.isin(unread.rows, rows)
         unread = Unread(np.searchsorted(rows, unread.rows[kept]), arrow.take(unread.texts, kept))
     return replace(column, values=column.values[rows], unread=unread)
+
+
+def _settled(seen: Input, text: str) -> str:
+    """1,012 is an absorbance of 1.012 or a count of 1012, if only one is in range; or else ""."""
+    if seen.kind is not Kind.NUMBER or not re.fullmatch(
+        r"-?[1-9][0-9]{0,2},[0-9]{3}", text.strip()
+    ):
+        return ""
+    small, large = text.replace(",", "."), text.replace(",", "")
+    fitting = [each for each in (small, large) if seen.low <= float(each) <= seen.high]
+    # Among values with decimals, it could as well be a blank's reading, far below the others.
+    return fitting[0] if fitting == [small] or (fitting == [large] and seen.whole) else ""
 
 
 def _require_predictors(saved: SavedModel, reading: Reading) -> None:

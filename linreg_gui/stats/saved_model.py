@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui.arrays import Floats
 from linreg_gui.model.expression import columns_in
 from linreg_gui.stats.measures import measures
+from linreg_gui.stats.raw_inputs import Computed, with_raw_inputs
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.stats.scope import Hull, Input, hull_of, input_of
 
@@ -35,13 +36,14 @@ class SavedModel:
         return self.hull is not None and _is_classical(self.model, self.hull.root)
 
 
-def saved_model(fit: Fit) -> SavedModel:
+def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
     """The window predicts from this too, so saving changes no digit of a prediction."""
-    problem, model, hull = fit.problem, fit.model, hull_of(fit)
+    problem, hull = fit.problem, hull_of(fit)
+    model = with_raw_inputs(fit.model, problem, computed)
     errors = model.uncertainty
     if errors and hull and fit.factor and _is_classical(model, fit.factor.root):
         model = replace(model, uncertainty=replace(errors, root=hull.root * model.sigma))
-    weights = fit.spec.weight_expression
+    weights = model.spec.weight_expression
     predictors, responses = tuple(model.design.kinds), columns_in(fit.spec.formula.response)
     weighting = [] if weights is None else columns_in(weights)
     weighting = [name for name in weighting if name not in predictors + responses]

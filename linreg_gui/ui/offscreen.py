@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from linreg_gui.present.report_answers import Asked
 from linreg_gui.project.cache import FitCache
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
@@ -22,4 +23,4 @@ def write_report(project: Project, fit: Fit, path: Path) -> None:
     def fit_of(model: Project) -> Fit:
         return fit if model.key == project.key else fits.fit(model)
 
-    save_report(project, fit, path, fit_of, lambda draw: draw())
+    save_report(project, fit, path, Asked(), fit_of, lambda draw: draw())

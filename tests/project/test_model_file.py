@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,9 @@ from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present.fit_tables import coefficient_table
 from linreg_gui.present.scored import prediction_columns, scored_table, scoring_notices
+from linreg_gui.project.computed import add_computed
 from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.new_cases import typed_case
 from linreg_gui.stats.predict import predict
@@ -157,3 +160,43 @@ def test_a_bad_file_gets_a_message(text, message, tmp_path):
 def test_an_editors_byte_order_mark_does_no_harm(tmp_path):
     (tmp_path / "model.json").write_text(SAMPLE.read_text("utf-8"), "utf-8-sig")
     assert load_model(tmp_path / "model.json").rows_used == load_model(SAMPLE).rows_used
+
+
+def with_computed(formula, computed, **options):
+    project = Project(table(0), Source("t"), excluded=np.arange(9))
+    for name, text in computed.items():
+        project = add_computed(project, name, text)
+    return replace(project, spec=ModelSpec(parse_formula(formula), **options))
+
+
+@pytest.mark.parametrize(
+    ("formula", "computed", "inputs"),
+    [
+        ("y ~ a + k", {"a": "x + k/2", "unused": "z"}, {"x", "k"}),
+        ("log(y) ~ poly(b, 2) + center(a)", {"a": "-x", "b": "scale(a * k)"}, {"x", "k"}),
+        ("y ~ a * x", {"a": 'ifelse(k > 1, "many", "one")'}, {"x", "k"}),
+        ("y ~ factor(a) + b", {"a": "k^2", "b": f'{G} == "é1"'}, {"k", 'g `"<b>'}),
+        ("y ~ a + b", {"a": "day", "b": "x - mean(-x) + row()"}, {"day", "x", "row()"}),
+        ("a ~ b", {"a": "y/k", "b": "sqrt(x)"}, {"x"}),
+        ("y ~ a + log(x)", {"a": "log(x)"}, {"a", "x"}),
+        ("y ~ a", {"a": "y/x"}, {"a"}),
+    ],
+)
+def test_computed_columns_are_made_again_from_raw_values(formula, computed, inputs, tmp_path):
+    project = with_computed(formula, {"w": "1/x"} | computed, weights="w")
+    save_model(result := project.fit(), tmp_path / "model.json", project.computed)
+    saved = load_model(tmp_path / "model.json")
+    assert {each.name for each in saved.predictors} == inputs
+    raw = Dataset(
+        tuple(c for c in project.dataset.columns if c.name in {each.name for each in saved.inputs})
+    )
+    ours, expected = predict(saved.model, raw), predict(result.model, project.dataset)
+    np.testing.assert_allclose(ours.fit, expected.fit, rtol=1e-12)
+    np.testing.assert_allclose(ours.pi_high, expected.pi_high, rtol=1e-12)
+
+
+def test_a_chain_of_definitions_that_doubles_is_cut_short():
+    chain = {"c0": "x"} | {f"c{k + 1}": f"(c{k} + c{k})/2" for k in range(40)}
+    project = with_computed("y ~ c40", chain)
+    [needed] = saved_model(project.fit(), project.computed).predictors
+    assert needed.name in chain

@@ -15,6 +15,7 @@ from linreg_gui.stats.calibration import back_calculate, curve_of, estimate, hei
 from linreg_gui.stats.calibration_checks import lack_of_fit, limits, standards
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.saved_model import saved_model
+from linreg_gui.stats.unknowns import typed_unknowns
 
 X = np.repeat([1.0, 2, 5, 10, 20, 40], 3)
 NOISE = np.random.default_rng(3).normal(size=len(X))
@@ -133,3 +134,27 @@ def test_weighted_limits_use_the_spread_at_the_lowest_standard():
     expected = 3.3 * np.sqrt(2 * oracle.scale) / oracle.params["x"]
     for weights in ("w", "1/(1 + x)"):
         assert limits(*calibrated(weights=weights)).detection == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "readings"),
+    [
+        ("12 12,5", "Sample 1", [12, 12.5]),
+        ("1.2e1\t12.5", "Sample 1", [12, 12.5]),
+        ("Well 3: 12", "Well 3", [12]),
+        ("Diluted 1:10: 12", "Diluted 1:10", [12]),
+        ("QC 2\t12\t\t12.5\t", "QC 2", [12, 12.5]),
+    ],
+)
+def test_a_line_holds_a_name_and_replicates(line, name, readings):
+    curve = calibrated()[0]
+    [unknown] = typed_unknowns(curve, f"\n{line}\n\n", {})
+    assert (unknown.name, unknown.found.readings) == (name, len(readings))
+    assert unknown.found.x == estimate(curve, np.array(readings, float), NOTHING).x
+
+
+def test_a_faulty_line_leaves_the_others_alone():
+    curve, result = calibrated()
+    first, second = typed_unknowns(curve, "Well 3 12\n7 30", {})
+    assert first.found is None and "a colon after a name" in first.fault
+    assert second.found.scatter == pytest.approx(np.std([7, 30], ddof=1) / result.model.sigma)

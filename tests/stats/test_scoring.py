@@ -176,7 +176,27 @@ def test_readings_as_people_type_them(text):
     assert typed_readings(saved("y ~ x").responses[0], text).tolist() == [0.5, 1.25]
 
 
-@pytest.mark.parametrize("text", ["1,234", "1,2,3", "0.5 high", ";", "inf"])
+@pytest.mark.parametrize("text", ["99,234", "1,2,3", "0.5 high", "none", ";", "inf"])
 def test_a_doubtful_reading_is_refused(text):
     with pytest.raises(LinregError, match="not plainly a number"):
         typed_readings(saved("y ~ x").responses[0], text)
+
+
+@pytest.mark.parametrize(
+    ("fitted", "text", "values"),
+    [
+        ([0.05, 0.5, 1.99], "1,012", [1.012]),
+        ([0.05, 0.5, 1.99], "0,987 1,012", [0.987, 1.012]),
+        ([800, 5000, 76_000], "4,512", [4512]),
+        ([800.5, 5000, 76_000], "4,512", None),
+        ([1, 50, 76_000], "4,512", None),
+    ],
+)
+def test_a_comma_before_three_digits_is_settled_by_the_fitted_range(fitted, text, values):
+    result = fit(dataset_of({"y": fitted, "x": [1, 2, 3]}), ModelSpec(parse_formula("y ~ x")))
+    seen = saved_model(result).responses[0]
+    if values is None:
+        with pytest.raises(LinregError, match="not plainly a number"):
+            typed_readings(seen, text)
+    else:
+        assert typed_readings(seen, text).tolist() == values

@@ -10,9 +10,9 @@ from html import unescape
 import numpy as np
 import openpyxl
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, QWidget
 
 from linreg_gui.model.expression import quoted
 from linreg_gui.model.formula_parser import parse_formula
@@ -21,7 +21,17 @@ from linreg_gui.present.readings import readings
 from linreg_gui.project.project import Source
 from linreg_gui.stats.coefficients import coefficients
 from tests.present.analyses import project_of
-from tests.ui.driving import from_menu, settle
+from tests.ui.driving import (
+    LEFT,
+    click,
+    control,
+    from_menu_bar,
+    settle,
+    shown_text,
+    tick,
+    type_into,
+)
+from tests.ui.driving import project_of as table_of
 
 NAMES = ["<b>x</b>", "=1+1", 'a"); stop("', "{{ 7*7 }} {x} %s", "back\\slash\\"]
 
@@ -34,13 +44,6 @@ def analysis():
     text = "log(y) ~ z + g + " + " + ".join(map(quoted, NAMES))
     spec = project.spec.but(formula=parse_formula(text))
     return replace(project, spec=spec, remedies=("Use log(y)",), source=Source("<i>my</i> table"))
-
-
-def run(window, menu, entry):
-    bar = window.menuBar()
-    action = next(each for each in bar.actions() if each.text().replace("&", "") == menu)
-    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.actionGeometry(action).center())
-    from_menu(next(m for m in bar.findChildren(QMenu) if m.menuAction() is action), entry)
 
 
 @pytest.fixture
@@ -60,7 +63,7 @@ def opened(window):
 def save(window, pick, tmp_path):
     def save_as(entry, name):
         pick(tmp_path / name)
-        run(window, "File", entry)
+        from_menu_bar(window, "File", entry)
         settle(window)
         return tmp_path / name
 
@@ -129,7 +132,7 @@ def test_scripts_and_the_formula(window, opened, save):
     results = runpy.run_path(str(save("Export Python", "again.py")))["results"]
     np.testing.assert_allclose(results["estimate"], fit.model.estimates)
     assert "lm(formula" in save("Export R", "again.R").read_text("utf-8")
-    run(window, "Model", "Copy as spreadsheet formula")
+    from_menu_bar(window, "Model", "Copy as spreadsheet formula")
     settle(window)
     assert f"{float(fit.model.estimates[1])!r}*B2" in QApplication.clipboard().text()
     assert news[0] == "Saved again.py, and its table as again-data.csv."
@@ -148,8 +151,96 @@ def test_cancelling_leaves_the_old_report_whole(window, opened, pick, tmp_path):
     (path := folder / "report.pdf").write_text("the old one")
     _, news = opened(analysis())
     pick(path)
-    run(window, "File", "Save report")
+    from_menu_bar(window, "File", "Save report")
     window.jobs.cancel()
     window.jobs.stop()  # it would hang if the worker went on waiting for a figure
     assert news == ["Cancelled."]
     assert [each.read_text() for each in folder.iterdir()] == ["the old one"]
+
+
+def page_text(path):
+    return " ".join(unescape(re.sub("<[^>]*>", " ", path.read_text("utf-8"))).split())
+
+
+class Tally(QObject):
+    """Counts the clicks, and notes each dialog that appears."""
+
+    def __init__(self):
+        super().__init__()
+        self.clicks, self.dialogs = 0, []
+
+    def eventFilter(self, target, event):
+        if event.type() == QEvent.Type.MouseButtonPress and event.spontaneous():
+            self.clicks += isinstance(target, QWidget)
+        elif event.type() == QEvent.Type.Show and isinstance(target, QDialog):
+            self.dialogs.append(target.windowTitle())
+        return False
+
+
+def click_line(view, text):
+    """In a list or a row of tabs."""
+    if isinstance(view, QTabBar):
+        [at] = [at for at in range(view.count()) if view.tabText(at) == text]
+        QTest.mouseClick(view, LEFT, pos=view.tabRect(at).center())
+    else:
+        lines = view.view()
+        QTest.mouseClick(view, LEFT)
+        QTest.qWait(QApplication.doubleClickInterval() + 20)  # a list ignores a click any sooner
+        place = lines.visualRect(view.model().index(view.findText(text), 0)).center()
+        QTest.mouseMove(lines.viewport(), place)
+        QTest.mouseClick(lines.viewport(), LEFT, pos=place)
+
+
+def test_from_a_file_to_a_report_in_at_most_15_clicks(window, qapp, pick, tmp_path):
+    random = np.random.default_rng(0)
+    dose, rain = random.uniform(1, 60, (2, 200)).round(2)
+    crop = (5 * np.log(dose) + 0.1 * rain + random.normal(0, 0.5, 200)).round(3)
+    rows = np.column_stack([dose, rain, crop])
+    np.savetxt(tmp_path / "trial.csv", rows, "%g", ",", header="dose,rain,crop", comments="")
+    pick(tmp_path / "trial.csv")
+    pick(tmp_path / "report.html")
+    steps = [
+        lambda: click(window, "Open…"),
+        lambda: click_line(control(window, "Response"), "crop"),
+        lambda: tick(window, "dose"),
+        lambda: tick(window, "rain"),
+        lambda: click(window, "Use log(dose)"),
+        lambda: click(window, "Apply"),
+        lambda: click_line(control(window, "Tabs"), "Predict"),
+        *(lambda: click(window, "dose"), lambda: type_into(window, "dose", "20")),
+        *(lambda: click(window, "rain"), lambda: type_into(window, "rain", "30")),
+        lambda: QTest.mouseClick(report_button(window), LEFT),
+    ]
+    qapp.installEventFilter(tally := Tally())
+    try:
+        for step in steps:
+            step()
+            settle(window)
+    finally:
+        qapp.removeEventFilter(tally)
+    in_pickers = 3  # the file and Open, and then Save
+    assert tally.clicks == 11 and tally.clicks + in_pickers <= 15
+    assert tally.dialogs == []
+    line = np.linalg.lstsq(np.column_stack([np.ones(200), np.log(dose), rain]), crop)[0]
+    predicted, text = f"{line @ [1, np.log(20), 30]:.2f}", page_text(tmp_path / "report.html")
+    assert predicted in shown_text(window)
+    assert f"Predicted crop {predicted}" in text and "(1) Use log(dose)" in text
+
+
+def report_button(window):
+    buttons = window.findChildren(QAbstractButton)
+    return next(each for each in buttons if each.text() == "Report" and each.isVisible())
+
+
+def test_a_calibration_is_reported_with_its_unknowns(window, opened, save):
+    x = np.repeat([1.0, 2, 5, 10], 2)
+    opened(table_of({"x": x, "y": 3 + 2 * x + np.tile([0.1, -0.1], 4)}, "y ~ x"))
+    window.desk.workspace.show_tab("Predict")
+    settle(window)
+    click(window, "Calibration")
+    settle(window)
+    type_into(window, "Measured response", "<b>river</b>: 16,9 17,1")
+    text = page_text(save("Save report", "report.html"))
+    limit = 3.3 * np.sqrt(0.08 / 6) / 2
+    assert "<b>river</b> 7.000" in text and f"Detection limit (LOD) {limit:.3f}" in text
+    assert "Recovery of the standards" in text and "Lack of fit" in text

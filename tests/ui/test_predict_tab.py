@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from linreg_gui.data.dataset import Kind, dataset_of
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.project.computed import add_computed
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source
 from linreg_gui.ui.predict.saved_page import SavedModelPage
@@ -214,6 +215,31 @@ def test_calibration(user, session):
     user.settle()
     assert page.placeholder.isVisible()
     assert "exactly one predictor" in page.placeholder.label.text()
+
+
+def test_unknowns_are_pasted_or_stand_in_the_table(user):
+    data = {"id": ["std"] * 20 + ["river"], "y": [*DATA["straight"][:20], 9], "x": [*X, np.nan]}
+    page = user.open("y ~ x", data).calibration
+    user.click("Calibration")
+    QApplication.clipboard().setText("QC\t12,5\t13,5\nblank\t3,2\n9\t21\nlost\tnone\n")
+    user.press(page.readings, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    table = page.unknowns.view.table
+    names, found, _, _, flags, _ = (list(field.values) for field in table.fields)
+    assert names == ["QC", "blank", "Sample 3", "lost", "river (row 21)"]
+    assert found == pytest.approx([5, 0.1, 6, np.nan, 3], nan_ok=True)
+    assert flags == ["", "< LOD, Outside", "Scattered", "no value", ""]
+    assert "below the detection limit" in table.note and "lost: “none”" in table.note
+
+
+def test_a_computed_column_is_predicted_from_its_raw_ones_and_calibrated_as_itself(user, session):
+    session.open(add_computed(project_of("straight ~ c"), "c", "x * w"))
+    user.show(PredictTab(session))
+    case = user.pages.case
+    user.type(case.form.fields["x"].box, "3")
+    assert (list(case.form.fields), float(case.answer.answer.value)) == (["x", "w"], 9)
+    user.click("Calibration")
+    user.type(user.pages.calibration.readings, "9")
+    assert float(user.pages.calibration.answer.answer.value) == 12
 
 
 def test_a_saved_model_works_with_no_dataset(user, session, tmp_path):

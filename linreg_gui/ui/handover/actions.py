@@ -5,12 +5,14 @@ from concurrent.futures import Future, wait
 from functools import partial
 from pathlib import Path
 
+import msgspec
 from PySide6.QtCore import QLocale, QObject, Signal, Slot
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui import progress
 from linreg_gui.cli.outputs import spare
+from linreg_gui.present.report_answers import Asked
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.commands import Command
@@ -22,19 +24,25 @@ _SECTION = 3
 Save = Callable[[Project, Fit, Path], str]  # runs in the worker, and gives the news to tell
 
 
-def commands(session: Session, parent: QWidget) -> list[Command]:
+def commands(
+    session: Session, parent: QWidget, typed: Callable[[], object] = dict
+) -> list[Command]:
+    """`typed` gives the state of the Predict tab, whose answers a report includes."""
     handover = _Handover(session, parent)
     command = partial(Command, enabled=lambda: session.fit is not None, section=_SECTION)
 
     def saving(what: str, kinds: Kinds, save: Save) -> Callable[[], None]:
         return partial(handover.save, what, kinds, save)
 
+    def reporting(what: str, kinds: Kinds) -> Callable[[], None]:
+        return lambda: handover.save(what, kinds, partial(handover.report, typed()))
+
     return [
         command(
             "File",
             "Save report…",
             "Save the summary, tables, plots, verdicts and methods as one PDF or web page.",
-            saving("report", {"PDF": [".pdf"], "Web page": [".html"]}, handover.report),
+            reporting("report", {"PDF": [".pdf"], "Web page": [".html"]}),
             keys="Ctrl+P",
             icon="report",
         ),
@@ -42,7 +50,7 @@ def commands(session: Session, parent: QWidget) -> list[Command]:
             "File",
             "Export results to Excel…",
             "Save every result at full precision in one workbook, with a sheet that predicts.",
-            saving("results", {"Excel workbook": [".xlsx"]}, handover.report),
+            reporting("results", {"Excel workbook": [".xlsx"]}),
         ),
         command(
             "File",
@@ -91,10 +99,11 @@ class _Handover(QObject):
             self._lanes[path] = Lane(self._session.jobs, self)
         self._lanes[path].run(f"Saving {path.name}", work, self._session.tell)
 
-    def report(self, project: Project, fit: Fit, path: Path) -> str:
+    def report(self, typed: object, project: Project, fit: Fit, path: Path) -> str:
         from linreg_gui.ui.handover.saving import save_report
 
-        save_report(project, fit, path, self._session.fits.fit, self._on_gui_thread)
+        asked = msgspec.convert(typed, Asked)
+        save_report(project, fit, path, asked, self._session.fits.fit, self._on_gui_thread)
         return f"Saved {path.name}."
 
     def copy_formula(self) -> None:

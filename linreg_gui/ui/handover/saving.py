@@ -9,6 +9,7 @@ from linreg_gui.data.atomic import atomic_file
 from linreg_gui.errors import LinregError
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.report import Size, build_report
+from linreg_gui.present.report_answers import Asked
 from linreg_gui.present.report_html import as_page
 from linreg_gui.present.workbook import write_workbook
 from linreg_gui.project.choosing import FitOf
@@ -22,7 +23,7 @@ _PIXEL_RATIO = 2.5  # Qt holds the GIL while it packs a picture into a PDF, so n
 
 
 def save_report(
-    project: Project, fit: Fit, path: Path, fit_of: FitOf, on_gui_thread: OnGuiThread
+    project: Project, fit: Fit, path: Path, asked: Asked, fit_of: FitOf, on_gui_thread: OnGuiThread
 ) -> None:
     """All but the drawing of each figure happens in the calling thread."""
     suffix = path.suffix.lower()
@@ -34,7 +35,7 @@ def save_report(
         return png_bytes(on_gui_thread(lambda: figure_image(figure, size, _PIXEL_RATIO, dense)))
 
     with atomic_file(path) as file:  # first, so that a folder that refuses does so at once
-        report = build_report(project, fit, fit_of, draw)
+        report = build_report(project, fit, asked, fit_of, draw)
         if suffix == ".xlsx":
             write_workbook(report, fit, file)
         else:

@@ -4,81 +4,79 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QLineEdit, QStackedLayout
+from PySide6.QtCore import QEvent, Slot
+from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout
 
-from linreg_gui.data.dataset import Dataset
-from linreg_gui.errors import LinregError
-from linreg_gui.present.calibration import (
-    calibration_figure,
-    estimate_answer,
-    quality_lines,
-    standards_table,
-)
+from linreg_gui.present.calibration import Assessment, assess, calibration_figure
 from linreg_gui.present.figure import Figure
-from linreg_gui.present.format import DASH
 from linreg_gui.present.one_case import Answer
-from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Table
-from linreg_gui.stats.calibration import Curve, Estimate, curve_of, estimate
-from linreg_gui.stats.calibration_checks import Limits, limits
-from linreg_gui.stats.new_cases import typed_case, typed_readings
+from linreg_gui.present.unknowns import unknown_answer, unknowns_table
+from linreg_gui.stats.saved_model import saved_model
+from linreg_gui.stats.unknowns import typed_unknowns
 from linreg_gui.ui.controls import ElidedLabel, Placeholder
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.form import CaseForm
 from linreg_gui.ui.predict.page import AnswerView, Facts, Page, Subject, failure_text
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import column, described, panel, row, scrolling
+from linreg_gui.ui.widgets import column, described, panel, row, scrolling, text_label
 
-
-class _Assessment(NamedTuple):
-    """What does not depend on the readings."""
-
-    curve: Curve
-    limits: Limits | None
-    quality: tuple[Headline, ...]
-    standards: Table | None
+_LINES = 4  # of readings in view
+_HOW = (
+    "Type or paste a line for each sample, with spaces between its replicates. A name may come "
+    "first, as in “Well 3: 0.52 0.54”."
+)
 
 
 class _Result(NamedTuple):
-    assessment: _Assessment
-    answer: Answer
+    assessment: Assessment
     figure: Figure
+    shown: Answer | Table | None  # for one typed sample, for several, or for none
 
 
 class CalibrationPage(Page[_Result]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Calibrating")
-        self._assessment: _Assessment | None = None
-        self._prompt = ElidedLabel(role="heading")
+        self._assessment: Assessment | None = None
+        self._prompt, self._hint = ElidedLabel(role="heading"), text_label(role="small", wrap=True)
         self.readings = described(
-            QLineEdit(placeholderText="One reading, or replicates with spaces between"),
+            QPlainTextEdit(placeholderText="One sample on each line", tabChangesFocus=True),
             "Measured response",
-            "What was measured for one unknown sample. Type its replicates with spaces between.",
+            _HOW,
         )
         self.weights, self.answer, self.quality = CaseForm(), AnswerView(), Facts(3)
         self.plot, self.standards = PlotView(session), TableCard(session, whole=8)
-        self.placeholder = Placeholder()
+        self.unknowns, self.placeholder = TableCard(session, whole=6), Placeholder()
         self._lay_out()
-        self.readings.textEdited.connect(self.refresh)
+        self.readings.textChanged.connect(self.refresh)
         self.weights.edited.connect(self.refresh)
-        session.opened.connect(self.readings.clear)
-        session.opened.connect(self.weights.reset)
+        session.opened.connect(self._forget)
 
     def show_subject(self, subject: Subject | None) -> None:
         self._assessment = None
         super().show_subject(subject)
 
     def job(self, subject: Subject) -> Callable[[], _Result]:
-        self._prompt.setText(f"Measured {subject.saved.responses[0].name}")
-        self.weights.show_inputs(subject.saved, subject.saved.weighting)
-        self.weights.setVisible(bool(subject.saved.weighting))
-        return partial(_work, subject, self._assessment, self.readings.text(), self.weights.texts)
+        self._prompt.setText(f"Measured {subject.saved.responses[0].name} of the unknowns")
+        text = self.readings.toPlainText()
+        return partial(_work, subject, self._assessment, text, self.weights.texts)
 
     def present(self, result: _Result) -> None:
-        self._assessment = found = result.assessment
+        self._assessment, shown = result.assessment, result.shown
+        found, saved = result.assessment, result.assessment.curve.saved
         self._stack.setCurrentIndex(1)
-        self.answer.show_answer(result.answer)
+        self.weights.show_inputs(saved, saved.weighting)
+        self.weights.setVisible(bool(saved.weighting))
+        blanks = f" Rows of the table with a blank {found.curve.predictor.name} are read off too."
+        self._hint.setText(_HOW + blanks * (found.standards is not None))
+        self._hint.setVisible(shown is None)
+        self.answer.setVisible(isinstance(shown, Answer))
+        self.unknowns.setVisible(isinstance(shown, Table))
+        if isinstance(shown, Answer):
+            self.answer.show_answer(shown)
+        elif shown is not None:
+            self.unknowns.show_table(shown)
         self.quality.show_lines(found.quality)
         self.plot.show_figure(result.figure)
         self.standards.setVisible(found.standards is not None)
@@ -89,46 +87,50 @@ class CalibrationPage(Page[_Result]):
         self.placeholder.say(failure_text(error))
         self._stack.setCurrentIndex(0)
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._size_box()
+
+    @Slot()
+    def _forget(self) -> None:
+        self.readings.clear()
+        self.weights.reset()
+
+    def _size_box(self) -> None:
+        self.readings.setFixedHeight(_LINES * self.fontMetrics().lineSpacing() + 18)
+
     def _lay_out(self) -> None:
-        asked = column(self._prompt, self.readings, self.weights, spacing=4)
-        left = column(asked, self.answer, None, self.quality, spacing=10, margins=(0, 0, 4, 0))
+        asked = column(self._prompt, self.readings, self._hint, self.weights, spacing=4)
+        answers = self.answer, self.unknowns
+        left = column(asked, *answers, None, self.quality, spacing=10, margins=(0, 0, 4, 0))
         right = column(self.plot, self.standards)
         right.setStretch(0, 1)
         both = row(scrolling(panel(left)), right, spacing=18)
-        both.setStretch(0, 4)
+        both.setStretch(0, 6)
         both.setStretch(1, 5)
         self._stack = QStackedLayout(self.results)
         self._stack.addWidget(self.placeholder)
         self._stack.addWidget(panel(both))
         self.placeholder.say("Calibrating…")
         self.setLayout(column(self.results))
+        self._size_box()
 
 
 def _work(
-    subject: Subject, known: _Assessment | None, text: str, weights: dict[str, str]
+    subject: Subject, known: Assessment | None, text: str, weights: dict[str, str]
 ) -> _Result:
     found = known or _assess(subject)
-    answer, value = _read_back(found, text, weights)
-    return _Result(found, answer, calibration_figure(found.curve, subject.fit, value))
+    typed = typed_unknowns(found.curve, text, weights)
+    unknowns = typed + found.unknowns
+    figure = calibration_figure(found.curve, subject.fit, [u.found for u in unknowns if u.found])
+    if len(typed) == len(unknowns) == 1:
+        return _Result(found, figure, unknown_answer(found.curve, typed[0], found.limits))
+    table = unknowns_table(found.curve, unknowns, found.limits) if unknowns else None
+    return _Result(found, figure, table)
 
 
-def _assess(subject: Subject) -> _Assessment:
-    curve, fit = curve_of(subject.saved), subject.fit
-    lowest = limits(curve, fit)
-    table = None if fit is None else standards_table(curve, fit)
-    return _Assessment(curve, lowest, quality_lines(curve, fit, lowest), table)
-
-
-def _read_back(
-    found: _Assessment, text: str, weights: dict[str, str]
-) -> tuple[Answer, Estimate | None]:
-    saved, name = found.curve.saved, found.curve.predictor.name
-    if not text.strip():
-        return Answer(name, DASH, remark="Type a reading above to find the value behind it."), None
-    case = typed_case(saved, weights)
-    weighting = Dataset(tuple(case[each.name] for each in saved.weighting))
-    try:
-        value = estimate(found.curve, typed_readings(saved.responses[0], text), weighting)
-    except LinregError as error:
-        return Answer(name, DASH, warning=str(error)), None
-    return estimate_answer(found.curve, value, found.limits), value
+def _assess(subject: Subject) -> Assessment:
+    """A computed concentration is read off as itself, and not as what it was made of."""
+    saved, fit = subject.saved, subject.fit
+    rewritten = fit is not None and fit.spec != saved.model.spec
+    return assess(saved_model(fit) if fit and rewritten else saved, fit)

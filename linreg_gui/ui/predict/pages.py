@@ -1,10 +1,11 @@
 """The three ways to use a model, one at a time."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from linreg_gui.present.report_answers import Asked
 from linreg_gui.ui.controls import Segments
 from linreg_gui.ui.predict.calibration_page import CalibrationPage
 from linreg_gui.ui.predict.case_page import CasePage
@@ -12,13 +13,6 @@ from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.table_page import TablePage
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import column, row
-
-
-class _View(msgspec.Struct):
-    page: Annotated[int, msgspec.Meta(ge=0, le=2)] = 0
-    values: dict[str, str] = msgspec.field(default_factory=dict)
-    readings: str = ""
-    weights: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class Pages(QWidget):
@@ -47,16 +41,17 @@ class Pages(QWidget):
 
     def view_state(self) -> dict[str, Any]:
         calibration = self.calibration
-        typed = self.case.form.texts, calibration.readings.text(), calibration.weights.texts
-        return msgspec.structs.asdict(_View(self.segments.index, *typed))
+        readings = calibration.readings.toPlainText()
+        typed = self.case.form.texts, readings, calibration.weights.texts
+        return msgspec.structs.asdict(Asked(self.segments.index, *typed))
 
     def restore_view(self, state: object) -> None:
         try:
-            view = msgspec.convert(state, _View)
+            view = msgspec.convert(state, Asked)
         except msgspec.ValidationError:
-            view = _View()
+            view = Asked()
         self.case.form.fill(view.values)
-        self.calibration.readings.setText(view.readings)
+        self.calibration.readings.setPlainText(view.readings)
         self.calibration.weights.fill(view.weights)
         self.segments.show_index(view.page)
         self._stack.setCurrentIndex(view.page)

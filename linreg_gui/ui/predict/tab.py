@@ -22,7 +22,8 @@ class PredictTab(FitPane[Subject]):
         session.fitted.connect(self._withdraw)
 
     def job(self, fit: Fit) -> Callable[[], Subject]:
-        return lambda: Subject(saved_model(fit), fit)
+        computed = self.session.project.computed if self.session.project else ()
+        return lambda: Subject(saved_model(fit, computed), fit)
 
     def present(self, result: Subject) -> None:
         self.pages.show_subject(result)
