@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linreg_gui.data.dataset import Kind
 from linreg_gui.model.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import errors_used
@@ -44,6 +45,8 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
         Field("Estimate", found.estimate, tip="The change in the response for one unit more."),
     ]
     notes = _reference_notes(model)
+    if Kind.DATE in model.design.kinds.values():
+        notes.append("A date counts in days since 1970-01-01.")
     if model.uncertainty is not None and not model.perfect:
         interval = f"The ends of the {level} confidence interval."
         fields += [
@@ -120,7 +123,9 @@ def measure_table(fit: Fit) -> Table:
     ]
     names, values, meanings = zip(*(line for line in lines if np.isfinite(line[1])), strict=True)
     value = Field("Value", values, lambda value: show.number(value, 5))
-    return Table("Fit measures", (words("Measure", names), value, words("Meaning", meanings)))
+    note = "All are weighted, and the typical error is that of a row of weight 1."
+    fields = words("Measure", names), value, words("Meaning", meanings)
+    return Table("Fit measures", fields, "" if fit.problem.weights is None else note)
 
 
 def residual_test_table(fit: Fit) -> Table | None:

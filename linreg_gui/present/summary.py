@@ -65,6 +65,7 @@ def headlines(fit: Fit) -> list[Headline]:
         fit.problem.sample.total,
         show.percent(found.r_squared, 1 + (found.r_squared > 0.999)),
     )
+    weighted = fit.problem.weights is not None
     if fit.spec.formula.intercept:
         meaning = f"The model explains {share} of the variance in {response}."
         r_squared = "R²", meaning, f"explains {share} of the variance"
@@ -84,7 +85,8 @@ def headlines(fit: Fit) -> list[Headline]:
             "Typical error",
             "0" if fit.model.perfect else show.number(found.sigma),
             f"The residual standard deviation, in the units of {response}"
-            + ("." if fit.problem.weights is None else ", for a row of weight 1."),
+            + (", for a row of weight 1." if weighted else "."),
+            "at weight 1" * weighted,
         ),
         Headline(
             "Cost J",

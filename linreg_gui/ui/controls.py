@@ -144,15 +144,18 @@ class Section(QWidget):
         super().__init__()
         self._content = content
         self.heading = button(title, tip, lambda: self.unfold(content.isHidden()), "section")
-        self.summary = ElidedLabel(role="muted")
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        top = row(self.heading, self.summary)
-        top.setStretch(1, 1)
-        self.setLayout(column(top, content, spacing=4))
+        self._summary = ElidedLabel(role="small")
+        self._summary.setContentsMargins(21, 0, 0, 0)
+        self.setLayout(column(row(self.heading, None), self._summary, content, spacing=2))
         self.unfold(False)
+
+    def summarise(self, text: str) -> None:
+        self._summary.setText(text)
+        self._summary.setVisible(bool(text) and self._content.isHidden())
 
     def unfold(self, unfolded: bool) -> None:
         self._content.setVisible(unfolded)
+        self.summarise(self._summary.text())
         set_icon(self.heading, "down" if unfolded else "right")
 
 

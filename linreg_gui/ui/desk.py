@@ -60,7 +60,7 @@ class Desk(QObject):
             [
                 *window_commands(self),
                 *data.commands(),
-                *handover_commands(self.session, self.window),
+                *handover_commands(self.session, self.window, self._predict_view),
             ]
         )
         file, place = menus.menus["File"], menus.action("Paste as a new table")
@@ -75,6 +75,9 @@ class Desk(QObject):
         report.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         for at, tool in enumerate((menus.tool("Undo", "undo"), menus.tool("Redo", "redo"), report)):
             self.workspace.tools.insertWidget(at, tool)
+
+    def _predict_view(self) -> dict[str, Any]:
+        return dict(self.workspace.tab("Predict").view_state())
 
     @Slot()
     def _list_recent(self) -> None:
@@ -121,7 +124,7 @@ class Desk(QObject):
         self.window.pages.setCurrentWidget(self._model_page)
 
     def _offer_recovery(self, folder: Path) -> None:
-        banner, found = self.window.start.recovery, recoverable(folder)
+        banner, found = self.window.recovery, recoverable(folder)
         if not found:
             banner.hide()
             return
@@ -129,12 +132,21 @@ class Desk(QObject):
 
         def recover() -> None:
             banner.hide()
-            self.autosave.recover(work, self.workspace.restore_view)
+            self.autosave.recover(work, restored)
+
+        def restored(view: dict[str, Any]) -> None:
+            self.documents.home = None
+            self.workspace.restore_view(view)
+            self._refresh()
 
         def discard() -> None:
             work.discard()
             self._offer_recovery(folder)
 
-        when = time.strftime("%d %B at %H:%M", time.localtime(work.time))
+        when = time.strftime("%d %B at %H:%M", time.localtime(work.time)).lstrip("0")
         text = f"Linreg did not close normally. Your work on “{work.name}” from {when} is safe."
-        banner.say(text, "caution", [("Recover", recover), ("Discard", discard)])
+        banner.say(
+            text,
+            "caution",
+            [("Recover", partial(self.documents.leave, recover)), ("Discard", discard)],
+        )

@@ -180,10 +180,10 @@ class Documents(QObject):
         self._write(path, partial(write_table, project.dataset, path))
 
     def save_model(self) -> None:
-        fit = self._session.fit
+        fit, project = self._session.fit, self._session.project
         path = self._pick("Save model", " model", {"Linreg model": [model_file.SUFFIX]})
-        if fit is not None and path is not None:
-            self._write(path, partial(model_file.save_model, fit, path))
+        if fit is not None and project is not None and path is not None:
+            self._write(path, partial(model_file.save_model, fit, path, project.computed))
 
     def _pick(self, title: str, ending: str, kinds: dict[str, list[str]]) -> Path | None:
         return pick_to_save(self._window, title, Path(self.name).stem + ending, kinds)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from linreg_gui.bundle import RESOURCES
-from linreg_gui.ui.controls import Banner
 from linreg_gui.ui.examples import Example, examples
 from linreg_gui.ui.preferences import recent_files
 from linreg_gui.ui.widgets import (
@@ -50,7 +49,6 @@ class StartPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.recovery = Banner()
         self._recent = QGridLayout()
         self._recent_heading = text_label("Recent", "heading")
         grid = QGridLayout()
@@ -61,7 +59,6 @@ class StartPage(QWidget):
             grid.addWidget(card, *divmod(index, 3))
         content = column(
             self._masthead(),
-            self.recovery,
             self._drop_zone(),
             column(text_label("Or learn from an example", "heading"), grid, spacing=8),
             column(self._recent_heading, self._recent, spacing=4),

@@ -166,8 +166,9 @@ class TableView(QTableView):
         spare, wordy = self.viewport().width() - sum(widths), table.fields[-1].style is None
         extra = max(min(spare // len(widths), 12 if wordy else 10 * line), 0)
         widths = [width + extra for width in widths]
-        if wordy and (spare >= 0 or len(table) <= _MOST_WRAPPED):
-            widths[-1] = max(self.viewport().width() - sum(widths[:-1]), min(widths[-1], 12 * line))
+        rest = self.viewport().width() - sum(widths[:-1])
+        if wordy and (spare >= 0 or (len(table) <= _MOST_WRAPPED and rest >= 10 * line)):
+            widths[-1] = rest
         for index, width in enumerate(widths):
             self.setColumnWidth(index, width)
         if wordy and len(table) <= _MOST_WRAPPED:

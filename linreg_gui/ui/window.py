@@ -43,9 +43,10 @@ class MainWindow(QMainWindow):
         self._folder, self._finished = folder, False
         self.jobs, self.menus = Jobs(self), Menus(self)
         self.banner, self.start = Banner(closable=True), StartPage()
+        self.recovery = Banner(closable=True)
         self.pages = QStackedLayout()
-        content = column(self.banner, self.pages, spacing=0)
-        content.setStretch(1, 1)
+        content = column(self.recovery, self.banner, self.pages, spacing=0)
+        content.setStretch(2, 1)
         self.setCentralWidget(panel(content))
         self.pages.addWidget(scrolling(self.start))
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))

@@ -126,7 +126,7 @@ class OptionsPanel(QWidget):
         )
         self._error_form.setRowVisible(self._lags, bool(spec and spec.errors is Errors.HAC))
         self._method.show_value(spec.method if spec else Method.NORMAL)
-        self._section.summary.setText(_summary(spec) if spec else "")
+        self._section.summarise(_summary(spec) if spec else "")
         if project is None or spec is None:
             return
         self._list_columns(project.dataset, spec)
@@ -168,8 +168,8 @@ def _form(fields: dict[str, QWidget]) -> QFormLayout:
 def _summary(spec: ModelSpec) -> str:
     """What differs from the defaults."""
     parts = [
-        "weighted" if spec.weights else "",
-        "" if spec.errors is Errors.CLASSICAL else ERROR_NAMES[spec.errors],
+        f"Weights {spec.weights}" if spec.weights else "",
+        "" if spec.errors is Errors.CLASSICAL else f"{ERROR_NAMES[spec.errors]} errors",
         "" if spec.level == 0.95 else show.level(spec.level),
     ]
     return ", ".join(filter(None, parts))
