@@ -6,7 +6,7 @@ from linreg_gui.advice.case import Case
 from linreg_gui.advice.curves import curves
 from linreg_gui.advice.finding import HINT, Check, Finding, Verdict
 from linreg_gui.advice.naming import rows_text
-from linreg_gui.advice.normality import looks_mixed
+from linreg_gui.advice.normality import looks_mixed, looks_normal
 from linreg_gui.advice.outliers import outliers
 from linreg_gui.advice.spreads import is_even
 from linreg_gui.advice.trials import Trials
@@ -20,13 +20,15 @@ def with_caveats(findings: dict[Check, Finding], case: Case, trials: Trials) -> 
     findings = findings | {check: replace(findings[check], remedies=()) for check in caveats}
     if findings[Check.LINEARITY].verdict is Verdict.PROBLEM and Check.LINEARITY not in caveats:
         faked = [Check.INDEPENDENCE, Check.NORMALITY, Check.EQUAL_VARIANCE]
-        if findings[Check.INFLUENCE].verdict is Verdict.PROBLEM and case.fit.leverage.max() < 1:
+        if case.fit.leverage.max() < 1:
             faked.append(Check.INFLUENCE)
         caveats = dict.fromkeys(faked, "The missed curve can cause this, so mend that first.")
     spread = findings[Check.EQUAL_VARIANCE]
     is_uneven = spread.verdict is Verdict.PROBLEM or spread.answered
-    if is_uneven and Check.EQUAL_VARIANCE not in caveats and looks_mixed(case):
-        caveats.setdefault(Check.NORMALITY, "The unequal spread can cause this.")
+    if is_uneven and Check.EQUAL_VARIANCE not in caveats and _shows(findings[Check.NORMALITY]):
+        reweighted = trials.each(r for r in spread.remedies if r.spec.weights != case.spec.weights)
+        if looks_mixed(case) or any(looks_normal(after) for _, after in reweighted):
+            caveats.setdefault(Check.NORMALITY, "The unequal spread can cause this.")
     return [
         replace(finding, caveat=caveats.get(check, "")) if _shows(finding) else finding
         for check, finding in findings.items()

@@ -19,8 +19,9 @@ from linreg_gui.solvers.matrix import BLOCK_ROWS, Matrix
 from linreg_gui.stats.distributions import t_p_value
 
 TOLERANCE = 0.2  # the missed curve's root mean square, in residual SDs
-LOG, CONSTANT = -1, 0  # in place of a power
+BEND, LOG, CONSTANT = -2, -1, 0  # in place of a power
 _LEADERS = 5
+_MANY_ROWS = 5000  # with more, a square has power enough
 _MANY_NUMBERS = 60  # above this, each gets its square alone
 
 
@@ -33,7 +34,9 @@ class Probe:
     def name(self) -> str:
         if self.power == CONSTANT:
             return "an intercept"
-        shape = {LOG: "log", 2: "square", 3: "cube"}.get(self.power, f"power {self.power}")
+        shape = {BEND: "bend", LOG: "log", 2: "square", 3: "cube"}.get(
+            self.power, f"power {self.power}"
+        )
         return f"{shape} of {self.variable.name}"
 
     @cached_property
@@ -46,6 +49,9 @@ class Probe:
         centre, scale = self._frame
         if self.power == CONSTANT:
             out[:] = 1
+        elif self.power == BEND:
+            inner = x.clip(self.variable.quantile(0.05), self.variable.quantile(0.95))
+            np.square((inner - centre) * scale, out=out)
         elif self.power == LOG:
             np.log(np.divide(x, centre, out=out), out=out)
         else:
@@ -84,7 +90,8 @@ def curves(case: Case) -> list[Curve]:
     noise = np.maximum(fit.rss - estimates**2 * outside, 1e-12 * fit.rss) / (fit.df_residual - 1)
     # Robust errors are themselves noisy in a small table, so they may only widen the classical.
     errors = np.sqrt(np.maximum(robust, noise / outside))
-    p = np.minimum(t_p_value(estimates / errors, df) * len(new), 1)
+    tried = max(sum(probes[k].power != BEND for k in new), 1)  # a bend is nearly its square
+    p = np.minimum(t_p_value(estimates / errors, df) * tried, 1)
     unit = np.sqrt(outside / fit.n / noise)
     sizes, uppers = np.abs(estimates) * unit, (np.abs(estimates) + UPPER * errors) * unit
     return [
@@ -109,6 +116,10 @@ def _probes(case: Case) -> list[Probe]:
         plain = isinstance(variable.expr, Name) and not variable.is_date and spare > 1 and few
         if plain and variable.sample[0] > 0 and 0 < 2 * variable.ends[0] < variable.ends[1]:
             probes.append(Probe(variable, LOG))
+        # A square rests on the few farthest rows, which robust errors distrust. A bend is the
+        # square with those pulled in.
+        if spare > 10 and few and variable.degree == 1 and case.fit.n <= _MANY_ROWS:
+            probes.append(Probe(variable, BEND))
     if len(formula.variables) > 1 and len(case.numbers) + len(case.categories) > 1:
         probes.append(Probe(case.fitted, 2))
     return probes if formula.intercept else [Probe(case.fitted, CONSTANT), *probes]

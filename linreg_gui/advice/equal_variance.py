@@ -7,14 +7,15 @@ import numpy as np
 
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict, decide, quiet, worst
-from linreg_gui.advice.linearity import best_transform
 from linreg_gui.advice.naming import multiple
 from linreg_gui.advice.spreads import Spread, is_even, spreads
+from linreg_gui.advice.straightening import best_transform
 from linreg_gui.advice.trials import Trials, is_binary
 from linreg_gui.model.expression import Expr, Name, Number, Text, call, label, source
 from linreg_gui.model.spec import Errors
 
 _CHECK = Check.EQUAL_VARIANCE
+_STEEP = 6  # with a greater ratio, robust errors would leave much of the precision unused
 _ROBUST_NAMES = {
     Errors.CLUSTER: "Clustered",
     Errors.HAC: "Newey-West",
@@ -73,7 +74,8 @@ def _remedies(case: Case, trials: Trials, spread: Spread) -> tuple[Remedy, ...]:
         remedies.append(Remedy("Use robust (HC3) errors", case.spec.but(errors=Errors.HC3)))
     tried = trials.each(_weightings(case, spread))
     weighted = next(([remedy] for remedy, after in tried if is_even(after)), [])
-    return tuple(remedies + weighted if case.spec.weights is None else weighted + remedies)
+    first = case.spec.weights is not None or spread.evidence.size > _STEEP
+    return tuple(weighted + remedies if first else remedies + weighted)
 
 
 def _weightings(case: Case, spread: Spread) -> Iterator[Remedy]:

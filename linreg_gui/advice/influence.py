@@ -13,6 +13,7 @@ from linreg_gui.advice.trials import Trials
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.spec import Method
 from linreg_gui.solvers.huber import CUTOFF
+from linreg_gui.stats.distributions import t_p_value
 from linreg_gui.stats.influence import dfbeta, influence
 from linreg_gui.stats.result import Fit
 
@@ -21,7 +22,8 @@ MOVE_TOLERANCE = 1.0  # standard errors
 _CHECK = Check.INFLUENCE
 _CANDIDATES = 60
 _MANY_COLUMNS = 20  # the levels of a larger category are there to be adjusted for, not read
-_FEW_DF, _SHORT_DF = 8, 100
+_FEW_DF = 8
+_USUAL = 0.1  # the number of rows that chance alone would make pull as hard
 _FEW_OUTLIERS = 10
 
 
@@ -86,7 +88,7 @@ def check_influence(case: Case, trials: Trials) -> Finding:
         finding = _outlying(case, wild)
     else:
         near = found.moves[0] > 0.7 * MOVE_TOLERANCE
-        most = _without(case, found) if near else ""
+        most = f"At worst, w{_without(case, found)[1:]}" if near else ""
         finding = lone or Finding(_CHECK, Verdict.FINE, "No single row sways the fit much.", most)
     return replace(finding, evidence=evidence)
 
@@ -121,8 +123,8 @@ def _without(case: Case, found: Pulls) -> str:
 def _pulling(case: Case, trials: Trials, found: Pulls, wild: Ints) -> Finding:
     flagged, message = found.flagged, _without(case, found)
     rows = case.problem.sample.rows[flagged]
-    if _is_usual(case, found) and not len(wild):
-        consequence = f"That is common with {case.fit.n} rows, but worth a look."
+    if _is_usual(case.fit, found) and not len(wild):
+        consequence = "Chance often does as much in a table like this, but it is worth a look."
         return Finding(_CHECK, Verdict.UNCLEAR, message, consequence, rows=rows)
     consequence = "Check that row, and report the fit with and without it."
     if flagged[0] in wild:
@@ -143,10 +145,22 @@ def _pulling(case: Case, trials: Trials, found: Pulls, wild: Ints) -> Finding:
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies, rows=rows)
 
 
-def _is_usual(case: Case, found: Pulls) -> bool:
-    """In a short table, some row moves an estimate by a standard error as often as not."""
-    df, mild = case.fit.df_residual, found.cooks_d.max() < COOK_TOLERANCE
-    return df < _FEW_DF or (df < _SHORT_DF and mild and found.moves.max() < 2 * MOVE_TOLERANCE)
+def _is_usual(fit: Fit, found: Pulls) -> bool:
+    """Whether sound errors often pull as hard, as in a short table or with a skewed predictor.
+
+    A row that is far out and also draws the fit far is never usual: the fit rests on it.
+    """
+    if fit.df_residual < _FEW_DF:
+        return True
+    hardest, df = found.cooks_d.argmax(), fit.df_residual
+    cooks_d, leverage = found.cooks_d[hardest], fit.leverage[found.positions[hardest]]
+    if cooks_d >= 2 * COOK_TOLERANCE and leverage > max(0.5, 3 * fit.rank / fit.n):
+        return False
+    # The squared standardised residual that each row would need, where that is within reach.
+    h = fit.leverage[(fit.leverage > cooks_d * fit.rank / (100 + cooks_d * fit.rank))]
+    needed = cooks_d * fit.rank * (1 - h) / h
+    needed = needed[(needed > 0) & (needed < df)]
+    return bool(t_p_value(np.sqrt(needed * (df - 1) / (df - needed)), df - 1).sum() > _USUAL)
 
 
 def _huber_resists(case: Case, trials: Trials, found: Pulls) -> bool:

@@ -17,10 +17,10 @@ from linreg_gui.advice.finding import (
     quiet,
     worst,
 )
-from linreg_gui.advice.linearity import best_transform
 from linreg_gui.advice.naming import opening, rows_text
 from linreg_gui.advice.outliers import outliers
 from linreg_gui.advice.robust import HUBER_LABEL, huber_gain
+from linreg_gui.advice.straightening import best_transform
 from linreg_gui.advice.trials import Trials, is_binary
 from linreg_gui.arrays import Floats
 from linreg_gui.model.expression import Name, label
@@ -70,16 +70,13 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         well = "The errors are close to normal."
         return quiet(_CHECK, shape.evidence, case.fit.n, well, "some non-normality")
     verdict = decide(shape.evidence)
-    message, consequence = _blaming_rows(case) or (
-        _describe(case, shape, verdict),
-        _consequence(case, shape),
-    )
+    blamed = _blaming_rows(case)
+    message, consequence = blamed or (_describe(case, shape, verdict), _consequence(case, shape))
     if verdict is not Verdict.PROBLEM:
         consequence = "It could be chance. If not, prediction intervals are off."
-    finding = Finding(
-        _CHECK, verdict, message, consequence, _remedies(case, trials, shape), shape.evidence
-    )
-    if case.errors is Errors.BOOTSTRAP:
+    remedies = _remedies(case, trials, shape, reshape=not blamed)
+    finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence)
+    if case.errors is Errors.BOOTSTRAP and not blamed:
         consequence = "Bootstrap errors allow for that. Prediction intervals still do not."
     elif case.spec.method is Method.HUBER and shape.kurtosis > 0:
         consequence = "Huber's fit allows for that, though single cases can still land far off."
@@ -120,6 +117,11 @@ def looks_mixed(case: Case) -> bool:
     """Whether the errors have two heavy tails, as normal ones of mixed spread would."""
     shape = _shape(case.z[case.some])
     return shape is not None and shape.kurtosis > 0 and not _is_skewed(case, shape)
+
+
+def looks_normal(case: Case) -> bool:
+    shape = _shape(case.z) if case.fit.testable else None
+    return shape is None or worst(shape.evidence) is None
 
 
 def _blaming_rows(case: Case) -> tuple[str, str] | None:
@@ -170,14 +172,15 @@ def _consequence(case: Case, shape: _Shape) -> str:
     return "Intervals and p-values are only rough, and prediction intervals are off."
 
 
-def _remedies(case: Case, trials: Trials, shape: _Shape) -> tuple[Remedy, ...]:
+def _remedies(case: Case, trials: Trials, shape: _Shape, reshape: bool) -> tuple[Remedy, ...]:
+    """Without `reshape`, the fault is a wild row, which a transform or resampling only hides."""
     spec, remedies = case.spec, []
-    if abs(shape.skew) > 0.25:
+    if reshape and abs(shape.skew) > 0.25:
         remedies = best_transform(trials, lambda after: _is_nearer_normal(after, shape))
     if decide(shape.evidence) is not Verdict.PROBLEM or shape.short_tailed:
         return tuple(remedies)
     # With many rows the bootstrap would only repeat the classical intervals.
-    wanted = case.has_errors and case.errors in (Errors.CLASSICAL, Errors.HC3)
+    wanted = reshape and case.has_errors and case.errors in (Errors.CLASSICAL, Errors.HC3)
     wanted &= not _estimates_are_safe(case) and case.fit.rank <= _MOST_TO_RESAMPLE
     if wanted and trials.changes(Errors.BOOTSTRAP):
         remedies.append(Remedy("Use bootstrap intervals", spec.but(errors=Errors.BOOTSTRAP)))

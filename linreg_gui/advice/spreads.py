@@ -15,6 +15,7 @@ from linreg_gui.stats.distributions import chi2_p_value
 
 TOLERANCE = 1.5  # the ratio of two standard deviations
 _LEADERS = 4
+_SHORT = 100  # rows
 _LEAST_GROUP = 4
 _MOST_NAMED_LEVELS = 12
 
@@ -58,6 +59,8 @@ def spreads(case: Case) -> list[Spread]:
     if squares is None:
         return []
     scores = _trend_scores(case, numbers, squares)
+    if case.fit.n < _SHORT:
+        scores[:, 0] = np.maximum(scores[:, 0], _rank_scores(case, numbers, squares))
     leaders = np.argsort(-scores.max(axis=1), kind="stable")[:_LEADERS]
     found = [_along(numbers[k], scores[k], squares) for k in leaders]
     found += [_between(case, category, squares) for category in case.categories]
@@ -101,6 +104,25 @@ def _trend_scores(case: Case, numbers: list[Variable], squares: _Squares) -> Flo
     usable = lengths > 1e-9 * square
     usable[:, 1] &= np.array([each.distinct > 2 for each in numbers], bool)
     return along**2 / np.where(usable, lengths, np.inf) / squares.variance
+
+
+def _rank_scores(case: Case, numbers: list[Variable], squares: _Squares) -> Floats:
+    """χ² for Spearman's correlation with the residuals' sizes.
+
+    In a short table a steep fan leaves a few huge squares, which blind Koenker's test.
+    """
+    z = case.z[squares.live]
+    sizes = _unit_ranks(np.abs(z - np.median(z)).round(9))  # about the median, in case of skew
+    correlations = np.array([sizes @ _unit_ranks(each.at()[squares.live]) for each in numbers])
+    chi2: Floats = case.fit.df_residual * -np.log1p(-(correlations**2).clip(max=0.999))
+    return chi2 - 2 * np.log(2)  # which about doubles p, since this is a second try
+
+
+def _unit_ranks(values: Floats) -> Floats:
+    """Centred, with a length of 1. Ties share their mean rank."""
+    ordered = np.sort(values)
+    ranks = ordered.searchsorted(values) + ordered.searchsorted(values, "right") - len(values)
+    return ranks / (float(np.linalg.norm(ranks)) or 1.0)
 
 
 def _limits(variable: Variable) -> tuple[float, float, float]:

@@ -76,6 +76,46 @@ def test_a_curve_is_named_and_the_first_remedy_clears_it(y, formula, words, reme
     assert by_check(after(result, found.remedies[0]))["linearity"].verdict != "problem"
 
 
+def test_a_curve_that_is_steep_only_among_the_farthest_rows_is_still_found():
+    def is_found(seed):
+        random = np.random.default_rng(seed)
+        x, noise = random.normal(size=(2, N))
+        found = findings({"x": x, "y": x + 0.55 * np.exp(x) + noise}, "y ~ x")["linearity"]
+        return found.verdict == "problem" and "flattens" not in found.message
+
+    assert sum(map(is_found, range(20))) >= 18
+
+
+@pytest.mark.parametrize("weights", [None, "x"])
+def test_a_slope_that_differs_by_group_is_named_though_nothing_bends(weights):
+    kind = np.array(["p", "q", "r"])[ROW % 3]
+    columns = {"x": X, "z": Z, "kind": kind, "y": X + (ROW % 3 - 1) * Z + E}
+    result = fitted(columns, "y ~ kind + x + z", weights=weights)
+    found = by_check(result)["linearity"]
+    assert (found.verdict, found.message) == ("unclear", "The effect of z depends on kind.")
+    assert labels(found) == ["Add kind:z"]
+    assert not by_check(after(result, found.remedies[0]))["linearity"].consequence
+
+
+def test_the_pull_that_chance_gives_in_a_short_table_is_seldom_a_problem():
+    verdicts = [findings(table(seed, 15))["influence"].verdict for seed in range(100)]
+    assert verdicts.count("problem") <= 16 < verdicts.count("unclear")  # 10%, plus two SEs
+
+
+def test_neither_a_transform_nor_the_bootstrap_answers_one_wild_row():
+    columns = {"x": X[:20], "y": X[:20] + E[:20] + 12 * (ROW[:20] == 3)}
+    assert labels(findings(columns, "y ~ x")["normality"]) == ["Use Huber's fit"]
+    assert findings(columns, "y ~ x", errors=Errors.BOOTSTRAP)["normality"].verdict == "problem"
+
+
+def test_standards_with_a_constant_relative_error_are_offered_weights_first():
+    x, offered = np.repeat([0.5, 1, 2, 5, 10, 20, 50], 3), []
+    for seed in range(20):
+        y = 100 * x * np.random.default_rng(seed).normal(1, 0.025, len(x))
+        offered += labels(findings({"x": x, "y": y}, "y ~ x")["equal_variance"])[:1]
+    assert offered.count("Weight by 1/x^2") >= 13
+
+
 def test_a_remedy_for_a_long_table_holds_on_all_its_rows():
     columns = table(0, 3 * MOST_ROWS)
     columns["y"] += 4 * np.log(columns["b"]) - columns["b"]

@@ -48,7 +48,7 @@ def is_cleared(result, finding):
 
 def calibration():
     """Lines of (table, rows, what is counted, outcomes, least share, most share)."""
-    for n in (30, 100, 200, 1000, 5000):
+    for n in (15, 30, 100, 200, 1000, 5000):
         judged = [by_check(each) for each in fits(CLEAN_SETS, n)]
         yield "Clean", n, "any of the four says problem", list(map(alarms, judged)), 0, 0.05
         if n <= 200:
