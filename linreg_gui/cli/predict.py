@@ -9,6 +9,7 @@ import numpy as np
 
 from linreg_gui.cli.fit_json import records
 from linreg_gui.cli.options import reading_options
+from linreg_gui.cli.outputs import spare
 from linreg_gui.cli.terminal import print_json, print_table, print_text
 from linreg_gui.data.read import read_table
 from linreg_gui.data.write import write_table
@@ -20,11 +21,14 @@ from linreg_gui.present.scored import (
     scoring_notices,
 )
 from linreg_gui.project.model_file import load_model
+from linreg_gui.project.project import Source
 from linreg_gui.stats.new_cases import read_cases
 from linreg_gui.stats.scoring import Scored, accuracy, score
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.out:
+        spare(arguments.out, Source(arguments.data.name, arguments.data))
     saved = load_model(arguments.model)
     reading = read_cases(saved, partial(read_table, arguments.data), reading_options(arguments))
     scored = score(saved, reading.dataset)

@@ -29,13 +29,14 @@ _NO_READING = "It has no plain reading by itself: see the effect plots."
 def readings(fit: Fit) -> list[str]:
     """In the order of `coefficients(fit.model)`."""
     found, reader = coefficients(fit.model), _Reader(fit)
-    open_ended = f" Its {show.level(fit.spec.level)} interval includes 0, so its sign is uncertain."
+    includes = f"{show.level(fit.spec.level)} interval includes 0"
     sentences = []
     for column, low, high in zip(found.columns.tolist(), found.low, found.high, strict=True):
         progress.check()
         sentence = reader.sentence(column)
-        if reader.moving(column) and low < 0 < high and not fit.model.perfect:
-            sentence += open_ended
+        if (moving := reader.moving(column)) and low < 0 < high and not fit.model.perfect:
+            doubt = "there may be no such difference" if moving[1:] else "its sign is uncertain"
+            sentence += f" Its {includes}, so {doubt}."
         sentences.append(sentence)
     return sentences
 
@@ -142,8 +143,7 @@ class _Reader:
             change = say.change(self.fit, estimate * by.size)
             if by.against:
                 return f"{by.words}, {change.name} is {change.compared} than {by.against}"
-            direction = "rise" if change.up else "fall"
-            return f"{by.words} goes with a {direction} of {change.amount} in {change.name}"
+            return f"{by.words} goes with {change.moved} in {change.name}"
         beside = f"{by.words} than {by.against}" if by.against else f"with {by.words}"
         if tied or len(subject) > 1:
             shift = say.Change("", show.brief(abs(estimate * by.size)), estimate * by.size > 0)
@@ -151,6 +151,14 @@ class _Reader:
             return f"the coefficient of {name} is {shift.compared} {beside}"
         first = say.step(self.fit, subject[0])
         change = say.change(self.fit, estimate * first.size * by.size)
+        if last.level is not None and (slope := self._reference_slope(subject[0])) is not None:
+            own, base = (say.change(self.fit, b * first.size) for b in (slope + estimate, slope))
+            if not first.against:
+                gap = f" (a difference of {change.amount})" * (not change.relative)
+                return (
+                    f"{first.words} goes with {own.moved} in {own.name} {by.words}, "
+                    f"against {base.moved} {by.against}{gap}"
+                )
         what = (
             f"{first.words} against that {first.against}"
             if first.against
@@ -158,6 +166,14 @@ class _Reader:
         )
         noun = f"ratio of {change.name}" if change.relative else f"difference in {change.name}"
         return f"the {noun} {what} is {change.compared} {beside}"
+
+    def _reference_slope(self, part: Part) -> float | None:
+        """Of a number that is in the model alone and in just one interaction."""
+        model, alone = self.fit.model, (part,)
+        if len(self._holders[part.variable]) != 2 or alone not in model.design.parts:
+            return None
+        column = model.design.parts.index(alone)
+        return None if column in self._dropped_for else float(model.estimates[column])
 
     def _curve(self, estimate: float, part: Part) -> str:
         """For a number that cannot change while the other terms stand still."""

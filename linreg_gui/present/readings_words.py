@@ -33,6 +33,10 @@ class Change(NamedTuple):
     relative: bool = False
 
     @property
+    def moved(self) -> str:
+        return f"a {'rise' if self.up else 'fall'} of {self.amount}"
+
+    @property
     def compared(self) -> str:
         return f"{self.amount} {'higher' if self.up else 'lower'}"
 

@@ -66,7 +66,7 @@ def trust(findings: Sequence[Finding]) -> str:
 
     sentences = {
         Verdict.PROBLEM: "The checks found a problem with {}, so read the results with care.",
-        Verdict.FINE: "The fit passed the checks of {}.",
+        Verdict.FINE: "No problem was found with {}.",
         Verdict.UNCLEAR: "The data leave {} unclear.",
         Verdict.NOT_CHECKED: "Not checked: {}.",
     }
@@ -82,10 +82,13 @@ def _data(project: Project) -> list[str]:
     source, dataset = project.source, project.dataset
     sheet = f" (sheet {source.decided.sheet})" * bool(source.decided.sheet and source.sheets[1:])
     size = f"{counted(len(dataset), 'row')} and {counted(len(dataset.columns), 'column')}"
+    origin = "were pasted into Linreg" if source.pasted else f"are from “{source.name}”{sheet}"
+    notes = _first([note.text for note in source.notes], "notes on how the file was read")
+    edited = "The table was edited afterwards" + ", which may have mended these" * bool(notes)
     return [
-        f"The data are from {source.name}{sheet}, with {size}.",
-        *_first([note.text for note in source.notes], "notes on how the file was read"),
-        *["The table was edited after it was read."] * project.edited,
+        f"The data {origin}, with {size}.",
+        *notes,
+        *[f"{edited}."] * project.edited,
         *_first([f"{name} was computed as {how}." for name, how in project.computed], "computed"),
     ]
 
@@ -105,7 +108,8 @@ def _rows(fit: Fit) -> list[str]:
 
 def _model(fit: Fit) -> list[str]:
     spec, design = fit.spec, fit.model.design
-    weights = "" if spec.weights is None else f", with weights {spec.weights}"
+    weighting = spec.weight_expression
+    weights = "" if weighting is None else f", with weights {label(weighting)}"
     ratio = f" (L1 ratio {show.brief(spec.l1_ratio)})" * (spec.method is Method.ELASTIC_NET)
     said = [
         f"The model {show.shortened(spec.formula.text, 600)} was fitted in Linreg {__version__} "

@@ -7,6 +7,7 @@ from typing import overload
 import numpy as np
 
 from linreg_gui import progress
+from linreg_gui.advice.naming import name_column
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, date_text, recoded
@@ -121,8 +122,11 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
         return Field(heading, values, lambda value: predicted_text(saved, value), tip)
 
     numbers = (np.arange(len(scored.dataset)) if rows is None else rows).astype(float) + 1
+    naming = name_column(scored.dataset)
+    names = [naming] if naming and naming.name not in saved.model.design.kinds else []
     fields = [
         Field("Row", numbers, show.count),
+        *(words(column.name, _Cells(column)) for column in names),
         field("Predicted", shown.fit, f"The predicted {predicted_name(saved)}."),
     ]
     if (notes := row_notes(scored)).level_count:
@@ -139,7 +143,11 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
     fields += [_input_field(scored.dataset[each.name]) for each in saved.predictors[:_MOST_INPUTS]]
     if notes.level_count:
         fields.append(words("Note", _Cells(notes)))
-    return Table(f"Predicted {predicted_name(saved)}", tuple(fields), rows=rows)
+    note = (
+        f"The {level} intervals are for the one case, and for the {centre.lower()} of all like it."
+    )
+    note *= not np.isnan(shown.pi_low).all()
+    return Table(f"Predicted {predicted_name(saved)}", tuple(fields), note, rows)
 
 
 def scoring_notices(scored: Scored) -> list[str]:

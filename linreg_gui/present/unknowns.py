@@ -71,11 +71,11 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
     ]
     fields = (
         words("Sample", [each.name for each in unknowns]),
+        Field("n", [each.readings or np.nan for each in found], show.count, "Its replicates."),
         Field("Found", [each.x for each in found], style, f"Its {seen.name}, read off the curve."),
         Field(f"{level} from", [low for low, _ in ends], style, tip),
         Field("to", [high for _, high in ends], style, tip),
         *[words("Flag", marks, "The note below says what each means.")] * any(marks),
-        Field("Readings", [each.readings or np.nan for each in found], show.count, "Replicates."),
     )
     meanings = {
         f"{mark}: {text[0].lower()}{text[1:]}": 0 for some in flags for mark, text in some.items()

@@ -95,12 +95,11 @@ def typed_readings(seen: Input, text: str) -> Floats:
 
 def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
     """One row. An input with no text has its usual value."""
-    return Dataset(
-        tuple(
-            typed_column(seen, [texts[seen.name]]) if seen.name in texts else typical_column(seen)
-            for seen in saved.predictors + saved.weighting
-        )
+    columns = tuple(
+        typed_column(seen, [texts[seen.name]]) if seen.name in texts else typical_column(seen)
+        for seen in saved.predictors + saved.weighting
     )
+    return Dataset(columns or (numbers("", np.zeros(1)),))  # with no column it would have no row
 
 
 def unanswered(dataset: Dataset, saved: SavedModel) -> tuple[Dataset, Ints]:

@@ -1,9 +1,8 @@
 """Effect plots against statsmodels, and how long saving a report holds up the window.
 
-Run as `python -m tests.benchmarks.bench_handover`.
+Run as `python -m tests.benchmarks.bench_handover [.html .pdf .xlsx]`.
 """
 
-import gc
 import os
 import sys
 import tempfile
@@ -12,76 +11,65 @@ from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
+from threadpoolctl import threadpool_limits
 
 from linreg_gui.present.effect_figures import effect_choices
+from tests.benchmarks.measuring import compared, duration, heading, line, seconds
+from tests.benchmarks.tables import standard
 from tests.ui.driving import project_of, settle
 
 SIZES = [(200, 5), (5_000, 5), (1_000_000, 20)]
 
 
-def table(rows, width):
-    random = np.random.default_rng(0)
-    x = random.normal(size=(width, rows))
-    columns = {f"x{k}": values for k, values in enumerate(x)}
-    return columns | {"y": x.sum(axis=0) + random.normal(size=rows)}, x.T
-
-
-def seconds(work):
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
-
-
 def added_variable(rows, width):
-    columns, x = table(rows, width)
+    columns = standard(rows, width)
+    del columns["g"]
     choices = effect_choices(project_of(columns, "y ~ .").fit())
-    ours = seconds(next(each for each in choices if each.group == "Added variable").build)
-    others = sm.add_constant(x[:, 1:])
-    peer = seconds(lambda: [sm.OLS(each, others).fit().resid for each in (x[:, 0], columns["y"])])
-    print(f"| {rows:,} × {width} | {ours:.4f} s | {peer:.4f} s | {peer / ours:.0f}× |")
+    with threadpool_limits(1):
+        ours = seconds(next(each for each in choices if each.group == "Added variable").build)
+    first, *others, y = columns.values()
+    x = sm.add_constant(np.column_stack(others))
+    theirs = seconds(lambda: [sm.OLS(each, x).fit().resid for each in (first, y)])
+    compared(f"Added-variable plot, {rows:,} x {width}", ours, "statsmodels", theirs)
 
 
-def report(session, handover, rows, width, path):
+def report(window, path):
+    """How long it takes, and the longest wait for the event loop meanwhile."""
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QFileDialog
 
-    session.open(project_of(table(rows, width)[0], "y ~ ."))
-    settle(session)
     QFileDialog.getSaveFileName = lambda *_: (str(path), "")
     ticks, timer = [time.perf_counter()], QTimer(interval=1)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
-    handover[path.suffix == ".xlsx"].run()
-    settle(session, 600)
+    is_workbook = path.suffix == ".xlsx"
+    window.menus.action("Export results to Excel" if is_workbook else "Save report").trigger()
+    settle(window, 600)
     assert path.exists()
-    total, stall = ticks[-1] - ticks[0], np.diff(ticks).max() * 1000
-    print(f"| {rows:,} × {width} | {path.suffix} | {total:.1f} s | {stall:.0f} ms |", flush=True)
+    return duration(ticks[-1] - ticks[0]), duration(np.diff(ticks).max())
 
 
-def main():
-    print("| Added-variable plot | Linreg | statsmodels | Ratio |\n|---|--:|--:|--:|")
-    for size in SIZES:
-        added_variable(*size)
+def reports(folder, suffixes):
     if sys.platform == "linux":
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtWidgets import QApplication, QWidget
+    from PySide6.QtWidgets import QApplication
 
-    from linreg_gui.ui.handover.actions import commands
-    from linreg_gui.ui.jobs import Jobs
-    from linreg_gui.ui.session import Session
+    from linreg_gui.ui.app import start
 
-    sys.setswitchinterval(0.0005)  # as in the program, which also collects cycles only when idle
-    gc.disable()
-    application = QApplication([])
-    application.setOrganizationName("Linreg tests")
-    session, parent = Session(Jobs(application)), QWidget()
-    handover = commands(session, parent)
-    print("\n| Report | Form | Time | Longest stall |\n|---|---|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        for size in SIZES:
-            for suffix in sys.argv[1:] or (".html", ".pdf"):
-                report(session, handover, *size, Path(folder, f"report{suffix}"))
+    window = start(QApplication([]), folder)
+    heading("Report", "Form", "Time", "Longest stall")
+    for rows, width in SIZES:
+        window.desk.session.open(project_of(standard(rows, width), "y ~ ."))
+        settle(window)
+        for suffix in suffixes:
+            line(f"{rows:,} x {width}", suffix, *report(window, folder / f"{rows}{suffix}"))
+    window.finish()
 
 
 if __name__ == "__main__":
-    main()
+    heading("Job", "Linreg", "Peer", "Its time", "Ratio")
+    for size in SIZES:
+        added_variable(*size)
+    print()
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+        reports(Path(scratch), sys.argv[1:] or (".html", ".pdf", ".xlsx"))

@@ -75,8 +75,15 @@ LAWS = [
         "y ~ x * g",
         X * (2 - B),
         "x:g[b]",
-        "with each extra unit of x is 1 lower for g = b than for a",
+        "of x goes with a rise of 1 in y for g = b, against a rise of 2 for a (a difference of 1)",
     ),
+    (
+        "log(y) ~ x * g",
+        np.where(B, 0.5, 1.5) ** X,
+        "x:g[b]",
+        "50% in y for g = b, against a rise of 50%",
+    ),
+    ("y ~ x * g + x:z", X * (2 - B), "x:g[b]", "unit of x is 1 lower for g = b than for a"),
     (
         "y ~ g + g:x",
         X * (2 + B),

@@ -117,6 +117,10 @@ def test_typed_values_outlast_a_refit_but_not_the_project(user, session):
     assert case.form.fields["x"].box.text() == "6"
 
 
+def test_a_model_with_no_predictor_predicts_the_mean(user):
+    assert float(user.open("straight ~ 1").case.answer.answer.value) == 14
+
+
 def test_a_weighted_model_asks_for_the_weight(user):
     case = user.open("y ~ x", weights="w").case
     narrow = case.answer.answer.lines
@@ -170,6 +174,9 @@ def test_a_file_is_scored_again_when_the_model_changes(user, session, pick, tmp_
     session.set_spec("other", ModelSpec(parse_formula("straight ~ x")))
     user.settle()
     assert shown(page, "Predicted") == pytest.approx([7])
+    pick(tmp_path / "new.xlsx")
+    user.click("Export…")
+    assert pd.ExcelFile(tmp_path / "new.xlsx").sheet_names == ["no", "yes"]
 
 
 def test_a_dropped_file_with_doubtful_dates_can_be_read_the_other_way(user, session, tmp_path):
@@ -224,7 +231,7 @@ def test_unknowns_are_pasted_or_stand_in_the_table(user):
     QApplication.clipboard().setText("QC\t12,5\t13,5\nblank\t3,2\n9\t21\nlost\tnone\n")
     user.press(page.readings, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     table = page.unknowns.view.table
-    names, found, _, _, flags, _ = (list(field.values) for field in table.fields)
+    names, _, found, _, _, flags = (list(field.values) for field in table.fields)
     assert names == ["QC", "blank", "Sample 3", "lost", "river (row 21)"]
     assert found == pytest.approx([5, 0.1, 6, np.nan, 3], nan_ok=True)
     assert flags == ["", "< LOD, Outside", "Scattered", "no value", ""]

@@ -32,13 +32,14 @@ class CasePage(Page[_Result]):
         super().__init__(session, "")
         self._moved = ""  # the input last changed, along which the plot runs
         self.form, self.answer = CaseForm(), AnswerView()
-        self.plot, self.terms = PlotView(session), TableCard(session, whole=7)
+        self.plot, self.terms = PlotView(session), TableCard(session, whole=12)
         self.reset_button = button(
             "Reset", "Put every input back to its usual value", self.reset, "link"
         )
         top = row(text_label("Values", "heading"), None, self.reset_button)
-        left = column(top, scrolling(panel(column(self.form, margins=(0, 0, 4, 0)))), self.terms)
-        left.setStretch(1, 1)
+        inputs = column(self.form, self.terms, spacing=10, margins=(0, 0, 4, 0))
+        inputs.setStretch(0, 1)
+        left = column(top, scrolling(panel(inputs)))
         results = column(self.answer, self.plot, None)
         results.setStretch(1, 1000)
         self.results.setLayout(results)

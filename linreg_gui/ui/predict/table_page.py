@@ -11,6 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QStackedLayout
 
 from linreg_gui.arrays import Ints
+from linreg_gui.cli.outputs import spare
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read import SUFFIXES, read_table, read_text
 from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions, counted, quoted
@@ -24,6 +25,7 @@ from linreg_gui.present.scored import (
     scored_table,
 )
 from linreg_gui.present.table import Table
+from linreg_gui.project.project import Source
 from linreg_gui.stats.new_cases import MissingColumns, read_cases, unanswered
 from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.stats.scoring import Scored, score
@@ -41,7 +43,7 @@ _EXPORTS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "TSV": [".tsv"], "Parq
 
 @dataclass(frozen=True)
 class _Source:
-    name: str
+    origin: Source
     read: Callable[[ReadOptions], Reading]
     options: ReadOptions = AUTOMATIC
 
@@ -174,10 +176,11 @@ class TablePage(Page[_Result | None]):
             self._open(path)
 
     def _open(self, path: Path) -> None:
-        self._use(_Source(path.name, partial(read_table, path)))
+        self._use(_Source(Source(path.name, path), partial(read_table, path)))
 
     def _paste(self) -> None:
-        self._use(_Source("the pasted block", partial(read_text, QApplication.clipboard().text())))
+        read = partial(read_text, QApplication.clipboard().text())
+        self._use(_Source(Source("the pasted block"), read))
 
     def _pick_sheet(self, sheet: str) -> None:
         if self._source is not None:
@@ -188,11 +191,10 @@ class TablePage(Page[_Result | None]):
             self.session.tell("The predictions are still being made.")
         elif path := pick_to_save(self, "Export predictions", "predictions", _EXPORTS):
             told = f"Saved {counted(len(scored.dataset), 'row')} to {path.name}."
-            self._export_lane.run(
-                "Exporting",
-                lambda: write_table(scored_dataset(scored), path),
-                lambda _: self.session.tell(told),
-            )
+            project, source = self.session.project, self._source
+            spared = [*([project.source] if project else []), *([source.origin] if source else [])]
+            work = partial(_write, scored, path, spared)
+            self._export_lane.run("Exporting", work, lambda _: self.session.tell(told))
 
     @Slot()
     def _forget(self) -> None:
@@ -206,8 +208,13 @@ class TablePage(Page[_Result | None]):
             self.refresh()
 
 
+def _write(scored: Scored, path: Path, spared: list[Source]) -> None:
+    spare(path, *spared)
+    write_table(scored_dataset(scored), path)
+
+
 def _score_source(saved: SavedModel, source: _Source) -> _Result:
-    return _result(saved, read_cases(saved, source.read, source.options), source.name, None)
+    return _result(saved, read_cases(saved, source.read, source.options), source.origin.name, None)
 
 
 def _score_blanks(saved: SavedModel, dataset: Dataset | None) -> _Result | None:
@@ -221,7 +228,6 @@ def _result(saved: SavedModel, reading: Reading, name: str, rows: Ints | None) -
     scored = score(saved, reading.dataset)
     table = scored_table(scored, rows)
     title = f"{table.title}, for {counted(len(table), 'row')} of {name}"
-    table = replace(
-        table, title=title, note=f"{interval_notice(scored)} {scale_notice(saved)}".strip()
-    )
+    note = " ".join(filter(None, [table.note, interval_notice(scored), scale_notice(saved)]))
+    table = replace(table, title=title, note=note)
     return _Result(reading, scored, table, accuracy_notice(scored), row_notices(scored, rows))
