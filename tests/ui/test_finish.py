@@ -31,6 +31,7 @@ from linreg_gui.ui.help import PAGES, Manual
 from linreg_gui.ui.theme import DARK, look
 from linreg_gui.ui.workspace import TABS
 from tests.ui.driving import click, from_menu_bar, settle, shown_text
+from tests.ui.test_autosave import crash
 
 _CONTROLS = (
     QAbstractButton,
@@ -160,3 +161,13 @@ def test_the_program_shows_before_numpy_loads_and_then_fits_the_file_given(tmp_p
     command = [sys.executable, "-c", _START, str(examples()[1].path), *options]
     said = subprocess.run(command, capture_output=True, text=True, timeout=90, check=True)
     assert said.stdout.splitlines() == ["False", "y1 ~ x hc3"]
+
+
+def test_work_lost_in_a_crash_is_offered_whatever_is_opened_next(window, tmp_path):
+    crash(tmp_path / ".linreg")
+    window.open(examples()[0])
+    settle(window)
+    click(window, "Recover")
+    settle(window)
+    assert window.desk.session.project.filter == "x > 4"
+    assert window.isWindowModified()
