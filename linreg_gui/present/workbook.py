@@ -2,13 +2,20 @@
 
 import io
 import math
-from dataclasses import replace
 from typing import Any, BinaryIO
+
+import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.dates import SERIAL_OF_1970
-from linreg_gui.data.write_workbook import MOST_ROWS, AllDigits, new_workbook, write_text
+from linreg_gui.data.write_workbook import (
+    MOST_ROWS,
+    AllDigits,
+    new_workbook,
+    write_numbers,
+    write_text,
+)
 from linreg_gui.errors import LinregError
 from linreg_gui.model.inverse import invert
 from linreg_gui.present import spreadsheet
@@ -47,9 +54,7 @@ def write_workbook(report: Report, fit: Fit, file: BinaryIO) -> None:
             for block in section.blocks:
                 sheet.add(block)
         _calculator(_Sheet(book, styles, "Predict"), fit)
-        rows = _Sheet(book, styles, "Rows", first_width=_WIDTH, width=20)
-        rows.sheet.freeze_panes(1, 0)
-        rows.cells(_within_limit(row_table(fit), rows))
+        _rows(_Sheet(book, styles, "Rows", first_width=_WIDTH, width=20), row_table(fit))
 
 
 class _Sheet:
@@ -139,12 +144,15 @@ def _number_format(value: float) -> str:
     return _FIXED[0 if size % 1 == 0 else max(4 - math.floor(math.log10(size)), 0)]
 
 
-def _within_limit(table: Table, sheet: _Sheet) -> Table:
-    if len(table) <= MOST_ROWS:
-        return table
-    sheet.line(f"A sheet has room for only the first {MOST_ROWS - 1:,} of the rows.", "heading")
-    fields = (replace(field, values=field.values[: MOST_ROWS - 1]) for field in table.fields)
-    return Table(table.title, tuple(fields))
+def _rows(sheet: _Sheet, table: Table) -> None:
+    for place, field in enumerate(table.fields):
+        sheet.text(place, field.heading, "right")
+    if len(table) > MOST_ROWS:
+        sheet.text(len(table.fields), f"A sheet has room for only the first {MOST_ROWS:,} rows.")
+    sheet.sheet.freeze_panes(1, 0)
+    write_numbers(
+        sheet.sheet, 1, [np.asarray(each.values[:MOST_ROWS], float) for each in table.fields]
+    )
 
 
 def _calculator(sheet: _Sheet, fit: Fit) -> None:

@@ -9,11 +9,13 @@ from html import unescape
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, QWidget
 
+from linreg_gui.data.write_workbook import new_workbook, write_numbers
 from linreg_gui.model.expression import quoted
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Method
@@ -117,6 +119,18 @@ def test_the_workbook_has_every_digit_and_one_formula(opened, save):
         zip(found.names, found.estimate, found.std_error, strict=True)
     )
     assert [line[1] for line in list(book["Rows"].values)[1:]] == fit.fitted.tolist()
+
+
+def test_a_long_sheet_of_numbers_reads_back_exactly(tmp_path):
+    count = 5003
+    odd = np.resize([1e-300, np.nan, -1.5e21, np.inf, 0.1 + 0.2], count)
+    with (tmp_path / "rows.xlsx").open("wb") as file, new_workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["row", "odd"])
+        write_numbers(sheet, 1, [np.arange(count, dtype=float), odd])
+    found = pd.read_excel(tmp_path / "rows.xlsx", engine="openpyxl", dtype=float)
+    np.testing.assert_array_equal(found["row"], np.arange(count))
+    np.testing.assert_array_equal(found["odd"], np.where(np.isfinite(odd), odd, np.nan))
 
 
 @pytest.mark.parametrize("method", [Method.LASSO, Method.HUBER, Method.STOCHASTIC])

@@ -176,7 +176,7 @@ def test_a_file_is_scored_again_when_the_model_changes(user, session, pick, tmp_
     assert shown(page, "Predicted") == pytest.approx([7])
     pick(tmp_path / "new.xlsx")
     user.click("Export…")
-    assert pd.ExcelFile(tmp_path / "new.xlsx").sheet_names == ["no", "yes"]
+    assert list(pd.read_excel(tmp_path / "new.xlsx", None, engine="openpyxl")) == ["no", "yes"]
 
 
 def test_a_dropped_file_with_doubtful_dates_can_be_read_the_other_way(user, session, tmp_path):
@@ -236,6 +236,15 @@ def test_unknowns_are_pasted_or_stand_in_the_table(user):
     assert found == pytest.approx([5, 0.1, 6, np.nan, 3], nan_ok=True)
     assert flags == ["", "< LOD, Outside", "Scattered", "no value", ""]
     assert "below the detection limit" in table.note and "lost: “none”" in table.note
+
+
+def test_typed_readings_are_unsaved_work(user, session):
+    pages = user.open("straight ~ x")
+    user.click("Calibration")
+    pages.restore_view({"page": 2, "readings": "9"})
+    assert not session.unsaved
+    user.type(pages.calibration.readings, "11")
+    assert session.unsaved
 
 
 def test_a_computed_column_is_predicted_from_its_raw_ones_and_calibrated_as_itself(user, session):

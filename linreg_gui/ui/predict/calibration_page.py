@@ -1,10 +1,11 @@
 """The model read backwards, and the checks that a laboratory makes of its standards."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Slot
+from PySide6.QtCore import QEvent, QSignalBlocker, Slot
 from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout
 
 from linreg_gui.present.calibration import Assessment, assess, calibration_figure
@@ -49,7 +50,7 @@ class CalibrationPage(Page[_Result]):
         self.plot, self.standards = PlotView(session), TableCard(session, whole=8)
         self.unknowns, self.placeholder = TableCard(session, whole=6), Placeholder()
         self._lay_out()
-        self.readings.textChanged.connect(self.refresh)
+        self.readings.textChanged.connect(self._typed)
         self.weights.edited.connect(self.refresh)
         session.opened.connect(self._forget)
 
@@ -91,10 +92,21 @@ class CalibrationPage(Page[_Result]):
         if event.type() == QEvent.Type.FontChange:
             self._size_box()
 
+    def fill(self, readings: str, weights: dict[str, str]) -> None:
+        with QSignalBlocker(self.readings):
+            self.readings.setPlainText(readings)
+        self.weights.fill(weights)
+
     @Slot()
     def _forget(self) -> None:
-        self.readings.clear()
-        self.weights.reset()
+        self.fill("", {})
+
+    @Slot()
+    def _typed(self) -> None:
+        """Readings are measurements, and are kept with the project: closing must ask."""
+        if self.subject and self.subject.fit and (project := self.session.project):
+            self.session.mark_saved(replace(project))  # what was saved is no longer this project
+        self.refresh()
 
     def _size_box(self) -> None:
         self.readings.setFixedHeight(_LINES * self.fontMetrics().lineSpacing() + 18)

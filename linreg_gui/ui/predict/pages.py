@@ -51,8 +51,7 @@ class Pages(QWidget):
         except msgspec.ValidationError:
             view = Asked()
         self.case.form.fill(view.values)
-        self.calibration.readings.setPlainText(view.readings)
-        self.calibration.weights.fill(view.weights)
+        self.calibration.fill(view.readings, view.weights)
         self.segments.show_index(view.page)
         self._stack.setCurrentIndex(view.page)
         self.show_subject(self.case.subject)

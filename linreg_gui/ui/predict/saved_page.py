@@ -38,6 +38,6 @@ def _description(saved: SavedModel) -> str:
         *([f"weights {model.spec.weights}"] if model.spec.weights else []),
         *([f"{ERROR_NAMES[model.spec.errors]} standard errors"] if model.uncertainty else []),
         f"R² {show.fraction(saved.r_squared)}",
-        f"typical error {show.number(model.sigma)}",
+        f"typical error {show.number(model.sigma)}" + " at weight 1" * bool(model.spec.weights),
     ]
     return "  ·  ".join(facts)
