@@ -67,6 +67,7 @@ class Finding:
     remedies: tuple[Remedy, ...] = ()  # best first
     evidence: tuple[Evidence, ...] = ()
     culprit: Expr | None = None  # the predictor at fault, if it is one
+    partner: Expr | None = None  # another predictor, on which the culprit's effect depends
     rows: Ints = field(default_factory=lambda: np.empty(0, int))  # of the dataset, worst first
     answered: bool = False  # the departure is there, but the method or its errors allow for it
     caveat: str = ""  # what else could be faking it, which makes the verdict provisional

@@ -22,7 +22,7 @@ MOVE_TOLERANCE = 1.0  # standard errors
 _CHECK = Check.INFLUENCE
 _CANDIDATES = 60
 _MANY_COLUMNS = 20  # the levels of a larger category are there to be adjusted for, not read
-_FEW_DF = 8
+_FEW_DF, _SHORT_DF = 8, 100
 _USUAL = 0.1  # the number of rows that chance alone would make pull as hard
 _FEW_OUTLIERS = 10
 
@@ -150,10 +150,11 @@ def _is_usual(fit: Fit, found: Pulls) -> bool:
 
     A row that is far out and also draws the fit far is never usual: the fit rests on it.
     """
-    if fit.df_residual < _FEW_DF:
-        return True
     hardest, df = found.cooks_d.argmax(), fit.df_residual
     cooks_d, leverage = found.cooks_d[hardest], fit.leverage[found.positions[hardest]]
+    is_mild = cooks_d < COOK_TOLERANCE and found.moves.max() < 2 * MOVE_TOLERANCE
+    if df < _FEW_DF or (df < _SHORT_DF and is_mild):
+        return True
     if cooks_d >= 2 * COOK_TOLERANCE and leverage > max(0.5, 3 * fit.rank / fit.n):
         return False
     # The squared standardised residual that each row would need, where that is within reach.

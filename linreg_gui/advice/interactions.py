@@ -73,6 +73,6 @@ def _score_test(block: Floats, products: Floats, errors: Floats) -> tuple[float,
     along, scores = new @ errors, new * errors
     chi2 = float(along @ np.linalg.lstsq(scores @ scores.T, along)[0])
     explained = float(along @ along)
-    noise = max(errors @ errors - explained, 1e-12 * explained, 1e-300) / len(errors)
+    noise = max(float(errors @ errors) - explained, 1e-12 * explained, 1e-300) / len(errors)
     size = np.sqrt(max(explained / noise - len(new), 0) / len(errors))
     return float(size), chi2_p_value(chi2 * (1 - len(block) / len(errors)), len(new))

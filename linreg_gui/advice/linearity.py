@@ -74,7 +74,8 @@ def _joint(case: Case, trials: Trials, evidence: tuple[Evidence, ...]) -> Findin
         "The model gives only its average, so some predictions are biased.",
         tuple(each for each, after in tried if misfit(after) < misfit(trials.before)),
         (line, *evidence),
-        first,
+        culprit=first,
+        partner=second,
     )
 
 

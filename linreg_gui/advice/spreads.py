@@ -115,7 +115,7 @@ def _rank_scores(case: Case, numbers: list[Variable], squares: _Squares) -> Floa
     sizes = _unit_ranks(np.abs(z - np.median(z)).round(9))  # about the median, in case of skew
     correlations = np.array([sizes @ _unit_ranks(each.at()[squares.live]) for each in numbers])
     chi2: Floats = case.fit.df_residual * -np.log1p(-(correlations**2).clip(max=0.999))
-    return chi2 - 2 * np.log(2)  # which about doubles p, since this is a second try
+    return chi2 - 1.4  # which about doubles p, since this is a second try
 
 
 def _unit_ranks(values: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Residuals against the fitted values, a predictor, or their order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -60,6 +60,26 @@ def residual_figure(residuals: Residuals, against: Expr | None = None) -> Figure
     return _residual_plot(residuals, across, f"Residuals against {across.name}", caption)
 
 
+def split_figure(residuals: Residuals, against: Expr | None, by: Expr) -> Figure:
+    """With a line for each level of `by`, or for its lower and upper half."""
+    across, split = _across(residuals, against), _across(residuals, by)
+    groups, names = split.codes, split.axis.categories
+    if groups is None or not names:
+        middle = np.median(split.used)
+        high = split.used > middle if middle < split.used.max() else split.used == middle
+        groups, names = high.astype(int), (f"Low {split.name}", f"High {split.name}")
+    y, lines = residuals.fit.weighted_residuals, []
+    for group in np.flatnonzero(np.bincount(groups)).tolist():
+        at = groups == group
+        codes = None if across.codes is None else across.codes[at]
+        line = _middle(replace(across, used=across.used[at], codes=codes), y[at])
+        lines.append(replace(line, colour=group, name=names[group]))
+    title = f"Residuals against {across.name}, by {split.name}"
+    caption = "Healthy: every line is level. Lines that slope apart are a missed interaction."
+    cloud = replace(residuals.cloud(across.used, y), groups=groups)
+    return _residual_plot(residuals, across, title, caption, [cloud, *lines])
+
+
 def spread_figure(residuals: Residuals, against: Expr | None = None) -> Figure:
     across, y = _across(residuals, against), np.sqrt(np.abs(residuals.case.z))
     return Figure(
@@ -82,7 +102,7 @@ def order_figure(residuals: Residuals) -> Figure:
         joined.append(Line(across.used[path], y[path], Tone.GUIDE, width=1))
     title = "Residuals in " + ("the table's order" if order is None else f"order of {order}")
     caption = "Healthy: no pattern. Waves or long runs on one side mean that neighbours are alike."
-    return _residual_plot(residuals, across, title, caption, joined)
+    return _residual_plot(residuals, across, title, caption, joined + _smoothed(residuals, across))
 
 
 def group_figure(residuals: Residuals, name: str) -> Figure:
@@ -114,14 +134,19 @@ def _residual_plot(
     across: _Across,
     title: str,
     caption: str,
-    under: list[Layer] | None = None,
+    drawn: list[Layer] | None = None,
 ) -> Figure:
     x, y = across.used, residuals.fit.weighted_residuals
-    layers = [Rule(), *(under or []), residuals.cloud(x, y), _middle(across, y)]
+    layers = [Rule(), *(drawn or _smoothed(residuals, across))]
     if (out := residuals.excluded) is not None:
         layers.append(excluded_points(across.excluded, out.residuals, out.rows))
     layers.append(residuals.labels(x, y))
     return Figure(title, across.axis, Axis(residuals.title), tuple(layers), caption)
+
+
+def _smoothed(residuals: Residuals, across: _Across) -> list[Layer]:
+    y = residuals.fit.weighted_residuals
+    return [residuals.cloud(across.used, y), _middle(across, y)]
 
 
 def _middle(across: _Across, y: Floats) -> Line:

@@ -74,7 +74,7 @@ def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
         found = sensitivity(fit, finding.rows) if len(finding.rows) else None
         matter = None if found is None else sensitivity_table(fit, found)
         tables = [influential_table(residuals.fit), matter, *tables]
-    figures = check_figures(residuals, finding.check, against)
+    figures = check_figures(residuals, finding, against)
     shown = [each for each in tables if each is not None]
     note = _whose(fit, residuals)
     if finding.check is Check.INDEPENDENCE and not (fit.spec.is_sequence or fit.spec.cluster):
@@ -82,9 +82,12 @@ def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
     return Page(figures, shown, finding, predictors, against, note)
 
 
-def check_figures(residuals: Residuals, check: Check, against: Expr | None) -> list[Figure]:
+def check_figures(residuals: Residuals, finding: Finding, against: Expr | None) -> list[Figure]:
     """For any check of the residuals."""
-    spec = residuals.fit.spec
+    spec, check = residuals.fit.spec, finding.check
+    if finding.partner is not None and against == finding.culprit:
+        split = plots.split_figure(residuals, against, finding.partner)
+        return [plots.residual_figure(residuals), split]
     if check in (Check.LINEARITY, Check.EQUAL_VARIANCE):
         draw = plots.residual_figure if check is Check.LINEARITY else plots.spread_figure
         return [draw(residuals, each) for each in dict.fromkeys((None, against))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.advice.case import judged
-from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.overlap import overlaps
 from linreg_gui.advice.sensitivity import Estimates
 from linreg_gui.errors import LinregError
@@ -23,6 +23,7 @@ from linreg_gui.present.fit_figures import fit_figure
 from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.covariance import uncertainty
 from linreg_gui.stats.result import Fit
+from linreg_gui.stats.sample import listed
 from linreg_gui.stats.validation import cross_validate
 
 _NOTICEABLE = 0.01
@@ -60,6 +61,22 @@ def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
     return Contrast(figures, (first, second), summary)
 
 
+def verdict_change(check: Check, before: Sequence[Finding], after: Sequence[Finding]) -> str:
+    """From “problem” to “unclear” is often a full cure, which the two words do not convey."""
+    pairs = list(zip(before, after, strict=True))
+    own = next(new for _, new in pairs if new.check is check)
+    is_gone = own.verdict is not Verdict.PROBLEM and not own.consequence
+    sentences = [f"The {own.title.lower()} check no longer finds a fault."] * is_gone
+    worse = [
+        new.title.lower()
+        for old, new in pairs
+        if new.verdict is Verdict.PROBLEM and old.verdict is not Verdict.PROBLEM
+    ]
+    if worse:
+        sentences.append(f"A problem appears in {listed(worse)}.")
+    return " ".join(sentences)
+
+
 def _error(fit: Fit) -> float:
     try:
         return cross_validate(fit.problem).rmse_original
@@ -92,7 +109,7 @@ def _telling_figure(fit: Fit, finding: Finding) -> Figure:
     if residuals is None or finding.check is Check.COLLINEARITY:
         return fit_figure(fit)
     against = _successor(residuals, finding.culprit)
-    figures = check_figures(residuals, finding.check, against) or [residual_figure(residuals)]
+    figures = check_figures(residuals, finding, against) or [residual_figure(residuals)]
     return figures[0 if against is None else -1]
 
 

@@ -49,6 +49,7 @@ def test_two_clicks_mend_a_curve_and_one_undo_takes_it_back(window, show):
     assert "The effect of b flattens out" in shown_text(cards)
     press(window, cards, "Use log(b)")
     assert titles(window) == ["Residuals against b", "Residuals against log(b)"]
+    assert "The linearity check no longer finds a fault." in shown_text(window)
     assert "less error" in shown_text(window) and session.spec.formula.text == FORMULA
     press(window, window, "Apply")
     assert session.spec.formula.text == "y ~ a + log(b) + c + kind"
@@ -146,3 +147,14 @@ def test_the_rail_gives_every_verdict_and_opens_its_check(qtbot, session):
     assert opened.args == ["equal_variance"]
     session.open(project_of(table(0, 200)))
     assert "not checked. Choose a response" in control(rail, "Linearity").accessibleDescription()
+
+
+def test_a_missed_interaction_is_drawn_with_a_line_for_each_group(window, show):
+    columns = table(0, 200)
+    columns["y"] += (columns["kind"] == "q") * 0.5 * (columns["c"] - 5)
+    _, cards = show(columns)
+    press(window, cards, "Add c:kind")
+    assert titles(window) == ["Residuals against c, by kind"] * 2
+    drawn = [each.figure.layers for each in in_view(window, PlotView)]
+    now, after = (next(k for k in each if getattr(k, "name", "") == "q") for each in drawn)
+    assert now.y[-1] - now.y[0] > 2 > 1 > abs(after.y[-1] - after.y[0])

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.advice.finding import Check, Finding, Remedy
-from linreg_gui.present.check_preview import Contrast, contrast
+from linreg_gui.present.check_preview import Contrast, contrast, verdict_change
 from linreg_gui.present.format import number
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.checks.reviews import reviewed
@@ -119,7 +119,8 @@ class _Sides(FitPane[_Tried]):
 
     def present(self, result: _Tried) -> None:
         found = result.contrast
-        self._summary.setText(found.summary)
+        change = verdict_change(self._finding.check, *result.findings)
+        self._summary.setText(f"{change} {found.summary}".strip())
         self._plots[1].setVisible(len(found.figures) > 1)
         for plot, figure in zip(self._plots, found.figures, strict=False):
             plot.show_figure(figure)

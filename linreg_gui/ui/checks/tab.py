@@ -87,7 +87,7 @@ class _PagePane(FitPane[Page]):
         self.key: str = OVERVIEW
         self._preview = preview
         self._against: Expr | None = None
-        self.plots: list[PlotView] = []
+        self.plots = [PlotView(session) for _ in range(4)]
         self.tables: list[TableCard] = []
         self._line, self._text, self._buttons = VerdictLine(), text_label(wrap=True), Flow()
         parts = (row(self._line, None), self._text, self._buttons)
@@ -98,6 +98,8 @@ class _PagePane(FitPane[Page]):
         self._chooser = panel(row(None, text_label("Plot against", "muted"), self._choice))
         self._grid, self._table_box = QGridLayout(), column(spacing=10)
         self._grid.setContentsMargins(0, 0, 0, 0)
+        for index, plot in enumerate(self.plots):
+            self._grid.addWidget(plot, *divmod(index, 2))
         self._plot_box = panel(self._grid)
         content = column(
             self._verdict, self._note, self._chooser, self._plot_box, self._table_box, None,
@@ -161,9 +163,6 @@ class _PagePane(FitPane[Page]):
             self.session.exclude_selected()
 
     def _show_figures(self, figures: list[Figure]) -> None:
-        while len(self.plots) < len(figures):
-            self._grid.addWidget(plot := PlotView(self.session), *divmod(len(self.plots), 2))
-            self.plots.append(plot)
         for index, plot in enumerate(self.plots):
             plot.setVisible(index < len(figures))
             if index < len(figures):
