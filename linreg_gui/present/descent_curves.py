@@ -13,6 +13,7 @@ from linreg_gui.present.figure import Axis, Figure, Layer, Line, Rule, Tone
 from linreg_gui.solvers.descent_run import Status
 
 _MOST_TRACES = 6
+_LEAST_STEPS = 4
 _SHOWN_GROWTH = 20  # a linear axis follows a cost that runs away to this many times its start
 
 
@@ -27,6 +28,13 @@ def in_sight(track: Track) -> int:
     if track.run.status is not Status.DIVERGED:
         return len(track.costs)
     return max(int(np.sum(np.maximum.accumulate(track.costs) <= _SHOWN_GROWTH * track.costs[0])), 2)
+
+
+def _held(track: Track, x: Floats, y: Floats) -> Line:
+    """What a linear view holds of a path: one that runs away is seen to leave it."""
+    count = in_sight(track)
+    x = x[: max(count, _LEAST_STEPS + 1)]
+    return Line(x, np.resize(y[:count], len(x)))
 
 
 class CostCurve:
@@ -64,8 +72,7 @@ class CostCurve:
             return Line(
                 x, np.minimum(y, y[0] + 1 if self._scale is not CostScale.LINEAR else 1.3 * y[0])
             )
-        count = in_sight(track) if self._scale is CostScale.LINEAR else len(x)
-        return Line(x[:count], y[:count])
+        return _held(track, x, y) if self._scale is CostScale.LINEAR else Line(x, y)
 
 
 class Traces:
@@ -75,7 +82,7 @@ class Traces:
         track, optimum = lesson.tracks[0], lesson.terrain.optimum
         first = range(min(lesson.width, _MOST_TRACES))
         shown = sorted(list(dict.fromkeys([*wanted, *first]))[:_MOST_TRACES])
-        x, count = lesson.across(track.clock), in_sight(track)
+        x = lesson.across(track.clock)
         lines = [
             Line(x, track.parameter(index), colour, 1.5, name=lesson.symbol(index))
             for colour, index in enumerate(shown)
@@ -84,7 +91,7 @@ class Traces:
             [] if optimum is None else [Rule(y=optimum[k], colour=c) for c, k in enumerate(shown)]
         )
         title = "Parameters" + f" ({len(shown)} of {lesson.width:,})" * (len(shown) < lesson.width)
-        framed = [Line(line.x[:count], line.y[:count]) for line in lines]
+        framed = [_held(track, line.x, line.y) for line in lines]
         figure = Figure(title, lesson.time_axis, Axis("θ"), (*goals, *framed))
         self._lesson, self._still = lesson, pinned(figure, *goals, *lines)
         self._times = lesson.across(lesson.timeline)

@@ -31,8 +31,10 @@ def update_at(lesson: Lesson, position: int) -> Update:
         rule = averaged if point.averaged else f"The gap is {gap_text(point.gap)}."
         return _standing(lesson, point.theta, f"At the end: J = {show.number(point.cost, 6)}", rule)
     theta, slopes = point.theta[:_MOST_LINES], point.gradient[:_MOST_LINES]
-    rate = show.brief(point.rate)
-    moves = [f"− {rate} × " + (f"({show.brief(g)})" if g < 0 else show.brief(g)) for g in slopes]
+    rate, *texts = (show.brief(each, 4) for each in (point.rate, *slopes))  # as many digits as θ
+    moves = [
+        f"− {rate} × " + (f"({t})" if g < 0 else t) for g, t in zip(slopes, texts, strict=True)
+    ]
     fields = (
         _names(lesson),
         Field("θ", theta, tip="The parameter now, for the features as the descent sees them"),

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.solvers.descent_rows import Lines, update_in_turn
+from linreg_gui.solvers.descent_rows import Lines, sum_of_starts, update_in_turn
 from linreg_gui.solvers.descent_run import Plan, Point, Run, Schedule, Status, Terrain
 
 _RUNAWAY = 1e8  # a cost so many times that at the start is not coming back
 _MOST_NAMED_ROWS = 256
+_MANY_ROWS = 50_000
 
 
 def descend(
@@ -132,9 +135,12 @@ def _row_by_row(gauge: _Gauge, plan: Plan, lines: Lines) -> Iterator[Point]:
         for _ in range(min(length, plan.epochs - walker.epoch)):
             yield from walker.one_epoch()
         end = gauge.point(walker.step, walker.theta, walker.rate)
+        if not decaying:
+            yield end
+            return
         steps = walker.step - first
         average = gauge.point(walker.step, walker.total / steps, walker.rate, steps)
-        noisy = decaying and average.cost < end.cost
+        noisy = average.cost < end.cost
         if walker.epoch == plan.epochs or (noisy and average.gap <= plan.aim):
             yield from (end, average) if noisy else (end,)
             return
@@ -149,19 +155,32 @@ def _first_stage(terrain: Terrain, plan: Plan) -> int:
     return math.ceil(min(epochs, plan.epochs / 8))
 
 
+def _orders(plan: Plan, rows: int) -> Iterator[Ints]:
+    """The order of the rows in each epoch. A long table's next is shuffled on another core."""
+    shuffled = partial(np.random.default_rng(plan.seed).permutation, rows)
+    while not plan.shuffle or rows < _MANY_ROWS:
+        yield shuffled() if plan.shuffle else np.arange(rows)
+    with ThreadPoolExecutor(1) as pool:
+        order = shuffled()
+        for _ in range(plan.epochs - 1):
+            coming = pool.submit(shuffled)
+            yield order
+            order = coming.result()
+    yield order
+
+
 class _Walker:
-    """Takes the steps of mini-batch and stochastic descent, and sums θ over them."""
+    """Takes the steps of mini-batch and stochastic descent, and sums θ for an average."""
 
     def __init__(self, gauge: _Gauge, plan: Plan, lines: Lines) -> None:
         self.theta, self.rate, self.total = plan.start, plan.rate, np.zeros_like(plan.start)
         self.step = self.epoch = self._kept = 0
         self._gauge, self._plan, self._lines = gauge, plan, lines
-        self._random = np.random.default_rng(plan.seed)
+        self._orders = _orders(plan, gauge.terrain.rows)
 
     def one_epoch(self) -> Iterator[Point]:
         plan, rows = self._plan, self._gauge.terrain.rows
-        order = self._random.permutation(rows) if plan.shuffle else np.arange(rows)
-        size, done = plan.batch_size, 0
+        order, size, done = next(self._orders), plan.batch_size, 0
         while done < rows:
             if self.step == self._kept:
                 yield self._point(order[done : done + size])
@@ -188,12 +207,13 @@ class _Walker:
         progress.check()
         size = min(self._plan.batch_size, len(positions))
         rate = self._rate_for(size)
+        theta = self.theta
         if size > self._lines.piece:
-            theta, total = (
-                self.theta - rate * self._lines.gradient(self.theta, positions),
-                self.theta,
-            )
+            self.theta = theta - rate * self._lines.gradient(theta, positions)
+            self.total += theta
         else:
-            theta, total = update_in_turn(self._lines.take(positions), self.theta, rate, size)
-        self.theta, self.total = theta, self.total + total
+            lines = self._lines.take(positions)
+            self.theta, pulls = update_in_turn(lines, theta, rate, size)
+            if self._plan.schedule is Schedule.DECAYING:
+                self.total += sum_of_starts(lines, theta, pulls, size)
         self.step += len(positions) // size

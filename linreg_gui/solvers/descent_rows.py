@@ -31,7 +31,7 @@ class Lines:
     def width(self) -> int:
         return len(self.scaling.kept)
 
-    @property
+    @cached_property
     def piece(self) -> int:
         """How many lines to work on at a time. Building them has a cost for each column."""
         return max(
@@ -56,7 +56,7 @@ class Lines:
         for start in range(0, len(positions), self.piece):
             progress.check()
             lines = self.take(positions[start : start + self.piece])
-            total += (lines @ extended) @ lines
+            total += lines.dot(extended).dot(lines)
         return total[:-1] / len(positions)
 
     def measure(self, theta: Floats) -> tuple[float, Floats]:
@@ -65,9 +65,10 @@ class Lines:
             return self._measure_unbuilt(theta)
         squares, total, extended = 0.0, np.zeros(self.width + 1), np.append(theta, -1)
         for lines in self.pieces():
-            errors = lines @ extended
+            progress.check()
+            errors = lines.dot(extended)  # `@` would keep the GIL, as its result is so short
             squares += errors @ errors
-            total += errors @ lines
+            total += errors.dot(lines)
         return float(squares) / (2 * len(self.y)), total[:-1] / len(self.y)
 
     def squared_lengths(self) -> tuple[float, float]:
@@ -108,19 +109,21 @@ class Lines:
 def update_in_turn(lines: Floats, theta: Floats, rate: float, size: int) -> tuple[Floats, Floats]:
     """θ := θ − rate F'(Fθ − y)/size, for each `size` lines in turn.
 
-    Returns the last θ, and the sum of the θ that the steps started from.
+    Returns the last θ, and each row's pull: its error at its turn, times the rate over the size.
     """
-    count, features = len(lines) // size, lines[:, :-1]
     if size == 1:
-        last, pulls = _one_by_one(features, lines[:, -1], theta, rate)
-    else:
-        last, pulls = _batch_by_batch(lines.reshape(count, size, -1), theta, rate / size)
+        return _one_by_one(lines[:, :-1], lines[:, -1], theta, rate)
+    return _batch_by_batch(lines.reshape(len(lines) // size, size, -1), theta, rate / size)
+
+
+def sum_of_starts(lines: Floats, theta: Floats, pulls: Floats, size: int) -> Floats:
+    """The sum of the θ that those steps started from."""
+    count = len(lines) // size
     later_steps = np.arange(count - 1.0, -1, -1).repeat(size)
-    return last, count * theta - ((pulls * later_steps) @ lines)[:-1]
+    return count * theta - ((pulls * later_steps) @ lines)[:-1]
 
 
 def _batch_by_batch(batches: Floats, theta: Floats, rate: float) -> tuple[Floats, Floats]:
-    """The last θ, and each row's pull: its error at its turn, times the rate."""
     extended, errors = np.append(theta, -1), np.empty(batches.shape[:2])
     for batch, met in zip(batches, errors, strict=True):
         extended -= rate * batch.dot(extended, met).dot(batch)
@@ -129,7 +132,7 @@ def _batch_by_batch(batches: Floats, theta: Floats, rate: float) -> tuple[Floats
 
 
 def _one_by_one(features: Floats, y: Floats, theta: Floats, rate: float) -> tuple[Floats, Floats]:
-    """The same for single rows, with LAPACK running the loop.
+    """Steps on single rows, with LAPACK running the loop.
 
     For each row i in turn, dormrz does c := c − τ v v'c, where v is 1 at i and ends with the
     row f. With c = [−y, θ], v'c is that row's error f'θ − y, so with the rate as τ this is the

@@ -38,9 +38,9 @@ def outcome(run: Run, spec: ModelSpec) -> Outcome:
 def gap_text(gap: float) -> str:
     if gap == 0:
         return "no more than rounding"
-    if gap >= 0.995:
+    if gap >= 1.05:
         return f"{two_digits(gap):,.10g} times the typical error"
-    share = f"{gap * 100:.2g}%" if gap > 1e-6 else f"{gap:.0e}"
+    share = f"{two_digits(gap * 100):g}%" if gap > 1e-6 else f"{gap:.0e}"
     return f"{share} of the typical error"
 
 

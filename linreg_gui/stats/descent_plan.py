@@ -55,16 +55,16 @@ def make_plan(terrain: Terrain, lines: Lines, spec: ModelSpec) -> Plan:
     options, size = spec.descent, _batch_size(spec, terrain.rows)
     steps, chosen = -(-terrain.rows // size), options.learning_rate is None
     rate, limit = _batch_rates(terrain) if steps == 1 else _row_rates(terrain, lines, size)
-    schedule = _schedule(terrain, options, steps)
+    rate, schedule = options.learning_rate or two_digits(rate), _schedule(terrain, options, steps)
     aim, tolerance = _gaps(terrain, options, noisy=steps > 1)
     return Plan(
         start=_start(terrain, spec),
-        rate=options.learning_rate or two_digits(rate),
+        rate=rate,
         limit=limit,
         schedule=schedule,
         batch_size=size,
         steps_per_epoch=steps,
-        epochs=options.epochs or _most_epochs(terrain, lines, schedule, steps, chosen),
+        epochs=options.epochs or _most_epochs(terrain, lines, schedule, steps, rate, chosen),
         aim=aim,
         tolerance=tolerance,
         shuffle=options.shuffle,
@@ -140,13 +140,15 @@ def _gaps(terrain: Terrain, options: DescentOptions, noisy: bool) -> tuple[float
 
 
 def _most_epochs(
-    terrain: Terrain, lines: Lines, schedule: Schedule, steps: int, chosen: bool
+    terrain: Terrain, lines: Lines, schedule: Schedule, steps: int, rate: float, chosen: bool
 ) -> int:
     """As many as could help, within seconds for a small problem and minutes for a vast one."""
     width = lines.width
     if steps > 1 or schedule is Schedule.DECAYING:
         affordable = 4e8 // (terrain.rows * max(width, 20) + 8000)
-        settles = schedule is Schedule.DECAYING  # a constant rate's noise never dies down
+        # A constant rate's noise never dies down, and a long narrow valley is never crossed.
+        crosses = terrain.gentlest is None or rate * terrain.gentlest * steps * affordable > 0.1
+        settles = schedule is Schedule.DECAYING and crosses
         return int(max(affordable, 40) if settles else np.clip(affordable // 10, 5, 1000))
     if terrain.gentlest is not None:
         return MOST_EPOCHS if chosen else 100_000

@@ -83,6 +83,22 @@ def test_a_given_rate_is_followed_step_for_step(
         np.testing.assert_allclose(written, path[point.step + 1], rtol=1e-10, atol=1e-14)
 
 
+def test_a_long_table_is_shuffled_ahead_in_the_same_orders():
+    columns = table(60_000)
+    options = {"learning_rate": 0.004, "epochs": 3, "batch_size": 500, "scaling": False}
+    found = descended(columns, Method.MINI_BATCH, seed=7, **options)
+    ones, random = np.ones(60_000), np.random.default_rng(7)
+    path = textbook(design(columns), columns["y"], ones, 0.004, 3, 500, random)
+    np.testing.assert_allclose(found.model.estimates, path[-1], rtol=1e-10)
+
+
+def test_a_valley_that_could_never_be_crossed_is_given_up_early():
+    columns = table(40)
+    found = descended(columns | {"a": columns["a"] * 1e5}, Method.STOCHASTIC, scaling=False)
+    assert (found.details.status, found.details.epochs) == (Status.LIMIT, 1000)
+    assert "very different scales" in found.remarks[0]
+
+
 @pytest.mark.parametrize("share", [0.002, 0.9999])
 def test_steps_that_are_not_kept_are_still_taken(share):
     columns = table()

@@ -266,3 +266,11 @@ def test_a_very_wide_model_leaves_out_the_map_and_says_so(opened, monkeypatch):
     assert "The cost map is left out" in shown_text(tab)
     assert "estimated" in shown_text(tab)
     assert layers(tab.pane.views.cost, Line)
+
+
+def test_a_diverged_run_stands_where_its_overshoot_can_still_be_seen(opened):
+    tab = opened()
+    type_into(tab, "Learning rate", "2.3")
+    run, views = run_of(tab), tab.pane.views
+    shown = views.lesson.point(views.transport.position)
+    assert run.points[0].cost < shown.cost <= views.cost.figure.frame[1][1] < run.last.cost

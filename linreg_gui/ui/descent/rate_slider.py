@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider
 
 from linreg_gui.present.format import brief
@@ -69,7 +69,7 @@ class RateSlider(QSlider):
         middle, enabled = _KNOB + 1, self.isEnabled()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(self._zone_font())
+            painter.setFont(small_font())
             for (word, tone), low, high in zip(_ZONES, _EDGES, _EDGES[1:], strict=False):
                 left, width = self._across(low), self._across(high) - self._across(low)
                 shade = tone if enabled else "faint"
@@ -78,17 +78,11 @@ class RateSlider(QSlider):
                 below = QRectF(
                     left - _KNOB, 2 * _KNOB, width + 2 * _KNOB, self.height() - 2 * _KNOB
                 )
-                painter.drawText(below, Qt.AlignmentFlag.AlignCenter, word)
+                if painter.fontMetrics().horizontalAdvance(word) <= below.width():
+                    painter.drawText(below, Qt.AlignmentFlag.AlignCenter, word)
             painter.setPen(QPen(colour("text" if self.hasFocus() else "surface"), 1.5))
             painter.setBrush(colour("accent" if enabled else "outline"))
             painter.drawEllipse(QPointF(self._across(self.value()), middle), _KNOB, _KNOB)
-
-    def _zone_font(self) -> QFont:
-        """Small enough for the words to stay apart, where large text has squeezed the bar."""
-        font, room = small_font(), self._across(_EDGES[-1]) - self._across(_EDGES[-2]) + _KNOB
-        share = room / QFontMetrics(font).horizontalAdvance(_ZONES[-1][0])
-        font.setPointSizeF(font.pointSizeF() * min(max(share, 0.1), 1))
-        return font
 
     def _rate(self, value: int) -> float:
         return two_digits(float(np.exp(np.interp(value, _EDGES, self._logs))))

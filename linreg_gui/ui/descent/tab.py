@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import msgspec
@@ -112,10 +112,10 @@ class DescentTab(QWidget):
 class _Pane(FitPane[Shown]):
     def __init__(self, session: Session, tab: DescentTab) -> None:
         super().__init__(session, "Descending")
-        self._tab, self.banner, self.views = tab, Banner(), Views(session, self._start_from)
-        layout = column(self.banner, self.views, spacing=4)
-        layout.setStretch(1, 1)
-        self.body.setLayout(layout)
+        self._tab, self.banner = tab, Banner()
+        self._layout = column(self.banner, spacing=4)
+        self.body.setLayout(self._layout)
+        QTimer.singleShot(0, self, lambda: self.views)
         self._live: Underway | None = None  # a run that has not ended
         self._excerpt: Excerpt | None = None  # of its rows
         self._play_next = False
@@ -124,6 +124,13 @@ class _Pane(FitPane[Shown]):
         self._timer.timeout.connect(self._draw_live)
         session.iterated.connect(self._note)
         self.lane.iterated.connect(self._note)
+
+    @cached_property
+    def views(self) -> Views:
+        """Built in a turn of its own, so that the window is never held for long."""
+        views = Views(self.session, self._start_from)
+        self._layout.addWidget(views, 1)
+        return views
 
     def job(self, fit: Fit) -> Callable[[], Shown]:
         run = fit.details if isinstance(fit.details, Run) else None

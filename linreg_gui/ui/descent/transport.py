@@ -48,12 +48,12 @@ class Transport(QWidget):
     def position(self) -> int:
         return self._scrubber.value()
 
-    def show_end(self, count: int) -> None:
-        """Stand at the last of so many positions, without a signal."""
+    def stand(self, position: int, count: int) -> None:
+        """At one of so many positions, without a signal."""
         self.pause()
         self._scrubber.blockSignals(True)
         self._scrubber.setRange(0, count - 1)
-        self._scrubber.setValue(count - 1)
+        self._scrubber.setValue(position)
         self._scrubber.blockSignals(False)
 
     def play(self) -> None:

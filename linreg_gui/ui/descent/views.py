@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QLayout, QSplitter, QWidget
 
 from linreg_gui.arrays import Floats
-from linreg_gui.present.descent_curves import CostCurve, CostScale, Traces
+from linreg_gui.present.descent_curves import CostCurve, CostScale, Traces, in_sight
 from linreg_gui.present.descent_data import DataView, Excerpt
 from linreg_gui.present.descent_lesson import Lesson
 from linreg_gui.present.descent_map import ContourMap, Held, Parabola
 from linreg_gui.present.descent_words import Update, position_text, update_at, update_for_probe
 from linreg_gui.solvers.descent_bowl import MAX_AXES_WIDTH
-from linreg_gui.ui.controls import ElidedLabel, Placeholder
+from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.descent.transport import Transport
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
@@ -46,9 +46,10 @@ class Views(QWidget):
         bottom.setSizes([5500, 4500])
         top.setSizes([5500, 4500])
         right = _split(Qt.Orientation.Vertical, top, bottom)
-        whole = _split(Qt.Orientation.Horizontal, self._make_map(), right)
+        self._map_side, self._no_map = self._make_map(), text_label(_NO_MAP, "small", wrap=True)
+        whole = _split(Qt.Orientation.Horizontal, self._map_side, right)
         whole.setSizes([3300, 6700])
-        layout = column(whole, row(self.transport, self._scale), spacing=4)
+        layout = column(whole, self._no_map, row(self.transport, self._scale), spacing=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.transport.moved.connect(self._leave_probe)
@@ -64,9 +65,10 @@ class Views(QWidget):
         self._across.offer(names, pair[0])
         self._up.offer(names, pair[1])
         self._pickers.setVisible(len(names) > 2)
-        self.map.setVisible(mapped)
+        self._map_side.setVisible(mapped)
         self._no_map.setVisible(not mapped)
-        self.transport.show_end(len(lesson.timeline))
+        count = len(lesson.timeline)  # the end of a run that diverged is far out of every view
+        self.transport.stand((count if lesson.racing else in_sight(lesson.tracks[0])) - 1, count)
         self._rebuild()
 
     def _make_map(self) -> QWidget:
@@ -81,11 +83,9 @@ class Views(QWidget):
                 row(self._across, self._up, spacing=4), self._held, spacing=4, margins=(8, 0, 8, 2)
             )
         )
-        self._no_map = Placeholder()
-        self._no_map.say(_NO_MAP)
         self._caption = text_label(role="small", wrap=True)
         self._caption.setContentsMargins(8, 0, 8, 4)
-        layout = column(self.map, self._no_map, self._caption, self._pickers, spacing=0)
+        layout = column(self.map, self._caption, self._pickers, spacing=0)
         layout.setStretch(0, 1)
         return _boxed(layout)
 
