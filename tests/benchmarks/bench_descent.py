@@ -9,6 +9,7 @@ import time
 
 import numpy as np
 from sklearn.linear_model import SGDRegressor
+from threadpoolctl import threadpool_limits
 
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method
@@ -16,17 +17,18 @@ from linreg_gui.solvers.descent import descend
 from linreg_gui.stats.descent_fit import yardstick
 from linreg_gui.stats.descent_plan import make_plan, survey
 from linreg_gui.stats.problem import prepare
-from tests.benchmarks.measuring import seconds
+from tests.benchmarks.measuring import compared, heading, seconds
+from tests.benchmarks.tables import standard
 from tests.ui.driving import choose, click, control, project_of, settle
 
 RATE = 0.001  # so small that no run ends early
 
 
 def table(rows, width):
-    random = np.random.default_rng(0)
-    columns = random.normal(size=(width, rows))
-    y = random.normal(size=width) @ columns + random.normal(size=rows)
-    return columns.T, y, {"y": y} | {f"x{k}": x for k, x in enumerate(columns)}
+    """The standard table without its category, as a matrix too."""
+    columns = standard(rows, width)
+    del columns["g"]
+    return np.column_stack([columns[f"x{k + 1}"] for k in range(width)]), columns["y"], columns
 
 
 def project(columns, method, epochs):
@@ -40,6 +42,7 @@ def textbook(x, y, steps):
         theta -= RATE * x.T.dot(x @ theta - y) / len(y)
 
 
+@threadpool_limits.wrap(limits=1)
 def without_set_up(asked):
     """The seconds that the steps themselves take."""
     problem = prepare(asked.dataset, asked.spec)
@@ -47,28 +50,33 @@ def without_set_up(asked):
     return seconds(descend, terrain, make_plan(terrain, lines, asked.spec), lines)
 
 
-def line(job, ours, peer, theirs):
-    print(f"| {job} | {ours:.3g} | {peer} | {theirs:.3g} | {theirs / ours:,.1f} |")
+@threadpool_limits.wrap(limits=1)  # as the program runs
+def with_set_up(asked):
+    return seconds(asked.fit)
+
+
+def microseconds(value):
+    return f"{value * 1e6:,.0f} µs"
 
 
 def solvers():
     x, y, columns = table(1_000_000, 20)
-    x = np.ascontiguousarray(x)
     step = seconds(textbook, np.column_stack([np.ones(len(y)), x]), y, 20) / 20
     for rows in 1_000, 1_000_000:
         some = {name: values[:rows] for name, values in columns.items()}
         ours = without_set_up(project(some, Method.BATCH, 250)) / 250  # each one is taken and kept
         theirs = seconds(textbook, x[:rows], y[:rows], 20) / 20
-        line(f"One batch step, {rows:,} × 20", ours, "textbook loop", theirs)
-    ours = seconds(project(columns, Method.BATCH, 1000).fit)
-    line("1,000 batch steps with set-up", ours, "textbook loop (20 steps × 50)", 1000 * step)
+        compared(f"One batch step, {rows:,} × 20", ours, "textbook loop", theirs, microseconds)
+    ours = with_set_up(project(columns, Method.BATCH, 1000))
+    compared("1,000 batch steps with set-up", ours, "textbook loop (20 steps × 50)", 1000 * step)
     peer = SGDRegressor(penalty=None, learning_rate="constant", eta0=RATE, max_iter=5, tol=None)
     theirs, five = seconds(peer.fit, x, y), project(columns, Method.STOCHASTIC, 5)
-    line("One stochastic epoch, of five", without_set_up(five) / 5, "SGDRegressor", theirs / 5)
-    line("Five stochastic epochs with set-up", seconds(five.fit), "SGDRegressor", theirs)
+    compared("One stochastic epoch, of five", without_set_up(five) / 5, "SGDRegressor", theirs / 5)
+    compared("Five stochastic epochs with set-up", with_set_up(five), "SGDRegressor", theirs)
     return columns
 
 
+@threadpool_limits.wrap(limits=1)
 def playback(columns):
     if sys.platform == "linux":
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -90,7 +98,7 @@ def playback(columns):
         for position in np.linspace(0, scrubber.maximum(), 60).astype(int).tolist():
             scrubber.setValue(position)
             application.processEvents()
-        line(f"One frame, {name}", (time.perf_counter() - start) / 60, "30 a second", 1 / 30)
+        compared(f"One frame, {name}", (time.perf_counter() - start) / 60, "30 a second", 1 / 30)
 
     frames("batch")
     click(tab, "Stochastic")
@@ -100,16 +108,16 @@ def playback(columns):
     jobs.stop()
 
 
+@threadpool_limits.wrap(limits=1)
 def wide():
-    asked = project_of(table(20_000, 12_000)[2], "y ~ .", method=Method.BATCH)
+    asked = project_of(standard(20_000, 12_000), "y ~ .", method=Method.BATCH)
     start = time.perf_counter()
     ending = asked.fit().remarks[0]
     print(f"\n20,000 × 12,000 took {time.perf_counter() - start:.0f} s. {ending}")
 
 
 if __name__ == "__main__":
-    print("| Job, at 1,000,000 × 20 unless stated | Linreg (s) | Against | Its time (s) | Ratio |")
-    print("|---|--:|---|--:|--:|")
+    heading("Job, at 1,000,000 × 20 unless stated", "Linreg", "Peer", "Its time", "Ratio")
     playback(solvers())
     if "wide" in sys.argv:
         wide()

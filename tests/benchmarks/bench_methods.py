@@ -13,6 +13,7 @@ import statsmodels.api as sm
 from sklearn.linear_model import ElasticNetCV, LassoCV, LinearRegression, RidgeCV
 from sklearn.model_selection import cross_val_predict
 from sklearn.preprocessing import scale
+from threadpoolctl import threadpool_limits
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.formula_parser import parse_formula
@@ -61,7 +62,8 @@ def main(words):
         for method, (name, peer) in PEERS.items():
             job = f"{'10-fold error' if method is Method.NORMAL else method}, {rows:,} × {width:,}"
             if all(word in job for word in words) and (width < rows or method.penalised):
-                mine = seconds(ours, dataset, ModelSpec(formula, method))
+                with threadpool_limits(1):  # as the program runs
+                    mine = seconds(ours, dataset, ModelSpec(formula, method))
                 compared(job, mine, name, seconds(peer, x, y))
 
 

@@ -10,6 +10,7 @@ import time
 import tracemalloc
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from linreg_gui.advice.review import review
 from tests.advice.simulation import ASSUMPTIONS, FORMULA, after, by_check, fitted, table
@@ -67,6 +68,7 @@ def calibration():
             yield name, n, "any of the four says problem", outcomes, 0, 0
 
 
+@threadpool_limits.wrap(limits=1)
 def print_calibration():
     heading("Table", "Rows", "Counted", "Sets", "Share", "Target")
     met = True
@@ -96,6 +98,7 @@ def peer_checks(columns):
     return time.perf_counter() - start
 
 
+@threadpool_limits.wrap(limits=1)  # as the program runs
 def our_checks(columns):
     result = fitted(columns, "y ~ .")
     start = time.perf_counter()
