@@ -7,9 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.data.dates import date_form
-from linreg_gui.data.kinds import is_value
-from linreg_gui.data.shapes import rough_form
+from linreg_gui.data.kinds import is_date, is_value
 
 _QUOTED = r'"(?:[^"]|"")*"(?=[ \t]|$)'
 WORD = re.compile(rf"{_QUOTED}|[^ \t]+")
@@ -90,7 +88,8 @@ def find_alignment(lines: list[str]) -> Alignment:
     if len(spans) < usual and {counts[at] for at in data} == {usual} and not _has_names(body):
         return Alignment(usual)
     header = lines[data[0] - 1] if data[0] else ""
-    if len(WORD.findall(header)) != len(spans):
+    row_names = not header[: spans[0][1]].strip()  # R and pandas give them no name
+    if len(WORD.findall(header)) + row_names != len(spans):
         spans = _joined(spans, body)
     inner = any(len(WORD.findall(line[a:b])) > 1 for line in body for a, b in spans)
     spans = _with_empty_columns(spans, header)
@@ -119,7 +118,7 @@ def _joined(spans: list[Span], lines: list[str]) -> list[Span]:
         pairs = [(first, second) for first, second in pairs if second]
         tight = left == end + 1 and all(first[-1:].strip() for first, _ in pairs)
         apart = all(is_value(second) for _, second in pairs) or all(
-            is_value(first.strip()) and not date_form(rough_form(first)) for first, _ in pairs
+            is_value(first.strip()) and not is_date(first) for first, _ in pairs
         )
         joined[-1:] = [(start, right)] if tight and not apart else [(start, end), (left, right)]
     return joined

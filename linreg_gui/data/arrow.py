@@ -103,6 +103,11 @@ def among(texts: pa.Array, others: Iterable[str]) -> Bools:
     return to_numpy(pc.is_in(texts, strings(list(others))))
 
 
+def matches(texts: pa.Array, pattern: str) -> Bools:
+    """Whether the pattern is found in each text, in any letter case."""
+    return to_numpy(pc.match_substring_regex(texts, pattern, ignore_case=True))
+
+
 def nulled(texts: pa.Array, nulls: Bools) -> pa.Array:
     """The same texts, uncopied, with these made null."""
     if not nulls.any():

@@ -61,6 +61,12 @@ def as_numbers(
         attempt.label = unit
         text = f"“{name}” was read as numbers, without the “{unit}” in its cells."
         attempt.notes.append(kind_note(text, name, Kind.CATEGORY, context.options))
+    if len(others) == 0 and numerals.may_be_codes(shapes):
+        text = f"In “{name}”, cells like 2E3 were read as numbers (2000), but may be codes."
+        note = kind_note(text, name, Kind.CATEGORY, context.options)
+        attempt.notes.append(replace(note, ambiguous=True))
+    if any(numerals.CITATION.search(shape.form) for shape in shapes):
+        attempt.notes.append(Note(f"In “{name}”, footnote marks such as [1] were ignored.", name))
     return attempt
 
 
@@ -152,31 +158,62 @@ def _mark_note(name: str, text: str, mark: str, ambiguous: bool, options: ReadOp
 
 def as_dates(name: str, shapes: list[Shape], count: int, context: Context) -> Attempt:
     forms = {shape.form: form for shape in shapes if (form := dates.date_form(shape.form))}
-    asked = context.options.day_first
-    attempt = Attempt(Kind.DATE, dates.days_of(shapes, count, day_first=asked is not False))
-    if asked is None and any(form.either_order for form in forms.values()):
+    options = context.options
+    attempt = Attempt(
+        Kind.DATE, dates.days_of(shapes, count, day_first=options.day_first is not False)
+    )
+    if options.day_first is None and any(form.either_order for form in forms.values()):
         _choose_order(name, attempt, dates.days_of(shapes, count, day_first=False), forms, context)
     if any(form.short_year for form in forms.values()):
-        first = 1900 + dates.CENTURY_TURN
-        text = (
-            f"In “{name}”, the last part of each date was read as a year, {first} to {first + 99}."
-        )
-        doubt = any(f.either_order for f in forms.values()) and _year_may_lead(shapes, attempt)
-        text += " The year may come first instead; if so, write it in full." * doubt
-        attempt.notes.append(Note(text, name, ambiguous=doubt))
+        leading = dates.days_of(shapes, count, day_first=True, year_first=True)
+        attempt = _place_year(name, attempt, leading, options)
     if any("zone_hour" in form.fields for form in forms.values()):
         attempt.notes.append(Note(f"The times in “{name}” were converted to UTC.", name))
     return attempt
 
 
-def _year_may_lead(shapes: list[Shape], attempt: Attempt) -> bool:
-    """As in 24/03/01, 24/03/02, where the last part changes more often than the first."""
-    padded = [shape.digits for shape in shapes if shape.digits.shape[1] >= 6]
-    if not padded or attempt.day_first is False:
-        return False
-    digits = np.concatenate([some[:1000, :6] for some in padded])
-    firsts, lasts = (len(np.unique(digits[:, at : at + 2], axis=0)) for at in (0, 4))
-    return firsts < lasts
+def _place_year(name: str, last: Attempt, leading: Floats, options: ReadOptions) -> Attempt:
+    """24/03/01 is in 2001 or in 2024. `leading` has the dates with their first part as the year."""
+    ours, theirs = (days[~np.isnan(days)] for days in (last.values, leading))
+    possible = len(theirs) >= len(ours) and not np.array_equal(ours, theirs)
+    # Dates that lie close together are likelier than the same dates spread over decades.
+    doubt = possible and bool(len(theirs) > len(ours) or np.ptp(theirs) < np.ptp(ours))
+    first = options.year_first
+    if first is None:
+        first = doubt and options.day_first is None and _year_leads(ours, theirs)
+    attempt = Attempt(Kind.DATE, leading) if first else last
+    century = 1900 + dates.CENTURY_TURN
+    text = (
+        f"In “{name}”, the {'first' if first else 'last'} part of each date was read as a year, "
+        f"{century} to {century + 99}."
+    )
+    doubt = doubt and options.year_first is None
+    note = Note(text + " The file is ambiguous here." * doubt, name, ambiguous=doubt)
+    if doubt or first:
+        label = f"Read the year {'last' if first else 'first'}"
+        note = replace(note, other_label=label, other=replace(options, year_first=not first))
+    attempt.notes.append(note)
+    return attempt
+
+
+def _year_leads(last: Floats, leading: Floats) -> bool:
+    if len(leading) > len(last):
+        return 10 * len(last) < 9 * len(leading)  # and not for the sake of one slip
+    # A yearly series, such as 31/12/19, 31/12/20, is dated at the start or end of a month.
+    days = last.astype("datetime64[D]")
+    at_turn = (days - 1).astype("datetime64[M]") != (days + 1).astype("datetime64[M]")
+    return len(last) > 2 and _in_order(leading) and not at_turn.all()
+
+
+def _in_order(days: Floats) -> bool:
+    steps = np.diff(days[~np.isnan(days)])
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _largest_jump(days: Floats) -> float:
+    """As a multiple of the usual step."""
+    steps = np.diff(np.unique(np.floor(days[~np.isnan(days)])))
+    return float(steps.max() / np.median(steps)) if len(steps) else 1.0
 
 
 def _choose_order(
@@ -212,9 +249,11 @@ def _likely_day_first(
 ) -> bool:
     if context.separator == ";" or context.decimals[","] or any("." in f[:3] for f in forms):
         return True
-    steps = [np.diff(days[~np.isnan(days)]) for days in (straight, swapped)]
-    in_order = [bool((step >= 0).all() or (step <= 0).all()) for step in steps]
-    if in_order[0] != in_order[1]:
-        return in_order[0]
+    if _in_order(straight) != _in_order(swapped):
+        return _in_order(straight)
+    # The first of each month is likelier than the first twelve days of each January.
+    jumps = [_largest_jump(days) for days in (straight, swapped)]
+    if _in_order(straight) and min(jumps) < 1.2 and max(jumps) > 20:
+        return jumps[0] < jumps[1]
     # American programs write 3/7/2024 and "PM"; others write 07/03/2024.
     return not any(form.half or re.match(r"9\D|\d+\D9\D", text) for text, form in forms.items())

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,7 @@ from linreg_gui.data import arrow
 from linreg_gui.data.spelling import number_texts
 
 PADDING = " \t\r\n\0\x0b\x0c\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+_SAMPLE = 4096
 NO_TEXTS = arrow.strings([])
 NO_ROWS = np.empty(0, np.int64)
 
@@ -33,11 +36,25 @@ class Cells:
         """The rows of the chosen texts."""
         return np.flatnonzero(chosen) if self.numbers is None else self.rows[chosen]
 
+    @cached_property
+    def coded(self) -> tuple[Ints, pa.Array]:
+        """Each text as a place among spellings, which are distinct unless few texts repeat."""
+        sample = arrow.take(self.texts, np.arange(0, len(self.texts), len(self) // _SAMPLE + 1))
+        if 20 * len(pc.unique(sample)) >= 19 * len(sample):  # hashing them all would gain nothing
+            return np.arange(len(self.texts), dtype=np.int32), self.texts
+        encoded = self.texts.dictionary_encode()
+        return arrow.to_numpy(encoded.indices), encoded.dictionary
+
+    def where(self, test: Callable[[pa.Array], Bools]) -> Bools:
+        """Which texts pass the test, which sees a repeated text only once."""
+        codes, spellings = self.coded
+        passed = test(spellings)
+        return passed[codes] if passed.any() else np.zeros(len(codes), bool)
+
     def matching(self, pattern: str) -> Ints:
         if len(self.texts) == 0:
             return NO_ROWS
-        found = pc.match_substring_regex(self.texts, pattern, ignore_case=True)
-        return self.text_rows(arrow.to_numpy(found))
+        return self.text_rows(self.where(lambda texts: arrow.matches(texts, pattern)))
 
     def empty(self) -> Bools:
         if self.numbers is None:
@@ -53,8 +70,8 @@ class Cells:
         texts = number_texts(self.numbers[rows])
         return pc.coalesce(texts, arrow.scattered(self.texts, self.rows, rows), arrow.string(""))
 
-    def all_texts(self) -> pa.Array:
-        return self.texts if self.numbers is None else self.at(np.arange(len(self)))
+    def as_texts(self) -> Cells:
+        return self if self.numbers is None else Cells(self.at(np.arange(len(self))))
 
     def without(self, dropped: Ints) -> Cells:
         """Leave out these rows, which ascend."""

@@ -51,6 +51,10 @@ _FORMS = (
     r"(?P<year>\d{4})[- ]?q(?P<quarter>\d)",
     r"q(?P<quarter>\d)[- /](?P<year>\d{4})",
 )
+_TIMED_FORMS = (
+    *(form + _TIME for form in _FORMS),
+    rf"{_NAME} {_DAY}{_TIME} (?P<year>\d{{4}})",  # as C's ctime writes it
+)
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ def date_form(form: str) -> DateForm | None:
     if not 6 <= len(form) <= 60 or "9" not in form:
         return None
     form = " ".join(form.lower().split())
-    matches = (re.fullmatch(_WEEKDAY + pattern + _TIME, form) for pattern in _FORMS)
+    matches = (re.fullmatch(_WEEKDAY + pattern, form) for pattern in _TIMED_FORMS)
     if not (found := next(filter(None, matches), None)) or re.search(r"(?![09])\d", form):
         return None
     parts = {name: text for name, text in found.groupdict().items() if text}
@@ -94,17 +98,28 @@ def _month(word: str) -> int | None:
     return fits[0] if len(fits) == 1 else None
 
 
-def days_of(shapes: list[Shape], count: int, *, day_first: bool) -> Floats:
+def are_seasons(shapes: list[Shape]) -> bool:
+    """Like 2009-10 and 2010-11, in which the second part is the next year and not a month."""
+    if not all(re.fullmatch(r"9999[-/][09]9", shape.form) for shape in shapes):
+        return False
+    pairs = np.concatenate([shape.digits[:, 2:] for shape in shapes]).astype(np.int16) - ord("0")
+    first, second = (10 * pairs[:, at] + pairs[:, at + 1] for at in (0, 2))
+    return bool(((first + 1) % 100 == second).all() and np.ptp(first))
+
+
+def days_of(
+    shapes: list[Shape], count: int, *, day_first: bool, year_first: bool = False
+) -> Floats:
     """Each text's date, in UTC if it names a time zone. NaN if it is none, like 31 February."""
     days = np.full(count, np.nan)
     for shape in shapes:
         progress.check()
         if form := date_form(shape.form):
-            days[shape.places] = _days(shape, form, day_first)
+            days[shape.places] = _days(shape, form, day_first, year_first)
     return days
 
 
-def _days(shape: Shape, form: DateForm, day_first: bool) -> Floats:
+def _days(shape: Shape, form: DateForm, day_first: bool, year_first: bool) -> Floats:
     def part(name: str, default: int = 0) -> Ints:
         if name not in form.fields:
             return np.full(len(shape.places), default)
@@ -112,7 +127,9 @@ def _days(shape: Shape, form: DateForm, day_first: bool) -> Floats:
         return np.asarray(digits @ 10 ** np.arange(digits.shape[1])[::-1])
 
     year, month, day = part("year"), part("month", form.month), part("day", 1)
-    if form.either_order:
+    if year_first and form.either_order and form.short_year:
+        year, month, day = part("first"), part("next"), year
+    elif form.either_order:
         day, month = (part("first"), part("next"))[:: 1 if day_first else -1]
     if "quarter" in form.fields:
         month = 3 * part("quarter") - 2

@@ -16,6 +16,7 @@ HINT = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _INNER = "\x1f"  # the separator of lines that were rewritten, and of a lone column
 _SNIFFED = 16_000  # characters
 _WRAPPED = r'(?m)^"((?:[^"\r\n]|"")*+)"(?=\r?$)'
+_TRAILING = r"(?m)(?<!;);++(?=\r?$)"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Dialect:
     escape: str = ""
     padded: bool = False  # spaces stand between a separator and a quote
     wrapped: bool = False  # whole lines are in quotes, as Excel saves what it took for one column
+    trailing: bool = False  # semicolons pad every line, as Excel also does to such a column
+    stray: bool = False  # every line is a row, and a quote that it leaves open is only a character
     alignment: Alignment | None = None
 
     @property
@@ -35,9 +38,14 @@ class Dialect:
 
     def standard(self, block: bytes) -> bytes:
         """The block as Arrow's parser needs it."""
+        if self.trailing:
+            block = re.sub(_TRAILING.encode(), b"", block)
+        if self.stray:
+            block = re.sub(_left_open(self.separator).encode(), rb'"""\1"', block)
         if self.wrapped:
             block = re.sub(_WRAPPED.encode(), lambda line: line[1].replace(b'""', b'"'), block)
         if self.alignment:
+            block = block.replace(b'\\"', b'""') if self.escape else block
             return self.alignment.separated(block, _INNER.encode())
         if not self.separator.isascii():
             return block.replace(self.separator.encode(), _INNER.encode())
@@ -54,11 +62,20 @@ def find_dialect(head: str, separator: str | None) -> Dialect:
     _check_is_table(head)
     lines = [line for line in re.split("\r\n|\r|\n", head) if line.strip()]
     lines = [line for line in lines if not line.startswith(("# ", "```"))] or lines or [""]
+    if separator is None and (bare := _without_trailing(lines)):
+        return replace(find_dialect("\n".join(bare), None), trailing=True)
     if separator is None and (inner := _unwrapped(lines)):
         return replace(_sniffed(inner), wrapped=True)
+    lines = _past_preamble(lines)
     dialect = _sniffed(lines) if separator is None else Dialect(_checked(separator))
     if dialect.separator == SPACES:
-        return Dialect(SPACES, alignment=find_alignment(lines))
+        doubled = [line.replace('\\"', '""') for line in lines]  # R writes a quote as \"
+        escape = "\\" * (doubled != lines and not any(line.count('"') % 2 for line in doubled))
+        return Dialect(
+            SPACES, escape=escape, alignment=find_alignment(doubled if escape else lines)
+        )
+    if _has_stray_quotes(lines, dialect.separator):
+        return Dialect(dialect.separator, stray=True)
     mark = re.escape(dialect.separator)
     spaced = re.compile(rf'(?:^|{mark}) +"[^"](?:[^"]|"")*+" *(?:{mark}|$)')
     return replace(dialect, padded=bool(mark) and any(spaced.search(x) for x in lines if ' "' in x))
@@ -82,6 +99,40 @@ def _check_is_table(head: str) -> None:
         raise LinregError(f"It holds {kind}, not rows and columns. Export it as CSV or xlsx.")
 
 
+def _without_trailing(lines: list[str]) -> list[str]:
+    """The lines of a comma-separated file, if they all end in semicolons and have no others."""
+    if not all(line.endswith(";") and "," in line for line in lines):
+        return []
+    bare = [line.rstrip(";") for line in lines]
+    return [] if any(";" in line for line in bare) else bare
+
+
+def _past_preamble(lines: list[str]) -> list[str]:
+    """An instrument's settings may outnumber its readings, whose lines start with a number."""
+    numbered = [bool(re.match(r"\s*-?\d[-\d.:/]*[,;\t ]\s*-?\d", line)) for line in lines]
+    count = sum(numbered)
+    start = numbered.index(True) if count else 0
+    late = count > 2 and 3 * start > len(lines) and 3 * count > 2 * (len(lines) - start)
+    return lines[start - 1 :] if late else lines
+
+
+def _left_open(separator: str) -> str:
+    """A cell that starts with the last quote of its line."""
+    mark = re.escape(separator)
+    return rf'(?m)(?<![^{mark}\n])"([^"{mark}\r\n]*+)(?=[^"\n]*$)'
+
+
+def _has_stray_quotes(lines: list[str], separator: str) -> bool:
+    """As with ditto marks. The lines of a cell with line breaks would not all be whole rows."""
+    odd = [line for line in lines if line.count('"') % 2]
+    if not odd or not separator or not separator.isascii() or odd == lines[-1:]:
+        return False
+    if len({line.count(separator) for line in lines[lines.index(odd[0]) :] + lines[:1]}) > 1:
+        return False
+    opened = all(re.search(_left_open(separator), line) for line in odd)
+    return opened and all(any(map(is_value, line.split(separator))) for line in odd)
+
+
 def _unwrapped(lines: list[str]) -> list[str]:
     """The lines without their outer quotes, if they then all have as many cells as the first."""
     if 3 * sum(bool(re.fullmatch(_WRAPPED, line)) for line in lines[:60]) < len(lines[:60]):
@@ -98,7 +149,7 @@ def _sniffed(lines: list[str]) -> Dialect:
     # Titles are at the top and notes at the bottom, so the middle shows the table best.
     middle = lines[len(lines) // 2 :][:60] if len(lines) > 120 else lines
     middle = [line[: _SNIFFED // 4] for line in middle]
-    present = [mark for mark in ",;\t|" if 3 * sum(mark in line for line in middle) >= len(middle)]
+    present = [mark for mark in ",;\t|│" if 3 * sum(mark in line for line in middle) >= len(middle)]
     if "," in present and _commas_are_decimal(lines[:60], middle, "".join(present[1:])):
         if len(present) > 1 or _is_spaced(middle):
             present.remove(",")

@@ -247,4 +247,14 @@ def _values(column: Column, texts: pa.Array) -> np.ndarray:
     if marks:
         return read(shapes, len(texts), marks)
     plain = [s for s in shapes if "," not in s.form]
-    return read(plain, len(texts), ".")
+    values = read(plain, len(texts), ".")
+    if len(plain) == len(shapes):
+        return values
+    sizes = np.abs(column.values[np.isfinite(column.values) & (column.values != 0)])
+    if len(sizes) == 0:
+        return values
+    # The column's own values settle it, if just one reading is over 100 times off all of them.
+    readings = [read(shapes, len(texts), mark) for mark in ".,"]
+    near = [(abs(r) > sizes.min() / 100) & (abs(r) < sizes.max() * 100) for r in readings]
+    settled = np.isnan(values) & (near[0] != near[1])
+    return np.where(settled, np.where(near[0], *readings), values)

@@ -1,10 +1,10 @@
 """A file's first rows, and what each looks like: a title, names, units or data."""
 
 import re
-from collections import Counter
 from itertools import pairwise
+from statistics import mode
 
-from linreg_gui.data.kinds import is_value
+from linreg_gui.data.kinds import is_date, is_value
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.numerals import KNOWN_UNIT
 from linreg_gui.data.shapes import rough_form
@@ -12,9 +12,14 @@ from linreg_gui.data.shapes import rough_form
 Row = list[str]
 HEAD_ROWS = 600
 JUDGED_COLUMNS = 100
-_RULE = re.compile(r"[-=_:+|~*─ ]*[-=_─]{3}[-=_:+|~*─ ]*|```\w*")
+_RULE = re.compile(r"(?=.*[-=_─═]{3})[-=_:+|~*─-╿ ]+|```\w*")
+_USUAL_NAME = re.compile(
+    r"(?:id|name|subject|sample|patient|participant|animal|country|region|state|city|site|group|"
+    r"treatment|compound|species|gene|item|product|dose|time|year)(?:[ _]?(?:id|name|code|no\.?))?",
+    re.IGNORECASE,
+)
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[^( ]{0,8}[/%°µ²³$€£].{0,8}|(?-i:[#KCFNMA])|"
+    r"[(\[].*[)\]]|<[a-z]{3,4}>|[^( ]{0,8}[/%°µ²³$€£].{0,8}|(?-i:[#KCFNMA]|TS|RN|Smp)|deg ?[cf]|"
     r"(?:in )?(?:units?:?|count|yyyy.*|percent|"
     r"\w*(?:gram|metre|meter|litre|liter|volt)s?|degrees|dollars|euros|pounds|inches|points)",
     re.IGNORECASE,
@@ -47,23 +52,29 @@ class Head:
         self.columns = [at for at, column in enumerate(columns[:JUDGED_COLUMNS]) if any(column)]
         self.judged = [at for at in self.columns if self.numeric[at]]
         self.texts = [at for at in self.columns if not self.numeric[at]]
-        self.usual = max(Counter(self.filled[at] for at in self.body).most_common(1), default=(0,))[
-            0
-        ]
+        self.usual = mode([self.filled[at] for at in self.body] or [0])
+        self._counts: dict[int, tuple[int, int]] = {}
 
     def _is_numeric(self, column: tuple[str, ...]) -> bool:
         cells = [cell for cell in column if cell not in self.marks]
         some = cells[:: max(1, len(cells) // 10)]
         return bool(some) and 2 * sum(map(is_value, some)) >= len(some)
 
+    def _counted(self, at: int) -> tuple[int, int]:
+        if at not in self._counts:
+            row = self.rows[at]
+            others = [row[column] for column in self.judged if not is_value(row[column])]
+            words = sum(cell not in self.marks for cell in others)
+            self._counts[at] = len(self.judged) - len(others), words
+        return self._counts[at]
+
     def values(self, at: int) -> int:
         """How many of the row's cells in number columns are numbers or dates."""
-        return sum(is_value(self.rows[at][column]) for column in self.judged)
+        return self._counted(at)[0]
 
     def words(self, at: int) -> int:
         """How many of them are something else, and no gap."""
-        cells = (self.rows[at][column] for column in self.judged)
-        return sum(cell not in self.marks and not is_value(cell) for cell in cells)
+        return self._counted(at)[1]
 
     def covers(self, at: int) -> bool:
         """Whether the row reaches over the table as a header does, and a title does not."""
@@ -89,6 +100,8 @@ class Head:
 
     def is_units(self, at: int) -> bool:
         row = self.rows[at]
+        if len(self.columns) > 1 and all(row[c] in ("-", "–") for c in self.columns):
+            return True  # none of the columns has a unit
         cells = [row[c] for c in self.judged if row[c] not in self.marks]
         if len(cells) > 2 * cells.count("1"):  # the unit of a ratio
             cells = [cell for cell in cells if cell != "1"]
@@ -109,17 +122,46 @@ class Head:
 
     def is_series(self, at: int) -> bool:
         """Names that are numbers or dates: years, 0 1 2, wavelengths, doses."""
+        rows = [at, *[row for row in self.used if row > at][:5]]
         own, *below = (
             [cell for column in self.judged if is_value(cell := self.rows[row][column])]
-            for row in [at, *[row for row in self.used if row > at][:5]]
+            for row in rows
         )
-        if not _rises(own) or any(
-            _is_series(row) and _is_years(row) == _is_years(own) for row in below
-        ):
+        if len(own) > 1 and below and all(map(is_date, own)) and all(below):
+            return not any(is_date(cell) for cells in below for cell in cells)
+        if not _rises(own) or self._counts_on(rows):
+            return False
+        if any(_USUAL_NAME.fullmatch(self.rows[at][c]) for c in self.texts[:1]):
+            return not self.is_like_data(at)
+        if any(_is_series(row) and _is_years(row) == _is_years(own) for row in below):
             return False
         fractions = [not cell.isdecimal() for cells in below for cell in cells]
         unlike = all(map(str.isdecimal, own)) and len(fractions) > 8 and all(fractions)
         return unlike or _is_series(own)
+
+    def _counts_on(self, rows: list[int]) -> bool:
+        """Whether the first column counts these rows, the first included: 2001, 2002, 2003."""
+        counts = _numbers([self.rows[at][self.columns[0]] for at in rows])
+        return len(counts) > 3 and {b - a for a, b in pairwise(counts)} == {1}
+
+
+def settings_end(rows: list[Row]) -> int:
+    """Where a table of readings starts under pairs like "Gain,5" and a gap, or else 0.
+
+    The pairs may outnumber the readings, so they must be set aside before any column is judged.
+    """
+    settings: Row = []  # their values
+    for at, (row, below) in enumerate(pairwise(rows)):
+        cells = list(filter(None, row))
+        if at and len(cells) > 1 and not any(rows[at - 1][1:]) and is_value(below[0]):
+            words = [not is_value(value) for value in settings if value not in MISSING]
+            # A table of names and scores would have one word only, and at the top.
+            mixed = len(words) > 3 and (not words[0] or 4 * sum(words[1:]) >= len(words))
+            return at if mixed and not any(map(is_value, cells)) else 0
+        if len(cells) > 2 or is_value(row[0]):
+            break
+        settings += cells[1:]
+    return 0
 
 
 def _numbers(cells: Row) -> list[float]:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from linreg_gui.data.head import Head, Row, is_comment, is_rule
+from linreg_gui.data.head import Head, Row, is_comment, is_rule, settings_end
 from linreg_gui.data.kinds import is_value
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.reading import NO_HEADER, Note, ReadOptions, counted, quoted
 from linreg_gui.errors import LinregError
 
 NOTHING_IN_IT = "It is empty: there are no names or values in it."
+_JOINED = Note("The column names were put together from two rows.")
 
 
 @dataclass
@@ -29,7 +30,9 @@ class Layout:
 
 def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     """`rows` are the first rows of the file, trimmed and of one length."""
-    head = Head(rows, options.missing)
+    blank = [""] * len(rows[0]) if rows else []
+    settings = settings_end(rows) if options.header_row is None else 0
+    head = Head([blank] * settings + rows[settings:], options.missing)
     if not head.used:
         raise LinregError(NOTHING_IN_IT)
     covering = [at for at in head.used if head.covers(at)] or head.used
@@ -40,10 +43,10 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
         header = None if options.header_row == NO_HEADER else options.header_row - 1
     else:
         raise LinregError(f"Row {options.header_row} cannot be the header. Choose an earlier one.")
-    blank = [""] * len(rows[0])
     layout = Layout(first, header, blank, blank, head.numeric)
     top = first if header is None else _name_columns(head, layout, header, options)
-    if titles := [" ".join(filter(None, rows[at])) for at in head.used if at < top]:
+    above = (row for row in rows[:top] if any(row) and not is_rule(row))
+    if titles := [" ".join(filter(None, row)) for row in above]:
         text = f"Skipped {counted(len(titles), 'line')} above the table: {quoted(titles, 2)}."
         layout.notes.insert(0, Note(text))
         layout.skipped = True
@@ -96,11 +99,13 @@ def _outranks(head: Head, at: int, upper: int | None) -> bool:
     between = [other for other in head.used if upper < other < at]
     under_names = head.filled[at - 1] and not head.values(at - 1) and len(row) <= len(names)
     sentence = names[0].count(" ") > 2 and len("".join(row)) == len(row)  # above names like t, m
+    if names[0].endswith((":", "=")) and any(map(is_value, names)):  # "Run:,12,Date:,2024-01-02"
+        return True
     if row == names or (under_names and head.is_units(at) and not sentence):
         return False
     if not head.filled[at - 1] or head.is_series(at):
         return not between or head.words(at) > 1 or len(row) > len(names)
-    if len(row) > len(names) or (head.values(upper) and not head.is_series(upper)):
+    if len(row) > len(names) or (any(map(is_value, names)) and not head.is_series(upper)):
         return True
     if between:  # settings such as "Gain,5" have a word where the table has numbers
         return all(not is_value(head.rows[other][head.columns[0]]) for other in between) and (
@@ -118,14 +123,17 @@ def _name_columns(head: Head, layout: Layout, header: int, options: ReadOptions)
     """Fill in the names and labels, and return the first row that they came from."""
     layout.names = list(head.rows[header])
     layout.names[0] = re.sub(r"^# (?=\S+$)", "", layout.names[0])  # as numpy writes a header
+    layout.names = [re.sub(r"^\*\*(.+)\*\*$", r"\1", name) for name in layout.names]  # Markdown
     below = [at for at in head.used if at > header][:4]
     ruled = below and any(map(is_rule, head.rows[header + 1 : below[0]]))
     layout.start = below[0] if ruled else header + 1
     for at in [] if options.keep_all_rows else below:
         row = head.rows[at]
+        if at == header + 1 and _join_lower(head, layout, at):
+            continue
         if not (head.is_units(at) or head.describes(at)):
             break
-        units = [cell.strip("()[]") if cell not in MISSING else "" for cell in row]
+        units = [cell.strip("()[]<>") if cell not in MISSING else "" for cell in row]
         layout.labels = [old or new for old, new in zip(layout.labels, units, strict=True)]
         layout.start, layout.skipped = at + 1, True
         text = f"Row {at + 1} was read as units or descriptions: {quoted(filter(None, row))}."
@@ -137,13 +145,38 @@ def _name_columns(head: Head, layout: Layout, header: int, options: ReadOptions)
     return upper if _join_groups(head, layout, head.rows[upper]) else header
 
 
+def _spread(groups: Row) -> Row:
+    """A merged cell has its text in its first column only."""
+    spread = groups[:1]
+    for cell in groups[1:]:
+        spread.append(cell or spread[-1])
+    return spread
+
+
+def _join_lower(head: Head, layout: Layout, at: int) -> bool:
+    """Use the row below the names where it supplies those that are missing."""
+    row, first = head.rows[at], head.columns[0]
+    supplied = [c for c in head.columns if row[c] not in head.marks and not layout.names[c]]
+    if not supplied or any(map(is_value, row)) or head.is_like_data(at) or head.is_units(at):
+        return False
+    index = head.filled[at] == 1 and supplied == [first]  # as pandas writes an index's name
+    if not index and (head.words(at) < 2 or supplied == [first]):
+        return False
+    groups = _spread(layout.names)
+    layout.names = [
+        f"{group} {cell}".strip() if cell else name
+        for group, name, cell in zip(groups, layout.names, row, strict=True)
+    ]
+    layout.start, layout.skipped = at + 1, True
+    layout.notes.append(_JOINED)
+    return True
+
+
 def _join_groups(head: Head, layout: Layout, groups: Row) -> bool:
     """Use the row above the names where they need it: where they repeat, or are missing."""
     counts = Counter(layout.names)
     first = head.columns[0]
-    spread = groups[:1]
-    for cell in groups[1:]:  # a merged cell has its text in its first column only
-        spread.append(cell or spread[-1])
+    spread = _spread(groups)
     repeated = [c for c, name in enumerate(layout.names) if name and counts[name] > 1]
     unnamed = [c for c in head.columns if not layout.names[c] and groups[c]]
     if not any(groups[first + 1 :]) or not (unnamed or len({spread[c] for c in repeated}) > 1):
@@ -152,7 +185,7 @@ def _join_groups(head: Head, layout: Layout, groups: Row) -> bool:
         f"{spread[c]} {name}".strip() if c in repeated else name or groups[c]
         for c, name in enumerate(layout.names)
     ]
-    layout.notes.append(Note("The column names were put together from two rows."))
+    layout.notes += [_JOINED] * (_JOINED not in layout.notes)
     layout.skipped = True
     return True
 
@@ -163,7 +196,7 @@ def _header_doubts(head: Head, layout: Layout, options: ReadOptions) -> list[Not
         text = f"Row {row} looks like data, not names, so the columns are column1, column2, …"
         other = replace(options, header_row=row)
         return [Note(text, other_label=f"Use row {row} as names", other=other)]
-    if head.values(layout.header) <= head.words(layout.header):
+    if head.values(layout.header) < max(1, head.words(layout.header)):
         return []
     text = f"Row {layout.header + 1} was read as the column names, although it holds numbers."
     other = replace(options, header_row=NO_HEADER)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 import numpy as np
@@ -15,11 +15,19 @@ from linreg_gui.data import arrow, dates, numerals
 from linreg_gui.data.attempt import Attempt, Context, as_dates, as_numbers, kind_note
 from linreg_gui.data.cells import NO_TEXTS, Cells
 from linreg_gui.data.dataset import Column, Kind, Unread, number_text, recoded
-from linreg_gui.data.marks import ALWAYS_LEVELS, ALWAYS_MISSING, EXCUSE, MISSING, SUSPECT_CODES
+from linreg_gui.data.marks import (
+    ALWAYS_LEVELS,
+    ALWAYS_MISSING,
+    EXCUSE,
+    FURTHER_LEVEL,
+    MISSING,
+    SUSPECT_CODES,
+)
 from linreg_gui.data.reading import Note, ReadOptions, counted, noted, quoted
 from linreg_gui.data.shapes import Shape, rough_form, shapes_of
 from linreg_gui.data.spelling import cell_texts, guarded, unguarded
 
+_PLAIN = re.compile(r"-?[0-9]{1,99}(?:[.,][0-9]{1,99})?")  # by far the most usual value
 _SAMPLE = 400
 _FEW_LEVELS = 12
 _DATE_NAME = re.compile("date|datum|day|when|time|fecha", re.IGNORECASE)
@@ -44,7 +52,11 @@ def _is_value_form(form: str) -> bool:
 
 def is_value(text: str) -> bool:
     """Whether one cell looks like a number or a date."""
-    return _is_value_form(rough_form(text))
+    return bool(_PLAIN.fullmatch(text)) or _is_value_form(rough_form(text))
+
+
+def is_date(text: str) -> bool:
+    return dates.date_form(rough_form(text)) is not None
 
 
 def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -> Typed:
@@ -55,7 +67,7 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
         return _finished(
             Typed(Column(name, Kind.NUMBER, cells.numbers), [], cells.decimal), context
         )
-    is_mark = arrow.among(cells.texts, MISSING.union(context.options.missing))
+    is_mark = cells.where(partial(arrow.among, others=MISSING.union(context.options.missing)))
     texts = arrow.take(cells.texts, ~is_mark) if is_mark.any() else cells.texts
     others = np.empty(0) if cells.numbers is None else cells.numbers[~np.isnan(cells.numbers)]
     marks = _tally(arrow.take(cells.texts, is_mark))
@@ -112,7 +124,8 @@ def _why_category(
         # A range such as 2010-11 or a code such as 10-12-7431 can look like a date by chance.
         wrong = sum(failed[s.places].sum() for s in shapes if dates.date_form(s.form))
         chance = attempt.day_first is None and wrong > max(1, total / 10)
-        return "" if chance or 2 * (words + len(others)) > total else None
+        mixed = 2 * (words + len(others)) > total
+        return "" if chance or mixed or dates.are_seasons(shapes) else None
     if found.others == 0 and (others == np.rint(others)).all():
         if found.padded:
             return "its numbers have leading zeros, as codes do"
@@ -120,6 +133,11 @@ def _why_category(
             return "its numbers have more digits than can be held exactly"
         if words and _are_levels(arrow.take(texts, failed), np.append(others, attempt.values)):
             return "it has a word among a few small whole numbers"
+    if words and len(others) == 0 and numerals.may_be_codes(shapes):
+        return "it mixes numbers and text"
+    named = arrow.matches(arrow.take(texts, failed), FURTHER_LEVEL)
+    if words and named.all() and len(np.unique(np.append(others, attempt.values))) <= _FEW_LEVELS:
+        return "it has a word among a few numbers"
     if words <= max(1, total / 10) and 2 * words <= total:
         return None
     kinds_of_word = len(pc.unique(arrow.take(texts, failed)))
@@ -127,7 +145,8 @@ def _why_category(
     levels = kinds_of_word + kinds_of_number
     repeats = levels <= min(_FEW_LEVELS, total / 2) and words >= 2 * kinds_of_word  # 1, 2, 3+
     measured = kinds_of_number >= 5 * kinds_of_word  # mostly "<LOD", but measured otherwise
-    if not repeats and (2 * words <= total or measured):
+    suffixed = bool(attempt.label) and 3 * words >= total  # 1m, 2m, 1f, 2f
+    if not repeats and not suffixed and (2 * words <= total or measured):
         return None
     return "it mixes numbers and text" if 4 * (total - words) > total else ""
 
@@ -137,7 +156,7 @@ def _are_levels(words: pa.Array, values: Floats) -> bool:
     values = values[~np.isnan(values)]
     if len(values) < 30 or values.min() < 0 or values.max() > _FEW_LEVELS:
         return False
-    excuses = arrow.to_numpy(pc.match_substring_regex(words, EXCUSE, ignore_case=True))
+    excuses = arrow.matches(words, f"[^a-z ]|{EXCUSE}")
     return int(np.count_nonzero(np.bincount(values.astype(np.int64)))) <= 6 and not excuses.any()
 
 
@@ -236,9 +255,8 @@ def tidied(spellings: pa.Array) -> pa.Array:
 
 
 def _category(name: str, cells: Cells, context: Context, *, asked: bool = False) -> Typed:
-    encoded = cells.all_texts().dictionary_encode()
-    codes = arrow.to_numpy(encoded.indices)
-    spellings = tidied(unguarded(encoded.dictionary))
+    codes, written = cells.as_texts().coded
+    spellings = tidied(unguarded(written))
     marks = {"", *context.options.missing}
     if not asked:
         marks |= ALWAYS_MISSING | (context.missing - ALWAYS_LEVELS)
@@ -246,9 +264,8 @@ def _category(name: str, cells: Cells, context: Context, *, asked: bool = False)
             marks -= {"-", "−", "–"}.difference(context.options.missing)
     is_gap = arrow.among(spellings, marks)
     result = Typed(recoded(name, codes, arrow.nulled(spellings, is_gap)))
-    for code in np.flatnonzero(is_gap):
-        if mark := spellings[code].as_py():
-            result.missing[mark] += int(np.count_nonzero(codes == code))
+    if is_gap.any():
+        result.missing = _tally(arrow.take(spellings, codes[is_gap[codes]]))
     levels = result.column.levels
     assert levels is not None
     result.unsettled = not asked and bool(arrow.among(levels, MISSING - ALWAYS_LEVELS).any())

@@ -29,7 +29,7 @@ def read_labelled(path: Path, form: str, options: ReadOptions, most_rows: int | 
 
 def _by_labels(name: str, cells: Cells, named: dict[str, str]) -> Column | None:
     """A category named by the labels, if every value has one."""
-    encoded = cells.all_texts().dictionary_encode()
+    encoded = cells.as_texts().texts.dictionary_encode()
     values = encoded.dictionary.to_pylist()
     if not any(values) or any(value and value not in named for value in values):
         return None

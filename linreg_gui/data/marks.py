@@ -24,7 +24,9 @@ SUSPECT_CODES = frozenset(
 )
 # Words that say why a value is absent, as opposed to naming a further level.
 EXCUSE = (
-    r"[^a-z ]|\b(?:spil|lost|brok|err|fail|invalid|bad|refus|declin|skip|miss|absent|dead|died|"
+    r"\b(?:spil|lost|brok|err|fail|invalid|bad|refus|declin|skip|miss|absent|dead|died|"
     r"sick|pending|tbd|check|see|ask|forgot|unsure|dk|no|not|void|exclu|remov|drop|contam|"
     r"illeg|redo|x+$)"
 )
+# Words that do name one, among doses or counts.
+FURTHER_LEVEL = r"^(?:control|ctrl|placebo|vehicle|baseline|other)$|\d(?:\+| or (?:more|less))$"

@@ -33,6 +33,7 @@ _NUMERAL = re.compile(
     r"(?P<after>[-) ]*)(?P<unit>[^-+0-9.,:;/()*'\" ](?:[^-()0-9]{0,14}[^-() ])?)?(?P<last>[-) ]*)"
 )
 _ACCOUNTANTS_ZERO = re.compile(rf"({_CURRENCY}) *-|- *({_CURRENCY})")
+CITATION = re.compile(r"(?<=[0-9%])(?:\[(?:(?:note )?[0-9]{1,3}|[a-f])\])+$")  # in a web table
 _INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
 _CORES = {
     mark: re.compile(
@@ -63,7 +64,7 @@ class Numeral:
 def numeral(form: str) -> Numeral | None:
     if len(form) > LONGEST:
         return None
-    form = form.translate(_PLAIN_SIGNS)
+    form = CITATION.sub("", form.translate(_PLAIN_SIGNS))
     if found := _INFINITY.fullmatch(form):
         return Numeral(dict.fromkeys(".,", f"{found[1]}inf"))
     if found := _ACCOUNTANTS_ZERO.fullmatch(form):
@@ -95,6 +96,12 @@ def _sign(found: re.Match[str]) -> str | None:
         return None  # 5-HT
     signs = {"|": "", "+|": "", "-|": "-", "|-": "-", "(|)": "-"}
     return signs.get(f"{lead}|{trail}")
+
+
+def may_be_codes(shapes: list[Shape]) -> bool:
+    """Whether all that passes for a number is like 2E3, as a room or a plate's well may be."""
+    forms = [s.form for s in shapes if (number := numeral(s.form)) and not number.unit]
+    return bool(forms) and all(re.fullmatch("[09]+E[09]+", form) for form in forms)
 
 
 def is_currency(unit: str) -> bool:

@@ -54,19 +54,17 @@ def _plan(cells: tuple[str, ...], decimal: str | None) -> Plan:
 
 
 def _mostly(pattern: str, texts: list[str]) -> bool:
-    return 10 * sum(map(bool, map(re.compile(pattern).fullmatch, texts))) >= 9 * len(texts)
+    some = texts[:: len(texts) // 100 + 1]
+    return 10 * sum(map(bool, map(re.compile(pattern).fullmatch, some))) >= 9 * len(some)
 
 
 def split(arrays: list[pa.Array], plans: list[Plan]) -> list[Cells]:
     """One block's columns, each as its plan says."""
     cells = []
     for at, array in enumerate(arrays):
+        progress.check()
         plan = plans[at] if at < len(plans) else TEXT
-        if pa.types.is_floating(array.type):
-            cells.append(Cells(NO_TEXTS, arrow.to_numpy(array, np.nan)))
-        else:
-            progress.check()
-            cells.append(_numbers(array, plan) if plan.numbers else Cells(trimmed(array)))
+        cells.append(_numbers(array, plan) if plan.numbers else Cells(trimmed(array)))
     return cells
 
 

@@ -25,6 +25,7 @@ class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     missing: tuple[str, ...] = ()  # further marks for a gap, in every column
     kinds: tuple[tuple[str, Kind], ...] = ()  # by column name
     day_first: bool | None = None
+    year_first: bool | None = None  # in dates like 24/03/01
     percent_as_fraction: bool | None = None
     keep_all_rows: bool = False  # totals, footnotes and empty rows between the others too
 

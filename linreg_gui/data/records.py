@@ -24,6 +24,8 @@ def _open_quote(data: bytes, end: int, dialect: Dialect) -> int | None:
     An even run of quotes changes nothing. An odd run that does not start a cell leaves the parser
     outside quotes, whatever came before. So it is enough to look back as far as one of those.
     """
+    if dialect.stray:
+        return None
     quote = dialect.quote.encode()
     starts = f"{dialect.separator}\r\n{' ' * dialect.padded}".encode()
     opening, inside = None, False

@@ -119,6 +119,19 @@ def days_of(array: pa.ChunkedArray) -> np.ndarray:
     return np.asarray(ticks / _A_DAY[array.type.unit])
 
 
+class _Cancellable:
+    """A file that looks for a cancel at each write, as one row group of a wide table takes long."""
+
+    closed = False
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+
+    def write(self, data: bytes) -> int:
+        progress.check()
+        return self._file.write(data)
+
+
 def write_parquet(dataset: Dataset, file: BinaryIO) -> None:
     import pyarrow.parquet as pq
 
@@ -126,7 +139,7 @@ def write_parquet(dataset: Dataset, file: BinaryIO) -> None:
     texts = [column.name for column in dataset.columns if column.kind is Kind.CATEGORY]
     # Row groups small enough to cancel between, yet not so small that a wide table is all metadata.
     step = min(_GROUP_ROWS, max(4096, _CELLS_A_READ // max(table.num_columns, 1)))
-    with pq.ParquetWriter(file, table.schema, use_dictionary=texts) as writer:
+    with pq.ParquetWriter(_Cancellable(file), table.schema, use_dictionary=texts) as writer:
         for start in range(0, len(table), step):
             progress.report("Saving", start / len(table))
             writer.write_table(table.slice(start, step))

@@ -9,9 +9,9 @@ from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.attempt import Context
-from linreg_gui.data.body import find_extras
 from linreg_gui.data.cells import NO_ROWS, Cells
 from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.data.extras import find_extras
 from linreg_gui.data.header import NOTHING_IN_IT, Layout, distinct_names
 from linreg_gui.data.kinds import Typed, converted, typed
 from linreg_gui.data.reading import NO_HEADER, Note, Reading, ReadOptions, counted, quoted
@@ -43,13 +43,14 @@ class Grid:
     named: int | None = None  # how many cells a text file's header has
     short: Ints = field(default_factory=lambda: NO_ROWS)  # the rows that have fewer
     categories: set[int] = field(default_factory=set)  # columns that the file marks as text
+    keep_empty: bool = False  # its empty rows are rows of gaps, as in a table that we saved
 
 
 def from_grid(grid: Grid, options: ReadOptions) -> Reading:
     """Empties `grid.columns`, so that no column is held twice."""
     layout, columns = grid.layout, grid.columns
     dropped, notes = find_extras(
-        columns, layout, Context(options, grid.separator), grid.named, grid.short
+        columns, layout, Context(options, grid.separator), grid.named, grid.short, grid.keep_empty
     )
     spare = [""] * (len(columns) - len(layout.names))
     names = unguarded(arrow.strings(layout.names + spare)).to_pylist()

@@ -66,7 +66,7 @@ def from_file(path: Path, encoding: str | None, *, packed: bool, head_only: bool
 
     limits.check_unpacked(path.stat().st_size)
     size = lines = 0
-    start = b""
+    start = end = b""
     words: list[bytes] = []
     with opened() as file:
         while piece := file.read(_PIECE):
@@ -77,13 +77,14 @@ def from_file(path: Path, encoding: str | None, *, packed: bool, head_only: bool
             lines += int(np.count_nonzero(data == ord("\n"))) or piece.count(b"\r")
             if len(words) < _ENOUGH_WORDS and not piece.isascii():
                 words += _telling_words(piece, int(np.argmax(data > 127)))
-            size += len(piece)
+            size, end = size + len(piece), piece[-1:]
             limits.check_unpacked(size)
             limits.check_table(lines, 0)
             if head_only:
                 break
+    lines += end not in b"\r\n"  # the last line need not be ended
     # Rows of digits only mislead the detector, so it sees just the words that are not ASCII.
-    wide = b"\0" in start[:200] or start.startswith((codecs.BOM_LE, codecs.BOM_BE))
+    wide = b"\0" in start.rstrip(b"\0")[:200] or start.startswith((codecs.BOM_LE, codecs.BOM_BE))
     sample = start if wide else b" ".join(dict.fromkeys(words))
     return TextSource(opened, _known(encoding) if encoding else _detected(sample), size, lines)
 

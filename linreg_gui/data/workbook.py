@@ -2,6 +2,8 @@
 
 import datetime
 import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -19,6 +21,7 @@ from linreg_gui.data.cells import NO_ROWS, NO_TEXTS, PADDING, Cells, trimmed
 from linreg_gui.data.dataset import number_text
 from linreg_gui.data.head import HEAD_ROWS
 from linreg_gui.data.header import Layout, find_layout
+from linreg_gui.data.kinds import is_value
 from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
 from linreg_gui.data.spelling import guarded
 from linreg_gui.data.table import Grid, from_grid
@@ -27,6 +30,10 @@ from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 
 _CELLS_A_BLOCK = 40_000
+_COVER_ROWS = 40
+_LAID_OUT_BYTES = (
+    5_000_000  # a larger file is a program's export, not worth a pass for merged cells
+)
 _PASSWORD = "It is protected by a password. Open it in a spreadsheet, and save a copy without one."
 _TOO_LARGE = (
     "The sheet spans more than 100,000,000 cells, which is the limit. Delete any stray cell far "
@@ -79,27 +86,80 @@ def _check_package(path: Path) -> None:
     limits.check_memory(2 * max(part.file_size for part in parts))
 
 
+def _book(path: Path) -> calamine.CalamineWorkbook:
+    try:
+        with path.open("rb") as file:  # by its content, whatever its name ends in
+            return calamine.CalamineWorkbook.from_filelike(file)
+    except calamine.CalamineError:  # only by its name does calamine tell that it has a password
+        return calamine.CalamineWorkbook.from_path(path)
+
+
 def _open(path: Path, name: str | None) -> tuple[calamine.CalamineWorkbook, calamine.CalamineSheet]:
-    with path.open("rb") as file:  # by its content, whatever its name ends in
-        book = calamine.CalamineWorkbook.from_filelike(file)
+    book = _book(path)
+    merged = path.stat().st_size <= _LAID_OUT_BYTES
     if name is not None:
         fits = [
             other for other in book.sheet_names if other.strip().lower() == name.strip().lower()
         ]
         if not fits:
             raise LinregError(f"It has no sheet “{name}”, only {quoted(book.sheet_names, 20)}.")
-        return book, book.get_sheet_by_name(
-            name if name in fits else fits[0], load_merged_cells=False
-        )
+        return book, _sheet(book, name if name in fits else fits[0], merged)
     shown_first = sorted(
         book.sheets_metadata, key=lambda s: s.visible != calamine.SheetVisibleEnum.Visible
     )
+    cover = None
     for entry in shown_first:
+        if cover and entry.visible != calamine.SheetVisibleEnum.Visible:
+            break
         if entry.typ == calamine.SheetTypeEnum.WorkSheet:
-            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
+            sheet = _sheet(book, entry.name, merged)
             if sheet.start is not None and any(map(any, sheet.iter_rows())):
-                return book, sheet
-    raise LinregError("It is empty: none of its sheets holds anything.")
+                if not _is_cover(sheet):
+                    return book, sheet
+                cover = cover or sheet
+    if cover is None:
+        raise LinregError("It is empty: none of its sheets holds anything.")
+    return book, cover
+
+
+def _sheet(book: calamine.CalamineWorkbook, name: str, merged: bool) -> calamine.CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=merged)
+    except calamine.MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _is_cover(sheet: calamine.CalamineSheet) -> bool:
+    """A few lines of text, with no table among them."""
+    if sheet.height > _COVER_ROWS:
+        return False
+    rows = [[_text(cell) for cell in row if cell != ""] for row in sheet.iter_rows()]
+    return all(len(row) < 2 and not any(map(is_value, row)) for row in rows)
+
+
+def _tall_cells(sheet: calamine.CalamineSheet, start: int) -> list[tuple[int, int, int]]:
+    """Cells of the data that are merged down a column: the first row, the last, and the column."""
+    try:
+        ranges = sheet.merged_cell_ranges
+    except (calamine.MergedCellsNotSupported, calamine.MergedCellsNotLoaded):
+        return []
+    return [(a, b, left) for (a, left), (b, right) in ranges if left == right and start <= a < b]
+
+
+def _filled_down(
+    rows: Iterable[list[Any]], start: int, tall: list[tuple[int, int, int]], end: int
+) -> Iterator[list[Any]]:
+    """A merged cell is stored in its first row, but stands for all. `end` is the last column."""
+    starting = defaultdict(list)
+    for first, last, column in tall:
+        starting[first].append((last, column - end - 1))
+    running: list[tuple[int, int, Any]] = []
+    for at, row in enumerate(rows, start):
+        running = [cell for cell in running if cell[0] >= at]
+        for _, place, value in running:
+            row[place] = value
+        running += [(last, p, row[p]) for last, p in starting.get(at, ()) if -len(row) <= p < 0]
+        yield row
 
 
 def _grid(sheet: calamine.CalamineSheet, options: ReadOptions, most_rows: int | None) -> Grid:
@@ -111,7 +171,11 @@ def _grid(sheet: calamine.CalamineSheet, options: ReadOptions, most_rows: int | 
         islice(rows, sheet.start[0] + max(24, min(HEAD_ROWS, _CELLS_A_BLOCK // sheet.width)))
     )
     layout = _layout(top, options)
-    body = islice(chain(top[layout.start :], rows), most_rows and most_rows + HEAD_ROWS)
+    body: Iterator[list[Any]] = chain(top[layout.start :], rows)
+    if tall := _tall_cells(sheet, layout.start):
+        body = _filled_down(body, layout.start, tall, sheet.start[1] + sheet.width - 1)
+        layout.notes.append(Note("Cells that are merged down a column count in all their rows."))
+    body = islice(body, most_rows and most_rows + HEAD_ROWS)
     parts: list[list[Cells]] = [[] for _ in top[0]]
     count = 0
     while block := list(islice(body, max(16, _CELLS_A_BLOCK // sheet.width))):
