@@ -70,7 +70,8 @@ def typed_column(seen: Input, texts: Sequence[str]) -> Column:
     """The texts, read as the grid reads typed cells. A level is taken letter for letter."""
     if seen.kind is Kind.CATEGORY:
         return _respelled(categories(seen.name, arrow.strings(texts)), seen)
-    start = Dataset((typical_column(seen),))
+    # From a 0 the grid settles no comma. Its rule would take a blank's 4,512 for 4512.
+    start = Dataset((Column(seen.name, seen.kind, np.zeros(1), label=seen.label),))
     typed = set_cells(start, [0], 0, [[text] for text in texts])
     unread = np.flatnonzero(np.isnan(typed[seen.name].values)).tolist()
     settled = {at: [text] for at in unread if (text := _settled(seen, texts[at]))}
