@@ -59,6 +59,7 @@ def _read(
     joined = layout.start + len(columns[0]) < source.lines  # line breaks in cells
     style = "," if ours else dialect.separator  # our own decimal mark is always a point
     grid = Grid(columns, layout, style, top.named, short, categories or set(), keep_empty=ours)
+    grid.missing = _bare_marks(first)
     reading = from_grid(grid, options)
     fractional = {name for name, plan in zip(names, plans, strict=False) if plan.decimal}
     misjudged = {c.name for c in reading.dataset.columns if c.levels is not None} & fractional
@@ -137,6 +138,16 @@ def _has_row_names(rows: list[Row], named: int) -> bool:
     if all(name.isascii() and name.isdecimal() and len(name) < 10 for name in names):
         return sorted(names, key=int) == names
     return not any(map(is_value, names)) and all(row[named] for row in rows)
+
+
+def _bare_marks(first: bytes) -> frozenset[str]:
+    """R puts every text in quotes, so there a bare NA is a gap."""
+    if not first.startswith(b'"') or b'"NA"' in first or b"NA" not in first:
+        return frozenset()
+    body = first.partition(b"\n")[2].decode(errors="ignore")
+    bare, quotes = re.subn('"[^"]*"', "", body)
+    words = set(re.findall(r"[^\W\d]\w*", bare)) - {"TRUE", "FALSE", "Inf", "NaN", "e"}
+    return frozenset(words if quotes and words == {"NA"} else ())
 
 
 def _quoted_columns(source: TextSource, first: bytes, dialect: Dialect) -> set[int] | None:

@@ -61,7 +61,9 @@ def _find_header(head: Head, covering: list[int], first: int) -> int | None:
     if not data:
         return first
     worded = head.words(first) > (head.values(first) if head.is_like_data(first) else 0)
-    if worded or head.is_series(first):
+    # Numbered rows of text: the only number column is the one that has no name.
+    corner = head.judged == head.columns[:1] and not head.rows[first][head.columns[0]]
+    if worded or (corner and not head.is_like_data(first)) or head.is_series(first):
         header: int | None = first
     else:  # no names, unless they are in a comment
         header = next((at for at in covering if at == first - 1 and not head.values(at)), None)

@@ -30,6 +30,7 @@ from linreg_gui.data.spelling import cell_texts, guarded, unguarded
 _PLAIN = re.compile(r"-?[0-9]{1,99}(?:[.,][0-9]{1,99})?")  # by far the most usual value
 _SAMPLE = 400
 _FEW_LEVELS = 12
+_ID_NAME = re.compile(r"(?:^|[ _.])(?:id|subject|patient|station|room|code|icd)$", re.IGNORECASE)
 _DATE_NAME = re.compile("date|datum|day|when|time|fecha", re.IGNORECASE)
 
 
@@ -88,7 +89,10 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
         attempt = as_dates(name, shapes, len(texts), context)
     else:
         attempt = as_numbers(name, shapes, len(texts), found, others, context)
-    if kind is None and (why := _why_category(attempt, texts, shapes, found, others)) is not None:
+    if (
+        kind is None
+        and (why := _why_category(name, attempt, texts, shapes, found, others)) is not None
+    ):
         result = _category(name, cells, context)
         if why:
             text = f"“{name}” was read as a category, since {why}."
@@ -114,7 +118,12 @@ def _is_prose(texts: pa.Array, marks: Counter[str]) -> bool:
 
 
 def _why_category(
-    attempt: Attempt, texts: pa.Array, shapes: list[Shape], found: numerals.Census, others: Floats
+    name: str,
+    attempt: Attempt,
+    texts: pa.Array,
+    shapes: list[Shape],
+    found: numerals.Census,
+    others: Floats,
 ) -> str | None:
     """None if the attempt stands. Otherwise the reason, or nothing if it goes without saying."""
     failed = np.isnan(attempt.values)
@@ -133,7 +142,9 @@ def _why_category(
             return "its numbers have more digits than can be held exactly"
         if words and _are_levels(arrow.take(texts, failed), np.append(others, attempt.values)):
             return "it has a word among a few small whole numbers"
-    if words and len(others) == 0 and numerals.may_be_codes(shapes):
+    coded = arrow.matches(arrow.take(texts, failed), r"^(?:[a-z]{1,3}\d[\d.]*|\d+[a-z])$")
+    named_ids = _ID_NAME.search(name) and coded.all()  # subject 207a
+    if words and (named_ids or (len(others) == 0 and numerals.may_be_codes(shapes))):
         return "it mixes numbers and text"
     named = arrow.matches(arrow.take(texts, failed), FURTHER_LEVEL)
     if words and named.all() and len(np.unique(np.append(others, attempt.values))) <= _FEW_LEVELS:

@@ -44,6 +44,7 @@ class Grid:
     short: Ints = field(default_factory=lambda: NO_ROWS)  # the rows that have fewer
     categories: set[int] = field(default_factory=set)  # columns that the file marks as text
     keep_empty: bool = False  # its empty rows are rows of gaps, as in a table that we saved
+    missing: frozenset[str] = frozenset()  # marks that the file shows to be gaps, even among text
 
 
 def from_grid(grid: Grid, options: ReadOptions) -> Reading:
@@ -62,7 +63,7 @@ def from_grid(grid: Grid, options: ReadOptions) -> Reading:
         if name or not cells.empty().all():
             kind = Kind.CATEGORY if at in grid.categories else None
             sources.append(Source(name, cells, label, kind))
-    reading = from_sources(sources, options, grid.separator)
+    reading = from_sources(sources, options, grid.separator, grid.missing)
     header_row = NO_HEADER if layout.header is None else layout.header + 1
     return replace(
         reading,
@@ -73,12 +74,15 @@ def from_grid(grid: Grid, options: ReadOptions) -> Reading:
 
 
 def from_sources(
-    sources: list[Source], options: ReadOptions, separator: str | None = None
+    sources: list[Source],
+    options: ReadOptions,
+    separator: str | None = None,
+    marks: frozenset[str] = frozenset(),
 ) -> Reading:
     if not sources:
         raise LinregError(NOTHING_IN_IT)
     notes = _rename(sources)
-    results = _type_all(sources, Context(options, separator))
+    results = _type_all(sources, Context(options, separator, missing=marks))
     columns = [
         replace(result.column, label=source.label) if source.label else result.column
         for source, result in zip(sources, results, strict=True)
@@ -151,7 +155,7 @@ def _context(results: list[Typed], context: Context) -> Context:
         context,
         decimals=Counter(result.decimal for result in results if result.decimal),
         day_first=orders.pop() if len(orders) == 1 else None,
-        missing=frozenset(mark for result in numeric for mark in result.missing),
+        missing=context.missing.union(*(result.missing for result in numeric)),
     )
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from linreg_gui import progress
 from linreg_gui.data import store
-from linreg_gui.data.dataset import dataset_of
+from linreg_gui.data.dataset import Kind, dataset_of
 from linreg_gui.data.edits import set_cells
 from linreg_gui.data.read import read_table, read_text
 from linreg_gui.data.write import write_table
@@ -67,6 +67,7 @@ CLEAN = {
     "classes": "class,y\n1m,1\n2m,2\n1f,4\n2f,3\n3m,5\n",
     "a control among doses": "dose,y\ncontrol,1\n" + "10,2\n20,3\n50,5\n" * 4,
     "a top code": "children,y\n" + "0,2\n1,3\n2,5\n" * 4 + "3 or more,1\n",
+    "subjects": "subject,y\n" + "".join(f"{n},1\n" for n in [*range(200, 230), "207a"]),
     "ditto marks": TABLE.replace("b,", '",').replace("e,", '",'),
     "a quote left open": TABLE.replace("b,", '"b,'),
 }
@@ -92,6 +93,11 @@ REWRITTEN = {
         "  Plant Soil   y\n1   Qn1 clay 1.5\n2   Qn2 sand 2.5\n3   Mc1 loam 3.5\n",
         "column1,Plant,Soil,y\n1,Qn1,clay,1.5\n2,Qn2,sand,2.5\n3,Mc1,loam,3.5\n",
     ),
+    "only text from R": (
+        '"","soil","use"\n"1","clay","hay"\n"2","sand",NA\n"3","clay","both"\n',
+        "column1,soil,use\n1,clay,hay\n2,sand,\n3,clay,both\n",
+    ),
+    "a region called NA": ('"area","y"\nEU,1\nNA,2\n"A S",4\n', "area,y\nEU,1\nNA,2\nA S,4\n"),
     "ctime": ("t,y\nFri Mar  1 10:30:00 2024,1\n", "t,y\n2024-03-01 10:30:00,1\n"),
     "year first": (
         "d\n24/03/30\n24/03/31\n24/04/01\n",
@@ -114,6 +120,13 @@ CASES = (
 @pytest.mark.parametrize(("text", "table"), CASES.values(), ids=CASES)
 def test_every_cell_is_right(text, table):
     assert written(read_text(text).dataset) == table
+
+
+@pytest.mark.parametrize(
+    "name", ["seasons", "wells", "classes", "a control among doses", "a top code", "subjects"]
+)
+def test_codes_are_a_category(name):
+    assert read_text(CLEAN[name]).dataset.columns[0].kind is Kind.CATEGORY
 
 
 def test_year_can_be_switched():
