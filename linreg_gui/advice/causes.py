@@ -5,6 +5,7 @@ from dataclasses import replace
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.curves import curves
 from linreg_gui.advice.finding import HINT, Check, Finding, Verdict
+from linreg_gui.advice.independence import check_independence
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.normality import looks_mixed, looks_normal
 from linreg_gui.advice.outliers import outliers
@@ -19,7 +20,9 @@ def with_caveats(findings: dict[Check, Finding], case: Case, trials: Trials) -> 
     # To bend or reweight the model around a slip would only hide it.
     findings = findings | {check: replace(findings[check], remedies=()) for check in caveats}
     if findings[Check.LINEARITY].verdict is Verdict.PROBLEM and Check.LINEARITY not in caveats:
-        faked = [Check.INDEPENDENCE, Check.NORMALITY, Check.EQUAL_VARIANCE]
+        faked = [Check.NORMALITY, Check.EQUAL_VARIANCE]
+        if _shows(findings[Check.INDEPENDENCE]) and not _stays_dependent(findings, trials):
+            faked.append(Check.INDEPENDENCE)
         if case.fit.leverage.max() < 1:
             faked.append(Check.INFLUENCE)
         caveats = dict.fromkeys(faked, "The missed curve can cause this, so mend that first.")
@@ -39,10 +42,20 @@ def _shows(finding: Finding) -> bool:
     return finding.verdict is not Verdict.FINE and bool(finding.consequence)
 
 
+def _stays_dependent(findings: dict[Check, Finding], trials: Trials) -> bool:
+    """Whether the errors are still alike once the curve is mended."""
+    mended = trials.each(findings[Check.LINEARITY].remedies[:1])
+    return any(
+        after.fit.testable and _shows(check_independence(after, Trials(after)))
+        for _, after in mended
+    )
+
+
 def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> dict[Check, str]:
     """A slip of the keyboard can bend a line and fan out its residuals."""
     influence = findings[Check.INFLUENCE]
-    suspects = [c for c in (Check.LINEARITY, Check.EQUAL_VARIANCE) if _shows(findings[c])]
+    fakeable = Check.LINEARITY, Check.NORMALITY, Check.EQUAL_VARIANCE
+    suspects = [c for c in fakeable if _shows(findings[c]) and not len(findings[c].rows)]
     few = 0 < len(influence.rows) <= min(_FEW_ROWS, case.fit.n / 10)
     if influence.verdict is not Verdict.PROBLEM or not suspects or not few:
         return {}
@@ -51,8 +64,9 @@ def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> di
     # Fewer rows alone can blur a fault. It must also have lost much of its size.
     half = findings[Check.LINEARITY].evidence[0].size / 2 if Check.LINEARITY in suspects else 0
     left = [each.evidence for each in curves(rest)] if half and rest.fit.testable else []
-    gone = [Check.EQUAL_VARIANCE] if is_even(rest) else []
+    gone = [Check.EQUAL_VARIANCE] * is_even(rest) + [Check.NORMALITY] * looks_normal(rest)
     if half and not any(each.shows(HINT) or each.size > half for each in left):
         gone += [Check.LINEARITY, Check.NORMALITY]
-    names = rows_text(case.problem.dataset, influence.rows, 2)
-    return dict.fromkeys(gone, f"This seems to come from {names}, so look there first.")
+    names = rows_text(case.problem.dataset, influence.rows)
+    caveat = f"This seems to come from {names}, so look there first."
+    return {check: caveat for check in gone if check in suspects}

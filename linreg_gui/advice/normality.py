@@ -22,7 +22,7 @@ from linreg_gui.advice.outliers import outliers
 from linreg_gui.advice.robust import HUBER_LABEL, huber_gain
 from linreg_gui.advice.straightening import best_transform
 from linreg_gui.advice.trials import Trials, is_binary
-from linreg_gui.arrays import Floats
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.expression import Name, label
 from linreg_gui.model.spec import Errors, Method
 from linreg_gui.stats import shapiro
@@ -70,13 +70,18 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         well = "The errors are close to normal."
         return quiet(_CHECK, shape.evidence, case.fit.n, well, "some non-normality")
     verdict = decide(shape.evidence)
-    blamed = _blaming_rows(case)
-    message, consequence = blamed or (_describe(case, shape, verdict), _consequence(case, shape))
+    blamed = case.problem.sample.rows[_blamed(case)]
+    message, consequence = _describe(case, shape, verdict), _consequence(case, shape)
+    if len(blamed):
+        names = opening(rows_text(case.problem.dataset, blamed))
+        verb, them = ("lies", "it") if len(blamed) == 1 else ("lie", "them")
+        message = f"{names} {verb} far outside the other errors."
+        consequence = f"That widens every interval, most of all for predictions. Check {them}."
     if verdict is not Verdict.PROBLEM:
         consequence = "It could be chance. If not, prediction intervals are off."
-    remedies = _remedies(case, trials, shape, reshape=not blamed)
-    finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence)
-    if case.errors is Errors.BOOTSTRAP and not blamed:
+    remedies = _remedies(case, trials, shape, reshape=not len(blamed))
+    finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence, rows=blamed)
+    if case.errors is Errors.BOOTSTRAP and not len(blamed):
         consequence = "Bootstrap errors allow for that. Prediction intervals still do not."
     elif case.spec.method is Method.HUBER and shape.kurtosis > 0:
         consequence = "Huber's fit allows for that, though single cases can still land far off."
@@ -124,20 +129,15 @@ def looks_normal(case: Case) -> bool:
     return shape is None or worst(shape.evidence) is None
 
 
-def _blaming_rows(case: Case) -> tuple[str, str] | None:
-    """Where the rest are normal."""
+def _blamed(case: Case) -> Ints:
+    """The positions of a few wild rows, where the rest are normal."""
     wild = outliers(case, HINT)
     if not 0 < len(wild) <= 3:
-        return None
+        return wild[:0]
     rest = _shape(np.delete(case.z, wild))
     if rest and len(case.z) >= 15 and (worst(rest.evidence) is not None or abs(rest.skew) > 0.6):
-        return None
-    names = opening(rows_text(case.problem.dataset, case.problem.sample.rows[wild]))
-    verb, them = ("lies", "it") if len(wild) == 1 else ("lie", "them")
-    return (
-        f"{names} {verb} far outside the other errors.",
-        f"That widens every interval, most of all for predictions. Check {them}.",
-    )
+        return wild[:0]
+    return wild
 
 
 def _is_skewed(case: Case, shape: _Shape) -> bool:

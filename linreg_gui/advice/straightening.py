@@ -94,7 +94,8 @@ def _candidates(case: Case, trials: Trials, curve: Curve) -> Iterator[Sequence[R
         for new in _swaps(variable)
     ]
     powers = [changed(*each) for each in _higher_powers(formula, x, variable.degree)]
-    yield [*swaps[:1], *powers[:1], *trials.responses[:1]]
+    logs = [changed(*each) for each in _power_law(formula, variable, trials)]
+    yield [*swaps[:1], *powers[:1], *trials.responses[:1], *logs]
     yield [*swaps[1:], *powers[1:2], *trials.responses[1:]]
     yield from ([each] for each in powers[2:])
 
@@ -109,6 +110,16 @@ def _swaps(variable: Variable) -> list[Expr]:
         return [call("sqrt", x), call("log1p", x)]
     wide = variable.ends[1] > 2 * variable.ends[0]
     return [call("log", x), call("/", Number(1), x), call("sqrt", x)] if wide else []
+
+
+def _power_law(formula: Formula, x: Variable, trials: Trials) -> Iterator[tuple[str, Formula]]:
+    """Both logarithms at once, since either alone can make it worse."""
+    log_y, responses = call("log", formula.response), trials.responses[:1]
+    if x.expr is None or [each.spec.formula.response for each in responses] != [log_y]:
+        return
+    if (log_x := call("log", x.expr)) in _swaps(x):
+        both = formula.replacing(x.expr, log_x).with_response(log_y)
+        yield f"Use {label(log_y)} and {label(log_x)}", both
 
 
 def _higher_powers(formula: Formula, x: Expr, degree: int) -> Iterator[tuple[str, Formula]]:

@@ -1,20 +1,22 @@
 """With no order or groups declared, file order proves nothing, but it can prompt a question."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from linreg_gui.advice import likeness
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
+from linreg_gui.advice.finding import ALARM, Check, Finding, Remedy, Verdict
 from linreg_gui.advice.trials import MOST_ROWS
 from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.model.expression import label
+from linreg_gui.stats.distributions import f_p_value
 
 QUESTION = "Are the rows in time order, or grouped?"
 _CHECK = Check.INDEPENDENCE
 _MOST_COLUMNS = 200
+_LEAST_GROUPS = 8
 _LEAST_SHARE = 0.1  # of the errors' variance, beyond chance, for a grouping to be suggested
 
 
@@ -30,9 +32,12 @@ def look_for_dependence(case: Case) -> Finding:
         pattern = "similar" if found.correlation > 0 else "opposite"
         message = f"Neighbouring rows have {pattern} errors (correlation {found.correlation:.2f})."
         in_order = Remedy("They are in time order", case.spec.but(in_order=True), declares=True)
-        answers = [*(dates or [in_order]), *_groupings(case)]
+        answers = [*(dates or [in_order]), *_groupings(case, _complete_columns(case))]
     elif dates:
         message, answers = "Rows that are close in time have similar errors.", dates
+    elif answers := _groupings(case, _unused_categories(case), ALARM):
+        message = f"Rows of the same {answers[0].spec.cluster} have similar errors."
+        return Finding(_CHECK, Verdict.UNCLEAR, message, "Are they groups?", tuple(answers))
     else:
         message = "No time order or grouping is declared, and nothing hints at one."
         return Finding(_CHECK, Verdict.NOT_CHECKED, message, evidence=evidence)
@@ -61,11 +66,19 @@ def _telling_dates(case: Case) -> Iterator[Remedy]:
             yield Remedy(f"They are in order of {column.name}", spec, declares=True)
 
 
-def _groupings(case: Case) -> list[Remedy]:
-    """The two columns whose groups best account for the errors."""
+def _unused_categories(case: Case) -> Iterator[Column]:
+    """Of enough levels to be schools or patients, which a shuffled table would hide."""
+    used, columns = set(case.spec.columns), case.problem.dataset.columns[:_MOST_COLUMNS]
+    spare = (each for each in columns if each.kind is Kind.CATEGORY and each.name not in used)
+    return (each for each in spare if each.level_count >= _LEAST_GROUPS and each.complete)
+
+
+def _groupings(case: Case, among: Iterable[Column], level: float = 1) -> list[Remedy]:
+    """The two columns whose groups best account for the errors, with a p-value up to `level`."""
     rows = case.problem.sample.rows[:MOST_ROWS]
     errors, scores = case.fit.weighted_residuals[:MOST_ROWS], {}
-    for column in _complete_columns(case):
+    columns = list(among)
+    for column in columns:
         values = column.values[rows]
         runs = 1 + np.count_nonzero(values[1:] != values[:-1])
         if column.kind is not Kind.CATEGORY and runs > 0.6 * len(rows):
@@ -73,7 +86,10 @@ def _groupings(case: Case) -> list[Remedy]:
         _, groups, counts = np.unique(values, return_inverse=True, return_counts=True)
         if 1 < len(counts) <= 0.6 * len(rows):
             between = float(np.bincount(groups, errors) ** 2 @ (1 / counts))
-            scores[column.name] = between / float(errors @ errors or 1) - len(counts) / len(rows)
+            share, df = between / float(errors @ errors or 1), len(rows) - len(counts)
+            f = share / (len(counts) - 1) / max(1 - share, 1e-12) * df
+            if min(f_p_value(f, len(counts) - 1, df) * len(columns), 1) <= level:
+                scores[column.name] = share - len(counts) / len(rows)
     best = sorted((name for name in scores if scores[name] > _LEAST_SHARE), key=scores.__getitem__)
     return [
         Remedy(f"They are grouped by {name}", case.spec.but(cluster=name), declares=True)

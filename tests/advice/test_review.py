@@ -65,6 +65,7 @@ def test_a_trivial_fault_is_detectable_but_fine(check, fault):
         (X + 3 * Z + 0.6 * X * Z + E, "y ~ x + z", "do not simply add up", "Add x:z"),
         (3 + 5 * X + E / 2, "log10(y) ~ x", "x flattens out", "Use y itself"),
         (3 + 5 * X + E, "y ~ log(x)", "log(x) steepens", "Use x itself"),
+        (X**2.5 * np.exp(0.3 * E), "y ~ x", "x steepens", "Use log(y) and log(x)"),
         (9 + X + E, "y ~ x - 1", "forced through zero", "Add an intercept"),
     ],
 )
@@ -114,6 +115,27 @@ def test_standards_with_a_constant_relative_error_are_offered_weights_first():
         y = 100 * x * np.random.default_rng(seed).normal(1, 0.025, len(x))
         offered += labels(findings({"x": x, "y": y}, "y ~ x")["equal_variance"])[:1]
     assert offered.count("Weight by 1/x^2") >= 13
+
+
+@pytest.mark.parametrize("row", [17, Z.argmax(), Z.argmin(), X.argmax()])
+def test_every_fault_that_a_code_for_a_gap_causes_names_its_row(row):
+    found = findings({"x": X, "z": Z, "y": np.where(row == ROW, -999, X + E)}, "y ~ x + z")
+    faults = [each for each in found.values() if each.verdict == "problem"]
+    assert len(faults) >= 2 and all(f"row {row + 1}" in each.text.lower() for each in faults)
+
+
+def test_groups_are_noticed_in_a_shuffled_table():
+    random = np.random.default_rng(0)
+    school = random.integers(20, size=N)
+    columns = {"x": X, "school": [f"s{k}" for k in school], "y": X + E}
+    assert findings(columns, "y ~ x")["independence"].verdict == "not_checked"
+    columns["y"] = X + E + random.normal(size=20)[school]
+    assert labels(findings(columns, "y ~ x")["independence"]) == ["They are grouped by school"]
+
+
+def test_dependence_that_outlasts_the_curve_is_not_blamed_on_it():
+    found = findings(table(0, N, curve=1, correlation=0.7), in_order=True)
+    assert problems(found) == {"linearity", "independence"}
 
 
 def test_a_remedy_for_a_long_table_holds_on_all_its_rows():
