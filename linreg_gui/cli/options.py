@@ -34,6 +34,8 @@ _READING = {
     "--header-row": _option("header_row", "the row of names; 0 for none", type=int, metavar="N"),
     "--day-first": _option("day_first", "03/04 is 3 April", action="store_true"),
     "--month-first": _option("day_first", "03/04 is March 4", action="store_false"),
+    "--year-first": _option("year_first", "24/03/01 is in 2024", action="store_true"),
+    "--year-last": _option("year_first", "24/03/01 is in 2001", action="store_false"),
 }
 _MODEL = {
     "--method": _option("method", "how to fit (default: normal)", choices=_METHODS),

@@ -85,4 +85,4 @@ def _lone(counts: Ints, member: Ints) -> Ints:
     across = sliding_window_view(np.pad(counts, 2), 5, axis=0).sum(axis=-1)
     crowd = sliding_window_view(across, 5, axis=1)[filled].sum(axis=-1)
     limit = min(np.partition(crowd, _MOST_LONE)[_MOST_LONE], 4)
-    return member[filled][crowd < limit]
+    return member[filled].compress(crowd < limit)

@@ -99,11 +99,10 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
         build(list(TABS))
 
     def build(names: list[str]) -> None:
-        if names:
-            window.desk.workspace.tab(names[0])
+        window.desk.workspace.tab(names[0])
+        gc.freeze()  # all this lives to the end, so no collection need look at it again
+        if names[1:]:
             QTimer.singleShot(30, window, lambda: build(names[1:]))
-        else:
-            gc.freeze()  # all this lives to the end, so no collection need look at it again
 
     # If the user is quicker, `window.desk` waits for this import on the module's own lock.
     load = partial(import_module, "linreg_gui.ui.desk")

@@ -14,6 +14,7 @@ from linreg_gui.present.format import shortened
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.summary import Headline, equation, headlines
 from linreg_gui.progress import Cancelled
+from linreg_gui.stats.descent_fit import Diverged
 from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.controls import Banner, Offer
@@ -77,6 +78,7 @@ class Header(FitPane[_Summary]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Summarising")
         self._equations = [""]
+        self._beside_descent = False
         self.equation = described(text_label(role="large", wrap=True), "Equation")
         self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._figures = _Figures()
@@ -86,10 +88,20 @@ class Header(FitPane[_Summary]):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.only_body()
 
+    def stand_beside_descent(self, beside: bool) -> None:
+        """The Descent tab tells how a descent ended, so there the header does not."""
+        changed, self._beside_descent = beside != self._beside_descent, beside
+        if changed and self.session.spec is not None and self.session.spec.method.descends:
+            self.refresh()
+
     def job(self, fit: Fit) -> Callable[[], _Summary]:
+        said = fit.remarks if self._beside_descent and fit.spec.method.descends else ()
+
         def work() -> _Summary:
             equations = [equation(fit.model, most, "\N{NO-BREAK SPACE}") for most in _LENGTHS]
-            return _Summary(equations, headlines(fit), model_notices(fit))
+            return _Summary(
+                equations, headlines(fit), [each for each in model_notices(fit) if each not in said]
+            )
 
         return work
 
@@ -113,6 +125,8 @@ class Header(FitPane[_Summary]):
         elif isinstance(failure, Cancelled):
             self.say("No fit")
             self._notices.say("The fit was cancelled.", offers=[("Fit again", self.session.refit)])
+        elif isinstance(failure, Diverged) and self._beside_descent:
+            self.say("No fit: the descent diverged")
         elif failure is not None:
             self.say("No fit")
             ways = failure.ways_out if isinstance(failure, Unfittable) else ()

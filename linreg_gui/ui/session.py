@@ -33,7 +33,7 @@ class Session(QObject):
     fitted = Signal()  # `fit` or `failure`, also to None while the next fit runs
     iterated = Signal(object)  # a record from the running fit's solver
     selected = Signal()
-    saved = Signal()
+    saved = Signal()  # `unsaved`, by other means than an edit
     told = Signal(str)  # passing news, for the status bar
     warned = Signal(str, object)  # a failure and its offers, which stay until dismissed
     tab_wanted = Signal(str)
@@ -86,6 +86,11 @@ class Session(QObject):
         self._saved = project
         self.saved.emit()
 
+    def mark_unsaved(self) -> None:
+        """For work that is saved with the view, and is not in the project."""
+        self._saved = None
+        self.saved.emit()
+
     def edit(self, label: str, project: Project, merge: bool = False) -> None:
         """One undoable step. The label completes “Undo …”. See `History.push` for `merge`."""
         if self.history is not None and project is not self.project:
@@ -120,7 +125,7 @@ class Session(QObject):
     def select(self, rows: Ints | Bools, adding: bool = False) -> None:
         selection = self.selection.copy() if adding else np.zeros_like(self.selection)
         if rows.dtype == bool:
-            selection |= rows
+            np.logical_or(selection, rows, out=selection)
         else:
             selection[rows] = True
         self.selection = selection

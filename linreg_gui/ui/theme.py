@@ -76,6 +76,7 @@ class Look(QObject):
         application.setPalette(_palette(theme))
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
         sizes = {"small": points * 0.92, "large": points * 1.25, "huge": points * 2.3}
+        sizes["icon"] = round(16 * scale)
         icons = (RESOURCES / "icons").as_posix()
         application.setStyleSheet(sheet.substitute(asdict(theme), icons=icons, **sizes))
         self.changed.emit()

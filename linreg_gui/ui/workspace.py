@@ -50,15 +50,15 @@ class Workspace(Columns):
         tabs = panel(row(self.bar, None, self.tools, margins=(6, 0, 8, 0)), "tabs")
         middle = column(self.header, tabs, self._pages, spacing=0)
         middle.setStretch(2, 1)
-        self.cards, self._rail = CardsPanel(session), VerdictRail(session)
-        self.hold(scrolling(self.model), panel(middle, "surface"), self.cards, self._rail)
+        self.cards, self.rail = CardsPanel(session), VerdictRail(session)
+        self.hold(scrolling(self.model), panel(middle, "surface"), self.cards, self.rail)
         self._connect()
 
     def _connect(self) -> None:
         self.bar.currentChanged.connect(self._show_current)
         self.bar.tabBarClicked.connect(self._close_preview)
         self.cards.check_opened.connect(self._show_check)
-        self._rail.check_opened.connect(self._show_check)
+        self.rail.check_opened.connect(self._show_check)
         self.cards.preview_wanted.connect(self._show_preview)
         self._session.tab_wanted.connect(self.show_tab)
         self._session.changed.connect(self._follow)
@@ -114,6 +114,7 @@ class Workspace(Columns):
     @Slot()
     def _show_current(self) -> None:
         self._pages.setCurrentWidget(tab := self.tab(self.tab_name))
+        self.header.stand_beside_descent(isinstance(tab, DescentTab))
         self.widen_middle(getattr(tab, "wide", False))
         self._close_preview()
 

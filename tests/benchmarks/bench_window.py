@@ -4,7 +4,6 @@ It uses the offscreen platform unless QT_QPA_PLATFORM says otherwise. Give a num
 only the actions, on a standard table of that length.
 """
 
-import gc
 import os
 import sys
 import tempfile
@@ -20,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QTableView
 from threadpoolctl import threadpool_limits
 
 from linreg_gui.ui import app
+from linreg_gui.ui.compare.tab import CompareTab
 from tests.benchmarks.measuring import compared, duration, heading, line, process, seconds
 from tests.benchmarks.tables import standard_file
 from tests.ui.driving import LEFT, click, control, tick, type_into
@@ -48,7 +48,7 @@ class Bench:
         sys.excepthook = sys.__excepthook__
         self.window.resize(1280, 720)
         app.load_behind(self.window)
-        self.run(lambda: None, gc.get_freeze_count)
+        self.run(lambda: None, lambda: self.window.findChild(CompareTab))
         self.session, self.space = self.window.desk.session, self.window.desk.workspace
 
     def run(self, action, done=None):

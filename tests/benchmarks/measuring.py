@@ -54,7 +54,9 @@ def line(*cells):
 
 
 def duration(value):
-    return f"{value * 1000:.0f} ms" if value < 1 else f"{value:.3g} s"
+    return (
+        f"{value * 1000:.{3 if value >= 0.0995 else 2}g} ms" if value < 0.9995 else f"{value:.3g} s"
+    )
 
 
 def compared(job, ours, peer, theirs, show=duration):

@@ -60,6 +60,7 @@ _CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "separator": ("Separator", "What stands between the cells of a line", _SEPARATORS),
     "decimal": ("Decimal mark", "For every column", {".": "Point: 3.14", ",": "Comma: 3,14"}),
     "day_first": ("Dates", "How to read 03/04/2025", {True: "Day first", False: "Month first"}),
+    "year_first": ("Short years", "How to read 24/03/01", {True: "Year first", False: "Year last"}),
     "percent_as_fraction": (
         "Percentages",
         "How to read 12.5%",

@@ -6,7 +6,7 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from linreg_gui.data.dataset import Dataset, Kind
-from linreg_gui.model.expression import columns_in, quoted
+from linreg_gui.model.expression import columns_in, label, quoted
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
@@ -168,7 +168,7 @@ def _form(fields: dict[str, QWidget]) -> QFormLayout:
 def _summary(spec: ModelSpec) -> str:
     """What differs from the defaults."""
     parts = [
-        f"Weights {spec.weights}" if spec.weights else "",
+        "" if spec.weight_expression is None else f"Weights {label(spec.weight_expression)}",
         "" if spec.errors is Errors.CLASSICAL else f"{ERROR_NAMES[spec.errors]} errors",
         "" if spec.level == 0.95 else show.level(spec.level),
     ]

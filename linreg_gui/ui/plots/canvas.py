@@ -20,6 +20,7 @@ from linreg_gui.ui.plots.marks import small_font
 from linreg_gui.ui.theme import Theme
 
 EMPTY = Figure("", Axis(""), Axis(""), ())
+_EXPORT_TEXT = 11  # pixels
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -28,10 +29,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     corner = 0  # pixels at the top right that the legend leaves free
 
     def __init__(self, theme: Theme, ratio: float | None = None) -> None:
-        """`ratio` is the device pixels to a pixel, if not the screen's."""
+        """For an export, give its device pixels to a pixel. Its text then has a fixed size."""
         self._ratio, self.figure, self._ready = ratio, EMPTY, False
         super().__init__()
-        self.painter = Painter(theme, EMPTY.frame)
+        self.painter = Painter(theme, EMPTY.frame, small_font())
         self._drawn: dict[Layer, list[Any]] = {}
         self._ticked: dict[str, object] = {}
         self._heading, self.box = Heading(), pg.ViewBox(enableMenu=False)
@@ -58,17 +59,19 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._ready = True
 
     def set_theme(self, theme: Theme) -> None:
-        ratio = self._ratio or self.devicePixelRatioF()
+        ratio, font = self._ratio or self.devicePixelRatioF(), small_font()
+        if self._ratio is not None:
+            font.setPixelSize(_EXPORT_TEXT)
+        self.painter = Painter(theme, self.figure.frame, font, ratio)
         self.setBackground(theme.surface)
         for axis in self._axes.values():
             axis.setPen(theme.border, width=ratio)
             axis.setTickPen(theme.grid, width=ratio)
             axis.setTextPen(theme.muted)
-            axis.setTickFont(small_font())
-            axis.label.setFont(small_font())
-        self._axes["bottom"].setHeight(2 * QFontMetrics(small_font()).height() + 4)
+            axis.setTickFont(self.painter.font)
+            axis.label.setFont(self.painter.font)
+        self._axes["bottom"].setHeight(2 * QFontMetrics(self.painter.font).height() + 4)
         self._ticked.clear()
-        self.painter = Painter(theme, self.figure.frame, ratio)
         self._erase(list(self._drawn))
         self.draw(self.figure, keep_view=True)
 
@@ -154,7 +157,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _retick(self, *_: object) -> None:
         """Room is judged from the widget's size, since the plot's own depends on the ticks."""
-        metrics = QFontMetrics(small_font())
+        metrics = QFontMetrics(self.painter.font)
         line, (across, up) = metrics.height(), self.shown
         room = max(self.width() - 5 * line, 40), max(self.height() - 5 * line, 40)
         found = ticks(self.figure.y, *up, max(int(room[1] / (2.5 * line)), 4))
@@ -170,7 +173,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _set_ticks(
         self, side: str, axis: Axis, found: list[tuple[float, str]], widest: int, length: int
     ) -> None:
-        metrics, cut = QFontMetrics(small_font()), Qt.TextElideMode.ElideRight
+        metrics, cut = QFontMetrics(self.painter.font), Qt.TextElideMode.ElideRight
         places = self.painter.place([value for value, _ in found], int(side == "left")).tolist()
         texts = [metrics.elidedText(text, cut, widest) for _, text in found]
         title = metrics.elidedText(axis.title, cut, length + 2 * metrics.height())

@@ -5,12 +5,10 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
-from PySide6.QtWidgets import QApplication
 
 from linreg_gui.present.figure import Band, Figure, Line, Points, Rule
 from linreg_gui.present.format import shortened
 from linreg_gui.ui.plots.items import Painter, band_alpha
-from linreg_gui.ui.plots.marks import small_font
 
 Named = Points | Line | Band | Rule
 _SWATCH, _BETWEEN, _MOST_LINES = 20, 12, 3
@@ -28,7 +26,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         """The legend follows the title if all of it fits there, clear of the top right corner."""
         named = {each.name: each for each in figure.layers if isinstance(each, Named) and each.name}
         texts = [shortened(name, 32) for name in named]
-        small, bold = QFontMetricsF(small_font()), QFontMetricsF(_title_font())
+        small, bold = QFontMetricsF(colours.font), QFontMetricsF(_title_font(colours.font))
         widths = [_SWATCH + small.horizontalAdvance(text) + _BETWEEN for text in texts]
         self._title = bold.elidedText(figure.title, Qt.TextElideMode.ElideRight, width)
         line = bold.height() + 3
@@ -50,20 +48,20 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         if (colours := self._colours) is None:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(_title_font())
+        painter.setFont(_title_font(colours.font))
         painter.setPen(QColor(colours.theme.text))
         line = QFontMetricsF(painter.font()).height() + 3
         painter.drawText(QRectF(0, 0, self.width(), line), _LEFT, self._title)
-        painter.setFont(small_font())
+        painter.setFont(colours.font)
         for layer, text, box in self._entries:
             _swatch(painter, layer, colours, QPointF(box.left() + 8, box.center().y()))
             painter.setPen(QColor(colours.theme.muted))
             painter.drawText(box.adjusted(_SWATCH, 0, 0, 0), _LEFT, text)
 
 
-def _title_font() -> QFont:
-    font = QApplication.font()
-    font.setPixelSize(small_font().pixelSize() + 1)
+def _title_font(small: QFont) -> QFont:
+    font = QFont(small)
+    font.setPixelSize(small.pixelSize() + 1)
     font.setWeight(QFont.Weight.DemiBold)
     return font
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from linreg_gui.arrays import Floats, Ints
@@ -38,6 +38,7 @@ _FAR = 1e3  # frames; whatever lies beyond is brought in to here
 class Painter:
     theme: Theme
     frame: tuple[Range, Range]
+    font: QFont
     ratio: float = 1  # device pixels to a pixel; Qt does not scale a plot's pens by it
 
     def place(self, values: Any, axis: int) -> Floats:
@@ -73,7 +74,7 @@ class Painter:
             case Labels():
                 x, y = self.place(layer.x, 0), self.place(layer.y, 1)
                 halo = faded(self.theme.surface, 0 if layer.centred else 0.7)
-                return [LabelsItem(layer, x, y, self.colour(layer.colour), halo)]
+                return [LabelsItem(layer, x, y, self.font, self.colour(layer.colour), halo)]
             case Shading():
                 values = np.nan_to_num(layer.values)
                 colours = [self.colour(4), self.colour(Tone.MODEL)]

@@ -51,20 +51,22 @@ class DotsItem(_Marks):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for pen in self._pens if shown.any() else ():
             painter.setPen(pen)
-            painter.drawPointsNp(x[shown], y[shown])
+            painter.drawPointsNp(x[shown], y[shown])  # type: ignore[arg-type]
 
 
 class LabelsItem(_Marks):
     """Texts beside their points, kept inside the plot and off each other."""
 
-    def __init__(self, labels: Labels, x: Floats, y: Floats, ink: QColor, halo: QColor) -> None:
+    def __init__(
+        self, labels: Labels, x: Floats, y: Floats, font: QFont, ink: QColor, halo: QColor
+    ) -> None:
         super().__init__()
-        self._labels, self._ink, self._halo = labels, ink, halo
+        self._labels, self._font, self._ink, self._halo = labels, font, ink, halo
         self._places = [QPointF(*place) for place in zip(x.tolist(), y.tolist(), strict=True)]
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_pixels = painter.worldTransform()
-        room, font = to_pixels.mapRect(self.boundingRect()), small_font()
+        room, font = to_pixels.mapRect(self.boundingRect()), self._font
         metrics = QFontMetricsF(font)
         painter.resetTransform()
         painter.setFont(font)

@@ -1,7 +1,6 @@
 """The model read backwards, and the checks that a laboratory makes of its standards."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -104,8 +103,8 @@ class CalibrationPage(Page[_Result]):
     @Slot()
     def _typed(self) -> None:
         """Readings are measurements, and are kept with the project: closing must ask."""
-        if self.subject and self.subject.fit and (project := self.session.project):
-            self.session.mark_saved(replace(project))  # what was saved is no longer this project
+        if self.subject and self.subject.fit:
+            self.session.mark_unsaved()
         self.refresh()
 
     def _size_box(self) -> None:
