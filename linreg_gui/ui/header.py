@@ -31,6 +31,7 @@ class _Summary(NamedTuple):
     equations: list[str]
     headlines: list[Headline]
     notices: list[str]
+    calm: bool  # the notices only tell how an ordinary fit was reached
 
 
 class _Figures(QWidget):
@@ -99,9 +100,9 @@ class Header(FitPane[_Summary]):
 
         def work() -> _Summary:
             equations = [equation(fit.model, most, "\N{NO-BREAK SPACE}") for most in _LENGTHS]
-            return _Summary(
-                equations, headlines(fit), [each for each in model_notices(fit) if each not in said]
-            )
+            notices = [each for each in model_notices(fit) if each not in said]
+            calm = fit.testable and set(notices) <= set(fit.remarks)
+            return _Summary(equations, headlines(fit), notices, calm)
 
         return work
 
@@ -111,7 +112,9 @@ class Header(FitPane[_Summary]):
         notices = result.notices
         more = len(notices) - _MOST_NOTICES
         rest = [f"({more:,} more: point here to read them.)"] if more > 0 else []
-        self._notices.say(" ".join(notices[:_MOST_NOTICES] + rest), "caution")
+        self._notices.say(
+            " ".join(notices[:_MOST_NOTICES] + rest), "note" if result.calm else "caution"
+        )
         self._notices.setToolTip(tip_text("\n".join(notices)))
         if not notices and self.session.formula is not None and not self.session.formula.terms:
             self._notices.say("So far this is just the mean. Tick the predictors on the left.")

@@ -130,8 +130,8 @@ class ImportDialog(Dialog):
         form = QGridLayout()
         form.setHorizontalSpacing(10)
         for place, (name, control) in enumerate([*named, ("Missing marks", self._missing)]):
-            form.addLayout(column(text_label(name, "small"), control, spacing=2), *divmod(place, 4))
-            form.setColumnStretch(place % 4, 1)
+            form.addLayout(column(text_label(name, "small"), control, spacing=2), *divmod(place, 3))
+            form.setColumnStretch(place % 3, 1)
         tip = "Leave every choice to Linreg again"
         self.buttons.insertWidget(0, button("Automatic", tip, partial(self._start_from, AUTOMATIC)))
         self.buttons.insertWidget(1, self._keep)
