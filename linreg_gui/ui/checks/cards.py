@@ -37,6 +37,12 @@ def _asks(finding: Finding) -> bool:
     return any(each.declares for each in finding.remedies)
 
 
+def _shows_rows(finding: Finding) -> bool:
+    """Other checks may blame the same rows, and one button for them is enough."""
+    is_own = finding.check is Check.INFLUENCE and finding.verdict is not Verdict.FINE
+    return is_own and len(finding.rows) > 0
+
+
 class Card(QFrame):
     """A click, Enter or Space opens its plots and statistics."""
 
@@ -69,7 +75,7 @@ class Card(QFrame):
             return
         is_firm = finding.verdict is Verdict.PROBLEM and not finding.caveat
         matters = is_firm or finding.answered or _asks(finding)
-        few = 1 + bool(len(finding.rows))
+        few = 1 + _shows_rows(finding)
         self.buttons.show_first(few if level >= 1 and not _asks(finding) else _MOST_BUTTONS)
         self._consequence.setVisible(bool(finding.consequence) and (level < 2 or matters))
         self._message.setVisible(bool(finding.consequence) or level < 3)
@@ -127,7 +133,7 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
         if finding.caveat:
             remedies = tuple(each for each in remedies if each.declares)
         buttons = [remedy_button(self, finding, each, self._preview) for each in remedies]
-        if len(finding.rows) and finding.verdict is not Verdict.FINE:
+        if _shows_rows(finding):
             show = partial(self.check_opened.emit, finding.check.value)
             buttons.insert(0, rows_button(self, finding, show))
         return buttons
