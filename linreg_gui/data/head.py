@@ -100,7 +100,7 @@ class Head:
 
     def is_units(self, at: int) -> bool:
         row = self.rows[at]
-        if len(self.columns) > 1 and all(row[c] in ("-", "–") for c in self.columns):
+        if len(self.columns) > 1 and {row[c] for c in self.columns} - {""} in ({"-"}, {"–"}):
             return True  # none of the columns has a unit
         cells = [row[c] for c in self.judged if row[c] not in self.marks]
         if len(cells) > 2 * cells.count("1"):  # the unit of a ratio
@@ -131,13 +131,18 @@ class Head:
             return not any(is_date(cell) for cells in below for cell in cells)
         if not _rises(own) or self._counts_on(rows):
             return False
-        if any(_USUAL_NAME.fullmatch(self.rows[at][c]) for c in self.texts[:1]):
-            return not self.is_like_data(at)
+        if self.has_usual_name(at):
+            return True
         if any(_is_series(row) and _is_years(row) == _is_years(own) for row in below):
             return False
         fractions = [not cell.isdecimal() for cells in below for cell in cells]
         unlike = all(map(str.isdecimal, own)) and len(fractions) > 8 and all(fractions)
         return unlike or _is_series(own)
+
+    def has_usual_name(self, at: int) -> bool:
+        """Whether it starts with a word such as Subject or Country, which no row below is like."""
+        named = any(_USUAL_NAME.fullmatch(self.rows[at][column]) for column in self.columns[:1])
+        return named and not self.is_like_data(at)
 
     def _counts_on(self, rows: list[int]) -> bool:
         """Whether the first column counts these rows, the first included: 2001, 2002, 2003."""

@@ -198,7 +198,8 @@ def _header_doubts(head: Head, layout: Layout, options: ReadOptions) -> list[Not
         text = f"Row {row} looks like data, not names, so the columns are column1, column2, …"
         other = replace(options, header_row=row)
         return [Note(text, other_label=f"Use row {row} as names", other=other)]
-    if head.values(layout.header) < max(1, head.words(layout.header)):
+    worded = head.values(layout.header) < max(1, head.words(layout.header))
+    if worded or head.has_usual_name(layout.header):
         return []
     text = f"Row {layout.header + 1} was read as the column names, although it holds numbers."
     other = replace(options, header_row=NO_HEADER)

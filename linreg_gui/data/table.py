@@ -93,8 +93,8 @@ def from_sources(
         notes.append(Note("Numbers were read with a decimal comma, as in 3,14."))
     missing = sum((result.missing for result in results if result.missing), Counter[str]())
     if missing:
-        marks = quoted((mark for mark, _ in missing.most_common()), 8)
-        notes.append(Note(f"Read as missing in {counted(missing.total(), 'cell')}: {marks}."))
+        shown = quoted((mark for mark, _ in missing.most_common()), 8)
+        notes.append(Note(f"Read as missing in {counted(missing.total(), 'cell')}: {shown}."))
     notes += [note for result in results for note in result.notes]
     day_first = context.day_first if options.day_first is None else options.day_first
     decided = msgspec.structs.replace(options, decimal=decimal, day_first=day_first)

@@ -41,6 +41,7 @@ DRESSED = {
     "overall rate": TABLE + "Total,7.1,5.3\n",
     "shares under the total": TABLE + "Total,40,29.9\n% of all,41,59\nProvisional figures\n",
     "dashes for units": "g,x,y\n-,-,-\n" + BODY,
+    "dashes under the numbers": "g,x,y\n,-,-\n" + BODY,
     "bold Markdown": "| **g** | **x** | **y** |\n|-|-|-|\n" + lines("| {} | {} | {} |"),
     "drawn box": "┌───┬───┐\n│ g │ x │ y │\n├───┼───┤\n" + lines("│ {} │ {} │ {} │") + "└───┘\n",
     "index name from pandas": "    x    y\ng\n" + lines("{}  {:2}  {}"),
@@ -127,6 +128,10 @@ def test_every_cell_is_right(text, table):
 )
 def test_codes_are_a_category(name):
     assert read_text(CLEAN[name]).dataset.columns[0].kind is Kind.CATEGORY
+
+
+def test_numbers_as_names_need_no_note_beside_a_usual_name():
+    assert read_text(CLEAN["doses as names"]).notes == ()
 
 
 def test_year_can_be_switched():
