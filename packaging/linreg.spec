@@ -49,7 +49,8 @@ def used(entries):
 
 def without_orphans(binaries):
     """Drop the Linux system libraries that only dropped files asked for, GTK's above all."""
-    system = [entry for entry in binaries if is_system_library(entry[1])]
+    # Debian's libpython lies among them, and only the launcher asks for it.
+    system = [each for each in binaries if is_system_library(each[1]) and "python" not in each[0]]
     kept = [entry for entry in binaries if entry not in system]
     needed = {name for _, source, _ in kept for name, _ in get_imports(source)}
     return kept + [entry for entry in system if entry[0] in needed]
