@@ -110,9 +110,12 @@ def _used(values: NDArray[Any], sample: Sample) -> NDArray[Any]:
 
 
 def _require_ordered(column: Column) -> None:
-    """Labels sort in time only if they differ in digits alone, as 09:30 and 2024-W07 do."""
-    shapes = {re.sub(r"\d", "0", level) for level in column.level_names()[:10_000]}
-    if len(shapes) > 1:
+    """Levels in alphabetical order are in time order only if they differ in digits alone.
+
+    That holds for 09:30 and 2024-W07. Any other order of levels was given by the file.
+    """
+    levels = column.level_names()[:10_000]
+    if levels == sorted(levels) and len({re.sub(r"\d", "0", each) for each in levels}) > 1:
         raise LinregError(
             f"{column.name} is a category, whose labels do not say which row comes first. Order "
             "the rows by a number or a date, or take them as they stand."
