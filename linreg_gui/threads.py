@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from linreg_gui import progress
 
@@ -39,6 +39,11 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
 def in_background(work: Callable[[Item], Result], item: Item) -> Result:
     [result] = in_parallel(work, [item])
     return result
+
+
+def together(*jobs: Callable[[], Any]) -> list[Any]:
+    """The results of unlike jobs, in their order."""
+    return list(in_parallel(lambda job: job(), jobs))
 
 
 def _awaited(future: Future[Result]) -> Result:

@@ -51,7 +51,7 @@ def environment(extra: str = "", *more: str, folder: Path = ROOT / ".venv") -> P
             if not importlib.util.find_spec("ensurepip"):  # Debian ships it apart
                 install_packages([f"python3.{sys.version_info.minor}-venv"])
             call(sys.executable, "-m", "venv", folder)
-        options = ["--quiet", "--no-compile", "--disable-pip-version-check", "--constraint", PINS]
+        options = ["--quiet", "--disable-pip-version-check", "--constraint", PINS]
         wanted = ["--editable", f".[{extra}]" if extra else ".", *more]
         call(programs / "python", "-m", "pip", "install", *options, *wanted)
         (folder / stamp).touch()

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 
 from linreg_gui.advice.finding import Finding
 from linreg_gui.advice.review import review
@@ -11,13 +12,16 @@ from linreg_gui.cli.terminal import print_json, print_table, print_text
 from linreg_gui.errors import LinregError
 from linreg_gui.present.notices import fit_notices
 from linreg_gui.present.readings import readings
+from linreg_gui.stats import distributions
 from linreg_gui.stats.result import Fit
+from linreg_gui.threads import together
 
 _MOST_READINGS = 40
 
 
 def run(arguments: Namespace) -> None:
-    project = with_model(open_project(arguments), arguments)
+    project, _ = together(partial(open_project, arguments), distributions.preload)
+    project = with_model(project, arguments)
     if project.spec is None:
         raise LinregError("Give the model with --formula, as in --formula 'y ~ x + z'.")
     fit = project.fit()
@@ -26,13 +30,13 @@ def run(arguments: Namespace) -> None:
         from linreg_gui.cli.outputs import write_outputs
 
         write_outputs(project, fit, arguments)
-    findings = review(fit)
     if arguments.json:
+        findings, content = together(partial(review, fit), partial(fit_json, fit))
         more = {"checks": checks_json(project, findings), "notices": notices}
-        print_json(fit_json(fit) | more | ({"rows": rows_json(fit)} if arguments.rows else {}))
+        print_json(content | more | ({"rows": rows_json(fit)} if arguments.rows else {}))
     else:
         _print_fit(fit, notices, arguments.rows)
-        _print_findings(findings)
+        _print_findings(review(fit))
 
 
 def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:

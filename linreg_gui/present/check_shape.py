@@ -1,14 +1,13 @@
 """The shape of the residuals, against a normal one."""
 
 import numpy as np
-from scipy import special
 
 from linreg_gui import progress
 from linreg_gui.advice.naming import row_names
 from linreg_gui.arrays import Ints
 from linreg_gui.present.check_residuals import Residuals, nudges
 from linreg_gui.present.figure import Axis, Band, Bars, Figure, Labels, Line, Points, Rule, Tone
-from linreg_gui.stats.distributions import normal_quantile
+from linreg_gui.stats.distributions import beta_quantile, normal_quantile
 
 _TITLE = "Standardised residual"
 
@@ -22,7 +21,7 @@ def quantile_figure(residuals: Residuals) -> Figure:
     expected = normal_quantile((np.arange(1, n + 1) - 0.375) / (n + 0.25))
     # The k-th smallest of n uniform values has a beta distribution.
     ranks = _thinned(n)
-    ends = (special.betaincinv(ranks + 1, n - ranks, share) for share in (0.025, 0.975))
+    ends = (beta_quantile(ranks + 1, n - ranks, share) for share in (0.025, 0.975))
     low, high = map(normal_quantile, ends)
     named = np.flatnonzero(np.isin(order, residuals.worst))
     names = row_names(residuals.fit.problem.dataset, rows[named])

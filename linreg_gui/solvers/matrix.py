@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial, reduce
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -12,8 +13,11 @@ from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints, Rows, Strip
 from linreg_gui.errors import LinregError
 from linreg_gui.solvers.doubled import Pair, two_product, two_sum
+from linreg_gui.threads import in_parallel
 
 BLOCK_ROWS = 4096
+_ALL = slice(None)
+_PARTS = 8
 _MANY_LEVELS = 48  # above this, a category's dummies are summed by index and not built
 
 
@@ -71,18 +75,20 @@ class Matrix:
     def to_centred(self, coefficients: Floats) -> Floats:
         return unshift(coefficients, -self.shift)
 
-    def spans(self, size: int = BLOCK_ROWS) -> Iterator[slice]:
-        for start in range(0, self.height, size):
+    def spans(self, size: int = BLOCK_ROWS, part: slice = _ALL) -> Iterator[slice]:
+        first, stop, _ = part.indices(self.height)
+        for start in range(first, stop, size):
             progress.check()
-            yield slice(start, min(start + size, self.height))
+            yield slice(start, min(start + size, stop))
 
     def block(self, span: slice) -> Floats:
         out = np.zeros((self.width, len(range(self.height)[span])))
         self._fill(self.strips, np.arange(self.width), span, out)
         return out
 
-    def blocks(self) -> Iterator[tuple[slice, Floats]]:
-        return ((span, self.block(span)) for span in self.spans(self._block_rows(self.width)))
+    def blocks(self, part: slice = _ALL) -> Iterator[tuple[slice, Floats]]:
+        size = BLOCK_ROWS if self.width <= 512 else BLOCK_ROWS // 4
+        return ((span, self.block(span)) for span in self.spans(size, part))
 
     def exact_block(self, span: slice) -> Pair:
         """A block, with what rounding took from its powers, products and shift."""
@@ -125,11 +131,14 @@ class Matrix:
 
     def cross(self, weights: Floats | None = None, beside: Sequence[Floats] = ()) -> Floats:
         """A'WA, where A is Z with the vectors `beside` it as further columns."""
+        return reduce(np.add, self._in_parts(partial(self._cross, weights, beside)))
+
+    def _cross(self, weights: Floats | None, beside: Sequence[Floats], part: slice) -> Floats:
         size = self.width + len(beside)
         built = np.concatenate([self._narrow, np.arange(self.width, size)])
         total, inner = np.zeros((size, size)), np.zeros((len(built), len(built)))
         side = np.zeros((len(built), size))
-        for span, block in self._narrow_blocks(beside):
+        for span, block in self._narrow_blocks(beside, part):
             scatter = self._scatter(span)
             if weights is not None:
                 root = np.sqrt(weights[span])
@@ -149,22 +158,30 @@ class Matrix:
         """(ZB)'W(ZB). Changing basis first keeps the digits that `cross` would lose."""
         if self.scattered:
             return basis.T @ self.cross(weights) @ basis
-        total = np.zeros((basis.shape[1],) * 2)
-        for span, block in self.blocks():
-            turned = basis.T @ block
-            if weights is not None:
-                turned *= np.sqrt(weights[span])
-            total += turned @ turned.T
-        return total
+
+        def work(part: slice) -> Floats:
+            total = np.zeros((basis.shape[1],) * 2)
+            for span, block in self.blocks(part):
+                turned = basis.T @ block
+                if weights is not None:
+                    turned *= np.sqrt(weights[span])
+                total += turned @ turned.T
+            return total
+
+        return reduce(np.add, self._in_parts(work))
 
     def squared_norms(self, basis: Floats) -> Floats:
         """‖z B‖² for each row z."""
         out = np.empty(self.height)
-        if not self.scattered or self.height < self.width:
-            for span, block in self.blocks():
+
+        def work(part: slice) -> Floats:
+            for span, block in self.blocks(part):
                 turned = basis.T @ block
                 np.einsum("ij,ij->j", turned, turned, out=out[span])
             return out
+
+        if not self.scattered or self.height < self.width:
+            return list(self._in_parts(work))[-1]
         form = basis @ basis.T
         side = np.ascontiguousarray(form[:, self._narrow])
         inner = side[self._narrow]
@@ -200,23 +217,31 @@ class Matrix:
             built[strip.columns[strip.columns >= 0]] = False
         return np.flatnonzero(built)
 
-    @staticmethod
-    def _block_rows(width: int) -> int:
-        return BLOCK_ROWS if width <= 512 else BLOCK_ROWS // 4
+    def _in_parts(self, work: Callable[[slice], Floats]) -> Iterator[Floats]:
+        """Over all the rows, on several threads where the products outweigh filling the blocks.
+
+        The parts do not depend on the number of cores, so neither does the rounding.
+        """
+        if self.height < 4 * BLOCK_ROWS or len(self._narrow) < 48 or self.width > 2000:
+            return iter([work(_ALL)])
+        edges = np.linspace(0, self.height, _PARTS + 1).astype(int).tolist()
+        return in_parallel(work, starmap(slice, pairwise(edges)))
 
     def _rows(self, span: slice) -> Rows:
         return slice(*span.indices(self.height)) if self.rows is None else self.rows[span]
 
-    def _narrow_blocks(self, beside: Sequence[Floats] = ()) -> Iterator[tuple[slice, Floats]]:
+    def _narrow_blocks(
+        self, beside: Sequence[Floats] = (), part: slice = _ALL
+    ) -> Iterator[tuple[slice, Floats]]:
         """Blocks of the narrow columns. Each is overwritten by the next."""
         strips = [strip for strip in self.strips if not _is_wide(strip)]
         built = len(self._narrow)
         line_of = np.zeros(self.width, int)
         line_of[self._narrow] = np.arange(built)
-        size = self._block_rows(built)
+        size = min(max(2**19 // max(built, 1), BLOCK_ROWS // 4), 4 * BLOCK_ROWS)  # about 4 MB
         # The padding keeps the lines from all falling in the same sets of the cache.
         buffer = np.zeros((built + len(beside), min(size, self.height) + 8))
-        for span in self.spans(size):
+        for span in self.spans(size, part):
             block = buffer[:, : span.stop - span.start]
             self._fill(strips, line_of, span, block)
             for line, vector in enumerate(beside, built):

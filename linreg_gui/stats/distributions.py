@@ -1,34 +1,50 @@
 """Tail areas and quantiles, from scipy.special, which loads in a third of scipy.stats' time."""
 
+from types import ModuleType
+
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from linreg_gui.arrays import Floats
 
 
+def preload() -> None:
+    """Even so it takes 0.3 s, which can pass while a file is read or the window waits."""
+    _special()
+
+
+def _special() -> ModuleType:
+    from scipy import special
+
+    return special
+
+
 def t_p_value(t: ArrayLike, df: float) -> Floats:
     """Two-sided."""
-    return np.asarray(2 * special.stdtr(df, -np.abs(np.asarray(t, float))))
+    return np.asarray(2 * _special().stdtr(df, -np.abs(np.asarray(t, float))))
 
 
 def t_critical(level: float, df: float) -> float:
     """The multiple of a standard error that a two-sided interval reaches."""
-    return -float(special.stdtrit(df, (1 - level) / 2))
+    return -float(_special().stdtrit(df, (1 - level) / 2))
 
 
 def f_p_value(f: float, df: float, df_residual: float) -> float:
-    return float(special.fdtrc(df, df_residual, f))
+    return float(_special().fdtrc(df, df_residual, f))
 
 
 def chi2_p_value(statistic: float, df: float) -> float:
-    return float(special.chdtrc(df, statistic))
+    return float(_special().chdtrc(df, statistic))
 
 
 def normal_quantile(p: ArrayLike) -> Floats:
-    return np.asarray(special.ndtri(np.asarray(p, float)))
+    return np.asarray(_special().ndtri(np.asarray(p, float)))
 
 
 def normal_tail(z: float) -> float:
     """The area above z."""
-    return float(special.ndtr(-z))
+    return float(_special().ndtr(-z))
+
+
+def beta_quantile(a: ArrayLike, b: ArrayLike, p: float) -> Floats:
+    return np.asarray(_special().betaincinv(a, b, p))

@@ -94,8 +94,10 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
         desk = window.desk
         if arguments is not None and arguments.file is not None:
             desk.documents.open(arguments.file, reading_options(arguments), arguments)
+        from linreg_gui.stats import distributions
         from linreg_gui.ui.workspace import TABS
 
+        lane.run("", distributions.preload, lambda _: None)
         build(list(TABS))
 
     def build(names: list[str]) -> None:
@@ -105,8 +107,8 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
             QTimer.singleShot(30, window, lambda: build(names[1:]))
 
     # If the user is quicker, `window.desk` waits for this import on the module's own lock.
-    load = partial(import_module, "linreg_gui.ui.desk")
-    QTimer.singleShot(0, window, lambda: Lane(window.jobs, window).run("", load, open_file))
+    lane, load = Lane(window.jobs, window), partial(import_module, "linreg_gui.ui.desk")
+    QTimer.singleShot(0, window, lambda: lane.run("", load, open_file))
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -50,6 +50,15 @@ def test_a_close_fit_keeps_the_digits_of_its_residual_sum():
     assert least_squares(Matrix.of(x), x @ [1, 2, 3] + noise).rss == pytest.approx(alone, rel=1e-7)
 
 
+def test_a_wide_table_shared_among_threads_gives_the_plain_products():
+    random = np.random.default_rng(0)
+    x, weights = random.normal(size=(20_001, 50)), random.uniform(size=20_001)
+    matrix, basis = Matrix.of(x, intercept=False), random.normal(size=(50, 3))
+    assert matrix.cross(weights) == pytest.approx(x.T * weights @ x)
+    assert matrix.cross_in(basis, None) == pytest.approx((x @ basis).T @ (x @ basis))
+    assert matrix.squared_norms(basis) == pytest.approx(np.sum((x @ basis) ** 2, axis=1))
+
+
 def test_doubled_products_are_good_to_far_beyond_a_double():
     a, b = np.random.default_rng(0).normal(size=(2, 1000))
     high, low = matmul((a[None], 0 * a[None]), (b[:, None], 0 * b[:, None]))
