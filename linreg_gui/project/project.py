@@ -28,6 +28,21 @@ def _no_rows() -> Ints:
     return np.empty(0, np.int64)
 
 
+@dataclass(frozen=True, eq=False)
+class _Same:
+    """Row numbers as a key, without the copy that hashing millions of them would take."""
+
+    rows: Ints
+
+    def __hash__(self) -> int:
+        return len(self.rows)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and (
+            self.rows is other.rows or np.array_equal(self.rows, other.rows)
+        )
+
+
 @dataclass(frozen=True)
 class Source:
     """Where the table came from, and how it was read."""
@@ -83,7 +98,12 @@ class Project:
         if self.filter is not None:
             used += columns_in(parse_expression(self.filter))
         tokens = tuple(self.dataset[name].token for name in used if name in self.dataset)
-        return self.spec, tokens, self.filter, self.excluded.tobytes()
+        return self.spec, tokens, self.filter, _Same(self.excluded)
+
+    @property
+    def rows_key(self) -> Hashable:
+        """Equal for two projects exactly when they use the same rows of the same table."""
+        return self.dataset, self.filter, _Same(self.excluded)
 
     @cached_property
     def omitted(self) -> tuple[LeftOut, ...]:

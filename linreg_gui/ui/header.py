@@ -1,6 +1,6 @@
 """Above the tabs: the equation, the headline figures, and what must be said of the fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -87,7 +87,7 @@ class Header(FitPane[_Summary]):
         content = column(self.equation, self._figures, self._notices, margins=(14, 10, 14, 6))
         self.body.setLayout(content)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.only_body()
+        self.show_body()
 
     def stand_beside_descent(self, beside: bool) -> None:
         """The Descent tab tells how a descent ended, so there the header does not."""
@@ -137,9 +137,9 @@ class Header(FitPane[_Summary]):
             offers = [(shortened(text), partial(change, f"“{text}”", spec)) for text, spec in ways]
             self._notices.say(str(failure), "failure", offers)
 
-    def say(self, text: str, offers: list[Offer] | None = None, failed: bool = False) -> None:
+    def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
         """In the equation's place, so that the header stays low."""
-        self.undim()
+        self.show_body()
         self._show_equation([text])
         self._figures.hide()
         self._notices.say("")

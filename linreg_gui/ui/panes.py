@@ -1,31 +1,35 @@
-"""A pane that shows something of the current fit, worked out off the GUI thread."""
+"""Panes: each shows a result that is worked out off the GUI thread, while it is in view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Slot
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.progress import Cancelled
+from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.controls import Offer, Placeholder
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.theme import colour
+from linreg_gui.ui.widgets import column
 
 T = TypeVar("T")
 NO_RESPONSE = "Choose a response on the left: the column that you want to explain."
 _DIM_AFTER = 90  # ms; a quick refit then replaces the old result without a flicker
+_ANY_SIZE = 30_000  # pixels
 
 
-class Veil(QWidget):
+class _Veil(QWidget):
     """Dims the widget that it covers."""
 
-    def __init__(self, parent: QWidget, tone: str = "surface") -> None:
+    def __init__(self, parent: QWidget, tone: str) -> None:
         super().__init__(parent)
         self._tone = tone
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.resize(_ANY_SIZE, _ANY_SIZE)
         self._timer = QTimer(self, singleShot=True, interval=_DIM_AFTER)
         self._timer.timeout.connect(self._cover)
         self.hide()
@@ -39,41 +43,108 @@ class Veil(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), colour(self._tone, 0.65))
+            painter.fillRect(event.rect(), colour(self._tone, 0.65))
 
     @Slot()
     def _cover(self) -> None:
-        if (parent := self.parentWidget()) is not None:
-            self.setGeometry(parent.rect())
         self.raise_()
         self.show()
 
 
-class FitPane(QWidget, Generic[T]):
-    """Lay out `body`, and write `job` and `present`. Call `refresh` when a control changes.
+class Pane(QWidget, Generic[T]):
+    """Lay out `body`, put `content` in the pane's own layout, and write `start` and `present`.
 
-    It works only while it is in view, dims what is out of date, and says why when there is no fit.
+    Call `refresh` when a control changes. What is out of date is dimmed until the new result comes.
     """
 
     def __init__(self, session: Session, doing: str, tone: str = "surface") -> None:
         super().__init__()
         self.session, self.body, self.placeholder = session, QWidget(), Placeholder()
+        self.content = column(self.placeholder, self.body)
         self.lane = Lane(session.jobs, self)
-        self.stale = True  # what `body` shows is not of the current fit and controls
-        self._doing, self._due = doing, True
-        self._stack = QStackedLayout(self)
-        self._stack.addWidget(self.placeholder)
-        self._stack.addWidget(self.body)
-        self._veil = Veil(self, tone)
+        self.stale = True  # what `body` shows is not of the current inputs
+        self._doing, self._due, self._veil = doing, True, _Veil(self.body, tone)
+        self.body.hide()
         session.opened.connect(self._forget)
+
+    def start(self) -> None:
+        """Call `run`, `wait` or `say`."""
+        raise NotImplementedError
+
+    def present(self, result: T) -> None:
+        raise NotImplementedError
+
+    def explain(self, error: Exception) -> None:
+        """The work has failed, or was cancelled."""
+        if isinstance(error, Cancelled):
+            self.say("This was cancelled.", [("Try again", self.refresh)])
+        else:
+            self.say(str(error), failed=True)
+
+    @Slot()
+    def refresh(self) -> None:
+        self.lane.cancel()
+        self.stale, self._due = True, not self.isVisible()
+        if not self._due:
+            self.start()
+
+    def run(self, work: Callable[[], T]) -> None:
+        self.wait(self._doing)
+        self.lane.run(self._doing, work, self.receive, self.explain)
+
+    def wait(self, doing: str) -> None:
+        if self.body.isHidden():
+            self.say(doing and f"{doing}…")
+        else:
+            self._veil.dim(True)
+
+    def receive(self, result: T) -> None:
+        self.stale = False
+        self.show_body()
+        self.present(result)
+
+    def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
+        """Show a message in place of the body."""
+        self.placeholder.say(text, offers, failed)
+        self._veil.dim(False)
+        self.body.hide()
+        self.placeholder.show()
+
+    def show_body(self) -> None:
+        self._veil.dim(False)
+        self.placeholder.hide()
+        self.body.show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._due:
+            self.refresh()
+
+    @Slot()
+    def _forget(self) -> None:
+        self.lane.cancel()
+        self.say("")
+
+
+class FitPane(Pane[T]):
+    """Of the current fit. It fills itself, and says why when there is no fit."""
+
+    def __init__(self, session: Session, doing: str, tone: str = "surface") -> None:
+        super().__init__(session, doing, tone)
+        self.setLayout(self.content)
         session.fitted.connect(self.refresh)
 
     def job(self, fit: Fit) -> Callable[[], T]:
         """Read the controls here, on the GUI thread, and return the work for the worker."""
         raise NotImplementedError
 
-    def present(self, result: T) -> None:
-        raise NotImplementedError
+    def start(self) -> None:
+        session = self.session
+        if session.spec is None or session.failure is not None:
+            self.explain_absence()
+        elif session.fit is None:
+            self.wait("Fitting")
+        else:
+            self.run(self.job(session.fit))
 
     def explain_absence(self) -> None:
         """There is no response yet, or the fit has failed or was cancelled."""
@@ -85,55 +156,42 @@ class FitPane(QWidget, Generic[T]):
         else:
             self.say("There is no fit to show. The message above says why.")
 
-    def say(self, text: str, offers: list[Offer] | None = None, failed: bool = False) -> None:
-        """Show a message in place of the body."""
-        self.placeholder.say(text, offers or (), failed)
-        self._stack.setCurrentWidget(self.placeholder)
-        self.undim()
 
-    def undim(self) -> None:
-        self._veil.dim(False)
+class ProjectPane(Pane[T]):
+    """Of some of the project's inputs. It works again only when those change."""
 
-    def only_body(self) -> None:
-        """For a pane that overrides `say`, and so has no use for the placeholder."""
-        self._stack.removeWidget(self.placeholder)
+    def __init__(self, session: Session, doing: str) -> None:
+        super().__init__(session, doing)
+        self._asked: Hashable = None
+        session.changed.connect(self.follow)
+        session.fitted.connect(self.follow)
+
+    def inputs(self, project: Project) -> Hashable:
+        """All that the result depends on, or None if it needs a response and there is none."""
+        raise NotImplementedError
+
+    def job(self, project: Project) -> Callable[[], T] | None:
+        """None to wait for the present fit."""
+        raise NotImplementedError
 
     @Slot()
-    def refresh(self) -> None:
-        self.lane.cancel()
-        self.stale, self._due = True, not self.isVisible()
-        session = self.session
-        if self._due:
-            return
-        if session.spec is None or session.failure is not None:
-            self.explain_absence()
-            return
-        if self._stack.currentWidget() is self.body:
-            self._veil.dim(True)
-        else:
-            self.say("Fitting…" if session.fit is None else f"{self._doing}…")
-        if session.fit is not None:
-            self.lane.run(self._doing, self.job(session.fit), self._done, self._failed)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._due:
+    def follow(self) -> None:
+        project = self.session.project
+        if project is None or self._asked is None or self.inputs(project) != self._asked:
+            self._asked = None
             self.refresh()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._veil.setGeometry(self.rect())
+    def start(self) -> None:
+        project = self.session.project
+        if project is None or (inputs := self.inputs(project)) is None:
+            self.say(NO_RESPONSE)
+        elif (work := self.job(project)) is None:
+            self.wait("Fitting")
+        else:
+            self._asked = inputs
+            self.run(work)
 
     @Slot()
     def _forget(self) -> None:
-        self.say("")
-
-    def _done(self, result: T) -> None:
-        self.stale = False
-        self._stack.setCurrentWidget(self.body)
-        self._veil.dim(False)
-        self.present(result)
-
-    def _failed(self, error: Exception) -> None:
-        if isinstance(error, Cancelled):
-            self.say("This was cancelled.", [("Try again", self.refresh)])
-        else:
-            self.say(str(error), failed=True)
+        self._asked = None
+        super()._forget()

@@ -7,8 +7,11 @@ import pytest
 from linreg_gui.data.dataset import categories, dataset_of, numbers
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.present import explore
 from linreg_gui.present.cells import arranged, cell_text, digits_of
+from linreg_gui.present.explore import Scope
+from linreg_gui.present.explore_correlations import MOST_CORRELATED, heat_map
+from linreg_gui.present.explore_scatter import candidates, scatter
+from linreg_gui.present.explore_summary import overview
 from linreg_gui.project.project import Project, Source
 
 
@@ -50,7 +53,7 @@ def test_sorting_is_stable_with_gaps_last_both_ways():
 
 
 def test_the_summary_is_of_the_rows_that_are_not_excluded(frame):
-    table, _, levels = explore.overview(project_of(frame))
+    table, _, levels = overview(project_of(frame))
     line = {field.heading: field.values[27] for field in table.fields}
     found = [line[key] for key in ("Count", "Mean", "SD", "Min", "Q1", "Median", "Q3", "Max")]
     assert found == pytest.approx(frame.x27[5:].describe().tolist())
@@ -59,21 +62,21 @@ def test_the_summary_is_of_the_rows_that_are_not_excluded(frame):
 
 def test_candidates_are_ranked_by_their_own_fit(frame):
     project = project_of(frame)
-    scope = explore.Scope.of(project)
-    ranked = explore.candidates(scope)
+    scope = Scope.of(project)
+    ranked = candidates(scope)
     assert ranked[0].name == "x27"
     assert ranked[0].r == pytest.approx(frame.x27[5:].corr(frame.y[5:]))
     groups = frame[5:].groupby("g").y
     within = (groups.var() * (groups.count() - 1)).sum() / 52
     assert dict(ranked)["g"] ** 2 == pytest.approx(1 - within / frame.y[5:].var())
-    line = explore.scatter(scope, ranked[0]).layers[1]
+    line = scatter(scope, ranked[0]).layers[1]
     fit = replace(project, spec=ModelSpec(parse_formula("y ~ x27"))).fit()
     assert line.y == pytest.approx(np.polyval(fit.model.estimates[::-1], line.x))
 
 
 def test_a_wide_heat_map_shows_the_model_and_the_closest_columns(frame):
-    heat = explore.heat_map(project_of(frame))
+    heat = heat_map(project_of(frame))
     names = list(heat.found.names)
-    assert (names[:3], len(names)) == (["y", "x3", "x27"], explore.MOST_CORRELATED)
+    assert (names[:3], len(names)) == (["y", "x3", "x27"], MOST_CORRELATED)
     assert heat.found.r == pytest.approx(frame[5:][names].corr().to_numpy())
     assert heat.pair_at(2.2, len(names) - 1).startswith("“x27” and “y”")

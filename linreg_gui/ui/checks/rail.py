@@ -1,6 +1,6 @@
 """The six verdicts in a slim column, for when the cards are folded away."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -24,7 +24,6 @@ class VerdictRail(FitPane[tuple[Finding, ...]]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Checking the fit", tone="window")
-        self.only_body()
         self._buttons = {}
         for check, name in zip(Check, _SHORT_NAMES, strict=True):
             opened = partial(self.check_opened.emit, check.value)
@@ -44,7 +43,7 @@ class VerdictRail(FitPane[tuple[Finding, ...]]):
             shown = described(self._buttons[finding.check], finding.title, verdict_tip(finding))
             set_icon(shown, *verdict_icon(finding))
 
-    def say(self, text: str, offers: list[Offer] | None = None, failed: bool = False) -> None:
+    def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
         """There is room for words only in the tips."""
         self.present(tuple(Finding(check, Verdict.NOT_CHECKED, text) for check in Check))
-        self.undim()
+        self.show_body()

@@ -12,8 +12,9 @@ from linreg_gui.project.choosing import compare_models, models_of
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.compare.model_list import ModelList
-from linreg_gui.ui.compare.page import Page
+from linreg_gui.ui.compare.page import page_layout
 from linreg_gui.ui.controls import Banner, Offer
+from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import column
@@ -30,20 +31,20 @@ class Shown:
     refitted: bool
 
 
-class ModelsPage(Page[Shown]):
+class ModelsPage(ProjectPane[Shown]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Comparing")
         self.common_rows = False
         self._caution, self._news = Banner(), Banner()
         self._cards = [TableCard(session, whole=16) for _ in range(3)]
-        self.results.setLayout(column(self._caution, self._news, *self._cards, None, spacing=10))
-        self.lay_out(ModelList(session))
+        self.body.setLayout(column(self._caution, self._news, *self._cards, None, spacing=10))
+        self.setLayout(page_layout(ModelList(session), self.content))
         session.opened.connect(partial(self.use_common_rows, False))
 
     def use_common_rows(self, common: bool) -> None:
         """The models themselves keep their own rows."""
         self.common_rows = common
-        self.refresh()
+        self.follow()
 
     def inputs(self, project: Project) -> Hashable:
         models = tuple((name, model.key) for name, model in models_of(project).items())

@@ -11,8 +11,9 @@ from linreg_gui.project.choosing import applying, suggest
 from linreg_gui.project.project import Project
 from linreg_gui.stats.candidates import Among
 from linreg_gui.stats.selection import Criterion, Direction, Selection
-from linreg_gui.ui.compare.page import Page
+from linreg_gui.ui.compare.page import page_layout
 from linreg_gui.ui.controls import Banner
+from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import Choice, button, column, panel, row, text_label
@@ -29,16 +30,17 @@ _AMONG = [
 ]
 
 
-class SuggestPage(Page[Selection]):
+class SuggestPage(ProjectPane[Selection]):
     applied = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Choosing terms")
+        self._selection: Selection | None = None
         self._direction = Choice("Direction", "Add terms one by one, or remove them", self._turn)
         tip = "The score to lower at each step. BIC asks more of a term than AIC does"
-        self._criterion = Choice("Criterion", tip, lambda _: self.refresh())
+        self._criterion = Choice("Criterion", tip, lambda _: self.follow())
         tip = "The terms to try. An interaction or a power comes only with its parts"
-        self._among = Choice("Among", tip, lambda _: self.refresh())
+        self._among = Choice("Among", tip, lambda _: self.follow())
         self._direction.offer(_DIRECTIONS, Direction.FORWARD)
         self._criterion.offer(_CRITERIA, Criterion.BIC)
         self._among.offer(_AMONG, Direction.FORWARD.usually_among)
@@ -47,7 +49,7 @@ class SuggestPage(Page[Selection]):
             controls.addWidget(text_label(choice.accessibleName(), "muted"))
             controls.addWidget(choice, share)
         self._lay_out_results()
-        self.lay_out(controls)
+        self.setLayout(page_layout(controls, self.content))
 
     def inputs(self, project: Project) -> Hashable:
         choices = self._direction.value, self._criterion.value, self._among.value
@@ -59,7 +61,7 @@ class SuggestPage(Page[Selection]):
 
     def present(self, result: Selection) -> None:
         assert self.session.spec is not None
-        present = self.session.spec.formula
+        self._selection, present = result, self.session.spec.formula
         new = {*map(frozenset, result.formula.terms)} != {*map(frozenset, present.terms)}
         heading = "Suggested model" if result.formula.terms else "No term earns its place"
         self._heading.setText(heading if new else f"{heading}: this is the present model")
@@ -80,15 +82,15 @@ class SuggestPage(Page[Selection]):
         )
         card.setStretch(0, 1)
         warning, self._steps = Banner(), TableCard(self.session, whole=200)
-        self.results.setLayout(column(panel(card, "card"), warning, self._steps, None, spacing=10))
+        self.body.setLayout(column(panel(card, "card"), warning, self._steps, None, spacing=10))
         warning.say(OPTIMISTIC, "caution")
 
     def _turn(self, direction: Direction) -> None:
         self._among.show_value(direction.usually_among)
-        self.refresh()
+        self.follow()
 
     def _apply(self) -> None:
-        project, selection = self.session.project, self.result
-        if project is not None and selection is not None:
+        project, selection = self.session.project, self._selection
+        if project is not None and selection is not None and not self.stale:
             self.applied.emit()
             self.session.edit("use the suggested terms", applying(project, selection))

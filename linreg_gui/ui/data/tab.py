@@ -11,9 +11,11 @@ from linreg_gui.present.format import count
 from linreg_gui.ui.commands import Command
 from linreg_gui.ui.controls import ElidedLabel, Segments
 from linreg_gui.ui.data import actions
-from linreg_gui.ui.data.explore import CorrelationsPage, ScatterPage, SummaryPage
+from linreg_gui.ui.data.correlations_page import CorrelationsPage
 from linreg_gui.ui.data.model import Sort
 from linreg_gui.ui.data.rows_page import RowsPage
+from linreg_gui.ui.data.scatter_page import ScatterPage
+from linreg_gui.ui.data.summary_page import SummaryPage
 from linreg_gui.ui.data.viewer import Showing
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import Act, Choice, column, panel, row, tool_button

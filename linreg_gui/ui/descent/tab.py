@@ -164,8 +164,7 @@ class _Pane(FitPane[Shown]):
     def explain_absence(self) -> None:
         failure = self.session.failure
         if isinstance(failure, Diverged):
-            work = self._work(failure.problem, failure.run, None)
-            self.lane.run("Descending", work, self._done, self._failed)
+            self.run(self._work(failure.problem, failure.run, None))
         elif not (isinstance(failure, Cancelled) and self._show_cancelled(self.session.refit)):
             super().explain_absence()
 
@@ -180,17 +179,17 @@ class _Pane(FitPane[Shown]):
         assert self._tab.spec is not None
         return partial(_prepare, problem, self._tab.spec, self._tab.settings.race.value, run, exact)
 
-    def _done(self, result: Shown) -> None:
+    def receive(self, result: Shown) -> None:
         if result[0].run.status is not None:
             self._live = None
             self._excerpt_lane.cancel()
-        super()._done(result)
+        super().receive(result)
 
-    def _failed(self, error: Exception) -> None:
+    def explain(self, error: Exception) -> None:
         if isinstance(error, Unfittable):
             self.say(str(error), self._offers(error.ways_out), failed=True)
         elif not (isinstance(error, Cancelled) and self._show_cancelled(self.refresh)):
-            super()._failed(error)
+            super().explain(error)
 
     def _offers(self, mends: tuple[tuple[str, ModelSpec], ...]) -> list[Offer]:
         return [
@@ -232,7 +231,7 @@ class _Pane(FitPane[Shown]):
             if not self._excerpt_lane.busy:
                 self._excerpt_lane.run("", work, self._keep_excerpt)
         else:
-            self._done((Lesson.of(live.problem, {"": live.run}), self._excerpt))
+            self.receive((Lesson.of(live.problem, {"": live.run}), self._excerpt))
 
     def _keep_excerpt(self, excerpt: Excerpt) -> None:
         self._excerpt = excerpt
@@ -244,7 +243,7 @@ class _Pane(FitPane[Shown]):
         live, self._live = self._live, None
         if live is None or self._excerpt is None:
             return False
-        self._done((Lesson.of(live.problem, {"": live.run}), self._excerpt))
+        self.receive((Lesson.of(live.problem, {"": live.run}), self._excerpt))
         text = "Cancelled. This is as far as it came, and it is not a model."
         self.banner.say(text, "caution", [("Run again", again)])
         return True

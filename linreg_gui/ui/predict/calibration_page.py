@@ -5,19 +5,21 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Slot
-from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout
+from PySide6.QtWidgets import QPlainTextEdit
 
 from linreg_gui.present.calibration import Assessment, assess, calibration_figure
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.one_case import Answer
 from linreg_gui.present.table import Table
 from linreg_gui.present.unknowns import unknown_answer, unknowns_table
+from linreg_gui.progress import Cancelled
 from linreg_gui.stats.saved_model import saved_model
 from linreg_gui.stats.unknowns import typed_unknowns
-from linreg_gui.ui.controls import ElidedLabel, Placeholder
+from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.plots.view import PlotView
+from linreg_gui.ui.predict.answer import AnswerView, Facts
 from linreg_gui.ui.predict.form import CaseForm
-from linreg_gui.ui.predict.page import AnswerView, Facts, Page, Subject, failure_text
+from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import column, described, panel, row, scrolling, text_label
@@ -47,11 +49,10 @@ class CalibrationPage(Page[_Result]):
         )
         self.weights, self.answer, self.quality = CaseForm(), AnswerView(), Facts(3)
         self.plot, self.standards = PlotView(session), TableCard(session, whole=8)
-        self.unknowns, self.placeholder = TableCard(session, whole=6), Placeholder()
+        self.unknowns = TableCard(session, whole=6)
         self._lay_out()
         self.readings.textChanged.connect(self._typed)
         self.weights.edited.connect(self.refresh)
-        session.opened.connect(self._forget)
 
     def show_subject(self, subject: Subject | None) -> None:
         self._assessment = None
@@ -65,7 +66,6 @@ class CalibrationPage(Page[_Result]):
     def present(self, result: _Result) -> None:
         self._assessment, shown = result.assessment, result.shown
         found, saved = result.assessment, result.assessment.curve.saved
-        self._stack.setCurrentIndex(1)
         self.weights.show_inputs(saved, saved.weighting)
         self.weights.setVisible(bool(saved.weighting))
         blanks = f" Rows of the table with a blank {found.curve.predictor.name} are read off too."
@@ -84,8 +84,8 @@ class CalibrationPage(Page[_Result]):
             self.standards.show_table(found.standards)
 
     def explain(self, error: Exception) -> None:
-        self.placeholder.say(failure_text(error))
-        self._stack.setCurrentIndex(0)
+        """A model that cannot be read backwards is no failure."""
+        super().explain(error) if isinstance(error, Cancelled) else self.say(str(error))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
@@ -99,6 +99,7 @@ class CalibrationPage(Page[_Result]):
     @Slot()
     def _forget(self) -> None:
         self.fill("", {})
+        super()._forget()
 
     @Slot()
     def _typed(self) -> None:
@@ -119,11 +120,8 @@ class CalibrationPage(Page[_Result]):
         both = row(scrolling(panel(left)), right, spacing=18)
         both.setStretch(0, 6)
         both.setStretch(1, 5)
-        self._stack = QStackedLayout(self.results)
-        self._stack.addWidget(self.placeholder)
-        self._stack.addWidget(panel(both))
-        self.placeholder.say("Calibrating…")
-        self.setLayout(column(self.results))
+        self.body.setLayout(both)
+        self.setLayout(self.content)
         self._size_box()
 
 

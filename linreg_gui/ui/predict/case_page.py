@@ -14,8 +14,9 @@ from linreg_gui.stats.new_cases import typed_case
 from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.stats.scoring import score
 from linreg_gui.ui.plots.view import PlotView
+from linreg_gui.ui.predict.answer import AnswerView
 from linreg_gui.ui.predict.form import CaseForm
-from linreg_gui.ui.predict.page import AnswerView, Page, Subject, failure_text
+from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import button, column, panel, row, scrolling, text_label
@@ -42,8 +43,8 @@ class CasePage(Page[_Result]):
         left = column(top, scrolling(panel(inputs)))
         results = column(self.answer, self.plot, None)
         results.setStretch(1, 1000)
-        self.results.setLayout(results)
-        layout = row(left, self.results, spacing=18)
+        self.body.setLayout(results)
+        layout = row(left, self.content, spacing=18)
         layout.setStretch(0, 4)
         layout.setStretch(1, 5)
         self.setLayout(layout)
@@ -69,7 +70,8 @@ class CasePage(Page[_Result]):
             self.plot.show_figure(result.profile)
 
     def explain(self, error: Exception) -> None:
-        self.present(_Result(Answer("No prediction", DASH, warning=failure_text(error))))
+        self.show_body()
+        self.present(_Result(Answer("No prediction", DASH, warning=str(error))))
 
     @Slot(str)
     def _edited(self, name: str) -> None:

@@ -1,6 +1,6 @@
 """Many cases at once: a file, a pasted block, or the open table's rows with a blank response."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QStackedLayout
+from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Ints
 from linreg_gui.cli.outputs import spare
@@ -29,13 +29,13 @@ from linreg_gui.project.project import Source
 from linreg_gui.stats.new_cases import MissingColumns, read_cases, unanswered
 from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.stats.scoring import Scored, score
-from linreg_gui.ui.controls import Banner, Placeholder
+from linreg_gui.ui.controls import Banner, Offer
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.pickers import pick_to_open, pick_to_save
-from linreg_gui.ui.predict.page import Page, Subject, failure_text
+from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import Choice, button, column, panel, row
+from linreg_gui.ui.widgets import Choice, button, column, row
 
 _MOST_NOTICES = 3
 _EXPORTS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "TSV": [".tsv"], "Parquet": [".parquet"]}
@@ -74,12 +74,11 @@ class TablePage(Page[_Result | None]):
         self.export_button = button(
             "Export…", "Save the table with its predictions", self._export, "primary", "save"
         )
-        self.placeholder, self.card = Placeholder(), TableCard(session)
+        self.card = TableCard(session)
         self.accuracy, self.cautions, self.doubt = Banner(), Banner(), Banner()
         self._lay_out()
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        session.opened.connect(self._forget)
         session.changed.connect(self._table_changed)
 
     def job(self, subject: Subject) -> Callable[[], _Result | None]:
@@ -91,10 +90,9 @@ class TablePage(Page[_Result | None]):
 
     def present(self, result: _Result | None) -> None:
         if result is None:
-            self._say(self._invitation())
+            self.say(self._invitation())
             return
         self.scored, reading = result.scored, result.reading
-        self._stack.setCurrentIndex(1)
         self.export_button.setEnabled(True)
         self.card.show_table(result.table)
         self.accuracy.say(result.accuracy)
@@ -105,7 +103,7 @@ class TablePage(Page[_Result | None]):
         self._show_doubt(reading)
 
     def explain(self, error: Exception) -> None:
-        self._say(failure_text(error), failed=True)
+        super().explain(error)
         if isinstance(error, MissingColumns):
             sheets = error.reading.sheets
             self.sheet.offer(zip(sheets, sheets, strict=True), error.reading.options.sheet)
@@ -132,23 +130,20 @@ class TablePage(Page[_Result | None]):
         self._open(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def _lay_out(self) -> None:
-        self._stack = QStackedLayout(self.results)
-        self._stack.addWidget(self.placeholder)
         shown = column(self.doubt, self.accuracy, self.cautions, self.card)
         shown.setStretch(3, 1)
-        self._stack.addWidget(panel(shown))
+        self.body.setLayout(shown)
         sources = self.open_button, self.paste_button, self.blank_button, self.sheet
-        layout = column(row(*sources, None, self.export_button), self.results, spacing=8)
+        layout = column(row(*sources, None, self.export_button), self.content, spacing=8)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self._say("")
+        self.say("")
 
-    def _say(self, text: str, failed: bool = False) -> None:
+    def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
         self.scored = None
         self.export_button.setEnabled(False)
         self.sheet.hide()
-        self.placeholder.say(text, failed=failed)
-        self._stack.setCurrentIndex(0)
+        super().say(text, offers, failed)
 
     def _invitation(self) -> str:
         assert self.subject is not None
@@ -168,7 +163,7 @@ class TablePage(Page[_Result | None]):
 
     def _use(self, source: _Source | None) -> None:
         self._source = source
-        self._say("Predicting…")
+        self.say("Predicting…")
         self.refresh()
 
     def _pick(self) -> None:
@@ -199,7 +194,7 @@ class TablePage(Page[_Result | None]):
     @Slot()
     def _forget(self) -> None:
         self._source = None
-        self._say("")
+        super()._forget()
 
     @Slot()
     def _table_changed(self) -> None:
