@@ -20,7 +20,7 @@ from linreg_gui.stats.coefficients import standardised
 from linreg_gui.stats.collinearity import variance_inflation
 from linreg_gui.stats.fit import solve
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.sample import listed
+from linreg_gui.words import few, listed
 
 TOLERANCE = 10.0
 _CHECK = Check.COLLINEARITY
@@ -88,8 +88,7 @@ def _redundant(case: Case, trials: Trials) -> Finding | None:
         message = f"No row has the combination {name}, so it has no estimate."
     consequence = "The other estimates are unaffected."
     if sources:
-        shown = sources if len(sources) <= 3 else [*sources[:2], f"{len(sources) - 2} more"]
-        message = f"{name} follows exactly from {listed(shown)}, so it has no estimate."
+        message = f"{name} follows exactly from {few(sources, 3)}, so it has no estimate."
         consequence = "Its effect is counted in the others, and cannot be told apart."
     if not gone:
         return Finding(_CHECK, Verdict.UNCLEAR, message, consequence)

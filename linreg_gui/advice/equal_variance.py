@@ -6,7 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict, decide, quiet, worst
+from linreg_gui.advice.finding import (
+    Check,
+    Finding,
+    Remedy,
+    Verdict,
+    allowed_for,
+    decide,
+    quiet,
+    worst,
+)
 from linreg_gui.advice.naming import multiple
 from linreg_gui.advice.spreads import Spread, is_even, spreads
 from linreg_gui.advice.straightening import best_transform
@@ -16,11 +25,6 @@ from linreg_gui.model.spec import Errors
 
 _CHECK = Check.EQUAL_VARIANCE
 _STEEP = 6  # with a greater ratio, robust errors would leave much of the precision unused
-_ROBUST_NAMES = {
-    Errors.CLUSTER: "Clustered",
-    Errors.HAC: "Newey-West",
-    Errors.BOOTSTRAP: "Bootstrap",
-}
 
 
 def check_equal_variance(case: Case, trials: Trials) -> Finding:
@@ -47,8 +51,7 @@ def check_equal_variance(case: Case, trials: Trials) -> Finding:
     finding = Finding(_CHECK, verdict, message, consequence, remedies, evidence, spread.against)
     if case.errors is Errors.CLASSICAL:
         return finding
-    name = _ROBUST_NAMES.get(case.errors, case.errors.upper())
-    consequence = f"{name} errors allow for that. Prediction intervals still do not."
+    consequence = allowed_for(case.errors)
     return replace(finding, verdict=Verdict.FINE, consequence=consequence, answered=True)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_gui.arrays import Ints
 from linreg_gui.model.expression import Expr
-from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.spec import Errors, ModelSpec
 
 ALARM = 0.01
 HINT = 0.05
@@ -107,3 +107,8 @@ def quiet(check: Check, evidence: Sequence[Evidence], n: int, well: str, fault: 
     else:
         message = f"Nothing stands out, though {n:,} rows could hide {fault}."
     return Finding(check, verdict, message, evidence=tuple(evidence))
+
+
+def allowed_for(errors: Errors) -> str:
+    name = errors.word[0].upper() + errors.word[1:]
+    return f"{name} errors allow for that. Prediction intervals still do not."

@@ -14,6 +14,7 @@ from linreg_gui.advice.finding import (
     Finding,
     Remedy,
     Verdict,
+    allowed_for,
     decide,
     quiet,
     worst,
@@ -128,9 +129,7 @@ def _finding(
 ) -> Finding:
     verdict = decide(evidence)
     if answered:
-        name = "Clustered" if case.errors is Errors.CLUSTER else "Newey-West"
-        verdict = Verdict.FINE
-        consequence = f"{name} errors allow for that. Prediction intervals still do not."
+        verdict, consequence = Verdict.FINE, allowed_for(case.errors)
     elif verdict is not Verdict.PROBLEM:
         consequence = "It could be chance. If not, intervals and p-values are off."
     elif not case.has_errors:

@@ -5,7 +5,7 @@ import numpy as np
 from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.model.design import Design
-from linreg_gui.stats.sample import listed, row_list
+from linreg_gui.words import few, row_list
 
 
 def name_column(dataset: Dataset) -> Column | None:
@@ -29,8 +29,7 @@ def rows_text(dataset: Dataset, rows: Ints, most: int = 3) -> str:
     """“minister and conductor”, or “rows 3 and 7”."""
     if name_column(dataset) is None:
         return row_list(rows, most)
-    more = [f"{len(rows) - most:,} more"] if len(rows) > most else []
-    return listed(row_names(dataset, rows[:most]) + more)
+    return few(row_names(dataset, rows[:most]), most, len(rows))
 
 
 def opening(text: str) -> str:

@@ -13,6 +13,7 @@ from linreg_gui.advice.finding import (
     Finding,
     Remedy,
     Verdict,
+    allowed_for,
     decide,
     quiet,
     worst,
@@ -82,7 +83,7 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
     remedies = _remedies(case, trials, shape, reshape=not len(blamed))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence, rows=blamed)
     if case.errors is Errors.BOOTSTRAP and not len(blamed):
-        consequence = "Bootstrap errors allow for that. Prediction intervals still do not."
+        consequence = allowed_for(case.errors)
     elif case.spec.method is Method.HUBER and shape.kurtosis > 0:
         consequence = "Huber's fit allows for that, though single cases can still land far off."
     else:

@@ -12,7 +12,7 @@ from linreg_gui import progress
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import Remedy
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data.dataset import Column, Dataset, numbers
+from linreg_gui.data.dataset import Dataset, numbers
 from linreg_gui.errors import LinregError
 from linreg_gui.model.expression import ROW, Expr, Name, Number, call, columns_in, label
 from linreg_gui.model.inverse import invert
@@ -69,8 +69,7 @@ class Trials:
             more = [LeftOut("on trial", without)] if len(without) else []
             return prepare(whole.dataset, spec, (*whole.omitted, *more))
         rows = np.setdiff1d(self._rows, without, assume_unique=True)
-        picked = (whole.dataset[name] for name in spec.columns)
-        columns = (Column(each.name, each.kind, each.values[rows], each.levels) for each in picked)
+        columns = (whole.dataset[name].at(rows) for name in spec.columns)
         return prepare(Dataset((*columns, numbers(label(ROW), rows + 1))), spec)
 
     def widening(self, errors: Errors) -> Floats | None:

@@ -2,10 +2,9 @@
 
 import sys
 from argparse import Namespace
-from pathlib import Path
 
 from linreg_gui.errors import LinregError
-from linreg_gui.project.project import Project, Source
+from linreg_gui.project.project import Project, Source, spare
 from linreg_gui.stats.result import Fit
 
 
@@ -28,11 +27,3 @@ def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
         from linreg_gui.ui.offscreen import write_report
 
         write_report(project, fit, arguments.report)
-
-
-def spare(path: Path, *sources: Source) -> None:
-    """Refuse to save over a file that the data came from."""
-    if any(source.is_at(path) for source in sources):
-        raise LinregError(
-            f"“{path.name}” holds the data, which saving would destroy. Give another name."
-        )

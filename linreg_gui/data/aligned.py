@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.data.kinds import is_date, is_value
+from linreg_gui.data.values import is_date, is_value
 
 _QUOTED = r'"(?:[^"]|"")*"(?=[ \t]|$)'
 WORD = re.compile(rf"{_QUOTED}|[^ \t]+")

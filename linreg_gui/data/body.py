@@ -14,8 +14,9 @@ from linreg_gui.data.cells import Cells
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.head import JUDGED_COLUMNS, Row
 from linreg_gui.data.header import Layout
-from linreg_gui.data.kinds import is_value, typed
+from linreg_gui.data.kinds import typed
 from linreg_gui.data.marks import MISSING
+from linreg_gui.data.values import is_value
 
 
 @dataclass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
@@ -66,6 +66,10 @@ class Column:
     def gaps(self) -> Bools:
         gaps: Bools = self.values == GAP if self.kind is Kind.CATEGORY else np.isnan(self.values)
         return gaps
+
+    def at(self, rows: Ints) -> Column:
+        """The values in these rows. A cell that was not read is a plain gap."""
+        return replace(self, values=self.values[rows], unread=None)
 
     @cached_property
     def gap_count(self) -> int:

@@ -18,13 +18,14 @@ from linreg_gui.data.dialect import HINT, Dialect, find_dialect
 from linreg_gui.data.gather import Block, BlockReader, gather
 from linreg_gui.data.head import HEAD_ROWS, Row
 from linreg_gui.data.header import NOTHING_IN_IT, Layout, distinct_names, find_layout
-from linreg_gui.data.kinds import is_value
-from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
+from linreg_gui.data.reading import Note, Reading, ReadOptions
 from linreg_gui.data.records import Parser, blocks
 from linreg_gui.data.table import Grid, from_grid
 from linreg_gui.data.text_source import TextSource
+from linreg_gui.data.values import is_value
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_parallel
+from linreg_gui.words import quoted
 
 _HEAD_BYTES, _BLOCK_BYTES, _LARGEST_BLOCK = 1 << 16, 1 << 21, 1 << 26
 _HEAD_LINES, _BLOCK_LINES = 24, 512  # at least, so that a wide table is not all overhead

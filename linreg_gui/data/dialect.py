@@ -7,9 +7,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from linreg_gui.data.aligned import WORD, Alignment, find_alignment
-from linreg_gui.data.kinds import is_value
 from linreg_gui.data.reading import ONE_COLUMN, SPACES
 from linreg_gui.data.text_source import NOT_A_TABLE
+from linreg_gui.data.values import is_value
 from linreg_gui.errors import LinregError
 
 HINT = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)

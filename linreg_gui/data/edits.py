@@ -1,12 +1,8 @@
 """Changes to a dataset. Each returns a new one, which shares the columns that it left alone."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import count as counting
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -14,20 +10,16 @@ import pyarrow.compute as pc
 
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
-from linreg_gui.data import arrow, limits, numerals, store
-from linreg_gui.data.attempt import Context, as_dates
+from linreg_gui.data import arrow, limits, store
+from linreg_gui.data.as_category import tidied
+from linreg_gui.data.attempt import Context
 from linreg_gui.data.cells import PADDING, Cells, trimmed
 from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread, recoded
-from linreg_gui.data.dates import days_of
-from linreg_gui.data.kinds import converted, tidied, typed
-from linreg_gui.data.marks import MISSING
-from linreg_gui.data.shapes import shapes_of
-from linreg_gui.data.spelling import unguarded
+from linreg_gui.data.kinds import converted
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 
 RowNumbers = Ints | Sequence[int]
-_LINES_A_BATCH = 2000
 
 
 def empty_column(name: str, length: int) -> Column:
@@ -94,10 +86,10 @@ def rename_levels(dataset: Dataset, name: str, new_names: Mapping[str, str]) -> 
     new = tidied(trimmed(arrow.strings(list(new_names.values()))))
     places = pc.index_in(column.levels, arrow.strings(list(new_names)))
     spellings = pc.coalesce(new.take(places), column.levels)
-    return replace_column(dataset, name, _relevelled(column, column.values, spellings))
+    return replace_column(dataset, name, relevelled(column, column.values, spellings))
 
 
-def _relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
+def relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
     """Unused levels are dropped. The rest stay sorted if they were, or else keep their order."""
     assert column.levels is not None
     spellings = arrow.nulled(spellings, Cells(spellings).empty())
@@ -134,127 +126,14 @@ def delete_rows(dataset: Dataset, rows: RowNumbers) -> Dataset:
     for column in dataset.columns:
         progress.check()
         if column.levels is not None:
-            columns.append(_relevelled(column, column.values[keep], column.levels))
+            columns.append(relevelled(column, column.values[keep], column.levels))
             continue
-        unread = column.unread and _unread_where(column.unread, keep[column.unread.rows])
+        unread = column.unread and unread_where(column.unread, keep[column.unread.rows])
         if unread:
             unread = Unread(unread.rows - np.searchsorted(dropped, unread.rows), unread.texts)
         columns.append(replace(column, values=column.values[keep], unread=unread))
     return Dataset(tuple(columns))
 
 
-def _unread_where(unread: Unread, keep: np.ndarray) -> Unread | None:
+def unread_where(unread: Unread, keep: np.ndarray) -> Unread | None:
     return Unread(unread.rows[keep], arrow.take(unread.texts, keep)) if keep.any() else None
-
-
-def split_block(text: str) -> Iterator[list[str]]:
-    """The cells of text that was copied from a spreadsheet, a line at a time."""
-    lines = partial(csv.reader, delimiter="\t", strict=True)
-    rows: Iterable[list[str]] = lines(io.StringIO(text, newline=""))
-    try:
-        for _ in lines(io.StringIO(text, newline="")) if '"' in text else ():
-            progress.check()
-    except csv.Error:  # its quotes are ordinary characters
-        rows = (line.split("\t") for line in text.splitlines())
-    try:
-        yield from (row or [""] for row in rows)
-    except csv.Error as error:
-        raise LinregError("One of the pasted cells is too long to be a value.") from error
-
-
-def set_cells(
-    dataset: Dataset, rows: RowNumbers, first_column: int, block: Iterable[Sequence[str]]
-) -> Dataset:
-    """Enter block[i] in row rows[i], from `first_column` on. The table grows if need be."""
-    widths, entries = _by_column(block)
-    if not entries:
-        return dataset
-    given = np.asarray(rows, np.int64)[: len(widths)]
-    end = max(len(dataset), int(given.max(initial=-1)) + 1)
-    places = np.append(given, end + np.arange(len(widths) - len(given)))
-    length = max(end, int(places.max()) + 1)
-    limits.check_table(length, first_column + len(entries))
-    if length > len(dataset):
-        dataset = insert_rows(dataset, len(dataset), length - len(dataset))
-    while len(dataset.columns) < first_column + len(entries):
-        name = free_name(dataset, f"column{len(dataset.columns) + 1}")
-        dataset = add_column(dataset, empty_column(name, length))
-    columns = list(dataset.columns)
-    for at, pieces in enumerate(entries):
-        texts = unguarded(trimmed(pa.concat_arrays(pieces)))
-        columns[first_column + at] = _entered(
-            columns[first_column + at], places[widths > at], texts
-        )
-    return Dataset(tuple(columns))
-
-
-def _by_column(block: Iterable[Sequence[str]]) -> tuple[Ints, list[list[pa.Array]]]:
-    """Each line's width, and each column's texts in pieces, so that few are ever Python's."""
-    lines, widths = iter(block), [np.zeros(0, int)]
-    entries: list[list[pa.Array]] = []
-    while batch := list(islice(lines, _LINES_A_BATCH)):
-        widths.append(np.array([len(line) for line in batch]))
-        entries += [[] for _ in range(widths[-1].max() - len(entries))]
-        for at, pieces in enumerate(entries):
-            progress.check()
-            pieces.append(arrow.strings([line[at] for line in batch if len(line) > at]))
-    return np.concatenate(widths), entries
-
-
-def clear_cells(dataset: Dataset, rows: RowNumbers, names: Iterable[str]) -> Dataset:
-    places = np.asarray(rows, np.int64)
-    nothing = arrow.blanks(len(places))
-    cleared = {name: _entered(dataset[name], places, nothing) for name in names}
-    return Dataset(tuple(cleared.get(column.name, column) for column in dataset.columns))
-
-
-def _entered(column: Column, rows: Ints, texts: pa.Array) -> Column:
-    progress.check()
-    if column.gap_count == len(column) and not column.unread and column.kind is Kind.NUMBER:
-        kind = typed(column.name, Cells(texts), Context()).column.kind
-        if kind is not Kind.NUMBER:
-            column = converted(column, kind, Context()).column
-    if column.levels is not None:
-        entered = tidied(texts).dictionary_encode()
-        codes = column.values.astype(np.int32)
-        codes[rows] = column.level_count + arrow.to_numpy(entered.indices)
-        return _relevelled(column, codes, pa.concat_arrays([column.levels, entered.dictionary]))
-    values = column.values.copy()
-    values[rows] = _values(column, texts)
-    failed = np.isnan(values[rows]) & ~arrow.among(texts, MISSING)
-    old = column.unread and _unread_where(column.unread, ~np.isin(column.unread.rows, rows))
-    unread_rows = np.append(old.rows, rows[failed]) if old else rows[failed]
-    unread_texts = pa.concat_arrays([*([old.texts] if old else []), arrow.take(texts, failed)])
-    unread_rows, order = np.unique(unread_rows, return_index=True)
-    unread = Unread(unread_rows, arrow.take(unread_texts, order)) if len(order) else None
-    return replace(column, values=values, unread=unread)
-
-
-def _values(column: Column, texts: pa.Array) -> np.ndarray:
-    """NaN where the text is not of the column's kind, or could be read in two ways."""
-    shapes = shapes_of(texts)
-    if column.kind is Kind.DATE:
-        attempt = as_dates(column.name, shapes, len(texts), Context())
-        if not attempt.unsettled:
-            return attempt.values
-        one, other = (days_of(shapes, len(texts), day_first=first) for first in (True, False))
-        return np.where(one == other, one, np.nan)
-    found = numerals.census(shapes)
-    # The grid shows decimal points, so 1.234 is plain. 1,234 needs other cells to settle it.
-    marks = "".join(mark for mark, _ in found.marks.most_common())
-    units = {"", "%", column.label, *filter(numerals.is_currency, found.units)}
-    read = partial(numerals.numbers_of, units=units, hundredths=column.label != "%")
-    if marks:
-        return read(shapes, len(texts), marks)
-    plain = [s for s in shapes if "," not in s.form]
-    values = read(plain, len(texts), ".")
-    if len(plain) == len(shapes):
-        return values
-    sizes = np.abs(column.values[np.isfinite(column.values) & (column.values != 0)])
-    if len(sizes) == 0:
-        return values
-    # The column's own values settle it, if just one reading is over 100 times off all of them.
-    readings = [read(shapes, len(texts), mark) for mark in ".,"]
-    near = [(abs(r) > sizes.min() / 100) & (abs(r) < sizes.max() * 100) for r in readings]
-    settled = np.isnan(values) & (near[0] != near[1])
-    return np.where(settled, np.where(near[0], *readings), values)

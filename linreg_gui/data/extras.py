@@ -16,11 +16,12 @@ from linreg_gui.data.cells import NO_ROWS, Cells
 from linreg_gui.data.footer import footer, kept_total
 from linreg_gui.data.head import is_comment, is_rule
 from linreg_gui.data.header import Layout
-from linreg_gui.data.kinds import is_value
 from linreg_gui.data.marks import EXCUSE, MISSING
-from linreg_gui.data.reading import Note, counted, noted, quoted
+from linreg_gui.data.reading import Note, noted
 from linreg_gui.data.totals import group_means, subtotals
+from linreg_gui.data.values import is_value
 from linreg_gui.errors import LinregError
+from linreg_gui.words import counted, quoted
 
 
 def find_extras(

@@ -8,10 +8,10 @@ from linreg_gui.arrays import Ints
 from linreg_gui.data import totals
 from linreg_gui.data.body import Body
 from linreg_gui.data.head import Row, is_rule
-from linreg_gui.data.kinds import is_value
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.reading import Note
 from linreg_gui.data.totals import is_plain_total, summary_label
+from linreg_gui.data.values import is_value
 
 _TAIL = 100
 _MOST_UNLABELLED = 4

@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 from statistics import mode
 
-from linreg_gui.data.kinds import is_date, is_value
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.numerals import KNOWN_UNIT
 from linreg_gui.data.shapes import rough_form
+from linreg_gui.data.values import is_date, is_value
 
 Row = list[str]
 HEAD_ROWS = 600

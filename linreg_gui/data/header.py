@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from linreg_gui.data.head import Head, Row, is_comment, is_rule, settings_end
-from linreg_gui.data.kinds import is_value
 from linreg_gui.data.marks import MISSING
-from linreg_gui.data.reading import NO_HEADER, Note, ReadOptions, counted, quoted
+from linreg_gui.data.reading import NO_HEADER, Note, ReadOptions
+from linreg_gui.data.values import is_value
 from linreg_gui.errors import LinregError
+from linreg_gui.words import counted, quoted
 
 NOTHING_IN_IT = "It is empty: there are no names or values in it."
 _JOINED = Note("The column names were put together from two rows.")

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -12,58 +12,34 @@ import pyarrow.compute as pc
 
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow, dates, numerals
-from linreg_gui.data.attempt import Attempt, Context, as_dates, as_numbers, kind_note
+from linreg_gui.data.as_category import as_category
+from linreg_gui.data.as_dates import as_dates
+from linreg_gui.data.as_numbers import as_numbers
+from linreg_gui.data.attempt import Attempt, Context, Typed, gap_note, kind_note, tally
 from linreg_gui.data.cells import NO_TEXTS, Cells
-from linreg_gui.data.dataset import Column, Kind, Unread, number_text, recoded
+from linreg_gui.data.dataset import Column, Kind, Unread, number_text
 from linreg_gui.data.marks import (
     ALWAYS_LEVELS,
-    ALWAYS_MISSING,
     EXCUSE,
     FURTHER_LEVEL,
     MISSING,
     SUSPECT_CODES,
 )
-from linreg_gui.data.reading import Note, ReadOptions, counted, noted, quoted
+from linreg_gui.data.reading import Note, ReadOptions, noted
 from linreg_gui.data.shapes import Shape, rough_form, shapes_of
 from linreg_gui.data.spelling import cell_texts, guarded, unguarded
+from linreg_gui.words import counted, quoted
 
-_PLAIN = re.compile(r"-?[0-9]{1,99}(?:[.,][0-9]{1,99})?")  # by far the most usual value
 _SAMPLE = 400
 _FEW_LEVELS = 12
 _ID_NAME = re.compile(r"(?:^|[ _.])(?:id|subject|patient|station|room|code|icd)$", re.IGNORECASE)
 _DATE_NAME = re.compile("date|datum|day|when|time|fecha", re.IGNORECASE)
 
 
-@dataclass
-class Typed:
-    column: Column
-    notes: list[Note] = field(default_factory=list)
-    decimal: str = ""  # where the column itself shows it
-    day_first: bool | None = None  # likewise
-    missing: Counter[str] = field(default_factory=Counter)  # the marks that became gaps
-    unsettled: bool = False  # the other columns may change how this one reads
-
-
-@lru_cache(maxsize=8192)
-def _is_value_form(form: str) -> bool:
-    if number := numerals.numeral(form):
-        return not number.unit or numerals.KNOWN_UNIT.fullmatch(number.unit) is not None
-    return dates.date_form(form) is not None
-
-
-def is_value(text: str) -> bool:
-    """Whether one cell looks like a number or a date."""
-    return bool(_PLAIN.fullmatch(text)) or _is_value_form(rough_form(text))
-
-
-def is_date(text: str) -> bool:
-    return dates.date_form(rough_form(text)) is not None
-
-
 def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -> Typed:
     """Read the cells as `kind`, or else as the kind that most of them are."""
     if kind is Kind.CATEGORY:
-        return _category(name, cells, context, asked=True)
+        return as_category(name, cells, context, asked=True)
     if cells.numbers is not None and len(cells.texts) == 0 and kind is not Kind.DATE:
         return _finished(
             Typed(Column(name, Kind.NUMBER, cells.numbers), [], cells.decimal), context
@@ -71,9 +47,9 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
     is_mark = cells.where(partial(arrow.among, others=MISSING.union(context.options.missing)))
     texts = arrow.take(cells.texts, ~is_mark) if is_mark.any() else cells.texts
     others = np.empty(0) if cells.numbers is None else cells.numbers[~np.isnan(cells.numbers)]
-    marks = _tally(arrow.take(cells.texts, is_mark))
+    marks = tally(arrow.take(cells.texts, is_mark))
     if kind is None and len(others) == 0 and _is_prose(texts, marks):
-        return _category(name, cells, context)
+        return as_category(name, cells, context)
     shapes = shapes_of(unguarded(texts))
     found = numerals.census(shapes)
     found.units[""] += len(others)
@@ -93,7 +69,7 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
         kind is None
         and (why := _why_category(name, attempt, texts, shapes, found, others)) is not None
     ):
-        result = _category(name, cells, context)
+        result = as_category(name, cells, context)
         if why:
             text = f"“{name}” was read as a category, since {why}."
             result.notes.append(kind_note(text, name, attempt.kind, context.options))
@@ -101,11 +77,6 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
     result = _assembled(name, cells, attempt, cells.text_rows(~is_mark), texts, context.options)
     result.missing = marks
     return _finished(result, context)
-
-
-def _tally(marks: pa.Array) -> Counter[str]:
-    counts = pc.value_counts(marks).to_pylist()
-    return Counter({entry["values"]: entry["counts"] for entry in counts if entry["values"]})
 
 
 def _is_prose(texts: pa.Array, marks: Counter[str]) -> bool:
@@ -249,59 +220,8 @@ def _finished(result: Typed, context: Context) -> Typed:
                 f"“{column.name}” holds {mark}, far from its other values. It was read as a "
                 "number, but may be a code for missing."
             )
-            result.notes.append(_gap_note(text, column.name, mark, np.flatnonzero(coded), options))
+            result.notes.append(gap_note(text, column.name, mark, np.flatnonzero(coded), options))
     return result
-
-
-def _gap_note(text: str, name: str, mark: str, rows: Ints, options: ReadOptions) -> Note:
-    other = msgspec.structs.replace(options, missing=(*options.missing, mark))
-    return Note(text, name, noted(rows), True, f"Read {mark} as missing", other)
-
-
-def tidied(spellings: pa.Array) -> pa.Array:
-    """Texts that look the same made the same: accents, and the kind of space."""
-    if arrow.to_bytes(spellings)[1].max(initial=0) < 128:
-        return spellings
-    return pc.replace_substring(pc.utf8_normalize(spellings, "NFC"), "\xa0", " ")
-
-
-def _category(name: str, cells: Cells, context: Context, *, asked: bool = False) -> Typed:
-    codes, written = cells.as_texts().coded
-    spellings = tidied(unguarded(written))
-    marks = {"", *context.options.missing}
-    if not asked:
-        marks |= ALWAYS_MISSING | (context.missing - ALWAYS_LEVELS)
-        if arrow.among(spellings, ["+"]).any():  # then - is its opposite
-            marks -= {"-", "−", "–"}.difference(context.options.missing)
-    is_gap = arrow.among(spellings, marks)
-    result = Typed(recoded(name, codes, arrow.nulled(spellings, is_gap)))
-    if is_gap.any():
-        result.missing = _tally(arrow.take(spellings, codes[is_gap[codes]]))
-    levels = result.column.levels
-    assert levels is not None
-    result.unsettled = not asked and bool(arrow.among(levels, MISSING - ALWAYS_LEVELS).any())
-    for code in np.flatnonzero(arrow.among(levels, ["NA"])) if result.unsettled else []:
-        text = f"In “{name}”, NA was kept as a level, since no number column uses it for a gap."
-        rows = np.flatnonzero(result.column.values == code)
-        result.notes.append(_gap_note(text, name, "NA", rows, context.options))
-    result.notes += _case_notes(result.column, levels)
-    return result
-
-
-def _case_notes(column: Column, levels: pa.Array) -> list[Note]:
-    if len(levels) > max(1000, len(column) // 10):  # names or remarks, which no model will use
-        return []
-    folded = arrow.to_numpy(pc.utf8_lower(levels).dictionary_encode().indices)
-    shared = np.flatnonzero(np.bincount(folded) > 1)
-    if len(shared) == 0:
-        return []
-    twins = np.flatnonzero(folded == shared[0])
-    text = (
-        f"In “{column.name}”, {quoted(arrow.take(levels, twins).to_pylist())} differ only in "
-        "letter case. They were kept apart; merge the levels if they mean the same."
-    )
-    counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[twins + 1]
-    return [Note(text, column.name, noted(np.flatnonzero(column.values == twins[counts.argmin()])))]
 
 
 def converted(column: Column, kind: Kind | None, context: Context) -> Typed:

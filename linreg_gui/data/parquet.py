@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from linreg_gui.data import arrow, store
 from linreg_gui.data.cells import NO_TEXTS, Cells, trimmed
 from linreg_gui.data.dataset import Column, Kind
-from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
+from linreg_gui.data.reading import Note, Reading, ReadOptions
 from linreg_gui.data.table import Source, from_sources
 from linreg_gui.errors import LinregError
+from linreg_gui.words import quoted
 
 
 def read_parquet(path: Path, options: ReadOptions, most_rows: int | None) -> Reading:

@@ -60,14 +60,3 @@ class Reading:
 
 def noted(rows: Iterable[int]) -> tuple[int, ...]:
     return tuple(int(row) for row in islice(rows, MOST_NOTED_ROWS))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
-def quoted(texts: Iterable[str], most: int = 3) -> str:
-    """A few texts for a sentence: “a”, “b”, “c”, …"""
-    some = [" ".join(text[:200].split()) for text in islice(texts, most + 1)]
-    shown = [f"“{text if len(text) <= 40 else text[:39] + '…'}”" for text in some[:most]]
-    return ", ".join(shown + ["…"] * (len(some) > most))

@@ -78,11 +78,6 @@ def is_ours(field: pa.Field) -> bool:
     return _KEY in (field.metadata or {})
 
 
-def from_arrow(table: pa.Table) -> Dataset:
-    """The reverse of `to_arrow`. Anything else is refused."""
-    return _checked([restored(*pair) for pair in zip(table.schema, table.columns, strict=True)])
-
-
 def _checked(columns: list[Column]) -> Dataset:
     dataset = Dataset(tuple(columns))
     if len(dataset.names) < len(columns):

@@ -27,7 +27,6 @@ class Summary:
     level_count: int = 0
     top_levels: tuple[tuple[str, int], ...] = ()  # the commonest, with their counts
     histogram: tuple[int, ...] = ()  # for a category, the counts of `top_levels`
-    edges: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +72,6 @@ def summarise(column: Column) -> Summary:
         sd,
         tuple(quartiles.tolist()),
         histogram=tuple(histogram.tolist()),
-        edges=tuple(edges.tolist()),
     )
 
 

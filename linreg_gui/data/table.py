@@ -8,16 +8,17 @@ import msgspec
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
-from linreg_gui.data.attempt import Context
+from linreg_gui.data.attempt import Context, Typed
 from linreg_gui.data.cells import NO_ROWS, Cells
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.extras import find_extras
 from linreg_gui.data.header import NOTHING_IN_IT, Layout, distinct_names
-from linreg_gui.data.kinds import Typed, converted, typed
-from linreg_gui.data.reading import NO_HEADER, Note, Reading, ReadOptions, counted, quoted
+from linreg_gui.data.kinds import converted, typed
+from linreg_gui.data.reading import NO_HEADER, Note, Reading, ReadOptions
 from linreg_gui.data.spelling import unguarded
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_parallel
+from linreg_gui.words import counted, quoted
 
 _MOST_NOTES = 100
 _CELLS_A_TASK = 200_000

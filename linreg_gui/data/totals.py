@@ -9,7 +9,7 @@ from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data.body import Body
 from linreg_gui.data.cells import NO_ROWS
 from linreg_gui.data.head import Row
-from linreg_gui.data.kinds import is_value
+from linreg_gui.data.values import is_value
 
 _SUMS = (
     r"(?:grand |sub-? ?|column |overall )?(?:totals?|totale|totaal|totalt|totaux|sum|summe|summa|"

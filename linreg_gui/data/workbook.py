@@ -21,13 +21,14 @@ from linreg_gui.data.cells import NO_ROWS, NO_TEXTS, PADDING, Cells, trimmed
 from linreg_gui.data.dataset import number_text
 from linreg_gui.data.head import HEAD_ROWS
 from linreg_gui.data.header import Layout, find_layout
-from linreg_gui.data.kinds import is_value
-from linreg_gui.data.reading import Note, Reading, ReadOptions, quoted
+from linreg_gui.data.reading import Note, Reading, ReadOptions
 from linreg_gui.data.spelling import guarded
 from linreg_gui.data.table import Grid, from_grid
+from linreg_gui.data.values import is_value
 from linreg_gui.data.write_workbook import CATEGORY_PROPERTY
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
+from linreg_gui.words import quoted
 
 _CELLS_A_BLOCK = 40_000
 _COVER_ROWS = 40

@@ -46,6 +46,12 @@ class Errors(StrEnum):
     HAC = "hac"
     BOOTSTRAP = "bootstrap"
 
+    @property
+    def word(self) -> str:
+        """As it stands before “errors” within a sentence."""
+        words = {Errors.CLUSTER: "clustered", Errors.HAC: "Newey-West"}
+        return self.upper() if self.startswith("hc") else words.get(self, self.value)
+
 
 class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     formula: Formula

@@ -83,11 +83,10 @@ def _quality_lines(curve: Curve, fit: Fit | None, lowest: Limits | None) -> tupl
     if (test := lack_of_fit(curve, fit)) is None:
         needs = "it needs a least-squares fit, replicates, and more standards than coefficients"
         return (*lines, Headline("Lack of fit", "not tested", needs))
-    p = show.p_value(test.p).replace("<", "< ")
     verdict = "the standards stray from the curve by " + ("more" if test.p < 0.05 else "no more")
     statistic = f"F({test.df:,}, {test.df_pure:,}) = {show.number(test.f, 3)}"
     meaning = f"{verdict} than their replicates explain; {statistic}"
-    return (*lines, Headline("Lack of fit", f"p {p if '<' in p else '= ' + p}", meaning))
+    return (*lines, Headline("Lack of fit", show.p_statement(test.p), meaning))
 
 
 def calibration_figure(curve: Curve, fit: Fit | None, found: Sequence[Estimate]) -> Figure:

@@ -10,11 +10,12 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.expression import ROW, Expr, Name, call, label
 from linreg_gui.present.check_influence import leverage_figure
-from linreg_gui.present.check_residuals import Residuals, nudges
+from linreg_gui.present.check_residuals import Residuals
 from linreg_gui.present.check_shape import quantile_figure
 from linreg_gui.present.check_smoother import smooth
 from linreg_gui.present.figure import Axis, Band, Bars, Figure, Layer, Line, Rule, Tone, segments
 from linreg_gui.present.fit_figures import excluded_points
+from linreg_gui.present.rows import nudges
 from linreg_gui.stats.result import Fit
 
 _MOST_NAMED_LEVELS = 30

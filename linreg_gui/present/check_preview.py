@@ -23,8 +23,8 @@ from linreg_gui.present.fit_figures import fit_figure
 from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.covariance import uncertainty
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.sample import listed
 from linreg_gui.stats.validation import cross_validate
+from linreg_gui.words import listed
 
 _NOTICEABLE = 0.01
 

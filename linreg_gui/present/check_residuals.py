@@ -87,8 +87,3 @@ def largest(values: Floats, count: int) -> Ints:
     if len(values) > count:
         top = np.argpartition(values, -count)[-count:]
     return top[np.argsort(-values[top])]
-
-
-def nudges(rows: Ints) -> Floats:
-    """From −0.5 to 0.5, spread evenly by the golden ratio, and always the same for one row."""
-    return np.asarray(rows * 0.6180339887 % 1 - 0.5)

@@ -7,20 +7,18 @@ import numpy as np
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.sensitivity import Estimates, Sensitivity
 from linreg_gui.arrays import Floats
-from linreg_gui.model.spec import Errors
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, segments
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.sample import listed
+from linreg_gui.words import few
 
 TITLE = "Does it matter?"
 _MOST_PLOTTED = 7
-_KINDS = {Errors.CLUSTER: "clustered", Errors.HAC: "Newey-West", Errors.BOOTSTRAP: "bootstrap"}
 
 
 def sensitivity_table(fit: Fit, found: Sensitivity) -> Table:
-    kind, base = _kind(found), found.classical
+    kind, base = found.errors.word, found.classical
     fields = [
         words("Term", found.names),
         Field("Estimate", base.estimate, tip="By least squares, on all the rows in use."),
@@ -44,10 +42,9 @@ def conclusion(fit: Fit, found: Sensitivity) -> str:
         differs = other.sign != found.classical.sign
         differs[: int(fit.spec.formula.intercept)] = False
         names = [found.names[k] for k in np.flatnonzero(differs)]
-        names = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3:,} more"]
-        return f"the conclusion changes for {listed(names)}." if names else "no conclusion changes."
+        return f"the conclusion changes for {few(names)}." if names else "no conclusion changes."
 
-    sentences = [f"With {_kind(found)} errors, {compared(found.robust)}"]
+    sentences = [f"With {found.errors.word} errors, {compared(found.robust)}"]
     if not len(found.rows):
         sentences.append("No row is flagged.")
     else:
@@ -57,7 +54,7 @@ def conclusion(fit: Fit, found: Sensitivity) -> str:
 
 
 def sensitivity_figure(fit: Fit, found: Sensitivity) -> Figure:
-    versions = [("Classical", found.classical), (f"Robust ({_kind(found)})", found.robust)]
+    versions = [("Classical", found.classical), (f"Robust ({found.errors.word})", found.robust)]
     if found.without is not None:
         versions.append(("Without flagged rows", found.without))
     return interval_figure(fit, found.names, versions, found.classical.std_error)
@@ -88,7 +85,3 @@ def interval_figure(
         tuple(layers),
         "Where the versions agree, a fault does not matter. The terms that differ most are shown.",
     )
-
-
-def _kind(found: Sensitivity) -> str:
-    return _KINDS.get(found.errors, found.errors.upper())

@@ -5,8 +5,9 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.advice.naming import row_names
 from linreg_gui.arrays import Ints
-from linreg_gui.present.check_residuals import Residuals, nudges
+from linreg_gui.present.check_residuals import Residuals
 from linreg_gui.present.figure import Axis, Band, Bars, Figure, Labels, Line, Points, Rule, Tone
+from linreg_gui.present.rows import nudges
 from linreg_gui.stats.distributions import beta_quantile, normal_quantile
 
 _TITLE = "Standardised residual"

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from linreg_gui.data.reading import counted
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
@@ -11,7 +10,7 @@ from linreg_gui.project.choosing import FitOf, compare_models, models_of, was_se
 from linreg_gui.project.project import Project
 from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.comparison import Comparison
-from linreg_gui.stats.sample import listed
+from linreg_gui.words import counted, listed
 
 _RANKED = {"cv_rmse": "CV error", "holdout_rmse": "hold-out error", "aic": "AIC", "bic": "BIC"}
 

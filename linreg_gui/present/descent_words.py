@@ -12,7 +12,7 @@ from linreg_gui.present.table import Field, Table, words
 from linreg_gui.solvers.descent_run import Point, Status
 from linreg_gui.stats.descent_outcome import gap_text
 from linreg_gui.stats.result import Model
-from linreg_gui.stats.sample import listed, row_list
+from linreg_gui.words import listed, row_list
 
 _MOST_LINES = 30
 

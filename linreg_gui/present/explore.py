@@ -1,6 +1,6 @@
 """The rows of a first look at a table: those that are neither excluded nor filtered out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,9 +30,7 @@ class Scope:
 
     def taken(self, column: Column) -> Column:
         progress.check()
-        if len(self.rows) == len(column):
-            return column
-        return replace(column, values=column.values[self.rows], unread=None)
+        return column if len(self.rows) == len(column) else column.at(self.rows)
 
     @property
     def note(self) -> str:

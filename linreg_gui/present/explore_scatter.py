@@ -8,11 +8,10 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.model.expression import columns_in
-from linreg_gui.present.check_residuals import nudges
 from linreg_gui.present.explore import Scope
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, segments
 from linreg_gui.present.fit_figures import excluded_points
-from linreg_gui.present.rows import is_identifier
+from linreg_gui.present.rows import is_identifier, nudges
 
 _MOST_LEVELS = 40  # in one plot
 

@@ -23,6 +23,8 @@ class Tone(Enum):
 Colour = Tone | int
 Range = tuple[float, float]
 
+Size = tuple[int, int]  # in pixels
+
 
 @dataclass(frozen=True, eq=False)
 class Points:

@@ -8,11 +8,12 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.evaluate import as_category
-from linreg_gui.model.expression import Name, columns_in, label
+from linreg_gui.model.expression import columns_in, label
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
+from linreg_gui.present.rows import nudges
 from linreg_gui.project.project import EXCLUDED
-from linreg_gui.stats.predict import Prediction, in_original_units, predict
+from linreg_gui.stats.predict import Prediction, in_original_units, predict, turns_back
 from linreg_gui.stats.result import Fit
 
 _MOST_GROUPS = 8
@@ -46,7 +47,7 @@ def observed_against_predicted(fit: Fit) -> Figure:
     problem, response = fit.problem, label(fit.spec.formula.response)
     layers: list[Layer] = [Points(fit.fitted, problem.y, problem.sample.rows)]
     if len(rows := excluded_rows(fit)):
-        inputs = tuple(_taken(problem.input(name), rows) for name in fit.model.design.kinds)
+        inputs = tuple(problem.input(name).at(rows) for name in fit.model.design.kinds)
         predicted = predict(fit.model, Dataset(inputs or (numbers("", rows),))).fit
         observed = problem.evaluator.numbers(fit.spec.formula.response)[rows]
         layers.append(excluded_points(predicted, observed, rows))
@@ -67,15 +68,10 @@ def excluded_points(x: Floats, y: Floats, rows: Ints) -> Points:
     return Points(x, y, rows, colour=Tone.ALERT, crossed=True, name=f"Excluded ({len(rows):,})")
 
 
-def _taken(column: Column, rows: Ints) -> Column:
-    return replace(column, values=column.values[rows], unread=None)
-
-
 def _response(fit: Fit) -> Column:
     """The response in its own units, where the predictions can be turned back into them."""
     response = fit.spec.formula.response
-    nothing = Prediction(*np.ones((5, 1)))
-    if isinstance(response, Name) or in_original_units(fit.model, nothing) is not None:
+    if turns_back(fit.model):
         return fit.problem.dataset[columns_in(response)[0]]
     return fit.problem.evaluator.column(response)
 
@@ -111,7 +107,7 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
             members = np.flatnonzero(groups == group)
             grid = np.linspace(across[members].min(), across[members].max(), _STEPS)
             sample = np.full(_STEPS, rows[members[0]])
-            line = _predicted(fit, replace(x, values=grid, unread=None), _taken(by, sample))
+            line = _predicted(fit, replace(x, values=grid, unread=None), by.at(sample))
             under.append(Band(grid, line.ci_low, line.ci_high, group, faint=named.level_count > 4))
             over.append(Line(grid, line.fit, group, name=named.text(int(sample[0]))))
     points = [Points(across, problem.used(y.values), rows, groups)]
@@ -142,11 +138,10 @@ def _by_level(fit: Fit, by: Column) -> Figure:
     present = np.flatnonzero(example >= 0)
     place = np.full(named.level_count + 1, np.nan)
     place[present] = at = np.arange(len(present), dtype=float)
-    means = _predicted(fit, _taken(by, example[present]))
+    means = _predicted(fit, by.at(example[present]))
 
     def spread(rows: Ints) -> Floats:
-        """Each row keeps its own sideways nudge, from the golden ratio."""
-        return np.asarray(place[named.values[rows]] + (rows * 0.6180339887 % 1 - 0.5) * 0.4)
+        return np.asarray(place[named.values[rows]] + nudges(rows) * 0.4)
 
     layers: list[Layer] = [
         Points(spread(rows), problem.used(y.values), rows),

@@ -15,7 +15,7 @@ from linreg_gui.stats.influence import row_results
 from linreg_gui.stats.measures import error_sizes, measures
 from linreg_gui.stats.residual_tests import residual_tests
 from linreg_gui.stats.result import Fit, Model
-from linreg_gui.stats.sample import listed
+from linreg_gui.words import listed
 
 ROW_RESULTS = {
     "fitted": "Fitted",

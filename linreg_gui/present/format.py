@@ -47,6 +47,12 @@ def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def p_statement(p: float) -> str:
+    """“p = 0.032” or “p < 0.001”."""
+    text = p_value(p)
+    return f"p < {text[1:]}" if text[0] == "<" else f"p = {text}"
+
+
 def count(value: float) -> str:
     return f"{value:,.0f}" if math.isfinite(value) else DASH
 

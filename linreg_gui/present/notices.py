@@ -1,9 +1,9 @@
 """What the user must be told about a fit: rows left out, columns dropped, and the like."""
 
-from linreg_gui.data.reading import counted
 from linreg_gui.model.spec import Errors
 from linreg_gui.stats.result import Dropped, Fit, Model
-from linreg_gui.stats.sample import LeftOut, listed, row_list
+from linreg_gui.stats.sample import LeftOut
+from linreg_gui.words import counted, few, row_list
 
 _MOST_DROPPED = 12
 
@@ -43,11 +43,8 @@ def model_notices(fit: Fit) -> list[str]:
 
 def dropped_notice(model: Model, dropped: Dropped) -> str:
     names = model.design.names
-    others = [names[column] for column in dropped.follows_from[:5]]
-    if len(dropped.follows_from) > 5:
-        others.append(f"{len(dropped.follows_from) - 5:,} more")
-    if others:
-        reason = f"it is redundant, being a combination of {listed(others)}"
+    if others := [names[column] for column in dropped.follows_from]:
+        reason = f"it is redundant, being a combination of {few(others, 5)}"
     elif any(part.level is not None for part in model.design.parts[dropped.column]):
         reason = "the rows used do not have that combination"
     else:

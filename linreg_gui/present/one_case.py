@@ -9,15 +9,8 @@ from linreg_gui.data.dataset import Column, Dataset, Kind, categories
 from linreg_gui.model.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Tone, segments
-from linreg_gui.present.scored import (
-    interval_notice,
-    is_median,
-    predicted_kind,
-    predicted_name,
-    predicted_text,
-    row_notes,
-    scale_notice,
-)
+from linreg_gui.present.predicted import is_median, predicted_kind, predicted_name, predicted_text
+from linreg_gui.present.scored_notices import interval_notice, row_notes, scale_notice
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.new_cases import choices, typed_column

@@ -20,7 +20,7 @@ from linreg_gui.solvers.descent_run import Run, Status
 from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.effects import estimated_terms
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.sample import listed
+from linreg_gui.words import few, listed
 
 _MOST_CONDITIONS = 8
 _NO_READING = "It has no plain reading by itself: see the effect plots."
@@ -62,9 +62,7 @@ class _Reader:
         if isinstance(run := self.fit.details, Run) and run.status is not Status.CONVERGED:
             caveat = " The descent has not converged, so this is not the best fit's value."
         if twins := [self._name(each) for each in self._dropped_for.get(column, [])]:
-            caveat += (
-                f" This includes the effect of {say.few(twins)}, which cannot be told from it."
-            )
+            caveat += f" This includes the effect of {few(twins)}, which cannot be told from it."
         tied = [part for part in moving if self._is_tied(part)]
         if len(moving) == 1 and tied:
             return self._curve(estimate, tied[0]) + caveat
@@ -190,7 +188,7 @@ class _Reader:
                     f"is {show.brief(estimate)} where {say.where_zero(self.fit, base)}, and "
                     f"changes along the curve.{self._beyond([base])}"
                 )
-        fellows = say.few([label(each) for each in family if each != part.variable])
+        fellows = few([label(each) for each in family if each != part.variable])
         return (
             f"It shapes the fit together with {fellows}, and one cannot change without the other. "
             "Read them together, from the effect plot."
@@ -221,7 +219,7 @@ class _Reader:
         levels = [k for k in related if any(part.level is not None for part in parts[k])]
         if not levels:
             return ""
-        names = say.few([self._name(each) for each in levels])
+        names = few([self._name(each) for each in levels])
         return f"It has no plain reading, as the rows cannot tell it from {names}."
 
     def _name(self, column: int) -> str:

@@ -13,7 +13,6 @@ from linreg_gui.model.inverse import invert, is_linear
 from linreg_gui.model.variables import is_truth, without_factor
 from linreg_gui.present import format as show
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.sample import listed
 
 
 class Step(NamedTuple):
@@ -39,11 +38,6 @@ class Change(NamedTuple):
     @property
     def compared(self) -> str:
         return f"{self.amount} {'higher' if self.up else 'lower'}"
-
-
-def few(names: list[str], most: int = 4) -> str:
-    """“a, b and 7 more”."""
-    return listed(names[:most] + [f"{len(names) - most:,} more"] * (len(names) > most))
 
 
 def logarithm(expr: Expr) -> tuple[Expr, float] | None:

@@ -20,7 +20,7 @@ from linreg_gui.present.effect_figures import (
     effect_choices,
     means_tables,
 )
-from linreg_gui.present.figure import Axis, Figure, Line
+from linreg_gui.present.figure import Axis, Figure, Line, Size
 from linreg_gui.present.fit_figures import fit_figure
 from linreg_gui.present.fit_tables import fit_tables
 from linreg_gui.present.format import shortened
@@ -35,7 +35,6 @@ from linreg_gui.solvers.descent_run import Run
 from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.result import Fit
 
-Size = tuple[int, int]
 Draw = Callable[[Figure, Size], bytes]  # to a PNG, with more pixels than the size
 
 WIDE, HALF = (680, 340), (332, 260)

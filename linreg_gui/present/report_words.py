@@ -6,17 +6,16 @@ import numpy as np
 
 from linreg_gui import __version__
 from linreg_gui.advice.finding import Finding, Verdict
-from linreg_gui.data.reading import counted
 from linreg_gui.model.expression import label
 from linreg_gui.model.spec import Method
 from linreg_gui.present import format as show
 from linreg_gui.present.notices import model_notices
-from linreg_gui.present.readings_words import change, few
+from linreg_gui.present.readings_words import change
 from linreg_gui.present.summary import errors_used
 from linreg_gui.project.project import Project
 from linreg_gui.stats.measures import measures
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.sample import listed, row_list
+from linreg_gui.words import counted, few, listed, row_list
 
 _MOST_ROWS_NAMED = 60
 _MOST_SENTENCES = 20  # of a kind

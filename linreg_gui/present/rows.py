@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from linreg_gui.advice.naming import row_names
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.present.format import brief, shortened
 
@@ -23,3 +24,8 @@ def row_description(dataset: Dataset, row: int, columns: Iterable[str]) -> str:
         value = brief(column.values[row], 7) if plain else shortened(column.text(row))
         lines.append(f"{shortened(column.name)}: {value or 'missing'}")
     return "\n".join(lines)
+
+
+def nudges(rows: Ints) -> Floats:
+    """From −0.5 to 0.5, spread evenly by the golden ratio, and always the same for one row."""
+    return np.asarray(rows * 0.6180339887 % 1 - 0.5)

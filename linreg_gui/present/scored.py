@@ -1,95 +1,28 @@
-"""A scored table: its notices, the table on screen, and the table that is saved."""
+"""A table with its predictions: on the screen, and as it is saved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import overload
 
 import numpy as np
 
-from linreg_gui import progress
 from linreg_gui.advice.naming import name_column
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data import arrow
-from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, date_text, recoded
+from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.edits import free_name
-from linreg_gui.data.reading import counted
-from linreg_gui.model.expression import Name, label
-from linreg_gui.model.inverse import invert, is_linear
 from linreg_gui.present import format as show
+from linreg_gui.present.predicted import is_median, predicted_kind, predicted_name, predicted_text
+from linreg_gui.present.scored_notices import row_notes
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.predict import Prediction
-from linreg_gui.stats.sample import LeftOut, listed, row_list
-from linreg_gui.stats.saved_model import SavedModel
-from linreg_gui.stats.scope import Input
 from linreg_gui.stats.scoring import Scored, accuracy
 
-_MOST_NOTICES = 8
-_MOST_REASONS = 3  # in one row's note
 _MOST_INPUTS = 30  # beside the predictions on screen
 
 
 def prediction_columns(prediction: Prediction) -> dict[str, Floats]:
     keys = ("fit", "ci_low", "ci_high", "pi_low", "pi_high")
     return {key: getattr(prediction, key) for key in keys}
-
-
-def turns_back(saved: SavedModel) -> bool:
-    """Whether predictions can be given in the response column's own units."""
-    return (
-        invert(saved.model.spec.formula.response, np.ones(1), saved.model.design.learned)
-        is not None
-    )
-
-
-def is_median(saved: SavedModel) -> bool:
-    """Undoing a curved transform keeps the middle of a distribution, but not its mean."""
-    return turns_back(saved) and not is_linear(saved.model.spec.formula.response)
-
-
-def predicted_name(saved: SavedModel) -> str:
-    if not turns_back(saved):
-        return label(saved.model.spec.formula.response)
-    return ("median " if is_median(saved) else "") + saved.responses[0].name
-
-
-def predicted_kind(saved: SavedModel) -> Kind:
-    return saved.responses[0].kind if turns_back(saved) else Kind.NUMBER
-
-
-def predicted_text(saved: SavedModel, value: float) -> str:
-    seen = saved.responses[0]
-    if predicted_kind(saved) is Kind.DATE and np.isfinite(value):
-        return date_text(round(value) if seen.whole else round(value * 86_400) / 86_400)
-    return value_text(seen, value)
-
-
-def value_text(seen: Input, value: float) -> str:
-    """Four figures, and as many more as all the column's fitted values have in common."""
-    shared = abs(seen.typical) / (seen.high - seen.low) if seen.high > seen.low else 0
-    return show.number(value, 4 + int(np.log10(np.clip(shared, 0.1, 1e10)) + 1))
-
-
-def row_notes(scored: Scored) -> Column:
-    """Why each row has no prediction, or one to doubt. A row with nothing to note is a gap."""
-    codes = np.full(len(scored.dataset), GAP, np.int32)
-    notes: list[tuple[str, ...]] = []
-    for each in (*_refusals(scored), *scored.doubts):
-        progress.check()
-        earlier, places = np.unique(codes[each.rows], return_inverse=True)
-        for at, code in enumerate(earlier.tolist()):
-            reasons = () if code == GAP else notes[code]
-            if len(reasons) <= _MOST_REASONS:
-                notes.append(
-                    (*reasons, each.reason if len(reasons) < _MOST_REASONS else "and more")
-                )
-                earlier[at] = len(notes) - 1
-        codes[each.rows] = earlier[places]
-    refusals = {each.reason for each in _refusals(scored)}
-    texts = [
-        f"{'No prediction' if reasons[0] in refusals else 'Extrapolated'}: {'; '.join(reasons)}."
-        for reasons in notes
-    ]
-    return recoded("note", codes, arrow.strings(texts))
 
 
 def scored_dataset(scored: Scored) -> Dataset:
@@ -148,70 +81,6 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
     )
     note *= not np.isnan(shown.pi_low).all()
     return Table(f"Predicted {predicted_name(saved)}", tuple(fields), note, rows)
-
-
-def scoring_notices(scored: Scored) -> list[str]:
-    others = accuracy_notice(scored), interval_notice(scored), scale_notice(scored.saved)
-    return row_notices(scored) + [notice for notice in others if notice]
-
-
-def row_notices(scored: Scored, rows: Ints | None = None) -> list[str]:
-    def notices(groups: Sequence[LeftOut], state: str) -> Iterator[str]:
-        for each in groups[:_MOST_NOTICES]:
-            where = row_list(each.rows if rows is None else rows[each.rows])
-            yield f"{counted(len(each.rows), 'row')} {state}: {each.reason} ({where})."
-        if len(groups) > _MOST_NOTICES:
-            yield f"More rows are {state} for other reasons: see each row's note."
-
-    return [*notices(_refusals(scored), "not predicted"), *notices(scored.doubts, "extrapolated")]
-
-
-def accuracy_notice(scored: Scored) -> str:
-    if (found := accuracy(scored)) is None:
-        return ""
-    level = show.level(scored.saved.model.spec.level)
-    covered = f" {show.percent(found.covered, 0)} fall inside their {level} prediction interval."
-    return (
-        f"Error on the {counted(found.count, 'row')} with the response: RMSE "
-        f"{show.brief(found.rmse, 4)}, MAE {show.brief(found.mae, 4)}, mean "
-        f"{show.brief(found.bias, 4)}.{covered if np.isfinite(found.covered) else ''}"
-    )
-
-
-def interval_notice(scored: Scored) -> str:
-    """Why an interval is missing, if one is."""
-    model, prediction = scored.saved.model, scored.prediction
-    if model.uncertainty is None:
-        return "There are no intervals, since this fit has no standard errors."
-    if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
-        names = listed([each.name for each in scored.saved.weighting])
-        how = f"Give {names} as well" if names else "It is missing here, or not above 0"
-        return (
-            "The model is weighted, so the interval for a single case needs that case's weight, "
-            f"{model.spec.weights}. {how}."
-        )
-    if (np.isnan(scored.shown.pi_low) & ~np.isnan(scored.shown.fit)).any():
-        response = label(model.spec.formula.response)
-        return f"Where an interval reaches values that {response} cannot take, it is left out."
-    return ""
-
-
-def scale_notice(saved: SavedModel) -> str:
-    response = saved.model.spec.formula.response
-    if is_median(saved):
-        return (
-            f"Turned back from {label(response)}, a prediction is a median: half of such cases "
-            "lie above it. Their mean is different."
-        )
-    if isinstance(response, Name) or turns_back(saved):
-        return ""
-    return f"Predictions are of {label(response)}, which cannot be turned back into one column."
-
-
-def _refusals(scored: Scored) -> list[LeftOut]:
-    lost = np.flatnonzero(np.isnan(scored.shown.fit) & ~np.isnan(scored.prediction.fit))
-    reason = f"{label(scored.saved.model.spec.formula.response)} cannot take the value predicted"
-    return [*scored.prediction.refused, *([LeftOut(reason, lost)] if len(lost) else [])]
 
 
 def _input_field(column: Column) -> Field:

@@ -2,13 +2,12 @@
 
 from itertools import pairwise
 
-from linreg_gui.data.reading import counted
 from linreg_gui.model.formula import term_name
 from linreg_gui.present import format as show
 from linreg_gui.present.compare_tables import one_decimal
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.stats.sample import listed
 from linreg_gui.stats.selection import Direction, Selection
+from linreg_gui.words import counted, few, listed
 
 OPTIMISTIC = (
     "Terms that are chosen from the data look stronger than they are, so their p-values, "
@@ -44,9 +43,8 @@ def selection_notices(selection: Selection) -> list[str]:
     for name, reason in selection.skipped:
         by_reason.setdefault(reason, []).append(name)
     for reason, names in by_reason.items():
-        shown = names if len(names) <= 5 else [*names[:4], f"{len(names) - 4:,} more"]
         verb = "is not tried: it" if len(names) == 1 else "are not tried: each"
-        notices.append(f"{listed(shown)} {verb} {reason}.")
+        notices.append(f"{few(names, 5)} {verb} {reason}.")
     if selection.capped:
         notices.append(
             "It stopped at one coefficient for two rows, where chance alone keeps improving the "

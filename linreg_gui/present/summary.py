@@ -95,9 +95,8 @@ def headlines(fit: Fit) -> list[Headline]:
         ),
     ]
     if np.isfinite(found.f_statistic) and fit.model.uncertainty is not None:
-        p = show.p_value(found.f_p_value).replace("<", "< ")
         degrees = f"{found.df_model:,} and {fit.model.uncertainty.df:,} degrees of freedom"
-        value = f"{show.number(found.f_statistic)}, p {p if '<' in p else '= ' + p}"
+        value = f"{show.number(found.f_statistic)}, {show.p_statement(found.f_p_value)}"
         lines.append(Headline("F", value, f"Tests that no predictor matters, on {degrees}."))
     return lines
 

@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui.data.dataset import Dataset, Kind
 from linreg_gui.present import format as show
 from linreg_gui.present.one_case import Answer
-from linreg_gui.present.scored import value_text
+from linreg_gui.present.predicted import value_text
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.calibration import Curve, Estimate

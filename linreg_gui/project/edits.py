@@ -1,41 +1,32 @@
-"""Edits to a project's table, which keep the model, exclusions, filter and notes in step."""
+"""Edits to a project's table."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-import msgspec
 import numpy as np
 
 from linreg_gui.arrays import Ints
-from linreg_gui.data import edits
+from linreg_gui.data import edits, entry
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.marks import MISSING
-from linreg_gui.data.reading import Note
 from linreg_gui.errors import LinregError
-from linreg_gui.model.evaluate import literal_text
-from linreg_gui.model.expression import (
-    Call,
-    Expr,
-    Name,
-    Number,
-    Text,
-    columns_in,
-    source,
-    substitute,
-)
-from linreg_gui.model.formula import Formula
-from linreg_gui.model.parser import parse_expression
-from linreg_gui.model.spec import Errors, ModelSpec
-from linreg_gui.project.computed import filter_fault, following_inputs, inputs
+from linreg_gui.project.computed import filter_fault, following_inputs
 from linreg_gui.project.project import Project
+from linreg_gui.project.references import (
+    forgetting_columns,
+    moving_rows,
+    renaming,
+    renaming_levels,
+    with_notes,
+)
 
 
 def set_cells(
     project: Project, rows: Ints, first_column: int, block: Iterable[Sequence[str]]
 ) -> Project:
-    """See `data.edits.set_cells`."""
+    """See `data.entry.set_cells`."""
     names = project.dataset.names[first_column:]
     room = min((names.index(name) for name, _ in project.computed if name in names), default=None)
 
@@ -44,7 +35,7 @@ def set_cells(
             _require_plain(project, [names[room]])
         return line
 
-    dataset = edits.set_cells(project.dataset, rows, first_column, map(checked, block))
+    dataset = entry.set_cells(project.dataset, rows, first_column, map(checked, block))
     return _with_table(project, dataset)
 
 
@@ -68,7 +59,7 @@ def clear_cells(project: Project, rows: Ints, names: Sequence[str]) -> Project:
     computed = dict(project.computed)
     plain = [name for name in names if name not in computed]
     _require_plain(project, plain or names)
-    return _with_table(project, edits.clear_cells(project.dataset, rows, plain))
+    return _with_table(project, entry.clear_cells(project.dataset, rows, plain))
 
 
 def insert_rows(project: Project, at: int, count: int = 1) -> Project:
@@ -102,7 +93,7 @@ def add_empty_column(project: Project, at: int | None = None) -> Project:
 def delete_columns(project: Project, names: Collection[str]) -> Project:
     """What was computed from them keeps its values. Kept models stay as they are."""
     dataset, gone = edits.delete_columns(project.dataset, names), set(names)
-    project = _with_notes(project, lambda note: None if note.column in gone else note)
+    project = with_notes(project, lambda note: None if note.column in gone else note)
     return replace(forgetting_columns(project, gone), dataset=dataset, edited=True)
 
 
@@ -121,7 +112,7 @@ def change_kind(project: Project, name: str, kind: Kind) -> Project:
     changed = _with_table(project, edits.change_kind(project.dataset, name, kind))
     if (fault := filter_fault(changed)) is not None:
         raise LinregError(f"That would break the filter: {fault} Change or remove it first.")
-    return _with_notes(changed, lambda note: None if note.column == name else note)
+    return with_notes(changed, lambda note: None if note.column == name else note)
 
 
 def rename_levels(project: Project, name: str, new_names: Mapping[str, str]) -> Project:
@@ -129,24 +120,7 @@ def rename_levels(project: Project, name: str, new_names: Mapping[str, str]) -> 
     _require_plain(project, [name])
     dataset = edits.rename_levels(project.dataset, name, new_names)
     renamed = {old: new.strip() for old, new in new_names.items() if new.strip()}
-
-    def follow(expr: Expr) -> Expr:
-        return _relevelled(expr, Name(name), renamed)
-
-    def follow_spec(spec: ModelSpec) -> ModelSpec:
-        old, weights = spec.formula, spec.weight_expression
-        terms = (tuple(map(follow, term)) for term in old.terms)
-        references = (
-            (of, renamed.get(level, level) if of in (name, f"factor({name})") else level)
-            for of, level in spec.references
-        )
-        return spec.but(
-            formula=Formula(follow(old.response), terms, old.intercept),
-            references=tuple(references),
-            weights=None if weights is None else source(follow(weights)),
-        )
-
-    return _with_table(_rewritten(project, follow, follow_spec), dataset)
+    return _with_table(renaming_levels(project, name, renamed), dataset)
 
 
 def is_unnamed(column: Column) -> bool:
@@ -182,66 +156,9 @@ def use_first_row_as_names(project: Project) -> Project:
             blank = edits.empty_column(column.name, len(project.dataset))
             dataset = edits.replace_column(project.dataset, column.name, blank)
             block = [[column.text(row)] for row in range(1, len(old))]
-            project = _with_table(project, edits.set_cells(dataset, range(len(block)), at, block))
+            project = _with_table(project, entry.set_cells(dataset, range(len(block)), at, block))
         project = rename_column(project, column.name, edits.free_name(project.dataset, name))
     return project
-
-
-def moving_rows(project: Project, moved: Callable[[Ints], Ints]) -> Project:
-    """With every reference to rows passed through `moved`. The table is the caller's to change."""
-
-    def follow(note: Note) -> Note | None:
-        rows = tuple(moved(np.array(note.rows, np.int64)).tolist())
-        return msgspec.structs.replace(note, rows=rows) if rows or not note.rows else None
-
-    kept = tuple(replace(each, excluded=moved(each.excluded)) for each in project.kept)
-    return replace(_with_notes(project, follow), excluded=moved(project.excluded), kept=kept)
-
-
-def renaming(project: Project, old: str, new: str) -> Project:
-    """With every reference to a column renamed. The table is the caller's to change."""
-    project = _rewritten(
-        project,
-        lambda expr: substitute(expr, Name(old), Name(new)),
-        lambda spec: spec.renaming(old, new) if old in spec.columns else spec,
-    )
-    project = _with_notes(
-        project,
-        lambda note: msgspec.structs.replace(note, column=new) if note.column == old else note,
-    )
-    computed = tuple((new if name == old else name, text) for name, text in project.computed)
-    return replace(project, computed=computed)
-
-
-def forgetting_columns(project: Project, gone: set[str]) -> Project:
-    """Without the terms, filter and expressions that need these columns."""
-    computed = (each for each in project.computed if gone.isdisjoint((each[0], *inputs(each[1]))))
-    usable = project.filter is not None and gone.isdisjoint(inputs(project.filter))
-    spec = project.spec and _spec_without(project.spec, gone)
-    return replace(
-        project,
-        spec=spec,
-        filter=project.filter if usable else None,
-        computed=tuple(computed),
-        remedies=project.remedies if spec is not None else (),
-    )
-
-
-def _spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
-    if gone.isdisjoint(spec.columns):
-        return spec
-    if not gone.isdisjoint(columns_in(spec.formula.response)):
-        return None
-    unclustered = spec.cluster in gone and spec.errors is Errors.CLUSTER
-    return spec.but(
-        formula=spec.formula.without_columns(gone),
-        references=tuple(each for each in spec.references if each[0] not in gone),
-        weights=spec.weights if spec.weights and gone.isdisjoint(inputs(spec.weights)) else None,
-        cluster=None if spec.cluster in gone else spec.cluster,
-        order=None if spec.order in gone else spec.order,
-        errors=Errors.CLASSICAL if unclustered else spec.errors,
-        descent=spec.descent.but(start=None),
-    )
 
 
 def _with_table(project: Project, dataset: Dataset) -> Project:
@@ -257,35 +174,3 @@ def _require_plain(project: Project, names: Collection[str]) -> None:
                 f"“{name}” is computed as {text}. Change its expression, or choose "
                 "“Keep values only” in its heading's menu and then edit it."
             )
-
-
-def _with_notes(project: Project, change: Callable[[Note], Note | None]) -> Project:
-    notes = tuple(filter(None, map(change, project.source.notes)))
-    return replace(project, source=replace(project.source, notes=notes))
-
-
-def _rewritten(
-    project: Project, follow: Callable[[Expr], Expr], follow_spec: Callable[[ModelSpec], ModelSpec]
-) -> Project:
-    def rewrite(text: str) -> str:
-        return source(follow(parse_expression(text)))
-
-    return replace(
-        project,
-        spec=project.spec and follow_spec(project.spec),
-        filter=project.filter and rewrite(project.filter),
-        computed=tuple((name, rewrite(text)) for name, text in project.computed),
-        kept=tuple(replace(each, spec=follow_spec(each.spec)) for each in project.kept),
-    )
-
-
-def _relevelled(expr: Expr, column: Name, renamed: Mapping[str, str], near: bool = False) -> Expr:
-    """`near` says that a literal here stands beside the column, and so names one of its levels."""
-    if isinstance(expr, Call):
-        if expr.function != "c":
-            near = expr.function in ("==", "!=", "%in%", "relevel") and column in expr.arguments
-        arguments = (_relevelled(each, column, renamed, near) for each in expr.arguments)
-        return Call(expr.function, tuple(arguments))
-    if near and isinstance(expr, Text | Number) and literal_text(expr) in renamed:
-        return Text(renamed[literal_text(expr)])
-    return expr

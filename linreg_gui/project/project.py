@@ -144,3 +144,11 @@ class Project:
         marks[self.excluded] = True
         marks[rows] = excluded
         return replace(self, excluded=np.flatnonzero(marks))
+
+
+def spare(path: Path, *sources: Source) -> None:
+    """Refuse to save over a file that the data came from."""
+    if any(source.is_at(path) for source in sources):
+        raise LinregError(
+            f"“{path.name}” holds the data, which saving would destroy. Give another name."
+        )

@@ -9,12 +9,13 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset
 from linreg_gui.data.edits import add_column
 from linreg_gui.data.read import read_table, read_text
-from linreg_gui.data.reading import Reading, ReadOptions, counted, quoted
+from linreg_gui.data.reading import Reading, ReadOptions
 from linreg_gui.errors import LinregError
 from linreg_gui.model.evaluate import recode
 from linreg_gui.project.computed import evaluated, filter_fault, inputs
-from linreg_gui.project.edits import forgetting_columns, moving_rows, renaming
 from linreg_gui.project.project import Project, Source
+from linreg_gui.project.references import forgetting_columns, moving_rows, renaming
+from linreg_gui.words import counted, quoted
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -12,10 +12,10 @@ from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.expression import columns_in, label
-from linreg_gui.model.inverse import invert
 from linreg_gui.stats.folds import Folds, deal
 from linreg_gui.stats.measures import Measures, measures
 from linreg_gui.stats.nested import NestedTest, nested_test
+from linreg_gui.stats.predict import turns_back
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.validation import Validation, cross_validate
@@ -108,7 +108,7 @@ def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
     """Errors are on the fitted scale if all models share it, and otherwise in the column's own."""
     found, response = _validation(fit.problem, folds), fit.spec.formula.response
     errors, units = (np.nan, np.nan), label(response)
-    if not as_fitted and invert(response, fit.problem.y[:1], fit.model.design.learned) is not None:
+    if not as_fitted and turns_back(fit.model):
         units = columns_in(response)[0]
         if found is not None:
             errors = found.rmse_original, found.holdout_rmse_original

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.data.reading import counted
 from linreg_gui.solvers.huber import CUTOFF, Huber, huber
 from linreg_gui.solvers.reweighting import Basis
 from linreg_gui.stats.exact import fit_without_errors
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.sample import row_list
+from linreg_gui.words import counted, row_list
 
 
 def fit_huber(problem: Problem) -> Fit:

@@ -19,13 +19,15 @@ from linreg_gui.data.dataset import (
     no_such_column,
     numbers,
 )
-from linreg_gui.data.edits import rename_levels, replace_column, set_cells
+from linreg_gui.data.edits import rename_levels, replace_column
+from linreg_gui.data.entry import set_cells
 from linreg_gui.data.marks import MISSING
-from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions, quoted
+from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions
 from linreg_gui.errors import LinregError
 from linreg_gui.model.expression import ROW, Name, call, label
 from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.stats.scope import Input
+from linreg_gui.words import quoted
 
 
 class MissingColumns(LinregError):
@@ -106,13 +108,13 @@ def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
 def unanswered(dataset: Dataset, saved: SavedModel) -> tuple[Dataset, Ints]:
     """The rows of the fitted table whose response is blank, and their places in it."""
     rows = np.flatnonzero(np.any([dataset[each.name].gaps() for each in saved.responses], axis=0))
-    columns = [taken(column, rows) for column in dataset.columns]
+    columns = [_taken(column, rows) for column in dataset.columns]
     if label(ROW) in saved.model.design.kinds and label(ROW) not in dataset:
         columns.append(numbers(label(ROW), rows + 1))
     return Dataset(tuple(columns)), rows
 
 
-def taken(column: Column, rows: Ints) -> Column:
+def _taken(column: Column, rows: Ints) -> Column:
     progress.check()
     unread = column.unread
     if unread is not None:

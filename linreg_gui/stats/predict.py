@@ -83,6 +83,11 @@ def predict_cases(model: Model, cases: Cases) -> Prediction:
     )
 
 
+def turns_back(model: Model) -> bool:
+    """Whether predictions can be given in the response column's own units."""
+    return invert(model.spec.formula.response, np.ones(1), model.design.learned) is not None
+
+
 def in_original_units(model: Model, prediction: Prediction) -> Prediction | None:
     """None if the response is not transformed, or cannot be turned back."""
     response, learned = model.spec.formula.response, model.design.learned

@@ -19,14 +19,8 @@ from linreg_gui.model.evaluate import Evaluator, as_category
 from linreg_gui.model.expression import ROW, label
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.matrix import Matrix
-from linreg_gui.stats.sample import (
-    LeftOut,
-    Sample,
-    draw_sample,
-    included_rows,
-    require_rows,
-    row_list,
-)
+from linreg_gui.stats.sample import LeftOut, Sample, draw_sample, included_rows, require_rows
+from linreg_gui.words import row_list
 
 
 class Unfittable(LinregError):

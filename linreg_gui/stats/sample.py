@@ -90,18 +90,6 @@ def _unusable(spec: ModelSpec, evaluator: Evaluator) -> Iterator[LeftOut]:
         yield LeftOut("the weight is 0", np.flatnonzero(evaluator.numbers(expr) == 0))
 
 
-def row_list(rows: Ints, most: int = 6) -> str:
-    """Row numbers as people count them: “rows 3, 7 and 12”."""
-    numbers = [str(row + 1) for row in rows[:most]]
-    if len(rows) > most:
-        numbers.append(f"{len(rows) - most:,} more")
-    return f"{'row' if len(rows) == 1 else 'rows'} {listed(numbers)}"
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
 def require_rows(sample: Sample) -> None:
     if len(sample.rows) > 1:
         return

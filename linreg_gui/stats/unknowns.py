@@ -11,7 +11,7 @@ from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.errors import LinregError
 from linreg_gui.stats.calibration import Curve, Estimate, estimate
-from linreg_gui.stats.new_cases import taken, typed_case, typed_readings
+from linreg_gui.stats.new_cases import typed_case, typed_readings
 
 MOST_UNKNOWNS = 500  # from each source
 # “QC low: 0.52”, or a line from a spreadsheet whose first cell has a word and is not like 1e-3.
@@ -58,7 +58,7 @@ def unknown_rows(curve: Curve, dataset: Dataset) -> Ints:
 
 def row_unknown(curve: Curve, dataset: Dataset, row: int, name: str) -> Unknown:
     saved, rows = curve.saved, np.array([row])
-    weighting = Dataset(tuple(taken(dataset[each.name], rows) for each in saved.weighting))
+    weighting = Dataset(tuple(dataset[each.name].at(rows) for each in saved.weighting))
     try:
         return Unknown(
             name, estimate(curve, dataset[saved.responses[0].name].values[rows], weighting)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
@@ -19,13 +19,13 @@ from linreg_gui.errors import LinregError
 from linreg_gui.project import model_file, project_file
 from linreg_gui.project.opening import open_project
 from linreg_gui.project.project import Project, Source
+from linreg_gui.project.project_file import View
 from linreg_gui.ui import preferences
 from linreg_gui.ui.examples import Example
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.pickers import ask, pick_to_open, pick_to_save
 from linreg_gui.ui.session import Session
 
-View = dict[str, Any]
 _TABLE_KINDS = {
     "CSV": [".csv"],
     "Excel workbook": [".xlsx"],
@@ -51,16 +51,11 @@ class Documents(QObject):
         self.home: Path | None = None
         self._session, self._window, self._view = session, window, view
         self._lane = Lane(session.jobs, self)
-        self._saves: dict[Path, Lane] = {}
 
     @property
     def name(self) -> str:
         project = self._session.project
         return self.home.name if self.home else project.source.name if project else ""
-
-    @property
-    def saving(self) -> bool:
-        return any(lane.busy for lane in self._saves.values())
 
     def browse(self) -> None:
         kinds = {
@@ -161,7 +156,7 @@ class Documents(QObject):
             if then is not None:
                 then()
 
-        self._write(path, partial(project_file.save_project, project, view, path), done)
+        self._session.save(path, partial(project_file.save_project, project, view, path), done)
 
     def save_table(self) -> None:
         project, path = self._session.project, self._pick("Save table", "", _TABLE_KINDS)
@@ -177,30 +172,16 @@ class Documents(QObject):
                 if answer is not None:
                     self.save_table()
                 return
-        self._write(path, partial(write_table, project.dataset, path))
+        self._session.save(path, partial(write_table, project.dataset, path))
 
     def save_model(self) -> None:
         fit, project = self._session.fit, self._session.project
         path = self._pick("Save model", " model", {"Linreg model": [model_file.SUFFIX]})
         if fit is not None and project is not None and path is not None:
-            self._write(path, partial(model_file.save_model, fit, path, project.computed))
+            self._session.save(path, partial(model_file.save_model, fit, path, project.computed))
 
     def _pick(self, title: str, ending: str, kinds: dict[str, list[str]]) -> Path | None:
         return pick_to_save(self._window, title, Path(self.name).stem + ending, kinds)
-
-    def _write(
-        self, path: Path, write: Callable[[], object], then: Callable[[], object] | None = None
-    ) -> None:
-        """Each file has its own lane, so that saving one never cancels another."""
-
-        def done(_: object) -> None:
-            self._session.tell(f"Saved {path.name}.")
-            if then is not None:
-                then()
-
-        if path not in self._saves:
-            self._saves[path] = Lane(self._session.jobs, self)
-        self._saves[path].run(f"Saving {path.name}", write, done)
 
     def _offer(self, opened: _Opened) -> None:
         def show() -> None:

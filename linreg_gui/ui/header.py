@@ -9,7 +9,6 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from linreg_gui.data.reading import counted
 from linreg_gui.present.format import shortened
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.summary import Headline, equation, headlines
@@ -21,6 +20,7 @@ from linreg_gui.ui.controls import Banner, Offer
 from linreg_gui.ui.panes import NO_RESPONSE, FitPane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import column, described, row, text_label, tip_text
+from linreg_gui.words import counted
 
 _LENGTHS = (12, 9, 7, 6, 5, 4, 3, 2, 1)  # coefficients shown, until the equation fits
 _MOST_NOTICES = 2

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.data.reading import counted
 from linreg_gui.present.notices import left_out_notice
 from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import button, panel, row, text_label, tip_text
+from linreg_gui.words import counted
 
 _NEWS_STAYS = 6000  # ms
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,7 @@ class Session(QObject):
         self._saved: Project | None = None
         self._fitting: Project | None = None
         self._edits: deque[_Edit] = deque()
+        self._saves: dict[Path, Lane] = {}
         self._fit_lane, self._edit_lane = Lane(jobs, self), Lane(jobs, self)
         self._fit_lane.iterated.connect(self.iterated)
         jobs.failed.connect(self.fail)
@@ -68,6 +70,10 @@ class Session(QObject):
     @property
     def unsaved(self) -> bool:
         return self.project is not self._saved
+
+    @property
+    def saving(self) -> bool:
+        return any(lane.busy for lane in self._saves.values())
 
     def open(self, project: Project | None, unsaved: bool = False) -> None:
         self._edits.clear()
@@ -136,6 +142,23 @@ class Session(QObject):
 
     def include_selected(self) -> None:
         self._mark_selected("bring back rows", Project.including)
+
+    def save(
+        self, path: Path, write: Callable[[], str | None], then: Callable[[], object] | None = None
+    ) -> None:
+        """Write a file in a worker, and tell the news that `write` gives, or else the usual.
+
+        Each file has its own lane, so that saving one never cancels another.
+        """
+
+        def done(news: str | None) -> None:
+            self.tell(news or f"Saved {path.name}.")
+            if then is not None:
+                then()
+
+        if path not in self._saves:
+            self._saves[path] = Lane(self.jobs, self)
+        self._saves[path].run(f"Saving {path.name}", write, done)
 
     def tell(self, text: str) -> None:
         self.told.emit(text)

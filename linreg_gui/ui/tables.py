@@ -7,8 +7,6 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
     QMimeData,
-    QModelIndex,
-    QPersistentModelIndex,
     QRect,
     Qt,
     Slot,
@@ -19,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWid
 from linreg_gui.present import table_text
 from linreg_gui.present.table import Field, Table
 from linreg_gui.ui.controls import ElidedLabel
+from linreg_gui.ui.item_views import LEFT, RIGHT, TOP, Index, Role
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import (
     add_action,
@@ -30,22 +29,17 @@ from linreg_gui.ui.widgets import (
     tool_button,
 )
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_TOP = QModelIndex()
 _MOST_WRAPPED = 200  # lines
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
 
 
 class TableModel(QAbstractTableModel):
     table: Table | None = None
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return 0 if self.table is None or parent.isValid() else len(self.table)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return 0 if self.table is None or parent.isValid() else len(self.table.fields)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
@@ -55,7 +49,7 @@ class TableModel(QAbstractTableModel):
         if role == _TIP:
             value = field.values[index.row()]
             return tip_text(value if isinstance(value, str) else f"{value:.15g}")
-        return field.text(index.row()) if role == _DISPLAY else _RIGHT if field.style else _LEFT
+        return field.text(index.row()) if role == _DISPLAY else RIGHT if field.style else LEFT
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _ALIGNMENT, _TIP) or orientation is Qt.Orientation.Vertical:
@@ -65,7 +59,7 @@ class TableModel(QAbstractTableModel):
         field = self.table.fields[section]
         if role == _TIP:
             return tip_text(field.tip or field.heading)
-        return field.heading if role == _DISPLAY else _RIGHT if field.style else _LEFT
+        return field.heading if role == _DISPLAY else RIGHT if field.style else LEFT
 
 
 class TableView(QTableView):

@@ -87,7 +87,7 @@ class MainWindow(QMainWindow):
             return
         if "desk" not in vars(self):
             QTimer.singleShot(0, self, self.finish)
-        elif self.desk.documents.saving:
+        elif self.desk.session.saving:
             QTimer.singleShot(100, self, self.close)
         else:
             self.desk.documents.leave(lambda: QTimer.singleShot(0, self, self.finish))

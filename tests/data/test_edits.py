@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from linreg_gui.data import edits
+from linreg_gui.data import edits, entry
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.find import find_next
 from linreg_gui.data.read import read_text
@@ -33,7 +33,7 @@ def texts(column):
     ],
 )
 def test_typed_text_is_read_as_the_columns_kind(place, typed, shown, is_gap):
-    edited = edits.set_cells(TABLE, [0], place, [[typed]])
+    edited = entry.set_cells(TABLE, [0], place, [[typed]])
     assert (edited.columns[place].text(0), edited.columns[place].gaps()[0]) == (shown, is_gap)
     assert texts(edited.columns[place])[1:] == texts(TABLE.columns[place])[1:]
     assert sum(a is b for a, b in zip(edited.columns, TABLE.columns, strict=True)) == 2
@@ -41,8 +41,8 @@ def test_typed_text_is_read_as_the_columns_kind(place, typed, shown, is_gap):
 
 
 def test_paste_grows_the_table_and_types_empty_columns():
-    block = edits.split_block('1,5\t"a\tb"\t2024-01-31\r\n1,234\t007\r\n')
-    dataset = edits.set_cells(edits.empty_table(1, 2), [0], 0, block)
+    block = entry.split_block('1,5\t"a\tb"\t2024-01-31\r\n1,234\t007\r\n')
+    dataset = entry.set_cells(edits.empty_table(1, 2), [0], 0, block)
     assert [column.kind for column in dataset.columns] == [Kind.NUMBER, Kind.CATEGORY, Kind.DATE]
     assert [texts(c) for c in dataset.columns] == [
         ["1.5", "1.234"],
@@ -52,9 +52,9 @@ def test_paste_grows_the_table_and_types_empty_columns():
 
 
 def test_copied_cells_paste_back_the_same():
-    source = edits.set_cells(TABLE, [0, 1], 1, [["=a"], ['5" "x']])
-    block = edits.split_block(range_text(source, range(4), source.names))
-    pasted = edits.set_cells(TABLE, range(4), 0, block)
+    source = entry.set_cells(TABLE, [0, 1], 1, [["=a"], ['5" "x']])
+    block = entry.split_block(range_text(source, range(4), source.names))
+    pasted = entry.set_cells(TABLE, range(4), 0, block)
     assert [texts(c) for c in pasted.columns] == [texts(c) for c in source.columns]
 
 
@@ -62,7 +62,7 @@ def test_rows_move_with_their_unread_cells():
     assert texts(edits.insert_rows(TABLE, 1, 2)["x"]) == ["1.5", "", "", "lost", "3", "4"]
     fewer = edits.delete_rows(TABLE, [3, 0])
     assert (texts(fewer["x"]), fewer["g"].level_names()) == (["lost", "3"], ["a", "b"])
-    assert edits.clear_cells(TABLE, [1], ["x", "g"])["x"].unread is None
+    assert entry.clear_cells(TABLE, [1], ["x", "g"])["x"].unread is None
     assert len(edits.delete_rows(TABLE, range(4))) == 0
 
 

@@ -10,7 +10,7 @@ import pytest
 from linreg_gui import progress
 from linreg_gui.data import store
 from linreg_gui.data.dataset import Kind, dataset_of
-from linreg_gui.data.edits import set_cells
+from linreg_gui.data.entry import set_cells
 from linreg_gui.data.read import read_table, read_text
 from linreg_gui.data.write import write_table
 from linreg_gui.errors import LinregError

@@ -15,7 +15,7 @@ def test_numbers_agree_with_pandas():
         described.drop(["count", "std"]).tolist(), rel=1e-14
     )
     assert summary.sd == pytest.approx(described["std"])
-    assert summary.histogram == tuple(np.histogram(values[~np.isnan(values)], summary.edges)[0])
+    assert summary.histogram == tuple(np.histogram(values[~np.isnan(values)], 19)[0])
 
 
 def test_levels_and_edge_cases():

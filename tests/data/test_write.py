@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -120,11 +121,11 @@ def test_store_is_exact():
     dataset = Dataset((*TABLE.columns, ordered, odd))
     file = io.BytesIO()
     store.write_parquet(dataset, file)
-    for back in (store.read_parquet(file), store.from_arrow(store.to_arrow(dataset))):
-        assert content(back) == content(dataset)
-        for old, new in zip(dataset.columns, back.columns, strict=True):
-            np.testing.assert_array_equal(new.values, old.values)
-            assert (new.level_names(), new.label) == (old.level_names(), old.label)
+    back = store.read_parquet(file)
+    assert content(back) == content(dataset)
+    for old, new in zip(dataset.columns, back.columns, strict=True):
+        np.testing.assert_array_equal(new.values, old.values)
+        assert (new.level_names(), new.label) == (old.level_names(), old.label)
 
 
 def test_store_refuses_what_it_did_not_write():
@@ -137,7 +138,9 @@ def test_store_refuses_what_it_did_not_write():
         store.to_arrow(Dataset((ordered, ordered))),
         pa.table([pa.array(["c"]).dictionary_encode()], schema=schema),
     ):
+        file = io.BytesIO()
+        pq.write_table(table, file)
         with pytest.raises(LinregError, match="damaged"):
-            store.from_arrow(table)
+            store.read_parquet(file)
     with pytest.raises(LinregError, match="damaged"):
         store.read_parquet(io.BytesIO(b"PAR1 not really"))

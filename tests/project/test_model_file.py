@@ -12,7 +12,8 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present.fit_tables import coefficient_table
-from linreg_gui.present.scored import prediction_columns, scored_table, scoring_notices
+from linreg_gui.present.scored import prediction_columns, scored_table
+from linreg_gui.present.scored_notices import scoring_notices
 from linreg_gui.project.computed import add_computed
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source

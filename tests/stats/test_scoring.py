@@ -11,7 +11,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present.one_case import case_answer, contribution_table
-from linreg_gui.present.scored import row_notes, scoring_notices
+from linreg_gui.present.scored_notices import row_notes, scoring_notices
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.new_cases import read_cases, typed_case, typed_readings, unanswered
 from linreg_gui.stats.saved_model import saved_model

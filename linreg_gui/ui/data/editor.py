@@ -10,8 +10,8 @@ from PySide6.QtCore import QMimeData, QObject, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Bools, Ints
-from linreg_gui.data.edits import split_block
-from linreg_gui.data.reading import AUTOMATIC, counted
+from linreg_gui.data.entry import split_block
+from linreg_gui.data.reading import AUTOMATIC
 from linreg_gui.data.write import range_text
 from linreg_gui.errors import LinregError
 from linreg_gui.project import edits
@@ -23,6 +23,7 @@ from linreg_gui.ui.data.grid import Grid, spans_of
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import Act
+from linreg_gui.words import counted
 
 MOST_COPIED = 2_000_000  # cells; the clipboard is filled on the GUI thread
 Change = Callable[[Project], Project]

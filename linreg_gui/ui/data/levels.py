@@ -15,16 +15,14 @@ from linreg_gui.project.computed import filter_levels, filtered_levels
 from linreg_gui.project.edits import rename_levels
 from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.data.grid import spans_of
+from linreg_gui.ui.item_views import LEFT, TOP, Index, Role
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import Index, Role
 from linreg_gui.ui.widgets import button, column, described, row, text_label, with_role
 
 _MOST_LEVELS = 20_000
-_TOP = QModelIndex()
 _HEADINGS = ("Level", "Rows", "New name")
 _CENTRE = Qt.AlignmentFlag.AlignCenter
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 Counts = dict[str, int]
 
 
@@ -41,10 +39,10 @@ class _Levels(QAbstractTableModel):
         self.listed = [level for level in self.counts if text.casefold() in level.casefold()]
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.listed)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return 3 if self.ticked is None else 2
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -58,7 +56,7 @@ class _Levels(QAbstractTableModel):
         if orientation is Qt.Orientation.Vertical:
             return None
         if role == Role.TextAlignmentRole:
-            return _CENTRE if section == 1 else _LEFT
+            return _CENTRE if section == 1 else LEFT
         return _HEADINGS[section] if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:

@@ -4,16 +4,15 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.present.cells import Digits, Marks, cell_text, digits_of
 from linreg_gui.present.format import shortened
-from linreg_gui.ui.tables import Index, Role
+from linreg_gui.ui.item_views import TOP, Index, Role
 from linreg_gui.ui.widgets import tip_text
 
-_TOP = QModelIndex()
 _DISPLAY, _EDIT, _TIP = map(int, (Role.DisplayRole, Role.EditRole, Role.ToolTipRole))
 _SPOKEN = int(Role.AccessibleDescriptionRole)
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
@@ -91,11 +90,11 @@ class GridModel(QAbstractTableModel):
             self.shape = lines, columns
             self.endResetModel()
         if lines > self.shape[0]:
-            self.beginInsertRows(_TOP, self.shape[0], lines - 1)
+            self.beginInsertRows(TOP, self.shape[0], lines - 1)
             self.shape = lines, self.shape[1]
             self.endInsertRows()
         if columns > self.shape[1]:
-            self.beginInsertColumns(_TOP, self.shape[1], columns - 1)
+            self.beginInsertColumns(TOP, self.shape[1], columns - 1)
             self.shape = lines, columns
             self.endInsertColumns()
 
@@ -132,10 +131,10 @@ class GridModel(QAbstractTableModel):
             return "empty"
         return kind + f" · {gaps:,} gap{'s' * (gaps != 1)}" * bool(gaps)
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else self.shape[0]
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else self.shape[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:

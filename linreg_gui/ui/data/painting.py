@@ -16,12 +16,11 @@ from linreg_gui.present.format import DASH, shortened
 from linreg_gui.project.project import EXCLUDED
 from linreg_gui.ui.data.model import GridModel, State
 from linreg_gui.ui.icons import icon
+from linreg_gui.ui.item_views import LEFT, RIGHT
 from linreg_gui.ui.theme import colour
 
 Section = tuple[int, int, int]  # its number, where it starts on the screen, and its size
 PADDING = 7
-_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
 
 def sections(header: QHeaderView) -> list[Section]:
@@ -86,7 +85,7 @@ def _paint_cell(
         painter.fillRect(box.adjusted(0, 0, -1, -1), colour("warn", 0.14))
         room.setLeft(_paint_icon(painter, "unclear", tone, room.left(), box))
     worded = column is not None and column.kind is Kind.CATEGORY
-    _paint_text(painter, text, tone, room, _LEFT if worded else _RIGHT)
+    _paint_text(painter, text, tone, room, LEFT if worded else RIGHT)
 
 
 def paint_cursor(painter: QPainter, box: QRect, focused: bool) -> None:
@@ -109,7 +108,7 @@ def paint_row_numbers(
             mark = ("filter", "muted") if filtered else ("not-checked", "warn")
             _paint_icon(painter, *(("close", "bad") if reason == EXCLUDED else mark), 4, place)
         tone = "muted" if line < model.lines else "outline"
-        _paint_text(painter, str(row + 1), tone, place.adjusted(0, 0, -PADDING, 0), _RIGHT)
+        _paint_text(painter, str(row + 1), tone, place.adjusted(0, 0, -PADDING, 0), RIGHT)
     painter.fillRect(box.right(), 0, 1, box.height(), colour("border"))
 
 
@@ -126,20 +125,18 @@ def paint_headings(
         if (column := model.column_at(at)) is None:
             upper.setHeight(2 * half)
             upper.setLeft(_paint_icon(painter, "plus", "muted", upper.left(), upper))
-            _paint_text(painter, "Column", "muted", upper, _LEFT)
+            _paint_text(painter, "Column", "muted", upper, LEFT)
             continue
         kind = "function" if column.name in model.computed else str(column.kind)
         lower.setLeft(_paint_icon(painter, kind, "muted", lower.left(), lower))
-        _paint_text(
-            painter, model.facts(column), "warn" if column.unread else "muted", lower, _LEFT
-        )
+        _paint_text(painter, model.facts(column), "warn" if column.unread else "muted", lower, LEFT)
         painter.setFont(bold)
         upper.setRight(upper.right() - half + 3)
         _paint_icon(painter, "down", "faint", upper.right() + 3, upper)
         sort = model.sorting if model.sorting and model.sorting.name == column.name else None
         arrow = "" if sort is None else "↓ " if sort.descending else "↑ "
         name = arrow + shortened(column.name, 200)
-        _paint_text(painter, name, "accent" if sort else "text", upper, _LEFT)
+        _paint_text(painter, name, "accent" if sort else "text", upper, LEFT)
     painter.fillRect(0, box.bottom(), box.width(), 1, colour("border"))
 
 
@@ -166,7 +163,9 @@ def column_width(model: GridModel, at: int, font: QFont) -> int:
     return min(max(needed, unit * 5), unit * 18) + 2 * PADDING
 
 
-def _paint_text(painter: QPainter, text: str, tone: str, room: QRect, side: int) -> None:
+def _paint_text(
+    painter: QPainter, text: str, tone: str, room: QRect, side: Qt.AlignmentFlag
+) -> None:
     painter.setPen(colour(tone))
     fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
     painter.drawText(room, side, fitting)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
-from linreg_gui.data.reading import Note, ReadOptions, counted
+from linreg_gui.data.reading import Note, ReadOptions
 from linreg_gui.present.format import shortened
 from linreg_gui.project.project import Source
 from linreg_gui.project.reread import can_reread, reread
@@ -27,6 +27,7 @@ from linreg_gui.ui.widgets import (
     tool_button,
     with_role,
 )
+from linreg_gui.words import counted
 
 _ALWAYS_SHOWN = 3  # of the notes that the user should look at
 _MOST_LINES = 11  # of text, before the notes scroll

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QStyledItemDelegate,
@@ -13,9 +13,10 @@ from PySide6.QtWidgets import (
 
 from linreg_gui.present.explore_summary import FIRST_STATISTIC, SHAPE, Overview, overview
 from linreg_gui.project.project import Project
+from linreg_gui.ui.item_views import LEFT, Index
 from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import Index, TableCard
+from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.theme import colour
 from linreg_gui.ui.widgets import column
 
@@ -46,7 +47,7 @@ class _Levels(QStyledItemDelegate):
         super().initStyleOption(option, index)
         if levels := self.texts[index.row()]:
             option.text = "  " + levels
-            option.displayAlignment = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+            option.displayAlignment = LEFT
 
 
 class SummaryPage(ProjectPane[Overview]):

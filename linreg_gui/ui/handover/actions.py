@@ -11,9 +11,8 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui import progress
-from linreg_gui.cli.outputs import spare
 from linreg_gui.present.report_answers import Asked
-from linreg_gui.project.project import Project
+from linreg_gui.project.project import Project, spare
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.commands import Command
 from linreg_gui.ui.jobs import Lane
@@ -21,7 +20,7 @@ from linreg_gui.ui.pickers import Kinds, pick_to_save
 from linreg_gui.ui.session import Session
 
 _SECTION = 3
-Save = Callable[[Project, Fit, Path], str]  # runs in the worker, and gives the news to tell
+Save = Callable[[Project, Fit, Path], str | None]  # as `Session.save` takes it
 
 
 def commands(
@@ -80,7 +79,6 @@ class _Handover(QObject):
         super().__init__(parent)
         self._session, self._window = session, parent
         self._copying = Lane(session.jobs, self)
-        self._lanes: dict[Path, Lane] = {}  # so that saving one file never cancels another
         self._wanted.connect(self._draw)
 
     def save(self, what: str, kinds: Kinds, save: Save) -> None:
@@ -91,20 +89,17 @@ class _Handover(QObject):
         if (path := pick_to_save(self._window, f"Save the {what}", stem, kinds)) is None:
             return
 
-        def work() -> str:
+        def work() -> str | None:
             spare(path, project.source)
             return save(project, fit, path)
 
-        if path not in self._lanes:
-            self._lanes[path] = Lane(self._session.jobs, self)
-        self._lanes[path].run(f"Saving {path.name}", work, self._session.tell)
+        self._session.save(path, work)
 
-    def report(self, typed: object, project: Project, fit: Fit, path: Path) -> str:
+    def report(self, typed: object, project: Project, fit: Fit, path: Path) -> None:
         from linreg_gui.ui.handover.saving import save_report
 
         asked = msgspec.convert(typed, Asked)
         save_report(project, fit, path, asked, self._session.fits.fit, self._on_gui_thread)
-        return f"Saved {path.name}."
 
     def copy_formula(self) -> None:
         def done(found: tuple[str, str]) -> None:
@@ -140,7 +135,7 @@ def _script(project: Project, fit: Fit, path: Path) -> str:
 
 def _formula(fit: Fit, decimal: str) -> tuple[str, str]:
     from linreg_gui.present import spreadsheet
-    from linreg_gui.present.readings_words import few
+    from linreg_gui.words import few
 
     cells = spreadsheet.table_cells(fit)
     inputs = few([f"{name} from {cell}" for name, cell in cells.items()]) or "no cell"

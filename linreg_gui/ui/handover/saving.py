@@ -7,8 +7,8 @@ from PySide6.QtGui import QImage
 
 from linreg_gui.data.atomic import atomic_file
 from linreg_gui.errors import LinregError
-from linreg_gui.present.figure import Figure
-from linreg_gui.present.report import Size, build_report
+from linreg_gui.present.figure import Figure, Size
+from linreg_gui.present.report import build_report
 from linreg_gui.present.report_answers import Asked
 from linreg_gui.present.report_html import as_page
 from linreg_gui.present.workbook import write_workbook

@@ -12,12 +12,11 @@ from linreg_gui.model.formula import Formula, Term, term_columns, term_name
 from linreg_gui.model.formula_edits import forms_by_column
 from linreg_gui.present.format import shortened
 from linreg_gui.ui.icons import icon
-from linreg_gui.ui.tables import Index, Role
+from linreg_gui.ui.item_views import TOP, Index, Role
 from linreg_gui.ui.theme import colour
 from linreg_gui.ui.widgets import described, tip_text, with_role
 
 Entry = Column | Term
-_TOP = QModelIndex()
 _DISPLAY, _CHECK, _TIP = map(int, (Role.DisplayRole, Role.CheckStateRole, Role.ToolTipRole))
 
 
@@ -50,7 +49,7 @@ class PredictorModel(QAbstractListModel):
     def is_ticked(self, entry: Entry) -> bool:
         return not isinstance(entry, Column) or entry.name in self.forms
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.entries)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:

@@ -11,11 +11,10 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from linreg_gui.present.density import Density, densities
-from linreg_gui.present.figure import Figure, Points
+from linreg_gui.present.figure import Figure, Points, Size
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.theme import LIGHT
 
-Size = tuple[int, int]
 Densities = Mapping[Points, Density]
 SIZE = (720, 450)
 

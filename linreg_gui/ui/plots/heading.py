@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from linreg_gui.present.figure import Band, Figure, Line, Points, Rule
 from linreg_gui.present.format import shortened
+from linreg_gui.ui.item_views import LEFT
 from linreg_gui.ui.plots.items import Painter, band_alpha
 
 Named = Points | Line | Band | Rule
 _SWATCH, _BETWEEN, _MOST_LINES = 20, 12, 3
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class Heading(pg.GraphicsWidget):  # type: ignore[misc]
@@ -51,12 +51,12 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         painter.setFont(_title_font(colours.font))
         painter.setPen(QColor(colours.theme.text))
         line = QFontMetricsF(painter.font()).height() + 3
-        painter.drawText(QRectF(0, 0, self.width(), line), _LEFT, self._title)
+        painter.drawText(QRectF(0, 0, self.width(), line), LEFT, self._title)
         painter.setFont(colours.font)
         for layer, text, box in self._entries:
             _swatch(painter, layer, colours, QPointF(box.left() + 8, box.center().y()))
             painter.setPen(QColor(colours.theme.muted))
-            painter.drawText(box.adjusted(_SWATCH, 0, 0, 0), _LEFT, text)
+            painter.drawText(box.adjusted(_SWATCH, 0, 0, 0), LEFT, text)
 
 
 def _title_font(small: QFont) -> QFont:

@@ -1,24 +1,20 @@
 """A plot in the window: tied to the session's selection, with densities found in the worker."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QTimer, Signal, Slot
 from PySide6.QtGui import QEnterEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from linreg_gui.arrays import Ints
-from linreg_gui.data.atomic import write_bytes
 from linreg_gui.present.density import Density, densities, density, is_dense, within
 from linreg_gui.present.figure import Figure, Points, Range
 from linreg_gui.present.rows import row_description
 from linreg_gui.ui.jobs import Lane
-from linreg_gui.ui.pickers import pick_to_save
-from linreg_gui.ui.plots import export
 from linreg_gui.ui.plots.gestures import LiveCanvas
+from linreg_gui.ui.plots.sharing import Sharing
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.theme import look
 from linreg_gui.ui.widgets import (
@@ -46,11 +42,12 @@ class PlotView(QWidget):
         self._session, self._captioned = session, captioned
         self._mode = "pick" if picking else "brush"
         self.canvas = LiveCanvas(look().theme)
+        self._sharing = Sharing(session, self.canvas)
         self._caption = text_label(role="small", wrap=True)
         self._caption.setContentsMargins(10, 0, 10, 4)
         self._densities: dict[Points, Density] = {}
         self._marks: list[Any] = []
-        self._count_lane, self._lane = Lane(session.jobs, self), Lane(session.jobs, self)
+        self._count_lane, self._brush_lane = Lane(session.jobs, self), Lane(session.jobs, self)
         self._recount = QTimer(self, singleShot=True, interval=30)
         self._tools: QWidget | None = None  # made when the pointer first comes
         layout = column(self.canvas, self._caption, spacing=0)
@@ -98,8 +95,8 @@ class PlotView(QWidget):
         pan.setCheckable(True)
         pan.toggled.connect(self._set_panning)
         reset = tool_button("frame", "Reset view", "Show the whole plot", self.canvas.reset_view)
-        copy = tool_button("copy", "Copy plot", "Copy the plot as a picture", self.copy)
-        save = tool_button("save", "Save plot", "Save the plot as PNG or SVG", self.save)
+        copy = tool_button("copy", "Copy plot", "Copy the plot as a picture", self._sharing.copy)
+        save = tool_button("save", "Save plot", "Save the plot as PNG or SVG", self._sharing.save)
         tools = panel(row(pan, reset, copy, save, spacing=0), "surface")
         tools.setParent(self)
         return tools
@@ -111,7 +108,7 @@ class PlotView(QWidget):
         canvas.brushed.connect(self._brush)
         canvas.picked.connect(self._pick)
         canvas.menu_wanted.connect(self._show_menu)
-        canvas.copy_wanted.connect(self.copy)
+        canvas.copy_wanted.connect(self._sharing.copy)
         canvas.box.sigRangeChanged.connect(self._view_moved)
         canvas.box.sigResized.connect(self._view_moved)
         self._recount.timeout.connect(self._count)
@@ -222,7 +219,7 @@ class PlotView(QWidget):
 
         if linked:
             inside = (rows[within(layer, x, y)] for layer, rows in linked)
-            self._lane.run("", lambda: np.concatenate(list(inside)), done)
+            self._brush_lane.run("", lambda: np.concatenate(list(inside)), done)
 
     def _show_menu(self, pixel: QPointF) -> None:
         menu, session = passing_menu(self), self._session
@@ -231,37 +228,6 @@ class PlotView(QWidget):
             add_action(menu, "Bring back selected rows", session.include_selected)
             menu.addSeparator()
         add_action(menu, "Reset view", self.canvas.reset_view)
-        add_action(menu, "Copy plot", self.copy)
-        add_action(menu, "Save plot as PNG or SVG…", self.save)
+        add_action(menu, "Copy plot", self._sharing.copy)
+        add_action(menu, "Save plot as PNG or SVG…", self._sharing.save)
         menu.popup(self.canvas.mapToGlobal(pixel.toPoint()))
-
-    @Slot()
-    def copy(self) -> None:
-        def done(figure: Figure, dense: export.Densities) -> None:
-            QApplication.clipboard().setImage(export.figure_image(figure, dense=dense))
-            self._session.tell("Copied the plot.")
-
-        self._export(done)
-
-    def save(self) -> None:
-        kinds = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
-        if (path := pick_to_save(self, "Save plot", self.figure.title, kinds)) is None:
-            return
-
-        def draw(figure: Figure, dense: export.Densities) -> None:
-            if path.suffix.lower() == ".svg":
-                content = partial(bytes, export.figure_svg(figure, dense=dense))
-            else:
-                content = partial(export.png_bytes, export.figure_image(figure, dense=dense))
-            told = f"Saved {path.name}."
-            self._lane.run(
-                "Saving", lambda: write_bytes(path, content()), lambda _: self._session.tell(told)
-            )
-
-        self._export(draw)
-
-    def _export(self, then: Any) -> None:
-        """The figure as it is zoomed."""
-        figure, (x, y) = self.figure, self.canvas.shown
-        figure = replace(figure, x=replace(figure.x, range=x), y=replace(figure.y, range=y))
-        self._lane.run("Drawing", partial(export.export_densities, figure), partial(then, figure))

@@ -11,31 +11,29 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Ints
-from linreg_gui.cli.outputs import spare
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read import SUFFIXES, read_table, read_text
-from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions, counted, quoted
+from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions
 from linreg_gui.data.write import write_table
-from linreg_gui.present.scored import (
+from linreg_gui.present.scored import scored_dataset, scored_table
+from linreg_gui.present.scored_notices import (
     accuracy_notice,
     interval_notice,
     row_notices,
     scale_notice,
-    scored_dataset,
-    scored_table,
 )
 from linreg_gui.present.table import Table
-from linreg_gui.project.project import Source
+from linreg_gui.project.project import Source, spare
 from linreg_gui.stats.new_cases import MissingColumns, read_cases, unanswered
 from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.stats.scoring import Scored, score
 from linreg_gui.ui.controls import Banner, Offer
-from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.pickers import pick_to_open, pick_to_save
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import Choice, button, column, row
+from linreg_gui.words import counted, quoted
 
 _MOST_NOTICES = 3
 _EXPORTS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "TSV": [".tsv"], "Parquet": [".parquet"]}
@@ -61,7 +59,6 @@ class TablePage(Page[_Result | None]):
         super().__init__(session, "Predicting")
         self.scored: Scored | None = None
         self._source: _Source | None = None  # none for the open table's blank rows
-        self._export_lane = Lane(session.jobs, self)
         self.open_button = button(
             "Open a file…", "Predict every row of a file", self._pick, icon="open"
         )
@@ -185,11 +182,9 @@ class TablePage(Page[_Result | None]):
         if (scored := self.scored) is None or self.stale:
             self.session.tell("The predictions are still being made.")
         elif path := pick_to_save(self, "Export predictions", "predictions", _EXPORTS):
-            told = f"Saved {counted(len(scored.dataset), 'row')} to {path.name}."
             project, source = self.session.project, self._source
             spared = [*([project.source] if project else []), *([source.origin] if source else [])]
-            work = partial(_write, scored, path, spared)
-            self._export_lane.run("Exporting", work, lambda _: self.session.tell(told))
+            self.session.save(path, partial(_write, scored, path, spared))
 
     @Slot()
     def _forget(self) -> None:
@@ -203,9 +198,10 @@ class TablePage(Page[_Result | None]):
             self.refresh()
 
 
-def _write(scored: Scored, path: Path, spared: list[Source]) -> None:
+def _write(scored: Scored, path: Path, spared: list[Source]) -> str:
     spare(path, *spared)
     write_table(scored_dataset(scored), path)
+    return f"Saved {counted(len(scored.dataset), 'row')} to {path.name}."
 
 
 def _score_source(saved: SavedModel, source: _Source) -> _Result:

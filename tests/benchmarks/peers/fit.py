@@ -10,6 +10,7 @@ from statsmodels.stats import diagnostic
 from statsmodels.stats.anova import anova_lm
 
 warnings.simplefilter("ignore")
+sys.setrecursionlimit(10_000)  # patsy recurses once for each term
 path = sys.argv[1]
 if path.endswith(".xlsx"):
     table = pd.read_excel(path, engine="calamine")

@@ -1,0 +1,137 @@
+"""Keeping the models, exclusions, filter and notes in step with the table that they refer to."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from linreg_gui.arrays import Ints
+from linreg_gui.data.reading import Note
+from linreg_gui.model.evaluate import literal_text
+from linreg_gui.model.expression import (
+    Call,
+    Expr,
+    Name,
+    Number,
+    Text,
+    columns_in,
+    source,
+    substitute,
+)
+from linreg_gui.model.formula import Formula
+from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.project.computed import inputs
+from linreg_gui.project.project import Project
+
+
+def moving_rows(project: Project, moved: Callable[[Ints], Ints]) -> Project:
+    """With every reference to rows passed through `moved`. The table is the caller's to change."""
+
+    def follow(note: Note) -> Note | None:
+        rows = tuple(moved(np.array(note.rows, np.int64)).tolist())
+        return msgspec.structs.replace(note, rows=rows) if rows or not note.rows else None
+
+    kept = tuple(replace(each, excluded=moved(each.excluded)) for each in project.kept)
+    return replace(with_notes(project, follow), excluded=moved(project.excluded), kept=kept)
+
+
+def renaming(project: Project, old: str, new: str) -> Project:
+    """With every reference to a column renamed. The table is the caller's to change."""
+    project = _rewritten(
+        project,
+        lambda expr: substitute(expr, Name(old), Name(new)),
+        lambda spec: spec.renaming(old, new) if old in spec.columns else spec,
+    )
+    project = with_notes(
+        project,
+        lambda note: msgspec.structs.replace(note, column=new) if note.column == old else note,
+    )
+    computed = tuple((new if name == old else name, text) for name, text in project.computed)
+    return replace(project, computed=computed)
+
+
+def forgetting_columns(project: Project, gone: set[str]) -> Project:
+    """Without the terms, filter and expressions that need these columns."""
+    computed = (each for each in project.computed if gone.isdisjoint((each[0], *inputs(each[1]))))
+    usable = project.filter is not None and gone.isdisjoint(inputs(project.filter))
+    spec = project.spec and _spec_without(project.spec, gone)
+    return replace(
+        project,
+        spec=spec,
+        filter=project.filter if usable else None,
+        computed=tuple(computed),
+        remedies=project.remedies if spec is not None else (),
+    )
+
+
+def _spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
+    if gone.isdisjoint(spec.columns):
+        return spec
+    if not gone.isdisjoint(columns_in(spec.formula.response)):
+        return None
+    unclustered = spec.cluster in gone and spec.errors is Errors.CLUSTER
+    return spec.but(
+        formula=spec.formula.without_columns(gone),
+        references=tuple(each for each in spec.references if each[0] not in gone),
+        weights=spec.weights if spec.weights and gone.isdisjoint(inputs(spec.weights)) else None,
+        cluster=None if spec.cluster in gone else spec.cluster,
+        order=None if spec.order in gone else spec.order,
+        errors=Errors.CLASSICAL if unclustered else spec.errors,
+        descent=spec.descent.but(start=None),
+    )
+
+
+def with_notes(project: Project, change: Callable[[Note], Note | None]) -> Project:
+    notes = tuple(filter(None, map(change, project.source.notes)))
+    return replace(project, source=replace(project.source, notes=notes))
+
+
+def _rewritten(
+    project: Project, follow: Callable[[Expr], Expr], follow_spec: Callable[[ModelSpec], ModelSpec]
+) -> Project:
+    def rewrite(text: str) -> str:
+        return source(follow(parse_expression(text)))
+
+    return replace(
+        project,
+        spec=project.spec and follow_spec(project.spec),
+        filter=project.filter and rewrite(project.filter),
+        computed=tuple((name, rewrite(text)) for name, text in project.computed),
+        kept=tuple(replace(each, spec=follow_spec(each.spec)) for each in project.kept),
+    )
+
+
+def _relevelled(expr: Expr, column: Name, renamed: Mapping[str, str], near: bool = False) -> Expr:
+    """`near` says that a literal here stands beside the column, and so names one of its levels."""
+    if isinstance(expr, Call):
+        if expr.function != "c":
+            near = expr.function in ("==", "!=", "%in%", "relevel") and column in expr.arguments
+        arguments = (_relevelled(each, column, renamed, near) for each in expr.arguments)
+        return Call(expr.function, tuple(arguments))
+    if near and isinstance(expr, Text | Number) and literal_text(expr) in renamed:
+        return Text(renamed[literal_text(expr)])
+    return expr
+
+
+def renaming_levels(project: Project, name: str, renamed: Mapping[str, str]) -> Project:
+    """With every reference to those levels renamed. The table is the caller's to change."""
+
+    def follow(expr: Expr) -> Expr:
+        return _relevelled(expr, Name(name), renamed)
+
+    def follow_spec(spec: ModelSpec) -> ModelSpec:
+        old, weights = spec.formula, spec.weight_expression
+        terms = (tuple(map(follow, term)) for term in old.terms)
+        references = (
+            (of, renamed.get(level, level) if of in (name, f"factor({name})") else level)
+            for of, level in spec.references
+        )
+        return spec.but(
+            formula=Formula(follow(old.response), terms, old.intercept),
+            references=tuple(references),
+            weights=None if weights is None else source(follow(weights)),
+        )
+
+    return _rewritten(project, follow, follow_spec)
