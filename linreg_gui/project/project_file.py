@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 import zipfile
 import zlib
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -33,6 +32,8 @@ View = dict[str, Any]
 
 _STATE, _TABLE = "project.json", "table.parquet"
 _CHUNK = 1 << 22
+_NO_ROWS = msgspec.Raw(b"[]")
+_ROWS_AT_ONCE = 100_000  # millions in one call would hold the GIL for a second
 # Linreg stores its members as they are. These limit an archive that something else has packed.
 _ALWAYS_UNPACKED = 16_000_000
 _MOST_INFLATION = 20
@@ -54,7 +55,7 @@ class _Source(Record, frozen=True):
 class _Kept(Record, frozen=True):
     name: str
     spec: ModelSpec
-    excluded: tuple[int, ...] = ()
+    excluded: msgspec.Raw = _NO_ROWS
     remedies: tuple[str, ...] = ()
 
 
@@ -65,7 +66,7 @@ class State(Record, frozen=True):
     version: int
     source: _Source
     spec: ModelSpec | None = None
-    excluded: tuple[int, ...] = ()
+    excluded: msgspec.Raw = _NO_ROWS
     filter: str | None = None
     computed: tuple[tuple[str, str], ...] = ()
     kept: tuple[_Kept, ...] = ()
@@ -113,10 +114,10 @@ def encode_state(project: Project, view: View) -> bytes:
             source.pasted and _unicode(source.pasted),
         ),
         project.spec,
-        tuple(project.excluded.tolist()),
+        _listed(project.excluded),
         project.filter,
         project.computed,
-        tuple(_Kept(m.name, m.spec, tuple(m.excluded.tolist()), m.remedies) for m in project.kept),
+        tuple(_Kept(m.name, m.spec, _listed(m.excluded), m.remedies) for m in project.kept),
         project.remedies,
         project.edited,
         view,
@@ -172,12 +173,28 @@ def _check_expression(text: str | None) -> None:
         raise Damaged(f"“{text and text[:60]}” is not an expression. {error}") from error
 
 
-def _rows(numbers: Sequence[int], total: int) -> Ints:
+def _listed(rows: Ints) -> msgspec.Raw:
+    pieces = []
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        progress.check()
+        pieces.append(msgspec.json.encode(rows[start : start + _ROWS_AT_ONCE].tolist())[1:-1])
+    return msgspec.Raw(b"[%s]" % b",".join(pieces)) if pieces else _NO_ROWS
+
+
+def _rows(listed: msgspec.Raw, total: int) -> Ints:
     fault = "it excludes rows that the table does not have, or lists them out of order"
-    try:
-        rows = np.array(numbers, np.int64)
-    except OverflowError:
-        raise Damaged(fault) from None
+    text, start, pieces = bytes(listed), 1, []
+    require(text.startswith(b"["), fault)
+    while start < len(text):
+        progress.check()
+        end = text.find(b",", start + 8 * _ROWS_AT_ONCE) % len(text)  # or else the last bracket
+        try:
+            numbers = msgspec.json.decode(b"[%s]" % text[start:end], type=list[int])
+            pieces.append(np.array(numbers, np.int64))
+        except (msgspec.MsgspecError, OverflowError):
+            raise Damaged(fault) from None
+        start = end + 1
+    rows = np.concatenate(pieces)
     require(((rows >= 0) & (rows < total)).all() and (np.diff(rows) > 0).all(), fault)
     return rows
 

@@ -112,6 +112,14 @@ def test_the_version_1_sample_still_opens():
     assert project.fit().problem.sample.rows.tolist() == [0, 3, 4, 5, 6]
 
 
+@pytest.mark.parametrize("count", [1, 130_000, 400_000])
+def test_many_excluded_rows_come_back(tmp_path, count):
+    rows = np.sort(np.random.default_rng(0).choice(500_000, count, replace=False))
+    project = Project(dataset_of({"x": np.zeros(500_000)}), Source("long"), excluded=rows)
+    save_project(project, {}, tmp_path / "long.linreg")
+    np.testing.assert_array_equal(load_project(tmp_path / "long.linreg")[0].excluded, rows)
+
+
 @quick
 @given(
     st.lists(st.tuples(st.floats(), st.none() | st.text(min_size=1), st.booleans()), max_size=12),
