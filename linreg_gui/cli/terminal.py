@@ -7,6 +7,7 @@ import unicodedata
 import msgspec
 import numpy as np
 
+from linreg_gui.present.format import GROUP
 from linreg_gui.present.table import Table
 
 
@@ -38,6 +39,7 @@ def print_table(table: Table) -> None:
 
 def _printable(text: str) -> str:
     """Without the control characters by which a cell could steer the terminal."""
+    text = text.replace(GROUP, "")  # so that a number stays one word
     if text.isprintable():
         return text
     return "".join(" " if unicodedata.category(each) == "Cc" else each for each in text)

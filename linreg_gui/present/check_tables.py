@@ -71,4 +71,4 @@ def influential_table(fit: Fit) -> Table:
 
 
 def _three(value: float) -> str:
-    return f"{value:,.3f}" if 0.001 <= abs(value) < 1000 else show.number(value, 3)
+    return show.fixed(value, 3) if 0.001 <= abs(value) < 1000 else show.number(value, 3)

@@ -86,7 +86,7 @@ def cautions(found: Comparison) -> list[str]:
 
 def one_decimal(value: float) -> str:
     """For AIC and BIC, where only differences count."""
-    return f"{value:,.1f}" if np.isfinite(value) else show.DASH
+    return show.fixed(value, 1) if np.isfinite(value) else show.DASH
 
 
 def _options(spec: ModelSpec) -> list[str]:

@@ -166,7 +166,7 @@ def _reference_notes(model: Model) -> list[str]:
 
 
 def _two_decimals(value: float) -> str:
-    return f"{value:,.2f}" if abs(value) < 1e6 else show.number(value)
+    return show.fixed(value, 2) if abs(value) < 1e6 else show.number(value)
 
 
 def _three_decimals(value: float) -> str:

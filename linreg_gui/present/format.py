@@ -3,6 +3,13 @@
 import math
 
 DASH = "–"
+GROUP = "\N{NARROW NO-BREAK SPACE}"
+
+
+def fixed(value: float, decimals: int, always_grouped: bool = False) -> str:
+    """Spaces group five digits or more, since half of the world reads 1,185 as a little over 1."""
+    text = f"{value:z,.{decimals}f}"
+    return text.replace(",", GROUP if always_grouped or abs(value) >= 9999.5 else "")
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -16,7 +23,7 @@ def number(value: float, digits: int = 4) -> str:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     if not -5 < int(exponent) < 10:
         return f"{mantissa}e{int(exponent)}"
-    return f"{value:,.{max(digits - 1 - int(exponent), 0)}f}"
+    return fixed(value, max(digits - 1 - int(exponent), 0))
 
 
 def brief(value: float, digits: int = 3) -> str:
@@ -34,7 +41,7 @@ def fraction(value: float) -> str:
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    return f"{share:,.{decimals}%}" if math.isfinite(share) else DASH
+    return f"{fixed(share * 100, decimals)}%" if math.isfinite(share) else DASH
 
 
 def level(confidence: float) -> str:

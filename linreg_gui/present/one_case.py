@@ -1,6 +1,8 @@
 """One typed case: its prediction in words, what each term adds, and how it moves with an input."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -64,7 +66,9 @@ def contribution_table(scored: Scored) -> Table:
     adds, against = np.array([intercept, *whole, total]), np.array([average, *beyond, total])
     # The same decimals throughout, as in any sum that is set out to be added up.
     places = 3 - np.floor(np.log10(max(abs(total), abs(average), 1e-300)))
-    style = f"{{:z,.{max(places, 0):.0f}f}}".format if -7 < places < 9 else show.number
+    style: Callable[[float], str] = (
+        partial(show.fixed, decimals=int(max(places, 0))) if -7 < places < 9 else show.number
+    )
     fields = (
         words("Term", ["Baseline", *(term.name for term in model.design.terms), "Total"]),
         Field("Adds", adds, style, "Coefficient times value. It starts from the intercept."),

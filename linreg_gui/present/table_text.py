@@ -11,6 +11,7 @@ from linreg_gui import progress
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import number_text
 from linreg_gui.data.spelling import guarded
+from linreg_gui.present.format import GROUP
 from linreg_gui.present.table import Field, Table
 
 # Excel and LibreOffice each have their own way to be told that a cell is text, or its exact value.
@@ -100,7 +101,9 @@ def as_latex(table: Table) -> str:
 
     def cell(field: Field, row: int) -> str:
         text = escaped(field.text(row))
-        return text if isinstance(field.values[row], str) else text.replace("-", "$-$")
+        if isinstance(field.values[row], str):
+            return text
+        return text.replace("-", "$-$").replace(GROUP, r"\,")
 
     def joined(cells: list[str]) -> str:
         return " & ".join(cells) + " \\\\\n"
@@ -120,7 +123,7 @@ def _lines(table: Table, cell: Callable[[Field, int], str]) -> Iterator[list[str
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return re.sub(rf"[^\S{GROUP}]+", " ", text).strip()
 
 
 def _not_a_formula(text: str) -> str:

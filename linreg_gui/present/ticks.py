@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.data.dataset import date_text
 from linreg_gui.present.figure import Axis
-from linreg_gui.present.format import brief
+from linreg_gui.present.format import brief, fixed
 
 Ticks = list[tuple[float, str]]
 _DAY_STEPS = [s / 86_400 for s in (1, 5, 15, 60, 300, 900, 3600, 10_800, 21_600)] + [1, 2, 7, 14]
@@ -42,8 +42,7 @@ def _linear(low: float, high: float, most: int) -> Ticks:
     values = _multiples(low, high, step)
     if place >= 6 or largest < -4:
         return [(value, _scientific(value, min(largest - place, 15))) for value in values]
-    grouping = "," if largest >= 4 else ""  # so that years stay years
-    return [(value, f"{value:{grouping}.{max(-place, 0)}f}") for value in values]
+    return [(value, fixed(value, max(-place, 0), largest >= 4)) for value in values]
 
 
 def _scientific(value: float, decimals: int) -> str:

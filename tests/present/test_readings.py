@@ -26,7 +26,7 @@ def read(formula, y, **options):
 LAWS = [
     ("y ~ x", 3 * X, "x", "Each extra unit of x goes with a rise of 3 in y."),
     ("y ~ x + z", 3 * X - 2 * Z, "z", "a fall of 2 in y, other things equal."),
-    ("y ~ big", 3 * X, "big", "Each extra 1,000 of big goes with a rise of 0.6 in y."),
+    ("y ~ big", 3 * X, "big", "Each extra 1000 of big goes with a rise of 0.6 in y."),
     ("y ~ tiny", 3 * X, "tiny", "Each extra 0.01 of tiny goes with a rise of 3 in y."),
     ("y ~ day", 3 * X, "day", "Each year later in day goes with a rise of 3 in y."),
     ("day ~ x", X, "x", "a rise of 365 days in day."),
