@@ -8,11 +8,12 @@ from PySide6.QtCore import (
     QEvent,
     QMimeData,
     QRect,
+    QSize,
     Qt,
     Slot,
 )
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QSizePolicy, QTableView, QWidget
 
 from linreg_gui.present import table_text
 from linreg_gui.present.table import Field, Table
@@ -30,6 +31,8 @@ from linreg_gui.ui.widgets import (
 )
 
 _MOST_WRAPPED = 200  # lines
+_GAP = 12  # pixels added to each column before a last one of words takes the rest
+_BAR = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
 _DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
 
 
@@ -66,6 +69,9 @@ class TableView(QTableView):
     """With `whole`, it is as tall as its lines, up to that many, for stacking in a scroll area.
 
     Where the table's lines are rows of the dataset, selecting lines selects those rows.
+
+    A scroll bar takes width, so it would come and go for ever if less width could mean less
+    height. Here it never does, and the table only hints at its height: its layout resizes it.
     """
 
     def __init__(self, session: Session, whole: int = 0) -> None:
@@ -73,6 +79,9 @@ class TableView(QTableView):
         self._session, self._whole = session, whole
         self._model = TableModel(self)
         self._widths: list[int] = []
+        self._height = 0
+        if whole:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setProperty("role", "results")
@@ -98,6 +107,8 @@ class TableView(QTableView):
         self._model.table = table
         self._model.endResetModel()
         self.setAccessibleName(table.title)
+        if self._whole:
+            self.setVerticalScrollBarPolicy(_BAR[len(table) > self._whole])
         self._measure()
 
     def copy_menu(self) -> QMenu:
@@ -117,6 +128,13 @@ class TableView(QTableView):
             content.setHtml(table_text.as_html(table))
         QApplication.clipboard().setMimeData(content)
         self._session.tell(f"Copied “{table.title}”.")
+
+    def sizeHint(self) -> QSize:
+        usual = super().sizeHint()
+        return QSize(usual.width(), self._height) if self._whole else usual
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(self.sizeHint())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.copy_menu().popup(event.globalPos())
@@ -156,22 +174,31 @@ class TableView(QTableView):
         """A last column of words takes the spare width, or wraps. Otherwise each gets a share."""
         if (table := self.table) is None or len(self._widths) != len(table.fields):
             return
-        widths, line = list(self._widths), self.fontMetrics().height()
-        spare, wordy = self.viewport().width() - sum(widths), table.fields[-1].style is None
-        extra = max(min(spare // len(widths), 12 if wordy else 10 * line), 0)
-        widths = [width + extra for width in widths]
-        rest = self.viewport().width() - sum(widths[:-1])
-        if wordy and (spare >= 0 or (len(table) <= _MOST_WRAPPED and rest >= 10 * line)):
-            widths[-1] = rest
+        room, line = self.viewport().width(), self.fontMetrics().height()
+        spare, wordy = room - sum(self._widths), table.fields[-1].style is None
+        extra = max(min(spare // len(self._widths), _GAP if wordy else 10 * line), 0)
+        widths = [width + extra for width in self._widths]
+        wraps = wordy and len(table) <= _MOST_WRAPPED
+        if wordy:
+            least = min(self._widths[-1], 10 * line) if wraps else self._widths[-1]
+            widths[-1] = max(room - sum(widths[:-1]), least)
         for index, width in enumerate(widths):
             self.setColumnWidth(index, width)
-        if wordy and len(table) <= _MOST_WRAPPED:
-            self._wrap(table.fields[-1], widths[-1])
+        if wraps:  # to a width that, unlike the column's own, never shrinks as the table grows
+            surely = self._widths[-1] + max(spare - _GAP * len(widths), 0)
+            self._wrap(table.fields[-1], min(widths[-1], surely))
         if self._whole:
-            lines = sum(map(self.rowHeight, range(min(len(table), self._whole))))
-            scrolls = sum(widths) > self.viewport().width()
-            bar = self.horizontalScrollBar().sizeHint().height() * scrolls
-            self.setFixedHeight(self.horizontalHeader().sizeHint().height() + lines + bar + 2)
+            self._hint_height(min(len(table), self._whole), sum(widths) > room)
+
+    def _hint_height(self, lines: int, too_wide: bool) -> None:
+        height = self.horizontalHeader().sizeHint().height() + 2
+        height += sum(map(self.rowHeight, range(lines)))
+        height += self.horizontalScrollBar().sizeHint().height() * too_wide
+        if height != self._height:
+            self._height = height
+            self.updateGeometry()
+        if self.horizontalScrollBarPolicy() != _BAR[too_wide]:
+            self.setHorizontalScrollBarPolicy(_BAR[too_wide])
 
     def _wrap(self, field: Field, width: int) -> None:
         room, metrics = QRect(0, 0, width - 18, 0), self.fontMetrics()

@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QFileSystemWatcher, QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from linreg_gui.data.reading import Note, ReadOptions
 from linreg_gui.present.format import shortened
@@ -41,16 +41,21 @@ class _Lines(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.lines = column(spacing=2)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setWidget(panel(self.lines))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit_height()
+        self.updateGeometry()
 
-    def fit_height(self) -> None:
-        wrapped = self.lines.heightForWidth(self.viewport().width())
+    def sizeHint(self) -> QSize:
+        """At the width without a scroll bar, so that the bar cannot change the height."""
+        wrapped = self.lines.heightForWidth(self.maximumViewportSize().width())
         height = max(wrapped, self.lines.minimumSize().height())
-        self.setFixedHeight(min(height, self.fontMetrics().height() * _MOST_LINES))
+        return QSize(0, min(height, self.fontMetrics().height() * _MOST_LINES))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
 
 class SourceStrip(QWidget):
@@ -160,7 +165,7 @@ class SourceStrip(QWidget):
             tip = "Choose the encoding, separator, header row, missing marks and more"
             self._tools.addWidget(button("Options…", tip, self.choose_options, "link"))
         self._tools.addWidget(tool_button("close", "Hide notes", "Hide these notes", self._dismiss))
-        QTimer.singleShot(0, self._area, self._area.fit_height)  # once its new lines are shown
+        QTimer.singleShot(0, self._area, self._area.updateGeometry)  # once its new lines are shown
 
     def _sheet_line(self, source: Source) -> QBoxLayout:
         def read(sheet: str) -> None:
