@@ -190,6 +190,10 @@ def _strips(term: TermColumns, evaluator: Evaluator) -> Iterator[Strip]:
     """One strip for each product of the term's numbers. The first variable varies fastest."""
     if not term.columns:
         return
+    if len(term.term) == len(term.columns) == 1 and (part := term.choices[0][0]).level is None:
+        # The common case, and there may be tens of thousands.
+        yield Strip(_factors(part.variable, evaluator), np.array([term.columns.start]))
+        return
     codes: Ints | None = None
     offsets: Ints = np.array([term.columns.start])
     numeric, stride = [], 1

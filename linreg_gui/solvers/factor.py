@@ -1,12 +1,14 @@
 """The small triangular factor of [Z y], from which every least-squares result follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.solvers.matrix import BLOCK_ROWS, Matrix
+from linreg_gui.threads import in_background
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Factor:
     def redundant(self) -> Ints:
         return np.setdiff1d(np.arange(len(self.root)), self.kept)
 
-    @property
+    @cached_property
     def inflation(self) -> float:
         """The largest variance inflation: cross-products lose about its logarithm in digits."""
         lengths = np.einsum("ij,ij->j", self.r, self.r)
@@ -66,10 +68,27 @@ def by_cholesky(cross: Floats, shift: Floats) -> Factor | None:
     except np.linalg.LinAlgError:
         return None
     progress.check()
-    root = back_substitute(r, np.eye(width))
+    root = inverted(r)
     effects = root.T @ cross[:width, width]
     rss = max(cross[width, width] - effects @ effects, 0)
     return Factor(r, effects, float(rss), root, np.arange(width), root[0] - shift @ root)
+
+
+def by_second_pass(first: Factor, matrix: Matrix, weights: Floats | None) -> Factor:
+    """As accurate as a QR, and quicker (CholeskyQR2). Its effects still need a correction.
+
+    Z root should be orthonormal. It nearly is, so its cross-products lose no digits.
+    """
+    correction = upper_root(matrix.cross_in(first.root, weights))
+    undone = inverted(correction)
+    r, root = correction @ first.r, first.root @ undone
+    return replace(
+        first,
+        r=r,
+        effects=first.effects @ undone,
+        root=root,
+        first_line=root[0] - matrix.shift @ root,
+    )
 
 
 def by_eigenvalues(cross: Floats, shift: Floats) -> Factor:
@@ -108,7 +127,9 @@ def upper_root(cross: Floats) -> Floats:
 
 def triangle(columns: Floats) -> Floats:
     """The R of their QR factorisation."""
-    return np.asarray(np.linalg.qr(columns, mode="r"), float)
+    factorise = partial(np.linalg.qr, mode="r")
+    slow = columns.shape[1] > 500  # too slow for a cancel to wait for it
+    return np.asarray(in_background(factorise, columns) if slow else factorise(columns), float)
 
 
 def back_substitute(r: Floats, right: Floats) -> Floats:
@@ -120,6 +141,18 @@ def back_substitute(r: Floats, right: Floats) -> Floats:
     lower = back_substitute(r[half:, half:], right[half:])
     upper = back_substitute(r[:half, :half], right[:half] - r[:half, half:] @ lower)
     return np.concatenate([upper, lower])
+
+
+def inverted(r: Floats) -> Floats:
+    """The inverse of an upper triangular r, by halves as well."""
+    half = len(r) // 2
+    if half < 64:
+        return back_substitute(r, np.eye(len(r)))
+    inverse = np.zeros_like(r)
+    inverse[:half, :half] = inverted(r[:half, :half])
+    inverse[half:, half:] = lower = inverted(r[half:, half:])
+    inverse[:half, half:] = back_substitute(r[:half, :half], -r[:half, half:] @ lower)
+    return inverse
 
 
 def _keep_in_order(square_root: Floats, shift: Floats, precision: float) -> Factor:

@@ -1,6 +1,7 @@
 """The normal equation Z'WZ b = Z'Wy, solved by the cheapest factorisation that is accurate."""
 
 from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from linreg_gui.solvers.factor import (
     by_cholesky,
     by_eigenvalues,
     by_householder,
+    by_second_pass,
 )
 from linreg_gui.solvers.matrix import Matrix, require_summable
 from linreg_gui.solvers.refine import refine
@@ -21,30 +23,37 @@ _CHEAP_CELLS = 1e6  # up to here, whatever needs a QR is refined as well
 _DENSE_WORK = 2e10  # above this, a scattered matrix is never built
 _CROSS_PRODUCT_INFLATION = 1e3  # cross-products keep about 13 digits up to here
 _PLAIN_QR_INFLATION = 1e6  # and a plain QR up to here
+_SECOND_PASS_INFLATION = 1e11  # up to here, cross-products are near enough to start from
+
+
+class _Route(Enum):
+    CROSS_PRODUCTS = auto()
+    SECOND_PASS = auto()
+    HOUSEHOLDER = auto()
 
 
 def least_squares(matrix: Matrix, y: Floats, weights: Floats | None = None) -> LeastSquares:
     mean = float(np.average(y, weights=weights)) if matrix.intercept else 0.0
     small = matrix.height * max(matrix.width, 8) ** 2 <= _FREE_WORK
-    factor, from_rows = _factorise(matrix, y - mean, weights, small)
-    centred = factor.root @ factor.effects
-    explained = float(np.sum(factor.effects[int(matrix.intercept) :] ** 2))
-    if matrix.intercept:
-        centred[0] += mean
-        factor = replace(factor, effects=factor.effects + mean * factor.r[:, 0])
     cheap = small or matrix.height * matrix.width <= _CHEAP_CELLS
-    if from_rows and (cheap or factor.inflation > _PLAIN_QR_INFLATION):
-        return refine(matrix, y, weights, factor, centred, mean)
+    factor, route = _factorise(matrix, y - mean, weights, small, cheap)
+    centred, slopes = factor.root @ factor.effects, slice(int(matrix.intercept), None)
+    centred[0] += mean
+    explained = float(np.sum(factor.effects[slopes] ** 2))
     closeness = explained / max(factor.rss, np.finfo(float).tiny * (1 + explained))
-    if not from_rows and max(factor.inflation, closeness) > _CROSS_PRODUCT_INFLATION:
+    doubtful = max(factor.inflation, closeness) > _CROSS_PRODUCT_INFLATION
+    if route is not _Route.HOUSEHOLDER and doubtful:
         factor, centred = _correct(matrix, y, weights, factor, centred)
+        explained = float(np.sum(factor.effects[slopes] ** 2))
+    factor = replace(factor, effects=factor.effects + mean * factor.r[:, 0])
+    if route is not _Route.CROSS_PRODUCTS and (cheap or factor.inflation > _PLAIN_QR_INFLATION):
+        return refine(matrix, y, weights, factor, centred, mean)
     return LeastSquares(factor, centred, matrix.to_original(centred), explained)
 
 
 def _factorise(
-    matrix: Matrix, y: Floats, weights: Floats | None, small: bool
-) -> tuple[Factor, bool]:
-    """The factor, and whether it came from the rows and not from their cross-products."""
+    matrix: Matrix, y: Floats, weights: Floats | None, small: bool, cheap: bool
+) -> tuple[Factor, _Route]:
     with np.errstate(over="ignore", invalid="ignore"):
         cross = matrix.cross(weights, [y])
     require_summable(cross)
@@ -53,11 +62,14 @@ def _factorise(
     limit = 1e8 if sparse_only else _CROSS_PRODUCT_INFLATION
     # A spread lost in the rounding of the values themselves is for the careful route to judge.
     distinct = np.sqrt(np.diag(cross)[:-1] / cross[0, 0].clip(1e-300)) >= 1e-10 * abs(matrix.shift)
-    if factor is not None and factor.inflation <= limit and distinct.all():
-        return factor, False
+    if factor is not None and distinct.all():
+        if factor.inflation <= limit:
+            return factor, _Route.CROSS_PRODUCTS
+        if factor.inflation <= _SECOND_PASS_INFLATION and not (cheap or matrix.scattered):
+            return by_second_pass(factor, matrix, weights), _Route.SECOND_PASS
     if sparse_only:
-        return by_eigenvalues(cross, matrix.shift), False
-    return by_householder(matrix, y, weights), True
+        return by_eigenvalues(cross, matrix.shift), _Route.CROSS_PRODUCTS
+    return by_householder(matrix, y, weights), _Route.HOUSEHOLDER
 
 
 def _correct(
@@ -68,4 +80,4 @@ def _correct(
     weighted = residuals if weights is None else weights * residuals
     missed = factor.root.T @ matrix.transposed_times([weighted])[:, 0]
     rss = max(float(weighted @ residuals - missed @ missed), 0.0)
-    return replace(factor, rss=rss), centred + factor.root @ missed
+    return replace(factor, effects=factor.effects + missed, rss=rss), centred + factor.root @ missed

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
 from itertools import pairwise, starmap
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.solvers.doubled import Pair, two_product, two_sum
 from linreg_gui.threads import in_parallel
 
+T = TypeVar("T")
 BLOCK_ROWS = 4096
 _ALL = slice(None)
 _PARTS = 8
@@ -44,7 +46,7 @@ class Matrix:
             some = rows[:: -(-len(rows) // 512)]
             for strip in strips:
                 if strip.factors and strip.codes is None:
-                    shift[strip.columns[0]] = _values(strip, some, len(some)).mean()
+                    shift[strip.columns[0]] = _values(strip, some, len(some)).sum() / len(some)
         return Matrix(tuple(strips), len(rows), shift, intercept, None if whole else rows)
 
     @staticmethod
@@ -90,6 +92,17 @@ class Matrix:
         size = BLOCK_ROWS if self.width <= 512 else BLOCK_ROWS // 4
         return ((span, self.block(span)) for span in self.spans(size, part))
 
+    def in_parts(self, work: Callable[[slice], T], heavy: bool = False) -> Iterator[T]:
+        """Over all the rows, on several threads where the work outweighs filling the blocks.
+
+        The parts do not depend on the number of cores, so neither does the rounding.
+        """
+        light = len(self._narrow) < 48 and not heavy
+        if self.height < 4 * BLOCK_ROWS or light or self.width > 2000:
+            return iter([work(_ALL)])
+        edges = np.linspace(0, self.height, _PARTS + 1).astype(int).tolist()
+        return in_parallel(work, starmap(slice, pairwise(edges)))
+
     def exact_block(self, span: slice) -> Pair:
         """A block, with what rounding took from its powers, products and shift."""
         rows = self._rows(span)
@@ -131,7 +144,7 @@ class Matrix:
 
     def cross(self, weights: Floats | None = None, beside: Sequence[Floats] = ()) -> Floats:
         """A'WA, where A is Z with the vectors `beside` it as further columns."""
-        return reduce(np.add, self._in_parts(partial(self._cross, weights, beside)))
+        return reduce(np.add, self.in_parts(partial(self._cross, weights, beside)))
 
     def _cross(self, weights: Floats | None, beside: Sequence[Floats], part: slice) -> Floats:
         size = self.width + len(beside)
@@ -168,7 +181,7 @@ class Matrix:
                 total += turned @ turned.T
             return total
 
-        return reduce(np.add, self._in_parts(work))
+        return reduce(np.add, self.in_parts(work, heavy=True))
 
     def squared_norms(self, basis: Floats) -> Floats:
         """‖z B‖² for each row z."""
@@ -181,7 +194,7 @@ class Matrix:
             return out
 
         if not self.scattered or self.height < self.width:
-            return list(self._in_parts(work))[-1]
+            return list(self.in_parts(work))[-1]
         form = basis @ basis.T
         side = np.ascontiguousarray(form[:, self._narrow])
         inner = side[self._narrow]
@@ -216,16 +229,6 @@ class Matrix:
         for strip in self._wide:
             built[strip.columns[strip.columns >= 0]] = False
         return np.flatnonzero(built)
-
-    def _in_parts(self, work: Callable[[slice], Floats]) -> Iterator[Floats]:
-        """Over all the rows, on several threads where the products outweigh filling the blocks.
-
-        The parts do not depend on the number of cores, so neither does the rounding.
-        """
-        if self.height < 4 * BLOCK_ROWS or len(self._narrow) < 48 or self.width > 2000:
-            return iter([work(_ALL)])
-        edges = np.linspace(0, self.height, _PARTS + 1).astype(int).tolist()
-        return in_parallel(work, starmap(slice, pairwise(edges)))
 
     def _rows(self, span: slice) -> Rows:
         return slice(*span.indices(self.height)) if self.rows is None else self.rows[span]

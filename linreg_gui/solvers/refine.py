@@ -1,6 +1,7 @@
 """Winning back the digits that an ill-conditioned design costs a plain factorisation."""
 
 from dataclasses import replace
+from functools import reduce
 from math import fsum
 from typing import NamedTuple
 
@@ -9,17 +10,25 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.solvers.doubled import Pair, add, matmul, two_product
-from linreg_gui.solvers.factor import Factor, LeastSquares, back_substitute, upper_root
-from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.solvers.factor import Factor, LeastSquares, inverted, upper_root
+from linreg_gui.solvers.matrix import BLOCK_ROWS, Matrix
 
-_ROWS = 1024
+_CELLS = 50_000  # in a block; the many passes over it should find it in the cache
 
 
 class _Sums(NamedTuple):
-    gradient: Floats  # Z'Wr
+    gradient: Pair  # Z'Wr, as a column
     rss: float
     explained: float
     cross: Floats  # of Z times the basis
+
+    def plus(self, other: "_Sums") -> "_Sums":
+        return _Sums(
+            add(self.gradient, other.gradient),
+            self.rss + other.rss,
+            self.explained + other.explained,
+            self.cross + other.cross,
+        )
 
 
 def refine(
@@ -35,7 +44,7 @@ def refine(
         sums = _sum_exactly(matrix, y, weights, factor, coefficients, basis, mean)
         if basis.size:
             factor, basis = _polished(factor, sums.cross, matrix.shift), basis[:, :0]
-        missed = factor.root.T @ sums.gradient
+        missed = factor.root.T @ sums.gradient[0][:, 0]
         coefficients = add(coefficients, _exact(factor.root @ missed))
         # A correction leaves about √inflation × 2⁻⁵³ of itself. Here the next would be rounding.
         if missed @ missed * factor.inflation < 1e-12 * sums.rss:
@@ -59,10 +68,8 @@ def _sum_exactly(
     # The columns of Z are scaled alike, by powers of two.
     scale = np.ldexp(1.0, np.frexp(np.linalg.norm(factor.r, axis=0))[1])
     high, low = np.vstack([coefficients[0], basis.T]), np.vstack([coefficients[1], 0 * basis.T])
-    gradient, rss, explained = _exact(np.zeros((matrix.width, 1))), 0.0, 0.0
-    cross = np.zeros((basis.shape[1],) * 2)
-    for span in matrix.spans(_ROWS):
-        progress.report("Refining", span.start / matrix.height)
+
+    def over(span: slice) -> _Sums:
         block = matrix.exact_block(span)
         scaled = block[0] / scale[:, None], block[1] / scale[:, None]
         product = matmul((high * scale, low * scale), scaled)
@@ -71,15 +78,23 @@ def _sum_exactly(
         w = np.ones_like(y[span]) if weights is None else weights[span]
         weighted, lost = two_product(residuals[0], w)
         lost += residuals[1] * w
-        gradient = add(gradient, matmul(block, (weighted[:, None], lost[:, None])))
-        rss += float(weighted @ residuals[0])
-        explained += float(w @ ((fitted[0] - mean) + fitted[1]) ** 2)
-        cross += turned * w @ turned.T
-    return _Sums(gradient[0][:, 0], rss, explained, cross)
+        return _Sums(
+            matmul(block, (weighted[:, None], lost[:, None])),
+            float(weighted @ residuals[0]),
+            float(w @ ((fitted[0] - mean) + fitted[1]) ** 2),
+            turned * w @ turned.T,
+        )
+
+    def over_part(part: slice) -> _Sums:
+        rows = min(max(_CELLS // matrix.width, BLOCK_ROWS // 4), BLOCK_ROWS)
+        return reduce(_Sums.plus, map(over, matrix.spans(rows, part)))
+
+    progress.report("Refining")
+    return reduce(_Sums.plus, matrix.in_parts(over_part, heavy=True))
 
 
 def _polished(factor: Factor, cross: Floats, shift: Floats) -> Factor:
-    correction = back_substitute(upper_root(cross), np.eye(factor.rank))
+    correction = inverted(upper_root(cross))
     first_line = np.array([_original_units(_exact(each), shift)[0] for each in factor.root.T])
     return replace(factor, root=factor.root @ correction, first_line=first_line @ correction)
 

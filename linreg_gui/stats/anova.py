@@ -8,9 +8,11 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.design import TermColumns
 from linreg_gui.model.spec import Errors
-from linreg_gui.solvers.factor import Factor, triangle
+from linreg_gui.solvers.factor import Factor, back_substitute, triangle
 from linreg_gui.stats.distributions import f_p_value
 from linreg_gui.stats.result import Fit
+
+_MANY = 100  # columns in one term
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
         return ()
     terms = [(term, kept) for term, kept in kept_columns(fit) if len(kept)]
     interactions = [(set(term.term), kept) for term, kept in terms if len(term.term) > 1]
-    tests = []
+    tests, classical = [], fit.spec.errors is Errors.CLASSICAL
     for term, own in terms:
         progress.check()
         above = [kept for variables, kept in interactions if variables > set(term.term)]
@@ -39,12 +41,12 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
             free = _testable(factor, term, own, [t for t, _ in terms])
             estimates, root = free @ estimates, free @ root
         if df := len(estimates):
-            f = wald_test(
-                np.concatenate([fit.model.estimates[given], estimates]),
-                np.concatenate([errors.root[given], root]),
-                df,
-            )
-            classical = fit.spec.errors is Errors.CLASSICAL
+            widest = len(own) > max(factor.rank / 2, _MANY)
+            if classical and widest and not len(given) and not len(factor.redundant):
+                f = _beyond_others(factor, own, fit.model.estimates[own]) / df / fit.model.sigma**2
+            else:
+                together = np.concatenate([fit.model.estimates[given], estimates])
+                f = wald_test(together, np.concatenate([errors.root[given], root]), df)
             sum_sq = f * df * fit.model.sigma**2 if classical else np.nan
             tests.append(TermTest(term.name, df, sum_sq, f, f_p_value(f, df, errors.df)))
     return tuple(tests)
@@ -68,7 +70,13 @@ def wald_test(estimates: Floats, root: Floats, df: int) -> float:
     r = triangle(root.T)
     if (np.abs(np.diag(r)) <= 1e-12 * np.linalg.norm(root, axis=1)).any():
         return np.nan
-    return float(np.sum(np.linalg.solve(r.T, estimates)[-df:] ** 2) / df)
+    return float(np.sum(back_substitute(r.T[::-1, ::-1], estimates[::-1])[:df] ** 2) / df)
+
+
+def _beyond_others(factor: Factor, own: Ints, estimates: Floats) -> float:
+    """The sum of squares of a term's part of the fit that the few other columns cannot take up."""
+    others = np.delete(factor.r, own, axis=1)
+    return float(triangle(np.column_stack([others, factor.r[:, own] @ estimates]))[-1, -1] ** 2)
 
 
 def _testable(factor: Factor, term: TermColumns, own: Ints, live: list[TermColumns]) -> Floats:

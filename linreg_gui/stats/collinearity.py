@@ -18,8 +18,13 @@ def variance_inflation(fit: Fit) -> dict[str, float]:
 
 
 def gvif(factor: Factor, columns: Ints) -> float:
-    """det(covariance) × det(centred cross-products) of the columns, given an intercept."""
+    """det(covariance) × det(centred cross-products) of the columns, given an intercept.
+
+    It is the same for the other columns as for these, so it is found from whichever are fewer.
+    """
     progress.check()
+    if 2 * len(columns) > factor.rank:
+        columns = np.setdiff1d(factor.kept[1:], columns)
     log_root = 0.0
     for square_root in (factor.root[columns].T, factor.r[1:, columns]):
         log_root += np.log(np.abs(np.diag(triangle(square_root)))).sum()

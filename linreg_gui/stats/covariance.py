@@ -4,14 +4,18 @@ Robust ones are sandwiches. The meat is formed in the basis in which the columns
 where the bread is the identity and nothing is ill-conditioned.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import Errors
+from linreg_gui.solvers.factor import upper_root
 from linreg_gui.stats.bootstrap import bootstrap_spread
 from linreg_gui.stats.result import Fit, Uncertainty
+from linreg_gui.threads import in_background
 
 
 def uncertainty(fit: Fit, errors: Errors | None = None) -> Uncertainty:
@@ -42,9 +46,13 @@ def lags_used(fit: Fit) -> int:
 
 
 def _square_root(meat: Floats) -> Floats:
-    values, vectors = np.linalg.eigh(meat)
-    root: Floats = vectors * np.sqrt(np.where(values > 1e-15 * values[-1], values, 0))
-    return root
+    """By Cholesky, which is ten times quicker, unless it may be singular."""
+    with suppress(np.linalg.LinAlgError):
+        root = upper_root(meat).T
+        if np.diag(root).min() ** 2 > 1e-8 * np.diag(meat).max():
+            return root
+    values, vectors = in_background(np.linalg.eigh, meat)
+    return np.asarray(vectors * np.sqrt(np.where(values > 1e-15 * values[-1], values, 0)))
 
 
 def _inflation(fit: Fit, errors: Errors) -> Floats | float:

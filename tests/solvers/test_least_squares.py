@@ -43,6 +43,20 @@ def test_repeating_the_rows_changes_the_route_and_not_the_answer(closeness):
     assert found == pytest.approx(exact_answer(x, y, np.ones(20)), rel=1e-11)
 
 
+@pytest.mark.parametrize("closeness", [2, 4])
+def test_a_second_pass_over_a_long_table_keeps_the_digits_of_a_short_one(closeness):
+    (x, y), times = design(1, 20, closeness, 2), 13_000
+    weights = np.random.default_rng(0).uniform(0.1, 9, 20)
+    long = least_squares(
+        Matrix.of(np.tile(x, (times, 1))), np.tile(y, times), np.tile(weights, times)
+    )
+    assert long.estimates == pytest.approx(exact_answer(x, y, weights), rel=1e-11)
+    short = least_squares(Matrix.of(x), y, weights * times)
+    errors = [np.linalg.norm(each.factor.original_root, axis=1) for each in (long, short)]
+    assert errors[0] == pytest.approx(errors[1], rel=1e-13)
+    assert (long.rss, long.explained) == pytest.approx((short.rss, short.explained), rel=1e-12)
+
+
 def test_a_close_fit_keeps_the_digits_of_its_residual_sum():
     x, _ = design(2, 80_000, 0, 0)
     noise = np.random.default_rng(0).normal(size=len(x)) * 1e-7

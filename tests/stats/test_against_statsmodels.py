@@ -134,6 +134,20 @@ def test_a_term_test_follows_the_chosen_errors():
     assert measures(ours).f_statistic == pytest.approx(theirs.fvalue)
 
 
+@pytest.mark.parametrize("kind", ["classical", "hc1"])
+def test_a_category_that_is_most_of_the_model(kind):
+    table, formula = mixed_table(2, 3000, 150), "y ~ a + b + g"
+    ours = fitted(table, formula, errors=Errors(kind))
+    theirs = their_fit(table, formula, cov_type="HC1" if kind == "hc1" else "nonrobust")
+    own = np.flatnonzero(theirs.params.index.str.startswith("g["))
+    expected = theirs.f_test(np.eye(len(theirs.params))[own]).fvalue
+    assert term_tests(ours)[-1].f == pytest.approx(expected, rel=1e-9)
+    r, block = np.corrcoef(theirs.model.exog[:, 1:], rowvar=False), slice(0, len(own))
+    rest = slice(len(own), None)
+    gvif = np.linalg.det(r[block, block]) * np.linalg.det(r[rest, rest]) / np.linalg.det(r)
+    assert variance_inflation(ours)["g"] == pytest.approx(gvif, rel=1e-9)
+
+
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 @settings(max_examples=5)
 @given(st.integers(0, 10**6))
