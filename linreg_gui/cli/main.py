@@ -1,6 +1,8 @@
 """The `linreg` command."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -16,6 +18,8 @@ from linreg_gui.errors import LinregError
 
 def main(words: Sequence[str] | None = None) -> int:
     blas.use_one_thread()
+    if words is None:
+        _spare_the_collector()
     arguments = _parser().parse_args(words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -33,6 +37,12 @@ def main(words: Sequence[str] | None = None) -> int:
     else:
         return 0
     return 1
+
+
+def _spare_the_collector() -> None:
+    """Searching the libraries for cycles, as they load and at the exit, took a quarter of a run."""
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
 
 
 def _parser() -> argparse.ArgumentParser:
