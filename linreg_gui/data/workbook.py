@@ -25,7 +25,7 @@ from linreg_gui.data.reading import Note, Reading, ReadOptions
 from linreg_gui.data.spelling import guarded
 from linreg_gui.data.table import Grid, from_grid
 from linreg_gui.data.values import is_value
-from linreg_gui.data.write_workbook import CATEGORY_PROPERTY
+from linreg_gui.data.write_workbook import CATEGORY_PROPERTY, SHEET_PROPERTY
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 from linreg_gui.words import quoted
@@ -60,6 +60,7 @@ def read_workbook(path: Path, options: ReadOptions, most_rows: int | None) -> Re
     marked = {name for key, name in properties.items() if key.startswith(CATEGORY_PROPERTY)}
     grid = _grid(sheet, options, most_rows)
     grid.categories = {at for at, name in enumerate(grid.layout.names) if name[:255] in marked}
+    grid.keep_empty = properties.get(SHEET_PROPERTY) == sheet.name
     reading = from_grid(grid, options)
     notes = reading.notes
     if len(sheets) > 1 and options.sheet is None:

@@ -19,6 +19,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 
 CATEGORY_PROPERTY = "Linreg category"  # a document property that names a column of labels
+SHEET_PROPERTY = "Linreg sheet"  # and one that names the sheet, whose empty rows are rows of gaps
 MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 
 _EXCEL_DAYS = (61 - SERIAL_OF_1970, 2_958_466 - SERIAL_OF_1970)  # March 1900 to 9999
@@ -69,6 +70,7 @@ def _check_fits(dataset: Dataset) -> None:
 def _fill(book: Any, sheet: Any, dataset: Dataset) -> None:
     bold = book.add_format({"bold": True})
     sheet.freeze_panes(1, 0)
+    book.set_custom_property(SHEET_PROPERTY, sheet.name, "text")
     for place, column in enumerate(dataset.columns):
         sheet.set_column(place, place, 19 if column.kind is Kind.DATE else 13)
         write_text(sheet, 0, place, column.name, bold)

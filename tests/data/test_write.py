@@ -67,6 +67,13 @@ def test_our_own_file_is_not_second_guessed(tmp_path, suffix, columns):
     assert (content(reading.dataset), reading.notes) == (content(dataset), ())
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_an_empty_row_keeps_its_place(tmp_path, suffix):
+    dataset = dataset_of({"x": [1, 2, np.nan, 4, 5], "g": ["a", "b", None, "a", "b"]})
+    write_table(dataset, tmp_path / f"t{suffix}")
+    assert content(read_table(tmp_path / f"t{suffix}").dataset) == content(dataset)
+
+
 LEVELS = st.text("a1 ,;\t\"'=-é\n", min_size=1, max_size=5).filter(lambda t: t == t.strip())
 
 
