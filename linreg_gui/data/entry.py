@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -32,6 +32,7 @@ from linreg_gui.data.kinds import converted, typed
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.shapes import shapes_of
 from linreg_gui.data.spelling import unguarded
+from linreg_gui.data.two_ways import Sizes, groups_thousands, sizes_of
 from linreg_gui.errors import LinregError
 
 _LINES_A_BATCH = 2000
@@ -98,6 +99,13 @@ def clear_cells(dataset: Dataset, rows: RowNumbers, names: Iterable[str]) -> Dat
     return Dataset(tuple(cleared.get(column.name, column) for column in dataset.columns))
 
 
+def entered_column(column: Column, texts: Sequence[str], sizes: Sizes | None) -> Column:
+    """A column of numbers or dates with these texts, read as if among values of these sizes."""
+    cells = unguarded(trimmed(arrow.strings(texts)))
+    empty = replace(column, values=np.zeros(len(texts)), unread=None)
+    return _with_values(empty, np.arange(len(texts)), cells, _values(column, cells, lambda: sizes))
+
+
 def _entered(column: Column, rows: Ints, texts: pa.Array) -> Column:
     progress.check()
     if column.gap_count == len(column) and not column.unread and column.kind is Kind.NUMBER:
@@ -109,8 +117,13 @@ def _entered(column: Column, rows: Ints, texts: pa.Array) -> Column:
         codes = column.values.astype(np.int32)
         codes[rows] = column.level_count + arrow.to_numpy(entered.indices)
         return relevelled(column, codes, pa.concat_arrays([column.levels, entered.dictionary]))
+    sizes = partial(sizes_of, column.values)
+    return _with_values(column, rows, texts, _values(column, texts, sizes))
+
+
+def _with_values(column: Column, rows: Ints, texts: pa.Array, read: np.ndarray) -> Column:
     values = column.values.copy()
-    values[rows] = _values(column, texts)
+    values[rows] = read
     failed = np.isnan(values[rows]) & ~arrow.among(texts, MISSING)
     old = column.unread and unread_where(column.unread, ~np.isin(column.unread.rows, rows))
     unread_rows = np.append(old.rows, rows[failed]) if old else rows[failed]
@@ -120,7 +133,7 @@ def _entered(column: Column, rows: Ints, texts: pa.Array) -> Column:
     return replace(column, values=values, unread=unread)
 
 
-def _values(column: Column, texts: pa.Array) -> np.ndarray:
+def _values(column: Column, texts: pa.Array, sizes: Callable[[], Sizes | None]) -> np.ndarray:
     """NaN where the text is not of the column's kind, or could be read in two ways."""
     shapes = shapes_of(texts)
     if column.kind is Kind.DATE:
@@ -130,21 +143,19 @@ def _values(column: Column, texts: pa.Array) -> np.ndarray:
         one, other = (days_of(shapes, len(texts), day_first=first) for first in (True, False))
         return np.where(one == other, one, np.nan)
     found = numerals.census(shapes)
-    # The grid shows decimal points, so 1.234 is plain. 1,234 needs other cells to settle it.
     marks = "".join(mark for mark, _ in found.marks.most_common())
     units = {"", "%", column.label, *filter(numerals.is_currency, found.units)}
     read = partial(numerals.numbers_of, units=units, hundredths=column.label != "%")
     if marks:
         return read(shapes, len(texts), marks)
-    plain = [s for s in shapes if "," not in s.form]
-    values = read(plain, len(texts), ".")
-    if len(plain) == len(shapes):
-        return values
-    sizes = np.abs(column.values[np.isfinite(column.values) & (column.values != 0)])
-    if len(sizes) == 0:
-        return values
-    # The column's own values settle it, if just one reading is over 100 times off all of them.
-    readings = [read(shapes, len(texts), mark) for mark in ".,"]
-    near = [(abs(r) > sizes.min() / 100) & (abs(r) < sizes.max() * 100) for r in readings]
-    settled = np.isnan(values) & (near[0] != near[1])
-    return np.where(settled, np.where(near[0], *readings), values)
+    values = read(shapes, len(texts), ".")
+    doubtful = [s for s in shapes if (number := numerals.numeral(s.form)) and number.either_way]
+    for mark in ".,":
+        if some := [s for s in doubtful if mark in s.form]:
+            places = np.concatenate([s.places for s in some])
+            small, large = (read(some, len(texts), m) for m in (mark, numerals.OTHER_MARK[mark]))
+            thousands = groups_thousands(small[places], mark, sizes())
+            values[places] = (
+                np.nan if thousands is None else (large if thousands else small)[places]
+            )
+    return values

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from linreg_gui.arrays import Floats
+from linreg_gui.data import two_ways
 from linreg_gui.data.dataset import Column, Dataset, Kind, categories
 from linreg_gui.model.expression import label
 from linreg_gui.present import format as show
@@ -38,9 +39,14 @@ class Answer:
 def case_answer(scored: Scored) -> Answer:
     saved, shown = scored.saved, scored.shown
     level, centre = show.level(saved.model.spec.level), "median" if is_median(saved) else "mean"
+    name, text, scale = predicted_name(saved), partial(predicted_text, saved), scale_notice(saved)
+    if is_median(saved) and shown.fit[0] == 0:  # it has no digits, as when exp underflows
+        name, shown = label(saved.model.spec.formula.response), scored.prediction
+        text, centre = partial(show.number), "mean"
+        scale = f"Turned back into {saved.responses[0].name}, this cannot be told from 0."
 
     def line(name: str, low: Floats, high: Floats, meaning: str) -> list[Headline]:
-        ends = " to ".join(predicted_text(saved, end[0]) for end in (low, high))
+        ends = " to ".join(text(end[0]) for end in (low, high))
         return [] if np.isnan(low[0]) else [Headline(f"{level} {name} interval", ends, meaning)]
 
     lines = line("prediction", shown.pi_low, shown.pi_high, "where one new case is likely to fall")
@@ -48,12 +54,18 @@ def case_answer(scored: Scored) -> Answer:
         "confidence", shown.ci_low, shown.ci_high, f"where the {centre} of such cases lies"
     )
     return Answer(
-        f"Predicted {predicted_name(saved)}",
-        predicted_text(saved, shown.fit[0]),
+        f"Predicted {name}",
+        text(shown.fit[0]),
         tuple(lines),
-        row_notes(scored).text(0),
-        " ".join(filter(None, [interval_notice(scored), scale_notice(saved)])),
+        _unsettled(scored.dataset) or row_notes(scored).text(0),
+        " ".join(filter(None, [interval_notice(scored), scale])),
     )
+
+
+def _unsettled(case: Dataset) -> str:
+    unread = (each for each in case.columns if each.unread and each.kind is Kind.NUMBER)
+    doubts = (f"{c.name}: {doubt}" for c in unread if (doubt := two_ways.doubt(c.text(0))))
+    return next((f"{doubt} {two_ways.ADVICE}" for doubt in doubts), "")
 
 
 def contribution_table(scored: Scored) -> Table:
@@ -113,7 +125,7 @@ def _sweep(here: Column, seen: Input, options: tuple[str, ...]) -> Column:
     if seen.kind is Kind.CATEGORY:
         return categories(seen.name, dict.fromkeys([*options[:_MOST_LEVELS], here.text(0)]))
     if options:
-        return typed_column(seen, options[: _STEPS - 1])
+        return typed_column(seen, options[: _STEPS - 1], listed=True)
     ends = [seen.low, seen.high, here.values[0]]
     return Column(seen.name, seen.kind, np.linspace(np.nanmin(ends), np.nanmax(ends), _STEPS))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data import arrow
+from linreg_gui.data import arrow, two_ways
 from linreg_gui.data.dataset import (
     Column,
     Dataset,
@@ -20,7 +20,7 @@ from linreg_gui.data.dataset import (
     numbers,
 )
 from linreg_gui.data.edits import rename_levels, replace_column
-from linreg_gui.data.entry import set_cells
+from linreg_gui.data.entry import entered_column
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions
 from linreg_gui.errors import LinregError
@@ -68,16 +68,11 @@ def typical_column(seen: Input) -> Column:
     )
 
 
-def typed_column(seen: Input, texts: Sequence[str]) -> Column:
-    """The texts, read as the grid reads typed cells. A level is taken letter for letter."""
+def typed_column(seen: Input, texts: Sequence[str], *, listed: bool = False) -> Column:
+    """The texts, read as the grid reads typed cells, unless Linreg itself `listed` them."""
     if seen.kind is Kind.CATEGORY:
         return _respelled(categories(seen.name, arrow.strings(texts)), seen)
-    # From a 0 the grid settles no comma. Its rule would take a blank's 4,512 for 4512.
-    start = Dataset((Column(seen.name, seen.kind, np.zeros(1), label=seen.label),))
-    typed = set_cells(start, [0], 0, [[text] for text in texts])
-    unread = np.flatnonzero(np.isnan(typed[seen.name].values)).tolist()
-    settled = {at: [text] for at in unread if (text := _settled(seen, texts[at]))}
-    return set_cells(typed, list(settled), 0, settled.values())[seen.name]
+    return entered_column(typical_column(seen), texts, None if listed else _sizes(seen))
 
 
 def typed_readings(seen: Input, text: str) -> Floats:
@@ -86,20 +81,21 @@ def typed_readings(seen: Input, text: str) -> Floats:
     cells = [
         cell for each in pieces for cell in (each.split(",") if each.count(".") > 1 else [each])
     ]
-    column = typed_column(seen, cells)
+    sizes = _sizes(seen)
+    column = entered_column(typical_column(seen), cells, sizes and replace(sizes, blanks=True))
     for cell, value in zip(cells, column.values, strict=True):
         if not np.isfinite(value):
-            raise LinregError(
-                f"{quoted([cell])} is not plainly a number. Put spaces between the readings, as "
-                "in 0.52 0.54, a colon after a name, and no mark between thousands."
-            )
+            plain = f"{quoted([cell])} is not plainly a number."
+            raise LinregError(two_ways.doubt(cell) or plain if cell else "There is no reading.")
     return column.values
 
 
 def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
     """One row. An input with no text has its usual value."""
     columns = tuple(
-        typed_column(seen, [texts[seen.name]]) if seen.name in texts else typical_column(seen)
+        typed_column(seen, [texts[seen.name]], listed=bool(choices(saved, seen)))
+        if seen.name in texts
+        else typical_column(seen)
         for seen in saved.predictors + saved.weighting
     )
     return Dataset(columns or (numbers("", np.zeros(1)),))  # with no column it would have no row
@@ -123,16 +119,10 @@ def _taken(column: Column, rows: Ints) -> Column:
     return replace(column, values=column.values[rows], unread=unread)
 
 
-def _settled(seen: Input, text: str) -> str:
-    """1,012 is an absorbance of 1.012 or a count of 1012, if only one is in range; or else ""."""
-    if seen.kind is not Kind.NUMBER or not re.fullmatch(
-        r"-?[1-9][0-9]{0,2},[0-9]{3}", text.strip()
-    ):
-        return ""
-    small, large = text.replace(",", "."), text.replace(",", "")
-    fitting = [each for each in (small, large) if seen.low <= float(each) <= seen.high]
-    # Among values with decimals, it could as well be a blank's reading, far below the others.
-    return fitting[0] if fitting == [small] or (fitting == [large] and seen.whole) else ""
+def _sizes(seen: Input) -> two_ways.Sizes | None:
+    if (sizes := two_ways.sizes_of(np.array([seen.low, seen.high, seen.typical]))) is None:
+        return None
+    return replace(sizes, least=0 if seen.low <= 0 <= seen.high else sizes.least, whole=seen.whole)
 
 
 def _require_predictors(saved: SavedModel, reading: Reading) -> None:

@@ -178,7 +178,7 @@ def test_readings_as_people_type_them(text):
 
 @pytest.mark.parametrize("text", ["99,234", "1,2,3", "0.5 high", "none", ";", "inf"])
 def test_a_doubtful_reading_is_refused(text):
-    with pytest.raises(LinregError, match="not plainly a number"):
+    with pytest.raises(LinregError, match=r"not plainly a number|could be 99.234 or|no reading"):
         typed_readings(saved("y ~ x").responses[0], text)
 
 
@@ -190,13 +190,22 @@ def test_a_doubtful_reading_is_refused(text):
         ([800, 5000, 76_000], "4,512", [4512]),
         ([800.5, 5000, 76_000], "4,512", None),
         ([1, 50, 76_000], "4,512", None),
+        ([31, 682, 63_021], "12.535", [12_535]),
+        ([31, 682, 63_021], "3.184 3.286", [3184, 3286]),
+        ([31, 682, 63_021], "12.5350", [12.535]),
+        ([31, 682, 63_021], "70.123", None),
+        ([30.9, 682.5, 63_020.6], "12.535", None),
+        ([800.5, 5000, 76_000], "4.512", None),
+        ([0.125, 682.5, 63_020.625], "12.535", [12.535]),
+        ([0.05, 0.5, 1.99], "1.012", [1.012]),
+        ([0.5, 80, 950.5], "1.234", [1.234]),
     ],
 )
-def test_a_comma_before_three_digits_is_settled_by_the_fitted_range(fitted, text, values):
+def test_a_mark_before_three_digits_is_settled_by_the_fitted_range(fitted, text, values):
     result = fit(dataset_of({"y": fitted, "x": [1, 2, 3]}), ModelSpec(parse_formula("y ~ x")))
     seen = saved_model(result).responses[0]
     if values is None:
-        with pytest.raises(LinregError, match="not plainly a number"):
+        with pytest.raises(LinregError, match=r"could be \d+\.\d{3} or \d+\.$"):
             typed_readings(seen, text)
     else:
         assert typed_readings(seen, text).tolist() == values
