@@ -12,9 +12,10 @@ from linreg_gui.present.predicted import value_text
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.calibration import Curve, Estimate
-from linreg_gui.stats.calibration_checks import Limits
+from linreg_gui.stats.limits import Limits
 from linreg_gui.stats.scoring import range_text
 from linreg_gui.stats.unknowns import MOST_UNKNOWNS, Unknown, row_unknown, unknown_rows
+from linreg_gui.words import counted
 
 _MOST_SCATTER = 5  # times that of the standards
 _MOST_FAULTS = 3
@@ -50,7 +51,7 @@ def unknown_answer(curve: Curve, unknown: Unknown, limits: Limits | None) -> Ans
     ) * bool(np.isfinite(found.std_error))
     readings = "one reading" if found.readings == 1 else f"the mean of {found.readings} readings"
     return Answer(
-        f"{seen.name}, from {readings}",
+        f"{seen.name}, from {readings}, {signal_text(_signal(unknown))}",
         value_text(seen, found.x),
         lines,
         " ".join(_flags(curve, found, limits).values()),
@@ -71,7 +72,8 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
     ]
     fields = (
         words("Sample", [each.name for each in unknowns]),
-        Field("n", [each.readings or np.nan for each in found], show.count, "Its replicates."),
+        Field("n", [len(each.readings) or np.nan for each in unknowns], show.count, "Replicates."),
+        Field("Signal", list(map(_signal, unknowns)), signal_text, "The mean of its readings."),
         Field("Found", [each.x for each in found], style, f"Its {seen.name}, read off the curve."),
         Field(f"{level} from", [low for low, _ in ends], style, tip),
         Field("to", [high for _, high in ends], style, tip),
@@ -81,9 +83,17 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
         f"{mark}: {text[0].lower()}{text[1:]}": 0 for some in flags for mark, text in some.items()
     }
     faults = [f"{each.name}: {each.fault}" for each in unknowns if each.fault]
-    return Table(
-        f"{seen.name} of the unknowns", fields, " ".join([*meanings, *faults[:_MOST_FAULTS]])
-    )
+    if (rest := len(faults) - _MOST_FAULTS) > 0:
+        faults[_MOST_FAULTS:] = [f"No value was found for {counted(rest, 'other')}."]
+    return Table(f"{seen.name} of the unknowns", fields, " ".join([*meanings, *faults]))
+
+
+def signal_text(value: float) -> str:
+    return show.brief(value, 6)
+
+
+def _signal(unknown: Unknown) -> float:
+    return float(np.mean(unknown.readings)) if unknown.readings else np.nan
 
 
 def _flags(curve: Curve, found: Estimate, limits: Limits | None) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""How good a calibration is: recovery of its standards, lack of fit, and its lower limits."""
+"""How good a calibration is: the recovery of its standards, and its lack of fit."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,9 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data.dataset import Dataset
-from linreg_gui.stats.calibration import Curve, back_calculate, reading_spread, slope
+from linreg_gui.stats.calibration import Curve, back_calculate
 from linreg_gui.stats.distributions import f_p_value
 from linreg_gui.stats.result import Fit
-
-DETECTION, QUANTITATION = 3.3, 10  # the multiples of s/S in the ICH Q2 guideline
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +17,7 @@ class Standards:
 
     nominal: Floats
     count: Floats
+    signal: Floats  # the mean of its readings, in the response's own units
     found: Floats  # the mean of its rows' back-calculated values
     recovery: Floats  # found over nominal; NaN for a blank
     relative_sd: Floats  # of the back-calculated values
@@ -31,14 +29,6 @@ class LackOfFit:
     df: int
     df_pure: int
     p: float
-
-
-@dataclass(frozen=True)
-class Limits:
-    spread: float  # of one reading at the lowest standard
-    slope: float  # there
-    detection: float
-    quantitation: float
 
 
 def standards(curve: Curve, fit: Fit) -> Standards:
@@ -54,7 +44,10 @@ def standards(curve: Curve, fit: Fit) -> Standards:
     blank = (nominal == 0) | (found == 0)
     recovery = found / np.where(nominal == 0, np.nan, nominal)
     relative_sd = np.sqrt(variance) / np.where(blank, np.nan, np.abs(found))
-    return Standards(nominal, count, found, recovery, relative_sd)
+    readings = fit.problem.used(fit.problem.dataset[curve.saved.responses[0].name].values)
+    return Standards(
+        nominal, count, np.bincount(groups, readings) / count, found, recovery, relative_sd
+    )
 
 
 def lack_of_fit(curve: Curve, fit: Fit) -> LackOfFit | None:
@@ -73,25 +66,7 @@ def lack_of_fit(curve: Curve, fit: Fit) -> LackOfFit | None:
     return LackOfFit(f, df, df_pure, f_p_value(f, df, df_pure))
 
 
-def limits(curve: Curve, fit: Fit | None) -> Limits | None:
-    """None where there is no noise to go by, or the predictor is not an amount."""
-    model, lowest = curve.saved.model, curve.predictor.low
-    if model.perfect or lowest < 0 or lowest < curve.x[0]:
-        return None
-    spread = reading_spread(curve, lowest, Dataset(()))
-    if np.isnan(spread) and fit is not None and fit.problem.weights is not None:
-        weights = fit.problem.weights[_predictor(curve, fit) == lowest]
-        spread = model.sigma * float(np.sqrt(np.mean(1 / weights)))
-    steepness = abs(slope(curve, lowest))
-    if not (spread > 0 and steepness > 0):
-        return None
-    return Limits(spread, steepness, *(k * spread / steepness for k in (DETECTION, QUANTITATION)))
-
-
-def _predictor(curve: Curve, fit: Fit) -> Floats:
-    return fit.problem.used(fit.problem.input(curve.predictor.name).values)
-
-
 def _levels(curve: Curve, fit: Fit) -> tuple[Floats, Ints]:
     progress.check()
-    return np.unique(_predictor(curve, fit), return_inverse=True)
+    values = fit.problem.input(curve.predictor.name).values
+    return np.unique(fit.problem.used(values), return_inverse=True)

@@ -12,8 +12,9 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.calibration import back_calculate, curve_of, estimate, height
-from linreg_gui.stats.calibration_checks import lack_of_fit, limits, standards
+from linreg_gui.stats.calibration_checks import lack_of_fit, standards
 from linreg_gui.stats.fit import fit
+from linreg_gui.stats.limits import Noise, limits
 from linreg_gui.stats.saved_model import saved_model
 from linreg_gui.stats.unknowns import typed_unknowns
 
@@ -123,7 +124,8 @@ def test_recovery_and_limits():
     np.testing.assert_allclose(found.found, back.mean(axis=1))
     np.testing.assert_allclose(found.recovery, [np.nan, *back.mean(axis=1)[1:] / (X[3::3] - 1)])
     np.testing.assert_allclose(found.relative_sd[2:], stats.variation(back, axis=1, ddof=1)[2:])
-    lowest = limits(curve, result)
+    lowest = limits(curve, result)[-1]
+    assert lowest.source is Noise.FIT
     assert (lowest.detection, lowest.quantitation) == pytest.approx(
         np.array([3.3, 10]) * np.sqrt(oracle.scale) / b
     )
@@ -133,7 +135,7 @@ def test_weighted_limits_use_the_spread_at_the_lowest_standard():
     oracle = smf.wls("y ~ x", pd.DataFrame({"x": X, "y": Y}), weights=1 / (1 + X)).fit()
     expected = 3.3 * np.sqrt(2 * oracle.scale) / oracle.params["x"]
     for weights in ("w", "1/(1 + x)"):
-        assert limits(*calibrated(weights=weights)).detection == pytest.approx(expected)
+        assert limits(*calibrated(weights=weights))[-1].detection == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -143,6 +145,8 @@ def test_weighted_limits_use_the_spread_at_the_lowest_standard():
         ("1.2e1\t12.5", "Sample 1", [12, 12.5]),
         ("Well 3: 12", "Well 3", [12]),
         ("Diluted 1:10: 12", "Diluted 1:10", [12]),
+        ("Diluted 1:10\t12", "Diluted 1:10", [12]),
+        ("2024-017\t12", "2024-017", [12]),
         ("QC 2\t12\t\t12.5\t", "QC 2", [12, 12.5]),
     ],
 )
@@ -156,5 +160,5 @@ def test_a_line_holds_a_name_and_replicates(line, name, readings):
 def test_a_faulty_line_leaves_the_others_alone():
     curve, result = calibrated()
     first, second = typed_unknowns(curve, "Well 3 12\n7 30", {})
-    assert first.found is None and "a colon after a name" in first.fault
+    assert first.found is None and first.fault == "“Well” is not plainly a number."
     assert second.found.scatter == pytest.approx(np.std([7, 30], ddof=1) / result.model.sigma)

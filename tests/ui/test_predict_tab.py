@@ -210,10 +210,10 @@ def test_a_dropped_file_with_doubtful_dates_can_be_read_the_other_way(user, sess
 def test_calibration(user, session):
     page = user.open("straight ~ x").calibration
     user.click("Calibration")
-    assert page.standards.view.table.fields[3].values == pytest.approx(np.ones(10))
+    assert page.standards.view.table.fields[4].values == pytest.approx(np.ones(10))
     user.type(page.readings, "12.5 13.5")
     assert (page.answer.answer.title, float(page.answer.answer.value)) == (
-        "x, from the mean of 2 readings",
+        "x, from the mean of 2 readings, 13",
         5,
     )
     user.type(page.readings, "4")
@@ -228,11 +228,12 @@ def test_unknowns_are_pasted_or_stand_in_the_table(user):
     data = {"id": ["std"] * 20 + ["river"], "y": [*DATA["straight"][:20], 9], "x": [*X, np.nan]}
     page = user.open("y ~ x", data).calibration
     user.click("Calibration")
-    QApplication.clipboard().setText("QC\t12,5\t13,5\nblank\t3,2\n9\t21\nlost\tnone\n")
+    QApplication.clipboard().setText("QC\t12,5\t13,5\nblank\t3,2\n9 21\nlost\tnone\n")
     user.press(page.readings, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     table = page.unknowns.view.table
-    names, _, found, _, _, flags = (list(field.values) for field in table.fields)
+    names, _, signals, found, _, _, flags = (list(field.values) for field in table.fields)
     assert names == ["QC", "blank", "Sample 3", "lost", "river (row 21)"]
+    assert signals == pytest.approx([13, 3.2, 15, np.nan, 9], nan_ok=True)
     assert found == pytest.approx([5, 0.1, 6, np.nan, 3], nan_ok=True)
     assert flags == ["", "< LOD, Outside", "Scattered", "no value", ""]
     assert "below the detection limit" in table.note and "lost: “none”" in table.note

@@ -30,6 +30,7 @@ class Facts(QWidget):
         for labels, line in zip(self._lines, lines, strict=False):
             for label, text in zip(labels, (line.name, line.value, line.meaning), strict=True):
                 label.setText(text)
+                label.setVisible(bool(text))
         for at, each in enumerate(self._panels):
             each.setVisible(at < len(lines))
         self.setVisible(bool(lines))

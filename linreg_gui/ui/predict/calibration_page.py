@@ -7,15 +7,18 @@ from typing import NamedTuple
 from PySide6.QtCore import QEvent, QSignalBlocker, Slot
 from PySide6.QtWidgets import QPlainTextEdit
 
+from linreg_gui.data import two_ways
 from linreg_gui.present.calibration import Assessment, assess, calibration_figure
 from linreg_gui.present.figure import Figure
+from linreg_gui.present.limits import limits_caution, limits_table
 from linreg_gui.present.one_case import Answer
 from linreg_gui.present.table import Table
 from linreg_gui.present.unknowns import unknown_answer, unknowns_table
 from linreg_gui.progress import Cancelled
 from linreg_gui.stats.saved_model import saved_model
+from linreg_gui.stats.typed_samples import split_samples
 from linreg_gui.stats.unknowns import typed_unknowns
-from linreg_gui.ui.controls import ElidedLabel
+from linreg_gui.ui.controls import Banner, ElidedLabel
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.answer import AnswerView, Facts
 from linreg_gui.ui.predict.form import CaseForm
@@ -25,16 +28,20 @@ from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import column, described, panel, row, scrolling, text_label
 
 _LINES = 4  # of readings in view
+_PLOT_LINES = 14  # of text, as the least height of the plot
+_TABLE_LINES = 200
 _HOW = (
     "Type or paste a line for each sample, with spaces between its replicates. A name may come "
     "first, as in “Well 3: 0.52 0.54”."
 )
+_MEND = f"Put spaces between readings, and a colon after a name. {two_ways.ADVICE}"
 
 
 class _Result(NamedTuple):
     assessment: Assessment
     figure: Figure
     shown: Answer | Table | None  # for one typed sample, for several, or for none
+    hint: str  # how the typed lines were read, or how to mend them
 
 
 class CalibrationPage(Page[_Result]):
@@ -48,8 +55,10 @@ class CalibrationPage(Page[_Result]):
             _HOW,
         )
         self.weights, self.answer, self.quality = CaseForm(), AnswerView(), Facts(3)
-        self.plot, self.standards = PlotView(session), TableCard(session, whole=8)
-        self.unknowns = TableCard(session, whole=6)
+        self.plot, self.caution = PlotView(session), Banner()
+        self.unknowns, self.limits, self.standards = (
+            TableCard(session, _TABLE_LINES) for _ in range(3)
+        )
         self._lay_out()
         self.readings.textChanged.connect(self._typed)
         self.weights.edited.connect(self.refresh)
@@ -69,8 +78,9 @@ class CalibrationPage(Page[_Result]):
         self.weights.show_inputs(saved, saved.weighting)
         self.weights.setVisible(bool(saved.weighting))
         blanks = f" Rows of the table with a blank {found.curve.predictor.name} are read off too."
-        self._hint.setText(_HOW + blanks * (found.standards is not None))
-        self._hint.setVisible(shown is None)
+        how = _HOW + blanks * (found.standards is not None)
+        self._hint.setText(how if shown is None else result.hint)
+        self._hint.setVisible(bool(self._hint.text()))
         self.answer.setVisible(isinstance(shown, Answer))
         self.unknowns.setVisible(isinstance(shown, Table))
         if isinstance(shown, Answer):
@@ -78,6 +88,10 @@ class CalibrationPage(Page[_Result]):
         elif shown is not None:
             self.unknowns.show_table(shown)
         self.quality.show_lines(found.quality)
+        self.caution.say(limits_caution(found.limits), "caution")
+        self.limits.setVisible(bool(found.limits))
+        if found.limits:
+            self.limits.show_table(limits_table(found.curve.predictor, found.limits))
         self.plot.show_figure(result.figure)
         self.standards.setVisible(found.standards is not None)
         if found.standards is not None and found.standards is not self.standards.view.table:
@@ -89,7 +103,7 @@ class CalibrationPage(Page[_Result]):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
-            self._size_box()
+            self._size_parts()
 
     def fill(self, readings: str, weights: dict[str, str]) -> None:
         with QSignalBlocker(self.readings):
@@ -108,21 +122,22 @@ class CalibrationPage(Page[_Result]):
             self.session.mark_unsaved()
         self.refresh()
 
-    def _size_box(self) -> None:
-        self.readings.setFixedHeight(_LINES * self.fontMetrics().lineSpacing() + 18)
+    def _size_parts(self) -> None:
+        line = self.fontMetrics().lineSpacing()
+        self.readings.setFixedHeight(_LINES * line + 18)
+        self.plot.setMinimumHeight(_PLOT_LINES * line)
 
     def _lay_out(self) -> None:
+        """The tables have the whole width, and the page has one scroll bar."""
         asked = column(self._prompt, self.readings, self._hint, self.weights, spacing=4)
-        answers = self.answer, self.unknowns
-        left = column(asked, *answers, None, self.quality, spacing=10, margins=(0, 0, 4, 0))
-        right = column(self.plot, self.standards)
-        right.setStretch(0, 1)
-        both = row(scrolling(panel(left)), right, spacing=18)
-        both.setStretch(0, 6)
-        both.setStretch(1, 5)
-        self.body.setLayout(both)
+        top = row(column(asked, self.answer, self.quality, None, spacing=10), self.plot, spacing=18)
+        top.setStretch(0, 5)
+        top.setStretch(1, 6)
+        below = self.unknowns, self.caution, self.limits, self.standards
+        whole = column(top, *below, None, spacing=10, margins=(0, 0, 4, 0))
+        self.body.setLayout(column(scrolling(panel(whole))))
         self.setLayout(self.content)
-        self._size_box()
+        self._size_parts()
 
 
 def _work(
@@ -131,11 +146,13 @@ def _work(
     found = known or _assess(subject)
     typed = typed_unknowns(found.curve, text, weights)
     unknowns = typed + found.unknowns
-    figure = calibration_figure(found.curve, subject.fit, [u.found for u in unknowns if u.found])
+    figure = calibration_figure(found.curve, subject.fit, unknowns)
+    unread = any(not each.readings for each in typed)
+    hint = f"{split_samples(text).remark} {_MEND * unread}".strip()
     if len(typed) == len(unknowns) == 1:
-        return _Result(found, figure, unknown_answer(found.curve, typed[0], found.limits))
-    table = unknowns_table(found.curve, unknowns, found.limits) if unknowns else None
-    return _Result(found, figure, table)
+        return _Result(found, figure, unknown_answer(found.curve, typed[0], found.used), hint)
+    table = unknowns_table(found.curve, unknowns, found.used) if unknowns else None
+    return _Result(found, figure, table, hint)
 
 
 def _assess(subject: Subject) -> Assessment:
