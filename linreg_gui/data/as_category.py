@@ -15,7 +15,7 @@ from linreg_gui.data.marks import (
 )
 from linreg_gui.data.reading import Note, noted
 from linreg_gui.data.spelling import unguarded
-from linreg_gui.words import quoted
+from linreg_gui.words import counted, quoted
 
 
 def tidied(spellings: pa.Array) -> pa.Array:
@@ -44,21 +44,38 @@ def as_category(name: str, cells: Cells, context: Context, *, asked: bool = Fals
         text = f"In “{name}”, NA was kept as a level, since no number column uses it for a gap."
         rows = np.flatnonzero(result.column.values == code)
         result.notes.append(gap_note(text, name, "NA", rows, context.options))
-    result.notes += _case_notes(result.column, levels)
+    result.notes += case_notes(result.column)
     return result
 
 
-def _case_notes(column: Column, levels: pa.Array) -> list[Note]:
-    if len(levels) > max(1000, len(column) // 10):  # names or remarks, which no model will use
+def case_variants(column: Column) -> list[list[str]]:
+    """Each set of levels that differ only in letter case, with the commonest first."""
+    levels = column.levels
+    # With more levels they are names or remarks, which no model will use.
+    if levels is None or len(levels) > max(1000, len(column) // 10):
         return []
     folded = arrow.to_numpy(pc.utf8_lower(levels).dictionary_encode().indices)
-    shared = np.flatnonzero(np.bincount(folded) > 1)
-    if len(shared) == 0:
+    twins = np.flatnonzero(np.bincount(folded)[folded] > 1)
+    if len(twins) == 0:
         return []
-    twins = np.flatnonzero(folded == shared[0])
-    text = (
-        f"In “{column.name}”, {quoted(arrow.take(levels, twins).to_pylist())} differ only in "
-        "letter case. They were kept apart; merge the levels if they mean the same."
-    )
     counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[twins + 1]
-    return [Note(text, column.name, noted(np.flatnonzero(column.values == twins[counts.argmin()])))]
+    twins = twins[np.lexsort((-counts, folded[twins]))]
+    sets: dict[int, list[str]] = {}
+    for key, level in zip(
+        folded[twins].tolist(), arrow.take(levels, twins).to_pylist(), strict=True
+    ):
+        sets.setdefault(key, []).append(level)
+    return list(sets.values())
+
+
+def case_notes(column: Column) -> list[Note]:
+    if not (sets := case_variants(column)):
+        return []
+    more = f", as in {counted(len(sets) - 1, 'more set')} of levels" * (len(sets) > 1)
+    text = (
+        f"In “{column.name}”, {quoted(sets[0])} differ only in letter case{more}. "
+        "They were kept apart; merge the levels if they mean the same."
+    )
+    rarer = arrow.among(column.levels, [level for each in sets for level in each[1:]])
+    rows = np.flatnonzero(np.append(rarer, False)[column.values])
+    return [Note(text, column.name, noted(rows), case_variants=True)]

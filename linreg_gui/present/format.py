@@ -65,6 +65,12 @@ def count(value: float) -> str:
 
 
 def shortened(text: str, most: int = 40) -> str:
-    """On one line, and cut to a length."""
+    """A name on one line. It is cut in the middle, since its end often tells it from the next."""
+    text, end = " ".join(text.split()), (most - 1) // 2
+    return text if len(text) <= most else f"{text[: most - 1 - end]}…{text[len(text) - end :]}"
+
+
+def clipped(text: str, most: int = 40) -> str:
+    """A sentence on one line, cut at its end."""
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"

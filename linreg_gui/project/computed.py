@@ -10,6 +10,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.evaluate import Evaluator, literal_text
 from linreg_gui.model.expression import Call, Expr, Name, Number, Text, call, columns_in, source
 from linreg_gui.model.parser import parse_expression
+from linreg_gui.project.edit_log import logged
 from linreg_gui.project.project import EXCLUDED, Project
 
 
@@ -48,7 +49,10 @@ def redefine(project: Project, name: str, text: str) -> Project:
 def keep_values(project: Project, names: Collection[str]) -> Project:
     """The computed columns become ordinary ones."""
     computed = tuple(each for each in project.computed if each[0] not in names)
-    return replace(project, computed=computed, edited=True)
+    said = (
+        f"{name}: kept the values of {text}" for name, text in project.computed if name in names
+    )
+    return logged(replace(project, computed=computed), *said)
 
 
 def following_inputs(project: Project, dataset: Dataset) -> Project:

@@ -9,10 +9,12 @@ import numpy as np
 
 from linreg_gui.arrays import Ints
 from linreg_gui.data import edits, entry
+from linreg_gui.data.as_category import case_variants
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.marks import MISSING
 from linreg_gui.errors import LinregError
 from linreg_gui.project.computed import filter_fault, following_inputs
+from linreg_gui.project.edit_log import cell_sentences, changed_cells, level_sentences, logged
 from linreg_gui.project.project import Project
 from linreg_gui.project.references import (
     forgetting_columns,
@@ -20,7 +22,9 @@ from linreg_gui.project.references import (
     renaming,
     renaming_levels,
     with_notes,
+    without_answered_notes,
 )
+from linreg_gui.words import counted, few, row_list
 
 
 def set_cells(
@@ -36,7 +40,7 @@ def set_cells(
         return line
 
     dataset = entry.set_cells(project.dataset, rows, first_column, map(checked, block))
-    return _with_table(project, dataset)
+    return _with_cells(project, dataset)
 
 
 def paste(project: Project, rows: Ints, first_column: int, block: Iterable[list[str]]) -> Project:
@@ -59,12 +63,13 @@ def clear_cells(project: Project, rows: Ints, names: Sequence[str]) -> Project:
     computed = dict(project.computed)
     plain = [name for name in names if name not in computed]
     _require_plain(project, plain or names)
-    return _with_table(project, entry.clear_cells(project.dataset, rows, plain))
+    return _with_cells(project, entry.clear_cells(project.dataset, rows, plain))
 
 
 def insert_rows(project: Project, at: int, count: int = 1) -> Project:
     dataset = edits.insert_rows(project.dataset, at, count)
-    return _with_table(moving_rows(project, lambda rows: rows + count * (rows >= at)), dataset)
+    moved = moving_rows(project, lambda rows: rows + count * (rows >= at))
+    return _with_table(moved, dataset, f"Inserted {counted(count, 'row')} at row {at + 1}")
 
 
 def delete_rows(project: Project, rows: Ints) -> Project:
@@ -72,16 +77,20 @@ def delete_rows(project: Project, rows: Ints) -> Project:
     staying[rows] = False
     places = np.cumsum(staying) - 1
     moved = moving_rows(project, lambda old: places[old[staying[old]]])
-    return _with_table(moved, edits.delete_rows(project.dataset, rows))
+    gone = np.flatnonzero(~staying)
+    said = f"Deleted {counted(len(gone), 'row')} ({row_list(gone)})"
+    shorter = _with_table(moved, edits.delete_rows(project.dataset, rows), said)
+    return without_answered_notes(shorter, dict.fromkeys(project.dataset.names, gone[:0]))
 
 
 def add_columns(project: Project, columns: Iterable[Column], at: int | None = None) -> Project:
     """A name that is taken gets a number."""
-    dataset = project.dataset
+    dataset, names = project.dataset, []
     for offset, column in enumerate(columns):
         named = replace(column, name=edits.free_name(dataset, column.name))
+        names.append(named.name)
         dataset = edits.add_column(dataset, named, None if at is None else at + offset)
-    return _with_table(project, dataset)
+    return _with_table(project, dataset, f"Added {_columns(names)}")
 
 
 def add_empty_column(project: Project, at: int | None = None) -> Project:
@@ -94,7 +103,8 @@ def delete_columns(project: Project, names: Collection[str]) -> Project:
     """What was computed from them keeps its values. Kept models stay as they are."""
     dataset, gone = edits.delete_columns(project.dataset, names), set(names)
     project = with_notes(project, lambda note: None if note.column in gone else note)
-    return replace(forgetting_columns(project, gone), dataset=dataset, edited=True)
+    project = replace(forgetting_columns(project, gone), dataset=dataset)
+    return logged(project, f"Deleted {_columns(list(names))}")
 
 
 def rename_column(project: Project, old: str, new: str) -> Project:
@@ -102,14 +112,16 @@ def rename_column(project: Project, old: str, new: str) -> Project:
     if dataset is project.dataset:
         return project
     new = dataset.names[project.dataset.names.index(old)]
-    return replace(renaming(project, old, new), dataset=dataset, edited=True)
+    project = replace(renaming(project, old, new), dataset=dataset)
+    return logged(project, f"Renamed the column {old} to {new}")
 
 
 def change_kind(project: Project, name: str, kind: Kind) -> Project:
     if project.dataset[name].kind is kind:
         return project
     _require_plain(project, [name])
-    changed = _with_table(project, edits.change_kind(project.dataset, name, kind))
+    said = f"{name}: changed from {project.dataset[name].kind} to {kind}"
+    changed = _with_table(project, edits.change_kind(project.dataset, name, kind), said)
     if (fault := filter_fault(changed)) is not None:
         raise LinregError(f"That would break the filter: {fault} Change or remove it first.")
     return with_notes(changed, lambda note: None if note.column == name else note)
@@ -120,7 +132,16 @@ def rename_levels(project: Project, name: str, new_names: Mapping[str, str]) -> 
     _require_plain(project, [name])
     dataset = edits.rename_levels(project.dataset, name, new_names)
     renamed = {old: new.strip() for old, new in new_names.items() if new.strip()}
-    return _with_table(renaming_levels(project, name, renamed), dataset)
+    said = level_sentences(project.dataset[name], new_names)
+    changed = changed_cells(project.dataset, dataset)
+    project = _with_table(renaming_levels(project, name, renamed), dataset, *said)
+    return without_answered_notes(project, changed)
+
+
+def merge_case_variants(project: Project, name: str) -> Project:
+    """Levels that differ only in letter case take the commonest spelling."""
+    sets = case_variants(project.dataset[name])
+    return rename_levels(project, name, {level: each[0] for each in sets for level in each[1:]})
 
 
 def is_unnamed(column: Column) -> bool:
@@ -148,7 +169,7 @@ def names_in_first_row(dataset: Dataset) -> bool:
 def use_first_row_as_names(project: Project) -> Project:
     """The rest of each column is entered afresh, so that it takes its proper kind."""
     old, computed = project.dataset, dict(project.computed)
-    project = delete_rows(project, np.array([0]))
+    before, project = project.edit_log, delete_rows(project, np.array([0]))
     for at, column in enumerate(old.columns):
         if column.name in computed or not (name := column.text(0)):
             continue
@@ -158,13 +179,23 @@ def use_first_row_as_names(project: Project) -> Project:
             block = [[column.text(row)] for row in range(1, len(old))]
             project = _with_table(project, entry.set_cells(dataset, range(len(block)), at, block))
         project = rename_column(project, column.name, edits.free_name(project.dataset, name))
-    return project
+    return logged(replace(project, edit_log=before), "Used the first row as the columns' names")
 
 
-def _with_table(project: Project, dataset: Dataset) -> Project:
+def _columns(names: Sequence[str]) -> str:
+    return f"the column{'s' * (len(names) > 1)} {few(names)}"
+
+
+def _with_cells(project: Project, dataset: Dataset) -> Project:
+    changed = changed_cells(project.dataset, dataset)
+    said = cell_sentences(project, dataset, changed)
+    return without_answered_notes(_with_table(project, dataset, *said), changed)
+
+
+def _with_table(project: Project, dataset: Dataset, *said: str) -> Project:
     if dataset is project.dataset:
         return project
-    return replace(following_inputs(project, dataset), edited=True)
+    return logged(following_inputs(project, dataset), *said)
 
 
 def _require_plain(project: Project, names: Collection[str]) -> None:

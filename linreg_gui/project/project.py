@@ -83,6 +83,7 @@ class Project:
     kept: tuple[KeptModel, ...] = ()
     remedies: tuple[str, ...] = ()  # the labels of those applied to reach `spec`
     edited: bool = False  # the table is no longer as it was read
+    edit_log: tuple[str, ...] = ()  # how, in sentences without full stops: see `edit_log`
 
     @staticmethod
     def of(reading: Reading, name: str, path: Path | None, asked: ReadOptions) -> Project:

@@ -72,6 +72,7 @@ class State(Record, frozen=True):
     kept: tuple[_Kept, ...] = ()
     remedies: tuple[str, ...] = ()
     edited: bool = False
+    edit_log: tuple[str, ...] = ()
     view: View = msgspec.field(default_factory=dict)
 
 
@@ -120,6 +121,7 @@ def encode_state(project: Project, view: View) -> bytes:
         tuple(_Kept(m.name, m.spec, _listed(m.excluded), m.remedies) for m in project.kept),
         project.remedies,
         project.edited,
+        project.edit_log,
         view,
     )
     text = msgspec.json.encode(state, enc_hook=encode_formula)
@@ -152,6 +154,7 @@ def restored(state: State, dataset: Dataset) -> Project:
         tuple(kept),
         state.remedies,
         state.edited,
+        state.edit_log,
     )
 
 

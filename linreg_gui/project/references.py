@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from linreg_gui.arrays import Ints
+from linreg_gui.data.as_category import case_notes
 from linreg_gui.data.reading import Note
 from linreg_gui.model.evaluate import literal_text
 from linreg_gui.model.expression import (
@@ -86,6 +87,22 @@ def _spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
 def with_notes(project: Project, change: Callable[[Note], Note | None]) -> Project:
     notes = tuple(filter(None, map(change, project.source.notes)))
     return replace(project, source=replace(project.source, notes=notes))
+
+
+def without_answered_notes(project: Project, changed: Mapping[str, Ints]) -> Project:
+    """A note on some cells goes once they have all been changed, and one on spelling once it is
+    no longer so. `changed` has the rows by column."""
+
+    def follow(note: Note) -> Note | None:
+        if note.column not in changed:
+            return note
+        if note.case_variants:
+            return next(iter(case_notes(project.dataset[note.column])), None)
+        rows = np.array(note.rows, np.int64)
+        left = tuple(rows[~np.isin(rows, changed[note.column])].tolist())
+        return msgspec.structs.replace(note, rows=left) if left or not note.rows else None
+
+    return with_notes(project, follow)
 
 
 def _rewritten(

@@ -54,6 +54,7 @@ def reread(project: Project, options: ReadOptions) -> Project:
         source=replace(fresh, pasted=source.pasted),
         computed=tuple(computed),
         edited=False,
+        edit_log=(),
     )
     return project if filter_fault(project) is None else replace(project, filter=None)
 

@@ -13,6 +13,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Errors, ModelSpec
 from linreg_gui.project import computed, edits
+from linreg_gui.project.edit_log import MOST_LOGGED, OVERFLOW
 from linreg_gui.project.project import Project, Source
 from linreg_gui.project.reread import losses, reread
 from linreg_gui.project.results import DFBETAS, add_results
@@ -191,3 +192,47 @@ def test_a_different_column_in_the_same_place_does_not_take_over_a_term(tmp_path
     path.write_text("age,y\n31,2\n52,5\n43,9\n")
     after = reread(project, AUTOMATIC)
     assert losses(project, after) == ["The model no longer uses “x”."]
+
+
+def test_the_log_tells_each_edit_until_the_file_is_read_again(tmp_path):
+    text = "x,y,region\n1,2.5,West\n2,63609.7,west\n3,7,West\n4,8,East\n5,9,EAST\n6,9,East\n"
+    project = opened(tmp_path / "t.csv", text)
+    project = edits.set_cells(project, np.array([1]), 0, [["2", "6360.97"]])
+    project = edits.clear_cells(project, np.array([2]), ["x"])
+    project = edits.rename_levels(project, "region", {"west": "West", "EAST": "Far"})
+    project = edits.delete_rows(project, np.array([0, 3, 5]))
+    project = edits.rename_column(project, "y", "area")
+    assert project.edit_log == (
+        "y in row 2: 63609.7 to 6360.97",
+        "x in row 3: 3 to empty",
+        "region: merged west into West",
+        "region: renamed EAST to Far",
+        "Deleted 3 rows (rows 1, 4 and 6)",
+        "Renamed the column y to area",
+    )
+    assert reread(project, AUTOMATIC).edit_log == ()
+
+
+def test_the_log_stays_short(project):
+    pasted = edits.set_cells(project, np.arange(8), 0, [["0"]] * 8)
+    assert pasted.edit_log == ("x: changed rows 1, 2, 3, 4, 5, 6 and 2 more",)
+    for value in range(MOST_LOGGED + 5):
+        project = edits.set_cells(project, np.array([0]), 0, [[f"{value}.5"]])
+    assert project.edit_log[MOST_LOGGED:] == (OVERFLOW,)
+
+
+def test_a_note_goes_once_edits_have_answered_it(tmp_path):
+    levels = ["West", "west", "West", "east", "East", "east", "East", "East"] * 3
+    lines = [f"{'oops' if k in (3, 5) else k},{level}" for k, level in enumerate(levels * 4)]
+    project = opened(tmp_path / "t.csv", "\n".join(["x,region", *lines]))
+
+    def noted(project):
+        return {note.column for note in project.source.notes}
+
+    assert noted(project) == {"x", "region"}
+    assert "region" in noted(edits.rename_levels(project, "region", {"west": "West"}))
+    project = edits.merge_case_variants(project, "region")
+    assert project.dataset["region"].level_names() == ["East", "West"]
+    project = edits.set_cells(project, np.array([3]), 0, [["3"]])
+    assert noted(project) == {"x"}
+    assert noted(edits.clear_cells(project, np.array([5]), ["x"])) == set()

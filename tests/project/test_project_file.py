@@ -56,6 +56,7 @@ def full_project():
         kept=(KeptModel("First", ridge, np.array([0, 4]), ("Use log(yield)",)),),
         remedies=("Use weights",),
         edited=True,
+        edit_log=("dose in row 4: 40 to 4",),
     )
 
 

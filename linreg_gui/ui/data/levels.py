@@ -167,7 +167,10 @@ def _with_counts(
                 f"{_MOST_LEVELS:,}. Use a filter's condition or a computed column instead."
             )
         counts = np.bincount(category.values + 1, minlength=category.level_count + 1)[1:]
-        return dict(zip(category.level_names(), counts.tolist(), strict=True))
+        alike: dict[str, Counts] = {}  # so that west stands beside West
+        for level, size in zip(category.level_names(), counts.tolist(), strict=True):
+            alike.setdefault(level.casefold(), {})[level] = size
+        return {level: size for each in alike.values() for level, size in each.items()}
 
     lane = Lane(session.jobs, parent)
 

@@ -8,7 +8,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from linreg_gui.data.reading import Note, ReadOptions
-from linreg_gui.present.format import shortened
+from linreg_gui.present.format import clipped
+from linreg_gui.project.edits import merge_case_variants
 from linreg_gui.project.project import Source
 from linreg_gui.project.reread import can_reread, reread
 from linreg_gui.ui.controls import Banner, IconLabel
@@ -146,8 +147,8 @@ class SourceStrip(QWidget):
         self._panel.setVisible(wanted and not self._dismissed)
         if source is None or not wanted:
             return
-        notes = sorted(source.notes, key=lambda note: not note.ambiguous)
-        doubts = sum(note.ambiguous for note in notes)
+        notes = sorted(source.notes, key=lambda note: (not note.ambiguous, not note.case_variants))
+        doubts = sum(note.ambiguous or note.case_variants for note in notes)
         folded = max(min(doubts, _ALWAYS_SHOWN), 1)
         shown = notes if self._unfolded else notes[:folded]
         with_role(self._panel, "caution" if doubts else "note")
@@ -185,10 +186,15 @@ class SourceStrip(QWidget):
         if note.rows or note.column is not None:
             show = partial(self.cells_wanted.emit, np.array(note.rows, int), note.column)
             line.addWidget(button("Show", "Go to the cells concerned", show, "link"))
+        if note.case_variants and note.column is not None:
+            change = partial(merge_case_variants, name=note.column)
+            merge = partial(self._editor.apply, "merge levels", change)
+            tip = "Give levels that differ only in letter case their commonest spelling"
+            line.addWidget(button("Merge", tip, merge, "link"))
         if note.other is not None and self.rereadable:
             read = partial(self._read, f"“{note.other_label}”", note.other)
             tip = f"Read the table again: {note.other_label}"
-            line.addWidget(button(shortened(note.other_label, 32), tip, read, "link"))
+            line.addWidget(button(clipped(note.other_label, 32), tip, read, "link"))
         return line
 
     def _fold(self) -> None:

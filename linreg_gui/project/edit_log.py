@@ -1,0 +1,82 @@
+"""What was done to a table since it was read, in short sentences for the report."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Ints
+from linreg_gui.data.dataset import Column, Dataset
+from linreg_gui.model.evaluate import recode
+from linreg_gui.project.project import Project
+from linreg_gui.words import counted, few, row_list
+
+MOST_LOGGED = 200
+OVERFLOW = "Further edits are not listed"
+_MOST_IN_ONE = 6  # cells, columns or levels that one edit lists singly
+_LONGEST = 300
+
+
+def logged(project: Project, *sentences: str) -> Project:
+    log = project.edit_log + tuple(" ".join(each[:_LONGEST].split()) for each in sentences)
+    log = (*log[:MOST_LOGGED], OVERFLOW) if len(log) > MOST_LOGGED else log
+    return replace(project, edit_log=log, edited=True)
+
+
+def changed_cells(old: Dataset, new: Dataset) -> dict[str, Ints]:
+    """The rows that differ, by column. The table may have grown, at its foot and to the right."""
+    found = {}
+    for column in new.columns:
+        progress.check()
+        before = old[column.name] if column.name in old else None
+        if before is not column and len(rows := _differences(before, column)):
+            found[column.name] = rows
+    return found
+
+
+def cell_sentences(old: Project, new: Dataset, changed: Mapping[str, Ints]) -> list[str]:
+    """Filling in a table that was typed from the start is no edit worth telling."""
+
+    def was(name: str, row: int) -> str:
+        return old.dataset[name].text(row) if name in old.dataset and row < len(old.dataset) else ""
+
+    total = sum(map(len, changed.values()))
+    typed = old.source.path is None and old.source.pasted is None
+    if total <= _MOST_IN_ONE:
+        return [
+            f"{name} in row {row + 1}: {was(name, row) or 'empty'} to "
+            f"{new[name].text(row) or 'empty'}"
+            for name, rows in changed.items()
+            for row in rows.tolist()
+            if was(name, row) or not typed
+        ]
+    if len(changed) > _MOST_IN_ONE:
+        return [f"Changed {counted(total, 'cell')} in {few(list(changed))}"]
+    return [f"{name}: changed {row_list(rows)}" for name, rows in changed.items()]
+
+
+def level_sentences(column: Column, new_names: Mapping[str, str]) -> list[str]:
+    moves = {old: new.strip() for old, new in new_names.items() if old != new.strip()}
+    if len(moves) > _MOST_IN_ONE:
+        pairs = [f"{old} to {new or 'empty'}" for old, new in moves.items()]
+        return [f"{column.name}: renamed or merged {few(pairs)}"]
+    taken, said = set(column.level_names()) - set(moves), []
+    for old, new in moves.items():
+        how = f"merged {old} into {new}" if new in taken else f"renamed {old} to {new}"
+        said.append(f"{column.name}: {how if new else f'made {old} a gap'}")
+        taken.add(new)
+    return said
+
+
+def _differences(old: Column | None, new: Column) -> Ints:
+    differs = ~new.gaps()
+    if old is not None and old.kind is new.kind:
+        size = len(old)
+        values = new.values if old.levels is None else recode(new, old.levels)
+        both_empty = old.gaps() & ~differs[:size]
+        differs[:size] = ((old.values != values[:size]) | old.gaps()) & ~both_empty
+    unread = [each.unread.rows for each in (old, new) if each is not None and each.unread]
+    for row in np.concatenate([np.empty(0, int), *unread])[:10_000].tolist():
+        differs[row] = new.text(row) != (old.text(row) if old and row < len(old) else "")
+    return np.flatnonzero(differs)
