@@ -11,7 +11,7 @@ from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import GAP, Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.evaluate import Evaluator
-from linreg_gui.present.format import shortened
+from linreg_gui.present.format import clipped
 from linreg_gui.project.project import Project
 from linreg_gui.stats.sample import LeftOut, draw_sample, first_reasons, included_rows
 
@@ -43,7 +43,7 @@ def cell_text(column: Column, row: int, digits: Digits) -> str:
     """Empty for a gap. `Column.text` has every digit."""
     value = float(column.values[row])
     if column.kind is not Kind.NUMBER or not math.isfinite(value):
-        return shortened(column.text(row)[:400], 200)
+        return clipped(column.text(row)[:400], 200)
     text = f"{value + 0.0:.{digits.decimals}f}"
     enough = not digits.exact and abs(value) >= 10.0 ** (1 - digits.decimals)
     if abs(value) < 1e15 and (enough or float(text) == value):

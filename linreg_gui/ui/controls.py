@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from linreg_gui.ui.icons import icon, set_icon
@@ -22,6 +22,7 @@ from linreg_gui.ui.widgets import (
 )
 
 Offer = tuple[str, Act]  # a button's text, and what it does
+_MESSAGE_STAYS = 8000  # ms
 
 
 class IconLabel(QWidget):
@@ -174,11 +175,16 @@ class NumberEdit(QLineEdit):
         super().__init__(placeholderText=placeholder)
         self._act, self._limits, self._whole, self._tip = act, limits, whole, tip
         described(self, name, tip)
+        self._message: QLabel | None = None
         self.editingFinished.connect(self._finish)
+        self.textEdited.connect(self._withdraw)
 
     def show_value(self, value: float | None) -> None:
         self.setText("" if value is None else f"{value:.12g}")
         self._mark("")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._withdraw()
 
     def _finish(self) -> None:
         if not self.isModified():
@@ -202,3 +208,27 @@ class NumberEdit(QLineEdit):
 
     def _mark(self, mistake: str) -> None:
         with_role(self, "invalid" if mistake else "").setToolTip(tip_text(mistake or self._tip))
+        self._withdraw()
+        if mistake:
+            self._message = message = _message_at(self, mistake)
+            QTimer.singleShot(_MESSAGE_STAYS, message, message.hide)
+
+    def _withdraw(self) -> None:
+        if self._message is not None:
+            self._message.hide()
+            self._message.deleteLater()
+            self._message = None
+
+
+def _message_at(field: QWidget, text: str) -> QLabel:
+    """Under the field, or else over it. A tooltip would vanish as the focus moves on."""
+    window, label = field.window(), text_label(text, "mistake")
+    label.setParent(window)
+    label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    label.adjustSize()
+    corner = field.mapTo(window, QPoint(0, field.height() + 2))
+    if corner.y() + label.height() > window.height():
+        corner -= QPoint(0, field.height() + label.height() + 4)
+    label.move(max(min(corner.x(), window.width() - label.width()), 0), corner.y())
+    label.show()
+    return label

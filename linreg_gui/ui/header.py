@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from linreg_gui.present.format import shortened
+from linreg_gui.present.format import clipped
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.summary import Headline, equation, headlines
 from linreg_gui.progress import Cancelled
@@ -134,7 +134,7 @@ class Header(FitPane[_Summary]):
             self.say("No fit")
             ways = failure.ways_out if isinstance(failure, Unfittable) else ()
             change = self.session.set_spec
-            offers = [(shortened(text), partial(change, f"“{text}”", spec)) for text, spec in ways]
+            offers = [(clipped(text), partial(change, f"“{text}”", spec)) for text, spec in ways]
             self._notices.say(str(failure), "failure", offers)
 
     def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:

@@ -22,6 +22,7 @@ from linreg_gui.bundle import RESOURCES
 from linreg_gui.ui.controls import Banner
 from linreg_gui.ui.examples import Example
 from linreg_gui.ui.jobs import Jobs
+from linreg_gui.ui.keyboard import enter_presses, ring_focus
 from linreg_gui.ui.menus import Menus
 from linreg_gui.ui.start_page import StartPage
 from linreg_gui.ui.status import JobStatus
@@ -98,8 +99,13 @@ class MainWindow(QMainWindow):
             self.jobs.cancel()
         elif event.matches(QKeySequence.StandardKey.Paste) and self.start.isVisible():
             self.desk.documents.paste()
-        else:
+        elif not enter_presses(self, event):
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        moved = super().focusNextPrevChild(forwards)
+        ring_focus(self)
+        return moved
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

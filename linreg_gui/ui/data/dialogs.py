@@ -1,8 +1,10 @@
 """What the Data tab's dialogs share."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QDialog, QWidget
 
+from linreg_gui.ui.keyboard import enter_presses
 from linreg_gui.ui.widgets import button, described, row
 
 
@@ -18,3 +20,7 @@ class Dialog(QDialog):
         self.confirm.setDefault(True)
         cancel = button("Cancel", "Close this, and change nothing", self.reject)
         self.buttons: QBoxLayout = row(None, cancel, self.confirm)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not enter_presses(self, event):
+            super().keyPressEvent(event)

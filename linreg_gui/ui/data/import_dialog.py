@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QStackedWidget, 
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.reading import AUTOMATIC, NO_HEADER, ONE_COLUMN, SPACES, Reading, ReadOptions
-from linreg_gui.present.format import shortened
+from linreg_gui.present.format import clipped, shortened
 from linreg_gui.project.project import Source
 from linreg_gui.project.reread import read_source
 from linreg_gui.ui.controls import Placeholder
@@ -187,7 +187,7 @@ class ImportDialog(Dialog):
         cells.show(dataset, None)
         self._grid.measure()
         self._stack.setCurrentWidget(self._grid)
-        self._notes.setText(" ".join(shortened(note.text, 160) for note in reading.notes[:3]))
+        self._notes.setText(" ".join(clipped(note.text, 160) for note in reading.notes[:3]))
         self.confirm.setEnabled(True)
 
     def _show_failure(self, error: Exception) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.present.cells import Digits, Marks, cell_text, digits_of
-from linreg_gui.present.format import shortened
+from linreg_gui.present.format import clipped
 from linreg_gui.ui.item_views import TOP, Index, Role
 from linreg_gui.ui.widgets import tip_text
 
@@ -118,7 +118,7 @@ class GridModel(QAbstractTableModel):
         )
 
     def row_tip(self, row: int) -> str:
-        reason = shortened(self.marks.reason(row), 200)
+        reason = clipped(self.marks.reason(row), 200)
         return reason and f"Row {row + 1} is left out of the fit: {reason}."
 
     def facts(self, column: Column) -> str:

@@ -108,6 +108,7 @@ class PredictorList(QListView):
         self.setBatchSize(1000)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setMouseTracking(True)
         self.setMinimumHeight(110)
         tip = "Tick with a click or Space. The arrow, or Enter, gives transforms and interactions."

@@ -173,10 +173,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _set_ticks(
         self, side: str, axis: Axis, found: list[tuple[float, str]], widest: int, length: int
     ) -> None:
-        metrics, cut = QFontMetrics(self.painter.font), Qt.TextElideMode.ElideRight
+        metrics, cut = QFontMetrics(self.painter.font), Qt.TextElideMode.ElideMiddle
         places = self.painter.place([value for value, _ in found], int(side == "left")).tolist()
         texts = [metrics.elidedText(text, cut, widest) for _, text in found]
-        title = metrics.elidedText(axis.title, cut, length + 2 * metrics.height())
+        title = metrics.elidedText(
+            axis.title + " (log scale)" * axis.log, cut, length + 2 * metrics.height()
+        )
         item = self._axes[side]
         if self._ticked.get(side) != (places, texts):
             self._ticked[side] = places, texts

@@ -28,7 +28,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         texts = [shortened(name, 32) for name in named]
         small, bold = QFontMetricsF(colours.font), QFontMetricsF(_title_font(colours.font))
         widths = [_SWATCH + small.horizontalAdvance(text) + _BETWEEN for text in texts]
-        self._title = bold.elidedText(figure.title, Qt.TextElideMode.ElideRight, width)
+        self._title = bold.elidedText(figure.title, Qt.TextElideMode.ElideMiddle, width)
         line = bold.height() + 3
         x, y = bold.horizontalAdvance(self._title) + 18 * bool(self._title), 0.0
         if x + sum(widths) > width - corner and self._title and named:
