@@ -1,4 +1,4 @@
-"""Effect plots against statsmodels, and how long saving a report holds up the window.
+"""Effect plots and saved tables against their peers, and how long a report holds up the window.
 
 Run as `python -m tests.benchmarks.bench_handover [.html .pdf .xlsx]`.
 """
@@ -10,9 +10,12 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 from threadpoolctl import threadpool_limits
 
+from linreg_gui.data.dataset import dataset_of
+from linreg_gui.data.write import write_table
 from linreg_gui.present.effect_figures import effect_choices
 from tests.benchmarks.measuring import compared, duration, heading, line, seconds
 from tests.benchmarks.tables import standard
@@ -30,7 +33,16 @@ def added_variable(rows, width):
     first, *others, y = columns.values()
     x = sm.add_constant(np.column_stack(others))
     theirs = seconds(lambda: [sm.OLS(each, x).fit().resid for each in (first, y)])
-    compared(f"Added-variable plot, {rows:,} x {width}", ours, "statsmodels", theirs)
+    compared(f"Added-variable plot, {rows:,} × {width}", ours, "statsmodels", theirs)
+
+
+def saved_tables(rows, folder):
+    columns = standard(rows)
+    dataset, frame = dataset_of(columns), pd.DataFrame(columns)
+    for suffix, theirs in ((".csv", frame.to_csv), (".xlsx", frame.to_excel)):
+        path = folder / f"table{suffix}"
+        ours = seconds(write_table, dataset, path)
+        compared(f"Save {rows:,} rows as {suffix}", ours, "pandas", seconds(theirs, path))
 
 
 def report(window, path):
@@ -62,7 +74,7 @@ def reports(folder, suffixes):
         window.desk.session.open(project_of(standard(rows, width), "y ~ ."))
         settle(window)
         for suffix in suffixes:
-            line(f"{rows:,} x {width}", suffix, *report(window, folder / f"{rows}{suffix}"))
+            line(f"{rows:,} × {width}", suffix, *report(window, folder / f"{rows}{suffix}"))
     window.finish()
 
 
@@ -70,6 +82,7 @@ if __name__ == "__main__":
     heading("Job", "Linreg", "Peer", "Its time", "Ratio")
     for size in SIZES:
         added_variable(*size)
-    print()
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+        saved_tables(50_000, Path(scratch))
+        print()
         reports(Path(scratch), sys.argv[1:] or (".html", ".pdf", ".xlsx"))

@@ -39,6 +39,10 @@ PEERS = {
 }
 
 
+def ridge_on_folds(x, y):
+    return RidgeCV(np.geomspace(1e-3, 1e6, 80), cv=10).fit(scale(x), y)
+
+
 def table(rows, width):
     """Correlated columns, of which up to ten matter, and errors with heavy tails."""
     random = np.random.default_rng(0)
@@ -65,6 +69,8 @@ def main(words):
                 with threadpool_limits(1):  # as the program runs
                     mine = seconds(ours, dataset, ModelSpec(formula, method))
                 compared(job, mine, name, seconds(peer, x, y))
+                if method is Method.RIDGE and width > rows:
+                    compared(job, mine, "RidgeCV on 10 folds", seconds(ridge_on_folds, x, y))
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def against_peers(rows, folder):
     for (name, peer), (mine, other) in jobs.items():
         with threadpool_limits(1):
             taken = seconds(mine)
-        compared(f"{name}, {rows:,} x 22", taken, peer, seconds(other))
+        compared(f"{name}, {rows:,} × 22", taken, peer, seconds(other))
 
 
 @threadpool_limits.wrap(limits=1)

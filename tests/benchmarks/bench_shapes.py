@@ -1,38 +1,30 @@
 """Tables and options unlike the standard ones, against pandas and statsmodels."""
 
+import shutil
 import sys
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from threadpoolctl import threadpool_limits
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.spec import Errors
+from linreg_gui.stats.bootstrap import RESAMPLES
 from tests.benchmarks.bench_core import PEERS
 from tests.benchmarks.measuring import LINREG, compared, duration, heading, line, process, seconds
-from tests.benchmarks.tables import FOLDER, csv_file, standard, standard_file
+from tests.benchmarks.tables import (
+    FOLDER,
+    csv_file,
+    near_collinear,
+    standard,
+    standard_file,
+    text_heavy,
+    with_gaps,
+)
 from tests.fitting import fitted
 
 MILLION = 1_000_000
-
-
-def with_gaps():
-    columns, random = standard(MILLION), np.random.default_rng(1)
-    for k in range(1, 21):
-        columns[f"x{k}"][random.random(MILLION) < 0.03] = np.nan
-    return columns
-
-
-def text_heavy():
-    words = np.array(["late", "repeated", "by hand", "as planned", "cold", "see the log"])
-    picks = np.random.default_rng(1).choice(words, (3, MILLION)).astype(object)
-    ids = np.char.add("sample-", np.arange(MILLION).astype(str)).astype(object)
-    return standard(MILLION, 3) | {"id": ids, "note": picks[0] + " then " + picks[1] + " " + ids}
-
-
-def near_collinear():
-    columns = standard(MILLION)
-    return columns | {"x2": columns["x1"] + 1e-4 * columns["x2"]}
 
 
 def semicolons():
@@ -79,9 +71,31 @@ def standard_errors():
 
     for errors, peer in peers.items():
         job = f"Fit with {peer[0]} errors, 1M rows"
-        compared(job, seconds(ours, errors), "statsmodels", seconds(theirs, *peer))
-    job = "Fit with 2,000 bootstrap resamples, 1M rows"
-    compared(job, seconds(ours, Errors.BOOTSTRAP), "one statsmodels fit", seconds(theirs))
+        with threadpool_limits(1):  # as the program runs
+            mine = seconds(ours, errors)
+        compared(job, mine, "statsmodels", seconds(theirs, *peer))
+
+
+def bootstrap(rows):
+    columns, random = standard(rows, 5), np.random.default_rng(0)
+    del columns["g"]
+    dataset, y = dataset_of(columns), columns.pop("y")
+    x = sm.add_constant(np.column_stack(list(columns.values())))
+
+    def theirs():
+        draws = (random.integers(rows, size=rows) for _ in range(RESAMPLES))
+        return np.std([np.linalg.lstsq(x[at], y[at])[0] for at in draws], axis=0)
+
+    with threadpool_limits(1):
+        ours = seconds(lambda: fitted(dataset, "y ~ .", errors=Errors.BOOTSTRAP))
+    compared(f"Bootstrap, {rows:,} rows", ours, "a loop of numpy fits", seconds(theirs))
+
+
+def selection(rows):
+    path = standard_file(rows)
+    ours = process(LINREG, "suggest", path, "--formula", "y ~ 1", "--json", patience=3)
+    theirs = process("Rscript", PEERS / "step.R", path, patience=3)
+    compared(f"`linreg suggest`, {rows:,} rows", ours.seconds, "R's step", theirs.seconds)
 
 
 if __name__ == "__main__":
@@ -96,3 +110,7 @@ if __name__ == "__main__":
     mine = process(LINREG, "fit", path, "--json", "--formula", "y ~ .", patience=3)
     line("2,000 levels, 1M rows", duration(mine.seconds), "(its matrix alone is 16 GB)", "", "")
     standard_errors()
+    for rows in (100, 50_000):
+        bootstrap(rows)
+    for rows in (100, 100_000) if shutil.which("Rscript") else ():
+        selection(rows)

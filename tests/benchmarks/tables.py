@@ -34,3 +34,22 @@ def csv_file(name, make):
 
 def standard_file(rows):
     return csv_file(f"standard-{rows}", lambda: standard(rows))
+
+
+def with_gaps(rows=1_000_000):
+    columns, random = standard(rows), np.random.default_rng(1)
+    for k in range(1, 21):
+        columns[f"x{k}"][random.random(rows) < 0.03] = np.nan
+    return columns
+
+
+def text_heavy(rows=1_000_000):
+    words = np.array(["late", "repeated", "by hand", "as planned", "cold", "see the log"])
+    picks = np.random.default_rng(1).choice(words, (2, rows)).astype(object)
+    ids = np.char.add("sample-", np.arange(rows).astype(str)).astype(object)
+    return standard(rows, 3) | {"id": ids, "note": picks[0] + " then " + picks[1] + " " + ids}
+
+
+def near_collinear(rows=1_000_000):
+    columns = standard(rows)
+    return columns | {"x2": columns["x1"] + 1e-4 * columns["x2"]}
