@@ -1,30 +1,43 @@
 """Models side by side: their measures, their coefficients, and tests between nested ones."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.model.spec import Errors
 from linreg_gui.present import format as show
-from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
+from linreg_gui.present.model_words import description, differences
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.choosing import FitOf, compare_models, models_of, was_selected
 from linreg_gui.project.project import Project
 from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.comparison import Comparison
-from linreg_gui.words import counted, listed
+from linreg_gui.words import listed
 
+STANDARD_ERROR = "(SE)"  # heads a column that goes with the one before it
 _RANKED = {"cv_rmse": "CV error", "holdout_rmse": "hold-out error", "aic": "AIC", "bic": "BIC"}
 
 
 def comparison_tables(project: Project, fit_of: FitOf) -> list[Table]:
-    """For a report. Models on different rows are also shown refitted on the common ones."""
+    """For a report. Models on different rows are ranked and tested on the common ones."""
     models = models_of(project)
     if len(models) < 2:
         return []
-    found = compare_models(project, fit_of)
-    tables = [model_table(project, found), *side_by_side(found)]
-    if not found.same_rows:
-        tables += side_by_side(compare_models(project, fit_of, common_rows=True))
-    return tables
+    own = compare_models(project, fit_of)
+    if not own.entries:
+        return [model_table(project, own)]
+    fair = own if own.same_rows else compare_models(project, fit_of, common_rows=True)
+    fields = (
+        words("Model", list(models)),
+        words("The first in full, then what changes", differences(list(models.values()))),
+    )
+    tables = [Table("Models compared", fields, " ".join(cautions(own) + optimism(project)))]
+    if fair is not own:
+        tables.append(_measure_table(own, ""))
+    if fair.entries:
+        ranked, *tests, _ = side_by_side(fair)
+        tables += [replace(ranked, note=" ".join([*verdict(fair), ranked.note])), *tests]
+    return [*tables, _coefficient_table(own, "")]
 
 
 def model_table(project: Project, found: Comparison) -> Table:
@@ -33,7 +46,8 @@ def model_table(project: Project, found: Comparison) -> Table:
         words("Model", list(models)),
         words("Formula and options", [description(each) for each in models.values()]),
     )
-    return Table("Models compared", fields, " ".join([*cautions(found), *verdict(found)]))
+    said = cautions(found) + verdict(found) + optimism(project)
+    return Table("Models compared", fields, " ".join(said))
 
 
 def side_by_side(found: Comparison) -> list[Table]:
@@ -44,14 +58,6 @@ def side_by_side(found: Comparison) -> list[Table]:
     return [_measure_table(found, where), *nested, _coefficient_table(found, where)]
 
 
-def description(model: Project) -> str:
-    """“y ~ x; Lasso; weights 1/x; 2 rows excluded”."""
-    assert model.spec is not None
-    more = [f"{counted(len(model.excluded), 'row')} excluded"] if len(model.excluded) else []
-    more += ["terms selected from the data, so it looks better than it is"] * was_selected(model)
-    return "; ".join([show.shortened(model.spec.formula.text, 300), *_options(model.spec), *more])
-
-
 def verdict(found: Comparison) -> list[str]:
     """Which model wins by each measure that can rank them."""
     wins: dict[str, list[str]] = {}
@@ -59,6 +65,12 @@ def verdict(found: Comparison) -> list[str]:
         tie = " are equal best" if len(names) > 1 else " is best"
         wins.setdefault(listed(names) + tie, []).append(_RANKED[key])
     return [f"{winner} by {listed(measures)}." for winner, measures in wins.items()]
+
+
+def optimism(project: Project) -> list[str]:
+    names = [name for name, model in models_of(project).items() if was_selected(model)]
+    looks = "they look better than they are" if names[1:] else "it looks better than it is"
+    return [f"{listed(names)} had terms chosen from the data, so {looks}."] if names else []
 
 
 def cautions(found: Comparison) -> list[str]:
@@ -87,19 +99,6 @@ def cautions(found: Comparison) -> list[str]:
 def one_decimal(value: float) -> str:
     """For AIC and BIC, where only differences count."""
     return show.fixed(value, 1) if np.isfinite(value) else show.DASH
-
-
-def _options(spec: ModelSpec) -> list[str]:
-    options = {
-        METHOD_NAMES[spec.method]: spec.method is not Method.NORMAL,
-        f"L1 ratio {show.brief(spec.l1_ratio)}": spec.method is Method.ELASTIC_NET,
-        f"penalty {show.brief(spec.penalty or 0)}": spec.method.penalised
-        and spec.penalty is not None,
-        f"weights {spec.weights}": spec.weights is not None,
-        f"{ERROR_NAMES[spec.errors]} errors": spec.errors is not Errors.CLASSICAL,
-        f"grouped by {spec.cluster}": spec.cluster is not None,
-    }
-    return [text for text, applies in options.items() if applies]
 
 
 def _measure_table(found: Comparison, where: str) -> Table:
@@ -177,8 +176,10 @@ def _coefficient_table(found: Comparison, where: str) -> Table:
         if entry.fit.model.uncertainty is not None:
             errors = dict(zip(model.names, model.std_error.tolist(), strict=True))
             values = [errors.get(name, "") for name in names]
-            fields.append(Field("(SE)", values, _bracketed, f"Its standard error in {entry.name}."))
-    return Table(f"Coefficients side by side{where}", tuple(fields))
+            tip = f"Its standard error in {entry.name}."
+            fields.append(Field(STANDARD_ERROR, values, _bracketed, tip))
+    note = "Standard errors are in brackets." * (len(fields) > len(models) + 1)
+    return Table(f"Coefficients side by side{where}", tuple(fields), note)
 
 
 def _bracketed(value: float) -> str:

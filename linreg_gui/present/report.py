@@ -31,6 +31,7 @@ from linreg_gui.present.summary import Headline, equation, headlines
 from linreg_gui.present.table import Table, words
 from linreg_gui.project.choosing import FitOf
 from linreg_gui.project.project import Project
+from linreg_gui.project.project_file import SUFFIX
 from linreg_gui.solvers.descent_run import Run
 from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.result import Fit
@@ -87,7 +88,9 @@ class Report:
     sections: tuple[Section, ...]
 
 
-def build_report(project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: Draw) -> Report:
+def build_report(
+    project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: Draw, name: str
+) -> Report:
     """Each figure is drawn as soon as it is made, since a large one holds every row."""
     findings = review(fit)
     parts: dict[str, Callable[[], Sequence[Block]]] = {
@@ -106,9 +109,10 @@ def build_report(project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: 
         with progress.quietly():
             sections.append(Section(title, tuple(blocks())))
     today = datetime.date.today()
+    name = name.removesuffix(SUFFIX) or project.source.name
     return Report(
         f"Regression of {shortened(label(fit.spec.formula.response), 80)}",
-        f"{project.source.name} · {today.day} {today:%B %Y} · Linreg {__version__}",
+        f"{name} · {today.day} {today:%B %Y} · Linreg {__version__}",
         tuple(section for section in sections if section.blocks),
     )
 

@@ -15,7 +15,20 @@ OPTIMISTIC = (
 )
 
 
-def step_table(selection: Selection) -> Table:
+def against_present(selection: Selection) -> str:
+    if selection.present is None:
+        return ""
+    name = selection.criterion.upper()
+    found, present = (
+        f"{name} {one_decimal(each.score)} and R² {show.fraction(each.r_squared)}"
+        for each in (selection.steps[-1], selection.present)
+    )
+    advice = ", so keep it" * selection.worse
+    return f"These terms have {found}. On the same rows the present model has {present}{advice}."
+
+
+def step_table(selection: Selection, compared: bool = True) -> Table:
+    """If `compared`, its note also says how the present model scores."""
     steps, name = selection.steps, selection.criterion.upper()
     forward = selection.direction is Direction.FORWARD
     start, verb = ("Start with no terms", "Add") if forward else ("Start with all terms", "Remove")
@@ -31,11 +44,11 @@ def step_table(selection: Selection) -> Table:
     )
     title = f"{selection.direction.capitalize()} selection by {name}"
     note = f"Among {counted(selection.tried, 'term')}, by least squares on {selection.n:,} rows."
-    return Table(title, fields, " ".join([note, *selection_notices(selection)]))
+    return Table(title, fields, " ".join([note, *selection_notices(selection, compared)]))
 
 
-def selection_notices(selection: Selection) -> list[str]:
-    notices = []
+def selection_notices(selection: Selection, compared: bool = True) -> list[str]:
+    notices = [against_present(selection)] if compared and selection.present else []
     if selection.rows_lost:
         lost = counted(selection.rows_lost, "row")
         notices.append(f"Every step leaves out {lost} with a gap in some column that was tried.")

@@ -20,6 +20,7 @@ from linreg_gui.stats.problem import Problem, prepare
 from linreg_gui.stats.tuning import MAX_CELLS, MAX_SIDE
 
 _PERFECT = 1e-22  # of the total sum of squares: below this, a smaller residual is only rounding
+_TIE = 0.05  # scores as close as this look the same when shown
 
 
 class Direction(StrEnum):
@@ -55,6 +56,12 @@ class Selection:
     n: int
     rows_lost: int  # of the model's own, to gaps in the other columns
     capped: bool  # it would have gone on to more than one coefficient for two rows
+    present: Step | None  # the problem's own model on the same rows, if it is a fair rival
+
+    @property
+    def worse(self) -> bool:
+        """A search by steps can miss a better model, even the one that it was given."""
+        return self.present is not None and self.steps[-1].score > self.present.score + _TIE
 
 
 def select(
@@ -71,11 +78,12 @@ def select(
     forward, intercept = direction is Direction.FORWARD, problem.matrix.intercept
     pool = _pool(problem, found.terms, forward)
     search = _Search(pool, intercept, forward, criterion)
-    search.run(leaps=forward and among is Among.PAIRS)
+    search.run()
     moved = {term for step in search.steps for term in step.terms}
     chosen = [term for term in pool.spec.formula.terms if (term in moved) == forward]
     if not chosen and not intercept:
         raise LinregError("No term is worth keeping, and a model with no intercept needs one.")
+    cheats = not set(derived).isdisjoint(problem.spec.formula.predictors)
     return Selection(
         problem.spec.formula.with_terms(chosen),
         direction,
@@ -86,6 +94,7 @@ def select(
         n=pool.n,
         rows_lost=problem.n - pool.n,
         capped=search.capped,
+        present=None if cheats else search.rival(_on_rows_of(pool, problem)),
     )
 
 
@@ -107,6 +116,12 @@ def _pool(problem: Problem, terms: tuple[Term, ...], forward: bool) -> Problem:
     return pool
 
 
+def _on_rows_of(pool: Problem, problem: Problem) -> Problem:
+    if pool.n == problem.n:
+        return problem
+    return prepare(problem.dataset, problem.spec, pool.sample.left_out)
+
+
 class _Search:
     """Takes the best step until none is better. Terms go by their places in the pool's design."""
 
@@ -121,12 +136,12 @@ class _Search:
         self.capped = False
         self._record([])
 
-    def run(self, leaps: bool) -> None:
-        """With `leaps`, a term may bring its parts along: a U shape shows no gain from x alone."""
+    def run(self) -> None:
+        """If no one term helps, one may bring its parts along: x alone does nothing for a U."""
         while True:
             progress.report(f"Choosing terms, step {len(self.steps)}")
             move = self._best([index] for index, first in self._waiting.items() if not first)
-            if not move and leaps:
+            if not move and self._forward:
                 move = self._best(
                     [*sorted(first), at] for at, first in self._waiting.items() if first
                 )
@@ -134,6 +149,14 @@ class _Search:
                 return
             self._state.take(self._columns(move))
             self._record(move)
+
+    def rival(self, model: Problem) -> Step | None:
+        """Scored by its R², since a response such as scale(y) varies with the rows left out."""
+        if model.design.width >= min(model.n, MAX_SIDE):
+            return None
+        fit = fit_without_errors(model)
+        rest = fit.rss / model.tss
+        return Step((), fit.rank, max(1 - rest, 0), self._score(rest * self._total, fit.rank))
 
     def _best(self, moves: Iterable[list[int]]) -> list[int]:
         """Of equal moves, the one that leaves the earlier term in the model."""

@@ -87,6 +87,8 @@ def test_a_report_shows_models_on_different_rows_both_ways(columns):
     assert by_title["Fit and prediction"].fields[1].values == [80, 75]
     assert by_title["Fit and prediction on the common rows"].fields[1].values == [75, 75]
     assert "Nested models on the common rows" in by_title
+    assert "best by" in by_title["Fit and prediction on the common rows"].note
+    assert sum(title.startswith("Coefficients") for title in by_title) == 1
     assert comparison_tables(modelled(columns, "y ~ x0").keeping(), Project.fit) == []
 
 

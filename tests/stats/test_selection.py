@@ -50,6 +50,7 @@ def test_each_step_is_the_best_of_real_refits(seed, direction, criterion, weight
     project = modelled(columns, formula, weights="w" if weighted else None)
     found, pool = suggest(project, direction, criterion, Among.MODEL), project.spec.formula.terms
     terms = set() if direction is FORWARD else set(pool)
+    before = found.steps[0].score
     for step in (*found.steps[1:], None):
         moves = [terms ^ {term} for term in pool if (term in terms) == (direction is BACKWARD)]
         allowed = [m for m in moves if all((v,) in m for term in m for v in term)]
@@ -58,9 +59,15 @@ def test_each_step_is_the_best_of_real_refits(seed, direction, criterion, weight
             assert best >= found.steps[-1].score - 1e-7
         else:
             terms ^= set(step.terms)
-            assert terms in allowed
-            assert step.score == pytest.approx(best) == score(project, terms, criterion)
+            assert all((v,) in terms for term in terms for v in term)
+            assert step.score == pytest.approx(score(project, terms, criterion))
+            if step.terms[1:]:  # only when no single step helps
+                assert best + 1e-7 >= before >= step.score
+            else:
+                assert step.score == pytest.approx(best)
+            before = step.score
     assert set(map(frozenset, found.formula.terms)) == set(map(frozenset, terms))
+    assert found.present.score == pytest.approx(score(project, pool, criterion))
 
 
 @pytest.mark.parametrize("direction", Direction)
@@ -131,3 +138,23 @@ def test_an_ill_conditioned_polynomial_keeps_all_its_columns(direction):
     project = modelled({"x": x, "y": np.sin(2 * x)}, "y ~ poly(x, 10)")
     last = suggest(project, direction, BIC, Among.MODEL).steps[-1]
     assert (last.rank, last.score) == pytest.approx((11, measures(project.fit()).bic), rel=1e-5)
+
+
+@pytest.mark.parametrize("among", Among)
+def test_going_forward_finds_a_u_shape_and_a_pure_interaction(among):
+    x = np.random.default_rng(3).normal(size=(200, 4))
+    x = np.vstack([x, x * [-1, -1, 1, 1], x * [-1, 1, -1, 1], x * [1, -1, -1, 1]])
+    y = x[:, 0] ** 2 + x[:, 1] * x[:, 2] + np.random.default_rng(4).normal(0, 0.2, 800)
+    project = modelled(columns_of(x, y), "y ~ x0 + I(x0^2) + x1 * x2 + x3")
+    found = suggest(project, FORWARD, BIC, among)
+    assert names(found) == {"x0", "x0^2", "x1", "x2", "x1:x2"} and not found.worse
+
+
+def test_the_present_model_is_scored_on_the_rows_of_the_search():
+    x, y, _ = made_up(80, 3)
+    x[:9, 2] = np.nan
+    project = modelled(columns_of(x, y), "y ~ x0")
+    found = suggest(project, FORWARD, BIC, Among.TABLE)
+    refitted = measures(project.excluding(np.arange(9)).fit())
+    assert found.present.score == pytest.approx(refitted.bic)
+    assert found.present.r_squared == pytest.approx(refitted.r_squared)

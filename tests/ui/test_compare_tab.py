@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.spec import Method
 from linreg_gui.ui.compare.tab import CompareTab
 from linreg_gui.ui.tables import TableView
 from tests.stats.made_up import columns_of, made_up
@@ -105,3 +106,27 @@ def test_with_no_response_it_says_what_to_do(tab, session):
     session.set_spec("clear", None)
     settle(session)
     assert "Choose a response" in shown_text(tab) and not tables(tab)
+
+
+def test_a_suggestion_that_is_worse_than_the_present_model_is_not_urged(tab, session):
+    """Only their difference matters, so neither column helps alone."""
+    common, apart, noise = np.random.default_rng(0).normal(size=(3, 200))
+    columns = {"a": 100 * common + apart, "b": 100 * common, "y": apart + noise / 10}
+    session.open(project_of(columns, "y ~ a + b"))
+    press(tab, session, "Suggest terms")
+    assert "The present model is better" in shown_text(tab) and "so keep it" in shown_text(tab)
+    assert control(tab, "Use these terms").property("role") != "primary"
+
+
+def test_each_model_is_shown_by_how_it_differs_from_the_one_before(tab, session):
+    formulas = ["y ~ x0 + x1 + I(x0^2)", "exp(y) ~ x0 + I(x0^2)", "exp(y) ~ x3"]
+    for formula in formulas:
+        press(tab, session, "Keep")
+        model(session, formula)
+    press(tab, session, "Keep")
+    session.set_spec("change", session.spec.but(method=Method.LASSO, penalty=0.5))
+    settle(session)
+    tips = {" ".join(each.text().split()): each.toolTip() for each in tab.findChildren(QLabel)}
+    wanted = ["y ~ x0", "+ x1, + x0^2", "exp response; − x1", "exp(y) ~ x3", "Lasso; penalty 0.5"]
+    assert [text for text in tips if text in wanted] == wanted
+    assert "exp(y) ~ x0 + x0^2" in tips["exp response; − x1"]

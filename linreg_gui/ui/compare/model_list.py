@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.errors import LinregError
-from linreg_gui.present.compare_tables import description
+from linreg_gui.present.format import shortened
+from linreg_gui.present.model_words import description, differences
 from linreg_gui.project.choosing import PRESENT, models_of, removing, renaming
 from linreg_gui.project.project import KeptModel, Project
-from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import button, column, described, row, text_label, tool_button
+from linreg_gui.ui.widgets import button, column, described, row, text_label, tip_text, tool_button
 
 
 class ModelLine(QWidget):
@@ -21,7 +21,7 @@ class ModelLine(QWidget):
         self._model: KeptModel | None = None
         self._name = described(QLineEdit(maxLength=60), "Model name", "Type to rename this model")
         self._name.editingFinished.connect(self._rename)
-        self._unnamed, self._what = text_label(PRESENT, "heading"), ElidedLabel()
+        self._unnamed, self._what = text_label(PRESENT, "heading"), text_label(wrap=True)
         self._current = text_label("Current", "muted")
         self._current.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._use = button("Make current", "Go back to this model", self._make_current)
@@ -33,19 +33,22 @@ class ModelLine(QWidget):
         self._remove.setSizePolicy(policy)
         names, actions = (self._name, self._unnamed), (self._current, self._use, self._keep)
         for widget in names:
-            widget.setFixedWidth(self.fontMetrics().height() * 9)
+            widget.setFixedWidth(self.fontMetrics().height() * 7)
         for action in actions:
             action.setFixedWidth(self.fontMetrics().height() * 7)
         layout = row(*names, self._what, *actions, self._remove, spacing=8)
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
-    def show_model(self, model: KeptModel | None, shown: Project, current: bool) -> None:
+    def show_model(
+        self, model: KeptModel | None, shown: Project, change: str, current: bool
+    ) -> None:
         if model is not None and model is not self._model:
             self._name.setText(model.name)
             self._name.setCursorPosition(0)
         self._model = model
-        self._what.setText(description(shown))
+        self._what.setText(shortened(change, 140))
+        self._what.setToolTip(tip_text(description(shown)))
         for widget in (self._name, self._remove):
             widget.setVisible(model is not None)
         for other in (self._unnamed, self._keep):
@@ -81,7 +84,10 @@ class ModelLine(QWidget):
 
 
 class ModelList(QWidget):
-    """Lines are reused, so that an edit leaves the keyboard's focus where it was."""
+    """Each line says what changed from the one above.
+
+    Lines are reused, so that an edit leaves the keyboard's focus where it was.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -96,6 +102,7 @@ class ModelList(QWidget):
     def _follow(self) -> None:
         project = self._session.project
         models = [] if project is None else list(models_of(project).values())
+        changes = differences(models)
         while len(self._lines) < len(models):
             self._lines.append(ModelLine(self._session))
             self._layout.addWidget(self._lines[-1])
@@ -103,4 +110,5 @@ class ModelList(QWidget):
             line.setVisible(index < len(models))
             if project is not None and index < len(models):
                 kept = project.kept[index] if index < len(project.kept) else None
-                line.show_model(kept, models[index], models[index].key == project.key)
+                current = models[index].key == project.key
+                line.show_model(kept, models[index], changes[index], current)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from linreg_gui.errors import LinregError
-from linreg_gui.present.compare_tables import cautions, side_by_side, verdict
+from linreg_gui.present.compare_tables import cautions, optimism, side_by_side, verdict
 from linreg_gui.present.table import Table
 from linreg_gui.progress import Cancelled
 from linreg_gui.project.choosing import compare_models, models_of
@@ -64,7 +64,7 @@ class ModelsPage(ProjectPane[Shown]):
 
         def work() -> Shown:
             found = compare_models(project, fit_of, common)
-            news = verdict(found) if len(models_of(project)) > 1 else [_ALONE]
+            news = verdict(found) + optimism(project) if len(models_of(project)) > 1 else [_ALONE]
             if found.refitted and found.entries:
                 news.insert(
                     0, f"Refitted on the {found.entries[0].fit.n:,} rows that all of them use."

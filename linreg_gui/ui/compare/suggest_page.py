@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 
 from linreg_gui.present.format import shortened
-from linreg_gui.present.selection_text import OPTIMISTIC, step_table
+from linreg_gui.present.model_words import plain_formula
+from linreg_gui.present.selection_text import OPTIMISTIC, against_present, step_table
 from linreg_gui.project.choosing import applying, suggest
 from linreg_gui.project.project import Project
 from linreg_gui.stats.candidates import Among
@@ -16,7 +17,7 @@ from linreg_gui.ui.controls import Banner
 from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import Choice, button, column, panel, row, text_label
+from linreg_gui.ui.widgets import Choice, button, column, panel, row, text_label, with_role
 
 _DIRECTIONS = [
     ("Forward, from none", Direction.FORWARD),
@@ -64,22 +65,24 @@ class SuggestPage(ProjectPane[Selection]):
         self._selection, present = result, self.session.spec.formula
         new = {*map(frozenset, result.formula.terms)} != {*map(frozenset, present.terms)}
         heading = "Suggested model" if result.formula.terms else "No term earns its place"
+        if result.worse:
+            heading = "The present model is better than the one that this search found"
         self._heading.setText(heading if new else f"{heading}: this is the present model")
-        self._formula.setText(shortened(result.formula.text, 400))
+        self._formula.setText(shortened(plain_formula(result.formula), 400))
+        self._scores.setText(against_present(result))
+        self._scores.setVisible(new and result.present is not None)
+        with_role(self._use, "" if result.worse else "primary")
         self._use.setEnabled(new)
-        self._steps.show_table(step_table(result))
+        self._steps.show_table(step_table(result, compared=False))
 
     def _lay_out_results(self) -> None:
-        self._heading, self._formula = (
-            text_label(role="muted"),
-            text_label(role="heading", wrap=True),
-        )
+        self._heading, self._scores = text_label(role="muted", wrap=True), text_label(wrap=True)
+        self._formula = text_label(role="heading", wrap=True)
         self._formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         tip = "Fit these terms. The present model is kept, to compare with them"
         self._use = button("Use these terms", tip, self._apply, "primary")
-        card = row(
-            column(self._heading, self._formula, spacing=2), self._use, spacing=12, margins=10
-        )
+        said = column(self._heading, self._formula, self._scores, spacing=4)
+        card = row(said, self._use, spacing=12, margins=10)
         card.setStretch(0, 1)
         warning, self._steps = Banner(), TableCard(self.session, whole=200)
         self.body.setLayout(column(panel(card, "card"), warning, self._steps, None, spacing=10))

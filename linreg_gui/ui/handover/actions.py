@@ -24,17 +24,23 @@ Save = Callable[[Project, Fit, Path], str | None]  # as `Session.save` takes it
 
 
 def commands(
-    session: Session, parent: QWidget, typed: Callable[[], object] = dict
+    session: Session,
+    parent: QWidget,
+    typed: Callable[[], object] = dict,
+    name: Callable[[], str] = str,
 ) -> list[Command]:
-    """`typed` gives the state of the Predict tab, whose answers a report includes."""
-    handover = _Handover(session, parent)
+    """`typed` gives the state of the Predict tab, whose answers a report includes.
+
+    `name` gives that of the project's file, or else of its table.
+    """
+    handover = _Handover(session, parent, name)
     command = partial(Command, enabled=lambda: session.fit is not None, section=_SECTION)
 
     def saving(what: str, kinds: Kinds, save: Save) -> Callable[[], None]:
         return partial(handover.save, what, kinds, save)
 
     def reporting(what: str, kinds: Kinds) -> Callable[[], None]:
-        return lambda: handover.save(what, kinds, partial(handover.report, typed()))
+        return lambda: handover.save(what, kinds, partial(handover.report, typed(), name()))
 
     return [
         command(
@@ -75,9 +81,9 @@ def commands(
 class _Handover(QObject):
     _wanted = Signal(object, object)
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, parent: QWidget, name: Callable[[], str]) -> None:
         super().__init__(parent)
-        self._session, self._window = session, parent
+        self._session, self._window, self._name = session, parent, name
         self._copying = Lane(session.jobs, self)
         self._wanted.connect(self._draw)
 
@@ -85,7 +91,7 @@ class _Handover(QObject):
         project, fit = self._session.project, self._session.fit
         if project is None or fit is None:
             return
-        stem = f"{Path(project.source.name).stem} {what}"
+        stem = f"{Path(self._name()).stem} {what}"
         if (path := pick_to_save(self._window, f"Save the {what}", stem, kinds)) is None:
             return
 
@@ -95,11 +101,11 @@ class _Handover(QObject):
 
         self._session.save(path, work)
 
-    def report(self, typed: object, project: Project, fit: Fit, path: Path) -> None:
+    def report(self, typed: object, name: str, project: Project, fit: Fit, path: Path) -> None:
         from linreg_gui.ui.handover.saving import save_report
 
         asked = msgspec.convert(typed, Asked)
-        save_report(project, fit, path, asked, self._session.fits.fit, self._on_gui_thread)
+        save_report(project, fit, path, asked, self._session.fits.fit, self._on_gui_thread, name)
 
     def copy_formula(self) -> None:
         def done(found: tuple[str, str]) -> None:

@@ -23,7 +23,13 @@ _PIXEL_RATIO = 2.5  # Qt holds the GIL while it packs a picture into a PDF, so n
 
 
 def save_report(
-    project: Project, fit: Fit, path: Path, asked: Asked, fit_of: FitOf, on_gui_thread: OnGuiThread
+    project: Project,
+    fit: Fit,
+    path: Path,
+    asked: Asked,
+    fit_of: FitOf,
+    on_gui_thread: OnGuiThread,
+    name: str = "",
 ) -> None:
     """All but the drawing of each figure happens in the calling thread."""
     suffix = path.suffix.lower()
@@ -35,7 +41,7 @@ def save_report(
         return png_bytes(on_gui_thread(lambda: figure_image(figure, size, _PIXEL_RATIO, dense)))
 
     with atomic_file(path) as file:  # first, so that a folder that refuses does so at once
-        report = build_report(project, fit, asked, fit_of, draw)
+        report = build_report(project, fit, asked, fit_of, draw, name)
         if suffix == ".xlsx":
             write_workbook(report, fit, file)
         else:

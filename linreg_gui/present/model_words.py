@@ -1,0 +1,95 @@
+"""Telling models apart: each in full, or by how it differs from another."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from linreg_gui.model.expression import Call, label
+from linreg_gui.model.formula import Formula, Term, term_name
+from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.present import format as show
+from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
+from linreg_gui.project.project import Project
+from linreg_gui.words import counted
+
+_LONGEST_FORMULA = 1000
+_MOST_TERMS = 4  # that are named as added, or as removed
+
+
+def plain_formula(formula: Formula) -> str:
+    """For reading, without the backticks and I() that typing needs."""
+    right = " + ".join(map(term_name, formula.terms[:_LONGEST_FORMULA])) or "1"
+    text = show.shortened(f"{label(formula.response)} ~ {right}", _LONGEST_FORMULA)
+    return text + ", no intercept" * (not formula.intercept)
+
+
+def description(model: Project) -> str:
+    """“Lasso; weights 1/x; 2 rows excluded; y ~ x”. The formula is last, as it may be cut."""
+    assert model.spec is not None
+    formula = model.spec.formula
+    plain = Project(model.dataset, model.source, ModelSpec(formula))
+    return "; ".join([*_changed_options(plain, model), plain_formula(formula)])
+
+
+def differences(models: Sequence[Project]) -> list[str]:
+    """The first in full, and each other against the one before: “Lasso; log response; + x^2”."""
+    return [*map(description, models[:1]), *(_difference(*pair) for pair in pairwise(models))]
+
+
+def _formula_changes(old: Formula, new: Formula) -> list[str]:
+    """“log response”, “+ x^2”, “− z”; or all of the new one, if that is simpler."""
+    added, removed = _lacking(new.terms, old.terms), _lacking(old.terms, new.terms)
+    if len(removed) >= max(len(new.terms), 1) + (not added):
+        return [plain_formula(new)]
+    said = []
+    match new.response:
+        case Call(function, (inner,)) if inner == old.response and function.isalnum():
+            said.append(f"{function} response")
+        case other if other != old.response:
+            said.append(f"response {label(other)}")
+    if new.intercept != old.intercept:
+        said.append("with an intercept" if new.intercept else "no intercept")
+    for sign, names in (("+", added), ("−", removed)):
+        rest = len(names) - _MOST_TERMS
+        shown = names[:_MOST_TERMS] + [f"{rest:,} more"] * (rest > 0)
+        said += [", ".join(f"{sign} {name}" for name in shown)] * bool(names)
+    return said
+
+
+def _difference(before: Project, model: Project) -> str:
+    assert before.spec is not None and model.spec is not None
+    said = _changed_options(before, model) + _formula_changes(
+        before.spec.formula, model.spec.formula
+    )
+    return "; ".join(said) or ("the same" if model.key == before.key else "other settings")
+
+
+def _lacking(terms: Iterable[Term], others: Iterable[Term]) -> list[str]:
+    known = set(map(frozenset, others))
+    return [term_name(term) for term in terms if frozenset(term) not in known]
+
+
+def _changed_options(before: Project, model: Project) -> list[str]:
+    pairs = zip(_options(before), _options(model), strict=True)
+    said = [new for old, new in pairs if new and new != old]
+    as_many = len(before.excluded) == len(model.excluded)
+    others = as_many and not np.array_equal(before.excluded, model.excluded)
+    return said + ["other rows excluded"] * others
+
+
+def _options(model: Project) -> list[str]:
+    """One phrase for each setting, which is empty where the setting does not apply."""
+    spec, excluded = model.spec, len(model.excluded)
+    assert spec is not None
+    weights = spec.weight_expression
+    penalty = "by cross-validation" if spec.penalty is None else show.brief(spec.penalty)
+    return [
+        METHOD_NAMES[spec.method],
+        f"L1 ratio {show.brief(spec.l1_ratio)}" * (spec.method is Method.ELASTIC_NET),
+        f"penalty {penalty}" * spec.method.penalised,
+        "no weights" if weights is None else f"weights {label(weights)}",
+        f"{ERROR_NAMES[spec.errors]} errors",
+        "no groups" if spec.cluster is None else f"grouped by {spec.cluster}",
+        f"{counted(excluded, 'row')} excluded" if excluded else "no rows excluded",
+    ]
