@@ -2,36 +2,37 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.curves import curves
-from linreg_gui.advice.finding import HINT, Check, Finding, Verdict
+from linreg_gui.advice.finding import ALARM, HINT, Check, Finding, Verdict
 from linreg_gui.advice.independence import check_independence
+from linreg_gui.advice.influence import check_influence
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.normality import looks_mixed, looks_normal
 from linreg_gui.advice.outliers import outliers
 from linreg_gui.advice.spreads import is_even
-from linreg_gui.advice.trials import Trials
+from linreg_gui.advice.trials import Trials, reshapes
+from linreg_gui.arrays import Ints
 
 _FEW_ROWS = 5
+_FAKEABLE = Check.LINEARITY, Check.NORMALITY, Check.EQUAL_VARIANCE
 
 
 def with_caveats(findings: dict[Check, Finding], case: Case, trials: Trials) -> list[Finding]:
-    caveats = _from_rows(findings, case, trials)
-    # To bend or reweight the model around a slip would only hide it.
-    findings = findings | {check: replace(findings[check], remedies=()) for check in caveats}
-    if findings[Check.LINEARITY].verdict is Verdict.PROBLEM and Check.LINEARITY not in caveats:
+    findings = findings | _from_rows(findings, case, trials)
+    caveats = {check: each.caveat for check, each in findings.items() if each.caveat}
+    if findings[Check.LINEARITY].is_firm:
         faked = [Check.NORMALITY, Check.EQUAL_VARIANCE]
         if _shows(findings[Check.INDEPENDENCE]) and not _stays_dependent(findings, trials):
             faked.append(Check.INDEPENDENCE)
         if case.fit.leverage.max() < 1:
             faked.append(Check.INFLUENCE)
         caveats = dict.fromkeys(faked, "The missed curve can cause this, so mend that first.")
-    spread = findings[Check.EQUAL_VARIANCE]
-    is_uneven = spread.verdict is Verdict.PROBLEM or spread.answered
-    if is_uneven and Check.EQUAL_VARIANCE not in caveats and _shows(findings[Check.NORMALITY]):
-        reweighted = trials.each(r for r in spread.remedies if r.spec.weights != case.spec.weights)
-        if looks_mixed(case) or any(looks_normal(after) for _, after in reweighted):
-            caveats.setdefault(Check.NORMALITY, "The unequal spread can cause this.")
+    if Check.EQUAL_VARIANCE not in caveats:
+        faked = _from_spread(findings, case, trials)
+        caveats = dict.fromkeys(faked, "The unequal spread can cause this.") | caveats
     return [
         replace(finding, caveat=caveats.get(check, "")) if _shows(finding) else finding
         for check, finding in findings.items()
@@ -51,22 +52,73 @@ def _stays_dependent(findings: dict[Check, Finding], trials: Trials) -> bool:
     )
 
 
-def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> dict[Check, str]:
+def _from_spread(findings: dict[Check, Finding], case: Case, trials: Trials) -> list[Check]:
+    """Errors of mixed spread have heavy tails, and the rows at the wide end pull hard."""
+    spread = findings[Check.EQUAL_VARIANCE]
+    if spread.verdict is not Verdict.PROBLEM and not (spread.answered and case.has_errors):
+        return []
+    weightings = (each for each in spread.remedies if each.spec.weights != case.spec.weights)
+    reweighted, faked = [after for _, after in trials.each(weightings)], []
+    if _shows(findings[Check.NORMALITY]) and (
+        looks_mixed(case) or any(map(looks_normal, reweighted))
+    ):
+        faked.append(Check.NORMALITY)
+    # A sample would lack the rows that pull.
+    if _shows(pull := findings[Check.INFLUENCE]) and len(pull.rows) and not trials.is_sampled:
+        judged = (check_influence(each, Trials(each)) for each in reweighted if each.fit.testable)
+        if any(not np.isin(pull.rows, each.rows).any() for each in judged):
+            faked.append(Check.INFLUENCE)
+    return faked
+
+
+def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> dict[Check, Finding]:
     """A slip of the keyboard can bend a line and fan out its residuals."""
     influence = findings[Check.INFLUENCE]
-    fakeable = Check.LINEARITY, Check.NORMALITY, Check.EQUAL_VARIANCE
-    suspects = [c for c in fakeable if _shows(findings[c]) and not len(findings[c].rows)]
-    few = 0 < len(influence.rows) <= min(_FEW_ROWS, case.fit.n / 10)
-    if influence.verdict is not Verdict.PROBLEM or not suspects or not few:
+    rows, suspects = influence.rows, [findings[c] for c in _FAKEABLE if _shows(findings[c])]
+    is_named = influence.answered or influence.verdict is not Verdict.FINE
+    if not (is_named and suspects and 0 < len(rows) <= min(_FEW_ROWS, case.fit.n / 10)):
         return {}
-    if not len(outliers(case, HINT)) or (rest := trials.without(influence.rows)) is None:
+    if not len(outliers(case, HINT)) or (rest := trials.without(rows)) is None:
         return {}
-    # Fewer rows alone can blur a fault. It must also have lost much of its size.
-    half = findings[Check.LINEARITY].evidence[0].size / 2 if Check.LINEARITY in suspects else 0
-    left = [each.evidence for each in curves(rest)] if half and rest.fit.testable else []
+    gone, swamping, changed = _gone(findings, rest), _swamping(case, trials, suspects), {}
+    for each in suspects:
+        names = rows_text(case.problem.dataset, rows if each.check in gone else swamping)
+        if len(each.rows):  # it names the rows itself, and need not be a second alarm
+            if influence.verdict is Verdict.PROBLEM and np.isin(each.rows, rows).all():
+                changed[each.check] = replace(each, caveat="See the influential rows first.")
+        elif each.check in gone and influence.answered:
+            answer = f"That comes from {names}, which Huber's fit discounts."
+            changed[each.check] = replace(
+                each, verdict=Verdict.FINE, consequence=answer, remedies=(), answered=True
+            )
+        elif each.check in gone or (len(swamping) and each.check is not Check.LINEARITY):
+            # To bend or reweight the model around a slip would only hide it.
+            caveat = f"This seems to come from {names}, so look there first."
+            changed[each.check] = replace(each, remedies=(), caveat=caveat)
+    return changed
+
+
+def _gone(findings: dict[Check, Finding], rest: Case) -> list[Check]:
+    """The faults that the rest of the rows do not have."""
     gone = [Check.EQUAL_VARIANCE] * is_even(rest) + [Check.NORMALITY] * looks_normal(rest)
-    if half and not any(each.shows(HINT) or each.size > half for each in left):
-        gone += [Check.LINEARITY, Check.NORMALITY]
-    names = rows_text(case.problem.dataset, influence.rows)
-    caveat = f"This seems to come from {names}, so look there first."
-    return {check: caveat for check in gone if check in suspects}
+    if _shows(curve := findings[Check.LINEARITY]):
+        # Fewer rows alone can blur a fault. It must also have lost much of its size.
+        left = [each.evidence for each in curves(rest)] if rest.fit.testable else []
+        if not any(each.shows(HINT) or each.size > curve.evidence[0].size / 2 for each in left):
+            gone += [Check.LINEARITY, Check.NORMALITY]
+    return gone
+
+
+def _swamping(case: Case, trials: Trials, suspects: list[Finding]) -> Ints:
+    """Wild rows that are most of the error, so that the residuals show little else.
+
+    The top of a long tail is not wild, if a transform or weights bring it in.
+    """
+    wild = outliers(case, ALARM)
+    if len(wild) > _FEW_ROWS or case.z[wild] @ case.z[wild] < case.fit.df_residual / 2:
+        return wild[:0]
+    remedies = (remedy for each in suspects for remedy in each.remedies)
+    reshaping = (each for each in remedies if reshapes(case.spec, each.spec))
+    tried = () if trials.is_sampled else trials.each(reshaping)
+    stays = all(after.fit.testable and len(outliers(after, HINT)) for _, after in tried)
+    return case.problem.sample.rows[wild if stays else wild[:0]]

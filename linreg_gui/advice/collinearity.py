@@ -54,9 +54,7 @@ def _apart(case: Case, trials: Trials, found: list[Overlap]) -> Finding:
             message = f"The predictors overlap, but tolerably (largest VIF {found[0].vif:.1f})."
     elif len(case.spec.formula.predictors) > 1:
         message = "The predictors meet only in interactions, where overlap is harmless."
-    centring = tuple(_centring(case, trials))
-    note = "Powers and interactions overlap with their own parts, which is harmless."
-    return Finding(_CHECK, Verdict.FINE, message, note if centring else "", centring)
+    return Finding(_CHECK, Verdict.FINE, message, remedies=tuple(_centring(case, trials)))
 
 
 def _inflated(case: Case, trials: Trials, found: list[Overlap]) -> Finding:

@@ -1,9 +1,6 @@
 """Is the spread of the errors the same everywhere?"""
 
-from collections.abc import Iterator
 from dataclasses import replace
-
-import numpy as np
 
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import (
@@ -19,8 +16,9 @@ from linreg_gui.advice.finding import (
 from linreg_gui.advice.naming import multiple
 from linreg_gui.advice.spreads import Spread, is_even, spreads
 from linreg_gui.advice.straightening import best_transform
-from linreg_gui.advice.trials import Trials, is_binary
-from linreg_gui.model.expression import Expr, Name, Number, Text, call, label, source
+from linreg_gui.advice.trials import Trials
+from linreg_gui.advice.weightings import best_weighting
+from linreg_gui.model.expression import label
 from linreg_gui.model.spec import Errors
 
 _CHECK = Check.EQUAL_VARIANCE
@@ -46,8 +44,13 @@ def check_equal_variance(case: Case, trials: Trials) -> Finding:
     message = f"The spread {_describe(case, spread, 'is')}."
     if verdict is not Verdict.PROBLEM:
         message = f"The spread {_describe(case, spread, 'looks')}."
-        consequence = "It could be chance. If not, intervals and p-values are off."
-    remedies = _remedies(case, trials, spread)
+        off = (
+            "intervals and p-values are off"
+            if case.has_errors
+            else "some predictions are less precise"
+        )
+        consequence = f"It could be chance. If not, {off}."
+    remedies = _remedies(case, trials, spread, best_weighting(trials, found))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, evidence, spread.against)
     if case.errors is Errors.CLASSICAL:
         return finding
@@ -71,42 +74,11 @@ def _describe(case: Case, spread: Spread, verb: str) -> str:
     return f"{times} {where[spread.wider]} of {name} {versus} {where[spread.narrower]}"
 
 
-def _remedies(case: Case, trials: Trials, spread: Spread) -> tuple[Remedy, ...]:
+def _remedies(
+    case: Case, trials: Trials, spread: Spread, weighted: list[Remedy]
+) -> tuple[Remedy, ...]:
     remedies = [] if spread.wider in ("ends", "middle") else best_transform(trials, is_even)
     if case.has_errors and case.errors is Errors.CLASSICAL and trials.changes(Errors.HC3):
         remedies.append(Remedy("Use robust (HC3) errors", case.spec.but(errors=Errors.HC3)))
-    tried = trials.each(_weightings(case, spread))
-    weighted = next(([remedy] for remedy, after in tried if is_even(after)), [])
     first = case.spec.weights is not None or spread.evidence.size > _STEEP
     return tuple(weighted + remedies if first else remedies + weighted)
-
-
-def _weightings(case: Case, spread: Spread) -> Iterator[Remedy]:
-    spec, x = case.spec, spread.against
-    if spec.weights is not None:
-        yield Remedy("Remove the weights", spec.but(weights=None))
-    elif x is not None and x in case.categories:
-        if (weights := _by_level(case, x)) is not None:
-            yield Remedy(f"Weight by the spread in {label(x)}", spec.but(weights=source(weights)))
-    elif not is_binary(case.problem.y):
-        positive = (each.expr for each in case.numbers if each.sample[0] > 0 and each.ends[0] > 0)
-        if x is not None and x in positive and spread.wider in ("low", "high"):
-            for power in (call("^", x, Number(2)), x):
-                weights = call("/", Number(1), power) if spread.wider == "high" else power
-                yield Remedy(f"Weight by {label(weights)}", spec.but(weights=source(weights)))
-
-
-def _by_level(case: Case, category: Expr) -> Expr | None:
-    """One over each level's residual variance, where each has rows enough to show it."""
-    codes, levels, live = case.codes(category), case.categories[category], ~np.isnan(case.z)
-    counts = np.bincount(codes, live, len(levels))
-    if len(levels) > 6 or counts.min() < 10 or not isinstance(category, Name):
-        return None
-    variances = np.bincount(codes, np.where(live, case.z, 0) ** 2) / counts
-    if variances.min() < 1e-6:
-        return None
-    first, *others = (Number(float(f"{1 / each:.2g}")) for each in variances)
-    weights: Expr = first
-    for level, weight in zip(levels[1:], others, strict=True):
-        weights = call("ifelse", call("==", category, Text(level)), weight, weights)
-    return weights

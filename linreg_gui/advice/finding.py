@@ -33,6 +33,14 @@ class Verdict(StrEnum):
     NOT_CHECKED = "not_checked"
 
 
+_NO_SIGN = {
+    Check.LINEARITY: "No missed curve shows, though one could hide in {rows}.",
+    Check.INDEPENDENCE: "The errors look unrelated, on the evidence of {rows}.",
+    Check.NORMALITY: "The errors look normal, as far as {rows} can tell.",
+    Check.EQUAL_VARIANCE: "The spread looks even. With {rows}, that is not certain.",
+}
+
+
 @dataclass(frozen=True)
 class Evidence:
     """One departure from an assumption: how large it is, and whether chance could explain it."""
@@ -82,6 +90,16 @@ class Finding:
     def text(self) -> str:
         return " ".join(filter(None, (self.message, self.consequence, self.caveat)))
 
+    @property
+    def is_quiet(self) -> bool:
+        """Whether it is unclear only for want of rows, with no sign of a fault."""
+        is_open = self.verdict is Verdict.UNCLEAR and not self.consequence
+        return is_open and not any(each.p < ALARM for each in self.evidence)
+
+    @property
+    def is_firm(self) -> bool:
+        return self.verdict is Verdict.PROBLEM and not self.caveat
+
 
 def decide(evidence: Sequence[Evidence]) -> Verdict:
     if any(each.shows() for each in evidence):
@@ -102,10 +120,8 @@ def quiet(check: Check, evidence: Sequence[Evidence], n: int, well: str, fault: 
         message = f"{fault.capitalize()} is detectable, too small to matter." if detected else well
     elif detected:
         message = f"{fault.capitalize()} is detectable, probably too small to matter."
-    elif n < 40:
-        message = f"Nothing stands out, but {n} rows would miss most problems."
     else:
-        message = f"Nothing stands out, though {n:,} rows could hide {fault}."
+        message = _NO_SIGN[check].format(rows=f"{'only ' * (n < 40)}{n:,} rows")
     return Finding(check, verdict, message, evidence=tuple(evidence))
 
 

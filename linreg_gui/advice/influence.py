@@ -23,7 +23,7 @@ _CHECK = Check.INFLUENCE
 _CANDIDATES = 60
 _MANY_COLUMNS = 20  # the levels of a larger category are there to be adjusted for, not read
 _FEW_DF, _SHORT_DF = 8, 100
-_USUAL = 0.1  # the number of rows that chance alone would make pull as hard
+_USUAL = 0.05  # the number of rows that chance alone would make pull as hard
 _FEW_OUTLIERS = 10
 
 
@@ -44,7 +44,6 @@ class Pulls:
 
 def pulls(fit: Fit) -> Pulls:
     """No DFBETAS exceeds its row's DFFITS, so only the rows with the largest need be looked at."""
-    assert fit.factor is not None
     free = 1 - fit.leverage
     free[free <= 0] = np.inf
     pull = np.square(fit.weighted_residuals / free) * fit.leverage
@@ -52,16 +51,22 @@ def pulls(fit: Fit) -> Pulls:
     pull[fit.leverage == 1] = -1
     positions = np.argpartition(pull, -count)[-count:]
     columns, measures = _watched(fit), influence(fit, positions)
-    changes = -dfbeta(fit, positions)[columns]
-    without = (fit.df_residual - measures.std_residual**2).clip(1e-12) / (fit.df_residual - 1)
-    unit = np.linalg.norm(fit.factor.original_root[columns], axis=1) * fit.model.sigma
-    moves = np.abs(changes) / unit[:, None] / np.sqrt(without)
+    changes, moves = _moves(fit, positions, columns)
     most = moves.argmax(axis=0), np.arange(count)
     order = np.argsort(-np.maximum(measures.cooks_d / COOK_TOLERANCE, moves[most] ** 2))
     most = most[0][order], order
     return Pulls(
         positions[order], measures.cooks_d[order], moves[most], columns[most[0]], changes[most]
     )
+
+
+def _moves(fit: Fit, positions: Ints, columns: Ints) -> tuple[Floats, Floats]:
+    """How each estimate changes without each row, and the size of that in standard errors."""
+    assert fit.factor is not None
+    changes, z = -dfbeta(fit, positions)[columns], influence(fit, positions).std_residual
+    without = (fit.df_residual - z**2).clip(1e-12) / (fit.df_residual - 1)
+    unit = np.linalg.norm(fit.factor.original_root[columns], axis=1) * fit.model.sigma
+    return changes, np.abs(changes) / unit[:, None] / np.sqrt(without)
 
 
 def _watched(fit: Fit) -> Ints:
@@ -120,8 +125,19 @@ def _without(case: Case, found: Pulls) -> str:
     return f"{start}, {name} {effect}."
 
 
+def _by_cook(case: Case, found: Pulls) -> str:
+    """For a row that moves no slope far, and is flagged by its Cook's distance alone."""
+    first, effect = found.positions[:1], "the fit as a whole shifts"
+    if case.spec.formula.intercept:
+        move = float(_moves(case.fit, first, np.array([0]))[1][0, 0])
+        if move > found.moves[0]:
+            effect = f"the intercept moves by {multiple(move)} standard errors"
+    return f"Without {_names(case, first)}, {effect} (Cook's distance {found.cooks_d[0]:.2f})."
+
+
 def _pulling(case: Case, trials: Trials, found: Pulls, wild: Ints) -> Finding:
-    flagged, message = found.flagged, _without(case, found)
+    flagged = found.flagged
+    message = _without(case, found) if found.moves[0] >= MOVE_TOLERANCE else _by_cook(case, found)
     rows = case.problem.sample.rows[flagged]
     if _is_usual(case.fit, found) and not len(wild):
         consequence = "Chance often does as much in a table like this, but it is worth a look."
@@ -152,7 +168,7 @@ def _is_usual(fit: Fit, found: Pulls) -> bool:
     """
     hardest, df = found.cooks_d.argmax(), fit.df_residual
     cooks_d, leverage = found.cooks_d[hardest], fit.leverage[found.positions[hardest]]
-    is_mild = cooks_d < COOK_TOLERANCE and found.moves.max() < 2 * MOVE_TOLERANCE
+    is_mild = found.moves.max() < MOVE_TOLERANCE * (2 if cooks_d < COOK_TOLERANCE else 1)
     if df < _FEW_DF or (df < _SHORT_DF and is_mild):
         return True
     if cooks_d >= 2 * COOK_TOLERANCE and leverage > max(0.5, 3 * fit.rank / fit.n):

@@ -1,10 +1,13 @@
 """Does the model miss a curve?"""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_gui.advice.case import Case, base_of
 from linreg_gui.advice.curves import BEND, CONSTANT, LOG, Curve, Probe, curves
 from linreg_gui.advice.finding import (
+    HINT,
     Check,
     Evidence,
     Finding,
@@ -15,6 +18,7 @@ from linreg_gui.advice.finding import (
     worst,
 )
 from linreg_gui.advice.interactions import missed_interaction
+from linreg_gui.advice.replicates import among_replicates
 from linreg_gui.advice.straightening import straighteners
 from linreg_gui.advice.trials import Trials, misfit
 from linreg_gui.advice.waves import waves
@@ -28,17 +32,16 @@ _CHECK = Check.LINEARITY
 
 def check_linearity(case: Case, trials: Trials) -> Finding:
     found = _by_blame(curves(case))
-    evidence = tuple(each.evidence for each in found)
-    place, verdict = worst(evidence), decide(evidence)
-    if verdict is not Verdict.PROBLEM and (joint := _joint(case, trials, evidence)):
+    probed = tuple(each.evidence for each in found)
+    place, verdict = worst(probed), decide(probed)
+    if verdict is not Verdict.PROBLEM and (joint := _joint(case, trials, probed)):
         return joint
     if not found:
         return _nothing_to_probe(case)
+    lack = among_replicates(case)
+    evidence = probed if lack is None else (*probed, lack)
     if place is None:
-        well = "The residuals show no missed curve."
-        return _wavy(case, trials, evidence) or quiet(
-            _CHECK, evidence, case.fit.n, well, "a mild curve"
-        )
+        return _wavy(case, trials, probed) or _unbent(case, evidence, lack)
     curve = found[place]
     message, consequence = _describe(case, curve)
     if verdict is not Verdict.PROBLEM:
@@ -47,6 +50,20 @@ def check_linearity(case: Case, trials: Trials) -> Finding:
     remedies = straighteners(case, trials, curve)
     culprit = curve.probe.variable.expr
     return Finding(_CHECK, verdict, message, consequence, remedies, evidence, culprit)
+
+
+def _unbent(case: Case, evidence: tuple[Evidence, ...], lack: Evidence | None) -> Finding:
+    """Lack of fit alone is never a firm problem: its test assumes an equal spread."""
+    if lack is not None and lack.shows():
+        message = "The replicates' means stray from the fit more than their own scatter explains."
+        consequence = "A curve, unequal spread or an error shared by replicates could do that."
+        return Finding(_CHECK, Verdict.UNCLEAR, message, consequence, evidence=evidence)
+    well = "The residuals show no missed curve."
+    finding = quiet(_CHECK, evidence, case.fit.n, well, "a mild curve")
+    if lack is None or lack.p < HINT or not finding.is_quiet:
+        return finding
+    message = f"No missed curve shows, and no lack of fit among the replicates (p = {lack.p:.3f})."
+    return replace(finding, message=message)
 
 
 def _by_blame(found: list[Curve]) -> list[Curve]:

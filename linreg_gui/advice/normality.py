@@ -79,7 +79,8 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         message = f"{names} {verb} far outside the other errors."
         consequence = f"That widens every interval, most of all for predictions. Check {them}."
     if verdict is not Verdict.PROBLEM:
-        consequence = "It could be chance. If not, prediction intervals are off."
+        off = "prediction intervals are off" if case.has_errors else "the typical error misleads"
+        consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, shape, reshape=not len(blamed))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence, rows=blamed)
     if case.errors is Errors.BOOTSTRAP and not len(blamed):

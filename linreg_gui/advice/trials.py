@@ -159,3 +159,8 @@ def misfit(case: Case) -> float:
 
 def _turned_back(problem: Problem, values: Floats) -> Floats | None:
     return invert(problem.spec.formula.response, values, problem.design.learned)
+
+
+def reshapes(before: ModelSpec, after: ModelSpec) -> bool:
+    """Whether the formula or the weights change, and so the residuals that are judged."""
+    return (before.formula, before.weights) != (after.formula, after.weights)

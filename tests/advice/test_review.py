@@ -37,7 +37,7 @@ def test_clean_tables_seldom_alarm():
 def test_a_long_clean_table_is_fine_and_a_short_one_unclear():
     assert {each.verdict for each in findings(table(0, 5000), in_order=True).values()} == {"fine"}
     short = findings(table(0, 20))["linearity"]
-    assert short.message == "Nothing stands out, but 20 rows would miss most problems."
+    assert short.verdict == "unclear" and short.is_quiet and "only 20 rows" in short.message
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_slope_that_differs_by_group_is_named_though_nothing_bends(weights):
 
 def test_the_pull_that_chance_gives_in_a_short_table_is_seldom_a_problem():
     verdicts = [findings(table(seed, 15))["influence"].verdict for seed in range(100)]
-    assert verdicts.count("problem") <= 16 < verdicts.count("unclear")  # 10%, plus two SEs
+    assert verdicts.count("problem") <= 9 < verdicts.count("unclear")  # 5%, plus two SEs
 
 
 def test_neither_a_transform_nor_the_bootstrap_answers_one_wild_row():
