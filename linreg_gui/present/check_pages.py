@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linreg_gui.advice.case import Case, Unjudgeable, judged
-from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.overlap import overlaps
 from linreg_gui.advice.review import no_residuals
 from linreg_gui.advice.sensitivity import sensitivity
@@ -25,6 +25,10 @@ from linreg_gui.present.table import Table
 from linreg_gui.stats.result import Fit
 
 _JUDGED_BY = "The checks judge the least-squares fit of the same model."
+_CENTRING = (
+    "Powers and interactions overlap with their own parts, which is harmless but raises the GVIF "
+    "in the table of terms. Centring lowers that figure, and leaves the fit as it is."
+)
 _HOW_TO_DECLARE = (
     "If the rows follow each other in time or fall into groups, choose a Sequence or Groups under "
     "“Weights and errors”."
@@ -63,7 +67,8 @@ def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
     """`against` is the user's choice of predictor. Without one, it is the one at fault."""
     residuals, tables = Residuals.of(fit), [evidence_table(finding)]
     if finding.check is Check.COLLINEARITY:
-        return Page(_overlap_figures(fit), list(filter(None, tables)), finding)
+        note = _CENTRING * (finding.verdict is Verdict.FINE and bool(finding.remedies))
+        return Page(_overlap_figures(fit), list(filter(None, tables)), finding, note=note)
     if residuals is None:
         return Page(finding=finding)
     by_predictor = finding.check in (Check.LINEARITY, Check.EQUAL_VARIANCE)
@@ -90,6 +95,11 @@ def check_figures(residuals: Residuals, finding: Finding, against: Expr | None) 
         return [plots.residual_figure(residuals), split]
     if check in (Check.LINEARITY, Check.EQUAL_VARIANCE):
         draw = plots.residual_figure if check is Check.LINEARITY else plots.spread_figure
+        if against is not None and len(residuals.case.predictors) == 1:
+            # The fitted values would only repeat it.
+            return [
+                make(residuals, against) for make in dict.fromkeys((plots.residual_figure, draw))
+            ]
         return [draw(residuals, each) for each in dict.fromkeys((None, against))]
     if check is Check.NORMALITY:
         return [quantile_figure(residuals), histogram_figure(residuals)]

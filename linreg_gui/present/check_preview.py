@@ -1,7 +1,8 @@
 """A fit before and after a remedy: the telling plot, the verdicts, and the error in prediction."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from linreg_gui.advice.case import judged
 from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.overlap import overlaps
 from linreg_gui.advice.sensitivity import Estimates
+from linreg_gui.advice.trials import reshapes
 from linreg_gui.errors import LinregError
 from linreg_gui.model.expression import Expr, columns_in, walk
 from linreg_gui.model.spec import Errors
@@ -26,7 +28,9 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.stats.validation import cross_validate
 from linreg_gui.words import listed
 
+SIDES = "Now", "After"
 _NOTICEABLE = 0.01
+_LONGEST_LABEL, _SHORTEST_NAME = 34, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +41,11 @@ class Contrast:
 
 
 def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
-    same_model = (before.spec.formula, before.spec.weights) == (
-        after.spec.formula,
-        after.spec.weights,
-    )
+    same_model = not reshapes(before.spec, after.spec)
     if same_model and judged(before).testable:
         figures = [_intervals(before, after)]
     else:
-        figures = [_telling_figure(each, finding) for each in (before, after)]
+        figures = _side_by_side(before, after, finding)
     first = _error(before)
     errors_only = same_model and before.spec.method is after.spec.method
     second = first if errors_only else _error(after)
@@ -64,8 +65,8 @@ def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
 def verdict_change(check: Check, before: Sequence[Finding], after: Sequence[Finding]) -> str:
     """From “problem” to “unclear” is often a full cure, which the two words do not convey."""
     pairs = list(zip(before, after, strict=True))
-    own = next(new for _, new in pairs if new.check is check)
-    is_gone = own.verdict is not Verdict.PROBLEM and not own.consequence
+    was, own = next(pair for pair in pairs if pair[0].check is check)
+    is_gone = bool(was.consequence) and own.verdict is not Verdict.PROBLEM and not own.consequence
     sentences = [f"The {own.title.lower()} check no longer finds a fault."] * is_gone
     worse = [
         new.title.lower()
@@ -75,6 +76,19 @@ def verdict_change(check: Check, before: Sequence[Finding], after: Sequence[Find
     if worse:
         sentences.append(f"A problem appears in {listed(worse)}.")
     return " ".join(sentences)
+
+
+def remedy_text(label: str, columns: Sequence[str]) -> str:
+    """For a button. The columns' names give way, since what is done to them matters more."""
+    names = sorted((each for each in columns if each in label), key=len, reverse=True)
+    parts = re.split(f"({'|'.join(map(re.escape, names))})", label) if names else [label]
+    room = _LONGEST_LABEL - sum(map(len, parts[::2]))
+    for done, k in enumerate(
+        places := sorted(range(1, len(parts), 2), key=lambda k: len(parts[k]))
+    ):
+        parts[k] = show.shortened(parts[k], max(room // (len(places) - done), _SHORTEST_NAME))
+        room -= len(parts[k])
+    return "".join(parts)
 
 
 def _error(fit: Fit) -> float:
@@ -97,9 +111,30 @@ def _summary(first: float, second: float, response: str) -> str:
 def _intervals(before: Fit, after: Fit) -> Figure:
     exact, found = judged(before), coefficients(judged(before).model)
     unit = uncertainty(exact, Errors.CLASSICAL).std_errors[found.columns]
-    sides = (("Now", before), ("After", after))
+    sides = zip(SIDES, (before, after), strict=True)
     versions = [(name, Estimates.of(fit.model, found.names)) for name, fit in sides]
     return interval_figure(before, found.names, versions, unit)
+
+
+def _side_by_side(before: Fit, after: Fit, finding: Finding) -> list[Figure]:
+    """On one scale where they measure the same thing, so that a smaller error looks smaller."""
+    figures = [_telling_figure(each, finding) for each in (before, after)]
+    measured = {
+        (fit.spec.formula.response, fit.spec.weights, each.y.title)
+        for fit, each in zip((before, after), figures, strict=True)
+    }
+    x, y = (
+        (min(each.frame[k][0] for each in figures), max(each.frame[k][1] for each in figures))
+        for k in (0, 1)
+    )
+    if all(each.y.categories for each in figures):  # variance inflation, which runs across
+        figures = [replace(each, x=replace(each.x, range=x)) for each in figures]
+    elif len(measured) == 1:
+        figures = [replace(each, y=replace(each.y, range=y)) for each in figures]
+    return [
+        replace(each, title=f"{side}: {each.title}")
+        for side, each in zip(SIDES, figures, strict=True)
+    ]
 
 
 def _telling_figure(fit: Fit, finding: Finding) -> Figure:

@@ -8,13 +8,22 @@ from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.sensitivity import Estimates, Sensitivity
 from linreg_gui.arrays import Floats
 from linreg_gui.present import format as show
-from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, segments
+from linreg_gui.present.figure import (
+    Axis,
+    Figure,
+    Labels,
+    Layer,
+    Line,
+    Points,
+    Tone,
+    segments,
+)
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few
 
 TITLE = "Does it matter?"
-_MOST_PLOTTED = 7
+_MOST_PLOTTED = 8  # intervals, each with a line of text
 
 
 def sensitivity_table(fit: Fit, found: Sensitivity) -> Table:
@@ -40,8 +49,9 @@ def conclusion(fit: Fit, found: Sensitivity) -> str:
 
     def compared(other: Estimates) -> str:
         differs = other.sign != found.classical.sign
-        differs[: int(fit.spec.formula.intercept)] = False
-        names = [found.names[k] for k in np.flatnonzero(differs)]
+        start = int(fit.spec.formula.intercept)
+        names = [found.names[k] for k in np.flatnonzero(differs) if k >= start]
+        names += ["the intercept"] * bool(start and differs[0])
         return f"the conclusion changes for {few(names)}." if names else "no conclusion changes."
 
     sentences = [f"With {found.errors.word} errors, {compared(found.robust)}"]
@@ -63,25 +73,41 @@ def sensitivity_figure(fit: Fit, found: Sensitivity) -> Figure:
 def interval_figure(
     fit: Fit, names: Sequence[str], versions: Sequence[tuple[str, Estimates]], unit: Floats
 ) -> Figure:
-    """Each estimate in its own `unit`, so that all share one axis. Those that differ most show."""
-    first, start = versions[0][1], int(fit.spec.formula.intercept and len(names) > 1)
-    unit = np.where(unit > 0, unit, np.nan)
-    gaps = [
-        np.abs(getattr(each, end) - getattr(first, end)) / unit
-        for _, each in versions
-        for end in ("estimate", "low", "high")
-    ]
-    difference = np.nan_to_num(gaps).max(axis=0)[start:]
-    shown = start + np.sort(np.argsort(-difference, kind="stable")[:_MOST_PLOTTED])[::-1]
-    layers: list[Layer] = [Rule(slope=np.inf)]
-    for k, (name, each) in enumerate(versions):
-        y = np.arange(len(shown), dtype=float) + 0.2 * ((len(versions) - 1) / 2 - k)
-        low, middle, high = (v[shown] / unit[shown] for v in (each.low, each.estimate, each.high))
-        layers += [Line(*segments(low, y, high, y), k), Points(middle, y, colour=k, name=name)]
+    """Each term about its first estimate and in its own `unit`, so that all share one axis."""
+    first, unit = versions[0][1], np.where(unit > 0, unit, np.nan)
+    ends = np.array([(each.low, each.estimate, each.high) for _, each in versions])
+    places = (ends - first.estimate) / unit
+    difference = np.nan_to_num(np.abs(places - places[0])).max(axis=(0, 1))
+    difference[: int(fit.spec.formula.intercept)] = -1  # it shows only if there is room
+    most = -(-_MOST_PLOTTED // len(versions))
+    shown = np.sort(np.argsort(-difference, kind="stable")[:most])[::-1]
+    ends, places, lines = ends[..., shown], places[..., shown], np.arange(float(len(shown)))
+    known = np.append(places[np.isfinite(places)], (-1, 1))
+    left, right = known.min() - 0.1 * np.ptp(known), known.max() + 0.45 * np.ptp(known)
+    layers: list[Layer] = []
+    if (near := (left < (zero := -(first.estimate / unit)[shown])) & (zero < right)).any():
+        ticks = segments(zero[near], lines[near] - 0.45, zero[near], lines[near] + 0.45)
+        layers.append(Line(*ticks, Tone.GUIDE, 1.5, dashed=True, name="Zero"))
+    for k, (name, _) in enumerate(versions):
+        y = lines + 0.75 * ((len(versions) - 1) / 2 - k) / len(versions)
+        low, middle, high = places[k]
+        texts = tuple(map(_interval_text, ends[k].T, unit[shown]))
+        layers += [
+            Line(*segments(low, y, high, y), k),
+            Points(middle, y, colour=k, name=name),
+            Labels(np.fmax(middle, high), y, texts),
+        ]
     return Figure(
         f"Estimates and {show.level(fit.spec.level)} intervals",
-        Axis("Estimate, in classical standard errors"),
+        Axis("Classical standard errors from the estimate", range=(left, right)),
         Axis("Term", tuple(show.shortened(names[k], 22) for k in shown)),
         tuple(layers),
         "Where the versions agree, a fault does not matter. The terms that differ most are shown.",
     )
+
+
+def _interval_text(ends: Floats, unit: float) -> str:
+    """In the data's units, with digits enough to tell two intervals apart."""
+    digits = int(np.log10(np.fmax(np.fmax.reduce(np.abs(ends)) / unit, 1))) + 3
+    low, estimate, high = (show.number(each, digits) for each in ends)
+    return estimate if np.isnan(ends[0]) else f"{low} to {high}"

@@ -19,7 +19,8 @@ def smooth(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     span = 0.8 if total <= 200 else max(0.8 * (200 / total) ** 0.2, 0.2)
     # Half of the steps follow the points, and half are even, for the sake of a long thin tail.
     steps = np.linspace(0, len(xs) - 1, _STEPS // 2).astype(int)
-    grid = np.union1d(xs[steps], np.linspace(xs[0], xs[-1], _STEPS // 2))
+    even = xs.searchsorted(np.linspace(xs[0], xs[-1], _STEPS // 2)).clip(max=len(xs) - 1)
+    grid = xs[np.union1d(steps, even)]  # in a gap between points, a local line could go anywhere
     offsets = (xs - grid[:, None]) / (xs[-1] - xs[0])
     distances = np.abs(offsets)
     nearest = np.argsort(distances, axis=1)

@@ -1,16 +1,20 @@
 """The statistics behind the verdicts."""
 
+from functools import partial
+
 import numpy as np
 
 from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.advice.influence import pulls
 from linreg_gui.advice.naming import row_names
+from linreg_gui.arrays import Ints
+from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.present import format as show
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.influence import influence
 from linreg_gui.stats.result import Fit
 
-_LISTED_ROWS = 10
+_LISTED_ROWS, _LISTED_COLUMNS = 10, 12
 _METHODS = {
     Check.LINEARITY: "Size: the missed curve, in residual SDs. Tested with robust errors.",
     Check.INDEPENDENCE: "Size: a correlation, or a ratio of standard errors.",
@@ -25,6 +29,8 @@ _RULE = "Problem: the size reaches the tolerance, and p < 0.01. Fine: “at most
 def verdict_word(finding: Finding) -> str:
     if finding.answered:
         return "allowed for"
+    if finding.is_quiet:
+        return "no sign"
     return "provisional" if finding.caveat else finding.verdict.replace("_", " ")
 
 
@@ -61,6 +67,7 @@ def influential_table(fit: Fit) -> Table:
     fields = (
         words("Row", row_names(fit.problem.dataset, rows)),
         Field("Cook's D", measures.cooks_d, _three, "How far the whole fit moves without the row."),
+        *(_values(fit.problem.dataset[name], rows) for name in fit.spec.columns[:_LISTED_COLUMNS]),
         Field("Leverage", measures.leverage, _three, "How unusual its predictors are, 0 to 1."),
         Field("Studentised", measures.student_residual, _three, "Its residual, in SDs."),
         Field("Move (SEs)", moves, _three, "The most that an estimate moves without the row."),
@@ -68,6 +75,13 @@ def influential_table(fit: Fit) -> Table:
     )
     note = "Select lines to mark those rows in every plot. No row is ever removed for you."
     return Table("Most influential rows", fields, note, rows)
+
+
+def _values(column: Column, rows: Ints) -> Field:
+    heading = show.shortened(column.name, 18)
+    if column.kind is Kind.NUMBER:
+        return Field(heading, column.values[rows], partial(show.brief, digits=7), column.name)
+    return words(heading, [show.shortened(column.text(row), 18) for row in rows], column.name)
 
 
 def _three(value: float) -> str:

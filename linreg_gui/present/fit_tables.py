@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linreg_gui.advice.overlap import overlaps
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.expression import label
 from linreg_gui.present import format as show
@@ -85,7 +86,18 @@ def term_table(fit: Fit) -> Table | None:
         ),
     )
     note = "Type II: what each term adds to all the terms that do not contain it."
-    return Table("Term tests", fields, f"{note} {errors_used(fit)}.")
+    notes = note, f"{errors_used(fit)}.", _inflation_note(fit, max(inflation.values(), default=1))
+    return Table("Term tests", fields, " ".join(filter(None, notes)))
+
+
+def _inflation_note(fit: Fit, largest: float) -> str:
+    """Why a high GVIF can stand beside a collinearity check that finds little."""
+    if largest < 5 or largest < 1.5 * max((each.vif for each in overlaps(fit)), default=1):
+        return ""
+    return (
+        "A GVIF here grows with a term's df, and with its overlap with its own powers and "
+        "interactions. Both are harmless, so the Collinearity check's VIF leaves them out."
+    )
 
 
 def anova_table(fit: Fit) -> Table | None:

@@ -6,7 +6,9 @@ from typing import Any
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
 
+from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.ui.checks.cards import CardsPanel
+from linreg_gui.ui.checks.preview import Preview
 from linreg_gui.ui.checks.rail import VerdictRail
 from linreg_gui.ui.checks.tab import ChecksTab
 from linreg_gui.ui.columns import Columns
@@ -71,6 +73,8 @@ class Workspace(Columns):
         if name not in self._tabs:
             self._tabs[name] = TABS[name][0](self._session)
             self._pages.addWidget(self._tabs[name])
+            if isinstance(self._tabs[name], ChecksTab):
+                self._tabs[name].preview_wanted.connect(self._show_preview)
             self._restore(name)
         return self._tabs[name]
 
@@ -123,10 +127,10 @@ class Workspace(Columns):
         self.tab("Checks").show_check(key)
         self.show_tab("Checks")
 
-    @Slot(object)
-    def _show_preview(self, preview: Any) -> None:
+    @Slot(object, object)
+    def _show_preview(self, finding: Finding, remedy: Remedy) -> None:
         self._close_preview()
-        self._preview = preview
+        self._preview = preview = Preview(self._session, finding, remedy)
         preview.finished.connect(self._close_preview)
         self._pages.addWidget(preview)
         self._pages.setCurrentWidget(preview)

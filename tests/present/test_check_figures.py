@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy import stats
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
@@ -9,10 +10,12 @@ from linreg_gui.advice.review import review
 from linreg_gui.model.expression import Name
 from linreg_gui.present.check_figures import report_figures, residual_figure
 from linreg_gui.present.check_pages import sensitivity_page
+from linreg_gui.present.check_preview import remedy_text
 from linreg_gui.present.check_residuals import Residuals
 from linreg_gui.present.check_shape import histogram_figure
 from linreg_gui.present.check_smoother import smooth
 from linreg_gui.present.figure import Band, Bars, Labels, Line, Points
+from linreg_gui.present.fit_tables import term_table
 from linreg_gui.project.project import EXCLUDED
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.sample import LeftOut
@@ -85,3 +88,43 @@ def test_does_it_matter_names_the_conclusion_that_rests_on_a_row():
     result = fitted({name: np.append(random.normal(size=30), 9) for name in "xy"}, "y ~ x")
     note = sensitivity_page(result, review(result)).tables[0].note
     assert re.search(r"Without rows? 31[^,]*, the conclusion changes for x\.$", note)
+
+
+def test_does_it_matter_counts_the_intercept():
+    x = np.linspace(0, 10, 40)
+    result = fitted({"x": x, "y": 3.0 + 5 * x + x * np.resize([1, -1, -1, 1], 40)}, "y ~ x")
+    theirs = sm.OLS(result.problem.y, sm.add_constant(x))
+    assert theirs.fit().pvalues[0] > 0.05 > theirs.fit(cov_type="HC3", use_t=True).pvalues[0]
+    page = sensitivity_page(result, review(result))
+    assert page.headline.startswith("With HC3 errors, the conclusion changes for the intercept.")
+
+
+def test_intervals_fill_their_plot_and_are_given_in_the_datas_units():
+    x = np.linspace(0, 10, 200)
+    result = fitted({"x": x, "y": 50 * x + x * np.resize([1, -1, -1, 1], 200)}, "y ~ x")
+    figure = sensitivity_page(result, review(result)).figures[0]
+    low, high = sm.OLS(result.problem.y, sm.add_constant(x)).fit().conf_int()[1]
+    assert layers(figure, Labels)[0].texts[0] == f"{low:.3f} to {high:.3f}"
+    assert np.ptp(figure.frame[0]) < 10
+
+
+def test_the_smoother_does_not_stray_in_the_gaps_between_standards():
+    x = np.repeat([0, 0.5, 1, 2.5, 5, 10, 25, 50], 3)
+    y = np.sqrt(x.clip(max=10)) + np.random.default_rng(0).normal(0, 0.1, len(x))
+    assert smooth(x, y)[1].max() <= y.max()
+
+
+@pytest.mark.parametrize(
+    "label", ["Add {0}^2", "Use log({0}) and log({1})", "Weight by 1/({1} + 2)^2"]
+)
+def test_a_button_shortens_the_names_and_keeps_what_is_done_to_them(label):
+    names = "Average discount given to customers (%)", "Average discount"
+    text = remedy_text(label.format(*names), names)
+    pattern = re.sub(r"\\{\d\\}", "Av.*", re.escape(label))
+    assert len(text) <= 36 and re.fullmatch(pattern, text)
+
+
+def test_a_high_gvif_of_a_power_is_explained_where_it_shows():
+    columns = table(0, 100)
+    assert "own powers" in term_table(fitted(columns, "y ~ a + c + c^2")).note
+    assert "own powers" not in term_table(fitted(columns, FORMULA)).note

@@ -48,7 +48,8 @@ def test_two_clicks_mend_a_curve_and_one_undo_takes_it_back(window, show):
     session, cards = show(columns)
     assert "The effect of b flattens out" in shown_text(cards)
     press(window, cards, "Use log(b)")
-    assert titles(window) == ["Residuals against b", "Residuals against log(b)"]
+    assert titles(window) == ["Now: Residuals against b", "After: Residuals against log(b)"]
+    assert len({each.figure.frame[1] for each in in_view(window, PlotView)}) == 1
     assert "The linearity check no longer finds a fault." in shown_text(window)
     assert "less error" in shown_text(window) and session.spec.formula.text == FORMULA
     press(window, window, "Apply")
@@ -106,6 +107,8 @@ def test_flagged_rows_are_shown_and_go_only_when_the_user_says(window, show):
     press(window, cards, "Show the row")
     assert np.flatnonzero(session.selection).tolist() == [worst] and session.fit.n == 150
     listing = control(window, "Most influential rows")
+    values = {each.heading: each.values[0] for each in listing.table.fields}
+    assert all(values[name] == columns[name][worst] for name in ("y", "a", "b", "c", "kind"))
     QTest.mouseClick(
         listing.viewport(), LEFT, pos=listing.visualRect(listing.model().index(1, 0)).center()
     )
@@ -154,7 +157,31 @@ def test_a_missed_interaction_is_drawn_with_a_line_for_each_group(window, show):
     columns["y"] += (columns["kind"] == "q") * 0.5 * (columns["c"] - 5)
     _, cards = show(columns)
     press(window, cards, "Add c:kind")
-    assert titles(window) == ["Residuals against c, by kind"] * 2
+    assert titles(window) == [f"{side}: Residuals against c, by kind" for side in ("Now", "After")]
     drawn = [each.figure.layers for each in in_view(window, PlotView)]
     now, after = (next(k for k in each if getattr(k, "name", "") == "q") for each in drawn)
     assert now.y[-1] - now.y[0] > 2 > 1 > abs(after.y[-1] - after.y[0])
+
+
+def test_a_row_that_fakes_other_faults_comes_first_until_it_is_excluded(window, show):
+    columns, _ = with_a_slip()
+    session, cards = show(columns)
+    first, usual = control(cards, "Influential rows"), control(cards, "Linearity")
+    assert first.y() < usual.y() and shown_text(cards).split("\n").count("problem") == 1
+    first.setFocus()
+    QTest.keyClick(first, Qt.Key.Key_Tab)
+    assert window.focusWidget() is control(cards, "Show the row")
+    press(window, cards, "Show the row")
+    session.exclude_selected()
+    settle(window)
+    assert usual.y() < first.y()
+
+
+def test_a_mended_fit_reads_calmly_and_keeps_centring_for_its_page(window, show):
+    x = np.linspace(1, 200, 60)
+    y = x - x * x / 400 + np.random.default_rng(1).normal(size=60)
+    _, cards = show({"x": x, "y": y}, "y ~ x + x^2")
+    assert "no sign" in shown_text(cards) and "unclear" not in shown_text(cards)
+    assert "Centre x" not in shown_text(cards)
+    press(window, cards, "Collinearity")
+    assert control(window.desk.workspace.tab("Checks"), "Centre x").isVisible()

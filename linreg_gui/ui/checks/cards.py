@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
+from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.present.check_sensitivity import TITLE as MATTER_TITLE
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.flow import Flow
-from linreg_gui.ui.checks.preview import Preview
+from linreg_gui.ui.checks.flow import Flow, put_in_tab_order
 from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.tab import MATTER, MATTER_TIP
 from linreg_gui.ui.checks.verdict import VerdictLine, remedy_button, rows_button, verdict_tip
@@ -41,6 +40,15 @@ def _shows_rows(finding: Finding) -> bool:
     """Other checks may blame the same rows, and one button for them is enough."""
     is_own = finding.check is Check.INFLUENCE and finding.verdict is not Verdict.FINE
     return is_own and len(finding.rows) > 0
+
+
+def _in_order(findings: tuple[Finding, ...]) -> list[Finding]:
+    """The cards keep their places, except that rows which fake other faults come first."""
+    is_faking = any(each.caveat for each in findings)
+    return sorted(
+        findings,
+        key=lambda each: not (is_faking and each.check is Check.INFLUENCE and each.is_firm),
+    )
 
 
 class Card(QFrame):
@@ -73,8 +81,7 @@ class Card(QFrame):
         """Levels 1 to 3 give up further remedies, then asides, then an all-clear's words."""
         if (finding := self._finding) is None:
             return
-        is_firm = finding.verdict is Verdict.PROBLEM and not finding.caveat
-        matters = is_firm or finding.answered or _asks(finding)
+        matters = finding.is_firm or finding.answered or _asks(finding)
         few = 1 + _shows_rows(finding)
         self.buttons.show_first(few if level >= 1 and not _asks(finding) else _MOST_BUTTONS)
         self._consequence.setVisible(bool(finding.consequence) and (level < 2 or matters))
@@ -99,22 +106,26 @@ class Card(QFrame):
 
 class CardsPanel(FitPane[tuple[Finding, ...]]):
     check_opened = Signal(str)
-    preview_wanted = Signal(object)
+    preview_wanted = Signal(object, object)  # a finding and one of its remedies
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Checking the fit", tone="window")
         self.cards = {check: Card() for check in Check}
         for check, card in self.cards.items():
             card.opened.connect(partial(self.check_opened.emit, check.value))
-        self._area = scrolling(panel(column(*self.cards.values(), None, spacing=_GAP)))
-        matter = button(MATTER_TITLE, MATTER_TIP, partial(self.check_opened.emit, MATTER), "link")
-        heading = row(text_label("Can I trust this fit?", "heading"), None, matter, spacing=0)
+        self._pile = column(*self.cards.values(), None, spacing=_GAP)
+        self._area = scrolling(panel(self._pile))
+        self._matter = button(
+            MATTER_TITLE, MATTER_TIP, partial(self.check_opened.emit, MATTER), "link"
+        )
+        heading = row(text_label("Can I trust this fit?", "heading"), None, self._matter, spacing=0)
         self.body.setLayout(column(heading, self._area, spacing=4, margins=(8, 6, 8, 4)))
 
     def job(self, fit: Fit) -> Callable[[], tuple[Finding, ...]]:
         return partial(reviewed, fit)
 
     def present(self, result: tuple[Finding, ...]) -> None:
+        self._arrange([self.cards[each.check] for each in _in_order(result)])
         for finding in result:
             self.cards[finding.check].show_finding(finding, self._buttons(finding))
         self._fit_in()
@@ -128,18 +139,25 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
         self._fit_in()
 
     def _buttons(self, finding: Finding) -> list[QPushButton]:
-        """A provisional finding's remedies wait on its page, so that the cause is mended first."""
+        """The remedies of a provisional or a passed check wait on its page."""
         remedies = finding.remedies
-        if finding.caveat:
+        if finding.caveat or (finding.verdict is Verdict.FINE and not finding.answered):
             remedies = tuple(each for each in remedies if each.declares)
-        buttons = [remedy_button(self, finding, each, self._preview) for each in remedies]
+        buttons = [
+            remedy_button(self, finding, each, self.preview_wanted.emit) for each in remedies
+        ]
         if _shows_rows(finding):
             show = partial(self.check_opened.emit, finding.check.value)
             buttons.insert(0, rows_button(self, finding, show))
         return buttons
 
-    def _preview(self, finding: Finding, remedy: Remedy) -> None:
-        self.preview_wanted.emit(Preview(self.session, finding, remedy))
+    def _arrange(self, cards: list[Card]) -> None:
+        if self._pile.indexOf(cards[0]) != 0:
+            for place, card in enumerate(cards):
+                self._pile.removeWidget(card)
+                self._pile.insertWidget(place, card)
+            stops = (each for card in cards for each in (card, card.buttons))
+            put_in_tab_order([self._matter, *stops])
 
     def _fit_in(self) -> None:
         """Say as much as lets all six be seen at once."""

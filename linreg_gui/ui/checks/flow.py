@@ -10,12 +10,15 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 _GAP = 4
 
 
-def _follow(previous: QWidget, widget: QWidget) -> None:
-    """Put a late arrival where it stands in the order of the Tab key, and not at the end."""
-    policy = previous.focusPolicy()
-    previous.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
-    QWidget.setTabOrder(previous, widget)
-    previous.setFocusPolicy(policy)
+def put_in_tab_order(widgets: Sequence[QWidget]) -> None:
+    """So that a late arrival is reached where it stands, and not at the end."""
+    policies = [each.focusPolicy() for each in widgets]
+    for widget in widgets:
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
+    for previous, widget in pairwise(widgets):
+        QWidget.setTabOrder(previous, widget)
+    for widget, policy in zip(widgets, policies, strict=True):
+        widget.setFocusPolicy(policy)
 
 
 class Flow(QWidget):
@@ -34,9 +37,9 @@ class Flow(QWidget):
             widget.hide()
             widget.deleteLater()
         self._held = widgets
-        for previous, widget in pairwise((self, *widgets)):
+        for widget in widgets:
             widget.setParent(self)
-            _follow(previous, widget)
+        put_in_tab_order([self, *widgets])
         if self.parentWidget() is not None:  # or it would show as a window of its own
             self.setVisible(bool(widgets))
         self.show_first(len(widgets))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.advice.finding import Check, Finding, Remedy
-from linreg_gui.present.check_preview import Contrast, contrast, verdict_change
+from linreg_gui.present.check_preview import SIDES, Contrast, contrast, verdict_change
 from linreg_gui.present.format import number
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.checks.reviews import reviewed
@@ -96,7 +96,7 @@ class _Sides(FitPane[_Tried]):
         super().__init__(session, "Trying the remedy")
         self._finding, self._remedy = finding, remedy
         now = "" if session.spec is None else session.spec.formula.text
-        self._sides = _Side("Now", now), _Side("After", remedy.spec.formula.text)
+        self._sides = list(map(_Side, SIDES, (now, remedy.spec.formula.text)))
         self._plots = [PlotView(session, captioned=False) for _ in self._sides]
         self._summary = text_label(wrap=True)
         cards = row(*(each.card for each in self._sides), spacing=10)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
 
-from linreg_gui.advice.finding import Check, Finding, Remedy
+from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.model.expression import Expr, label
 from linreg_gui.present.check_pages import Page, check_page, overview_page, sensitivity_page
 from linreg_gui.present.check_sensitivity import TITLE as MATTER_TITLE
@@ -16,9 +16,8 @@ from linreg_gui.present.figure import Figure
 from linreg_gui.present.table import Table
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.checks.flow import Flow
-from linreg_gui.ui.checks.preview import Preview
 from linreg_gui.ui.checks.reviews import reviewed
-from linreg_gui.ui.checks.verdict import VerdictLine, remedy_button, rows_button
+from linreg_gui.ui.checks.verdict import Previewer, VerdictLine, remedy_button, rows_button
 from linreg_gui.ui.controls import Segments
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
@@ -42,22 +41,20 @@ _TABLE_LINES = 12
 
 
 class ChecksTab(QWidget):
+    preview_wanted = Signal(object, object)  # a finding and one of its remedies
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._keys = session, list(_PAGES)
-        self._preview: Preview | None = None
-        self.pane = _PagePane(session, self._show_preview)
+        self._keys = list(_PAGES)
+        self.pane = _PagePane(session, self.preview_wanted.emit)
         self._segments = Segments(list(_PAGES.values()), lambda k: self.show_check(self._keys[k]))
         menu = Flow()  # so that the names wrap, and are not cut, in a narrow window
         menu.hold(self._segments.buttons)
-        self._stack = QStackedLayout(self)
         page = column(row(menu, margins=(6, 4, 6, 0)), self.pane)
         page.setStretch(1, 1)
-        self._stack.addWidget(panel(page))
-        session.changed.connect(self._close_preview)
+        self.setLayout(page)
 
     def show_check(self, key: str) -> None:
-        self._close_preview()
         self._segments.show_index(self._keys.index(key))
         self.pane.show_page(key)
 
@@ -68,21 +65,9 @@ class ChecksTab(QWidget):
         if state.get("page") in self._keys:
             self.show_check(state["page"])
 
-    def _show_preview(self, finding: Finding, remedy: Remedy) -> None:
-        self._preview = Preview(self._session, finding, remedy)
-        self._preview.finished.connect(self._close_preview)
-        self._stack.setCurrentIndex(self._stack.addWidget(self._preview))
-
-    @Slot()
-    def _close_preview(self) -> None:
-        preview, self._preview = self._preview, None
-        if preview is not None:
-            self._stack.removeWidget(preview)
-            preview.deleteLater()
-
 
 class _PagePane(FitPane[Page]):
-    def __init__(self, session: Session, preview: Callable[[Finding, Remedy], object]) -> None:
+    def __init__(self, session: Session, preview: Previewer) -> None:
         super().__init__(session, "Drawing the checks")
         self.key: str = OVERVIEW
         self._preview = preview
@@ -154,7 +139,9 @@ class _PagePane(FitPane[Page]):
             tip = "Fit without them. They stay in the table, and Undo brings them back."
             text = "Exclude " + ("them" if len(finding.rows) > 1 else "it")
             exclude = button(text, tip, partial(self._exclude_rows, finding))
-            buttons = [rows_button(self, finding, lambda: None), *buttons, exclude]
+            show = rows_button(self, finding, partial(self.session.tab_wanted.emit, "Data"))
+            show.setText(f"{show.text()} in Data")
+            buttons = [show, *buttons, exclude]
         self._buttons.hold(buttons)
 
     def _exclude_rows(self, finding: Finding) -> None:

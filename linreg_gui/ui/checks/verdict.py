@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from linreg_gui.advice.finding import Finding, Remedy, Verdict
+from linreg_gui.present.check_preview import remedy_text
 from linreg_gui.present.check_tables import verdict_word
-from linreg_gui.present.format import shortened
 from linreg_gui.ui.controls import IconLabel
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.widgets import Act, button, menu_text, row, text_label, with_role
@@ -23,10 +23,11 @@ _LOOKS = {
 
 
 def verdict_icon(finding: Finding) -> tuple[str, str]:
-    """Its name and its tone."""
-    icon, tone = _LOOKS[finding.verdict]
-    is_quiet = finding.verdict is Verdict.UNCLEAR and not finding.consequence
-    return icon, "muted" if is_quiet else tone
+    """Its name and its tone. Red is kept for what to mend first, and amber for a real hint."""
+    if finding.is_quiet:
+        return "no-sign", "muted"
+    icon, tone = _LOOKS[Verdict.UNCLEAR if finding.caveat else finding.verdict]
+    return icon, "muted" if icon == "unclear" and not finding.consequence else tone
 
 
 def verdict_tip(finding: Finding) -> str:
@@ -61,7 +62,8 @@ def remedy_button(
         tip = f"{remedy.label}. The check is then made in earnest; no estimate changes."
         act = partial(session.set_spec, f"“{remedy.label}”", remedy.spec)
     made = button(remedy.label, tip, lambda: pane.stale or act())
-    made.setText(menu_text(shortened(remedy.label, 34)))
+    columns = remedy.spec.columns + (() if session.spec is None else session.spec.columns)
+    made.setText(menu_text(remedy_text(remedy.label, columns)))
     return made
 
 
