@@ -7,11 +7,11 @@ from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 
 MOST_FITS = 32
-MOST_BYTES = 256 << 20
+MOST_BYTES = 256 << 20  # of all but the newest fit, which is kept whatever its size
 
 
 class FitCache:
-    """Safe to use from any thread. The newest fit is kept whatever its size."""
+    """Safe to use from any thread."""
 
     def __init__(self) -> None:
         self._fits: dict[Hashable, Fit] = {}
@@ -22,21 +22,33 @@ class FitCache:
             found = self._fits.pop(project.key, None)
             if found is not None:
                 found = self._fits[project.key] = found.over(project.dataset)
+                self._make_room()
             return found
 
     def fit(self, project: Project) -> Fit:
         found = self.get(project) or project.fit()
         with self._lock:
             self._fits[project.key] = found
-            while len(self._fits) > 1 and self._too_much():
-                del self._fits[next(iter(self._fits))]
+            self._make_room()
         return found
 
-    def _too_much(self) -> bool:
-        return len(self._fits) > MOST_FITS or sum(map(_size, self._fits.values())) > MOST_BYTES
+    def _make_room(self) -> None:
+        """Results for each row go first, as they are found again sooner than fits and verdicts."""
+        *older, _ = self._fits.items()
+        held = sum(_size(fit) for _, fit in older)
+        for _, fit in older:
+            if held > MOST_BYTES:
+                held -= _size(fit)
+                fit.forget_rows()
+                held += _size(fit)
+        for key, fit in older:
+            if held > MOST_BYTES or len(self._fits) > MOST_FITS:
+                held -= _size(fit)
+                del self._fits[key]
 
 
 def _size(fit: Fit) -> int:
-    """About six vectors over the rows, and three square matrices."""
-    square = 0 if fit.factor is None else fit.factor.root.nbytes
-    return 6 * fit.problem.y.nbytes + 3 * square
+    """The vectors over the rows, and about three square matrices."""
+    problem, square = fit.problem, 0 if fit.factor is None else fit.factor.root.nbytes
+    vectors = 2 + (problem.weights is not None) + len(fit.row_results_held)
+    return vectors * problem.y.nbytes + 3 * square

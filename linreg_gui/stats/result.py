@@ -15,6 +15,8 @@ from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.stats.problem import Problem
 
+_FOR_EACH_ROW = ("fitted", "residuals", "weighted_residuals", "leverage")
+
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
@@ -87,6 +89,15 @@ class Fit:
             return self
         evaluator = replace(problem.evaluator, dataset=dataset)
         return self.but(problem=replace(problem, dataset=dataset, evaluator=evaluator))
+
+    @property
+    def row_results_held(self) -> list[str]:
+        return [name for name in _FOR_EACH_ROW if name in vars(self)]
+
+    def forget_rows(self) -> None:
+        """Free what has been computed for the rows. It is computed again if it is wanted."""
+        for name in _FOR_EACH_ROW:
+            vars(self).pop(name, None)
 
     @cached_property
     def fitted(self) -> Floats:

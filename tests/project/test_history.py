@@ -55,3 +55,17 @@ def test_a_cached_fit_serves_until_one_of_its_inputs_changes():
         replace(project, filter="b > 1"),
     )
     assert [cache.get(each) for each in changed] == [None] * 3
+
+
+def test_a_full_cache_drops_results_for_rows_before_it_drops_fits(monkeypatch):
+    table, cache = mixed_table(0, 1000), FitCache()
+    monkeypatch.setattr("linreg_gui.project.cache.MOST_BYTES", 20_000)  # a fit, but not its rows
+    first, second, third = (project_of(table, f"y ~ {name}") for name in "abc")
+    fit = cache.fit(first)
+    residuals = fit.residuals
+    cache.fit(second)
+    assert not fit.row_results_held
+    assert cache.get(first) is fit
+    np.testing.assert_array_equal(fit.residuals, residuals)
+    cache.fit(third)
+    assert cache.get(second) is None
