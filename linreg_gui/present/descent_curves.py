@@ -8,7 +8,8 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.present import format as show
-from linreg_gui.present.descent_lesson import Lesson, Track, Trails
+from linreg_gui.present.descent_lesson import Lesson, Track
+from linreg_gui.present.descent_trails import Trails, against_time
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Rule, Tone
 from linreg_gui.solvers.descent_run import Status
 
@@ -43,10 +44,10 @@ class CostCurve:
         tracks, bowl = lesson.tracks, lesson.terrain.bowl
         heights = [each.excess if scale is CostScale.EXCESS else each.costs for each in tracks]
         paths = [
-            (lesson.across(track.clock), self._up(values))
+            against_time(lesson, track.clock, self._up(values))
             for track, values in zip(tracks, heights, strict=True)
         ]
-        self._trails = Trails(lesson, paths)
+        self._trails, self._times = Trails(lesson, paths), lesson.across(lesson.timeline)
         marks: list[Layer] = []
         if bowl is not None and scale is not CostScale.EXCESS:
             best = float(self._up(np.array(bowl.floor)))
@@ -54,12 +55,12 @@ class CostCurve:
             marks.append(Rule(y=best, colour=Tone.INK, name=name))
         title = "J − best J" if scale is CostScale.EXCESS else "Cost J"
         axes = lesson.time_axis, Axis(title, log=scale is not CostScale.LINEAR)
-        framed = [self._framed(each, *path) for each, path in zip(tracks, paths, strict=True)]
+        framed = [self._framed(each, x, y) for each, (x, y, _) in zip(tracks, paths, strict=True)]
         self._still = pinned(Figure("Cost", *axes, (*marks, *framed)), *marks)
 
     def at(self, position: int) -> Figure:
         still = self._lesson.horizon(self._still, position)
-        return adding(still, *self._trails.at(position))
+        return adding(still, *self._trails.at(position, self._times[position]))
 
     def _up(self, costs: Floats) -> Floats:
         if self._scale is CostScale.LINEAR:
@@ -82,16 +83,16 @@ class Traces:
         track, optimum = lesson.tracks[0], lesson.terrain.optimum
         first = range(min(lesson.width, _MOST_TRACES))
         shown = sorted(list(dict.fromkeys([*wanted, *first]))[:_MOST_TRACES])
-        x = lesson.across(track.clock)
+        paths = [against_time(lesson, track.clock, track.parameter(index)) for index in shown]
         lines = [
-            Line(x, track.parameter(index), colour, 1.5, name=lesson.symbol(index))
-            for colour, index in enumerate(shown)
+            Line(path.x, path.y, colour, 1.5, name=lesson.symbol(shown[colour]))
+            for colour, path in enumerate(paths)
         ]
         goals = (
             [] if optimum is None else [Rule(y=optimum[k], colour=c) for c, k in enumerate(shown)]
         )
         title = "Parameters" + f" ({len(shown)} of {lesson.width:,})" * (len(shown) < lesson.width)
-        framed = [_held(track, line.x, line.y) for line in lines]
+        framed = [_held(track, x[stops], y[stops]) for x, y, stops in paths]
         figure = Figure(title, lesson.time_axis, Axis("θ"), (*goals, *framed))
         self._lesson, self._still = lesson, pinned(figure, *goals, *lines)
         self._times = lesson.across(lesson.timeline)

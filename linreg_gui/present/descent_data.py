@@ -74,7 +74,11 @@ class DataView:
             layers.append(Points(x, y, excerpt.rows, size=0.8))
         else:
             layers += self._lines(x, fitted)
-        if probe is None and point.rows is not None and len(y) == self._lesson.problem.n:
+        all_shown, some_used = (
+            len(y) == self._lesson.problem.n,
+            self._lesson.run.plan.steps_per_epoch > 1,
+        )
+        if probe is None and point.rows is not None and all_shown and some_used:
             colour = self._lesson.tracks[0].colour
             layers.append(Points(x[point.rows], y[point.rows], colour=colour, size=1.2))
         return adding(self._still, *layers)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.present.figure import Axis, Colour, Figure, Layer, Line, Points, Tone
+from linreg_gui.present.figure import Axis, Colour, Figure
 from linreg_gui.solvers.descent_run import Point, Run, Terrain
+from linreg_gui.stats.descent_race import MODES
 from linreg_gui.stats.problem import Problem
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -18,6 +19,7 @@ _LONG = 300  # steps; a longer run would hide its start on a linear axis
 _FIRST_HORIZON = 20  # steps
 _ORIGIN = 0.6  # the share of a step at which step 0 stands on a logarithmic axis
 _COLOURS = (4, 2, 3, 6)  # of the runs; all stand out against the map's blue
+_MODE_COLOURS = dict(zip(MODES.values(), _COLOURS, strict=False))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ class Lesson:
         for (name, run), colour in zip(runs.items(), _COLOURS, strict=False):
             steps, costs, excess = np.array([(p.step, p.cost, p.excess) for p in run.points]).T
             clock = steps / run.plan.steps_per_epoch if len(runs) > 1 else steps
-            tracks.append(Track(name, colour, run, clock, costs, excess))
+            tracks.append(Track(name, _MODE_COLOURS.get(name, colour), run, clock, costs, excess))
         return Lesson(problem, tuple(tracks))
 
     @property
@@ -93,8 +95,8 @@ class Lesson:
 
     @cached_property
     def time_axis(self) -> Axis:
-        log = self.timeline[-1] > _LONG * self._first_step
-        return Axis("Epoch" if self.racing else "Iteration", log=log)
+        log = bool(self.timeline[-1] > _LONG * self._first_step)
+        return Axis("Epoch" if self.racing else "Step", log=log)
 
     def across(self, clock: Floats) -> Floats:
         """Where those times stand on the `time_axis`."""
@@ -113,31 +115,3 @@ class Lesson:
     @property
     def _first_step(self) -> float:
         return float(self.timeline[1]) if len(self.timeline) > 1 else 1.0
-
-
-class Trails:
-    """Each track's path in some plane, as far as it has come, with a dot at its head."""
-
-    def __init__(self, lesson: Lesson, paths: list[tuple[Floats, Floats]], dotted: int = 0) -> None:
-        """The first `dotted` steps of a lone run are marked one by one."""
-        self._lesson, self._paths, self._dotted = lesson, paths, 0 if lesson.racing else dotted
-        # A lone run shows faintly where it is going. A race keeps its ending to itself.
-        self._ahead = [] if lesson.racing else [Line(*paths[0], Tone.GUIDE, 1)]
-        # A layer that is the same object as in the last frame is not drawn anew.
-        self._trail = lru_cache(2 * len(paths))(self._make_trail)
-        self._dots = lru_cache(1)(self._make_dots)
-
-    def at(self, position: int) -> list[Layer]:
-        reached = self._lesson.reached[position].tolist()
-        dots = [self._dots(min(reached[0], self._dotted))] if self._dotted else []
-        trails = [layer for track, at in enumerate(reached) for layer in self._trail(track, at)]
-        return [*self._ahead, *dots, *trails]
-
-    def _make_trail(self, index: int, at: int) -> list[Layer]:
-        track, (x, y) = self._lesson.tracks[index], self._paths[index]
-        head = Points(x[at : at + 1], y[at : at + 1], colour=track.colour, size=1.25)
-        return [Line(x[: at + 1], y[: at + 1], track.colour, 1.6, name=track.name), head]
-
-    def _make_dots(self, count: int) -> Points:
-        x, y = self._paths[0]
-        return Points(x[:count], y[:count], colour=self._lesson.tracks[0].colour, size=0.6)

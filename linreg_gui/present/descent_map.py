@@ -7,12 +7,15 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.present.descent_curves import adding, in_sight, pinned
-from linreg_gui.present.descent_lesson import Lesson, Trails
+from linreg_gui.present.descent_lesson import Lesson
+from linreg_gui.present.descent_trails import Trails, hopping, straight
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Range, Tone
 from linreg_gui.present.format import brief
+from linreg_gui.solvers.descent_run import Terrain
 
 _RADII = 1.5 ** np.arange(5.0, -14, -1)  # of the contours, in distances from start to optimum
 _FLATTEST = 100
+_ROUND = 10  # curvatures that differ by less make no valley worth showing
 _MOST_DOTS = 40  # the first steps are marked one by one
 
 
@@ -28,6 +31,20 @@ _CAPTIONS = {
     Held.BEST: "The path is the run's shadow on these contours; its true cost is higher.",
 }
 _INVITATION = "Click or drag to try a point."
+
+
+def telling_pair(terrain: Terrain) -> tuple[int, int]:
+    """The parameter that moves most along the valley, and the one beside which it is narrowest."""
+    bowl = terrain.bowl
+    if bowl is None or bowl.axes is None or (terrain.narrowness or 0) < _ROUND:
+        return 0, 1
+    along = int(np.abs(bowl.axes[1][-1]).argmax())
+    own, shared = np.einsum("ij,ij->j", bowl.a, bowl.a), bowl.a[:, along] @ bowl.a
+    # The determinant of each pair's second derivatives, over the square of their trace.
+    roundness = (own * own[along] - shared**2) / (own + own[along]) ** 2
+    roundness[along] = np.inf
+    other = int(roundness.argmin())
+    return min(along, other), max(along, other)
 
 
 class _Surface:
@@ -67,18 +84,23 @@ class ContourMap(_Surface):
         super().__init__(lesson)
         self._pair = list(pair)
         self._sliced = held is Held.CURRENT and lesson.width > 2
-        paths = [(each.parameter(pair[0]), each.parameter(pair[1])) for each in lesson.tracks]
-        self._trails = Trails(lesson, paths, _MOST_DOTS)
         self._shape = self._slice_shape() if self._sliced else self._profile_shape()
         spans, zoom = np.array([self._span(index) for index in pair]), self._zoom()
         self._halves = float((np.ptp(spans, axis=1) * zoom).max()) / 2 / zoom
+        paths = [straight(*map(each.parameter, pair)) for each in lesson.tracks]
+        for k, (x, y, _) in enumerate(paths):
+            if lesson.tracks[k].run.plan.steps_per_epoch == 1:  # noise doubles back only by chance
+                paths[k] = hopping(x, y, self._halves)
+        self._trails = Trails(lesson, paths, _MOST_DOTS)
+        self._hops = any(len(path.x) > len(path.stops) for path in paths)
         views = zip(pair, spans.mean(axis=1), self._halves, strict=True)
         across, up = (self._axis(k, (middle - half, middle + half)) for k, middle, half in views)
         self._still = Figure("Cost map", across, up, (), self._caption(held, zoom), zoom.max() == 1)
         best = self._optimum[self._pair]
         to_edge = float((self._halves / self._extents()).min())
         self._reach = max(self._radius(lesson.run.plan.start[self._pair] - best), 0.8 * to_edge)
-        self._target = Points(best[:1], best[1:], colour=Tone.INK, crossed=True, name="Optimum")
+        name = "" if lesson.racing else "Optimum"  # the runners fill the legend
+        self._target = Points(best[:1], best[1:], colour=Tone.INK, crossed=True, name=name)
         self._fixed = self._contours(best)
 
     def at(self, position: int, probe: Floats | None = None) -> Figure:
@@ -114,6 +136,8 @@ class ContourMap(_Surface):
 
     def _caption(self, held: Held, zoom: Floats) -> str:
         sentences = [_CAPTIONS[held] if self._lesson.width > 2 else "A contour joins equal costs."]
+        if self._hops:
+            sentences.append("Steps that double back are drawn as hops.")
         if zoom.max() > 1:
             symbol = self._lesson.symbol(self._pair[int(zoom.argmax())])
             sentences.append(
@@ -170,7 +194,7 @@ class ContourMap(_Surface):
 class Parabola(_Surface):
     def __init__(self, lesson: Lesson) -> None:
         super().__init__(lesson)
-        paths = [(each.parameter(0), each.costs) for each in lesson.tracks]
+        paths = [straight(each.parameter(0), each.costs) for each in lesson.tracks]
         self._trails = Trails(lesson, paths, _MOST_DOTS)
         span = self._span(0)
         self._reach, grid = (span[1] - span[0]) / 4, np.linspace(*span, 121)

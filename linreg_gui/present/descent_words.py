@@ -1,18 +1,19 @@
-"""A descent in words and numbers: the update being made, and how a race ended."""
+"""A descent in words and numbers: the update being made, and how a race stands."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.present import format as show
-from linreg_gui.present.descent_lesson import Lesson
+from linreg_gui.present.descent_lesson import Lesson, Track
 from linreg_gui.present.summary import equation
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.solvers.descent_run import Point, Status
 from linreg_gui.stats.descent_outcome import gap_text
 from linreg_gui.stats.result import Model
-from linreg_gui.words import listed, row_list
+from linreg_gui.words import counted, listed, row_list
 
 _MOST_LINES = 30
 
@@ -22,27 +23,26 @@ class Update(NamedTuple):
     rule: str  # where the slopes come from
     table: Table
     line: str  # the equation as it stands, in the data's units
+    note: str = ""
 
 
 def update_at(lesson: Lesson, position: int) -> Update:
+    if lesson.racing:
+        return _ranking(lesson, position)
     point = lesson.point(position)
     if point is lesson.run.last and lesson.run.status is not None:
-        averaged = f"The average of θ over the last {point.averaged:,} steps."
-        rule = averaged if point.averaged else f"The gap is {gap_text(point.gap)}."
-        return _standing(lesson, point.theta, f"At the end: J = {show.number(point.cost, 6)}", rule)
+        heading = f"At the end: J = {show.number(point.cost, 6)}"
+        return _standing(lesson, point.theta, heading, _ending(lesson))
     theta, slopes = point.theta[:_MOST_LINES], point.gradient[:_MOST_LINES]
-    rate, *texts = (show.brief(each, 4) for each in (point.rate, *slopes))  # as many digits as θ
-    moves = [
-        f"− {rate} × " + (f"({t})" if g < 0 else t) for g, t in zip(slopes, texts, strict=True)
-    ]
     fields = (
         _names(lesson),
         Field("θ", theta, tip="The parameter now, for the features as the descent sees them"),
-        Field("− α × slope", moves, tip="The learning rate times the cost's slope, ∂J/∂θ"),
-        Field("= new θ", theta - point.rate * slopes, tip="All are updated at once"),
+        Field("Slope", slopes, tip="The cost's slope, ∂J/∂θ"),
+        Field("New θ", theta - point.rate * slopes, tip="θ − α × slope, for all of them at once"),
     )
-    heading = f"Step {point.step + 1:,}: θⱼ := θⱼ − α × slopeⱼ"
-    return Update(heading, _rule(lesson, point), Table(heading, fields), _line(lesson, point.theta))
+    heading = f"Next step: new θ = θ − {show.brief(point.rate, 4)} × slope"
+    table, line = Table(heading, fields), _line(lesson, point.theta)
+    return Update(heading, _rule(lesson, point), table, line, _jump(lesson, position))
 
 
 def update_for_probe(lesson: Lesson, theta: Floats, cost: float) -> Update:
@@ -55,23 +55,67 @@ def position_text(lesson: Lesson, position: int) -> str:
     if lesson.racing:
         return f"Epoch {show.brief(lesson.timeline[position])}"
     epoch = f" · epoch {show.brief(point.step / steps)}" * (steps > 1)
-    return f"Iteration {show.brief(point.step)}{epoch} · J = {show.number(point.cost)}"
+    return f"Step {point.step:,}{epoch} · J = {show.number(point.cost)}"
 
 
 def race_result(lesson: Lesson) -> str:
-    runs = {track.name: track.run for track in lesson.tracks}
-    lost = [name for name, run in runs.items() if run.status is Status.DIVERGED]
-    ranked = sorted(
-        (name for name in runs if name not in lost), key=lambda name: runs[name].last.gap
-    )
-    gaps = [f"{show.brief(runs[name].last.gap, 2)} for {name}" for name in ranked]
-    after = f"By epoch {lesson.run.plan.epochs:,} the gap to the exact fit, in typical errors,"
+    lost = [each for each in lesson.tracks if each.run.status is Status.DIVERGED]
+    winner = _ranked(lesson, len(lesson.timeline) - 1)[0][0]
+    early = _ranked(lesson, int(np.searchsorted(lesson.timeline, 1, "right")) - 1)[0][0]
+    how = "arrives first, after" if winner.run.status is Status.CONVERGED else "is lowest after"
     sentences = [
-        f"{after} is {listed(gaps)}." if gaps else "",
-        f"{listed(lost)} diverged." if lost else "",
-        f"The data, parameters and update follow {lesson.tracks[0].name}.",
+        f"{winner.name} wins: it {how} {counted(winner.run.epochs, 'epoch')}."
+        * (winner not in lost),
+        f"{early.name} led after the first." * (early not in (winner, *lost)),
+        f"{listed([each.name for each in lost])} diverged." * bool(lost),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _ranked(lesson: Lesson, position: int) -> list[tuple[Track, Point]]:
+    """Those that have arrived, in the order of their arrival, and then the rest by their cost."""
+
+    def place(runner: tuple[Track, Point]) -> tuple[int, float]:
+        run, point = runner[0].run, runner[1]
+        if point.gap <= run.plan.aim:
+            return 0, point.step / run.plan.steps_per_epoch
+        return 1 + (run.status is Status.DIVERGED and point is run.last), point.excess
+
+    reached = zip(lesson.tracks, lesson.reached[position].tolist(), strict=True)
+    return sorted(((track, track.run.points[at]) for track, at in reached), key=place)
+
+
+def _ranking(lesson: Lesson, position: int) -> Update:
+    tracks, points = zip(*_ranked(lesson, position), strict=True)
+    tip = "The cost, less the best attainable"
+    fields = (
+        words("Runner", [f"{place}. {each.name}" for place, each in enumerate(tracks, 1)]),
+        Field("Steps", [each.step for each in points], show.count, "The updates made so far"),
+        Field("J − best J", [each.excess for each in points], partial(show.brief, digits=3), tip),
+    )
+    heading = f"Places at epoch {show.brief(lesson.timeline[position])}"
+    rule = f"The line and the parameters follow {lesson.tracks[0].name}."
+    line = _line(lesson, lesson.point(position).theta)
+    return Update(heading, rule, Table(heading, fields), line)
+
+
+def _ending(lesson: Lesson) -> str:
+    last = lesson.run.last
+    if last.averaged:
+        return f"The average of θ over the last {last.averaged:,} steps."
+    if lesson.run.status is Status.CONVERGED:
+        return "Play, or rewind and step, to see how it got here."
+    return f"Still off by {gap_text(last.gap)}."
+
+
+def _jump(lesson: Lesson, position: int) -> str:
+    """Said wherever the next position is not the new θ."""
+    point, after = lesson.point(position), lesson.run.points[position + 1 : position + 2]
+    if not after or after[0].step == point.step + 1:
+        return ""
+    if after[0].averaged:
+        return "The run ends instead on the average of its last steps."
+    return f"Step jumps to {after[0].step:,}: a long run keeps only some of its steps."
 
 
 def _standing(lesson: Lesson, theta: Floats, heading: str, rule: str) -> Update:
@@ -91,7 +135,7 @@ def _standing(lesson: Lesson, theta: Floats, heading: str, rule: str) -> Update:
 
 
 def _names(lesson: Lesson) -> Field:
-    names = [show.shortened(lesson.name(k), 20) for k in range(min(lesson.width, _MOST_LINES))]
+    names = [lesson.name(k) for k in range(min(lesson.width, _MOST_LINES))]
     return words("Parameter" if len(names) == lesson.width else f"First {len(names)}", names)
 
 
@@ -103,11 +147,7 @@ def _rule(lesson: Lesson, point: Point) -> str:
     if point.rows is None:
         return f"slopeⱼ = mean of {term} over a batch of rows"
     rows = row_list(np.sort(problem.sample.rows[point.rows]))
-    return (
-        f"slopeⱼ = {term} in {rows}"
-        if len(point.rows) == 1
-        else f"slopeⱼ = mean of {term} in {rows}"
-    )
+    return f"slopeⱼ = {'mean of ' * (len(point.rows) > 1)}{term} in {rows}"
 
 
 def _line(lesson: Lesson, theta: Floats) -> str:

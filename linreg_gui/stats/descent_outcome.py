@@ -6,9 +6,12 @@ from linreg_gui.model.descent_options import MOST_EPOCHS
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.descent_run import Plan, Run, Schedule, Status, Terrain
 from linreg_gui.stats.descent_plan import two_digits, with_options
+from linreg_gui.words import counted
 
 Mend = tuple[str, ModelSpec]
 _NARROW = 300  # a valley whose curvatures differ by more than this is what slows a descent
+_SAME = 1e-8  # a gap that no figure on show can tell from none
+_SWINGS = "At this rate it overshoots the bottom, and swings from side to side on the way."
 _DECORRELATED = (
     "The features are so strongly correlated that they were decorrelated as well as standardised; "
     "a learning rate of your own turns that off."
@@ -23,16 +26,23 @@ class Outcome(NamedTuple):
 def outcome(run: Run, spec: ModelSpec) -> Outcome:
     if run.status is Status.DIVERGED:
         return _diverged(run, spec)
-    epochs = f"{run.epochs:,} epoch{'s' * (run.epochs != 1)}"
-    if run.status is Status.LIMIT:
-        headline, cause = f"Stopped at the limit of {epochs}.", _why_unfinished(run, spec)
-    else:
-        headline, cause = f"Converged after {epochs}.", _why_slow(run, spec)
+    ending = "Stopped at the limit of" if run.status is Status.LIMIT else "Converged after"
     gap = "The gap to the normal equation's fit is"
     gap = "The gap still to go is estimated at" if run.terrain.bowl is None else gap
-    turned = "" if run.terrain.scaling.turn is None else _DECORRELATED
-    sentences = headline, cause.text, f"{gap} {gap_text(run.last.gap)}.", turned
-    return Outcome(" ".join(filter(None, sentences)), cause.mends)
+    headline = f"{ending} {counted(run.epochs, 'epoch')}."
+    return _explained(run, spec, headline, f"{gap} {gap_text(run.last.gap)}.")
+
+
+def plain_outcome(run: Run, spec: ModelSpec) -> Outcome:
+    """For someone who is watching the run: in steps, and without the gap."""
+    if run.status is Status.DIVERGED:
+        return _diverged(run, spec)
+    took = counted(run.last.step, "step")
+    took += f" ({counted(run.epochs, 'epoch')})" * (run.plan.steps_per_epoch > 1)
+    if run.status is Status.LIMIT:
+        return _explained(run, spec, f"Stopped at the limit of {took}.", "")
+    swings = spec.descent.learning_rate is not None and run.plan.rate > swinging_rate(run.plan)
+    return _explained(run, spec, f"{_arrival(run)} in {took}.", _SWINGS * swings)
 
 
 def gap_text(gap: float) -> str:
@@ -47,6 +57,23 @@ def gap_text(gap: float) -> str:
 def slow_rate(terrain: Terrain, plan: Plan) -> float:
     """Below this, a run takes some twenty times the epochs that it needs to."""
     return min(plan.limit, terrain.stable_rate / plan.steps_per_epoch) / 40
+
+
+def swinging_rate(plan: Plan) -> float:
+    """Above this, a step lands beyond the bottom in the steepest direction."""
+    return plan.limit / 2 * (1 + 1e-9)
+
+
+def _arrival(run: Run) -> str:
+    if run.terrain.bowl is None:
+        return "Converged"
+    return "Reached the exact fit" if run.last.gap <= _SAME else "Came close to the exact fit"
+
+
+def _explained(run: Run, spec: ModelSpec, headline: str, remark: str) -> Outcome:
+    cause = (_why_unfinished if run.status is Status.LIMIT else _why_slow)(run, spec)
+    turned = "" if run.terrain.scaling.turn is None else _DECORRELATED
+    return Outcome(" ".join(filter(None, (headline, cause.text, remark, turned))), cause.mends)
 
 
 def _diverged(run: Run, spec: ModelSpec) -> Outcome:
@@ -79,6 +106,9 @@ def _why_unfinished(run: Run, spec: ModelSpec) -> Outcome:
     if _is_narrow(run) and not options.scaling:
         reason = "The features are on very different scales, so the valley is long and narrow."
         return Outcome(reason, (_scale(spec), *longer))
+    if plan.steps_per_epoch == 1 and plan.schedule is Schedule.DECAYING and not options.epochs:
+        reason = "The rate is set to decay, which steps on all the rows do not need."
+        return Outcome(reason, (("Keep the rate constant", with_options(spec, schedule=None)),))
     if plan.steps_per_epoch > 1 and _has_levelled(run):
         reason = "Each step sees only some rows, and that noise keeps it wandering."
         if plan.schedule is Schedule.CONSTANT:

@@ -12,6 +12,7 @@ from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
 MODES = {Method.BATCH: "Batch", Method.MINI_BATCH: "Mini-batch", Method.STOCHASTIC: "Stochastic"}
+_EXACT = 1e-12
 
 
 class Race(StrEnum):
@@ -23,7 +24,9 @@ def race(problem: Problem, spec: ModelSpec, exact: Fit | None, kind: Race) -> di
     """The runs by name. The first is the one most like `spec`."""
     terrain, lines = survey(problem, spec, exact)
     usual = 30 if problem.n * lines.width < 5e6 else 5
-    spec = with_options(spec, epochs=spec.descent.epochs or usual)
+    # All have the same finishing line, where alone a noisy run would settle for less.
+    options = spec.descent
+    spec = with_options(spec, epochs=options.epochs or usual, tolerance=options.tolerance or _EXACT)
     if kind is Race.MODES:
         methods = sorted(MODES, key=lambda method: method is not spec.method)
         specs = {MODES[method]: spec.but(method=method) for method in methods}

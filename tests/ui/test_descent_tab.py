@@ -56,7 +56,7 @@ def click_map(tab, x, y):
 
 def test_a_lesson_runs_at_once_and_leaves_the_model_alone_until_asked(opened, session):
     tab = opened()
-    assert "Converged" in shown_text(tab)
+    assert "Reached the exact fit in" in shown_text(tab)
     click(tab, "Stochastic")
     assert run_of(tab).plan.batch_size == 1
     assert session.spec.method is Method.NORMAL
@@ -77,7 +77,7 @@ def test_a_step_moves_every_view_by_the_update_that_was_written_out(opened):
     settle(tab.session)
     click(tab, "Rewind")
     theta = 0.001 * np.array([Y.mean(), (X * Y).mean()])
-    np.testing.assert_allclose(views.table.table.fields[-1].values, theta)
+    np.testing.assert_allclose(views.step.table.table.fields[-1].values, theta)
     click(tab, "Step")
     head = layers(views.map, Points)[-2]
     np.testing.assert_allclose([*head.x, *head.y], theta)
@@ -88,7 +88,7 @@ def test_a_step_moves_every_view_by_the_update_that_was_written_out(opened):
     choose(tab, "Cost scale", "Cost: log")
     assert layers(views.cost, Points)[0].y[0] == pytest.approx(np.log10(cost))
     click(tab, "Step back")
-    assert "Iteration 0" in shown_text(tab)
+    assert "Step 0 " in shown_text(tab)
 
 
 def test_play_pause_and_scrub(opened, qtbot):
@@ -99,7 +99,7 @@ def test_play_pause_and_scrub(opened, qtbot):
     click(tab, "Pause")
     QTest.keyClick(scrubber, Qt.Key.Key_Home)
     QTest.keyClick(scrubber, Qt.Key.Key_Right)
-    assert "Step 2:" in shown_text(tab)
+    assert "Step 1 " in shown_text(tab)
     choose(tab, "Speed", "300 a second")
     click(tab, "Play")
     qtbot.waitUntil(lambda: "At the end" in shown_text(tab))
@@ -140,6 +140,7 @@ def test_a_click_on_the_map_moves_the_line_and_can_start_the_descent(opened):
 def test_contours_join_equal_costs_with_the_others_held_as_stated(opened, held):
     tab = opened("y ~ x + z", descent=DescentOptions(scaling=False))
     choose(tab, "Across the map", "θ₂ z")
+    choose(tab, "Up the map", "θ₁ x")
     choose(tab, "Other parameters", held)
     control(tab, "Position").setValue(3)
     theta, ring = run_of(tab).points[3].theta, layers(tab.pane.views.map, Band)[0]
@@ -163,7 +164,9 @@ def test_a_diverged_model_has_no_fit_but_can_be_played(opened, session):
     assert run_of(tab).status is Status.DIVERGED
     assert session.fit is None
     click(tab, "Step back")
-    assert "not a model" in shown_text(tab)
+    assert "stable limit is 2" in shown_text(tab)
+    click(tab, "Use a rate of 1")
+    assert run_of(tab) is session.fit.details
 
 
 def test_the_slider_reaches_each_outcome_and_a_button_mends_it(opened):
@@ -231,7 +234,7 @@ def test_the_cost_curve_grows_live_and_the_run_can_be_cancelled(opened, qtbot, s
     settle(session)
     assert "not a model" in shown_text(tab)
     click(tab, "Rewind")
-    assert "Iteration 0" in shown_text(tab)
+    assert "Step 0 " in shown_text(tab)
 
 
 def test_in_the_window_the_tab_joins_a_run_that_is_under_way(window, qtbot):
@@ -264,7 +267,7 @@ def test_a_very_wide_model_leaves_out_the_map_and_says_so(opened, monkeypatch):
     monkeypatch.setattr(descent_fit, "MAX_EXACT_WIDTH", 2)
     tab = opened("y ~ x + z", method=Method.BATCH)
     assert "The cost map is left out" in shown_text(tab)
-    assert "estimated" in shown_text(tab)
+    assert "estimated" in tab.pane.banner.toolTip()
     assert layers(tab.pane.views.cost, Line)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QSizePolicy, QSlider
 
 from linreg_gui.present.format import brief
 from linreg_gui.stats.descent_plan import two_digits
@@ -14,8 +14,8 @@ from linreg_gui.ui.theme import colour
 from linreg_gui.ui.widgets import described
 
 _NAME = "Learning rate slider"
-_ZONES = (("too slow", "warn"), ("good", "good"), ("diverges", "bad"))
-_EDGES = (0, 60, 150, 200)  # the slider's values at which the zones begin and end
+_ZONES = (("too slow", "warn"), ("good", "good"), ("overshoots", "warn"), ("diverges", "bad"))
+_EDGES = (0, 48, 92, 152, 200)  # the slider's values at which the zones begin and end
 _KNOB = 7
 
 
@@ -24,19 +24,24 @@ class RateSlider(QSlider):
 
     def __init__(self, act: Callable[[float], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._logs = np.arange(4.0)
+        self._logs = np.arange(float(len(_EDGES)))
         self.setRange(_EDGES[0], _EDGES[-1])
         self.setSingleStep(4)
         self.setPageStep(20)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         described(self, _NAME, "How far each step goes")
         self.valueChanged.connect(lambda value: act(self._rate(value)))
 
-    def show_rate(self, rate: float, slow: float, limit: float) -> None:
-        """Rates below `slow` crawl, and those above `limit` diverge."""
+    def show_rate(self, rate: float, slow: float, swinging: float, limit: float) -> None:
+        """Rates below `slow` crawl, those above `swinging` overshoot, and above `limit` diverge."""
         if self.isSliderDown():
             return
-        self._logs = np.log([slow / 1000, slow, limit, 3 * limit])
-        tip = f"Here, rates below {brief(slow, 2)} crawl and those above {brief(limit)} diverge."
+        self._logs = np.log([slow / 1000, slow, swinging, limit, 3 * limit])
+        tip = (
+            f"Here, rates below {brief(slow, 2)} crawl. Those above {brief(swinging)} overshoot "
+            "the bottom but still arrive, which is the quickest way along a narrow valley. "
+            f"Those above {brief(limit)} diverge."
+        )
         described(self, _NAME, tip)
         if self._rate(self.value()) != rate:
             self.blockSignals(True)
@@ -46,10 +51,10 @@ class RateSlider(QSlider):
 
     def sizeHint(self) -> QSize:
         line = QFontMetrics(small_font()).height()
-        return QSize(16 * line, line + 2 * _KNOB + 4)
+        return QSize(13 * line, line + 2 * _KNOB + 2)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.sizeHint().width() * 3 // 4, self.sizeHint().height())
+        return self.sizeHint()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(True)

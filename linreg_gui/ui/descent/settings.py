@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.errors import LinregError
-from linreg_gui.model.descent_options import MOST_EPOCHS
+from linreg_gui.model.descent_options import MOST_EPOCHS, DescentOptions
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.solvers.descent_run import Run
-from linreg_gui.stats.descent_outcome import slow_rate
+from linreg_gui.stats.descent_outcome import slow_rate, swinging_rate
 from linreg_gui.stats.descent_plan import with_options
 from linreg_gui.stats.descent_race import MODES, Race
 from linreg_gui.ui.controls import NumberEdit, Segments
+from linreg_gui.ui.descent.arranging import Wrapping, grouped
 from linreg_gui.ui.descent.rate_slider import RateSlider
 from linreg_gui.ui.icons import set_icon
 from linreg_gui.ui.widgets import (
@@ -27,6 +29,7 @@ from linreg_gui.ui.widgets import (
     tip_text,
     with_role,
 )
+from linreg_gui.words import listed
 
 _MODE_TIPS = (
     "Each step uses every row",
@@ -34,6 +37,8 @@ _MODE_TIPS = (
     "Each step uses one row, drawn at random",
 )
 _SCHEDULES = (("Automatic", None), ("Constant", "constant"), ("Decaying, averaged", "decaying"))
+_MORE_TIP = "Epochs, tolerance, batch size, schedule, seed and starting point"
+_FOLDED = ("epochs", "tolerance", "batch_size", "schedule", "start", "shuffle")
 _START_TIP = "One value for each coefficient, in the data's units, with spaces between them"
 
 
@@ -51,20 +56,32 @@ class Settings(QWidget):
         self._numbers: dict[str, NumberEdit] = {}
         tip = "α, followed exactly. Leave it empty to have it chosen."
         rate = self._number("learning_rate", "Learning rate", tip, (1e-300, 1e300))
-        rate.setFixedWidth(self.fontMetrics().horizontalAdvance("auto 0.000000") + 10)
         tip = "Give every feature mean 0 and standard deviation 1, which rounds the valley"
         self._scaling = check_box("Standardise", tip, partial(self._set, "scaling"))
         self.race = Choice("Race", "Overlay the three modes, or four rates", lambda _: raced())
         self.race.offer([("No race", None), *((kind.value, kind) for kind in Race)], None)
-        self.race.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._more = self._make_more()
-        tip = "Epochs, tolerance, batch size, schedule, seed and starting point"
-        self._fold = button("More", tip, self._toggle, "link", "right")
+        self._fold = button("More", _MORE_TIP, self._toggle, "link", "right")
+        self._reset = button(
+            "Reset", "Put every setting back, except the mode", self._clear, "link"
+        )
+        for each in self._scaling, self.race:  # after a click, the keys still steer the playback
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         rates = row(text_label("Rate α"), self._slider, rate)
-        bar = row(self._modes, rates, self._scaling, self.race, self._fold, spacing=8)
-        bar.setStretch(1, 1)
-        self.setLayout(column(bar, self._more))
+        rates.setAlignment(rate, Qt.AlignmentFlag.AlignVCenter)  # or its height limits the slider's
+        rest = grouped(row(self._scaling, self.race, None, self._fold, self._reset))
+        self.setLayout(
+            column(
+                Wrapping((grouped(row(self._modes, None)), 0), (grouped(rates), 1), (rest, 0)),
+                self._more,
+            )
+        )
         self._more.hide()
+        self._set_widths()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange) and self.layout():
+            self._set_widths()
 
     def show_spec(self, spec: ModelSpec | None) -> None:
         self._spec = spec
@@ -85,14 +102,34 @@ class Settings(QWidget):
         self._numbers["batch_size"].setEnabled(spec.method is Method.MINI_BATCH)
         for each in self._seed, self._shuffle:
             each.setEnabled(spec.method is not Method.BATCH)
+        self._mark_folded(spec)
 
     def show_choices(self, run: Run) -> None:
         """What the program has chosen, in the fields that were left to it."""
         plan = run.plan
-        self._slider.show_rate(plan.rate, slow_rate(run.terrain, plan), plan.limit)
+        self._slider.show_rate(
+            plan.rate, slow_rate(run.terrain, plan), swinging_rate(plan), plan.limit
+        )
         chosen = plan.rate, plan.epochs, plan.aim, plan.batch_size
         for field, value in zip(self._numbers, chosen, strict=True):
             self._numbers[field].setPlaceholderText(f"auto {show.brief(value, 2)}")
+
+    def _set_widths(self) -> None:
+        wide = self.fontMetrics().horizontalAdvance
+        self._numbers["learning_rate"].setFixedWidth(wide("auto 0.000088") + 20)
+        self.race.setMinimumWidth(wide(Race.MODES) + 40)
+        for field in *(self._numbers[each] for each in _FOLDED[:3]), self._schedule, self._start:
+            field.setMinimumWidth(wide("auto 100 000") + 20)
+
+    def _mark_folded(self, spec: ModelSpec) -> None:
+        """A setting that is out of sight must not go unnoticed."""
+        usual = DescentOptions()
+        given = [each for each in _FOLDED if getattr(spec.descent, each) != getattr(usual, each)]
+        given += ["seed"] * bool(spec.seed)
+        self._fold.setText(f"More ({len(given)} set)" if given else "More")
+        tip = f"Set here: {listed(given).replace('_', ' ')}" if given else _MORE_TIP
+        described(self._fold, "More", tip)
+        self._reset.setEnabled(spec.descent != usual or bool(spec.seed))
 
     def _make_more(self) -> QWidget:
         gap = "Stop when the fitted values are this share of the typical error from the exact fit's"
@@ -113,15 +150,13 @@ class Settings(QWidget):
             self._seed,
             self._start,
         )
-        grid = QGridLayout(more := QWidget())
-        grid.setContentsMargins(2, 0, 0, 0)
-        grid.setVerticalSpacing(1)
-        for place, (field, share) in enumerate(zip(fields, (3, 3, 3, 4, 2, 5), strict=True)):
-            grid.addWidget(text_label(field.accessibleName(), "small"), 0, place)
-            grid.addWidget(field, 1, place)
-            grid.setColumnStretch(place, share)
-        grid.addWidget(self._shuffle, 1, len(fields))
-        return more
+        parts = [
+            (grouped(column(text_label(field.accessibleName(), "small"), field, spacing=1)), share)
+            for field, share in zip(fields, (3, 3, 3, 4, 2, 5), strict=True)
+        ]
+        return Wrapping(
+            *parts, (grouped(column(text_label(" ", "small"), self._shuffle, spacing=1)), 0)
+        )
 
     def _number(
         self, field: str, name: str, tip: str, limits: tuple[float, float], whole: bool = False
@@ -139,6 +174,11 @@ class Settings(QWidget):
         if self._spec is not None:
             label = f"the descent's {field.replace('_', ' ')}"
             self._change(label, with_options(self._spec, **{field: value}), dragged)
+
+    def _clear(self) -> None:
+        if self._spec is not None:
+            cleared = self._spec.but(descent=DescentOptions(), seed=0)
+            self._change("the descent's settings", cleared, False)
 
     def _set_mode(self, index: int) -> None:
         if self._spec is not None:

@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 from PySide6.QtCore import QTimer, Slot
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from linreg_gui.arrays import Floats
 from linreg_gui.errors import LinregError
@@ -19,18 +20,19 @@ from linreg_gui.present.descent_words import race_result
 from linreg_gui.progress import Cancelled
 from linreg_gui.solvers.descent_run import Run, Status
 from linreg_gui.stats.descent_fit import Diverged, Underway, run_descent, yardstick
-from linreg_gui.stats.descent_outcome import outcome
+from linreg_gui.stats.descent_outcome import outcome, plain_outcome
 from linreg_gui.stats.descent_plan import with_options
 from linreg_gui.stats.descent_race import Race, race
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.controls import Banner, Offer
+from linreg_gui.ui.descent.arranging import Page, order_tab_stops
 from linreg_gui.ui.descent.settings import Settings
 from linreg_gui.ui.descent.views import Views
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column
+from linreg_gui.ui.widgets import column, scrolling, tip_text
 
 Shown = tuple[Lesson, Excerpt]
 _ROLES: dict[Status | None, str] = {
@@ -38,6 +40,7 @@ _ROLES: dict[Status | None, str] = {
     Status.LIMIT: "caution",
     Status.DIVERGED: "failure",
 }
+_NOT_THE_MODEL = "This is the descent of plain least squares, not of the model's own method."
 _LIVE_FRAME = 120  # ms; drawing takes its time from the run that is being drawn
 
 
@@ -62,8 +65,17 @@ class DescentTab(QWidget):
         session.opened.connect(self._forget)
         session.changed.connect(self._follow)
         self.pane = _Pane(session, self)
-        self.setLayout(column(self.settings, self.pane, margins=(8, 8, 8, 6)))
+        self.page = Page()
+        self.page.setLayout(layout := column(self.settings, self.pane, margins=(8, 8, 8, 6)))
+        layout.setStretch(1, 1)
+        self.setLayout(column(scrolling(self.page)))
+        self.setFocusProxy(self.page)
         self._follow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The keys steer the playback at once, unless they are on their way along the tabs."""
+        if not event.spontaneous() and not isinstance(QApplication.focusWidget(), QTabBar):
+            self.setFocus()
 
     @property
     def is_model(self) -> bool:
@@ -130,6 +142,8 @@ class _Pane(FitPane[Shown]):
         """Built in a turn of its own, so that the window is never held for long."""
         views = Views(self.session, self._start_from)
         self._layout.addWidget(views, 1)
+        self._tab.page.installEventFilter(views.transport)
+        self._tab.page.play_button = views.transport.play_button
         return views
 
     def job(self, fit: Fit) -> Callable[[], Shown]:
@@ -140,26 +154,40 @@ class _Pane(FitPane[Shown]):
         lesson, spec = result[0], self._tab.spec
         assert spec is not None
         self.views.show_lesson(*result)
-        self.views.transport.setEnabled(lesson.run.status is not None or self._live is None)
+        self._allow_playback(lesson.run.status is not None or self._live is None)
         self._tab.settings.show_choices(lesson.run)
         if lesson.racing:
-            self.banner.say(race_result(lesson), offers=[("End the race", self._end_race)])
+            self._tell(race_result(lesson), "note", [("End the race", self._end_race)])
             return
-        if isinstance(self.session.failure, Diverged):  # the window's heading has the message
-            self.banner.say("Play this run to watch it overshoot. It is not a model.", "caution")
-        elif lesson.run.status is not None:
+        if lesson.run.status is not None:
             self._tell_outcome(lesson.run, spec)
         if lesson.run.status is not None and self._play_next:
             self._play_next = False
             self.views.transport.play()
 
+    def _allow_playback(self, allowed: bool) -> None:
+        transport, page = self.views.transport, self._tab.page
+        had_focus = transport.play_button.hasFocus()
+        transport.setEnabled(allowed)
+        if had_focus:
+            page.setFocus()
+        page.pass_focus()
+
+    def _tell(self, text: str, role: str, offers: list[Offer], tip: str = "") -> None:
+        model = self.session.spec
+        if model is not None and (model.method.penalised or model.method is Method.HUBER):
+            text += f" {_NOT_THE_MODEL}"
+        self.banner.say(text, role, offers)
+        self.banner.setToolTip(tip_text(tip))
+        order_tab_stops(self._tab.page)
+
     def _tell_outcome(self, run: Run, spec: ModelSpec) -> None:
-        ending = outcome(run, spec)
+        ending = plain_outcome(run, spec)
         offers = self._offers(ending.mends[:2])
         if not self._tab.is_model and run.status is Status.CONVERGED:
             adopt = partial(self.session.set_spec, "use gradient descent", spec)
             offers.append(("Use as the model's method", adopt))
-        self.banner.say(ending.text, _ROLES[run.status], offers)
+        self._tell(ending.text, _ROLES[run.status], offers, outcome(run, spec).text)
 
     def explain_absence(self) -> None:
         failure = self.session.failure
@@ -236,7 +264,7 @@ class _Pane(FitPane[Shown]):
     def _keep_excerpt(self, excerpt: Excerpt) -> None:
         self._excerpt = excerpt
         self._timer.start()
-        self.banner.say("Descending…", offers=[("Cancel", self.session.jobs.cancel)])
+        self._tell("Descending…", "note", [("Cancel", self.session.jobs.cancel)])
 
     def _show_cancelled(self, again: Callable[[], object]) -> bool:
         """What there is of a cancelled run can still be played. False if there is nothing."""
@@ -245,7 +273,7 @@ class _Pane(FitPane[Shown]):
             return False
         self.receive((Lesson.of(live.problem, {"": live.run}), self._excerpt))
         text = "Cancelled. This is as far as it came, and it is not a model."
-        self.banner.say(text, "caution", [("Run again", again)])
+        self._tell(text, "caution", [("Run again", again)])
         return True
 
 

@@ -1,20 +1,28 @@
 """Play, pause, step and scrub along a run."""
 
 import time
+from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.icons import set_icon
-from linreg_gui.ui.widgets import Choice, described, row, tool_button
+from linreg_gui.ui.widgets import Act, Choice, button, described, row, tool_button
 
 _SPEEDS = (1, 3, 10, 30, 100, 300)  # kept steps a second
 _FRAME = 25  # ms
+_CHORDS = (
+    Qt.KeyboardModifier.ControlModifier
+    | Qt.KeyboardModifier.AltModifier
+    | Qt.KeyboardModifier.MetaModifier
+)
 
 
 class Transport(QWidget):
+    """Install it as an event filter on any widget whose unused keys should steer it."""
+
     moved = Signal()
 
     def __init__(self) -> None:
@@ -22,26 +30,41 @@ class Transport(QWidget):
         self._timer = QTimer(self, interval=_FRAME, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._due = self._ticked = 0.0
-        self._play = tool_button("play", "Play", act=self._toggle)
-        back = tool_button("back", "Step back", "Go back one step", lambda: self._step(-1))
-        step = tool_button("step", "Step", "Take one step", lambda: self._step(1))
-        start = tool_button(
-            "reload", "Rewind", "Go to the start", lambda: self._step(-self.position)
+        self.play_button = button("Play", "", self._toggle, "primary")
+        self.play_button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.play_button.installEventFilter(self)
+        self._keys: dict[Qt.Key, Act] = {
+            Qt.Key.Key_Space: self._toggle,
+            Qt.Key.Key_Left: partial(self._step, -1),
+            Qt.Key.Key_Right: partial(self._step, 1),
+            Qt.Key.Key_Home: lambda: self._step(-self.position),
+            Qt.Key.Key_End: lambda: self._step(self._scrubber.maximum()),
+        }
+        start, back, step = (
+            tool_button(icon, name, tip, self._keys[key])
+            for icon, name, tip, key in (
+                ("reload", "Rewind", "Go to the start (Home)", Qt.Key.Key_Home),
+                ("back", "Step back", "Go back a step (left arrow)", Qt.Key.Key_Left),
+                ("step", "Step", "Take a step (right arrow)", Qt.Key.Key_Right),
+            )
         )
         for each in back, step:
             each.setAutoRepeat(True)
         tip = "Drag through the run. It keeps every early step, and ever fewer of the later ones."
-        self._scrubber = described(QSlider(Qt.Orientation.Horizontal), "Position", tip)
+        self._scrubber: QSlider = described(QSlider(Qt.Orientation.Horizontal), "Position", tip)
         self._scrubber.valueChanged.connect(self.moved)
         self._scrubber.actionTriggered.connect(self.pause)
         self._speed = Choice("Speed", "Steps shown each second", lambda speed: None)
         self._speed.offer([(f"{speed} a second", speed) for speed in _SPEEDS], 10)
         self._speed.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.status = ElidedLabel()
-        longest = "Iteration 100,000 · epoch 1,000 · J = 1,000,000"
-        self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(longest))
-        buttons = row(start, back, self._play, step, spacing=0)
-        self.setLayout(row(buttons, self._scrubber, self.status, self._speed, spacing=10))
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        buttons = row(self.play_button, start, back, step, spacing=2)
+        layout = row(buttons, self._scrubber, self.status, self._speed, spacing=10)
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self._set_widths()
         self.pause()
 
     @property
@@ -61,15 +84,44 @@ class Transport(QWidget):
             self._scrubber.setValue(0)
         self._due, self._ticked = 0.0, time.monotonic()
         self._timer.start()
-        set_icon(described(self._play, "Pause", "Pause the run"), "pause", "accent")
+        self._offer("Pause", "Pause the run (Space)")
 
     @Slot()
     def pause(self) -> None:
         self._timer.stop()
-        set_icon(described(self._play, "Play", "Play the run step by step"), "play", "accent")
+        self._offer("Play", "Play the run step by step (Space)")
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.pause()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange) and self.layout():
+            self._set_widths()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        act = self._keys.get(Qt.Key(event.key()))
+        if (
+            act is None
+            or event.modifiers() & _CHORDS
+            or not (self.isVisible() and self.isEnabled())
+        ):
+            return False
+        if not (event.isAutoRepeat() and event.key() == Qt.Key.Key_Space):
+            act()
+        event.accept()
+        return True
+
+    def _set_widths(self) -> None:
+        """They do not depend on the texts of the moment, so nothing shifts in playback."""
+        metrics = self.fontMetrics()
+        self.play_button.setFixedWidth(metrics.horizontalAdvance("Pause") + metrics.height() + 34)
+        self.status.setMinimumWidth(metrics.horizontalAdvance("Step 1,000"))
+
+    def _offer(self, name: str, tip: str) -> None:
+        self.play_button.setText(name)
+        set_icon(described(self.play_button, name, tip), name.lower(), "white")
 
     def _toggle(self) -> None:
         (self.pause if self._timer.isActive() else self.play)()

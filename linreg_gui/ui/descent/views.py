@@ -3,25 +3,30 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QLayout, QSplitter, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QWidget
 
 from linreg_gui.arrays import Floats
 from linreg_gui.present.descent_curves import CostCurve, CostScale, Traces, in_sight
 from linreg_gui.present.descent_data import DataView, Excerpt
 from linreg_gui.present.descent_lesson import Lesson
-from linreg_gui.present.descent_map import ContourMap, Held, Parabola
-from linreg_gui.present.descent_words import Update, position_text, update_at, update_for_probe
+from linreg_gui.present.descent_map import ContourMap, Held, Parabola, telling_pair
+from linreg_gui.present.descent_trails import with_runaways
+from linreg_gui.present.descent_words import position_text, update_at, update_for_probe
+from linreg_gui.present.figure import Figure
 from linreg_gui.solvers.descent_bowl import MAX_AXES_WIDTH
-from linreg_gui.ui.controls import ElidedLabel
+from linreg_gui.ui.descent.arranging import Wrapping, grouped
 from linreg_gui.ui.descent.transport import Transport
+from linreg_gui.ui.descent.update_panel import UpdatePanel
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableView
-from linreg_gui.ui.widgets import Choice, button, column, panel, row, text_label
+from linreg_gui.ui.widgets import Choice, button, column, row, text_label
 
 _NO_MAP = (
     f"The cost map is left out: over {MAX_AXES_WIDTH:,} parameters it is too slow to work out."
 )
+_ROOM_FOR_ALL = (46, 17)  # width and height, in lines of text
+_LEAST_HEIGHT = 8
 
 
 class Views(QWidget):
@@ -32,26 +37,31 @@ class Views(QWidget):
         self.lesson: Lesson | None = None
         self._start_from = start_from
         self._probe: Floats | None = None  # the point that the user is trying
-        self._followed: object = None  # the point that the data and the update show
+        self._followed: object = None  # the point that the data and the traces show
         self._surface: ContourMap | Parabola | None = None
+        self._pair_picked = self._few = False
         self.map = PlotView(session, captioned=False, picking=True)
         self.data, self.cost, self.traces = (PlotView(session, captioned=False) for _ in range(3))
-        self.transport = Transport()
+        self.step, self.transport = UpdatePanel(session), Transport()
+        self._make_map()
+        self._views = self._make_splitters()
+        self._no_map = text_label(_NO_MAP, "small", wrap=True)
         tip = "The cost curve's scale. “Over best” takes away the best attainable cost first."
         self._scale = Choice("Cost scale", tip, self._rebuild)
         self._scale.offer([(each.value, each) for each in CostScale], CostScale.LINEAR)
-        self._scale.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        top = _split(Qt.Orientation.Horizontal, self.data, self.cost)
-        bottom = _split(Qt.Orientation.Horizontal, self._make_update(session), self.traces)
-        bottom.setSizes([5500, 4500])
-        top.setSizes([5500, 4500])
-        right = _split(Qt.Orientation.Vertical, top, bottom)
-        self._map_side, self._no_map = self._make_map(), text_label(_NO_MAP, "small", wrap=True)
-        whole = _split(Qt.Orientation.Horizontal, self._map_side, right)
-        whole.setSizes([3300, 6700])
-        layout = column(whole, self._no_map, row(self.transport, self._scale), spacing=4)
+        tip = "There is room for one view beside the map"
+        self._beside = Choice("Beside the map", tip, self._arrange)
+        names = "Data", "Cost", "Update", "Parameters", "Map's axes"
+        parts = self.data, self.cost, self.step, self.traces, self._about
+        self._beside.offer(zip(names, parts, strict=True), self.data)
+        for each in self._scale, self._beside:
+            each.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        bar = Wrapping((self.transport, 1), (grouped(row(None, self._scale, self._beside)), 0))
+        layout = column(self._views, self._no_map, bar, spacing=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        for each in self.findChildren(Choice):  # after a click, the keys still steer the playback
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.transport.moved.connect(self._leave_probe)
         self.map.picked.connect(self._try)
 
@@ -60,8 +70,9 @@ class Views(QWidget):
         mapped = lesson.terrain.gentlest is not None
         names = [(lesson.name(k), k) for k in range(lesson.width if mapped else 0)]
         pair = self._across.value, self._up.value
-        if None in pair or max(pair) >= len(names):
-            pair = 0, 1
+        self._pair_picked = self._pair_picked and self._across.count() == len(names)
+        if not self._pair_picked:
+            pair = telling_pair(lesson.terrain)
         self._across.offer(names, pair[0])
         self._up.offer(names, pair[1])
         self._pickers.setVisible(len(names) > 2)
@@ -71,33 +82,57 @@ class Views(QWidget):
         self.transport.stand((count if lesson.racing else in_sight(lesson.tracks[0])) - 1, count)
         self._rebuild()
 
-    def _make_map(self) -> QWidget:
+    def _make_splitters(self) -> QSplitter:
+        across = Qt.Orientation.Horizontal
+        self._top = _split(across, self.data, self.cost, 56)
+        self._bottom = _split(across, self.step, self.traces, 56)
+        self._right = _split(Qt.Orientation.Vertical, self._top, self._bottom, 50)
+        whole = _split(across, self._map_side, self._right, 32)
+        whole.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        return whole
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self, *_: object) -> None:
+        """With large text or a small window, two views of a usable size take the place of five."""
+        line = self.fontMetrics().height()
+        few = self.width() < _ROOM_FOR_ALL[0] * line or self.height() < _ROOM_FOR_ALL[1] * line
+        self._views.setMinimumHeight(_LEAST_HEIGHT * line)
+        self._beside.setVisible(few)
+        for part in self.data, self.cost, self.step, self.traces, self._about:
+            part.setVisible(not few or part is self._beside.value)
+        for splitter in self._top, self._bottom, self._right:
+            parts = (splitter.widget(0), splitter.widget(1))
+            splitter.setVisible(not all(each is None or each.isHidden() for each in parts))
+        self._scale.setVisible(not self.cost.isHidden())
+        sideways = few and self._beside.value is self._about
+        direction = QBoxLayout.Direction
+        self._map_layout.setDirection(direction.LeftToRight if sideways else direction.TopToBottom)
+        self._map_layout.setStretch(1, sideways)
+        if few != self._few:
+            self._few = few
+            self._views.setSizes([4500, 5500] if few else [3200, 6800])
+
+    def _make_map(self) -> None:
         self._across = Choice(
             "Across the map", "The parameter on the horizontal axis", self._pick_across
         )
         self._up = Choice("Up the map", "The parameter on the vertical axis", self._pick_up)
         self._held = Choice("Other parameters", "How those not on the map are held", self._rebuild)
         self._held.offer([(each.value, each) for each in Held], Held.CURRENT)
-        self._pickers = _boxed(
-            column(
-                row(self._across, self._up, spacing=4), self._held, spacing=4, margins=(8, 0, 8, 2)
-            )
-        )
+        pair = row(self._across, self._up, spacing=4)
+        self._pickers = grouped(column(pair, self._held, spacing=4))
         self._caption = text_label(role="small", wrap=True)
-        self._caption.setContentsMargins(8, 0, 8, 4)
-        layout = column(self.map, self._caption, self._pickers, spacing=0)
-        layout.setStretch(0, 1)
-        return _boxed(layout)
-
-    def _make_update(self, session: Session) -> QWidget:
-        self._heading, self._rule = ElidedLabel(role="heading"), ElidedLabel(role="small")
-        self._line, self.table = ElidedLabel(), TableView(session)
-        self.table.setMinimumHeight(40)
+        self._about = grouped(
+            column(self._caption, self._pickers, None, spacing=4, margins=(8, 0, 8, 2))
+        )
+        self._map_layout = column(self.map, self._about, spacing=0)
+        self._map_layout.setStretch(0, 1)
+        self._map_side = grouped(self._map_layout)
         tip = "Descend from the point that you have picked on the map"
         self._here = button("Start here", tip, self._start_here, "primary")
-        top = row(column(self._heading, self._rule, spacing=1), self._here)
-        top.setStretch(0, 1)
-        return _boxed(column(top, self.table, self._line, spacing=2, margins=(8, 4, 6, 2)))
+        self._here.setParent(self.map)
 
     def _pick_across(self, index: int) -> None:
         self._keep_apart(self._up, index)
@@ -106,6 +141,7 @@ class Views(QWidget):
         self._keep_apart(self._across, index)
 
     def _keep_apart(self, other: Choice, index: int) -> None:
+        self._pair_picked = True
         if other.value == index:
             other.show_value(int(index == 0))
         self._rebuild()
@@ -147,38 +183,34 @@ class Views(QWidget):
             return
         position, probe, surface = self.transport.position, self._probe, self._surface
         self.transport.status.setText(position_text(lesson, position))
-        self.cost.show_figure(self._cost.at(position), keep_view=True)
+        _show_marked(self.cost, self._cost.at(position))
         if surface is not None:
-            self.map.show_figure(surface.at(position, probe), keep_view=True)
+            _show_marked(self.map, surface.at(position, probe))
+        if surface is not None and probe is not None:
+            self.step.show_update(update_for_probe(lesson, probe, surface.cost(probe)))
+            self._here.resize(size := self._here.sizeHint())
+            self._here.move(self.map.width() - size.width() - 18, size.height())
+        else:
+            self.step.show_update(update_at(lesson, position))
+        self._here.setVisible(probe is not None)
         followed = lesson.point(position) if probe is None else probe
         if followed is self._followed:  # in a race, it is often only the others that have moved
             return
         self._followed = followed
         self.data.show_figure(self._data.at(position, probe), keep_view=True)
         self.traces.show_figure(self._traces.at(position), keep_view=True)
-        self._here.setVisible(probe is not None)
-        if surface is not None and probe is not None:
-            self._show_update(update_for_probe(lesson, probe, surface.cost(probe)))
-        else:
-            self._show_update(update_at(lesson, position))
-
-    def _show_update(self, update: Update) -> None:
-        self._heading.setText(update.heading)
-        self._rule.setText(update.rule)
-        self._line.setText(update.line)
-        scrolled = self.table.verticalScrollBar().value()
-        self.table.show_table(update.table)
-        self.table.verticalScrollBar().setValue(scrolled)
 
 
-def _boxed(layout: QLayout) -> QWidget:
-    return panel(layout, "surface")
+def _show_marked(plot: PlotView, figure: Figure) -> None:
+    plot.show_figure(figure, keep_view=True)
+    if (marked := with_runaways(figure, plot.canvas.shown)) is not figure:
+        plot.show_figure(marked, keep_view=True)
 
 
-def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
-    """Equal shares, which the user can drag to give one view the room."""
+def _split(orientation: Qt.Orientation, first: QWidget, second: QWidget, percent: int) -> QSplitter:
+    """The user can drag the divider to give one view the room."""
     splitter = QSplitter(orientation, handleWidth=1)
-    for part in parts:
-        splitter.addWidget(part)
-    splitter.setSizes([5000] * len(parts))
+    splitter.addWidget(first)
+    splitter.addWidget(second)
+    splitter.setSizes([100 * percent, 100 * (100 - percent)])
     return splitter

@@ -1,0 +1,87 @@
+"""Keeping a crowded tab usable: bars that wrap, and a focus that is where it is wanted."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QSplitter, QWidget
+
+from linreg_gui.ui.widgets import column, row
+
+_GAP = 8
+
+
+class Wrapping(QWidget):
+    """Parts side by side, or on more lines where they would be squeezed. Each has its stretch."""
+
+    def __init__(self, *parts: tuple[QWidget, int]) -> None:
+        super().__init__()
+        self._parts, self._places = parts, [0] * len(parts)
+        self._lines = [row(spacing=_GAP) for _ in parts]
+        self.setLayout(column(*self._lines, spacing=4))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._fill()
+
+    def event(self, event: QEvent) -> bool:
+        changed = event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest)
+        if changed and (places := list(self._wrapped())) != self._places:
+            self._places = places
+            self._fill()
+        return super().event(event)
+
+    def _wrapped(self) -> Iterator[int]:
+        line = used = 0
+        for part, _ in self._parts:
+            width = part.minimumWidth() or part.minimumSizeHint().width()
+            if used and used + width > self.width():
+                line, used = line + 1, 0
+            used += width + _GAP
+            yield line
+
+    def _fill(self) -> None:
+        for (part, stretch), place in zip(self._parts, self._places, strict=True):
+            for line in self._lines:
+                line.removeWidget(part)
+            self._lines[place].addWidget(part, stretch, Qt.AlignmentFlag.AlignVCenter)
+
+
+class Page(QWidget):
+    """A click on nothing that takes the focus gives it to Play, as soon as that can have it."""
+
+    def __init__(self) -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.play_button: QWidget | None = None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.pass_focus()
+
+    def pass_focus(self) -> None:
+        play = self.play_button
+        if self.hasFocus() and play is not None and play.isVisible() and play.isEnabled():
+            play.setFocus()
+
+
+def grouped(layout: QLayout) -> QWidget:
+    group = QWidget()
+    group.setLayout(layout)
+    return group
+
+
+def order_tab_stops(widget: QWidget) -> None:
+    """As they are laid out. Qt goes by when they were made."""
+    for before, after in pairwise(_stops(widget)):
+        QWidget.setTabOrder(before, after)
+
+
+def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _stops(item.widget() or item.layout())
+    elif isinstance(part, QSplitter):
+        for index in range(part.count()):
+            yield from _stops(part.widget(index))
+    elif part is not None and part.layout() is not None and part.focusProxy() is None:
+        yield from _stops(part.layout())
+    elif part is not None and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
