@@ -179,8 +179,11 @@ class TableView(QTableView):
         extra = max(min(spare // len(self._widths), _GAP if wordy else 10 * line), 0)
         widths = [width + extra for width in self._widths]
         wraps = wordy and len(table) <= _MOST_WRAPPED
+        # A free table wraps only words that are in view, whether or not its own bar is.
+        rest = self.width() - self.verticalScrollBar().sizeHint().width() - sum(self._widths[:-1])
+        narrows = wraps and (self._whole or rest >= 10 * line)
         if wordy:
-            least = min(self._widths[-1], 10 * line) if wraps else self._widths[-1]
+            least = min(self._widths[-1], 10 * line) if narrows else self._widths[-1]
             widths[-1] = max(room - sum(widths[:-1]), least)
         for index, width in enumerate(widths):
             self.setColumnWidth(index, width)
