@@ -15,7 +15,8 @@ from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table
 from linreg_gui.present.unknowns import signal_text, table_unknowns
 from linreg_gui.stats.calibration import Curve, curve_of
-from linreg_gui.stats.calibration_checks import lack_of_fit, standards
+from linreg_gui.stats.calibration_checks import nominal_values, standards
+from linreg_gui.stats.lack_of_fit import lack_of_fit
 from linreg_gui.stats.limits import Limits, limits
 from linreg_gui.stats.predict import predict
 from linreg_gui.stats.result import Fit
@@ -65,7 +66,7 @@ def _standards_table(curve: Curve, fit: Fit) -> Table:
 
 
 def _fit_line(curve: Curve, fit: Fit) -> Headline:
-    if (test := lack_of_fit(curve, fit)) is None:
+    if (test := lack_of_fit(fit, nominal_values(curve, fit))) is None:
         needs = "it needs a least-squares fit, replicates, and more standards than coefficients"
         return Headline("Lack of fit", "not tested", needs)
     verdict = "the standards stray from the curve by " + ("more" if test.p < 0.05 else "no more")

@@ -15,10 +15,8 @@ from linreg_gui.stats.calibration import Curve, Estimate
 from linreg_gui.stats.limits import Limits
 from linreg_gui.stats.scoring import range_text
 from linreg_gui.stats.unknowns import MOST_UNKNOWNS, Unknown, row_unknown, unknown_rows
-from linreg_gui.words import counted
 
 _MOST_SCATTER = 5  # times that of the standards
-_MOST_FAULTS = 3
 _NOTHING = Estimate(0, np.nan, np.nan, np.nan)
 
 
@@ -51,7 +49,7 @@ def unknown_answer(curve: Curve, unknown: Unknown, limits: Limits | None) -> Ans
     ) * bool(np.isfinite(found.std_error))
     readings = "one reading" if found.readings == 1 else f"the mean of {found.readings} readings"
     return Answer(
-        f"{seen.name}, from {readings}, {signal_text(_signal(unknown))}",
+        f"{seen.name}, from {readings} ({signal_text(_signal(unknown))})",
         value_text(seen, found.x),
         lines,
         " ".join(_flags(curve, found, limits).values()),
@@ -67,7 +65,7 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
     ends = [each.interval if np.isfinite(each.exact).all() else each.exact for each in found]
     style, tip = partial(value_text, seen), f"The {level} interval."
     marks = [
-        ", ".join(some) if each.found else "no value"
+        ", ".join(some) if each.found else f"No value: {each.fault}"
         for each, some in zip(unknowns, flags, strict=True)
     ]
     fields = (
@@ -82,10 +80,7 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
     meanings = {
         f"{mark}: {text[0].lower()}{text[1:]}": 0 for some in flags for mark, text in some.items()
     }
-    faults = [f"{each.name}: {each.fault}" for each in unknowns if each.fault]
-    if (rest := len(faults) - _MOST_FAULTS) > 0:
-        faults[_MOST_FAULTS:] = [f"No value was found for {counted(rest, 'other')}."]
-    return Table(f"{seen.name} of the unknowns", fields, " ".join([*meanings, *faults]))
+    return Table(f"{seen.name} of the unknowns", fields, " ".join(meanings))
 
 
 def signal_text(value: float) -> str:
