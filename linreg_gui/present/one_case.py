@@ -40,7 +40,7 @@ def case_answer(scored: Scored) -> Answer:
     saved, shown = scored.saved, scored.shown
     level, centre = show.level(saved.model.spec.level), "median" if is_median(saved) else "mean"
     name, text, scale = predicted_name(saved), partial(predicted_text, saved), scale_notice(saved)
-    if is_median(saved) and shown.fit[0] == 0:  # it has no digits, as when exp underflows
+    if _vanishes(scored):
         name, shown = label(saved.model.spec.formula.response), scored.prediction
         text, centre = partial(show.number), "mean"
         scale = f"Turned back into {saved.responses[0].name}, this cannot be told from 0."
@@ -60,6 +60,11 @@ def case_answer(scored: Scored) -> Answer:
         _unsettled(scored.dataset) or row_notes(scored).text(0),
         " ".join(filter(None, [interval_notice(scored), scale])),
     )
+
+
+def _vanishes(scored: Scored) -> bool:
+    """Whether the prediction has no digits once it is turned back, as when exp underflows."""
+    return is_median(scored.saved) and bool(scored.shown.fit[0] == 0)
 
 
 def _unsettled(case: Dataset) -> str:
@@ -107,16 +112,18 @@ def profile_figure(scored: Scored, seen: Input) -> Figure:
     dataset = Dataset(tuple(swept if each.name == seen.name else each for each in held))
     with np.errstate(over="ignore", invalid="ignore"):
         prediction = predict(saved.model, dataset)
-        prediction = in_original_units(saved.model, prediction) or prediction
+        original = None if _vanishes(scored) else in_original_units(saved.model, prediction)
+    prediction, case = (original, scored.shown) if original else (prediction, scored.prediction)
+    response = predicted_name(saved) if original else label(saved.model.spec.formula.response)
     names = tuple(swept.level_names())
     x = swept.values.astype(float)
     at = float(names.index(here.text(0)) if names else here.values[0])
     layers = _whiskers(x, prediction) if names or count < _STEPS else _bands(x, prediction)
-    marker = Points(np.array([at]), scored.shown.fit, colour=Tone.INK, size=1.8, name="This case")
+    marker = Points(np.array([at]), case.fit, colour=Tone.INK, size=1.8, name="This case")
     return Figure(
         f"As {seen.name} changes",
         Axis(seen.name, names, dates=seen.kind is Kind.DATE),
-        Axis(predicted_name(saved), dates=predicted_kind(saved) is Kind.DATE),
+        Axis(response, dates=predicted_kind(saved) is Kind.DATE),
         (*layers, marker),
     )
 

@@ -1,29 +1,31 @@
 """The part of a report that answers what was typed in the Predict tab."""
 
-from functools import partial
+from dataclasses import replace
 from typing import Annotated
 
 import msgspec
-import numpy as np
 
+from linreg_gui.data.dataset import Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.present import format as show
+from linreg_gui.present.batch import Batch, Predicted, predicted_batch, predicted_blanks
 from linreg_gui.present.calibration import assess
 from linreg_gui.present.limits import limits_caution, limits_table
 from linreg_gui.present.one_case import case_answer
+from linreg_gui.present.predicted import predicted_kind
 from linreg_gui.present.summary import Headline
-from linreg_gui.present.table import Field, Table, words
+from linreg_gui.present.table import Table, words
 from linreg_gui.present.unknowns import unknowns_table
-from linreg_gui.stats.calibration import Curve
 from linreg_gui.stats.new_cases import typed_case
 from linreg_gui.stats.raw_inputs import Computed
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.saved_model import saved_model
+from linreg_gui.stats.saved_model import SavedModel, saved_model
 from linreg_gui.stats.scoring import score
 from linreg_gui.stats.unknowns import Unknown, typed_unknowns
 
-_CALIBRATION = 2
+_MANY_ROWS, _CALIBRATION = 1, 2
 _MOST_LINES = 500  # of a table of rows
+_MOST_FIELDS = 10
 
 
 class Asked(msgspec.Struct, frozen=True):
@@ -33,22 +35,55 @@ class Asked(msgspec.Struct, frozen=True):
     values: dict[str, str] = msgspec.field(default_factory=dict)
     readings: str = ""
     weights: dict[str, str] = msgspec.field(default_factory=dict)
+    batch: Batch | None = None  # none for the open table's rows with a blank response
 
 
 def prediction_blocks(fit: Fit, computed: Computed, asked: Asked) -> list[str | Table]:
-    if not asked.values:
+    many = asked.batch is not None or asked.page == _MANY_ROWS
+    if not asked.values and not many:
         return []
     saved = saved_model(fit, computed)
-    if not any(each.name in asked.values for each in saved.predictors):
+    return _case_blocks(saved, asked.values) + (
+        _batch_blocks(saved, fit, asked.batch) if many else []
+    )
+
+
+def _case_blocks(saved: SavedModel, values: dict[str, str]) -> list[str | Table]:
+    if not any(each.name in values for each in saved.predictors):
         return []
-    case = typed_case(saved, asked.values)
+    case = typed_case(saved, values)
     answer = case_answer(score(saved, case))
-    inputs = words("Input", case.names), words("Value", [each.text(0) for each in case.columns])
-    lines = [Headline(answer.title, answer.value, ""), *answer.lines]
-    return [
-        Table("The case", inputs),
-        _facts("Its prediction", lines, f"{answer.warning} {answer.remark}".strip()),
-    ]
+    inputs = [Headline(each.name, each.text(0), "as given") for each in case.columns]
+    lines = [*inputs, Headline(answer.title, answer.value, ""), *answer.lines]
+    return [_facts("The case", lines, f"{answer.warning} {answer.remark}".strip())]
+
+
+def _batch_blocks(saved: SavedModel, fit: Fit, batch: Batch | None) -> list[str | Table]:
+    dataset = fit.problem.dataset
+    try:
+        found = predicted_batch(saved, batch) if batch else predicted_blanks(saved, dataset)
+    except LinregError as error:
+        return [f"The table of new cases was not predicted. {error}"]
+    if found is None:
+        return []
+    notices = [*found.cautions, found.accuracy, *(note.text for note in found.notes)]
+    text = " ".join(filter(None, notices))
+    return [*[text] * bool(text), _first_lines(found)]
+
+
+def _first_lines(found: Predicted) -> Table:
+    """As much as suits a page. A date is written out, or a workbook would show a count of days."""
+    table, dated = found.table, predicted_kind(found.scored.saved) is Kind.DATE
+    lines = range(min(len(table), _MOST_LINES))
+    shown = list(table.fields)
+    if len(shown) > _MOST_FIELDS:  # a flagged row keeps its note, in place of the flag
+        inputs = {each.name for each in found.scored.saved.predictors}
+        shown = [f for f in shown if f.heading != "Flag" and (f.tip or f.heading not in inputs)]
+    fields = (
+        replace(each, values=list(map(each.text, lines)) if dated else each.values[: len(lines)])
+        for each in shown
+    )
+    return Table(table.title, tuple(fields), f"{_cut(len(table))} {table.note}".strip())
 
 
 def calibration_blocks(fit: Fit, asked: Asked) -> list[str | Table]:
@@ -69,27 +104,10 @@ def calibration_blocks(fit: Fit, asked: Asked) -> list[str | Table]:
     )
     if found.limits:
         blocks.append(limits_table(curve.predictor, found.limits))
-    blocks += [found.standards, _standard_readings(curve, fit)]
+    blocks.append(found.standards)
     if replicated := [each for each in unknowns if len(each.readings) > 1]:
         blocks.append(_replicates(replicated))
     return blocks
-
-
-def _standard_readings(curve: Curve, fit: Fit) -> Table:
-    """Those that the fit left out are listed too, with the reason."""
-    problem = fit.problem
-    x, y = problem.input(curve.predictor.name), problem.dataset[curve.saved.responses[0].name]
-    every = np.flatnonzero(np.isfinite(x.values) & np.isfinite(y.values))
-    rows = every[:_MOST_LINES]
-    reasons = np.full(len(rows), "", object)
-    for each in problem.sample.left_out:
-        reasons[np.isin(rows, each.rows)] = each.reason
-    fields = (
-        Field("Row", rows + 1.0, show.count),
-        *(Field(each.name, each.values[rows], partial(show.brief, digits=10)) for each in (x, y)),
-        *[words("Left out", reasons.tolist())] * any(reasons),
-    )
-    return Table("Readings of the standards", fields, _cut(len(every)))
 
 
 def _replicates(unknowns: list[Unknown]) -> Table:

@@ -1,7 +1,8 @@
 """A table with its predictions: on the screen, and as it is saved."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import overload
 
 import numpy as np
@@ -10,6 +11,7 @@ from linreg_gui.advice.naming import name_column
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.edits import free_name
+from linreg_gui.model.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.predicted import is_median, predicted_kind, predicted_name, predicted_text
 from linreg_gui.present.scored_notices import row_notes
@@ -39,11 +41,33 @@ def scored_dataset(scored: Scored) -> Dataset:
         ]
     if scored.errors is not None:
         added.append(Column("error", Kind.NUMBER, scored.errors))
-    named = (
-        Column(free_name(scored.dataset, each.name), each.kind, each.values, each.levels)
-        for each in (*added, row_notes(scored))
-    )
-    return Dataset((*scored.dataset.columns, *named))
+    return _extended(scored.dataset, [*added, row_notes(scored)])
+
+
+def exported_dataset(scored: Scored) -> Dataset:
+    """The table as it came, and then the response's own units first, under the screen's names."""
+    saved, kind = scored.saved, predicted_kind(scored.saved)
+    level, centre = show.level(saved.model.spec.level), "median" if is_median(saved) else "mean"
+
+    def columns(found: Prediction, kind: Kind, name: str, centre: str, scale: str) -> list[Column]:
+        ends = (f"{scale}{level} {of} {end}" for of in ("case", centre) for end in ("from", "to"))
+        bounds = found.pi_low, found.pi_high, found.ci_low, found.ci_high
+        known = (pair for pair in zip(ends, bounds, strict=True) if not np.isnan(pair[1]).all())
+        return [Column(n, kind, values) for n, values in [(f"Predicted {name}", found.fit), *known]]
+
+    added = columns(scored.shown, kind, predicted_name(saved), centre, "")
+    if scored.errors is not None and accuracy(scored):
+        added.append(Column("Error", Kind.NUMBER, scored.errors))
+    added.append(replace(row_notes(scored), name="Note"))
+    if scored.original is not None:
+        response = label(saved.model.spec.formula.response)
+        added += columns(scored.prediction, Kind.NUMBER, response, "mean", f"{response}: ")
+    return _extended(scored.dataset, added)
+
+
+def _extended(dataset: Dataset, added: list[Column]) -> Dataset:
+    named = (Column(free_name(dataset, c.name), c.kind, c.values, c.levels) for c in added)
+    return Dataset((*dataset.columns, *named))
 
 
 def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
@@ -55,7 +79,7 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
         return Field(heading, values, lambda value: predicted_text(saved, value), tip)
 
     numbers = (np.arange(len(scored.dataset)) if rows is None else rows).astype(float) + 1
-    naming = name_column(scored.dataset)
+    naming = name_column(scored.dataset) or _id_column(scored.dataset)
     names = [naming] if naming and naming.name not in saved.model.design.kinds else []
     fields = [
         Field("Row", numbers, show.count),
@@ -81,6 +105,11 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
     )
     note *= not np.isnan(shown.pi_low).all()
     return Table(f"Predicted {predicted_name(saved)}", tuple(fields), note, rows)
+
+
+def _id_column(dataset: Dataset) -> Column | None:
+    first = dataset.columns[0]
+    return first if re.search(r"(?:\b|_)id$", first.name, re.IGNORECASE) else None
 
 
 def _input_field(column: Column) -> Field:

@@ -18,6 +18,7 @@ from linreg_gui.stats.scoring import Scored, accuracy
 from linreg_gui.words import counted, listed, row_list
 
 _MOST_NOTICES = 8
+_MOST_TALLIED = 3
 _MOST_REASONS = 3  # in one row's note
 
 
@@ -46,18 +47,38 @@ def row_notes(scored: Scored) -> Column:
 
 def scoring_notices(scored: Scored) -> list[str]:
     others = accuracy_notice(scored), interval_notice(scored), scale_notice(scored.saved)
-    return row_notices(scored) + [notice for notice in others if notice]
+    return _row_notices(scored) + [notice for notice in others if notice]
 
 
-def row_notices(scored: Scored, rows: Ints | None = None) -> list[str]:
+def _row_notices(scored: Scored) -> list[str]:
     def notices(groups: Sequence[LeftOut], state: str) -> Iterator[str]:
-        for each in groups[:_MOST_NOTICES]:
-            where = row_list(each.rows if rows is None else rows[each.rows])
-            yield f"{counted(len(each.rows), 'row')} {state}: {each.reason} ({where})."
+        yield from (_row_notice(each, state, None) for each in groups[:_MOST_NOTICES])
         if len(groups) > _MOST_NOTICES:
             yield f"More rows are {state} for other reasons: see each row's note."
 
     return [*notices(_refusals(scored), "not predicted"), *notices(scored.doubts, "extrapolated")]
+
+
+def tally_notices(scored: Scored, rows: Ints | None) -> list[str]:
+    """The totals, and then the commonest reasons. Nothing if all is well."""
+    groups = [(each, "not predicted") for each in _refusals(scored)]
+    groups += [(each, "extrapolated") for each in scored.doubts]
+    if not groups:
+        return []
+    predicted = np.count_nonzero(~np.isnan(scored.shown.fit))
+    tally = f"{predicted:,} of {counted(len(scored.dataset), 'row')} predicted"
+    if beyond := np.count_nonzero(scored.extrapolated):
+        tally += f"; {beyond:,} {'is' if beyond == 1 else 'are'} extrapolated"
+    tally += "."
+    if len(groups) > _MOST_TALLIED:
+        tally += f" Here are {_MOST_TALLIED} of the {len(groups):,} reasons."
+    groups.sort(key=lambda group: -len(group[0].rows))
+    return [tally, *(_row_notice(*group, rows) for group in groups[:_MOST_TALLIED])]
+
+
+def _row_notice(group: LeftOut, state: str, rows: Ints | None) -> str:
+    where = row_list(group.rows if rows is None else rows[group.rows])
+    return f"{counted(len(group.rows), 'row')} {state}: {group.reason} ({where})."
 
 
 def accuracy_notice(scored: Scored) -> str:

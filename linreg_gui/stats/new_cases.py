@@ -22,12 +22,12 @@ from linreg_gui.data.dataset import (
 from linreg_gui.data.edits import rename_levels, replace_column
 from linreg_gui.data.entry import entered_column
 from linreg_gui.data.marks import MISSING
-from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions
+from linreg_gui.data.reading import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.errors import LinregError
 from linreg_gui.model.expression import ROW, Name, call, label
 from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.stats.scope import Input
-from linreg_gui.words import quoted
+from linreg_gui.words import few, quoted
 
 
 class MissingColumns(LinregError):
@@ -46,12 +46,22 @@ def read_cases(
     if any(each.label == "%" for each in saved.inputs):  # the fit took 12% for 12, not 0.12
         options = msgspec.structs.replace(options, percent_as_fraction=False)
     reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=True))
-    dataset = reading.dataset
     _require_predictors(saved, reading)
-    for each in saved.inputs:
-        if each.kind is Kind.CATEGORY and each.name in dataset:
-            dataset = replace_column(dataset, each.name, _respelled(dataset[each.name], each))
-    return replace(reading, dataset=dataset)
+    return respelled(saved, reading)
+
+
+def respelled(saved: SavedModel, reading: Reading) -> Reading:
+    """With levels as the model spells them, and a note of those that differed in case or spaces."""
+    dataset, taken = reading.dataset, []
+    for seen in saved.inputs:
+        if seen.kind is Kind.CATEGORY and seen.name in dataset:
+            dataset = replace_column(dataset, seen.name, _respelled(dataset[seen.name], seen))
+            if alike := _alike(dataset[seen.name], seen):
+                dataset = rename_levels(dataset, seen.name, alike)
+                taken += [f"{quoted([new])} for {quoted([old])}" for new, old in alike.items()]
+    text = f"Took {few(taken, 3)}: only capitals or spaces differ."
+    notes = (*reading.notes, *[Note(text, ambiguous=True)] * bool(taken))
+    return replace(reading, dataset=dataset, notes=notes)
 
 
 def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
@@ -143,6 +153,19 @@ def _require_predictors(saved: SavedModel, reading: Reading) -> None:
         f"{others if missing[1:] else ''} The table's columns are {quoted(dataset.names, 8)}.",
         reading,
     )
+
+
+def _alike(column: Column, seen: Input) -> dict[str, str]:
+    """The unseen levels that match just one known level but for case or spaces."""
+
+    def plain(level: str) -> str:
+        return "".join(level.casefold().split())
+
+    known: dict[str, list[str]] = {}
+    for level in seen.levels:
+        known.setdefault(plain(level), []).append(level)
+    matches = ((level, known.get(plain(level), [])) for level in column.level_names())
+    return {level: some[0] for level, some in matches if len(some) == 1 and some[0] != level}
 
 
 def _respelled(column: Column, seen: Input) -> Column:

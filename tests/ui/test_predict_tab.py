@@ -152,7 +152,7 @@ def test_blank_responses_a_paste_and_an_export(user, pick, tmp_path):
     assert "has not seen “c”" in page.cautions.label.text()
     pick(tmp_path / "out.csv")
     user.click("Export…")
-    np.testing.assert_allclose(pd.read_csv(tmp_path / "out.csv")["fit"], [5, np.nan])
+    np.testing.assert_allclose(pd.read_csv(tmp_path / "out.csv")["Predicted y"], [5, np.nan])
     QApplication.clipboard().setText("g\tz\na\t1\n")
     user.click("Paste")
     assert "no column named “x”" in page.placeholder.label.text()
@@ -169,7 +169,7 @@ def test_a_file_is_scored_again_when_the_model_changes(user, session, pick, tmp_
     user.click("Many rows")
     pick(tmp_path / "new.xlsx")
     user.click("Open a file…")
-    user.press(page.sheet, Qt.Key.Key_Down)
+    assert page.sheet.value == "yes"
     assert shown(page, "Predicted") == pytest.approx([12])
     session.set_spec("other", ModelSpec(parse_formula("straight ~ x")))
     user.settle()
@@ -213,7 +213,7 @@ def test_calibration(user, session):
     assert page.standards.view.table.fields[4].values == pytest.approx(np.ones(10))
     user.type(page.readings, "12.5 13.5")
     assert (page.answer.answer.title, float(page.answer.answer.value)) == (
-        "x, from the mean of 2 readings, 13",
+        "x, from the mean of 2 readings (13)",
         5,
     )
     user.type(page.readings, "4")
@@ -235,8 +235,14 @@ def test_unknowns_are_pasted_or_stand_in_the_table(user):
     assert names == ["QC", "blank", "Sample 3", "lost", "river (row 21)"]
     assert signals == pytest.approx([13, 3.2, 15, np.nan, 9], nan_ok=True)
     assert found == pytest.approx([5, 0.1, 6, np.nan, 3], nan_ok=True)
-    assert flags == ["", "< LOD, Outside", "Scattered", "no value", ""]
-    assert "below the detection limit" in table.note and "lost: “none”" in table.note
+    assert flags == [
+        "",
+        "< LOD, Outside",
+        "Scattered",
+        "No value: “none” is not plainly a number.",
+        "",
+    ]
+    assert "below the detection limit" in table.note
 
 
 def test_typed_readings_are_unsaved_work(user, session):
@@ -274,7 +280,7 @@ def test_a_saved_model_works_with_no_dataset(user, session, tmp_path):
     assert float(user.pages.calibration.answer.answer.value) == 4
 
 
-def test_the_typed_case_is_saved_with_the_project(window, qtbot, pick, tmp_path):
+def test_the_typed_case_and_the_batch_are_saved_with_the_project(window, qtbot, pick, tmp_path):
     desk, path = window.desk, tmp_path / "work.linreg"
     user = Driver(qtbot, desk.session)
     desk.session.open(project_of("y ~ x + g"), unsaved=True)
@@ -282,12 +288,20 @@ def test_the_typed_case_is_saved_with_the_project(window, qtbot, pick, tmp_path)
     user.settle()
     case = desk.workspace.tab("Predict").pages.case
     user.type(case.form.fields["x"].box, "2.5")
+    table = desk.workspace.tab("Predict").pages.table
+    user.widget = window
+    user.click("Many rows")
+    QApplication.clipboard().setText("x\tg\n1\ta\n")
+    user.click("Paste")
     pick(path)
     desk.documents.save()
     user.settle()
     desk.session.open(None)
     window.open(path)
     user.settle()
+    assert shown(table, "Predicted") == pytest.approx([5])
+    assert not desk.session.unsaved
+    user.click("One case")
     assert (case.form.fields["x"].box.text(), float(case.answer.answer.value)) == ("2.5", 8)
     desk.workspace.tab("Predict").restore_view({"page": 9, "values": 1})
     assert case.form.fields["x"].box.text() == "6"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Slot
+from PySide6.QtCore import QEvent, Slot
 
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.format import DASH
@@ -20,6 +20,8 @@ from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import button, column, panel, row, scrolling, text_label
+
+_PLOT_LINES = 11  # of text, as the least height of the plot
 
 
 class _Result(NamedTuple):
@@ -41,9 +43,10 @@ class CasePage(Page[_Result]):
         inputs = column(self.form, self.terms, spacing=10, margins=(0, 0, 4, 0))
         inputs.setStretch(0, 1)
         left = column(top, scrolling(panel(inputs)))
-        results = column(self.answer, self.plot, None)
+        results = column(self.answer, self.plot, None, margins=(0, 0, 4, 0))
         results.setStretch(1, 1000)
-        self.body.setLayout(results)
+        self.body.setLayout(column(scrolling(panel(results))))
+        self._size_plot()
         layout = row(left, self.content, spacing=18)
         layout.setStretch(0, 4)
         layout.setStretch(1, 5)
@@ -72,6 +75,13 @@ class CasePage(Page[_Result]):
     def explain(self, error: Exception) -> None:
         self.show_body()
         self.present(_Result(Answer("No prediction", DASH, warning=str(error))))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._size_plot()
+
+    def _size_plot(self) -> None:
+        self.plot.setMinimumHeight(_PLOT_LINES * self.fontMetrics().lineSpacing())
 
     @Slot(str)
     def _edited(self, name: str) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, pairwise
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from linreg_gui.data.dataset import Column, Kind
@@ -28,9 +28,7 @@ class ValueField(QWidget):
         self._seen, self._act = seen, act
         fitted = f"The fitted rows run from {range_text(seen)}."
         self.box = described(QLineEdit(text), seen.name, f"The case's {seen.name}. {fitted}")
-        self.box.setFixedWidth(
-            self.fontMetrics().horizontalAdvance("0" * (9 if seen.kind is Kind.NUMBER else 11)) + 14
-        )
+        self._size_box()
         self.box.setCursorPosition(0)
         self.slider = described(QSlider(Qt.Orientation.Horizontal), f"{seen.name} slider", fitted)
         self.slider.setMaximum(
@@ -43,6 +41,14 @@ class ValueField(QWidget):
         self._place(text)
         self.box.textEdited.connect(self._typed)
         self.slider.valueChanged.connect(self._slid)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._size_box()
+
+    def _size_box(self) -> None:
+        digits = 9 if self._seen.kind is Kind.NUMBER else 11
+        self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 14)
 
     def _typed(self, text: str) -> None:
         self._place(text)
@@ -133,7 +139,7 @@ class CaseForm(QWidget):
         else:
             field, hint = ValueField(seen, text, act), range_text(seen)
         name = seen.name + (" (for the weight)" if seen in self._weighting else "")
-        heading = row(ElidedLabel(name), None, ElidedLabel(hint, "small"))
+        heading = row(ElidedLabel(name), None, text_label(hint, "small"))
         self._list.addLayout(column(heading, field, spacing=2))
         return field
 

@@ -1,10 +1,12 @@
 """The three ways to use a model, one at a time."""
 
+import re
 from typing import Any
 
 import msgspec
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from linreg_gui.present.batch import Batch
 from linreg_gui.present.report_answers import Asked
 from linreg_gui.ui.controls import Segments
 from linreg_gui.ui.predict.calibration_page import CalibrationPage
@@ -43,7 +45,7 @@ class Pages(QWidget):
         calibration = self.calibration
         readings = calibration.readings.toPlainText()
         typed = self.case.form.texts, readings, calibration.weights.texts
-        return msgspec.structs.asdict(Asked(self.segments.index, *typed))
+        return dict(msgspec.to_builtins(Asked(self.segments.index, *typed, self._batch())))
 
     def restore_view(self, state: object) -> None:
         try:
@@ -52,9 +54,15 @@ class Pages(QWidget):
             view = Asked()
         self.case.form.fill(view.values)
         self.calibration.fill(view.readings, view.weights)
+        self.table.batch = view.batch and view.batch.restored()
         self.segments.show_index(view.page)
         self._stack.setCurrentIndex(view.page)
         self.show_subject(self.case.subject)
+
+    def _batch(self) -> Batch | None:
+        """A name or text that is not Unicode is forgotten, or the project could not be saved."""
+        batch = self.table.batch
+        return None if batch and re.search("[\ud800-\udfff]", batch.path + batch.pasted) else batch
 
     def _turn(self, index: int) -> None:
         by_keyboard = self.segments.buttons[index].hasFocus()

@@ -1,64 +1,39 @@
 """Many cases at once: a file, a pasted block, or the open table's rows with a blank response."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.arrays import Ints
-from linreg_gui.data.dataset import Dataset
-from linreg_gui.data.read import SUFFIXES, read_table, read_text
-from linreg_gui.data.reading import AUTOMATIC, Reading, ReadOptions
+from linreg_gui.data.read import SUFFIXES
+from linreg_gui.data.reading import Note, Reading, ReadOptions
 from linreg_gui.data.write import write_table
-from linreg_gui.present.scored import scored_dataset, scored_table
-from linreg_gui.present.scored_notices import (
-    accuracy_notice,
-    interval_notice,
-    row_notices,
-    scale_notice,
-)
-from linreg_gui.present.table import Table
+from linreg_gui.present.batch import Batch, Predicted, predicted_batch, predicted_blanks
+from linreg_gui.present.scored import exported_dataset
 from linreg_gui.project.project import Source, spare
-from linreg_gui.stats.new_cases import MissingColumns, read_cases, unanswered
-from linreg_gui.stats.saved_model import SavedModel
-from linreg_gui.stats.scoring import Scored, score
+from linreg_gui.stats.new_cases import MissingColumns
+from linreg_gui.stats.scoring import Scored
 from linreg_gui.ui.controls import Banner, Offer
 from linreg_gui.ui.pickers import pick_to_open, pick_to_save
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import Choice, button, column, row
+from linreg_gui.ui.widgets import Choice, button, column, panel, row, scrolling
 from linreg_gui.words import counted, quoted
 
-_MOST_NOTICES = 3
+_MOST_NOTES = 3
 _EXPORTS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "TSV": [".tsv"], "Parquet": [".parquet"]}
 
 
-@dataclass(frozen=True)
-class _Source:
-    origin: Source
-    read: Callable[[ReadOptions], Reading]
-    options: ReadOptions = AUTOMATIC
-
-
-class _Result(NamedTuple):
-    reading: Reading
-    scored: Scored
-    table: Table
-    accuracy: str
-    cautions: list[str]
-
-
-class TablePage(Page[_Result | None]):
+class TablePage(Page[Predicted | None]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Predicting")
         self.scored: Scored | None = None
-        self._source: _Source | None = None  # none for the open table's blank rows
+        self.batch: Batch | None = None  # none for the open table's blank rows
         self.open_button = button(
             "Open a file…", "Predict every row of a file", self._pick, icon="open"
         )
@@ -78,14 +53,15 @@ class TablePage(Page[_Result | None]):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         session.changed.connect(self._table_changed)
 
-    def job(self, subject: Subject) -> Callable[[], _Result | None]:
+    def job(self, subject: Subject) -> Callable[[], Predicted | None]:
         self.blank_button.setVisible(subject.fit is not None)
-        if self._source is not None:
-            return partial(_score_source, subject.saved, self._source)
         project = None if subject.fit is None else self.session.project
-        return partial(_score_blanks, subject.saved, None if project is None else project.dataset)
+        if self.batch is not None:
+            fitted = project.source if project else None
+            return partial(predicted_batch, subject.saved, self.batch, fitted)
+        return lambda: predicted_blanks(subject.saved, project.dataset) if project else None
 
-    def present(self, result: _Result | None) -> None:
+    def present(self, result: Predicted | None) -> None:
         if result is None:
             self.say(self._invitation())
             return
@@ -93,18 +69,21 @@ class TablePage(Page[_Result | None]):
         self.export_button.setEnabled(True)
         self.card.show_table(result.table)
         self.accuracy.say(result.accuracy)
-        more = ["Each row's note gives its reasons."] * (len(result.cautions) > _MOST_NOTICES)
-        self.cautions.say("\n".join(result.cautions[:_MOST_NOTICES] + more), "caution")
-        self.sheet.offer(zip(reading.sheets, reading.sheets, strict=True), reading.options.sheet)
-        self.sheet.setVisible(len(reading.sheets) > 1)
-        self._show_doubt(reading)
+        self.cautions.say("\n".join(result.cautions), "caution")
+        if self.batch is not None:  # the same sheet from now on, and in the report
+            options = replace(self.batch.options, sheet=reading.options.sheet)
+            self.batch = replace(self.batch, options=options)
+        self._offer_sheets(reading)
+        self._show_notes(result.notes)
 
     def explain(self, error: Exception) -> None:
+        if self.batch is not None and self.batch.waiting:
+            allow = partial(self._use, replace(self.batch, waiting=False))
+            self.say(str(error), [("Read it", allow)])
+            return
         super().explain(error)
         if isinstance(error, MissingColumns):
-            sheets = error.reading.sheets
-            self.sheet.offer(zip(sheets, sheets, strict=True), error.reading.options.sheet)
-            self.sheet.setVisible(len(sheets) > 1)
+            self._offer_sheets(error.reading)
 
     def event(self, event: QEvent) -> bool:
         """Here, the keys for Paste are this page's and not the window's."""
@@ -129,7 +108,7 @@ class TablePage(Page[_Result | None]):
     def _lay_out(self) -> None:
         shown = column(self.doubt, self.accuracy, self.cautions, self.card)
         shown.setStretch(3, 1)
-        self.body.setLayout(shown)
+        self.body.setLayout(column(scrolling(panel(shown))))
         sources = self.open_button, self.paste_button, self.blank_button, self.sheet
         layout = column(row(*sources, None, self.export_button), self.content, spacing=8)
         layout.setStretch(1, 1)
@@ -149,17 +128,27 @@ class TablePage(Page[_Result | None]):
         text += f" Its columns, in any order, must include {names}." * bool(names)
         return text + "\nNo row of the open table has a blank response." * bool(self.subject.fit)
 
-    def _show_doubt(self, reading: Reading) -> None:
-        """The first choice of the reader's that the table did not settle, with the other way."""
-        note = next((note for note in reading.notes if note.ambiguous), None)
-        offers = []
-        if note is not None and note.other is not None and self._source is not None:
-            other = replace(self._source, options=note.other)
-            offers.append((note.other_label, partial(self._use, other)))
-        self.doubt.say("" if note is None else note.text, "caution", offers)
+    def _offer_sheets(self, reading: Reading) -> None:
+        self.sheet.offer(zip(reading.sheets, reading.sheets, strict=True), reading.options.sheet)
+        self.sheet.setVisible(len(reading.sheets) > 1)
 
-    def _use(self, source: _Source | None) -> None:
-        self._source = source
+    def _show_notes(self, notes: list[Note]) -> None:
+        """What the reader decided about the rows, with the other way for the first that has one."""
+        shown, offers = notes[:_MOST_NOTES], []
+        note = next((each for each in shown if each.other), None)
+        if note is not None and note.other is not None and self.batch is not None:
+            # The kinds are the present model's, and the batch outlasts it.
+            options = replace(note.other, kinds=(), sheet=self.batch.options.sheet)
+            other = replace(self.batch, options=options)
+            offers += [(note.other_label, partial(self._use, other))] * (other != self.batch)
+        rest = f" The like was decided {counted(len(notes) - len(shown), 'more time')}."
+        text = "\n".join(each.text for each in shown) + rest * (len(notes) > len(shown))
+        self.doubt.say(text, "caution" if note and note.ambiguous else "note", offers)
+
+    def _use(self, batch: Batch | None) -> None:
+        if batch != self.batch and self.subject and self.subject.fit:
+            self.session.mark_unsaved()
+        self.batch = batch
         self.say("Predicting…")
         self.refresh()
 
@@ -168,57 +157,35 @@ class TablePage(Page[_Result | None]):
             self._open(path)
 
     def _open(self, path: Path) -> None:
-        self._use(_Source(Source(path.name, path), partial(read_table, path)))
+        self._use(Batch(str(path.absolute())))
 
     def _paste(self) -> None:
-        read = partial(read_text, QApplication.clipboard().text())
-        self._use(_Source(Source("the pasted block"), read))
+        self._use(Batch(pasted=QApplication.clipboard().text()))
 
     def _pick_sheet(self, sheet: str) -> None:
-        if self._source is not None:
-            self._use(replace(self._source, options=ReadOptions(sheet=sheet)))
+        if self.batch is not None:
+            self._use(replace(self.batch, options=ReadOptions(sheet=sheet)))
 
     def _export(self) -> None:
         if (scored := self.scored) is None or self.stale:
             self.session.tell("The predictions are still being made.")
         elif path := pick_to_save(self, "Export predictions", "predictions", _EXPORTS):
-            project, source = self.session.project, self._source
-            spared = [*([project.source] if project else []), *([source.origin] if source else [])]
+            spared = [each.source for each in (self.session.project, self.batch) if each]
             self.session.save(path, partial(_write, scored, path, spared))
 
     @Slot()
     def _forget(self) -> None:
-        self._source = None
+        self.batch = None
         super()._forget()
 
     @Slot()
     def _table_changed(self) -> None:
         """An edit that leaves the fit alone may still change the rows to be exported."""
-        if self._source is None and self.subject and self.subject.fit and self.session.fit:
+        if self.batch is None and self.subject and self.subject.fit and self.session.fit:
             self.refresh()
 
 
 def _write(scored: Scored, path: Path, spared: list[Source]) -> str:
     spare(path, *spared)
-    write_table(scored_dataset(scored), path)
+    write_table(exported_dataset(scored), path)
     return f"Saved {counted(len(scored.dataset), 'row')} to {path.name}."
-
-
-def _score_source(saved: SavedModel, source: _Source) -> _Result:
-    return _result(saved, read_cases(saved, source.read, source.options), source.origin.name, None)
-
-
-def _score_blanks(saved: SavedModel, dataset: Dataset | None) -> _Result | None:
-    if dataset is None:
-        return None
-    cases, rows = unanswered(dataset, saved)
-    return _result(saved, Reading(cases), "the open table", rows) if len(rows) else None
-
-
-def _result(saved: SavedModel, reading: Reading, name: str, rows: Ints | None) -> _Result:
-    scored = score(saved, reading.dataset)
-    table = scored_table(scored, rows)
-    title = f"{table.title}, for {counted(len(table), 'row')} of {name}"
-    note = " ".join(filter(None, [table.note, interval_notice(scored), scale_notice(saved)]))
-    table = replace(table, title=title, note=note)
-    return _Result(reading, scored, table, accuracy_notice(scored), row_notices(scored, rows))
