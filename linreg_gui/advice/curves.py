@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -125,12 +125,12 @@ def _probes(case: Case) -> list[Probe]:
     return probes if formula.intercept else [Probe(case.fitted, CONSTANT), *probes]
 
 
-def _blocks(case: Case, probes: Sequence[Probe]) -> Iterator[tuple[slice, Floats]]:
+def _blocks(case: Case, probes: Sequence[Probe], part: slice) -> Iterator[tuple[slice, Floats]]:
     """A line for each probe. Each block is overwritten by the next."""
     matrix = case.problem.matrix
-    size = BLOCK_ROWS * (8 if matrix.scattered else 1)
+    size = BLOCK_ROWS * (8 if matrix.scattered else 2 if matrix.width <= 40 else 1)
     buffer = np.empty((len(probes), min(size, matrix.height) + 8))
-    for span in matrix.spans(size):
+    for span in matrix.spans(size, part):
         block = buffer[:, : span.stop - span.start]
         for probe, line in zip(probes, block, strict=True):
             probe.fill(probe.variable.at(span), line)
@@ -139,17 +139,21 @@ def _blocks(case: Case, probes: Sequence[Probe]) -> Iterator[tuple[slice, Floats
 
 def _sums(case: Case, probes: Sequence[Probe]) -> tuple[Floats, Floats, Floats]:
     """Z'WQ, the diagonal of Q'WQ, and Q'We."""
-    matrix, weights = case.problem.matrix, case.problem.weights
-    crosses, (whole, along) = np.zeros((matrix.width, len(probes))), np.zeros((2, len(probes)))
-    for span, block in _blocks(case, probes):
-        weighted = block if weights is None else block * weights[span]
-        whole += np.vecdot(weighted, block)
-        along += weighted @ case.fit.residuals[span]
-        if matrix.scattered:
-            crosses += _part(matrix, span).transposed_times(list(weighted))
-        else:
-            crosses += matrix.block(span) @ weighted.T
-    return crosses, whole, along
+    matrix, weights, residuals = case.problem.matrix, case.problem.weights, case.fit.residuals
+
+    def over(part: slice) -> Floats:
+        sums = np.zeros((matrix.width + 2, len(probes)))
+        for span, block in _blocks(case, probes, part):
+            weighted = block if weights is None else block * weights[span]
+            if matrix.scattered:
+                sums[:-2] += _part(matrix, span).transposed_times(list(weighted))
+            else:
+                sums[:-2] += matrix.block(span) @ weighted.T
+            sums[-2:] += np.vecdot(weighted, block), weighted @ residuals[span]
+        return sums
+
+    sums = reduce(np.add, matrix.in_parts(over, heavy=True))
+    return sums[:-2], sums[-2], sums[-1]
 
 
 def _robust_variances(
@@ -159,23 +163,30 @@ def _robust_variances(
     fit, matrix, weights = case.fit, case.problem.matrix, case.problem.weights
     batches = _batches(case)
     count = 0 if batches is None else int(batches.max()) + 1
-    meat, totals = np.zeros(len(probes)), np.zeros((len(probes), count))
-    for span, block in _blocks(case, probes):
-        if matrix.scattered:
-            block -= [_part(matrix, span).times(each) for each in projections.T]
-        else:
-            block -= projections.T @ matrix.block(span)
-        if weights is not None:
-            block *= np.sqrt(weights[span])
-        before = fit.weighted_residuals[span]
-        free = 1 - fit.leverage[span] - block * block / lengths[:, None]
-        scores = block * (before - estimates[:, None] * block) / np.maximum(free, 1e-6)
-        if free.min() < 1e-6:  # a probe that rests on one row is no evidence of a curve
-            scores = np.where(free < 1e-6, block * before, scores)
-        meat += np.vecdot(scores, scores)
-        if batches is not None:
-            for total, line in zip(totals, scores, strict=True):
-                np.add.at(total, batches[span], line)
+    residuals, leverage = fit.weighted_residuals, fit.leverage
+
+    def over(part: slice) -> Floats:
+        """A line for each probe: its squared scores, and then each batch's sum of them."""
+        sums = np.zeros((len(probes), 1 + count))
+        for span, block in _blocks(case, probes, part):
+            if matrix.scattered:
+                block -= [_part(matrix, span).times(each) for each in projections.T]
+            else:
+                block -= projections.T @ matrix.block(span)
+            if weights is not None:
+                block *= np.sqrt(weights[span])
+            before, free = residuals[span], 1 - leverage[span] - block * block / lengths[:, None]
+            scores = block * (before - estimates[:, None] * block) / np.maximum(free, 1e-6)
+            if free.min() < 1e-6:  # a probe that rests on one row is no evidence of a curve
+                scores = np.where(free < 1e-6, block * before, scores)
+            sums[:, 0] += np.vecdot(scores, scores)
+            if batches is not None:
+                for total, line in zip(sums[:, 1:], scores, strict=True):
+                    np.add.at(total, batches[span], line)
+        return sums
+
+    sums = reduce(np.add, matrix.in_parts(over, heavy=True))
+    meat, totals = sums[:, 0], sums[:, 1:]
     if count < 5:
         return meat / lengths**2, fit.df_residual - 1
     meat = np.maximum(meat, np.vecdot(totals, totals) * count / (count - 1))

@@ -97,7 +97,7 @@ class Matrix:
 
         The parts do not depend on the number of cores, so neither does the rounding.
         """
-        light = len(self._narrow) < 48 and not heavy
+        light = len(self._narrow) < 48 and not (heavy and self.height > 25 * BLOCK_ROWS)
         if self.height < 4 * BLOCK_ROWS or light or self.width > 2000:
             return iter([work(_ALL)])
         edges = np.linspace(0, self.height, _PARTS + 1).astype(int).tolist()
@@ -194,7 +194,7 @@ class Matrix:
             return out
 
         if not self.scattered or self.height < self.width:
-            return list(self.in_parts(work))[-1]
+            return list(self.in_parts(work, heavy=True))[-1]
         form = basis @ basis.T
         side = np.ascontiguousarray(form[:, self._narrow])
         inner = side[self._narrow]
