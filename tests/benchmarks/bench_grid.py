@@ -74,7 +74,7 @@ def main(shapes):
                 line(name, *map(duration, bench.run(action)))
             print()
         bench.window.finish()
-    application.quit()
+    application.clipboard().clear()  # offscreen, Qt would free its content after Python has gone
 
 
 if __name__ == "__main__":
