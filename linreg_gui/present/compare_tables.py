@@ -1,7 +1,5 @@
 """Models side by side: their measures, their coefficients, and tests between nested ones."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from linreg_gui.model.spec import Errors
@@ -18,7 +16,7 @@ STANDARD_ERROR = "(SE)"  # heads a column that goes with the one before it
 _RANKED = {"cv_rmse": "CV error", "holdout_rmse": "hold-out error", "aic": "AIC", "bic": "BIC"}
 
 
-def comparison_tables(project: Project, fit_of: FitOf) -> list[Table]:
+def comparison_tables(project: Project, fit_of: FitOf) -> list[str | Table]:
     """For a report. Models on different rows are ranked and tested on the common ones."""
     models = models_of(project)
     if len(models) < 2:
@@ -31,13 +29,14 @@ def comparison_tables(project: Project, fit_of: FitOf) -> list[Table]:
         words("Model", list(models)),
         words("The first in full, then what changes", differences(list(models.values()))),
     )
-    tables = [Table("Models compared", fields, " ".join(cautions(own) + optimism(project)))]
-    if fair is not own:
-        tables.append(_measure_table(own, ""))
-    if fair.entries:
-        ranked, *tests, _ = side_by_side(fair)
-        tables += [replace(ranked, note=" ".join([*verdict(fair), ranked.note])), *tests]
-    return [*tables, _coefficient_table(own, "")]
+    said = cautions(own) + verdict(fair) + optimism(project)
+    return [
+        *[" ".join(said)] * bool(said),
+        Table("Models compared", fields),
+        *[_measure_table(own, "")] * (fair is not own),
+        *side_by_side(fair)[:-1],
+        _coefficient_table(own, ""),
+    ]
 
 
 def model_table(project: Project, found: Comparison) -> Table:
@@ -64,7 +63,10 @@ def verdict(found: Comparison) -> list[str]:
     for key, names in found.best.items():
         tie = " are equal best" if len(names) > 1 else " is best"
         wins.setdefault(listed(names) + tie, []).append(_RANKED[key])
-    return [f"{winner} by {listed(measures)}." for winner, measures in wins.items()]
+    said = [f"{winner} by {listed(measures)}." for winner, measures in wins.items()]
+    if found.refitted and found.entries:
+        said.insert(0, f"They are refitted on the {found.entries[0].fit.n:,} rows that all use.")
+    return said
 
 
 def optimism(project: Project) -> list[str]:
@@ -79,7 +81,7 @@ def cautions(found: Comparison) -> list[str]:
     if not found.same_rows:
         counts = list(dict.fromkeys(f"{entry.fit.n:,}" for entry in found.entries))
         sizes = f" ({listed(counts)})" if len(counts) > 1 else ""
-        said.append(f"The models use different rows{sizes}, so they cannot be ranked.")
+        said.append(f"The models use different rows{sizes}, so they cannot be ranked as they are.")
     if not found.same_units:
         said.append("The models explain different responses, so their measures do not compare.")
     elif not found.same_response:

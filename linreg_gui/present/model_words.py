@@ -20,8 +20,8 @@ _MOST_TERMS = 4  # that are named as added, or as removed
 def plain_formula(formula: Formula) -> str:
     """For reading, without the backticks and I() that typing needs."""
     right = " + ".join(map(term_name, formula.terms[:_LONGEST_FORMULA])) or "1"
-    text = show.shortened(f"{label(formula.response)} ~ {right}", _LONGEST_FORMULA)
-    return text + ", no intercept" * (not formula.intercept)
+    text = show.clipped(f"{label(formula.response)} ~ {right}", _LONGEST_FORMULA)
+    return text + " (no intercept)" * (not formula.intercept)
 
 
 def description(model: Project) -> str:

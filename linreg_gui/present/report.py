@@ -15,6 +15,7 @@ from linreg_gui.present.check_figures import report_figures
 from linreg_gui.present.check_pages import sensitivity_page
 from linreg_gui.present.compare_tables import comparison_tables
 from linreg_gui.present.effect_figures import (
+    COEFFICIENTS,
     EFFECT,
     INTERACTION,
     effect_choices,
@@ -27,7 +28,8 @@ from linreg_gui.present.format import shortened
 from linreg_gui.present.method_figures import method_figures
 from linreg_gui.present.readings import readings
 from linreg_gui.present.report_answers import Asked, calibration_blocks, prediction_blocks
-from linreg_gui.present.summary import Headline, equation, headlines
+from linreg_gui.present.report_methods import Points, data_used, methods
+from linreg_gui.present.summary import Headline, equation
 from linreg_gui.present.table import Table, words
 from linreg_gui.project.choosing import FitOf
 from linreg_gui.project.project import Project
@@ -72,7 +74,7 @@ class Verdicts:
     findings: tuple[Finding, ...]
 
 
-Block = str | Equation | Headlines | Verdicts | Table | Pictures  # a text is a paragraph
+Block = str | Points | Equation | Headlines | Verdicts | Table | Pictures  # a text is a paragraph
 
 
 @dataclass(frozen=True)
@@ -92,16 +94,17 @@ def build_report(
     project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: Draw, name: str
 ) -> Report:
     """Each figure is drawn as soon as it is made, since a large one holds every row."""
-    findings = review(fit)
+    findings, calibration = review(fit), calibration_blocks(fit, asked)
     parts: dict[str, Callable[[], Sequence[Block]]] = {
         "Summary": lambda: _summary(fit, findings, draw),
         "Prediction": lambda: prediction_blocks(fit, project.computed, asked),
-        "Calibration": lambda: calibration_blocks(fit, asked),
+        "Calibration": lambda: calibration,
         "Estimates": lambda: _estimates(fit, draw),
         "Checks": lambda: _checks(fit, findings, draw),
         "Effects": lambda: _effects(fit, draw),
         "Comparison": lambda: comparison_tables(project, fit_of),
-        "Methods": lambda: report_words.methods(project, fit),
+        "Methods": lambda: methods(project, fit),
+        "Data": lambda: data_used(project, fit, standards=bool(calibration)),
     }
     sections = []
     for done, (title, blocks) in enumerate(parts.items()):
@@ -120,10 +123,10 @@ def build_report(
 def _summary(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
     fields = words("Term", coefficients(fit.model).names), words("Reading", readings(fit))
     note = "These are associations. They are causes only if the way the data were gathered says so."
+    prose = report_words.overview(fit), report_words.drivers(fit), report_words.trust(findings)
     return [
-        report_words.overview(fit),
-        report_words.trust(findings),
-        Headlines(tuple(line for line in headlines(fit) if line.name != "Cost J")),
+        *filter(None, prose),
+        Headlines(report_words.key_figures(fit)),
         Equation(equation(fit.model, 30)),
         Pictures((_picture(fit_figure(fit), WIDE, draw),)),
         Table("What the coefficients say", fields, note),
@@ -166,7 +169,10 @@ def _effects(fit: Fit, draw: Draw) -> list[Block]:
     shown = [each for each in choices if each.group in (EFFECT, INTERACTION)]
     blocks: list[Block] = [*dict.fromkeys(each.cut for each in shown if each.cut)]
     blocks += _in_pairs((each.build() for each in shown), len(shown), draw)
-    for figure in (each.build() for each in choices[-1:]):  # the standardised coefficients
+    scaled = (
+        each for each in choices if (each.group, each.title) == (COEFFICIENTS, "Standardised")
+    )
+    for figure in (each.build() for each in scaled):
         size = WIDE[0], max(160, 90 + 22 * len(figure.y.categories))
         blocks.append(Pictures((_picture(figure, size, draw),)))
     return [*blocks, *means_tables(fit)]

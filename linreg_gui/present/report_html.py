@@ -2,17 +2,22 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from linreg_gui.present.check_tables import verdict_word
+from linreg_gui.present.compare_tables import STANDARD_ERROR
 from linreg_gui.present.format import shortened
-from linreg_gui.present.report import Block, Report
-from linreg_gui.present.table import Table
+from linreg_gui.present.report import WIDE, Report
+from linreg_gui.present.table import Field, Table
 from linreg_gui.present.templating import render
 
 MOST_LINES, MOST_SENTENCES = 60, 20
-MOST_COLUMNS = 11  # beyond its first, a wider table goes on in a second one
+_LETTER, _PADDING = 7, 12  # pixels for a letter or digit, and for a cell's margins
+_NARROW = re.compile(r"[\s.,()ijltr-]")  # about half as wide
+_LEAST_FIRST, _LEAST_WORDS = 20, 12  # the letters that a column of words keeps on a line
+_LONG_NAME, _SENTENCE = 28, 80
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+(?:[ _][\u0590-\u08ff]+)*")
 
@@ -20,6 +25,33 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+(?:[ _][\u0590-\u08ff]+)*")
 class Piece(NamedTuple):
     html: str
     leads: bool  # it belongs on the same page as the next
+
+
+class _Column(NamedTuple):
+    field: Field
+    under: Field | None = None  # on paper, a standard error stands under its estimate
+
+    def pixels(self, least: int) -> float:
+        """The least width at which no number or word is broken."""
+        texts = _texts(self.field) + (_texts(self.under) if self.under else [])
+        whole = texts if self.field.style else [text[:least] for text in texts]
+        whole += self.field.heading[:60].split()
+        letters = (len(text) - len(_NARROW.findall(text)) / 2 for text in whole)
+        return max(letters, default=0) * _LETTER + _PADDING
+
+
+class Grid(NamedTuple):
+    """A table, or as many of its columns as a page has room for."""
+
+    title: str
+    columns: list[_Column]
+    note: str
+
+    @property
+    def first_width(self) -> str:
+        """Left alone, long names would take as much room as the sentences beside them."""
+        first, *rest = (max(map(len, _texts(each.field)), default=0) for each in self.columns)
+        return "28%" if first > _LONG_NAME and max(rest, default=0) > _SENTENCE else ""
 
 
 def as_page(report: Report) -> str:
@@ -36,7 +68,7 @@ def pieces(report: Report) -> list[Piece]:
     for section in report.sections:
         found.append(Piece(_html(section), True))
         for block in section.blocks:
-            parts = _page_sized(block) if isinstance(block, Table) else [block]
+            parts: Sequence[object] = _page_sized(block) if isinstance(block, Table) else [block]
             found += (Piece(_html(part), isinstance(part, str)) for part in parts)
     return found
 
@@ -48,17 +80,45 @@ def _html(block: object) -> str:
     return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", _DIRECTION_MARKS.sub("", html))
 
 
-def _page_sized(table: Table) -> list[Block]:
-    most = MOST_LINES if any(field.style for field in table.fields) else MOST_SENTENCES
-    if len(table) > most:
-        cut = f"These are the first {most} of {len(table):,} lines; the workbook has them all."
-        fields = tuple(replace(each, values=each.values[:most]) for each in table.fields)
-        table = Table(table.title, fields, f"{table.note} {cut}".strip())
-    first, *rest = table.fields
-    step = MOST_COLUMNS - 1
+def _page_sized(table: Table) -> list[Grid]:
+    """A table that is too wide goes on in another, which repeats its first column."""
+    table = _cut(table)
+    first, *rest = _columns(table)
+    room = WIDE[0] - first.pixels(_LEAST_FIRST)
+    parts: list[list[_Column]] = [[]]
+    used = 0.0
+    for column in rest:
+        used += (width := column.pixels(_LEAST_WORDS))
+        if used > room and parts[-1]:
+            parts.append([])
+            used = width
+        parts[-1].append(column)
     return [
-        replace(
-            table, title=table.title + ", continued" * (at > 0), fields=(first, *rest[at:][:step])
+        Grid(
+            table.title + ", continued" * (at > 0), [first, *part], table.note * (part is parts[-1])
         )
-        for at in range(0, max(len(rest), 1), step)
+        for at, part in enumerate(parts)
     ]
+
+
+def _cut(table: Table) -> Table:
+    most = MOST_LINES if any(field.style for field in table.fields) else MOST_SENTENCES
+    if len(table) <= most or table.rows is not None:  # the data are given whole or not at all
+        return table
+    cut = f"These are the first {most} of {len(table):,} lines; the workbook has them all."
+    fields = tuple(replace(each, values=each.values[:most]) for each in table.fields)
+    return Table(table.title, fields, f"{table.note} {cut}".strip())
+
+
+def _columns(table: Table) -> list[_Column]:
+    columns = [_Column(table.fields[0])]
+    for field in table.fields[1:]:
+        if field.heading == STANDARD_ERROR:
+            columns[-1] = columns[-1]._replace(under=field)
+        else:
+            columns.append(_Column(field))
+    return columns
+
+
+def _texts(field: Field) -> list[str]:
+    return [field.text(row) for row in range(len(field.values))]

@@ -1,24 +1,21 @@
-"""A report's prose: the summary, and the methods."""
+"""A report's summary in words."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from linreg_gui import __version__
 from linreg_gui.advice.finding import Finding, Verdict
 from linreg_gui.model.expression import label
 from linreg_gui.model.spec import Method
 from linreg_gui.present import format as show
-from linreg_gui.present.notices import model_notices
 from linreg_gui.present.readings_words import change
-from linreg_gui.present.summary import errors_used
-from linreg_gui.project.project import Project
+from linreg_gui.present.summary import Headline, headlines
+from linreg_gui.stats.importance import largest_standardised, losses_without
 from linreg_gui.stats.measures import measures
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import counted, few, listed, row_list
+from linreg_gui.words import counted, few, listed
 
-_MOST_ROWS_NAMED = 60
-_MOST_SENTENCES = 20  # of a kind
+_MOST_DRIVERS = 3
 _METHODS = {
     Method.NORMAL: "least squares",
     Method.BATCH: "batch gradient descent on the squared error",
@@ -37,111 +34,75 @@ def overview(fit: Fit) -> str:
     if not predictors:
         return f"This model has no predictor: it gives one value of {response} for {fit.n:,} rows."
     said = [f"This report relates {response} to {predictors}, over {counted(fit.n, 'row')}."]
+    if fit.spec.method is not Method.NORMAL or fit.spec.weights is not None:
+        said.append(f"The fit is by {how_fitted(fit)}.")
     if fit.model.perfect:
-        return f"{said[0]} The model fits them exactly."
+        return " ".join([*said, "The model fits the rows exactly."])
+    weighted = "weighted " * (fit.problem.weights is not None)
     if found.r_squared <= 0:
-        said.append("The model fits them no better than one without these predictors.")
+        said.append("The model fits the rows no better than one without these predictors.")
     elif fit.spec.formula.intercept:
-        said.append(f"The model accounts for {share} of the variation in {response}.")
+        said.append(f"The model accounts for {share} of the {weighted}variation in the response.")
     else:
         said.append(
-            f"The model has no intercept. It accounts for {share} of the squares of {response} "
-            "about 0, which is an easier task than the variation about its mean."
+            f"The model has no intercept. It accounts for {share} of the response's {weighted}"
+            "squares about 0, which is an easier task than the variation about its mean."
         )
-    if np.isfinite(found.sigma) and fit.problem.weights is None:
+    if np.isfinite(found.sigma) and not weighted:
         miss = change(fit, found.sigma)
-        said.append(f"It typically misses a row's {miss.name} by about {miss.amount}.")
+        what = "a row" if miss.relative or miss.name == response else f"a row's {miss.name}"
+        said.append(f"It typically misses {what} by about {miss.amount}.")
     if found.f_p_value < 1 - fit.spec.level:
         said.append("Chance alone would seldom give so close a fit.")
     elif np.isfinite(found.f_p_value):
-        p = show.p_value(found.f_p_value)
-        said.append(f"Chance alone could well give so close a fit (p = {p}).")
+        said.append(
+            f"Chance alone could well give so close a fit (p = {show.p_value(found.f_p_value)})."
+        )
     return " ".join(said)
 
 
-def trust(findings: Sequence[Finding]) -> str:
-    def titles(verdict: Verdict) -> str:
-        return listed([each.title.lower() for each in findings if each.verdict is verdict])
+def how_fitted(fit: Fit) -> str:
+    """“least squares, with weights 1/x^2”."""
+    spec, weights = fit.spec, fit.spec.weight_expression
+    ratio = f" (L1 ratio {show.brief(spec.l1_ratio)})" * (spec.method is Method.ELASTIC_NET)
+    weighting = "" if weights is None else f", with weights {label(weights)}"
+    return _METHODS[spec.method] + ratio + weighting
 
+
+def drivers(fit: Fit) -> str:
+    """The predictors that matter most. Empty where there is nothing to rank."""
+    if len(fit.model.design.kinds) < 2:
+        return ""
+    losses = losses_without(fit)
+    if losses is None:
+        names = list(largest_standardised(fit))[:_MOST_DRIVERS]
+        whose = "The largest standardised coefficients belong to"
+        return f"{whose} {listed(names)}{', in that order' * (len(names) > 1)}." if names else ""
+    if not losses:
+        return "No one predictor clearly adds to what the others explain."
+    (first, most), *others = ((n, show.brief(losses[n], 2)) for n in list(losses)[:_MOST_DRIVERS])
+    said = f"{first} matters most: without it, R² would be {most} lower."
+    rest = listed([f"{name} ({loss})" for name, loss in others])
+    return f"{said} Next {'come' if others[1:] else 'comes'} {rest}." if others else said
+
+
+def key_figures(fit: Fit) -> tuple[Headline, ...]:
+    """The prose has said what R² means, so only the typical error keeps its gloss."""
+    lines = (line for line in headlines(fit) if line.name != "Cost J")
+    return tuple(
+        each if each.name == "Typical error" else each._replace(gloss="") for each in lines
+    )
+
+
+def trust(findings: Sequence[Finding]) -> str:
     sentences = {
         Verdict.PROBLEM: "The checks found a problem with {}, so read the results with care.",
-        Verdict.FINE: "No problem was found with {}.",
         Verdict.UNCLEAR: "The data leave {} unclear.",
+        Verdict.FINE: "No problem was found with {}.",
+        "quiet": "Nothing stands out in {}, though the rows are too few to rule out a fault.",
         Verdict.NOT_CHECKED: "Not checked: {}.",
     }
-    return " ".join(form.format(titles(v)) for v, form in sentences.items() if titles(v))
-
-
-def methods(project: Project, fit: Fit) -> list[str]:
-    paragraphs = _data(project), _rows(fit), _model(fit), _remedies(project)
-    return [" ".join(sentences) for sentences in paragraphs]
-
-
-def _data(project: Project) -> list[str]:
-    source, dataset = project.source, project.dataset
-    sheet = f" (sheet {source.decided.sheet})" * bool(source.decided.sheet and source.sheets[1:])
-    size = f"{counted(len(dataset), 'row')} and {counted(len(dataset.columns), 'column')}"
-    origin = "were pasted into Linreg" if source.pasted else f"are from “{source.name}”{sheet}"
-    notes = _first([note.text for note in source.notes], "notes on how the file was read")
-    edited = "The table was edited afterwards" + ", which may have mended these" * bool(notes)
-    return [
-        f"The data {origin}, with {size}.",
-        *notes,
-        *[f"{edited}."] * project.edited,
-        *_first([f"{name} was computed as {how}." for name, how in project.computed], "computed"),
-    ]
-
-
-def _rows(fit: Fit) -> list[str]:
-    sample = fit.problem.sample
-    if not sample.left_out:
-        return ["Every row was used."]
-    reasons = [
-        f"{counted(len(each.rows), 'row')} left out: "
-        f"{each.reason.replace('by you', 'by the analyst')} "
-        f"({row_list(each.rows, _MOST_ROWS_NAMED)})."
-        for each in sample.left_out
-    ]
-    return [f"The fit uses {fit.n:,} of the {sample.total:,} rows.", *_first(reasons, "reasons")]
-
-
-def _model(fit: Fit) -> list[str]:
-    spec, design = fit.spec, fit.model.design
-    weighting = spec.weight_expression
-    weights = "" if weighting is None else f", with weights {label(weighting)}"
-    ratio = f" (L1 ratio {show.brief(spec.l1_ratio)})" * (spec.method is Method.ELASTIC_NET)
-    said = [
-        f"The model {show.shortened(spec.formula.text, 600)} was fitted in Linreg {__version__} "
-        f"by {_METHODS[spec.method]}{ratio}{weights}."
-    ]
-    references = [
-        f"{levels[0]} for {label(variable)}"
-        for variable in spec.formula.variables
-        if (levels := design.levels_of(variable))
-    ]
-    if references:
-        said.append(f"The reference level is {few(references, 8)}.")
-    if spec.is_sequence:
-        order = "as they stand" if spec.order is None else f"in the order of {spec.order}"
-        said.append(f"The rows were taken as a sequence, {order}.")
-    if fit.model.uncertainty is not None:
-        said.append(
-            f"{errors_used(fit)} give the tests and the {show.level(spec.level)} confidence "
-            f"intervals, on {counted(fit.model.uncertainty.df, 'degree')} of freedom."
-        )
-    return said + model_notices(fit)
-
-
-def _remedies(project: Project) -> list[str]:
-    if not project.remedies:
-        return ["No remedy suggested by the checks was applied."]
-    steps = "; ".join(f"({number}) {each}" for number, each in enumerate(project.remedies, 1))
-    return [
-        f"Remedies applied, in order: {steps.removesuffix('.')}.",
-        "They were chosen after looking at the data, which the p-values do not allow for.",
-    ]
-
-
-def _first(sentences: list[str], kind: str) -> list[str]:
-    rest = len(sentences) - _MOST_SENTENCES
-    return sentences[:_MOST_SENTENCES] + [f"({rest:,} more {kind}.)"] * (rest > 0)
+    titles: dict[str, list[str]] = {}
+    for each in findings:
+        titles.setdefault("quiet" if each.is_quiet else each.verdict, []).append(each.title.lower())
+    return " ".join(form.format(listed(titles[k])) for k, form in sentences.items() if k in titles)

@@ -6,7 +6,7 @@ from linreg_gui.model.formula import term_name
 from linreg_gui.present import format as show
 from linreg_gui.present.compare_tables import one_decimal
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.stats.selection import Direction, Selection
+from linreg_gui.stats.selection import Direction, Selection, Step
 from linreg_gui.words import counted, few, listed
 
 OPTIMISTIC = (
@@ -16,15 +16,14 @@ OPTIMISTIC = (
 
 
 def against_present(selection: Selection) -> str:
-    if selection.present is None:
+    found, present = selection.steps[-1], selection.present
+    if present is None:
         return ""
-    name = selection.criterion.upper()
-    found, present = (
-        f"{name} {one_decimal(each.score)} and R² {show.fraction(each.r_squared)}"
-        for each in (selection.steps[-1], selection.present)
-    )
-    advice = ", so keep it" * selection.worse
-    return f"These terms have {found}. On the same rows the present model has {present}{advice}."
+    return (
+        f"{selection.criterion.upper()} {one_decimal(found.score)}, against "
+        f"{one_decimal(present.score)} for the present model on the same rows "
+        f"(R² {show.fraction(found.r_squared)} against {show.fraction(present.r_squared)})."
+    ) + " Lower is better, so keep the present model." * selection.worse
 
 
 def step_table(selection: Selection, compared: bool = True) -> Table:
@@ -32,7 +31,7 @@ def step_table(selection: Selection, compared: bool = True) -> Table:
     steps, name = selection.steps, selection.criterion.upper()
     forward = selection.direction is Direction.FORWARD
     start, verb = ("Start with no terms", "Add") if forward else ("Start with all terms", "Remove")
-    moves = [start, *(f"{verb} {listed([*map(term_name, each.terms)])}" for each in steps[1:])]
+    moves = [start, *(f"{verb} {_moved(each)}" for each in steps[1:])]
     scores = [each.score for each in steps]
     changes = [after - before for before, after in pairwise(scores)]
     fields = (
@@ -64,3 +63,8 @@ def selection_notices(selection: Selection, compared: bool = True) -> list[str]:
             "fit. With so few rows, the lasso chooses better."
         )
     return notices
+
+
+def _moved(step: Step) -> str:
+    *parts, term = map(term_name, step.terms)
+    return f"{term}, with {listed(parts)}" if parts else term

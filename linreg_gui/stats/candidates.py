@@ -65,6 +65,14 @@ def prerequisites(terms: Sequence[Term]) -> list[set[int]]:
     ]
 
 
+def naming_column(problem: Problem) -> Column | None:
+    """The first column that labels the rows, or else the table's first column if it is text."""
+    dataset = problem.dataset
+    labels = (column for column in dataset.columns if _labels(problem, column.name))
+    first = dataset.columns[0]
+    return next(labels, first if first.kind is Kind.CATEGORY else None)
+
+
 def _powers(variable: Expr) -> Counter[Expr]:
     match variable:
         case Call("^", (base, Number(power))) if power > 1 and power == int(power):
@@ -107,7 +115,7 @@ def _other_columns(problem: Problem, derived: Collection[str]) -> Iterator[tuple
         left = complete & present
         if column.name in derived:
             yield column.name, "would give the response away"
-        elif _labels(problem, column.name) or _counts_rows(column):
+        elif _labels(problem, column.name) or counts_rows(column):
             yield column.name, "labels the rows"
         elif np.count_nonzero(left) < _LEAST_ROWS_KEPT * problem.n:
             yield column.name, "is missing in too many rows"
@@ -132,14 +140,20 @@ def _labels(problem: Problem, name: str) -> bool:
     column = problem.dataset[name]
     if column.kind is Kind.CATEGORY:
         return 2 * _level_count(problem, column) > max(problem.n, 8)
-    if column.kind is Kind.DATE or not _ID_WORDS.search(name):
+    return is_numeric_id(column)
+
+
+def is_numeric_id(column: Column) -> bool:
+    if column.kind is not Kind.NUMBER or not _ID_WORDS.search(column.name):
         return False
     some = column.values[:10_000]
     some = some[np.isfinite(some)]
     return bool((some % 1 == 0).all() and 2 * len(np.unique(some)) > len(some))
 
 
-def _counts_rows(column: Column) -> bool:
+def counts_rows(column: Column) -> bool:
     """0, 1, 2, … or 1, 2, 3, …. A user who has ticked such a column means it, as a dose or time."""
     values = column.values
-    return column.kind is Kind.NUMBER and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    if column.kind is not Kind.NUMBER or len(values) == 0 or values[0] not in (0, 1):
+        return False
+    return bool(values[-1] - values[0] == len(values) - 1 and (np.diff(values) == 1).all())

@@ -81,13 +81,13 @@ def test_errors_of_a_transformed_response_are_in_the_columns_units(columns):
 
 
 def test_a_report_shows_models_on_different_rows_both_ways(columns):
-    tables = comparison_tables(both(columns, "y ~ x0", "y ~ x0 + gappy"), Project.fit)
+    said, *tables = comparison_tables(both(columns, "y ~ x0", "y ~ x0 + gappy"), Project.fit)
     by_title = {table.title: table for table in tables}
-    assert "cannot be ranked" in tables[0].note and "Nested models" not in by_title
+    assert "cannot be ranked" in said and "Nested models" not in by_title
     assert by_title["Fit and prediction"].fields[1].values == [80, 75]
     assert by_title["Fit and prediction on the common rows"].fields[1].values == [75, 75]
     assert "Nested models on the common rows" in by_title
-    assert "best by" in by_title["Fit and prediction on the common rows"].note
+    assert "refitted on the 75 rows" in said and "best by" in said
     assert sum(title.startswith("Coefficients") for title in by_title) == 1
     assert comparison_tables(modelled(columns, "y ~ x0").keeping(), Project.fit) == []
 

@@ -114,7 +114,7 @@ def test_a_suggestion_that_is_worse_than_the_present_model_is_not_urged(tab, ses
     columns = {"a": 100 * common + apart, "b": 100 * common, "y": apart + noise / 10}
     session.open(project_of(columns, "y ~ a + b"))
     press(tab, session, "Suggest terms")
-    assert "The present model is better" in shown_text(tab) and "so keep it" in shown_text(tab)
+    assert "The present model is better" in shown_text(tab) and "so keep the" in shown_text(tab)
     assert control(tab, "Use these terms").property("role") != "primary"
 
 

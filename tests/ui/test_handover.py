@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from dataclasses import replace
 from html import unescape
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -15,11 +16,18 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, QWidget
 
-from linreg_gui.data.write_workbook import new_workbook, write_numbers
+from linreg_gui.data.dataset import categories, numbers
+from linreg_gui.data.write_workbook import new_workbook
 from linreg_gui.model.expression import quoted
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import Method
+from linreg_gui.present.compare_tables import STANDARD_ERROR
 from linreg_gui.present.readings import readings
+from linreg_gui.present.report import Report, Section
+from linreg_gui.present.report_html import pieces
+from linreg_gui.present.table import Field, Table, words
+from linreg_gui.present.workbook_rows import write_columns
+from linreg_gui.present.workbook_sheet import Sheet, Styles
 from linreg_gui.project.project import Source
 from linreg_gui.stats.coefficients import coefficients
 from tests.present.analyses import project_of
@@ -82,7 +90,7 @@ def assert_complete(text, fit):
         "excluded by the analyst (row 3)",
         "outside the filter x < 8.9",
         "z is missing (rows 6 and 51)",
-        "Remedies applied, in order: (1) Use log(y).",
+        "do not allow for: 1. Use log(y).",
         f"over {fit.n} rows",
         readings(fit)[1][:40],
     ]
@@ -94,6 +102,7 @@ def test_the_web_page_is_complete_and_needs_nothing_else(opened, save):
     page = save("Save report", "report.html").read_text(encoding="utf-8")
     assert news == ["Saved report.html."]
     assert_complete(unescape(re.sub("<[^>]*>", " ", page)), fit)
+    assert 'alt="Standardised coefficients"' in page
     assert "<i>" not in page and "<b>x" not in page
     sources = re.findall(r'(?:src|href)="([^,"]*)', page)
     assert len(sources) > 10 and set(sources) == {"data:image/png;base64"}
@@ -113,24 +122,63 @@ def test_the_workbook_has_every_digit_and_one_formula(opened, save):
     book = openpyxl.load_workbook(save("Export results", "results.xlsx"))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert_complete(" ".join(cell.value for cell in cells if cell.data_type == "s"), fit)
-    assert [cell.parent.title for cell in cells if cell.data_type == "f"] == ["Predict"]
+    assert [cell.parent.title for cell in cells if cell.data_type == "f"] == ["Calculator"]
     found, lines = coefficients(fit.model), list(book["Estimates"].values)[2:]
     assert [line[:3] for line in lines[: len(found.names)]] == list(
         zip(found.names, found.estimate, found.std_error, strict=True)
     )
     assert [line[1] for line in list(book["Rows"].values)[1:]] == fit.fitted.tolist()
+    sheet = book["Estimates"]
+    assert sheet.column_dimensions["A"].width > max(map(len, found.names))
+    assert sheet["G2"].value == "p" and "<0.001" in sheet["G3"].number_format
+    assert list(book["Calculator"].rows)[-1][1].number_format.startswith("#,##0.0")
 
 
-def test_a_long_sheet_of_numbers_reads_back_exactly(tmp_path):
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+def test_a_long_sheet_reads_back_exactly(tmp_path):
     count = 5003
     odd = np.resize([1e-300, np.nan, -1.5e21, np.inf, 0.1 + 0.2], count)
+    names = np.resize(["a & <b>", "=1+1", " é ", "_x0041_", "two\nlines\x00", None], count).tolist()
+    columns = [numbers("row", np.arange(count)), categories("name", names), numbers("odd", odd)]
     with (tmp_path / "rows.xlsx").open("wb") as file, new_workbook(file) as book:
-        sheet = book.add_worksheet()
-        sheet.write_row(0, 0, ["row", "odd"])
-        write_numbers(sheet, 1, [np.arange(count, dtype=float), odd])
-    found = pd.read_excel(tmp_path / "rows.xlsx", engine="openpyxl", dtype=float)
+        sheet = Sheet(book, Styles(book), "Rows", [])
+        sheet.sheet.write_row(0, 0, ["row", "name", "odd"])
+        write_columns(sheet, columns, ["0", "0", "0.00"])
+    found = pd.read_excel(tmp_path / "rows.xlsx", engine="calamine", dtype={"odd": float})
     np.testing.assert_array_equal(found["row"], np.arange(count))
     np.testing.assert_array_equal(found["odd"], np.where(np.isfinite(odd), odd, np.nan))
+    assert found["name"].fillna("").tolist()[:6] == [*names[:4], "two lines ", ""]
+
+
+@pytest.mark.parametrize("names", [[f"site {k}" for k in range(30)], [*range(9000, 9030)]])
+def test_the_workbook_names_each_row(names, opened, save):
+    x = np.arange(30.0) ** 2
+    opened(table_of({"x": x, "Site ID": names, "y": np.sin(x)}, "y ~ x").excluding(np.array([1])))
+    rows = list(openpyxl.load_workbook(save("Export results", "results.xlsx"))["Rows"].values)
+    assert [row[1] for row in rows] == ["Site ID", names[0], *names[2:]]
+
+
+def test_a_lab_report_gives_its_name_weights_edits_and_values(window, opened, save):
+    x = np.repeat([1.0, 2, 5, 10], 2)
+    columns = {"vial": [*"ABCDEFGH"], "x": x, "y": 2 * x + np.tile([0.125, -0.25], 4), "pin": -x}
+    project = table_of(columns, "y ~ x").excluding(np.array([2]))
+    spec, log = project.spec.but(weights="1/x"), ("y in row 1: 21.25 to 2.125",)
+    opened(replace(project, spec=spec, edited=True, edit_log=log))
+    window.desk.documents.home = Path("Lead in water.linreg")
+    text = page_text(save("Save report", "report.html"))
+    summary = text[: text.index("Estimates")]
+    assert "Lead in water ·" in summary and "weights 1/x" in summary and "at weight 1" in summary
+    assert "1. y in row 1: 21.25 to 2.125." in text
+    assert "Row vial x y Left out 1 A 1 2.125 2 B 1 1.75 3 C 2 4.125 excluded by the" in text
+
+
+def test_each_standard_error_stands_under_its_estimate_and_no_term_is_squeezed():
+    names = ["Local marketing spend", "Region[South]"]
+    pair = Field("Model", [-1234567.0, 2.0]), Field(STANDARD_ERROR, [3.0, ""], "({:g})".format)
+    table = Table("Wide", (words("Term", names), *pair * 8))
+    _, _, first, second = pieces(Report("", "", (Section("", (table,)),)))
+    assert (first.html.count("<th "), second.html.count("<th ")) == (8, 2)
+    assert re.search(r"567<br><span[^>]*>\(3\)", first.html) and names[0] in second.html
 
 
 @pytest.mark.parametrize("method", [Method.LASSO, Method.HUBER, Method.STOCHASTIC])
@@ -238,7 +286,7 @@ def test_from_a_file_to_a_report_in_at_most_15_clicks(window, qapp, pick, tmp_pa
     line = np.linalg.lstsq(np.column_stack([np.ones(200), np.log(dose), rain]), crop)[0]
     predicted, text = f"{line @ [1, np.log(20), 30]:.2f}", page_text(tmp_path / "report.html")
     assert predicted in shown_text(window)
-    assert f"Predicted crop {predicted}" in text and "(1) Use log(dose)" in text
+    assert f"Predicted crop {predicted}" in text and "1. Use log(dose)" in text
 
 
 def report_button(window):
@@ -256,5 +304,5 @@ def test_a_calibration_is_reported_with_its_unknowns(window, opened, save):
     type_into(window, "Measured response", "<b>river</b>: 16,9 17,1")
     text = page_text(save("Save report", "report.html"))
     limit = 3.3 * np.sqrt(0.08 / 6) / 2
-    assert "<b>river</b> 2 7.000" in text and f"Detection limit (LOD) {limit:.3f}" in text
+    assert "<b>river</b> 2 17 7.000" in text and f"Detection limit (LOD) {limit:.3f}" in text
     assert "Recovery of the standards" in text and "Lack of fit" in text

@@ -1,10 +1,10 @@
 """The kept models and the present one, a line each, with the edits that apply to them."""
 
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.errors import LinregError
-from linreg_gui.present.format import shortened
+from linreg_gui.present.format import clipped
 from linreg_gui.present.model_words import description, differences
 from linreg_gui.project.choosing import PRESENT, models_of, removing, renaming
 from linreg_gui.project.project import KeptModel, Project
@@ -32,10 +32,8 @@ class ModelLine(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self._remove.setSizePolicy(policy)
         names, actions = (self._name, self._unnamed), (self._current, self._use, self._keep)
-        for widget in names:
-            widget.setFixedWidth(self.fontMetrics().height() * 7)
-        for action in actions:
-            action.setFixedWidth(self.fontMetrics().height() * 7)
+        self._lined_up = (*names, *actions)
+        self._fit_text()
         layout = row(*names, self._what, *actions, self._remove, spacing=8)
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -47,7 +45,7 @@ class ModelLine(QWidget):
             self._name.setText(model.name)
             self._name.setCursorPosition(0)
         self._model = model
-        self._what.setText(shortened(change, 140))
+        self._what.setText(clipped(change, 140))
         self._what.setToolTip(tip_text(description(shown)))
         for widget in (self._name, self._remove):
             widget.setVisible(model is not None)
@@ -55,6 +53,15 @@ class ModelLine(QWidget):
             other.setVisible(model is None)
         self._current.setVisible(model is not None and current)
         self._use.setVisible(not current)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_text()
+
+    def _fit_text(self) -> None:
+        for widget in self._lined_up:
+            widget.setFixedWidth(self.fontMetrics().height() * 7)
 
     def _keep_present(self) -> None:
         if (project := self._session.project) is not None:

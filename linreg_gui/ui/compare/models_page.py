@@ -65,10 +65,6 @@ class ModelsPage(ProjectPane[Shown]):
         def work() -> Shown:
             found = compare_models(project, fit_of, common)
             news = verdict(found) + optimism(project) if len(models_of(project)) > 1 else [_ALONE]
-            if found.refitted and found.entries:
-                news.insert(
-                    0, f"Refitted on the {found.entries[0].fit.n:,} rows that all of them use."
-                )
             caution = " ".join(cautions(found))
             return Shown(
                 side_by_side(found), caution, " ".join(news), found.same_rows, found.refitted

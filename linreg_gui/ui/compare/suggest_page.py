@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 
-from linreg_gui.present.format import shortened
+from linreg_gui.present.format import clipped
 from linreg_gui.present.model_words import plain_formula
 from linreg_gui.present.selection_text import OPTIMISTIC, against_present, step_table
 from linreg_gui.project.choosing import applying, suggest
@@ -68,7 +68,7 @@ class SuggestPage(ProjectPane[Selection]):
         if result.worse:
             heading = "The present model is better than the one that this search found"
         self._heading.setText(heading if new else f"{heading}: this is the present model")
-        self._formula.setText(shortened(plain_formula(result.formula), 400))
+        self._formula.setText(clipped(plain_formula(result.formula), 400))
         self._scores.setText(against_present(result))
         self._scores.setVisible(new and result.present is not None)
         with_role(self._use, "" if result.worse else "primary")

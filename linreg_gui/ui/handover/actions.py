@@ -26,8 +26,8 @@ Save = Callable[[Project, Fit, Path], str | None]  # as `Session.save` takes it
 def commands(
     session: Session,
     parent: QWidget,
-    typed: Callable[[], object] = dict,
-    name: Callable[[], str] = str,
+    typed: Callable[[], object],
+    name: Callable[[], str],
 ) -> list[Command]:
     """`typed` gives the state of the Predict tab, whose answers a report includes.
 
