@@ -79,7 +79,7 @@ def drivers(fit: Fit) -> str:
         whose = "The largest standardised coefficients belong to"
         return f"{whose} {listed(names)}{', in that order' * (len(names) > 1)}." if names else ""
     if not losses:
-        return "No one predictor clearly adds to what the others explain."
+        return ""
     (first, most), *others = ((n, show.brief(losses[n], 2)) for n in list(losses)[:_MOST_DRIVERS])
     said = f"{first} matters most: without it, R² would be {most} lower."
     rest = listed([f"{name} ({loss})" for name, loss in others])

@@ -1,9 +1,11 @@
 """Which predictors matter most, each taken with all of its terms."""
 
+from itertools import takewhile
+
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Ints
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula import term_columns
 from linreg_gui.stats.anova import wald_test
 from linreg_gui.stats.coefficients import standardised
@@ -14,7 +16,7 @@ _MOST_COLUMNS = 500  # the time grows with the cube
 
 
 def losses_without(fit: Fit) -> dict[str, float] | None:
-    """The fall in R² without each predictor that passes its test, largest first.
+    """The fall in R² without each predictor, from the largest until one fails its test.
 
     None unless it is a least-squares fit in which no column could stand in for another.
     """
@@ -23,14 +25,19 @@ def losses_without(fit: Fit) -> dict[str, float] | None:
         return None
     if model.dropped or model.design.width > _MOST_COLUMNS:
         return None
-    losses = {}
-    for name, own in _columns_by_predictor(fit).items():
+    columns = _columns_by_predictor(fit)
+
+    def squares(name: str, root: Floats) -> float:
         progress.check()
-        estimates, df = model.estimates[own], len(own)
-        f = wald_test(estimates, errors.root[own], df)
-        if not f_p_value(f, df, errors.df) >= 1 - fit.spec.level:
-            losses[name] = wald_test(estimates, factor.root[own], df) * df / fit.problem.tss
-    return _ranked(losses)
+        own = columns[name]
+        return wald_test(model.estimates[own], root[own], len(own)) * len(own)
+
+    def passes(name: str) -> bool:
+        df = len(columns[name])
+        return f_p_value(squares(name, errors.root) / df, df, errors.df) < 1 - fit.spec.level
+
+    losses = _ranked({name: squares(name, factor.root) / fit.problem.tss for name in columns})
+    return {name: losses[name] for name in takewhile(passes, losses)}
 
 
 def largest_standardised(fit: Fit) -> dict[str, float]:

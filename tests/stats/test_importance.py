@@ -38,3 +38,9 @@ def test_a_typical_error_in_logs_is_also_given_as_a_percentage(columns):
     fit = modelled(columns, "log(y) ~ b").fit()
     values = {line.name: line.value for line in key_figures(fit)}
     assert values["Typical error"].endswith(f"{100 * np.expm1(fit.model.sigma):.0f}%")
+
+
+def test_a_lesser_predictor_is_not_called_first_because_the_first_fails_its_test(columns):
+    """Three groups can test one coefficient, but not four."""
+    fit = modelled(columns, "y ~ b + poly(u, 4)", errors=Errors.CLUSTER, cluster="g").fit()
+    assert drivers(fit) == ""
