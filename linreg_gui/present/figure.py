@@ -115,8 +115,9 @@ class Axis:
     title: str
     categories: tuple[str, ...] = ()  # named ticks at 0, 1, 2, …
     dates: bool = False  # values are days since 1970
-    log: bool = False  # values are already log10, and the ticks undo that
+    log: bool = False  # values are already logarithms, and the ticks undo that
     range: Range | None = None  # left out, it holds the layers
+    base: float = 10  # of those logarithms
 
 
 @dataclass(frozen=True, eq=False)

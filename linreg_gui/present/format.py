@@ -66,7 +66,7 @@ def count(value: float) -> str:
 
 def shortened(text: str, most: int = 40) -> str:
     """A name on one line. It is cut in the middle, since its end often tells it from the next."""
-    text, end = " ".join(text.split()), (most - 1) // 2
+    text, end = " ".join(text.split()), most // 3
     return text if len(text) <= most else f"{text[: most - 1 - end]}…{text[len(text) - end :]}"
 
 

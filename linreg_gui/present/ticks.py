@@ -18,11 +18,14 @@ def ticks(axis: Axis, low: float, high: float, most: int) -> Ticks:
     most = max(most, 2)
     if axis.categories:
         shown = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(axis.categories)))
-        return [(at, axis.categories[at]) for at in shown[:: len(shown) // (2 * most + 1) + 1]]
+        return [
+            (at, axis.categories[at])
+            for at in shown[:: (len(shown) - 1) // (2 * most + 1) + 1 or 1]
+        ]
     if axis.dates and max(-low, high) < 2e6:
         return _dates(low, high, most)
-    if axis.log and max(-low, high) < 300:
-        return _logarithmic(low, high, most)
+    if axis.log and max(-low, high) * (scale := math.log10(axis.base)) < 300:
+        return [(at / scale, text) for at, text in _logarithmic(low * scale, high * scale, most)]
     return _linear(low, high, most)
 
 
@@ -58,7 +61,7 @@ def _logarithmic(low: float, high: float, most: int) -> Ticks:
     powers = _multiples(low - 1, high, math.ceil((high - low) / (most + 1)))
     places = [power + math.log10(each) for power in powers for each in within]
     return [
-        (at, brief(10**at) if abs(at) < 5 else _scientific(10**at, 0))
+        (at, brief(10**at) if -5 < at < 6.9 else _scientific(10**at, 0))
         for at in places
         if low <= at <= high
     ]

@@ -32,7 +32,9 @@ class Theme:
     bad: str
     bad_tint: str
     data: str  # points in a plot
+    crowd: str  # the same where they are many, so that a line shows over them
     highlight: str  # selected points
+    wash: float  # the opacity of a band; a dark ground needs more
     groups: tuple[str, ...]  # after Okabe and Ito, so that they differ to colour-blind eyes too
 
 
@@ -41,6 +43,7 @@ LIGHT = Theme(
     outline="#c6ccd7", text="#1b2330", muted="#5b6678", faint="#97a0af", accent="#2563d4",
     fill="#2f6fde", tint="#e9f0fd", selection="#d6e4fb", good="#187a4b", warn="#946200",
     warn_tint="#fdf4dd", bad="#c2352b", bad_tint="#fdeceb", data="#44546e", highlight="#e0218a",
+    crowd="#66758e", wash=0.22,
     groups=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#7a5cc7", "#6b6b6b"),
 )  # fmt: skip
 DARK = Theme(
@@ -48,6 +51,7 @@ DARK = Theme(
     outline="#454e5e", text="#e6eaf1", muted="#9da8ba", faint="#69748a", accent="#78a9ff",
     fill="#2f6fde", tint="#24324b", selection="#2b4169", good="#58c98e", warn="#e5b650",
     warn_tint="#38301b", bad="#ff8a80", bad_tint="#402527", data="#b4c1d6", highlight="#ff6ec7",
+    crowd="#7f8ba1", wash=0.36,
     groups=("#56b4e9", "#f0ad2c", "#2fc79b", "#e496c2", "#f5793a", "#f0e442", "#a890f0", "#b0b0b0"),
 )  # fmt: skip
 

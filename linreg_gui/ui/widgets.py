@@ -5,7 +5,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QFontMetrics, QFontMetricsF
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -43,6 +43,15 @@ def tip_text(text: str) -> str:
 def menu_text(text: str) -> str:
     """For a menu, button or tab, which would otherwise eat `&`."""
     return " ".join(text.split()).replace("&", "&&")
+
+
+def fitted_name(name: str, metrics: QFontMetrics | QFontMetricsF, width: float) -> str:
+    """Cut within, as `shortened` does by letters: a third of the room is for its end."""
+    if metrics.horizontalAdvance(name) <= width:
+        return name
+    end = metrics.elidedText(name, Qt.TextElideMode.ElideLeft, int(width * 0.38)).lstrip("…")
+    room = int(width - metrics.horizontalAdvance(end))
+    return metrics.elidedText(name, Qt.TextElideMode.ElideRight, room) + end
 
 
 def described(widget: W, name: str, tip: str = "") -> W:
@@ -136,8 +145,7 @@ class Choice(QComboBox):
         super().initStyleOption(option)
         parts = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(*parts, self).width()
-        cut = Qt.TextElideMode.ElideMiddle
-        option.currentText = self.fontMetrics().elidedText(option.currentText, cut, room)
+        option.currentText = fitted_name(option.currentText, self.fontMetrics(), room)
 
     def showPopup(self) -> None:
         """The list is made only now, which spares each drop-down 2 ms at the start."""

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from html import escape
 from itertools import pairwise
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QGraphicsGridLayout
 
 from linreg_gui.present.density import Density, is_dense
 from linreg_gui.present.figure import Axis, Figure, Layer, Points, Range
 from linreg_gui.present.ticks import ticks
+from linreg_gui.ui.plots.axes import RIGHT_MARGIN, AxisItem
 from linreg_gui.ui.plots.heading import Heading
 from linreg_gui.ui.plots.items import Painter
 from linreg_gui.ui.plots.marks import small_font
@@ -27,26 +27,21 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     """A view box and two axes. pyqtgraph's PlotWidget would add some sixty hidden widgets."""
 
     corner = 0  # pixels at the top right that the legend leaves free
+    magnified = 1.0  # the size of text, dots and lines, from the next `set_theme` on
 
     def __init__(self, theme: Theme, ratio: float | None = None) -> None:
         """For an export, give its device pixels to a pixel. Its text then has a fixed size."""
         self._ratio, self.figure, self._ready = ratio, EMPTY, False
         super().__init__()
-        self.painter = Painter(theme, EMPTY.frame, small_font())
+        self.painter = Painter(theme, EMPTY, small_font())
         self._drawn: dict[Layer, list[Any]] = {}
-        self._ticked: dict[str, object] = {}
         self._heading, self.box = Heading(), pg.ViewBox(enableMenu=False)
         self.box.disableAutoRange()
         self.box.setLimits(minXRange=1e-7, minYRange=1e-7, maxXRange=200, maxYRange=200)
-        self._axes = {side: pg.AxisItem(side, linkView=self.box) for side in ("left", "bottom")}
-        for axis in self._axes.values():
-            axis.enableAutoSIPrefix(False)
-            axis.setZValue(-1000)
-            axis.setStyle(tickAlpha=255, tickTextOffset=5, hideOverlappingLabels=False)
-            axis.setStyle(autoExpandTextSpace=False, autoReduceTextSpace=False)
+        self._axes = {side: AxisItem(side, self.box) for side in ("left", "bottom")}
         self.grid, whole = QGraphicsGridLayout(), pg.GraphicsWidget()
         self.grid.setSpacing(0)
-        self.grid.setContentsMargins(8, 4, 14, 4)
+        self.grid.setContentsMargins(8, 4, RIGHT_MARGIN, 4)
         self.grid.addItem(self._heading, 0, 0, 1, 2)
         self.grid.addItem(self._axes["left"], 1, 0)
         self.grid.addItem(self.box, 1, 1)
@@ -62,16 +57,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         ratio, font = self._ratio or self.devicePixelRatioF(), small_font()
         if self._ratio is not None:
             font.setPixelSize(_EXPORT_TEXT)
-        self.painter = Painter(theme, self.figure.frame, font, ratio)
+        font.setPixelSize(round(font.pixelSize() * self.magnified))
+        self.painter = Painter(theme, self.figure, font, ratio, self.magnified)
         self.setBackground(theme.surface)
         for axis in self._axes.values():
-            axis.setPen(theme.border, width=ratio)
-            axis.setTickPen(theme.grid, width=ratio)
-            axis.setTextPen(theme.muted)
-            axis.setTickFont(self.painter.font)
-            axis.label.setFont(self.painter.font)
-        self._axes["bottom"].setHeight(2 * QFontMetrics(self.painter.font).height() + 4)
-        self._ticked.clear()
+            axis.restyle(self.painter)
         self._erase(list(self._drawn))
         self.draw(self.figure, keep_view=True)
 
@@ -81,7 +71,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         Dense layers are left to `draw_densities`.
         """
         moved = figure.frame != self.figure.frame
-        self.figure, self.painter = figure, replace(self.painter, frame=figure.frame)
+        self.figure, self.painter = figure, replace(self.painter, figure=figure)
         self._erase([layer for layer in self._drawn if moved or layer not in figure.layers])
         for depth, layer in enumerate(figure.layers):
             if layer not in self._drawn:
@@ -128,6 +118,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def pixels(self) -> tuple[int, int]:
         return int(self.box.width()), int(self.box.height())
 
+    @property
+    def names_down(self) -> int:
+        """How many categories the upright axis has room to name."""
+        return int(self._plot_height() / (1.1 * self.painter.font.pixelSize()))
+
     def values_at(self, pixel: QPointF) -> tuple[float, float]:
         place = self.box.mapSceneToView(self.mapToScene(pixel.toPoint()))
         return self.painter.value(place.x(), 0), self.painter.value(place.y(), 1)
@@ -157,36 +152,21 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _retick(self, *_: object) -> None:
         """Room is judged from the widget's size, since the plot's own depends on the ticks."""
-        metrics = QFontMetrics(self.painter.font)
+        metrics, x, y = QFontMetrics(self.painter.font), self.figure.x, self.figure.y
         line, (across, up) = metrics.height(), self.shown
-        room = max(self.width() - 5 * line, 40), max(self.height() - 5 * line, 40)
-        found = ticks(self.figure.y, *up, max(int(room[1] / (2.5 * line)), 4))
-        self._set_ticks("left", self.figure.y, found, self.width() // 4, room[1])
-        found = ticks(self.figure.x, *across, max(int(room[0] / (4 * line)), 4))
-        if len(found) > 2 and not self.figure.x.categories:
+        width, height = max(self.width() - 5 * line, 40), self._plot_height()
+        most = self.names_down // 2 if y.categories else max(int(height / (2.5 * line)), 4)
+        found, widest = ticks(y, *up, most), self.width() // (3 if y.categories else 4)
+        self._axes["left"].show_ticks(self.painter, y, found, widest, height + line // 2)
+        found = ticks(x, *across, max(int(width / (4 * line)), 4))
+        if len(found) > 2 and not x.categories:
             needed = max(metrics.horizontalAdvance(text) for _, text in found) + line
-            apart = min(b[0] - a[0] for a, b in pairwise(found)) / (across[1] - across[0]) * room[0]
+            apart = min(b[0] - a[0] for a, b in pairwise(found)) / (across[1] - across[0]) * width
             found = found[:: min(int(needed / max(apart, 1)) + 1, len(found) - 1)]
-        limit = max(room[0] // max(len(found), 1) - 4, 20) if self.figure.x.categories else room[0]
-        self._set_ticks("bottom", self.figure.x, found, limit, room[0])
+        widest = max(width // max(len(found), 1) - 4, 20) if x.categories else width
+        length = int(self.width() - self._axes["left"].maximumWidth())
+        self._axes["bottom"].show_ticks(self.painter, x, found, widest, length)
 
-    def _set_ticks(
-        self, side: str, axis: Axis, found: list[tuple[float, str]], widest: int, length: int
-    ) -> None:
-        metrics, cut = QFontMetrics(self.painter.font), Qt.TextElideMode.ElideMiddle
-        places = self.painter.place([value for value, _ in found], int(side == "left")).tolist()
-        texts = [metrics.elidedText(text, cut, widest) for _, text in found]
-        title = metrics.elidedText(
-            axis.title + " (log scale)" * axis.log, cut, length + 2 * metrics.height()
-        )
-        item = self._axes[side]
-        if self._ticked.get(side) != (places, texts):
-            self._ticked[side] = places, texts
-            item.setTicks([list(zip(places, texts, strict=True))])
-            if side == "left":
-                widest = max(map(metrics.horizontalAdvance, texts), default=0)
-                item.setWidth(widest + metrics.height() + 14)
-        if self._ticked.get(f"{side} title") != title:
-            self._ticked[f"{side} title"] = title
-            item.setLabel(escape(title), color=self.painter.theme.muted)
-            item.resizeEvent(None)  # which centres it
+    def _plot_height(self) -> int:
+        taken = self._heading.maximumHeight() + self._axes["bottom"].maximumHeight() + 8
+        return max(int(self.height() - taken), 40)

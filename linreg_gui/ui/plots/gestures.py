@@ -1,7 +1,7 @@
 """The mouse and keys on a plot: zoom and pan here, and signals for the rest."""
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QRubberBand
 
 from linreg_gui.ui.plots.canvas import Canvas
@@ -26,7 +26,8 @@ class LiveCanvas(Canvas):
     picked = Signal(QPointF)
     menu_wanted = Signal(QPointF)
     copy_wanted = Signal()
-    corner = 100
+    entered = Signal(bool)  # or left
+    corner = 125
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -82,8 +83,12 @@ class LiveCanvas(Canvas):
         centre = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
         self.box.scaleBy([0.9985 ** event.angleDelta().y()] * 2, centre)
 
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.entered.emit(True)
+
     def leaveEvent(self, event: QEvent) -> None:
         """pyqtgraph's own hovering is not used."""
+        self.entered.emit(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

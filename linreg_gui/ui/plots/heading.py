@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from linreg_gui.present.figure import Band, Figure, Line, Points, Rule
 from linreg_gui.present.format import shortened
 from linreg_gui.ui.item_views import LEFT
-from linreg_gui.ui.plots.items import Painter, band_alpha
+from linreg_gui.ui.plots.items import Painter
+from linreg_gui.ui.widgets import fitted_name
 
 Named = Points | Line | Band | Rule
 _SWATCH, _BETWEEN, _MOST_LINES = 20, 12, 3
@@ -28,7 +29,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         texts = [shortened(name, 32) for name in named]
         small, bold = QFontMetricsF(colours.font), QFontMetricsF(_title_font(colours.font))
         widths = [_SWATCH + small.horizontalAdvance(text) + _BETWEEN for text in texts]
-        self._title = bold.elidedText(figure.title, Qt.TextElideMode.ElideMiddle, width)
+        self._title = fitted_name(figure.title, bold, width)
         line = bold.height() + 3
         x, y = bold.horizontalAdvance(self._title) + 18 * bool(self._title), 0.0
         if x + sum(widths) > width - corner and self._title and named:
@@ -69,7 +70,7 @@ def _title_font(small: QFont) -> QFont:
 def _swatch(painter: QPainter, layer: Named, colours: Painter, at: QPointF) -> None:
     colour = colours.colour(layer.colour)
     if isinstance(layer, Band):
-        fill = colours.colour(layer.colour, band_alpha(layer) * (1.4 if layer.faint else 1.5))
+        fill = colours.colour(layer.colour, colours.band_alpha(layer) * 1.45)
         painter.fillRect(QRectF(at.x() - 7, at.y() - 5, 14, 10), fill)
     elif isinstance(layer, Points) and layer.crossed:
         painter.setPen(QPen(colour, 1.8))

@@ -14,11 +14,12 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.present.density import Density
+from linreg_gui.present.density import Density, is_dense
 from linreg_gui.present.figure import (
     Band,
     Bars,
     Colour,
+    Figure,
     Labels,
     Layer,
     Line,
@@ -32,14 +33,23 @@ from linreg_gui.ui.plots.marks import DotsItem, LabelsItem
 from linreg_gui.ui.theme import Theme, faded
 
 _FAR = 1e3  # frames; whatever lies beyond is brought in to here
+_CROWD = 500  # points
 
 
 @dataclass(frozen=True)
 class Painter:
     theme: Theme
-    frame: tuple[Range, Range]
+    figure: Figure
     font: QFont
     ratio: float = 1  # device pixels to a pixel; Qt does not scale a plot's pens by it
+    magnified: float = 1
+
+    @property
+    def frame(self) -> tuple[Range, Range]:
+        return self.figure.frame
+
+    def band_alpha(self, band: Band) -> float:
+        return self.theme.wash * (0.45 if band.faint else 1)
 
     def place(self, values: Any, axis: int) -> Floats:
         low, high = self.frame[axis]
@@ -70,11 +80,9 @@ class Painter:
             case Bars():
                 return [self._bars(layer)]
             case Rule():
-                return [self._rule(layer)]
+                return self._rule(layer)
             case Labels():
-                x, y = self.place(layer.x, 0), self.place(layer.y, 1)
-                halo = faded(self.theme.surface, 0 if layer.centred else 0.7)
-                return [LabelsItem(layer, x, y, self.font, self.colour(layer.colour), halo)]
+                return [self._labels(layer)]
             case Shading():
                 values = np.nan_to_num(layer.values)
                 colours = [self.colour(4), self.colour(Tone.MODEL)]
@@ -83,13 +91,14 @@ class Painter:
 
     def dots(self, points: Points, which: Ints, chosen: bool = False) -> list[Any]:
         count = len(points.x)
-        size = points.size * (
-            8 if count <= 60 else 7 if count <= 300 else 5 if count <= 2000 else 4
-        )
+        size = 8.0 if count <= 60 else 7 if count <= 300 else 5 if count <= 1000 else 4
+        size *= points.size * self.magnified
         alpha = 1 if points.size > 1 else 0.8 if count <= 300 else 0.55
         which = which[np.isfinite(points.x[which]) & np.isfinite(points.y[which])]
         x, y = self.place(points.x[which], 0), self.place(points.y[which], 1)
         colour = QColor(self.theme.highlight) if chosen else self.colour(points.colour, alpha)
+        if points.colour is Tone.DATA and count > _CROWD and not chosen:
+            colour = faded(self.theme.crowd, alpha)
         if points.crossed:
             size += 6 if chosen else 3
             return [pg.ScatterPlotItem(x, y, symbol="x", size=size, pen=None, brush=colour)]
@@ -109,6 +118,8 @@ class Painter:
         share = np.log(np.maximum(counts, 1), dtype=np.float32) / np.log(max(counts.max(), 4))
         strength = np.where(counts > 0, (0.55 if chosen else 0.22) + 0.75 * share, 0).clip(max=1)
         colours = [QColor(self.theme.highlight) if chosen else self.colour(points.colour)]
+        if points.colour is Tone.DATA and not chosen:
+            colours = [QColor(self.theme.crowd)]
         index = np.zeros(counts.shape, int)
         if points.groups is not None and not chosen:
             colours = [self.colour(group) for group in range(len(self.theme.groups))]
@@ -117,17 +128,38 @@ class Painter:
         return [image, *self.dots(points, density.lone, chosen)]
 
     def _pen(self, colour: Colour, width: float, dashed: bool) -> QPen:
-        pen: QPen = pg.mkPen(self.colour(colour), width=width * self.ratio)
+        pen: QPen = pg.mkPen(self.colour(colour), width=width * self.ratio * self.magnified)
         if dashed:
             pen.setDashPattern([4, 3])
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         return pen
 
+    def _points(self) -> list[Points]:
+        return [each for each in self.figure.layers if isinstance(each, Points)]
+
+    def _outline(self, colour: Colour, width: float) -> QPen | None:
+        """In the ground's colour, for a line that has to show over a crowd of points."""
+        if colour is Tone.GUIDE or sum(len(each.x) for each in self._points()) <= _CROWD:
+            return None
+        pen = self._pen(colour, width + 2.5, dashed=False)
+        pen.setColor(faded(self.theme.surface, 0.85))
+        return pen
+
+    def _labels(self, labels: Labels) -> Any:
+        dots = [] if labels.centred else [each for each in self._points() if not is_dense(each)]
+        own = self.place(labels.x, 0), self.place(labels.y, 1)
+        x = self.place(np.concatenate([[], *(each.x for each in dots)]), 0)
+        y = self.place(np.concatenate([[], *(each.y for each in dots)]), 1)
+        halo = faded(self.theme.surface, 0 if labels.centred else 0.7)
+        return LabelsItem(labels, own, (x, y), self.font, self.colour(labels.colour), halo)
+
     def _line(self, line: Line) -> Any:
         x, y = self.place(line.x, 0), self.place(line.y, 1)
         pen = self._pen(line.colour, line.width, line.dashed)
         item = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
+        if line.width >= 1.5 and (outline := self._outline(line.colour, line.width)) is not None:
+            item.setShadowPen(outline)
         # Qt takes seconds to outline one long, jagged, thick path.
         item.setSegmentedLineMode("on" if len(x) > 300 and not line.dashed else "off")
         return item
@@ -138,7 +170,7 @@ class Painter:
         y = self.place(np.concatenate([band.low[known], band.high[known][::-1]]), 1)
         item = _SmoothPath(pg.arrayToQPath(x, y))
         item.setPen(Qt.PenStyle.NoPen)
-        item.setBrush(self.colour(band.colour, band_alpha(band)))
+        item.setBrush(self.colour(band.colour, self.band_alpha(band)))
         return item
 
     def _bars(self, bars: Bars) -> Any:
@@ -151,13 +183,17 @@ class Painter:
             pen=pg.mkPen(self.theme.surface) if len(bars.height) < 80 else pg.mkPen(None),
         )
 
-    def _rule(self, rule: Rule) -> Any:
+    def _rule(self, rule: Rule) -> list[Any]:
         (left, right), (bottom, top) = self.frame
         slope = rule.slope * (right - left) / (top - bottom)
         x, y = (rule.x - left) / (right - left), (rule.y - bottom) / (top - bottom)
         at = (x, 0.5) if np.isinf(slope) else (0.5, y + slope * (0.5 - x))
-        pen = self._pen(rule.colour, 1.2, dashed=True)
-        return pg.InfiniteLine(np.clip(at, -_FAR, _FAR), np.degrees(np.arctan(slope)), pen)
+        outline = self._outline(rule.colour, 1.8)
+        pen = self._pen(rule.colour, 1.2 if outline is None else 1.8, dashed=True)
+        through, angle = np.clip(at, -_FAR, _FAR), np.degrees(np.arctan(slope))
+        return [
+            pg.InfiniteLine(through, angle, each) for each in (outline, pen) if each is not None
+        ]
 
     def _image(self, colours: list[QColor], index: Ints, alpha: Any, x: Range, y: Range) -> Any:
         table = np.array([each.getRgb() for each in colours], np.uint8)
@@ -167,10 +203,6 @@ class Painter:
         (left, right), (bottom, top) = self.place(x, 0), self.place(y, 1)
         item.setRect(QRectF(QPointF(left, bottom), QPointF(right, top)))
         return item
-
-
-def band_alpha(band: Band) -> float:
-    return 0.09 if band.faint else 0.22
 
 
 class _SmoothPath(QGraphicsPathItem):

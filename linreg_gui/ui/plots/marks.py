@@ -2,14 +2,16 @@
 
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Floats
 from linreg_gui.present.figure import Labels
 
+Places = tuple[Floats, Floats]
 _GAP = 6
 
 
@@ -42,10 +44,7 @@ class DotsItem(_Marks):
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_pixels = painter.worldTransform()
         room = to_pixels.mapRect(self.boundingRect()).adjusted(-_GAP, -_GAP, _GAP, _GAP)
-        x, y = (
-            self._x * to_pixels.m11() + to_pixels.dx(),
-            self._y * to_pixels.m22() + to_pixels.dy(),
-        )
+        x, y = _in_pixels((self._x, self._y), to_pixels)
         shown = (x > room.left()) & (x < room.right()) & (y > room.top()) & (y < room.bottom())
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -55,34 +54,49 @@ class DotsItem(_Marks):
 
 
 class LabelsItem(_Marks):
-    """Texts beside their points, kept inside the plot and off each other."""
+    """Texts beside their points: inside the plot, off each other, and over the fewest `dots`."""
 
     def __init__(
-        self, labels: Labels, x: Floats, y: Floats, font: QFont, ink: QColor, halo: QColor
+        self, labels: Labels, places: Places, dots: Places, font: QFont, ink: QColor, halo: QColor
     ) -> None:
         super().__init__()
         self._labels, self._font, self._ink, self._halo = labels, font, ink, halo
-        self._places = [QPointF(*place) for place in zip(x.tolist(), y.tolist(), strict=True)]
+        self._places, self._dots = places, dots
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_pixels = painter.worldTransform()
-        room, font = to_pixels.mapRect(self.boundingRect()), self._font
-        metrics = QFontMetricsF(font)
+        room, metrics = to_pixels.mapRect(self.boundingRect()), QFontMetricsF(self._font)
+        x, y = _in_pixels(self._dots, to_pixels)
+
+        def covered(box: QRectF) -> int:
+            across = np.abs(x - box.center().x()) < box.width() / 2 + 3
+            return int(
+                np.count_nonzero(np.abs(y[across] - box.center().y()) < box.height() / 2 + 2)
+            )
+
         painter.resetTransform()
-        painter.setFont(font)
+        painter.setFont(self._font)
         painter.setPen(self._ink)
         taken: list[QRectF] = []
-        for place, text in zip(self._places, self._labels.texts, strict=True):
-            point = to_pixels.map(place)
+        points = map(QPointF, *_in_pixels(self._places, to_pixels))
+        for point, text in zip(points, self._labels.texts, strict=True):
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
             box.moveCenter(point)
-            across, up = box.width() / 2 + _GAP, box.height() / 2 + _GAP
-            moves = [(across, 0), (-across, 0), (0, -up), (0, up), (across, up), (-across, up)]
-            tries = [box] if self._labels.centred else [box.translated(*move) for move in moves]
-            free = (
+            tries = [box] if self._labels.centred else _around(box)
+            free = [
                 t for t in tries if room.contains(t) and not any(map(t.intersects, taken[-12:]))
-            )
-            if room.contains(point) and (found := next(free, None)) is not None:
-                taken.append(found)
-                painter.fillRect(found, self._halo)
-                painter.drawText(found, Qt.AlignmentFlag.AlignCenter, text)
+            ]
+            if room.contains(point) and free:
+                taken.append(min(free, key=covered) if len(free) > 1 else free[0])
+                painter.fillRect(taken[-1], self._halo)
+                painter.drawText(taken[-1], Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _around(box: QRectF) -> list[QRectF]:
+    across, up = box.width() / 2 + _GAP, box.height() / 2 + _GAP
+    sides = [(1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.9), (-0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)]
+    return [box.translated(x * across, y * up) for x, y in sides]
+
+
+def _in_pixels(places: Places, to: QTransform) -> Places:
+    return places[0] * to.m11() + to.dx(), places[1] * to.m22() + to.dy()

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QTimer, Signal, Slot
-from PySide6.QtGui import QEnterEvent, QShowEvent
+from PySide6.QtCore import QPointF, QTimer, Signal, Slot
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from linreg_gui.arrays import Ints
@@ -15,6 +15,7 @@ from linreg_gui.present.rows import row_description
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.plots.gestures import LiveCanvas
 from linreg_gui.ui.plots.sharing import Sharing
+from linreg_gui.ui.plots.stage import Stage
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.theme import look
 from linreg_gui.ui.widgets import (
@@ -29,6 +30,7 @@ from linreg_gui.ui.widgets import (
 )
 
 _REACH = 8  # pixels from the pointer within which a point is meant
+_MAGNIFIED = 1.35  # when enlarged
 _HOW = "Drag to select rows, scroll to zoom, right-drag to pan, and double-click to reset."
 
 
@@ -50,9 +52,10 @@ class PlotView(QWidget):
         self._count_lane, self._brush_lane = Lane(session.jobs, self), Lane(session.jobs, self)
         self._recount = QTimer(self, singleShot=True, interval=30)
         self._tools: QWidget | None = None  # made when the pointer first comes
-        layout = column(self.canvas, self._caption, spacing=0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self._stage: Stage | None = None
+        self._layout = column(self.canvas, self._caption, spacing=0)
+        self._layout.setStretch(0, 1)
+        self.setLayout(self._layout)
         self.canvas.setMinimumSize(140, 110)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -80,29 +83,56 @@ class PlotView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._mark_selection()
 
-    def enterEvent(self, event: QEnterEvent) -> None:
-        self._tools = self._tools or self._make_tools()
-        self._tools.adjustSize()
-        self._tools.move(self.width() - self._tools.width() - 4, 0)
-        self._tools.show()
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.enlarged and not event.spontaneous():
+            self.toggle_enlarged()
 
-    def leaveEvent(self, event: QEvent) -> None:
+    @property
+    def enlarged(self) -> bool:
+        return self._stage is not None
+
+    @Slot()
+    def toggle_enlarged(self) -> None:
+        """This widget stays where it is, so its pane goes on drawing in the canvas."""
+        parts, stage = (self.canvas, self._caption), self._stage
+        self._show_tools(False)
+        if stage is None:
+            self._stage = Stage(self, parts, self.toggle_enlarged)
+        else:
+            self._stage = None
+            for part in parts:
+                self._layout.addWidget(part, int(part is self.canvas))
+            stage.hide()
+            stage.deleteLater()
+        self.canvas.magnified = _MAGNIFIED if self.enlarged else 1
+        self._restyle()
+        self.canvas.setFocus()
+
+    @Slot(bool)
+    def _show_tools(self, shown: bool) -> None:
+        if shown:
+            self._tools = self._tools or self._make_tools()
+            self._tools.adjustSize()
+            self._tools.move(self.canvas.width() - self._tools.width() - 4, 0)
         if self._tools is not None:
-            self._tools.hide()
+            self._tools.setVisible(shown)
 
     def _make_tools(self) -> QWidget:
         pan = tool_button("move", "Pan", f"Drag to move the view. Otherwise: {_HOW}")
         pan.setCheckable(True)
         pan.toggled.connect(self._set_panning)
-        reset = tool_button("frame", "Reset view", "Show the whole plot", self.canvas.reset_view)
+        reset = tool_button("home", "Reset view", "Show the whole plot", self.canvas.reset_view)
         copy = tool_button("copy", "Copy plot", "Copy the plot as a picture", self._sharing.copy)
         save = tool_button("save", "Save plot", "Save the plot as PNG or SVG", self._sharing.save)
-        tools = panel(row(pan, reset, copy, save, spacing=0), "surface")
-        tools.setParent(self)
+        tip = "Fill the window with this plot, or put it back (F11)"
+        enlarge = tool_button("frame", "Enlarge", tip, self.toggle_enlarged)
+        tools = panel(row(pan, reset, copy, save, enlarge, spacing=0), "surface")
+        tools.setParent(self.canvas)
         return tools
 
     def _connect(self) -> None:
         canvas = self.canvas
+        canvas.entered.connect(self._show_tools)
         canvas.hovered.connect(self._hover)
         canvas.tapped.connect(self._tap)
         canvas.brushed.connect(self._brush)
@@ -227,7 +257,20 @@ class PlotView(QWidget):
             add_action(menu, "Exclude selected rows", session.exclude_selected)
             add_action(menu, "Bring back selected rows", session.include_selected)
             menu.addSeparator()
+        add_action(menu, "Put back" if self.enlarged else "Enlarge", self.toggle_enlarged)
         add_action(menu, "Reset view", self.canvas.reset_view)
         add_action(menu, "Copy plot", self._sharing.copy)
         add_action(menu, "Save plot as PNG or SVG…", self._sharing.save)
         menu.popup(self.canvas.mapToGlobal(pixel.toPoint()))
+
+
+def enlarge_likeliest(window: QWidget) -> bool:
+    """Enlarge the plot that the user is at, or else the largest, or put it back."""
+
+    def claim(plot: PlotView) -> tuple[int, ...]:
+        canvas = plot.canvas
+        return plot.enlarged, canvas.underMouse(), canvas.hasFocus(), plot.width() * plot.height()
+
+    if plots := [each for each in window.findChildren(PlotView) if each.isVisible()]:
+        max(plots, key=claim).toggle_enlarged()
+    return bool(plots)

@@ -1,0 +1,46 @@
+"""Where an enlarged plot stands: over all of the window but its menus and status bar."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QWidget
+
+from linreg_gui.ui.keyboard import ring_focus
+from linreg_gui.ui.widgets import Act, button, column, row, text_label, with_role
+
+
+class Stage(QFrame):
+    """It borrows `parts` from `home`, the plot first. `leave` must take them back."""
+
+    def __init__(self, home: QWidget, parts: Sequence[QWidget], leave: Act) -> None:
+        window = home.window()
+        host = window.centralWidget() if isinstance(window, QMainWindow) else window
+        super().__init__(host)
+        self._home, self._plot, self._leave = home, parts[0], leave
+        self._back = button("Back", "Return the plot to its place (Esc)", leave, icon="left")
+        top = row(self._back, text_label("or press Esc", "small"), None, spacing=8)
+        layout = column(top, *parts, margins=10)
+        layout.setStretch(1, 1)
+        with_role(self, "surface").setLayout(layout)
+        self.resize(host.size())
+        host.installEventFilter(self)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.resize(watched.size())
+        return False
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab stays out of the controls underneath."""
+        (self._plot if self._back.hasFocus() else self._back).setFocus()
+        ring_focus(self)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._leave()
+        else:  # such as Space, which plays a descent
+            QApplication.sendEvent(self._home, event)
+            event.accept()
