@@ -25,8 +25,9 @@ from linreg_gui.stats.result import Fit
 
 EFFECT, INTERACTION = "Effect", "Interaction"
 ADDED_VARIABLE, COEFFICIENTS = "Added variable", "Coefficients"
+UNSCALED = "In the data's units"
 MOST_CHOICES = 40  # in a group
-MOST_COEFFICIENTS = 12  # as many as can be named in a small window
+MOST_COEFFICIENTS = 12  # as many as can be named in a report's picture
 MOST_MEANS_TABLES = 8
 _MOST_TO_FACTOR = 2500  # columns, where the method itself made no least-squares factor
 
@@ -41,11 +42,13 @@ class Choice:
     cut: str = ""  # says so, if the group lists only some of what the model has
 
 
-def effect_choices(fit: Fit, most: int = MOST_CHOICES) -> list[Choice]:
-    """Group by group, each in the order of the formula."""
+def effect_choices(
+    fit: Fit, most: int = MOST_CHOICES, dots: int = MOST_COEFFICIENTS
+) -> list[Choice]:
+    """Group by group, each in the order of the formula. `dots` limits the coefficient plots."""
     if not len(_slope_columns(fit)):
         return []
-    strengths = _strengths(fit)
+    strengths = column_strengths(fit)
     singles, pairs = _foci(fit, strengths)
     foci, cut = _strongest(singles, most, "predictors")
     choices = [Choice(EFFECT, label(each), partial(effect_figure, fit, each), cut) for each in foci]
@@ -56,11 +59,11 @@ def effect_choices(fit: Fit, most: int = MOST_CHOICES) -> list[Choice]:
         )
         for a, b in crossed
     ]
-    plot = partial(_coefficient_figure, fit, strengths)
+    plot = partial(_coefficient_figure, fit, strengths, dots)
     return [
         *choices,
         *_added_variable_choices(fit, strengths, most),
-        Choice(COEFFICIENTS, "In the data's units", partial(plot, scaled=False)),
+        Choice(COEFFICIENTS, UNSCALED, partial(plot, scaled=False)),
         Choice(COEFFICIENTS, "Standardised", partial(plot, scaled=True)),
     ]
 
@@ -77,7 +80,7 @@ def _slope_columns(fit: Fit) -> Ints:
     return columns[columns >= fit.spec.formula.intercept]
 
 
-def _strengths(fit: Fit) -> Floats:
+def column_strengths(fit: Fit) -> Floats:
     """For each design column, a size by which to choose among too many: |t|, if there is one."""
     model, matrix = fit.model, fit.problem.matrix
     if model.uncertainty is not None:
@@ -154,9 +157,9 @@ def _added_variable_figure(fit: Fit, column: int) -> Figure:
     )
 
 
-def _coefficient_figure(fit: Fit, strengths: Floats, *, scaled: bool) -> Figure:
+def _coefficient_figure(fit: Fit, strengths: Floats, dots: int, *, scaled: bool) -> Figure:
     found, response = coefficients(fit.model), label(fit.spec.formula.response)
-    columns, cut = _strongest_columns(_slope_columns(fit), strengths, MOST_COEFFICIENTS)
+    columns, cut = _strongest_columns(_slope_columns(fit), strengths, dots)
     at = np.searchsorted(found.columns, columns[::-1])  # the first stands at the top
     estimate, scale = found.estimate[at], np.ones(len(at))
     if scaled:

@@ -19,6 +19,7 @@ from linreg_gui.present.figure import (
     Tone,
     segments,
 )
+from linreg_gui.present.readings_words import logarithm
 from linreg_gui.present.summary import errors_used
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.effects import Effect, Values, effect, observed
@@ -212,6 +213,9 @@ def _figure(
 ) -> Figure:
     response = fit.spec.formula.response
     y = Axis(label(response), dates=fit.problem.evaluator.column(response).kind is Kind.DATE)
+    if (log := logarithm(response)) is not None:
+        y = Axis(label(log[0]), log=True, base=float(np.exp(log[1])))
+        notes = [*notes, "In these units, a mean of logarithms is a typical (median) value."]
     known = np.isfinite(np.concatenate([each.mean for each in found]))
     if not known.any():
         why = "These rows cannot tell this effect from that of another term."

@@ -68,12 +68,14 @@ TABLE_VIEWS = (
 )
 
 
-def figure_choices(fit: Fit) -> list[FigureChoice]:
+def figure_choices(fit: Fit, dots: int = effects.MOST_COEFFICIENTS) -> list[FigureChoice]:
     choices = [FigureChoice("Overview", "Data and fit", partial(fit_figure, fit))]
     if 0 < len(fit.model.design.kinds) <= 2:
         plot = partial(observed_against_predicted, fit)
         choices.append(FigureChoice("Overview", "Observed, predicted", plot))
-    choices += effects.effect_choices(fit)
+    choices += effects.effect_choices(fit, dots=dots)
+    if len(fit.spec.formula.terms) > 1:  # their units differ, so the standardised come first
+        choices.sort(key=lambda each: each.title == effects.UNSCALED)
     if fit.spec.method.penalised or fit.spec.method is Method.HUBER:
         choices += [FigureChoice("Method", f.title, partial(_same, f)) for f in method_figures(fit)]
     return choices

@@ -1,12 +1,15 @@
 """The fit in a few lines: its equation, its headline figures, and how it was made."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from linreg_gui.model.expression import Call, is_operation, label
+from linreg_gui.arrays import Floats
+from linreg_gui.model.expression import Call, Name, is_operation, label
 from linreg_gui.model.spec import Errors, Method
 from linreg_gui.present import format as show
+from linreg_gui.present.readings_words import logarithm
 from linreg_gui.stats.covariance import lags_used
 from linreg_gui.stats.measures import measures
 from linreg_gui.stats.result import Fit, Model
@@ -41,11 +44,17 @@ class Headline(NamedTuple):
     gloss: str = ""  # a few words to stand beside the name
 
 
-def equation(model: Model, most: int = 12, space: str = " ") -> str:
-    """Rounded for reading, and cut after `most` coefficients. `space` is for within a term."""
-    columns = np.flatnonzero(model.estimates)
+def equation(
+    model: Model, most: int = 12, space: str = " ", strengths: Floats | None = None
+) -> str:
+    """Rounded for reading, and cut to `most` coefficients: the first, or by `strengths` the
+    intercept and the strongest. `space` is for within a term."""
+    columns = ranked = np.flatnonzero(model.estimates)
+    if strengths is not None:
+        is_slope = columns >= model.spec.formula.intercept
+        ranked = columns[np.lexsort((-strengths[columns], is_slope))]
     pieces = []
-    for column in columns[:most]:
+    for column in np.sort(ranked[:most]):
         factors = [
             f"({part.name})" if _is_sum(part.variable) else part.name
             for part in model.design.parts[column]
@@ -65,7 +74,6 @@ def headlines(fit: Fit) -> list[Headline]:
         fit.problem.sample.total,
         show.percent(found.r_squared, 1 + (found.r_squared > 0.999)),
     )
-    weighted = fit.problem.weights is not None
     if fit.spec.formula.intercept:
         meaning = f"The model explains {share} of the variance in {response}."
         r_squared = "R²", meaning, f"explains {share} of the variance"
@@ -81,13 +89,7 @@ def headlines(fit: Fit) -> list[Headline]:
             show.fraction(found.adj_r_squared),
             "R², less what this many predictors would explain by chance.",
         ),
-        Headline(
-            "Typical error",
-            "0" if fit.model.perfect else show.number(found.sigma),
-            f"The residual standard deviation, in the units of {response}"
-            + (", for a row of weight 1." if weighted else "."),
-            "at weight 1" * weighted,
-        ),
+        _typical_error(fit, found.sigma),
         Headline(
             "Cost J",
             "0" if fit.model.perfect else show.number(found.cost),
@@ -99,6 +101,19 @@ def headlines(fit: Fit) -> list[Headline]:
         value = f"{show.number(found.f_statistic)}, {show.p_statement(found.f_p_value)}"
         lines.append(Headline("F", value, f"Tests that no predictor matters, on {degrees}."))
     return lines
+
+
+def _typical_error(fit: Fit, sigma: float) -> Headline:
+    response, weighted = fit.spec.formula.response, fit.problem.weights is not None
+    value = "0" if fit.model.perfect else show.number(sigma)
+    meaning = f"The residual standard deviation, in the units of {label(response)}"
+    meaning += ", for a row of weight 1." if weighted else "."
+    log = None if weighted or fit.model.perfect else logarithm(response)
+    if log is not None and isinstance(log[0], Name) and (step := sigma * log[1]) < 10:
+        above, below = (show.brief(abs(math.expm1(each)) * 100, 2) for each in (step, -step))
+        value += f", or {above}%"
+        meaning += f" That is {above}% above the fit or {below}% below it."
+    return Headline("Typical error", value, meaning, "at weight 1" * weighted)
 
 
 def errors_used(fit: Fit) -> str:

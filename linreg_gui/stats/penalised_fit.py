@@ -11,6 +11,7 @@ from linreg_gui.stats.folds import deal
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
 from linreg_gui.stats.tuning import Tuning, grid, l1_ratio, losses, solve_at, tune
+from linreg_gui.words import few
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +108,11 @@ def _remarks(model: Model, details: Penalised) -> tuple[str, ...]:
     said = f"The penalty is {details.penalty:.4g}, {how}."
     slopes = model.design.width - spec.formula.intercept - len(model.dropped)
     if spec.method is not Method.RIDGE and slopes:
-        zeros = slopes - _slopes_in_use(model)
-        said += f" It drops {f'{zeros:,} of {slopes:,} slopes' if zeros else 'no slope'}."
+        others = [0] * spec.formula.intercept + [each.column for each in model.dropped]
+        zeros = np.setdiff1d(np.flatnonzero(model.estimates == 0), others)
+        names = few([model.design.names[column] for column in zeros[:4]], total=len(zeros))
+        some = f"{len(zeros):,} of {slopes:,} slopes: {names}"
+        said += f" It drops {some if len(zeros) else 'no slope'}."
     remarks = [
         f"{said} A penalty pulls estimates towards 0 on purpose, so standard errors and p-values "
         "would mislead, and none is shown."

@@ -86,6 +86,11 @@ def _unusable(spec: ModelSpec, evaluator: Evaluator) -> Iterator[LeftOut]:
     structure = [Name(name) for name in (spec.cluster, spec.order) if name is not None]
     yield from undefined([spec.formula.response, *spec.formula.variables, *structure], evaluator)
     if (expr := spec.weight_expression) is not None:
+        lacking = np.flatnonzero(~np.isfinite(evaluator.numbers(expr)))
+        for column in (evaluator.dataset[name] for name in columns_in(expr)):
+            if column.kind is Kind.NUMBER:
+                reason = f"the weight {label(expr)} cannot be worked out where {column.name} is 0"
+                yield LeftOut(reason, lacking[column.values[lacking] == 0])
         yield from undefined([expr], evaluator)
         yield LeftOut("the weight is 0", np.flatnonzero(evaluator.numbers(expr) == 0))
 

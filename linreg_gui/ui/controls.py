@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLabel, QLineEdit, QSizePolicy, QWidget
 
@@ -119,14 +119,17 @@ class Placeholder(QWidget):
 class Segments(QWidget):
     """A row of words, one of which is chosen: lighter than tabs. Options are (text, tip)."""
 
+    changed = Signal()  # by the user or the program
+
     def __init__(self, options: Sequence[tuple[str, str]], act: Callable[[int], object]) -> None:
         super().__init__()
         self.buttons = [button(text, tip, role="segment") for text, tip in options]
         self._group = QButtonGroup(self)
         for index, each in enumerate(self.buttons):
             each.setCheckable(True)
-            each.setChecked(index == 0)
             self._group.addButton(each, index)
+        self._group.idToggled.connect(self._follow)
+        self.show_index(0)
         self._group.idClicked.connect(lambda index: act(index))
         self.setLayout(row(*self.buttons, spacing=2))
 
@@ -136,6 +139,18 @@ class Segments(QWidget):
 
     def show_index(self, index: int) -> None:
         self.buttons[index].setChecked(True)
+
+    @Slot(int, bool)
+    def _follow(self, index: int, chosen: bool) -> None:
+        """Only the chosen one is a Tab stop, and the arrows lead to the others."""
+        if chosen:
+            focused = self.window().focusWidget() in self.buttons
+            for each in self.buttons:
+                policy = Qt.FocusPolicy
+                each.setFocusPolicy(policy.TabFocus if each.isChecked() else policy.ClickFocus)
+            if focused:
+                self.buttons[index].setFocus()
+            self.changed.emit()
 
 
 class Section(QWidget):
@@ -203,7 +218,9 @@ class NumberEdit(QLineEdit):
             self._mark("")
             self._act(int(value) if self._whole and value is not None else value)
         else:
-            ends = f" from {low:g}" * math.isfinite(low) + f" up to {high:g}" * math.isfinite(high)
+            # Limits that only guard the arithmetic are not worth telling.
+            ends = " above 0" if 0 < low < 1e-100 else f" from {low:g}" * math.isfinite(low)
+            ends += f" up to {high:,.12g}" * (high < 1e12)
             self._mark(f"Type a {'whole ' * self._whole}number{ends}.")
 
     def _mark(self, mistake: str) -> None:

@@ -1,11 +1,15 @@
 """The Fit tab: a plot of the fit over its tables. Each has its own worker, so neither waits."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
+from linreg_gui.data.dataset import Kind
+from linreg_gui.present.effect_figures import COEFFICIENTS, MOST_CHOICES
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.fit_views import FIGURE_GROUPS, TABLE_VIEWS, FigureChoice, figure_choices
 from linreg_gui.present.table import Table
@@ -15,7 +19,7 @@ from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableView, copy_button
-from linreg_gui.ui.widgets import Choice, column, row, text_label
+from linreg_gui.ui.widgets import Choice, button, column, row, text_label
 
 _Drawn = tuple[list[FigureChoice], FigureChoice, Figure]
 
@@ -28,15 +32,25 @@ class _FigurePane(FitPane[_Drawn]):
         self._which = Choice("Which plot", "Which plot of this kind to show", self._choose)
         self._which.setMinimumContentsLength(16)
         self.plot = PlotView(session)
-        top = row(self.groups, None, self._which, margins=(8, 6, 10, 0))
+        self.plot.canvas.box.sigResized.connect(self._refit_dots)
+        self._dots = 0  # in the coefficient plot
+        tip = "Go from a measured response back to the predictor, in the Predict tab"
+        calibrate = partial(session.tab_wanted.emit, "Predict/Calibration")
+        self._calibrate = button("Read off unknowns", tip, calibrate, "link")
+        top = row(self.groups, None, self._calibrate, self._which, margins=(8, 6, 10, 0))
         self.body.setLayout(column(top, self.plot, spacing=0))
 
+    @property
+    def group(self) -> str:
+        return list(FIGURE_GROUPS)[self.groups.index]
+
     def job(self, fit: Fit) -> Callable[[], _Drawn]:
-        group = list(FIGURE_GROUPS)[self.groups.index]
-        title = self._wanted.get(group)
+        group, self._dots = self.group, self._room_for_dots()
+        title, dots, design = self._wanted.get(group), self._dots, fit.model.design
+        self._calibrate.setVisible([*design.kinds.values()] == [Kind.NUMBER] and not design.levels)
 
         def work() -> _Drawn:
-            choices = figure_choices(fit)
+            choices = figure_choices(fit, dots)
             alike = [each for each in choices if each.group == group] or choices
             chosen = next((each for each in alike if each.title == title), alike[0])
             return choices, chosen, chosen.build()
@@ -56,8 +70,16 @@ class _FigurePane(FitPane[_Drawn]):
             self.session.tell(chosen.cut)
 
     def _choose(self, title: str) -> None:
-        self._wanted[list(FIGURE_GROUPS)[self.groups.index]] = title
+        self._wanted[self.group] = title
         self.refresh()
+
+    def _room_for_dots(self) -> int:
+        most = min(self.session.fit.model.design.width if self.session.fit else 0, MOST_CHOICES)
+        return max(min(self.plot.canvas.names_down, most), 3)
+
+    def _refit_dots(self, *_: object) -> None:
+        if self.group == COEFFICIENTS and self._dots != self._room_for_dots():
+            self.refresh()
 
 
 class _TablePane(FitPane[list[Table]]):
@@ -107,7 +129,27 @@ class FitTab(QSplitter):
         self.figure = _FigurePane(session)
         self.addWidget(self.figure)
         self.addWidget(self.tables)
-        self.setSizes([6200, 3800])
+        self.setSizes([6400, 3600])
+        self._session, self._dragged = session, False
+        self.splitterMoved.connect(lambda: setattr(self, "_dragged", True))
+        for signal in (session.fitted, self.figure.groups.changed):
+            signal.connect(self._share)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share()
+
+    @Slot()
+    def _share(self) -> None:
+        """The table has room by its estimates, until the user drags the divider."""
+        fit, height = self._session.fit, self.height()
+        if self._dragged or (fit is None and self._session.spec is not None):
+            return
+        lines = 0 if fit is None else fit.model.design.width
+        needed = (lines + 3.5) * (self.fontMetrics().height() + 7)
+        most = {"Overview": 0.55, COEFFICIENTS: 0.3}.get(self.figure.group, 0.42)
+        table = round(min(max(needed, 0.36 * height), most * height))
+        self.setSizes([height - table, table])
 
     def view_state(self) -> dict[str, Any]:
         return {"plot": self.figure.groups.index, "table": self.tables.views.index}

@@ -9,7 +9,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from linreg_gui.present.format import clipped
+from linreg_gui.present.effect_figures import column_strengths
+from linreg_gui.present.format import DASH, clipped
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.summary import Headline, equation, headlines
 from linreg_gui.progress import Cancelled
@@ -48,6 +49,9 @@ class _Figures(QWidget):
         self._lines = lines
         self._fill()
         self.show()
+
+    def show_blanks(self) -> None:
+        self.show_lines([line._replace(value=DASH, gloss="") for line in self._lines])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fill()
@@ -92,6 +96,8 @@ class Header(FitPane[_Summary]):
     def stand_beside_descent(self, beside: bool) -> None:
         """The Descent tab tells how a descent ended, so there the header does not."""
         changed, self._beside_descent = beside != self._beside_descent, beside
+        if changed:
+            self.body.setMinimumHeight(0)
         if changed and self.session.spec is not None and self.session.spec.method.descends:
             self.refresh()
 
@@ -99,7 +105,8 @@ class Header(FitPane[_Summary]):
         said = fit.remarks if self._beside_descent and fit.spec.method.descends else ()
 
         def work() -> _Summary:
-            equations = [equation(fit.model, most, "\N{NO-BREAK SPACE}") for most in _LENGTHS]
+            space, strengths = "\N{NO-BREAK SPACE}", column_strengths(fit)
+            equations = [equation(fit.model, most, space, strengths) for most in _LENGTHS]
             notices = [each for each in model_notices(fit) if each not in said]
             calm = fit.testable and set(notices) <= set(fit.remarks)
             return _Summary(equations, headlines(fit), notices, calm)
@@ -107,6 +114,7 @@ class Header(FitPane[_Summary]):
         return work
 
     def present(self, result: _Summary) -> None:
+        self.body.setMinimumHeight(0)
         self._show_equation(result.equations)
         self._figures.show_lines(result.headlines)
         notices = result.notices
@@ -129,7 +137,11 @@ class Header(FitPane[_Summary]):
             self.say("No fit")
             self._notices.say("The fit was cancelled.", offers=[("Fit again", self.session.refit)])
         elif isinstance(failure, Diverged) and self._beside_descent:
+            # The rate slider is under the pointer, so nothing may move.
+            if not self._figures.isHidden():
+                self.body.setMinimumHeight(self.body.height())
             self.say("No fit: the descent diverged")
+            self._figures.show_blanks()
         elif failure is not None:
             self.say("No fit")
             ways = failure.ways_out if isinstance(failure, Unfittable) else ()

@@ -1,6 +1,7 @@
 """The manual, read from the pages that come with the program, and the About box."""
 
 import platform
+from collections.abc import Collection
 from importlib import import_module
 from itertools import product
 
@@ -76,6 +77,17 @@ class Manual(QDialog):
     def show_page(self, name: str) -> None:
         self.browser.setSource(QUrl.fromLocalFile(MANUAL / PAGES[name]))
 
+    def show_heading(self, headings: Collection[str]) -> None:
+        """The first of them that the page has, or else its top."""
+        document = self.browser.document()
+        block = document.begin()
+        while block.isValid() and not (
+            block.blockFormat().headingLevel() and block.text() in headings
+        ):
+            block = block.next()
+        top = document.documentLayout().blockBoundingRect(block).top() if block.isValid() else 0
+        self.browser.verticalScrollBar().setValue(max(round(top) - 12, 0))
+
     def _arrived(self, url: QUrl) -> None:
         files = list(PAGES.values())
         self.contents.blockSignals(True)
@@ -116,10 +128,11 @@ def _rule(table: QTextTable) -> None:
         table.cellAt(*at).setFormat(cell)
 
 
-def show_manual(window: QWidget, page: str) -> None:
+def show_manual(window: QWidget, page: str, headings: Collection[str] = ()) -> None:
     manual = window.findChild(Manual) or Manual(window)
     manual.show_page(page)
     manual.show()
+    manual.show_heading(headings)
     manual.raise_()
     manual.activateWindow()
 

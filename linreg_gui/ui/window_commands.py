@@ -12,6 +12,7 @@ from linreg_gui.ui import preferences
 from linreg_gui.ui.commands import Command, Keys
 from linreg_gui.ui.help import show_about, show_manual
 from linreg_gui.ui.model.term_menus import ask_interaction
+from linreg_gui.ui.plots.view import enlarge_likeliest
 from linreg_gui.ui.workspace import TABS
 
 if TYPE_CHECKING:
@@ -102,10 +103,23 @@ def _model(desk: Desk) -> Iterator[Command]:
 def _view(desk: Desk) -> Iterator[Command]:
     space = desk.workspace
     entry = partial(Command, "View", enabled=desk.has_project)
+
+    def go_to(name: str) -> None:
+        space.show_tab(name)
+        if (tab := space.tab(name)).focusProxy() is not None:
+            tab.setFocus()
+
     for number, (name, (_, tip)) in enumerate(TABS.items(), 1):
-        yield entry(name, tip, partial(space.show_tab, name), f"Ctrl+{number}")
+        yield entry(name, tip, partial(go_to, name), f"Ctrl+{number}")
     tip = "Fold or unfold the verdicts"
     yield entry("Verdicts", tip, space.toggle_right, checked=space.cards.isVisible, section=1)
+
+    def enlarge() -> None:
+        if not enlarge_likeliest(desk.window):
+            desk.session.tell("There is no plot in view to enlarge.")
+
+    tip = "Fill the window with the plot that you point at. Esc goes back."
+    yield Command("View", "Enlarge plot", tip, enlarge, "F11", section=1)
     for name in preferences.THEMES:
         yield Command(
             "View",
@@ -127,11 +141,13 @@ def _view(desk: Desk) -> Iterator[Command]:
 
 
 def _help(desk: Desk) -> Iterator[Command]:
-    def page() -> str:
-        return desk.workspace.tab_name if desk.has_project() else "Tutorial"
-
     entry, manual = partial(Command, "Help"), partial(show_manual, desk.window)
-    yield entry("Help on this tab", "Open the manual at this tab", lambda: manual(page()), "F1")
+
+    def on_tab() -> None:
+        space = desk.workspace
+        manual(space.tab_name, space.page_names) if desk.has_project() else manual("Tutorial")
+
+    yield entry("Help on this tab", "Open the manual at this tab", on_tab, "F1")
     yield entry("Five-minute tutorial", "From a table to a report", partial(manual, "Tutorial"))
     yield entry("Glossary", "What the terms mean", partial(manual, "Glossary"))
     yield entry(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QStackedLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedLayout, QTabBar, QWidget
 
 from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.ui.checks.cards import CardsPanel
@@ -13,6 +13,7 @@ from linreg_gui.ui.checks.rail import VerdictRail
 from linreg_gui.ui.checks.tab import ChecksTab
 from linreg_gui.ui.columns import Columns
 from linreg_gui.ui.compare.tab import CompareTab
+from linreg_gui.ui.controls import Segments
 from linreg_gui.ui.data.tab import DataTab
 from linreg_gui.ui.descent.tab import DescentTab
 from linreg_gui.ui.fit_tab import FitTab
@@ -80,8 +81,23 @@ class Workspace(Columns):
 
     @Slot(str)
     def show_tab(self, name: str) -> None:
+        """Or one of its pages, as in "Predict/Calibration"."""
+        name, _, page = name.partition("/")
         self.bar.setCurrentIndex(list(TABS).index(name))
         self._show_current()
+        for each in self._page_buttons() if page else ():
+            if each.accessibleName() == page:
+                each.click()
+
+    @property
+    def page_names(self) -> list[str]:
+        """Of the pages that are open within the tab."""
+        chosen = (each for each in self._page_buttons() if each.isChecked() and each.isVisible())
+        return [each.accessibleName() for each in chosen]
+
+    def _page_buttons(self) -> list[QPushButton]:
+        rows = self.tab(self.tab_name).findChildren(Segments)
+        return [each for segments in rows for each in segments.buttons]
 
     def view_state(self) -> dict[str, Any]:
         built = {k: tab.view_state() for k, tab in self._tabs.items() if hasattr(tab, "view_state")}
@@ -112,7 +128,9 @@ class Workspace(Columns):
         spec, project = self._session.spec, self._session.project
         if self._awaits_first_predictor and project and spec and spec.formula.terms:
             self._awaits_first_predictor = False
-            if self.tab_name == "Data" and not project.edited:
+            used = (project.dataset[name] for name in spec.columns[:8] if name in project.dataset)
+            unfinished = project.edited and any(len(each) - each.gap_count < 3 for each in used)
+            if self.tab_name == "Data" and not unfinished:
                 self.show_tab("Fit")
 
     @Slot()

@@ -9,6 +9,8 @@ from statsmodels.regression.linear_model import RegressionResults
 from linreg_gui.model.spec import Errors, Method
 from linreg_gui.present.effect_figures import effect_choices, means_tables
 from linreg_gui.present.figure import Band, Labels, Line, Points
+from linreg_gui.present.summary import headlines
+from linreg_gui.present.ticks import ticks
 from tests import fitting
 from tests.present.analyses import fit_of
 
@@ -162,3 +164,14 @@ def test_many_levels_and_features_are_cut_down_with_a_word():
     )
     assert "v399" in [choice.title for choice in effects]
     assert "20 commonest of the 50 levels" in figure(fit, "Effect", "g").caption
+
+
+def test_a_logged_response_is_marked_in_its_own_units():
+    x = np.arange(1.0, 41)
+    columns = {"x": x, "y": np.exp(x / 5 + np.sin(x) / 4)}
+    fit = fitted("log(y) ~ x", columns)
+    axis = effect_choices(fit)[0].build().y
+    marks = {text: at for at, text in ticks(axis, 0, 8, 4)}
+    assert (axis.title, marks["100"]) == ("y", pytest.approx(np.log(100)))
+    error = next(line.value for line in headlines(fit) if line.name == "Typical error")
+    assert error.endswith(f"or {100 * np.expm1(fit.model.sigma):.0f}%")

@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.errors import LinregError
+from linreg_gui.present.effect_figures import column_strengths
 from linreg_gui.present.summary import equation
 from linreg_gui.ui.examples import examples
 from tests.fitting import mixed_table
@@ -143,7 +144,8 @@ class Monkey:
         assert fit.problem.dataset is session.project.dataset
         if header.isVisible() and not header.stale:
             shown = header.equation.text().replace("\N{NO-BREAK SPACE}", " ")
-            assert shown in [equation(fit.model, most) for most in range(1, 13)]
+            strengths = column_strengths(fit)
+            assert shown in [equation(fit.model, most, " ", strengths) for most in range(1, 13)]
 
     def assert_the_fit_is_what_a_fresh_one_gives(self):
         if (fit := self.session.fit) is not None and fit.spec.method == "normal":
