@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial import Polynomial, polyutils
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
@@ -14,11 +15,12 @@ from linreg_gui.present.fit_figures import excluded_points
 from linreg_gui.present.rows import is_identifier, nudges
 
 _MOST_LEVELS = 40  # in one plot
+_CLEARLY = 10  # the F ratio that a bend needs
 
 
 class Candidate(NamedTuple):
     name: str
-    r: float  # for a category, the root of its adjusted R²; NaN where nothing varies
+    strength: float  # the adjusted R² of its line, parabola or means; NaN where nothing varies
 
 
 def candidates(scope: Scope) -> list[Candidate]:
@@ -37,7 +39,7 @@ def candidates(scope: Scope) -> list[Candidate]:
             column = scope.taken(column)
             if column.gap_count < len(column):
                 found.append(Candidate(column.name, _strength(column, y)))
-    return sorted(found, key=lambda each: -np.nan_to_num(abs(each.r), nan=-1))
+    return sorted(found, key=lambda each: np.inf if np.isnan(each.strength) else -each.strength)
 
 
 def _standardised(values: Floats) -> Floats:
@@ -55,23 +57,44 @@ def _pairs(column: Column, y: Floats) -> tuple[Floats, Floats, Ints | slice]:
     return column.values[places], y[places], places
 
 
+def _trend(x: Floats, y: Floats) -> Polynomial:
+    """The straight line, or the parabola if it is clearly better. Both must vary."""
+    size = np.abs(y).max()
+    ends, y = (x.min(), x.max()), y / size
+    x = polyutils.mapdomain(x, ends, (-1, 1))
+    squares, mean = x * x, y.mean()
+    y = y - mean
+    powers = len(x), x.sum(), squares.sum(), squares @ x, squares @ squares
+    gram, products = (
+        np.array([powers[k : k + 3] for k in range(3)]),
+        np.array([0, x @ y, squares @ y]),
+    )
+    line, curve = (np.linalg.lstsq(gram[:k, :k], products[:k])[0] for k in (2, 3))
+    gain, left = curve @ products - line @ products[:2], y @ y - curve @ products
+    bends = gain * (len(x) - 3) > max(_CLEARLY * left, 0) and gain > 0.01 * (y @ y)
+    found = curve if bends else line
+    found[0] += mean
+    return Polynomial(found * size, ends)
+
+
 def _strength(column: Column, response: Floats) -> float:
     x, y, _ = _pairs(column, response)
     if len(x) < 3 or x.min() == x.max() or y.min() == y.max():
         return np.nan
     y = y - y.mean()
     if column.levels is None:
-        x = x / max(-x.min(), x.max())
-        x -= x.mean()
-        return float(np.clip(x @ y / np.sqrt((x @ x) * (y @ y)), -1, 1))
-    sizes, sums = np.bincount(x), np.bincount(x, y)
-    free = len(x) - np.count_nonzero(sizes)
-    unexplained = 1 - np.sum(sums**2 / np.maximum(sizes, 1)) / (y @ y)
-    return float(np.sqrt(max(1 - unexplained * (len(x) - 1) / free, 0))) if free else np.nan
+        trend = _trend(x, y)
+        residuals, free = y - trend(x), len(x) - len(trend.coef)
+        unexplained = residuals @ residuals / (y @ y)
+    else:
+        sizes, sums = np.bincount(x), np.bincount(x, y)
+        free = len(x) - np.count_nonzero(sizes)
+        unexplained = 1 - np.sum(sums**2 / np.maximum(sizes, 1)) / (y @ y)
+    return float(1 - unexplained * (len(x) - 1) / free) if free else np.nan
 
 
 def scatter(scope: Scope, candidate: Candidate) -> Figure:
-    """With the straight line through the points, or each level's mean."""
+    """With the line or parabola through the points, or each level's mean."""
     assert scope.response is not None
     column, response = scope.project.dataset[candidate.name], scope.response
     x, y, places = _pairs(scope.taken(column), scope.taken(response).values)
@@ -86,22 +109,18 @@ def scatter(scope: Scope, candidate: Candidate) -> Figure:
         ]
     else:
         layers.append(Points(x, y, rows))
-        if not np.isnan(candidate.r):
-            ends = np.array([x.min(), x.max()])
-            with np.errstate(all="ignore"):
-                line = y.mean() + candidate.r * y.std() * (ends - x.mean()) / x.std()
-            layers.append(Line(ends, line, framed=False))
+        if not np.isnan(candidate.strength):
+            layers.append(Line(*_trend(x, y).linspace(60), framed=False))
     out = scope.project.excluded
     if len(out := out[~column.gaps()[out]]):
         across = column.values[out] + (column.levels is not None) * nudges(out) * 0.4
         layers.append(excluded_points(across, response.values[out], out))
-    return Figure(_title(column, candidate.r), _axis(column), _axis(response), tuple(layers))
+    return Figure(_title(candidate), _axis(column), _axis(response), tuple(layers))
 
 
-def _title(column: Column, r: float) -> str:
-    if np.isnan(r):
-        return "Nothing to compare"
-    return f"r = {r:.2f}" if column.levels is None else f"Adjusted R² = {r * r:.2f}"
+def _title(candidate: Candidate) -> str:
+    name, strength = candidate
+    return f"{name}: " + ("no variation" if np.isnan(strength) else f"{max(strength, 0):.0%}")
 
 
 def _axis(column: Column) -> Axis:

@@ -65,13 +65,27 @@ def test_candidates_are_ranked_by_their_own_fit(frame):
     scope = Scope.of(project)
     ranked = candidates(scope)
     assert ranked[0].name == "x27"
-    assert ranked[0].r == pytest.approx(frame.x27[5:].corr(frame.y[5:]))
+    r = frame.x27[5:].corr(frame.y[5:])
+    n = len(frame[5:][["x27", "y"]].dropna())
+    assert ranked[0].strength == pytest.approx(1 - (1 - r**2) * (n - 1) / (n - 2))
     groups = frame[5:].groupby("g").y
     within = (groups.var() * (groups.count() - 1)).sum() / 52
-    assert dict(ranked)["g"] ** 2 == pytest.approx(1 - within / frame.y[5:].var())
+    assert dict(ranked)["g"] == pytest.approx(1 - within / frame.y[5:].var())
     line = scatter(scope, ranked[0]).layers[1]
     fit = replace(project, spec=ModelSpec(parse_formula("y ~ x27"))).fit()
     assert line.y == pytest.approx(np.polyval(fit.model.estimates[::-1], line.x))
+
+
+def test_a_curve_ranks_above_noise_and_is_drawn():
+    x, noise = np.linspace(-1, 1, 200), np.random.default_rng(0).normal(size=(2, 200))
+    y = 4 * x**2 + noise[0] / 2
+    dataset = dataset_of({"noise": noise[1], "u": x + 1e9, "y": y})
+    scope = Scope.of(Project(dataset, Source("table"), ModelSpec(parse_formula("y ~ 1"))))
+    first, _ = candidates(scope)
+    figure, curve = scatter(scope, first), np.polyfit(x, y, 2)
+    share = 1 - np.var(y - np.polyval(curve, x)) / np.var(y) * 199 / 197
+    assert figure.title == f"u: {share:.0%}"
+    assert figure.layers[1].y == pytest.approx(np.polyval(curve, np.linspace(-1, 1, 60)), abs=1e-5)
 
 
 def test_a_wide_heat_map_shows_the_model_and_the_closest_columns(frame):

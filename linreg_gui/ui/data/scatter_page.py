@@ -118,7 +118,9 @@ class ScatterPage(ProjectPane[_Plots]):
     def present(self, result: _Plots) -> None:
         self._ranking, self._first, count = result.ranking, result.first, len(result.figures)
         last = result.first + count
-        place = f"{result.first + 1} to {last} of {result.total:,}, the most closely related first"
+        place = (
+            f"{result.first + 1} to {last} of {result.total:,}, by the variance that each explains"
+        )
         self._place.setText(place if count else "No column has that in its name.")
         self._back.setEnabled(result.first > 0)
         self._on.setEnabled(last < result.total)
