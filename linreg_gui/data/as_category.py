@@ -72,10 +72,8 @@ def case_notes(column: Column) -> list[Note]:
     if not (sets := case_variants(column)):
         return []
     more = f", as in {counted(len(sets) - 1, 'more set')} of levels" * (len(sets) > 1)
-    text = (
-        f"In “{column.name}”, {quoted(sets[0])} differ only in letter case{more}. "
-        "They were kept apart; merge the levels if they mean the same."
-    )
+    text = f"In “{column.name}”, {quoted(sets[0])} differ only in letter case{more}."
+    text += " They were kept apart."
     rarer = arrow.among(column.levels, [level for each in sets for level in each[1:]])
     rows = np.flatnonzero(np.append(rarer, False)[column.values])
     return [Note(text, column.name, noted(rows), case_variants=True)]

@@ -26,10 +26,10 @@ def logged(project: Project, *sentences: str) -> Project:
 
 def changed_cells(old: Dataset, new: Dataset) -> dict[str, Ints]:
     """The rows that differ, by column. The table may have grown, at its foot and to the right."""
-    found = {}
+    found, earlier = {}, {column.name: column for column in old.columns}
     for column in new.columns:
         progress.check()
-        before = old[column.name] if column.name in old else None
+        before = earlier.get(column.name)
         if before is not column and len(rows := _differences(before, column)):
             found[column.name] = rows
     return found

@@ -60,7 +60,9 @@ class Desk(QObject):
             [
                 *window_commands(self),
                 *data.commands(),
-                *handover_commands(self.session, self.window, self._predict_view),
+                *handover_commands(
+                    self.session, self.window, self._predict_view, lambda: self.documents.name
+                ),
             ]
         )
         file, place = menus.menus["File"], menus.action("Paste as a new table")

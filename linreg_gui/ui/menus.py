@@ -53,7 +53,7 @@ class Menus(QObject):
                 action.setText(menu_text(command.wording()))
 
     def _add(self, menu: QMenu, command: Command) -> None:
-        action = menu.addAction(menu_text(command.text))
+        action = menu.addAction(entry_text(command))
         action.setToolTip(command.tip)
         action.setCheckable(command.checked is not None)
         if isinstance(command.keys, Keys):
@@ -62,3 +62,8 @@ class Menus(QObject):
             action.setShortcuts(QKeySequence.listFromString(command.keys))
         action.triggered.connect(lambda: command.run() if command.enabled() else None)
         self._actions[action] = command
+
+
+def entry_text(command: Command) -> str:
+    """A menu sets what follows a tab in its column of keys."""
+    return "\t".join(map(menu_text, command.text.split("\t")))

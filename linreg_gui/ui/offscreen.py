@@ -11,7 +11,7 @@ from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 
 
-def write_report(project: Project, fit: Fit, path: Path) -> None:
+def write_report(project: Project, fit: Fit, path: Path, name: str = "") -> None:
     # Windows and macOS always have their own platform, and only that finds their fonts.
     platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
     if QApplication.instance() is None:
@@ -23,4 +23,4 @@ def write_report(project: Project, fit: Fit, path: Path) -> None:
     def fit_of(model: Project) -> Fit:
         return fit if model.key == project.key else fits.fit(model)
 
-    save_report(project, fit, path, Asked(), fit_of, lambda draw: draw())
+    save_report(project, fit, path, Asked(), fit_of, lambda draw: draw(), name)

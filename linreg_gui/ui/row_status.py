@@ -33,6 +33,7 @@ class RowStatus(QWidget):
         self._exclude.clicked.connect(session.exclude_selected)
         self._include.clicked.connect(session.include_selected)
         session.told.connect(self._tell)
+        session.opened.connect(self._news.clear)
         for signal in (session.fitted, session.changed, session.selected):
             signal.connect(self._update)
         self._update()

@@ -119,13 +119,15 @@ class Session(QObject):
             self._next_edit()
 
     def undo(self) -> None:
-        if self.history is not None:
+        if self.history is not None and (label := self.history.undo_label) is not None:
             self.history.undo()
+            self.tell(f"Undone: {label}.")
             self._follow()
 
     def redo(self) -> None:
-        if self.history is not None:
+        if self.history is not None and (label := self.history.redo_label) is not None:
             self.history.redo()
+            self.tell(f"Redone: {label}.")
             self._follow()
 
     def select(self, rows: Ints | Bools, adding: bool = False) -> None:

@@ -387,6 +387,7 @@ def test_a_changed_file_is_noticed_and_edits_are_not_replaced_unasked(user, tmp_
     path.write_text("x,y\n1,2\n2,5\n3,5\n")
     user.open(path)
     choose(user.window, "Response", "y")
+    from_menu_bar(user.window, "View", "Data")
     user.cell(0, 0)
     user.type("7\n")
     path.write_text("x,y\n1,2\n2,5\n3,5\n4,9\n")

@@ -17,6 +17,7 @@ from linreg_gui.ui.data.levels import edit_levels, pick_levels
 from linreg_gui.ui.data.model import Sort
 from linreg_gui.ui.data.rows_page import RowsPage
 from linreg_gui.ui.data.viewer import Showing
+from linreg_gui.ui.menus import entry_text
 from linreg_gui.ui.widgets import add_action, passing_menu
 
 _ANY_METHOD = ("fitted", "residual")
@@ -99,7 +100,7 @@ def menu_of(page: RowsPage, *groups: Iterable[Command]) -> QMenu:
         menu.addSeparator()
         for command in group:
             action = add_action(menu, command.text, command.run)
-            action.setText(command.text)  # with the tab before its key
+            action.setText(entry_text(command))
             action.setEnabled(command.enabled())
     return menu
 

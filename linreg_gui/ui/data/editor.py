@@ -1,15 +1,18 @@
 """Turns gestures in the grid into edits of the project."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, repeat
 
 import numpy as np
+import pyarrow.compute as pc
 from PySide6.QtCore import QMimeData, QObject, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Bools, Ints
+from linreg_gui.data import two_ways
+from linreg_gui.data.dataset import Dataset, Kind
 from linreg_gui.data.entry import split_block
 from linreg_gui.data.reading import AUTOMATIC
 from linreg_gui.data.write import range_text
@@ -168,14 +171,22 @@ class Editor(QObject):
 
     def _apply_to_rows(self, label: str, change: Change, done: Act | None = None) -> None:
         """Row numbers mean what the user saw, so the edit is refused if rows have moved since."""
-        lengths = range(len(self._cells.dataset), self._cells.reach + 1)
+        lengths, doubts = range(len(self._cells.dataset), self._cells.reach + 1), list[str]()
 
         def checked(project: Project) -> Project:
             if len(project.dataset) not in lengths:
                 raise LinregError("Rows came or went meanwhile, so that was not done. Try again.")
-            return change(project)
+            changed = change(project)
+            doubts[:] = islice(_new_doubts(project.dataset, changed.dataset), 1)
+            return changed
 
-        self._session.edit_in_worker(label, checked, done)
+        def finish() -> None:
+            if done is not None:
+                done()
+            for doubt in doubts:
+                self._session.tell(f"{doubt} {two_ways.ADVICE}")
+
+        self._session.edit_in_worker(label, checked, finish)
 
     @Slot(int, int, str)
     def _enter(self, line: int, at: int, text: str) -> None:
@@ -212,6 +223,16 @@ class Editor(QObject):
 def _is_empty(project: Project) -> bool:
     blank = (edits.is_unnamed(each) and edits.is_blank(each) for each in project.dataset.columns)
     return project.source.path is None and all(blank)
+
+
+def _new_doubts(old: Dataset, new: Dataset) -> Iterator[str]:
+    """Why numbers that were just entered could not be read."""
+    for column in new.columns:
+        before = old[column.name].unread if column.name in old else None
+        if column.kind is Kind.NUMBER and column.unread and column.unread is not before:
+            texts = column.unread.texts
+            fresh = texts.filter(pc.invert(pc.is_in(texts, before.texts))) if before else texts
+            yield from filter(None, map(two_ways.doubt, fresh[:20].to_pylist()))
 
 
 def _filled(project: Project, rows: Ints, columns: Sequence[int], text: str) -> Project:

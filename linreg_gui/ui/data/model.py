@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from linreg_gui.arrays import Ints
+from linreg_gui.data import two_ways
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.present.cells import Digits, Marks, cell_text, digits_of
 from linreg_gui.present.format import clipped
@@ -168,6 +169,8 @@ class GridModel(QAbstractTableModel):
         about = self.full_text(row, at)[:1000]
         if column is not None and state is State.UNREAD:
             about = f"“{text}” could not be read as a {column.kind}, so it counts as a gap."
+            if column.kind is Kind.NUMBER and (doubt := two_ways.doubt(text)):
+                about += f" {doubt} {two_ways.ADVICE}"
         elif state is State.GAP:
             about = "A gap: this cell has no value."
         return "\n".join(filter(None, [about, self.row_tip(row)]))

@@ -18,6 +18,7 @@ from linreg_gui.ui.data.model import GridModel, State
 from linreg_gui.ui.icons import icon
 from linreg_gui.ui.item_views import LEFT, RIGHT
 from linreg_gui.ui.theme import colour
+from linreg_gui.ui.widgets import fitted_name
 
 Section = tuple[int, int, int]  # its number, where it starts on the screen, and its size
 PADDING = 7
@@ -136,6 +137,7 @@ def paint_headings(
         sort = model.sorting if model.sorting and model.sorting.name == column.name else None
         arrow = "" if sort is None else "↓ " if sort.descending else "↑ "
         name = arrow + shortened(column.name, 200)
+        name = fitted_name(name, painter.fontMetrics(), upper.width())
         _paint_text(painter, name, "accent" if sort else "text", upper, LEFT)
     painter.fillRect(0, box.bottom(), box.width(), 1, colour("border"))
 
@@ -157,7 +159,7 @@ def column_width(model: GridModel, at: int, font: QFont) -> int:
     texts = (model.cell(row, at)[0] for row in range(0, len(column), len(column) // 16 + 1))
     needed = max(
         metrics.horizontalAdvance(max(texts, key=len, default="") + "00"),
-        bold.horizontalAdvance(f"↑ {column.name[:100]}") + unit,
+        min(bold.horizontalAdvance(f"↑ {column.name[:100]}") + unit, unit * 9),
         small.horizontalAdvance(model.facts(column)) + unit + 4,
     )
     return min(max(needed, unit * 5), unit * 18) + 2 * PADDING

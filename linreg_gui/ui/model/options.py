@@ -6,7 +6,8 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from linreg_gui.data.dataset import Dataset, Kind
-from linreg_gui.model.expression import columns_in, label, quoted
+from linreg_gui.model.expression import Name, columns_in, label, quoted
+from linreg_gui.model.formula import Formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
@@ -24,6 +25,7 @@ _ERRORS_TIP = (
     "Newey-West for a time series. The bootstrap resamples the rows."
 )
 _AS_THEY_STAND = ("as they stand",)  # a value that no column's name can equal
+_NO_TABLE, _DEFAULTS = Dataset(()), ModelSpec(Formula(Name("y")))
 
 
 class OptionsPanel(QWidget):
@@ -120,16 +122,14 @@ class OptionsPanel(QWidget):
     def _mirror(self) -> None:
         project, spec = self._session.project, self._session.spec
         self.setEnabled(spec is not None)
-        self._method_form.setRowVisible(self._penalty, bool(spec and spec.method.penalised))
-        self._method_form.setRowVisible(
-            self._ratio, bool(spec and spec.method is Method.ELASTIC_NET)
-        )
-        self._error_form.setRowVisible(self._lags, bool(spec and spec.errors is Errors.HAC))
-        self._method.show_value(spec.method if spec else Method.NORMAL)
-        self._section.summarise(_summary(spec) if spec else "")
-        if project is None or spec is None:
-            return
-        self._list_columns(project.dataset, spec)
+        dataset = _NO_TABLE if project is None or spec is None else project.dataset
+        spec = spec or _DEFAULTS
+        self._method_form.setRowVisible(self._penalty, spec.method.penalised)
+        self._method_form.setRowVisible(self._ratio, spec.method is Method.ELASTIC_NET)
+        self._error_form.setRowVisible(self._lags, spec.errors is Errors.HAC)
+        self._method.show_value(spec.method)
+        self._section.summarise(_summary(spec))
+        self._list_columns(dataset, spec)
         self._errors.show_value(spec.errors)
         self._groups.show_value(spec.cluster)
         self._order.show_value(spec.order or (_AS_THEY_STAND if spec.in_order else None))

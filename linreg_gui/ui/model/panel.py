@@ -10,6 +10,9 @@ from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.model.expression import Name, columns_in, label
 from linreg_gui.model.formula_edits import ticking, with_new_response, without_term
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.project.edits import is_blank
+from linreg_gui.project.project import Project
+from linreg_gui.stats.candidates import counts_rows, is_numeric_id
 from linreg_gui.ui.model.formula_box import FormulaBox
 from linreg_gui.ui.model.options import OptionsPanel
 from linreg_gui.ui.model.predictor_list import Entry, PredictorList
@@ -32,6 +35,7 @@ from linreg_gui.ui.widgets import (
     text_label,
     tool_button,
 )
+from linreg_gui.words import quoted
 
 _SEARCH_FROM = 12  # columns
 
@@ -129,6 +133,9 @@ class ModelPanel(QWidget):
         formula = with_new_response(self._session.formula, name)
         changed = ModelSpec(formula) if spec is None else spec.with_formula(formula)
         self._session.edit("choice of response", replace(project, spec=changed, remedies=()))
+        emptied = not formula.terms and (spec is None or bool(spec.formula.terms))
+        if emptied and (other := _only_other(project.dataset, name)) is not None:
+            edit_formula(self._session, "tick", partial(ticking, names=[other]))
 
     def _toggle(self, entry: Entry) -> None:
         session = self._session
@@ -143,10 +150,24 @@ class ModelPanel(QWidget):
         return [each for each in self.predictors.items.entries if isinstance(each, Column)]
 
     def _tick_all(self) -> None:
-        names = [each.name for each in self._listed() if not is_unwieldy(each)]
-        edit_formula(self._session, "tick all", partial(ticking, names=names))
-        if skipped := len(self._listed()) - len(names):
-            self._session.tell(f"Left {skipped:,} unticked, as they look like IDs or names.")
+        listed, skipped = self._listed(), list[str]()
+
+        def change(project: Project) -> Project:
+            if (spec := project.spec) is None:
+                return project
+            usable = [each for each in listed if not _is_label(each)]
+            usable = [each for each in usable if not counts_rows(each)] or usable
+            names = [each.name for each in usable if each.name in project.dataset]
+            ticked = spec.with_formula(ticking(spec.formula, names))
+            used = set(ticked.formula.predictors)
+            skipped[:] = [each.name for each in listed if each.name not in used]
+            return project if ticked == spec else replace(project, spec=ticked)
+
+        def done() -> None:
+            if skipped:
+                self._session.tell(f"Left unticked, as labels of the rows: {quoted(skipped)}.")
+
+        self._session.edit_in_worker("tick all", change, done)
 
     def _untick_all(self) -> None:
         names = [each.name for each in self._listed()]
@@ -158,3 +179,16 @@ class ModelPanel(QWidget):
 
     def _show_column_menu(self, column: Column, at: QPoint) -> None:
         column_menu(self._session, self, column).popup(at)
+
+
+def _is_label(column: Column) -> bool:
+    return is_unwieldy(column) or is_numeric_id(column)
+
+
+def _only_other(dataset: Dataset, response: str) -> str | None:
+    """The one column of numbers that could explain the response, if there is nothing else."""
+    if len(dataset.columns) > _SEARCH_FROM:
+        return None
+    others = [each for each in dataset.columns if each.name != response and not is_blank(each)]
+    others = [each for each in others if not _is_label(each)]
+    return others[0].name if [each.kind for each in others] == [Kind.NUMBER] else None

@@ -14,9 +14,10 @@ from linreg_gui.present.format import shortened
 from linreg_gui.ui.icons import icon
 from linreg_gui.ui.item_views import TOP, Index, Role
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets import described, tip_text, with_role
+from linreg_gui.ui.widgets import described, fitted_name, tip_text, with_role
 
 Entry = Column | Term
+_TICK_BOX = 30  # pixels, with its margins
 _DISPLAY, _CHECK, _TIP = map(int, (Role.DisplayRole, Role.CheckStateRole, Role.ToolTipRole))
 
 
@@ -77,6 +78,10 @@ class _Delegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(40, option.fontMetrics.height() + 8)
 
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.text = fitted_name(option.text, option.fontMetrics, option.rect.width() - _TICK_BOX)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         whole, entry = QRect(option.rect), self._model.entries[index.row()]
         state, side = QStyle.StateFlag, whole.height()
@@ -108,7 +113,6 @@ class PredictorList(QListView):
         self.setBatchSize(1000)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setMouseTracking(True)
         self.setMinimumHeight(110)
         tip = "Tick with a click or Space. The arrow, or Enter, gives transforms and interactions."
