@@ -26,4 +26,4 @@ def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
     if arguments.report:
         from linreg_gui.ui.offscreen import write_report
 
-        write_report(project, fit, arguments.report)
+        write_report(project, fit, arguments.report, arguments.data.name)

@@ -14,7 +14,7 @@ from linreg_gui.data.attempt import Context
 from linreg_gui.data.body import Body
 from linreg_gui.data.cells import NO_ROWS, Cells
 from linreg_gui.data.footer import footer, kept_total
-from linreg_gui.data.head import is_comment, is_rule
+from linreg_gui.data.head import Row, is_comment, is_rule
 from linreg_gui.data.header import Layout
 from linreg_gui.data.marks import EXCUSE, MISSING
 from linreg_gui.data.reading import Note, noted
@@ -57,10 +57,11 @@ def find_extras(
             body.dropped[rows] = True
             notes.append(_note(body, rows, what, doubt))
     # In a lone column, an empty line is a gap, unless the whole file is double-spaced.
-    if (len(body.used) == 1 or context.options.keep_all_rows) and not body.dropped.all():
+    empties = context.options.keep_all_rows or context.options.keep_empty_rows
+    if (len(body.used) == 1 or empties) and not body.dropped.all():
         kept = np.flatnonzero(~body.dropped)
         if len(kept) < 4 or (np.diff(kept) == 1).any():
-            first = 0 if context.options.keep_all_rows else kept[0]
+            first = 0 if empties else kept[0]
             body.dropped[first : kept[-1]] &= ~blank[first : kept[-1]]
     return np.flatnonzero(body.dropped), notes + _short_rows(body, short) + kept_total(body)
 
@@ -80,7 +81,7 @@ def _short_rows(body: Body, rows: Ints) -> list[Note]:
 
 
 def _note(body: Body, rows: Ints, what: str, doubt: bool) -> Note:
-    texts = [" ".join(filter(None, row)) for row in body.rows(rows[:3])]
+    texts = [_gist(row) for row in body.rows(rows[:3])]
     what = what.replace("seem", "seems") if len(rows) == 1 else what
     text = (
         f"Left out {counted(len(rows), 'row')} {what}, {'at' if len(rows) == 1 else 'from'} row "
@@ -88,6 +89,12 @@ def _note(body: Body, rows: Ints, what: str, doubt: bool) -> Note:
     )
     other = replace(body.context.options, keep_all_rows=True)
     return Note(text, ambiguous=doubt, other_label="Keep every row", other=other)
+
+
+def _gist(row: Row) -> str:
+    """Its words; or its values, if it has nothing else."""
+    cells = list(filter(None, row))
+    return " ".join([cell for cell in cells if not is_value(cell)] or cells)
 
 
 def _repeated_headers(body: Body) -> Ints:

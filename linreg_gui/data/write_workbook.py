@@ -2,16 +2,13 @@
 
 import math
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.dates import SERIAL_OF_1970
 from linreg_gui.data.spelling import cell_texts
@@ -23,7 +20,7 @@ SHEET_PROPERTY = "Linreg sheet"  # and one that names the sheet, whose empty row
 MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 
 _EXCEL_DAYS = (61 - SERIAL_OF_1970, 2_958_466 - SERIAL_OF_1970)  # March 1900 to 9999
-_CELLS_A_BLOCK, _ROWS_A_BLOCK = 8000, 5000
+_CELLS_A_BLOCK = 8000
 
 
 class AllDigits(float):
@@ -100,35 +97,6 @@ def write_text(sheet: Any, row: int, place: int, text: str, style: object = None
         sheet.write_rich_string(row, place, text[0], text[1], text[2:])
     else:
         sheet.write_string(row, place, text, style)
-
-
-def write_numbers(sheet: Any, first: int, columns: Sequence[Floats]) -> None:
-    """The end of a sheet, from row `first`. After the first column, gaps leave cells empty.
-
-    XlsxWriter takes 5 µs a cell, so only the last row goes through it. It holds that row back
-    until the book is closed, and the others are put in its file meanwhile.
-    """
-    last = len(columns[0]) - 1
-    for place, values in enumerate(columns):
-        if math.isfinite(values[last]):
-            sheet.write_number(first + last, place, AllDigits(values[last]))
-    for start in range(0, last, _ROWS_A_BLOCK):
-        progress.report("Writing the workbook", start / last)
-        block = [values[start : min(start + _ROWS_A_BLOCK, last)] for values in columns]
-        sheet.row_data_fh.write(_rows_xml(first + start, block))
-
-
-def _rows_xml(first: int, columns: Sequence[Floats]) -> str:
-    from xlsxwriter.utility import xl_col_to_name
-
-    rows = pa.array(np.arange(len(columns[0])) + first + 1).cast(pa.string())
-    cells = []
-    for place, values in enumerate(columns):
-        texts = pa.array(values, mask=~np.isfinite(values)).cast(pa.string())
-        opening = f'<c r="{xl_col_to_name(place)}'
-        cells.append(pc.binary_join_element_wise(opening, rows, '"><v>', texts, "</v></c>", ""))
-    parts = '<row r="', rows, '">', *cells, "</row>"
-    return "".join(pc.binary_join_element_wise(*parts, "", null_handling="replace").to_pylist())
 
 
 def _cell_writer(book: Any, sheet: Any, column: Column) -> Callable[[int, int, float], object]:
