@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from linreg_gui.present.descent_lesson import Lesson
 from linreg_gui.present.figure import Figure, Labels, Layer, Line, Points, Range, Tone
 from linreg_gui.solvers.descent_run import Status
 
+_MOST_STAIRS = 50  # on a logarithmic axis, later ones are narrower than a pixel or two
 _MOST_HOPS = 60
 _ARC = np.linspace(0, 1, 13)[1:-1]  # shares of a step
 _BOW = 0.6
@@ -36,7 +38,8 @@ def against_time(lesson: Lesson, clock: Floats, y: Floats) -> Path:
     x = lesson.across(clock)
     if not lesson.racing:
         return straight(x, y)
-    return Path(x.repeat(2)[1:], y.repeat(2)[:-1], 2 * np.arange(len(x)))
+    before = np.arange(1, min(len(x), _MOST_STAIRS) if lesson.time_axis.log else len(x))
+    return _with_corners(x, y, before, x[before], y[before - 1])
 
 
 def hopping(x: Floats, y: Floats, units: Floats) -> Path:
@@ -46,12 +49,14 @@ def hopping(x: Floats, y: Floats, units: Floats) -> Path:
     turns = np.abs(np.angle(moves[1:] * moves[:-1].conj())) > 0.98 * np.pi
     hops = np.union1d(np.flatnonzero(turns), np.flatnonzero(turns) + 1)
     arcs = (places[hops, None] + moves[hops, None] * (_ARC + 1j * _BOW * _ARC * (1 - _ARC))).ravel()
-    before, points = (hops + 1).repeat(len(_ARC)), np.arange(len(x))
-    return Path(
-        np.insert(x, before, arcs.real * units[0]),
-        np.insert(y, before, arcs.imag * units[1]),
-        points + np.searchsorted(before, points, "right"),
-    )
+    before = (hops + 1).repeat(len(_ARC))
+    return _with_corners(x, y, before, arcs.real * units[0], arcs.imag * units[1])
+
+
+def _with_corners(x: Floats, y: Floats, before: Ints, across: Floats, up: Floats) -> Path:
+    points = np.arange(len(x))
+    stops = points + np.searchsorted(before, points, "right")
+    return Path(np.insert(x, before, across), np.insert(y, before, up), stops)
 
 
 class Trails:
@@ -71,23 +76,21 @@ class Trails:
         """Against time, give `now`: a run whose next step is not yet made goes on level."""
         reached = self._lesson.reached[position].tolist()
         dots = [self._dots(min(reached[0], self._dotted))] if self._dotted else []
-        layers: list[Layer] = [*self._ahead, *dots]
-        for index, at in enumerate(reached):
-            line, head = self._trail(index, at)
-            if head.x[0] < now and at + 1 < len(self._paths[index].stops):
-                layers.append(
-                    Line(np.append(head.x, now), head.y.repeat(2), line.colour, line.width)
-                )
-                head = replace(head, x=np.array([now]))
-            layers += line, head
-        return layers
+        trails = (self._trail(k, at, self._waiting(k, at, now)) for k, at in enumerate(reached))
+        return [*self._ahead, *dots, *chain(*trails)]
 
-    def _make_trail(self, index: int, at: int) -> tuple[Line, Points]:
+    def _waiting(self, index: int, at: int, now: float) -> float | None:
+        x, _, stops = self._paths[index]
+        return now if x[stops[at]] < now and at + 1 < len(stops) else None
+
+    def _make_trail(self, index: int, at: int, level_until: float | None) -> list[Layer]:
         track, (x, y, stops) = self._lesson.tracks[index], self._paths[index]
         x, y = x[: stops[at] + 1], y[: stops[at] + 1]
+        if level_until is not None:
+            x, y = np.append(x, level_until), np.append(y, y[-1])
         kind = _Runaway if track.run.status is Status.DIVERGED else Points
         head = kind(x[-1:], y[-1:], colour=track.colour, size=1.25)
-        return Line(x, y, track.colour, 1.6, name=track.name), head
+        return [Line(x, y, track.colour, 1.6, name=track.name), head]
 
     def _make_dots(self, count: int) -> Points:
         x, y, stops = self._paths[0]

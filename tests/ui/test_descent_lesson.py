@@ -96,7 +96,11 @@ def test_keys_steer_the_playback_but_not_from_a_text_box(opened, window):
     control(tab, "Learning rate").setFocus()
     assert press(Key.Key_Home, Key.Key_Right, Key.Key_Space) == 1
     assert control(tab, "Play")
-    control(tab, "Position").setFocus()
+    click(tab, "Stochastic")
+    settle(window)
+    assert press(Key.Key_Home, Key.Key_Right) == 1
+    tab.pane.views.map.toggle_enlarged()
+    assert press(Key.Key_Right) == 2
     press(Key.Key_Space)
     assert control(tab, "Pause")
 

@@ -181,6 +181,8 @@ class Settings(QWidget):
             self._change("the descent's settings", cleared, False)
 
     def _set_mode(self, index: int) -> None:
+        if self._modes.buttons[index].underMouse() and (page := self.parentWidget()):
+            page.setFocus()  # after a click, the keys still steer the playback
         if self._spec is not None:
             self._change("the descent's mode", self._spec.but(method=list(MODES)[index]), False)
 

@@ -13,15 +13,11 @@ from linreg_gui.ui.widgets import Act, Choice, button, described, row, tool_butt
 
 _SPEEDS = (1, 3, 10, 30, 100, 300)  # kept steps a second
 _FRAME = 25  # ms
-_CHORDS = (
-    Qt.KeyboardModifier.ControlModifier
-    | Qt.KeyboardModifier.AltModifier
-    | Qt.KeyboardModifier.MetaModifier
-)
+_PLAIN = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.KeypadModifier
 
 
 class Transport(QWidget):
-    """Install it as an event filter on any widget whose unused keys should steer it."""
+    """Install it as an event filter on any widget whose keys should steer it."""
 
     moved = Signal()
 
@@ -104,7 +100,7 @@ class Transport(QWidget):
         act = self._keys.get(Qt.Key(event.key()))
         if (
             act is None
-            or event.modifiers() & _CHORDS
+            or event.modifiers() not in _PLAIN
             or not (self.isVisible() and self.isEnabled())
         ):
             return False

@@ -37,7 +37,7 @@ class Views(QWidget):
         self.lesson: Lesson | None = None
         self._start_from = start_from
         self._probe: Floats | None = None  # the point that the user is trying
-        self._followed: object = None  # the point that the data and the traces show
+        self._followed: object = None  # the point that the data view shows
         self._surface: ContourMap | Parabola | None = None
         self._pair_picked = self._few = False
         self.map = PlotView(session, captioned=False, picking=True)
@@ -62,6 +62,8 @@ class Views(QWidget):
         self.setLayout(layout)
         for each in self.findChildren(Choice):  # after a click, the keys still steer the playback
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for plot in self.map, self.data, self.cost, self.traces:  # also while one is enlarged
+            plot.canvas.installEventFilter(self.transport)
         self.transport.moved.connect(self._leave_probe)
         self.map.picked.connect(self._try)
 
@@ -132,7 +134,7 @@ class Views(QWidget):
         self._map_side = grouped(self._map_layout)
         tip = "Descend from the point that you have picked on the map"
         self._here = button("Start here", tip, self._start_here, "primary")
-        self._here.setParent(self.map)
+        self._here.setParent(self.map.canvas)
 
     def _pick_across(self, index: int) -> None:
         self._keep_apart(self._up, index)
@@ -182,23 +184,23 @@ class Views(QWidget):
         if (lesson := self.lesson) is None:
             return
         position, probe, surface = self.transport.position, self._probe, self._surface
-        self.transport.status.setText(position_text(lesson, position))
         _show_marked(self.cost, self._cost.at(position))
+        self.traces.show_figure(self._traces.at(position), keep_view=True)
         if surface is not None:
             _show_marked(self.map, surface.at(position, probe))
         if surface is not None and probe is not None:
-            self.step.show_update(update_for_probe(lesson, probe, surface.cost(probe)))
+            self.step.show_update(update := update_for_probe(lesson, probe, surface.cost(probe)))
+            self.transport.status.setText(update.heading)
             self._here.resize(size := self._here.sizeHint())
-            self._here.move(self.map.width() - size.width() - 18, size.height())
+            self._here.move(self.map.canvas.width() - size.width() - 18, size.height())
         else:
             self.step.show_update(update_at(lesson, position))
+            self.transport.status.setText(position_text(lesson, position))
         self._here.setVisible(probe is not None)
         followed = lesson.point(position) if probe is None else probe
-        if followed is self._followed:  # in a race, it is often only the others that have moved
-            return
-        self._followed = followed
-        self.data.show_figure(self._data.at(position, probe), keep_view=True)
-        self.traces.show_figure(self._traces.at(position), keep_view=True)
+        if followed is not self._followed:  # in a race, often only the others have moved
+            self._followed = followed
+            self.data.show_figure(self._data.at(position, probe), keep_view=True)
 
 
 def _show_marked(plot: PlotView, figure: Figure) -> None:
