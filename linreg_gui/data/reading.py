@@ -28,6 +28,7 @@ class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     year_first: bool | None = None  # in dates like 24/03/01
     percent_as_fraction: bool | None = None
     keep_all_rows: bool = False  # totals, footnotes and empty rows between the others too
+    keep_empty_rows: bool = False  # those among the data, so that each row keeps its place
 
     def with_kind(self, name: str, kind: Kind) -> "ReadOptions":
         return msgspec.structs.replace(self, kinds=tuple({**dict(self.kinds), name: kind}.items()))

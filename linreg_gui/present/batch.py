@@ -81,7 +81,7 @@ def predicted_blanks(saved: SavedModel, dataset: Dataset) -> Predicted | None:
 
 def _best_sheet(saved: SavedModel, batch: Batch, fitted: Source | None) -> Reading:
     """Unless one was asked for, a sheet that has the predictors and is not the one fitted."""
-    read = partial(read_cases, saved, batch.read)
+    read = partial(_cases, saved, batch)
     if batch.options.sheet is not None or not batch.path:
         return read(batch.options)
     try:
@@ -100,8 +100,12 @@ def _other_sheet(saved: SavedModel, batch: Batch, tried: Reading) -> Reading | N
     for sheet in tried.sheets[:_MOST_SHEETS]:
         if sheet != tried.options.sheet:
             with suppress(LinregError):
-                return read_cases(saved, batch.read, ReadOptions(sheet=sheet))
+                return _cases(saved, batch, ReadOptions(sheet=sheet))
     return None
+
+
+def _cases(saved: SavedModel, batch: Batch, options: ReadOptions) -> Reading:
+    return read_cases(saved, batch.read, msgspec.structs.replace(options, keep_empty_rows=True))
 
 
 def _predicted(saved: SavedModel, reading: Reading, name: str, rows: Ints | None) -> Predicted:

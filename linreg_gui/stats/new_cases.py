@@ -41,11 +41,15 @@ class MissingColumns(LinregError):
 def read_cases(
     saved: SavedModel, read: Callable[[ReadOptions], Reading], options: ReadOptions = AUTOMATIC
 ) -> Reading:
-    """`read` opens a file or pasted text. Left to itself it would take a level “4” for a number."""
+    """`read` opens a file or pasted text. Left to itself it would take a level “4” for a number.
+
+    Every row is a case, unless the options ask to keep the empty ones: then totals and notes go.
+    """
     kinds = tuple((each.name, each.kind) for each in saved.inputs)
     if any(each.label == "%" for each in saved.inputs):  # the fit took 12% for 12, not 0.12
         options = msgspec.structs.replace(options, percent_as_fraction=False)
-    reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=True))
+    every = options.keep_all_rows or not options.keep_empty_rows
+    reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=every))
     _require_predictors(saved, reading)
     return respelled(saved, reading)
 

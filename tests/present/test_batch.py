@@ -35,6 +35,26 @@ def test_the_totals_come_first_and_a_cut_list_says_so():
     assert pasted("x,g\n1,West\n").cautions == []
 
 
+def test_totals_and_notes_go_but_an_empty_row_keeps_its_place():
+    found = pasted("g,x\nWest,1\n,\nWest,3\nWest,5\nTotal,9\nSource: the ledger,\n")
+    assert found.scored.shown.fit == pytest.approx(np.exp([2.2, np.nan, 2.6, 3]), nan_ok=True)
+    assert found.notes[0].other.keep_all_rows
+
+
+@pytest.mark.parametrize("level", ["West", "Far East", "North"])
+@pytest.mark.parametrize("line", ["{x},{g}\n", "{g},{x}\n"])
+def test_a_last_case_with_a_level_and_no_number_is_no_footnote(line, level):
+    head = "".join(line.format(x=x, g=g) for x, g in [("x", "g"), (1, "West"), (2, "Far East")])
+    last = line.format(x="", g=level)
+    assert pasted(head + last).scored.dataset["g"].text(2) == level
+    # Below an empty row it is just like a footnote, so it is named, and can be brought back.
+    text = head + ",\n" + last
+    [note] = pasted(text).notes
+    assert level in note.text
+    kept = predicted_batch(SAVED, Batch(pasted=text, options=note.other))
+    assert kept.scored.dataset["g"].text(3) == level
+
+
 def test_a_level_in_other_capitals_is_used_unless_two_match():
     found = pasted("x,g\n1,west\n2,FAREAST\n")
     assert found.scored.shown.fit == pytest.approx(np.exp([2.2, 1.4]))
