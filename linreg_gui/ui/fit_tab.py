@@ -59,8 +59,8 @@ class _FigurePane(FitPane[_Drawn]):
 
     def present(self, result: _Drawn) -> None:
         choices, chosen, figure = result
-        for name, button in zip(FIGURE_GROUPS, self.groups.buttons, strict=True):
-            button.setVisible(any(each.group == name for each in choices))
+        for name, segment in zip(FIGURE_GROUPS, self.groups.buttons, strict=True):
+            segment.setVisible(any(each.group == name for each in choices))
         self.groups.show_index(list(FIGURE_GROUPS).index(chosen.group))
         titles = [each.title for each in choices if each.group == chosen.group]
         self._which.offer(((title, title) for title in titles), chosen.title)

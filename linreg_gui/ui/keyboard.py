@@ -3,7 +3,6 @@
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
-    QFrame,
     QGraphicsView,
     QPushButton,
     QTabBar,
@@ -12,26 +11,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linreg_gui.ui.widgets import with_role
+from linreg_gui.ui.controls import Cover
 
 
-class FocusRing(QFrame):
+class FocusRing(Cover):
     """Outlines a widget until it loses the focus."""
 
     def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget)
-        with_role(self, "ring").setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.resize(widget.size())
-        widget.installEventFilter(self)
+        super().__init__(widget, "ring")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
-            self.resize(watched.size())
-        elif event.type() == QEvent.Type.FocusOut:
+        if event.type() == QEvent.Type.FocusOut:
             self.hide()
             self.deleteLater()
-        return False
+        return super().eventFilter(watched, event)
 
 
 def ring_focus(window: QWidget) -> None:

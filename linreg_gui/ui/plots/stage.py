@@ -2,35 +2,29 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
+from linreg_gui.ui.controls import Cover
 from linreg_gui.ui.keyboard import ring_focus
-from linreg_gui.ui.widgets import Act, button, column, row, text_label, with_role
+from linreg_gui.ui.widgets import Act, button, column, row, text_label
 
 
-class Stage(QFrame):
+class Stage(Cover):
     """It borrows `parts` from `home`, the plot first. `leave` must take them back."""
 
     def __init__(self, home: QWidget, parts: Sequence[QWidget], leave: Act) -> None:
         window = home.window()
         host = window.centralWidget() if isinstance(window, QMainWindow) else window
-        super().__init__(host)
+        super().__init__(host, "surface")
         self._home, self._plot, self._leave = home, parts[0], leave
         self._back = button("Back", "Return the plot to its place (Esc)", leave, icon="left")
         top = row(self._back, text_label("or press Esc", "small"), None, spacing=8)
         layout = column(top, *parts, margins=10)
         layout.setStretch(1, 1)
-        with_role(self, "surface").setLayout(layout)
-        self.resize(host.size())
-        host.installEventFilter(self)
+        self.setLayout(layout)
         self.show()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
-            self.resize(watched.size())
-        return False
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Tab stays out of the controls underneath."""

@@ -112,10 +112,14 @@ class PlotView(QWidget):
     def _show_tools(self, shown: bool) -> None:
         if shown:
             self._tools = self._tools or self._make_tools()
-            self._tools.adjustSize()
-            self._tools.move(self.canvas.width() - self._tools.width() - 4, 0)
+            self._place_tools()
         if self._tools is not None:
             self._tools.setVisible(shown)
+
+    def _place_tools(self, *_: object) -> None:
+        if self._tools is not None:
+            self._tools.adjustSize()
+            self._tools.move(self.canvas.width() - self._tools.width() - 4, 0)
 
     def _make_tools(self) -> QWidget:
         pan = tool_button("move", "Pan", f"Drag to move the view. Otherwise: {_HOW}")
@@ -141,6 +145,7 @@ class PlotView(QWidget):
         canvas.copy_wanted.connect(self._sharing.copy)
         canvas.box.sigRangeChanged.connect(self._view_moved)
         canvas.box.sigResized.connect(self._view_moved)
+        canvas.box.sigResized.connect(self._place_tools)
         self._recount.timeout.connect(self._count)
         self._session.selected.connect(self._selection_changed)
         look().changed.connect(self._restyle)
