@@ -11,7 +11,7 @@ from linreg_gui.words import counted
 Mend = tuple[str, ModelSpec]
 _NARROW = 300  # a valley whose curvatures differ by more than this is what slows a descent
 _SAME = 1e-8  # a gap that no figure on show can tell from none
-_SWINGS = "At this rate it overshoots the bottom, and swings from side to side on the way."
+_SWINGS = "It swings, as each step overshoots the bottom."
 _DECORRELATED = (
     "The features are so strongly correlated that they were decorrelated as well as standardised; "
     "a learning rate of your own turns that off."

@@ -14,6 +14,7 @@ from linreg_gui.present.descent_map import ContourMap, Held, Parabola, telling_p
 from linreg_gui.present.descent_trails import with_runaways
 from linreg_gui.present.descent_words import position_text, update_at, update_for_probe
 from linreg_gui.present.figure import Figure
+from linreg_gui.present.format import number
 from linreg_gui.solvers.descent_bowl import MAX_AXES_WIDTH
 from linreg_gui.ui.descent.arranging import Wrapping, grouped
 from linreg_gui.ui.descent.transport import Transport
@@ -189,8 +190,8 @@ class Views(QWidget):
         if surface is not None:
             _show_marked(self.map, surface.at(position, probe))
         if surface is not None and probe is not None:
-            self.step.show_update(update := update_for_probe(lesson, probe, surface.cost(probe)))
-            self.transport.status.setText(update.heading)
+            self.step.show_update(update_for_probe(lesson, probe, cost := surface.cost(probe)))
+            self.transport.status.setText(f"J = {number(cost)} there")
             self._here.resize(size := self._here.sizeHint())
             self._here.move(self.map.canvas.width() - size.width() - 18, size.height())
         else:
