@@ -80,7 +80,10 @@ def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> di
         return {}
     if not len(outliers(case, HINT)) or (rest := trials.without(rows)) is None:
         return {}
-    gone, swamping, changed = _gone(findings, rest), _swamping(case, trials, suspects), {}
+    gone, swamping, changed = _gone(findings, rest), _swamping(case), {}
+    is_lone = len(rows) == 1 and {Check.NORMALITY, Check.EQUAL_VARIANCE} <= set(gone)
+    if not is_lone and not _stays_wild(case, trials, suspects):
+        return {}
     for each in suspects:
         names = rows_text(case.problem.dataset, rows if each.check in gone else swamping)
         if len(each.rows):  # it names the rows itself, and need not be a second alarm
@@ -109,16 +112,17 @@ def _gone(findings: dict[Check, Finding], rest: Case) -> list[Check]:
     return gone
 
 
-def _swamping(case: Case, trials: Trials, suspects: list[Finding]) -> Ints:
-    """Wild rows that are most of the error, so that the residuals show little else.
-
-    The top of a long tail is not wild, if a transform or weights bring it in.
-    """
-    wild = outliers(case, ALARM)
-    if len(wild) > _FEW_ROWS or case.z[wild] @ case.z[wild] < case.fit.df_residual / 2:
-        return wild[:0]
-    remedies = (remedy for each in suspects for remedy in each.remedies)
+def _stays_wild(case: Case, trials: Trials, suspects: list[Finding]) -> bool:
+    """The top of a long tail or of a fan is not wild, if a transform or weights bring it in."""
+    # A curve can be bent to pass through any far-out slip, so that proves nothing.
+    remedies = (r for each in suspects if each.check is not Check.LINEARITY for r in each.remedies)
     reshaping = (each for each in remedies if reshapes(case.spec, each.spec))
     tried = () if trials.is_sampled else trials.each(reshaping)
-    stays = all(after.fit.testable and len(outliers(after, HINT)) for _, after in tried)
-    return case.problem.sample.rows[wild if stays else wild[:0]]
+    return all(after.fit.testable and len(outliers(after, HINT)) for _, after in tried)
+
+
+def _swamping(case: Case) -> Ints:
+    """Wild rows that are most of the error, so that the residuals show little else."""
+    wild = outliers(case, ALARM)
+    is_most = len(wild) <= _FEW_ROWS and case.z[wild] @ case.z[wild] >= case.fit.df_residual / 2
+    return case.problem.sample.rows[wild if is_most else wild[:0]]

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import (
     Check,
@@ -81,4 +83,12 @@ def _remedies(
     if case.has_errors and case.errors is Errors.CLASSICAL and trials.changes(Errors.HC3):
         remedies.append(Remedy("Use robust (HC3) errors", case.spec.but(errors=Errors.HC3)))
     first = case.spec.weights is not None or spread.evidence.size > _STEEP
+    first = first or any(_is_steep(after) for _, after in trials.each(weighted))
     return tuple(weighted + remedies if first else remedies + weighted)
+
+
+def _is_steep(weighted: Case) -> bool:
+    """Unweighted, the line's own error hides how narrow the narrow end is."""
+    assert weighted.problem.weights is not None
+    least, most = np.quantile(weighted.problem.weights, [0.1, 0.9])
+    return bool(most > _STEEP**2 * least)

@@ -45,9 +45,9 @@ def _weightings(trials: Trials, found: list[Spread]) -> Iterator[Remedy]:
         *columns_in(x),
         *columns_in(case.spec.formula.response),
     }:
-        is_trend = spread.wider in ("low", "high") or present is not None
-        if is_trend and not is_binary(case.problem.y):
-            yield from (each for each in _along(trials, x) if each.spec != case.spec)
+        # Also for a bulge: in a steep fan, the line's own error can make one.
+        tried = () if is_binary(case.problem.y) else _along(trials, x)
+        yield from (each for each in tried if each.spec != case.spec)
 
 
 def _along(trials: Trials, x: Expr) -> Iterator[Remedy]:

@@ -96,3 +96,15 @@ def test_a_standard_that_was_made_up_wrongly_shows_as_lack_of_fit():
     y = X + 2 * (X == 2.5) + np.random.default_rng(0).normal(0, 0.2, len(X))
     found = findings({"x": X, "y": y}, "y ~ x")["linearity"]
     assert not found.is_quiet and "replicates' means stray" in found.message
+
+
+@pytest.mark.parametrize("row", [0, -1])
+def test_neither_weights_nor_a_transform_explain_away_a_slip_at_one_end(row):
+    blamed = 0
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        x = np.sort(random.uniform(1, 10, 24))
+        y = 20 + 3 * x + random.normal(size=24)
+        y[row] *= (10, 0.1, 2, 1.4)[seed % 4]
+        blamed += findings({"x": x, "y": y}, "y ~ x")["influence"].is_firm
+    assert blamed == 20
