@@ -1,7 +1,7 @@
 """A fit before and after a remedy: the telling plot, the verdicts, and the error in prediction."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,7 +30,7 @@ from linreg_gui.words import listed
 
 SIDES = "Now", "After"
 _NOTICEABLE = 0.01
-_LONGEST_LABEL, _SHORTEST_NAME = 34, 8
+_NAME_LENGTHS = range(40, 4, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,17 +78,18 @@ def verdict_change(check: Check, before: Sequence[Finding], after: Sequence[Find
     return " ".join(sentences)
 
 
-def remedy_text(label: str, columns: Sequence[str]) -> str:
+def remedy_text(label: str, columns: Sequence[str], fits: Callable[[str], bool]) -> str:
     """For a button. The columns' names give way, since what is done to them matters more."""
     names = sorted((each for each in columns if each in label), key=len, reverse=True)
-    parts = re.split(f"({'|'.join(map(re.escape, names))})", label) if names else [label]
-    room = _LONGEST_LABEL - sum(map(len, parts[::2]))
-    for done, k in enumerate(
-        places := sorted(range(1, len(parts), 2), key=lambda k: len(parts[k]))
-    ):
-        parts[k] = show.shortened(parts[k], max(room // (len(places) - done), _SHORTEST_NAME))
-        room -= len(parts[k])
-    return "".join(parts)
+    pattern = "|".join(map(re.escape, names))
+    parts = re.split(f"({pattern})", label) if names else [label]
+    for most in _NAME_LENGTHS:
+        text = "".join(
+            show.shortened(each, most) if k % 2 else each for k, each in enumerate(parts)
+        )
+        if fits(text):
+            break
+    return text
 
 
 def _error(fit: Fit) -> float:

@@ -142,8 +142,8 @@ class Workspace(Columns):
 
     @Slot(str)
     def _show_check(self, key: str) -> None:
+        self.show_tab("Checks")  # first, so that the focus which it gets back follows the page
         self.tab("Checks").show_check(key)
-        self.show_tab("Checks")
 
     @Slot(object, object)
     def _show_preview(self, finding: Finding, remedy: Remedy) -> None:

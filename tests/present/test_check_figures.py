@@ -119,7 +119,7 @@ def test_the_smoother_does_not_stray_in_the_gaps_between_standards():
 )
 def test_a_button_shortens_the_names_and_keeps_what_is_done_to_them(label):
     names = "Average discount given to customers (%)", "Average discount"
-    text = remedy_text(label.format(*names), names)
+    text = remedy_text(label.format(*names), names, lambda text: len(text) <= 36)
     pattern = re.sub(r"\\{\d\\}", "Av.*", re.escape(label))
     assert len(text) <= 36 and re.fullmatch(pattern, text)
 

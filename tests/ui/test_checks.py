@@ -185,3 +185,29 @@ def test_a_mended_fit_reads_calmly_and_keeps_centring_for_its_page(window, show)
     assert "Centre x" not in shown_text(cards)
     press(window, cards, "Collinearity")
     assert control(window.desk.workspace.tab("Checks"), "Centre x").isVisible()
+
+
+def test_the_focus_is_never_left_on_the_name_of_another_page(window, show):
+    _, cards = show(table(0, 60))
+    press(window, cards, "Linearity")
+    tab = window.desk.workspace.tab("Checks")
+    control(tab, "Linearity").setFocus()
+    window.desk.workspace.show_tab("Fit")
+    press(window, cards, "Normality")
+    assert window.focusWidget() is control(tab, "Normality")
+
+
+def test_a_remedy_for_a_long_name_fits_its_button_and_keeps_its_power(window, show):
+    columns, name = table(0, 200, curve=1), "Average discount given to WHOLESALE customers"
+    _, cards = show({"y": columns["y"], name: columns["a"]}, f"y ~ `{name}`")
+    shown = control(cards, f"Add {name}^2")
+    assert shown.text().endswith("^2") and shown.width() >= shown.sizeHint().width()
+
+
+def test_the_page_leads_to_a_flagged_row_in_the_data(window, show):
+    columns, worst = with_a_slip()
+    session, cards = show(columns)
+    press(window, cards, "Influential rows")
+    press(window, window.desk.workspace.tab("Checks"), "Show the row")
+    assert window.desk.workspace.tab_name == "Data"
+    assert np.flatnonzero(session.selection).tolist() == [worst]

@@ -14,6 +14,7 @@ from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.widgets import Act, button, menu_text, row, text_label, with_role
 
 Previewer = Callable[[Finding, Remedy], object]
+_AROUND_LABEL = 66  # pixels: the pane's and the card's margins, and the button's padding
 _LOOKS = {
     Verdict.FINE: ("fine", "good"),
     Verdict.PROBLEM: ("problem", "bad"),
@@ -63,7 +64,8 @@ def remedy_button(
         act = partial(session.set_spec, f"“{remedy.label}”", remedy.spec)
     made = button(remedy.label, tip, lambda: pane.stale or act())
     columns = remedy.spec.columns + (() if session.spec is None else session.spec.columns)
-    made.setText(menu_text(remedy_text(remedy.label, columns)))
+    measure, room = pane.fontMetrics().horizontalAdvance, pane.width() - _AROUND_LABEL
+    made.setText(menu_text(remedy_text(remedy.label, columns, lambda text: measure(text) <= room)))
     return made
 
 
