@@ -61,7 +61,7 @@ def _factorise(
     factor = None if small else by_cholesky(cross, matrix.shift)
     limit = 1e8 if sparse_only else _CROSS_PRODUCT_INFLATION
     # A spread lost in the rounding of the values themselves is for the careful route to judge.
-    distinct = np.sqrt(np.diag(cross)[:-1] / cross[0, 0].clip(1e-300)) >= 1e-10 * abs(matrix.shift)
+    distinct = np.sqrt(np.diag(cross)[:-1]) >= 1e-10 * abs(matrix.shift) * np.sqrt(cross[0, 0])
     if factor is not None and distinct.all():
         if factor.inflation <= limit:
             return factor, _Route.CROSS_PRODUCTS
