@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from linreg_gui.bundle import MANUAL
 from linreg_gui.ui import app, preferences
-from tests.ui.driving import choose, click, settle, tick, type_into
+from tests.ui.driving import choose, click, control, settle, tick, type_into
 
 
 def take_all(window):
@@ -50,6 +50,10 @@ def take_all(window):
     tab("Predict")
     type_into(window, "nitrogen_kg_per_ha", "150")
     picture("predict")
+    example("Calibration line")
+    press("Read off unknowns")
+    control(window, "Measured response").setPlainText("Well 1: 0.212 0.218\nWell 2: 0.46 0.47")
+    picture("calibration")
     example("Delivery times")
     tab("Descent")
     type_into(window, "Learning rate", "0.3")

@@ -88,7 +88,7 @@ def _strength(column: Column, response: Floats) -> float:
         unexplained = residuals @ residuals / (y @ y)
     else:
         sizes, sums = np.bincount(x), np.bincount(x, y)
-        free = len(x) - np.count_nonzero(sizes)
+        free = len(x) - int(np.count_nonzero(sizes))
         unexplained = 1 - np.sum(sums**2 / np.maximum(sizes, 1)) / (y @ y)
     return float(1 - unexplained * (len(x) - 1) / free) if free else np.nan
 
@@ -110,7 +110,8 @@ def scatter(scope: Scope, candidate: Candidate) -> Figure:
     else:
         layers.append(Points(x, y, rows))
         if not np.isnan(candidate.strength):
-            layers.append(Line(*_trend(x, y).linspace(60), framed=False))
+            across, up = np.array(_trend(x, y).linspace(60), float)
+            layers.append(Line(across, up, framed=False))
     out = scope.project.excluded
     if len(out := out[~column.gaps()[out]]):
         across = column.values[out] + (column.levels is not None) * nudges(out) * 0.4

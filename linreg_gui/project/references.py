@@ -94,7 +94,7 @@ def without_answered_notes(project: Project, changed: Mapping[str, Ints]) -> Pro
     no longer so. `changed` has the rows by column."""
 
     def follow(note: Note) -> Note | None:
-        if note.column not in changed:
+        if note.column is None or note.column not in changed:
             return note
         if note.case_variants:
             return next(iter(case_notes(project.dataset[note.column])), None)

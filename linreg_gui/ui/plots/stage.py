@@ -16,8 +16,8 @@ class Stage(Cover):
 
     def __init__(self, home: QWidget, parts: Sequence[QWidget], leave: Act) -> None:
         window = home.window()
-        host = window.centralWidget() if isinstance(window, QMainWindow) else window
-        super().__init__(host, "surface")
+        host = window.centralWidget() if isinstance(window, QMainWindow) else None
+        super().__init__(host or window, "surface")
         self._home, self._plot, self._leave = home, parts[0], leave
         self._back = button("Back", "Return the plot to its place (Esc)", leave, icon="left")
         top = row(self._back, text_label("or press Esc", "small"), None, spacing=8)
