@@ -32,11 +32,23 @@ class _Route(Enum):
     HOUSEHOLDER = auto()
 
 
-def least_squares(matrix: Matrix, y: Floats, weights: Floats | None = None) -> LeastSquares:
-    mean = float(np.average(y, weights=weights)) if matrix.intercept else 0.0
+def cross_products(matrix: Matrix, y: Floats, weights: Floats | None) -> Floats:
+    """Of Z with the centred response as a last column."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        cross = matrix.cross(weights, [y - _mean(matrix, y, weights)])
+    require_summable(cross)
+    return cross
+
+
+def least_squares(
+    matrix: Matrix, y: Floats, weights: Floats | None = None, cross: Floats | None = None
+) -> LeastSquares:
+    """Give the `cross_products` if they are known."""
+    mean = _mean(matrix, y, weights)
+    cross = cross_products(matrix, y, weights) if cross is None else cross
     small = matrix.height * max(matrix.width, 8) ** 2 <= _FREE_WORK
     cheap = small or matrix.height * matrix.width <= _CHEAP_CELLS
-    factor, route = _factorise(matrix, y - mean, weights, small, cheap)
+    factor, route = _factorise(matrix, y, weights, cross, small, cheap)
     centred, slopes = factor.root @ factor.effects, slice(int(matrix.intercept), None)
     centred[0] += mean
     explained = float(np.sum(factor.effects[slopes] ** 2))
@@ -51,12 +63,13 @@ def least_squares(matrix: Matrix, y: Floats, weights: Floats | None = None) -> L
     return LeastSquares(factor, centred, matrix.to_original(centred), explained)
 
 
+def _mean(matrix: Matrix, y: Floats, weights: Floats | None) -> float:
+    return float(np.average(y, weights=weights)) if matrix.intercept else 0.0
+
+
 def _factorise(
-    matrix: Matrix, y: Floats, weights: Floats | None, small: bool, cheap: bool
+    matrix: Matrix, y: Floats, weights: Floats | None, cross: Floats, small: bool, cheap: bool
 ) -> tuple[Factor, _Route]:
-    with np.errstate(over="ignore", invalid="ignore"):
-        cross = matrix.cross(weights, [y])
-    require_summable(cross)
     sparse_only = matrix.scattered and matrix.height * matrix.width**2 > _DENSE_WORK
     factor = None if small else by_cholesky(cross, matrix.shift)
     limit = 1e8 if sparse_only else _CROSS_PRODUCT_INFLATION
@@ -69,7 +82,7 @@ def _factorise(
             return by_second_pass(factor, matrix, weights), _Route.SECOND_PASS
     if sparse_only:
         return by_eigenvalues(cross, matrix.shift), _Route.CROSS_PRODUCTS
-    return by_householder(matrix, y, weights), _Route.HOUSEHOLDER
+    return by_householder(matrix, y - _mean(matrix, y, weights), weights), _Route.HOUSEHOLDER
 
 
 def _correct(

@@ -38,16 +38,16 @@ def coefficients(model: Model) -> Coefficients:
 def standardised(fit: Fit) -> Floats:
     """For each design column, the change in SDs of the response for one SD of the column."""
     problem = fit.problem
-    weights = np.ones(fit.n) if problem.weights is None else problem.weights
     if fit.factor is not None and problem.matrix.intercept:
-        spreads = np.sum(fit.factor.r[1:] ** 2, axis=0)
+        spreads, total = np.sum(fit.factor.r[1:] ** 2, axis=0), fit.explained + fit.rss
     else:
+        weights = np.ones(fit.n) if problem.weights is None else problem.weights
         sums, squares = np.zeros((2, problem.matrix.width))
         for span, block in problem.matrix.blocks():
             sums += block @ weights[span]
             squares += block**2 @ weights[span]
         spreads = np.maximum(squares - sums**2 / weights.sum(), 0)
-    total = problem.sum_of_squares(problem.y - np.average(problem.y, weights=weights))
+        total = problem.sum_of_squares(problem.y - np.average(problem.y, weights=weights))
     result: Floats = fit.model.estimates * np.sqrt(spreads / total)
     result[: int(problem.matrix.intercept)] = np.nan
     return result

@@ -10,6 +10,7 @@ from linreg_gui.model.formula_edits import without_term
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.least_squares import least_squares
+from linreg_gui.stats.borrowing import cross_products_of
 from linreg_gui.stats.covariance import uncertainty
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
@@ -28,7 +29,7 @@ def fit_without_errors(problem: Problem) -> Fit:
     require_enough_rows(problem)
     _require_affordable(problem)
     progress.report("Fitting")
-    solved = least_squares(problem.matrix, problem.y, problem.weights)
+    solved = least_squares(problem.matrix, problem.y, problem.weights, cross_products_of(problem))
     factor, df = solved.factor, problem.n - solved.factor.rank
     if factor.rank == 0:
         raise LinregError("Every predictor is 0 in the rows used, and there is no intercept.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -49,7 +50,15 @@ def first_reasons(total: int, reasons: Iterable[LeftOut]) -> Sample:
         if len(rows):
             usable[rows] = False
             left_out.append(LeftOut(each.reason, rows))
-    return Sample(np.flatnonzero(usable), total, tuple(left_out))
+    return Sample(np.flatnonzero(usable) if left_out else _every_row(total), total, tuple(left_out))
+
+
+@lru_cache(maxsize=2)
+def _every_row(total: int) -> Ints:
+    """Shared among a table's fits, as fresh memory can take as long as the fit itself."""
+    rows = np.arange(total)
+    rows.flags.writeable = False
+    return rows
 
 
 def undefined(variables: Sequence[Expr], evaluator: Evaluator) -> Iterator[LeftOut]:
