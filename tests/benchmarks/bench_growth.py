@@ -55,9 +55,12 @@ def jobs(rows, folder):
         yield f"Fit, {errors.word} errors", with_options(project, errors=errors, cluster="site").fit
     for method in (Method.LASSO, Method.HUBER):
         yield f"Fit, {method}", with_options(project, method=method).fit
-    fit, path = project.fit(), folder / "work.linreg"
-    yield "Cross-validate", partial(cross_validate, fit.problem)
     yield "Select terms", partial(suggest, project, Direction.FORWARD, Criterion.BIC, Among.MODEL)
+    fit, path = (
+        project.fit(),
+        folder / "work.linreg",
+    )  # no sooner, or the others would borrow from it
+    yield "Cross-validate", partial(cross_validate, fit.problem)
     yield "Predict", partial(score, saved_model(fit), project.dataset)
     yield "Save a project", partial(save_project, project, {}, path)
     yield "Open it", partial(load_project, path)

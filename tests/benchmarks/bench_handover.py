@@ -3,23 +3,26 @@
 Run as `python -m tests.benchmarks.bench_handover [.html .pdf .xlsx]`.
 """
 
+import gc
 import os
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.data.write import write_table
 from linreg_gui.present.effect_figures import effect_choices
+from tests.benchmarks.bench_window import Bench
 from tests.benchmarks.measuring import compared, duration, heading, line, seconds
 from tests.benchmarks.tables import standard
-from tests.ui.driving import project_of, settle
+from tests.ui.driving import project_of
 
 SIZES = [(200, 5), (5_000, 5), (1_000_000, 20)]
 
@@ -45,37 +48,20 @@ def saved_tables(rows, folder):
         compared(f"Save {rows:,} rows as {suffix}", ours, "pandas", seconds(theirs, path))
 
 
-def report(window, path):
-    """How long it takes, and the longest wait for the event loop meanwhile."""
-    from PySide6.QtCore import QTimer
-    from PySide6.QtWidgets import QFileDialog
-
-    QFileDialog.getSaveFileName = lambda *_: (str(path), "")
-    ticks, timer = [time.perf_counter()], QTimer(interval=1)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    timer.start()
-    is_workbook = path.suffix == ".xlsx"
-    window.menus.action("Export results to Excel" if is_workbook else "Save report").trigger()
-    settle(window, 600)
-    assert path.exists()
-    return duration(ticks[-1] - ticks[0]), duration(np.diff(ticks).max())
-
-
 def reports(folder, suffixes):
-    if sys.platform == "linux":
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtWidgets import QApplication
-
-    from linreg_gui.ui.app import start
-
-    window = start(QApplication([]), folder)
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    gc.collect()  # what the peers left is no stall of the window's
+    application = QApplication([])
+    bench = Bench(folder)
     heading("Report", "Form", "Time", "Longest stall")
     for rows, width in SIZES:
-        window.desk.session.open(project_of(standard(rows, width), "y ~ ."))
-        settle(window)
+        bench.run(partial(bench.session.open, project_of(standard(rows, width), "y ~ .")))
         for suffix in suffixes:
-            line(f"{rows:,} × {width}", suffix, *report(window, folder / f"{rows}{suffix}"))
-    window.finish()
+            command = "Export results to Excel" if suffix == ".xlsx" else "Save report"
+            timings = bench.run(partial(bench.saving, f"{rows}{suffix}", command))
+            line(f"{rows:,} × {width}", suffix, *map(duration, timings))
+    bench.window.finish()
+    application.processEvents()
 
 
 if __name__ == "__main__":

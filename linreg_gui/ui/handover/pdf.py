@@ -1,5 +1,6 @@
 """A report laid out on pages. Safe in any thread."""
 
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ _WIDTH = WIDE[0]  # lengths are in pixels, at 96 to the inch
 _TOP, _BOTTOM, _GAP = 56, 70, 16
 _TALLEST_WHOLE = 600  # a taller piece may run over pages…
 _LEAST_START = 180  # …and starts wherever there is this much room
+_BREATH = 0.003  # seconds; Qt draws with the GIL held, and the window needs it between pictures
 
 
 class _Placed(NamedTuple):
@@ -116,6 +118,7 @@ def _draw(painter: QPainter, placed: _Placed) -> None:
     scale = min(1, _WIDTH / placed.part.width())
     painter.scale(scale, 1)
     placed.document.drawContents(painter, placed.part)
+    time.sleep(_BREATH)
 
 
 def _footer(painter: QPainter, box: QRectF, title: str, number: str) -> None:
