@@ -17,6 +17,8 @@ from linreg_gui.data.reading import Note, noted
 from linreg_gui.data.spelling import unguarded
 from linreg_gui.words import counted, quoted
 
+ONLY_SPELLING = "differ only in letter case, spaces or punctuation"
+
 
 def tidied(spellings: pa.Array) -> pa.Array:
     """Texts that look the same made the same: accents, and the kind of space."""
@@ -48,13 +50,21 @@ def as_category(name: str, cells: Cells, context: Context, *, asked: bool = Fals
     return result
 
 
+def plain_spellings(levels: pa.Array) -> pa.Array:
+    """Alike for “High street” and “high-street.”, but not for A and A-, or for 1-2 and 12."""
+    plain = pc.utf8_lower(pc.utf8_normalize(levels, "NFKC"))
+    for pattern, kept in ((r"(\pL)(?:[-_‐–]+(\pL)|\.$)", r"\1\2"), (r"\s+", "")):
+        plain = pc.replace_substring_regex(plain, pattern, kept)
+    return plain
+
+
 def case_variants(column: Column) -> list[list[str]]:
-    """Each set of levels that differ only in letter case, with the commonest first."""
+    """Each set of levels that have the same `plain_spellings`, with the commonest first."""
     levels = column.levels
     # With more levels they are names or remarks, which no model will use.
     if levels is None or len(levels) > max(1000, len(column) // 10):
         return []
-    folded = arrow.to_numpy(pc.utf8_lower(levels).dictionary_encode().indices)
+    folded = arrow.to_numpy(plain_spellings(levels).dictionary_encode().indices)
     twins = np.flatnonzero(np.bincount(folded)[folded] > 1)
     if len(twins) == 0:
         return []
@@ -72,7 +82,7 @@ def case_notes(column: Column) -> list[Note]:
     if not (sets := case_variants(column)):
         return []
     more = f", as in {counted(len(sets) - 1, 'more set')} of levels" * (len(sets) > 1)
-    text = f"In “{column.name}”, {quoted(sets[0])} differ only in letter case{more}."
+    text = f"In “{column.name}”, {quoted(sets[0])} {ONLY_SPELLING}{more}."
     text += " They were kept apart."
     rarer = arrow.among(column.levels, [level for each in sets for level in each[1:]])
     rows = np.flatnonzero(np.append(rarer, False)[column.values])

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data import arrow
+from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.errors import LinregError
 
 GAP = -1  # a category's code for a missing value
@@ -58,6 +59,7 @@ class Column:
     levels: pa.Array | None = None
     unread: Unread | None = None
     label: str = ""  # a unit or a description, where the file gave one
+    origin: Origin = UNCHANGED
     token: int = field(default_factory=lambda: next(_tokens), init=False)
 
     def __len__(self) -> int:

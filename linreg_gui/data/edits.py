@@ -66,7 +66,10 @@ def delete_columns(dataset: Dataset, names: Iterable[str]) -> Dataset:
 
 def rename_column(dataset: Dataset, old: str, new: str) -> Dataset:
     new = " ".join(new.strip(PADDING).splitlines())
-    return dataset if new == old else replace_column(dataset, old, replace(dataset[old], name=new))
+    if new == old:
+        return dataset
+    renamed = replace(dataset[old], name=new, origin=dataset[old].origin.renaming(old))
+    return replace_column(dataset, old, renamed)
 
 
 def change_kind(dataset: Dataset, name: str, kind: Kind) -> Dataset:
@@ -75,7 +78,7 @@ def change_kind(dataset: Dataset, name: str, kind: Kind) -> Dataset:
         return dataset
     context = Context(separator=",")
     column = in_background(lambda old: converted(old, kind, context).column, dataset[name])
-    return replace_column(dataset, name, column)
+    return replace_column(dataset, name, replace(column, origin=dataset[name].origin))
 
 
 def rename_levels(dataset: Dataset, name: str, new_names: Mapping[str, str]) -> Dataset:
@@ -86,7 +89,9 @@ def rename_levels(dataset: Dataset, name: str, new_names: Mapping[str, str]) -> 
     new = tidied(trimmed(arrow.strings(list(new_names.values()))))
     places = pc.index_in(column.levels, arrow.strings(list(new_names)))
     spellings = pc.coalesce(new.take(places), column.levels)
-    return replace_column(dataset, name, relevelled(column, column.values, spellings))
+    origin = column.origin.renaming_levels(dict(zip(new_names, new.to_pylist(), strict=True)))
+    renamed = relevelled(replace(column, origin=origin), column.values, spellings)
+    return replace_column(dataset, name, renamed)
 
 
 def relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
@@ -97,7 +102,7 @@ def relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
     if not store.is_sorted(column.levels):
         order = pc.unique(spellings.filter(pc.is_in(spellings, new.levels)))
         new = recoded(column.name, codes, spellings, order.to_pylist())
-    return replace(new, label=column.label)
+    return replace(new, label=column.label, origin=column.origin)
 
 
 def insert_rows(dataset: Dataset, at: int, count: int = 1) -> Dataset:

@@ -46,7 +46,7 @@ class Note(msgspec.Struct, frozen=True, omit_defaults=True):
     ambiguous: bool = False  # the file does not settle it, so the user should look
     other_label: str = ""
     other: ReadOptions | None = None  # read again with these for the other reading
-    case_variants: bool = False  # it tells of levels that differ only in letter case
+    case_variants: bool = False  # it tells of levels that seem to be spellings of one
 
 
 @dataclass(frozen=True)

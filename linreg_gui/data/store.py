@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from linreg_gui import progress
 from linreg_gui.data import arrow, limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, categories
+from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 
@@ -31,6 +32,7 @@ class _Extras(msgspec.Struct, frozen=True, omit_defaults=True):
     levels: list[str] | None = None  # only where the rows and code-point order do not give them
     unread_rows: list[int] = []
     unread_texts: list[str] = []
+    origin: Origin = UNCHANGED
 
 
 def to_arrow(dataset: Dataset) -> pa.Table:
@@ -67,7 +69,7 @@ def _extras(column: Column) -> _Extras:
         levels = None if is_sorted(column.levels) and used[:-1].all() else column.level_names()
     unread = column.unread
     rows, texts = (unread.rows.tolist(), unread.texts.to_pylist()) if unread else ([], [])
-    return _Extras(column.kind, column.label, levels, rows, texts)
+    return _Extras(column.kind, column.label, levels, rows, texts, column.origin)
 
 
 def is_sorted(levels: pa.Array) -> bool:
@@ -91,9 +93,10 @@ def restored(field: pa.Field, array: pa.ChunkedArray) -> Column:
         extras = msgspec.json.decode((field.metadata or {}).get(_KEY, b""), type=_Extras)
         if extras.kind is Kind.CATEGORY:
             column = categories(field.name, array, extras.levels)
-            return replace(column, label=extras.label)
-        values = days_of(array) if pa.types.is_temporal(array.type) else arrow.to_floats(array)
-        return Column(field.name, extras.kind, values, None, _unread(extras, values), extras.label)
+        else:
+            values = days_of(array) if pa.types.is_temporal(array.type) else arrow.to_floats(array)
+            column = Column(field.name, extras.kind, values, None, _unread(extras, values))
+        return replace(column, label=extras.label, origin=extras.origin)
     except (msgspec.MsgspecError, pa.ArrowException, ValueError, OverflowError) as error:
         raise LinregError(f"The saved table is damaged, in column “{field.name}”.") from error
 

@@ -154,6 +154,8 @@ def _linear_step(fit: Fit, variable: Expr) -> Step:
         return Step(f"each {word} later in {name}", days / units)
     if (low, high) == (0, 1) and (values == np.rint(values)).all():
         return Step(f"for {name} = 1", 1 / units, "for 0")
+    if "%" in name and max(-low, high) <= 1:  # 0.1 may be ten percent, which the range shows
+        name += f" (on its scale of {show.brief(low, 2)} to {show.brief(high, 2)})"
     return _plain_step(name, high - low, units)
 
 

@@ -50,6 +50,10 @@ def renaming(project: Project, model: KeptModel, name: str) -> Project:
     return replace(project, kept=tuple(kept))
 
 
+def going_back(project: Project, model: KeptModel) -> Project:
+    return _set_aside(project).showing(model)
+
+
 def removing(project: Project, model: KeptModel) -> Project:
     return replace(project, kept=tuple(each for each in project.kept if each is not model))
 
@@ -68,15 +72,18 @@ def was_selected(project: Project) -> bool:
 
 
 def applying(project: Project, selection: Selection) -> Project:
-    """The model that it replaces is kept for comparison, if that had any terms."""
     assert project.spec is not None
     spec = project.spec.with_formula(selection.formula)
     note = (
         f"{_SELECTED} {selection.direction} selection on {selection.criterion.upper()}, "
         "so the p-values and intervals are optimistic"
     )
-    before = project.keeping() if project.spec.formula.terms else project
-    return replace(before, spec=spec, remedies=(*project.remedies, note))
+    return replace(_set_aside(project), spec=spec, remedies=(*project.remedies, note))
+
+
+def _set_aside(project: Project) -> Project:
+    """A model that is being replaced is kept for comparison, if it has any terms."""
+    return project.keeping() if project.spec and project.spec.formula.terms else project
 
 
 def _giving_away(project: Project, response: set[str]) -> set[str]:

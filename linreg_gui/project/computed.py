@@ -6,6 +6,7 @@ from functools import reduce
 
 from linreg_gui.data import edits
 from linreg_gui.data.dataset import Column, Dataset
+from linreg_gui.data.origin import UNCHANGED
 from linreg_gui.errors import LinregError
 from linreg_gui.model.evaluate import Evaluator, literal_text
 from linreg_gui.model.expression import Call, Expr, Name, Number, Text, call, columns_in, source
@@ -20,7 +21,7 @@ def inputs(text: str) -> tuple[str, ...]:
 
 def evaluated(dataset: Dataset, name: str, text: str) -> Column:
     column = Evaluator(dataset).column(parse_expression(text))
-    return replace(column, name=name, unread=None, label="")
+    return replace(column, name=name, unread=None, label="", origin=UNCHANGED)
 
 
 def add_computed(project: Project, name: str, text: str) -> Project:

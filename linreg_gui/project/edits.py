@@ -139,7 +139,7 @@ def rename_levels(project: Project, name: str, new_names: Mapping[str, str]) -> 
 
 
 def merge_case_variants(project: Project, name: str) -> Project:
-    """Levels that differ only in letter case take the commonest spelling."""
+    """Levels that seem to be spellings of one take the commonest spelling."""
     sets = case_variants(project.dataset[name])
     return rename_levels(project, name, {level: each[0] for each in sets for level in each[1:]})
 

@@ -1,6 +1,7 @@
 """New rows in a model's terms: each column is read as the kind that it had in the fit."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow, two_ways
+from linreg_gui.data.as_category import ONLY_SPELLING, plain_spellings
 from linreg_gui.data.dataset import (
     Column,
     Dataset,
@@ -19,7 +21,7 @@ from linreg_gui.data.dataset import (
     no_such_column,
     numbers,
 )
-from linreg_gui.data.edits import rename_levels, replace_column
+from linreg_gui.data.edits import rename_column, rename_levels, replace_column
 from linreg_gui.data.entry import entered_column
 from linreg_gui.data.marks import MISSING
 from linreg_gui.data.reading import AUTOMATIC, Note, Reading, ReadOptions
@@ -45,27 +47,30 @@ def read_cases(
 
     Every row is a case, unless the options ask to keep the empty ones: then totals and notes go.
     """
-    kinds = tuple((each.name, each.kind) for each in saved.inputs)
+    former = _former_names(saved)
+    kinds = tuple((name, each.kind) for name, each in former.items())
+    kinds += tuple((each.name, each.kind) for each in saved.inputs)
     if any(each.label == "%" for each in saved.inputs):  # the fit took 12% for 12, not 0.12
         options = msgspec.structs.replace(options, percent_as_fraction=False)
     every = options.keep_all_rows or not options.keep_empty_rows
     reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=every))
+    reading = _renamed(reading, former)
     _require_predictors(saved, reading)
     return respelled(saved, reading)
 
 
 def respelled(saved: SavedModel, reading: Reading) -> Reading:
-    """With levels as the model spells them, and a note of those that differed in case or spaces."""
-    dataset, taken = reading.dataset, []
+    """With levels as the model spells them, and a note of those that it spells otherwise."""
+    dataset, merged, taken = reading.dataset, list[tuple[str, str]](), list[tuple[str, str]]()
     for seen in saved.inputs:
         if seen.kind is Kind.CATEGORY and seen.name in dataset:
             dataset = replace_column(dataset, seen.name, _respelled(dataset[seen.name], seen))
-            if alike := _alike(dataset[seen.name], seen):
-                dataset = rename_levels(dataset, seen.name, alike)
-                taken += [f"{quoted([new])} for {quoted([old])}" for new, old in alike.items()]
-    text = f"Took {few(taken, 3)}: only capitals or spaces differ."
-    notes = (*reading.notes, *[Note(text, ambiguous=True)] * bool(taken))
-    return replace(reading, dataset=dataset, notes=notes)
+            for find, found in ((_merged, merged), (_alike, taken)):
+                if new_names := find(dataset[seen.name], seen):
+                    dataset = rename_levels(dataset, seen.name, new_names)
+                    found += new_names.items()
+    notes = _took(merged, ", as in the fitted table") + _took(taken, f": they {ONLY_SPELLING}")
+    return replace(reading, dataset=dataset, notes=reading.notes + notes)
 
 
 def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
@@ -139,6 +144,31 @@ def _sizes(seen: Input) -> two_ways.Sizes | None:
     return replace(sizes, least=0 if seen.low <= 0 <= seen.high else sizes.least, whole=seen.whole)
 
 
+def _former_names(saved: SavedModel) -> dict[str, Input]:
+    """Not one that another of the model's columns has, or had."""
+    names = Counter(name for each in saved.inputs for name in {each.name, each.origin.name})
+    return {
+        each.origin.name: each
+        for each in saved.inputs
+        if each.origin.name and names[each.origin.name] == 1
+    }
+
+
+def _renamed(reading: Reading, former: Mapping[str, Input]) -> Reading:
+    dataset, pairs = reading.dataset, []
+    for name, seen in former.items():
+        if name in dataset and seen.name not in dataset:
+            dataset = rename_column(dataset, name, seen.name)
+            pairs.append((name, seen.name))
+    notes = _took(pairs, ", as the column was renamed in the fitted table")
+    return replace(reading, dataset=dataset, notes=reading.notes + notes)
+
+
+def _took(pairs: Sequence[tuple[str, str]], why: str) -> tuple[Note, ...]:
+    said = [f"{quoted([old])} for {quoted([new]) if new else 'a gap'}" for old, new in pairs]
+    return (Note(f"Took {few(said, 3)}{why}.", ambiguous=True),) * bool(pairs)
+
+
 def _require_predictors(saved: SavedModel, reading: Reading) -> None:
     dataset = reading.dataset
     missing = [each for each in saved.predictors if each.name not in dataset]
@@ -159,17 +189,24 @@ def _require_predictors(saved: SavedModel, reading: Reading) -> None:
     )
 
 
+def _merged(column: Column, seen: Input) -> dict[str, str]:
+    """The levels that the user renamed. None if an old name is in use again, and so means two."""
+    moves = dict(seen.origin.levels)
+    if not moves.keys().isdisjoint(seen.levels):
+        return {}
+    return {level: moves[level] for level in column.level_names() if level in moves}
+
+
 def _alike(column: Column, seen: Input) -> dict[str, str]:
-    """The unseen levels that match just one known level but for case or spaces."""
-
-    def plain(level: str) -> str:
-        return "".join(level.casefold().split())
-
+    """The unseen levels that match just one known level but for their spelling."""
     known: dict[str, list[str]] = {}
-    for level in seen.levels:
-        known.setdefault(plain(level), []).append(level)
-    matches = ((level, known.get(plain(level), [])) for level in column.level_names())
-    return {level: some[0] for level, some in matches if len(some) == 1 and some[0] != level}
+    plain = plain_spellings(arrow.strings(seen.levels)).to_pylist()
+    for key, level in zip(plain, seen.levels, strict=True):
+        known.setdefault(key, []).append(level)
+    levels = column.level_names()
+    matches = (known.get(key, []) for key in plain_spellings(arrow.strings(levels)).to_pylist())
+    pairs = zip(levels, matches, strict=True)
+    return {level: some[0] for level, some in pairs if len(some) == 1 and some[0] != level}
 
 
 def _respelled(column: Column, seen: Input) -> Column:

@@ -13,6 +13,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.model.design import MAX_COEFFICIENTS
 from linreg_gui.solvers.factor import Factor, by_cholesky, by_eigenvalues
 from linreg_gui.stats.problem import Problem
@@ -33,6 +34,7 @@ class Input(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     whole: bool = False  # all its values are whole numbers
     levels: tuple[str, ...] = ()
     label: str = ""  # such as its unit, which a new value may be typed with
+    origin: Origin = UNCHANGED
 
     @property
     def decimals(self) -> int:
@@ -64,6 +66,10 @@ class Hull:
 
 def input_of(column: Column, problem: Problem) -> Input:
     progress.check()
+    return msgspec.structs.replace(_as_used(column, problem), origin=column.origin)
+
+
+def _as_used(column: Column, problem: Problem) -> Input:
     values = problem.used(column.values)
     if column.kind is Kind.CATEGORY:
         counts = np.bincount(values[values >= 0], minlength=column.level_count)

@@ -189,7 +189,7 @@ class SourceStrip(QWidget):
         if note.case_variants and note.column is not None:
             change = partial(merge_case_variants, name=note.column)
             merge = partial(self._editor.apply, "merge levels", change)
-            tip = "Give levels that differ only in letter case their commonest spelling"
+            tip = "Give each set of these levels its commonest spelling"
             line.addWidget(button("Merge", tip, merge, "link"))
         if note.other is not None and self.rereadable:
             read = partial(self._read, f"“{note.other_label}”", note.other)
