@@ -65,11 +65,11 @@ def _check_fits(dataset: Dataset) -> None:
 
 
 def _fill(book: Any, sheet: Any, dataset: Dataset) -> None:
-    bold = book.add_format({"bold": True})
+    bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
     sheet.freeze_panes(1, 0)
     book.set_custom_property(SHEET_PROPERTY, sheet.name, "text")
     for place, column in enumerate(dataset.columns):
-        sheet.set_column(place, place, 19 if column.kind is Kind.DATE else 13)
+        sheet.set_column(place, place, _width(column))
         write_text(sheet, 0, place, column.name, bold)
         if column.kind is Kind.CATEGORY:
             book.set_custom_property(f"{CATEGORY_PROPERTY} {place + 1}", column.name[:255], "text")
@@ -85,6 +85,13 @@ def _fill(book: Any, sheet: Any, dataset: Dataset) -> None:
                     write_text(sheet, row, place, cell)
                 elif cell is not None:
                     writers[place](row, place, cell)
+
+
+def _width(column: Column) -> int:
+    """In characters. A longer heading wraps."""
+    some = range(min(len(column), 100) if column.levels else 0)
+    longest = max([len(column.name), *(len(column.text(row)) for row in some)])
+    return min(max(longest + 2, 19 if column.kind is Kind.DATE else 13), 32)
 
 
 def write_text(sheet: Any, row: int, place: int, text: str, style: object = None) -> None:

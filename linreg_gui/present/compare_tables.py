@@ -86,8 +86,8 @@ def cautions(found: Comparison) -> list[str]:
         said.append("The models explain different responses, so their measures do not compare.")
     elif not found.same_response:
         said.append(
-            "The response is on different scales, so R², AIC and BIC do not compare. The held-out "
-            f"errors do: they are in the units of {found.entries[0].units}."
+            "The response is on different scales, so R², AIC and BIC do not compare. Held-out "
+            f"errors are in the units of {found.entries[0].units}, so on the same rows they do."
         )
     elif not found.same_weights:
         said.append(

@@ -1,15 +1,18 @@
 """A report's summary in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from linreg_gui.advice.finding import Finding, Verdict
 from linreg_gui.model.expression import label
+from linreg_gui.model.formula import term_columns
 from linreg_gui.model.spec import Method
 from linreg_gui.present import format as show
+from linreg_gui.present.readings import readings
 from linreg_gui.present.readings_words import change
 from linreg_gui.present.summary import Headline, headlines
+from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.importance import largest_standardised, losses_without
 from linreg_gui.stats.measures import measures
 from linreg_gui.stats.result import Fit
@@ -83,7 +86,19 @@ def drivers(fit: Fit) -> str:
     (first, most), *others = ((n, show.brief(losses[n], 2)) for n in list(losses)[:_MOST_DRIVERS])
     said = f"{first} matters most: without it, R² would be {most} lower."
     rest = listed([f"{name} ({loss})" for name, loss in others])
-    return f"{said} Next {'come' if others[1:] else 'comes'} {rest}." if others else said
+    said += f" Next {'come' if others[1:] else 'comes'} {rest}." * bool(others)
+    return " ".join([said, *_effects(fit, list(losses)[:_MOST_DRIVERS])])
+
+
+def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
+    """For each predictor that has a single term of its own, its clearest coefficient's reading."""
+    sentences, clarity = readings(fit), np.abs(coefficients(fit.model).t)
+    for name in names:
+        terms = [each for each in fit.model.design.terms if name in term_columns(each.term)]
+        if len(terms) == 1 and term_columns(terms[0].term) == (name,):
+            own = terms[0].columns
+            if len(own) == 1 or fit.model.design.levels_of(terms[0].term[0]):
+                yield sentences[max(own, key=clarity.__getitem__)]
 
 
 def key_figures(fit: Fit) -> tuple[Headline, ...]:

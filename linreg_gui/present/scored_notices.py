@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from linreg_gui import progress
+from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import GAP, Column, recoded
@@ -70,15 +71,27 @@ def tally_notices(scored: Scored, rows: Ints | None) -> list[str]:
     if beyond := np.count_nonzero(scored.extrapolated):
         tally += f"; {beyond:,} {'is' if beyond == 1 else 'are'} extrapolated"
     tally += "."
-    if len(groups) > _MOST_TALLIED:
-        tally += f" Here are {_MOST_TALLIED} of the {len(groups):,} reasons."
-    groups.sort(key=lambda group: -len(group[0].rows))
-    return [tally, *(_row_notice(*group, rows) for group in groups[:_MOST_TALLIED])]
+    groups.sort(key=lambda group: (group[1] == "extrapolated", -len(group[0].rows)))
+    if len(groups) > _MOST_TALLIED + 1:
+        tally += f" Here are {_MOST_TALLIED} of the {len(groups):,} reasons; each row has a note."
+        del groups[_MOST_TALLIED:]
+    return [tally, *(_row_notice(*group, rows) for group in groups)]
 
 
 def _row_notice(group: LeftOut, state: str, rows: Ints | None) -> str:
     where = row_list(group.rows if rows is None else rows[group.rows])
     return f"{counted(len(group.rows), 'row')} {state}: {group.reason} ({where})."
+
+
+def prediction_caution(saved: SavedModel, findings: Sequence[Finding]) -> str:
+    """The gravest fault that bears on predictions. Robust errors do not mend a case's interval."""
+    found = {each.check: each for each in findings}
+    if found[Check.LINEARITY].is_firm:
+        return "The checks found a missed curve, so predictions are biased in places."
+    spread = found[Check.EQUAL_VARIANCE]
+    if saved.model.uncertainty and (spread.is_firm or spread.answered):
+        return "The checks found unequal spread, so an interval may be too narrow or too wide."
+    return ""
 
 
 def accuracy_notice(scored: Scored) -> str:

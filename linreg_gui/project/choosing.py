@@ -50,10 +50,6 @@ def renaming(project: Project, model: KeptModel, name: str) -> Project:
     return replace(project, kept=tuple(kept))
 
 
-def going_back(project: Project, model: KeptModel) -> Project:
-    return _set_aside(project).showing(model)
-
-
 def removing(project: Project, model: KeptModel) -> Project:
     return replace(project, kept=tuple(each for each in project.kept if each is not model))
 
@@ -78,10 +74,10 @@ def applying(project: Project, selection: Selection) -> Project:
         f"{_SELECTED} {selection.direction} selection on {selection.criterion.upper()}, "
         "so the p-values and intervals are optimistic"
     )
-    return replace(_set_aside(project), spec=spec, remedies=(*project.remedies, note))
+    return replace(set_aside(project), spec=spec, remedies=(*project.remedies, note))
 
 
-def _set_aside(project: Project) -> Project:
+def set_aside(project: Project) -> Project:
     """A model that is being replaced is kept for comparison, if it has any terms."""
     return project.keeping() if project.spec and project.spec.formula.terms else project
 

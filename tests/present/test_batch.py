@@ -10,7 +10,10 @@ from linreg_gui.present.batch import Batch, predicted_batch
 from linreg_gui.present.one_case import case_answer
 from linreg_gui.present.report_answers import Asked, calibration_blocks, prediction_blocks
 from linreg_gui.present.scored import exported_dataset
+from linreg_gui.project import edits
+from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project import Source
+from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.stats.new_cases import typed_case
 from linreg_gui.stats.saved_model import saved_model
 from linreg_gui.stats.scoring import score
@@ -129,3 +132,29 @@ def test_the_report_lists_signals_and_no_typing_help():
     assert "spaces" not in unknowns.note
     assert tables["Replicates of the unknowns"].fields[1].values == ["9; 11"]
     assert standards.fields[2].values == pytest.approx(DATA["y"].reshape(10, 2).mean(axis=1))
+
+
+def test_renamed_columns_and_levels_are_known_by_their_old_names(tmp_path):
+    project = project_of(DATA | {"g": ["W", *G[1:]]}, "log(y) ~ x + g")
+    project = edits.rename_levels(project, "g", {"W": "West"})
+    project = edits.rename_levels(edits.rename_column(project, "g", "zone"), "zone", {"West": "w1"})
+    project = edits.rename_column(edits.rename_column(project, "x", "size"), "size", "area")
+    save_project(edits.delete_rows(project, np.array([18, 19])), {}, tmp_path / "p.linreg")
+    save_model(load_project(tmp_path / "p.linreg")[0].fit(), tmp_path / "m.json")
+    saved = load_model(tmp_path / "m.json")
+    found = pasted("x,g\n1,W\n1,West\n1,w1\n2,far-east\n", saved)
+    assert found.scored.shown.fit == pytest.approx(np.exp([2.2, 2.2, 2.2, 1.4]))
+    assert "“x” for “area”" in found.notes[0].text and "“W” for “w1”" in found.notes[1].text
+    both = pasted("x,area,zone\n9,1,w1\n", saved)
+    assert both.scored.shown.fit == pytest.approx(np.exp([2.2]))
+
+
+def test_an_old_name_that_is_in_use_again_is_not_followed():
+    project = edits.rename_levels(
+        project_of(DATA, "log(y) ~ x + g"), "g", {"West": "Far East", "Far East": "Asia"}
+    )
+    found = pasted("x,g\n1,West\n1,Far East\n", saved_model(project.fit()))
+    assert found.scored.shown.fit == pytest.approx(np.exp([np.nan, 2.2]), nan_ok=True)
+    swapped = edits.rename_column(edits.rename_column(project, "x", "size"), "g", "x")
+    with pytest.raises(LinregError, match="size"):
+        pasted("x,g\n1,Asia\n", saved_model(swapped.fit()))

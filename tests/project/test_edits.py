@@ -236,3 +236,11 @@ def test_a_note_goes_once_edits_have_answered_it(tmp_path):
     project = edits.set_cells(project, np.array([3]), 0, [["3"]])
     assert noted(project) == {"x"}
     assert noted(edits.clear_cells(project, np.array([5]), ["x"])) == set()
+
+
+def test_merging_spellings_spares_signs_and_ranges(tmp_path):
+    apart = ["A", "A-", "1-2", "12", "T-1", "T1"]
+    levels = ["High street", "High street", "high-street", "High street.", *apart]
+    project = opened(tmp_path / "t.csv", "\n".join(["x,g", *(f"1,{each}" for each in levels * 3)]))
+    merged = edits.merge_case_variants(project, "g").dataset["g"].level_names()
+    assert sorted(merged) == sorted(["High street", *apart])

@@ -44,3 +44,13 @@ def test_a_lesser_predictor_is_not_called_first_because_the_first_fails_its_test
     """Three groups can test one coefficient, but not four."""
     fit = modelled(columns, "y ~ b + poly(u, 4)", errors=Errors.CLUSTER, cluster="g").fit()
     assert drivers(fit) == ""
+
+
+def test_the_summary_reads_out_the_plain_effects_among_the_drivers():
+    a, b = np.tile([0.0, 2, 4, 6], 6), np.repeat([1.0, 2, 4], 8)
+    noise = np.tile(np.repeat([0.1, -0.1], 4), 3)
+    said = drivers(
+        modelled({"y": b**2 - 3 * a + noise, "a": a, "b": b}, "y ~ a + poly(b, 2)").fit()
+    )
+    assert said.endswith("Each extra unit of a goes with a fall of 3 in y, other things equal.")
+    assert said.count("goes with") == 1

@@ -49,7 +49,7 @@ def test_keeping_naming_going_back_and_removing_can_each_be_undone(tab, session)
     press(tab, session, "Make current")
     assert session.spec.formula.text == "y ~ x0"
     press(tab, session, "Remove")
-    assert session.project.kept == ()
+    assert [each.spec.formula.text for each in session.project.kept] == ["y ~ x0 + x1"]
     for _ in range(4):
         session.undo()
     settle(session)

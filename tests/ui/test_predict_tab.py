@@ -8,6 +8,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from linreg_gui.data.dataset import Kind, dataset_of
+from linreg_gui.data.read import read_table
+from linreg_gui.data.reading import AUTOMATIC
 from linreg_gui.model.formula_parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.computed import add_computed
@@ -305,3 +307,26 @@ def test_the_typed_case_and_the_batch_are_saved_with_the_project(window, qtbot, 
     assert (case.form.fields["x"].box.text(), float(case.answer.answer.value)) == ("2.5", 8)
     desk.workspace.tab("Predict").restore_view({"page": 9, "values": 1})
     assert case.form.fields["x"].box.text() == "6"
+
+
+def test_a_failed_check_is_told_beside_the_predictions(user, session):
+    x = np.linspace(1, 9, 200)
+    noise = np.random.default_rng(0).normal(size=200)
+    pages = user.open("y ~ x", {"x": x, "y": x**2 + noise})
+    assert "missed curve" in pages.caution.label.text() and pages.caution.isVisible()
+    session.set_spec("", ModelSpec(parse_formula("y ~ poly(x, 2)")))
+    user.settle()
+    assert not pages.caution.isVisible()
+
+
+def test_another_sheet_of_the_fitted_workbook_is_one_click_away(user, session, tmp_path):
+    path = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(path, engine="xlsxwriter") as book:
+        pd.DataFrame(DATA)[:-1].to_excel(book, sheet_name="Old", index=False)
+        pd.DataFrame({"x": [2, 3], "g": ["b", "a"]}).to_excel(book, sheet_name="New", index=False)
+    project = Project.of(read_table(path), path.name, path, AUTOMATIC)
+    session.open(replace(project, spec=ModelSpec(parse_formula("y ~ x + g"))))
+    user.show(PredictTab(session))
+    user.click("Many rows")
+    user.click("Predict “New”")
+    assert user.pages.table.scored.shown.fit == pytest.approx([12, 9])

@@ -7,7 +7,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from linreg_gui.data.dataset import Column, Dataset, Kind
-from linreg_gui.model.expression import Expr, columns_in, label
+from linreg_gui.model.expression import Expr, Name, columns_in, label, substitute
 from linreg_gui.model.formula import Formula, Term, term_columns, term_name
 from linreg_gui.model.formula_edits import forms_by_column
 from linreg_gui.present.format import shortened
@@ -62,7 +62,11 @@ class PredictorModel(QAbstractListModel):
         if not isinstance(entry, Column):
             text = " × ".join(map(label, entry))
             return tip_text(text) if role == _TIP else text
-        text = ", ".join(map(label, self.forms.get(entry.name, [])[:4])) or entry.name
+        forms = self.forms.get(entry.name, [])[:4]
+        text = ", ".join(map(label, forms)) or entry.name
+        if len(forms) > 1 and role == _DISPLAY:  # so that a long name leaves room for them all
+            brief = (label(substitute(each, Name(entry.name), Name("x"))) for each in forms)
+            text = text if len(text) <= 16 else f"{entry.name}: {', '.join(brief)}"
         levels = f" with {entry.level_count:,} levels" if entry.kind is Kind.CATEGORY else ""
         about = "\n".join(filter(None, [text, entry.label, f"A {entry.kind}{levels}"]))
         return tip_text(about) if role == _TIP else shortened(text, 80)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.present.batch import Batch
 from linreg_gui.present.report_answers import Asked
-from linreg_gui.ui.controls import Segments
+from linreg_gui.ui.controls import Banner, Segments
 from linreg_gui.ui.predict.calibration_page import CalibrationPage
 from linreg_gui.ui.predict.case_page import CasePage
 from linreg_gui.ui.predict.page import Subject
@@ -31,9 +31,9 @@ class Pages(QWidget):
             ],
             self._turn,
         )
-        self._stack = QStackedLayout()
+        self._stack, self.caution = QStackedLayout(), Banner()
         top = row(self.segments, None)
-        self.setLayout(column(top, self._stack, spacing=8, margins=(12, 8, 12, 8)))
+        self.setLayout(column(top, self.caution, self._stack, spacing=8, margins=(12, 8, 12, 8)))
         for page in self._pages:  # only now, or the first would open as a window of its own
             self._stack.addWidget(page)
 

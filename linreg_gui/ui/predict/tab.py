@@ -5,8 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import Slot
 
+from linreg_gui.present.scored_notices import prediction_caution
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.saved_model import saved_model
+from linreg_gui.ui.checks.reviews import reviewed
+from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.pages import Pages
@@ -17,7 +20,7 @@ from linreg_gui.ui.widgets import column
 class PredictTab(FitPane[Subject]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Preparing to predict")
-        self.pages = Pages(session)
+        self.pages, self._checking = Pages(session), Lane(session.jobs, self)
         self.body.setLayout(column(self.pages))
         session.fitted.connect(self._withdraw)
 
@@ -27,6 +30,10 @@ class PredictTab(FitPane[Subject]):
 
     def present(self, result: Subject) -> None:
         self.pages.show_subject(result)
+        if (fit := result.fit) is not None:
+            self._checking.run(
+                "", lambda: prediction_caution(result.saved, reviewed(fit)), self._warn
+            )
 
     def view_state(self) -> dict[str, Any]:
         return self.pages.view_state()
@@ -38,3 +45,8 @@ class PredictTab(FitPane[Subject]):
     def _withdraw(self) -> None:
         """So that nothing more is predicted or exported from the last model."""
         self.pages.show_subject(None)
+        self._checking.cancel()
+        self._warn("")
+
+    def _warn(self, caution: str) -> None:
+        self.pages.caution.say(caution, "caution")

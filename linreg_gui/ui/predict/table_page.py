@@ -13,6 +13,7 @@ from linreg_gui.data.read import SUFFIXES
 from linreg_gui.data.reading import Note, Reading, ReadOptions
 from linreg_gui.data.write import write_table
 from linreg_gui.present.batch import Batch, Predicted, predicted_batch, predicted_blanks
+from linreg_gui.present.format import shortened
 from linreg_gui.present.scored import exported_dataset
 from linreg_gui.project.project import Source, spare
 from linreg_gui.stats.new_cases import MissingColumns
@@ -25,7 +26,7 @@ from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import Choice, button, column, panel, row, scrolling
 from linreg_gui.words import counted, quoted
 
-_MOST_NOTES = 3
+_MOST_NOTES = _MOST_SHEETS = 3
 _EXPORTS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "TSV": [".tsv"], "Parquet": [".parquet"]}
 
 
@@ -43,6 +44,7 @@ class TablePage(Page[Predicted | None]):
         tip = "Predict the rows of the open table whose response is blank"
         self.blank_button = button("Blank responses", tip, partial(self._use, None), icon="table")
         self.sheet = Choice("Sheet", "The workbook's sheet to predict", self._pick_sheet)
+        self.sheet.setMinimumContentsLength(14)
         self.export_button = button(
             "Export…", "Save the table with its predictions", self._export, "primary", "save"
         )
@@ -63,7 +65,7 @@ class TablePage(Page[Predicted | None]):
 
     def present(self, result: Predicted | None) -> None:
         if result is None:
-            self.say(self._invitation())
+            self.say(self._invitation(), self._other_sheets())
             return
         self.scored, reading = result.scored, result.reading
         self.export_button.setEnabled(True)
@@ -127,6 +129,21 @@ class TablePage(Page[Predicted | None]):
         text = "Open, drop or paste a table to predict each of its rows."
         text += f" Its columns, in any order, must include {names}." * bool(names)
         return text + "\nNo row of the open table has a blank response." * bool(self.subject.fit)
+
+    def _other_sheets(self) -> list[Offer]:
+        """Of the workbook that was fitted."""
+        source = None if self.session.project is None else self.session.project.source
+        if source is None or source.path is None or not (self.subject and self.subject.fit):
+            return []
+        batches = {
+            sheet: Batch(str(source.path), options=ReadOptions(sheet=sheet)).restored()
+            for sheet in source.sheets
+            if sheet != source.decided.sheet
+        }
+        return [
+            (f"Predict “{shortened(sheet, 20)}”", partial(self._use, batches[sheet]))
+            for sheet in list(batches)[:_MOST_SHEETS]
+        ]
 
     def _offer_sheets(self, reading: Reading) -> None:
         self.sheet.offer(zip(reading.sheets, reading.sheets, strict=True), reading.options.sheet)
