@@ -328,5 +328,5 @@ def test_another_sheet_of_the_fitted_workbook_is_one_click_away(user, session, t
     session.open(replace(project, spec=ModelSpec(parse_formula("y ~ x + g"))))
     user.show(PredictTab(session))
     user.click("Many rows")
-    user.click("Predict “New”")
+    user.click("Other sheet")
     assert user.pages.table.scored.shown.fit == pytest.approx([12, 9])

@@ -13,7 +13,6 @@ from linreg_gui.data.read import SUFFIXES
 from linreg_gui.data.reading import Note, Reading, ReadOptions
 from linreg_gui.data.write import write_table
 from linreg_gui.present.batch import Batch, Predicted, predicted_batch, predicted_blanks
-from linreg_gui.present.format import shortened
 from linreg_gui.present.scored import exported_dataset
 from linreg_gui.project.project import Source, spare
 from linreg_gui.stats.new_cases import MissingColumns
@@ -26,7 +25,7 @@ from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import Choice, button, column, panel, row, scrolling
 from linreg_gui.words import counted, quoted
 
-_MOST_NOTES = _MOST_SHEETS = 3
+_MOST_NOTES = 3
 _EXPORTS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "TSV": [".tsv"], "Parquet": [".parquet"]}
 
 
@@ -43,6 +42,8 @@ class TablePage(Page[Predicted | None]):
         )
         tip = "Predict the rows of the open table whose response is blank"
         self.blank_button = button("Blank responses", tip, partial(self._use, None), icon="table")
+        tip = "Predict another sheet of the workbook that was fitted"
+        self.other_button = button("Other sheet", tip, self._open_fitted)
         self.sheet = Choice("Sheet", "The workbook's sheet to predict", self._pick_sheet)
         self.sheet.setMinimumContentsLength(14)
         self.export_button = button(
@@ -58,14 +59,16 @@ class TablePage(Page[Predicted | None]):
     def job(self, subject: Subject) -> Callable[[], Predicted | None]:
         self.blank_button.setVisible(subject.fit is not None)
         project = None if subject.fit is None else self.session.project
+        fitted = project.source if project else None
+        book = str(fitted.path) if fitted and fitted.path and fitted.sheets[1:] else None
+        self.other_button.setVisible(bool(book) and (self.batch is None or self.batch.path != book))
         if self.batch is not None:
-            fitted = project.source if project else None
             return partial(predicted_batch, subject.saved, self.batch, fitted)
         return lambda: predicted_blanks(subject.saved, project.dataset) if project else None
 
     def present(self, result: Predicted | None) -> None:
         if result is None:
-            self.say(self._invitation(), self._other_sheets())
+            self.say(self._invitation())
             return
         self.scored, reading = result.scored, result.reading
         self.export_button.setEnabled(True)
@@ -111,7 +114,13 @@ class TablePage(Page[Predicted | None]):
         shown = column(self.doubt, self.accuracy, self.cautions, self.card)
         shown.setStretch(3, 1)
         self.body.setLayout(column(scrolling(panel(shown))))
-        sources = self.open_button, self.paste_button, self.blank_button, self.sheet
+        sources = (
+            self.open_button,
+            self.paste_button,
+            self.blank_button,
+            self.other_button,
+            self.sheet,
+        )
         layout = column(row(*sources, None, self.export_button), self.content, spacing=8)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -129,21 +138,6 @@ class TablePage(Page[Predicted | None]):
         text = "Open, drop or paste a table to predict each of its rows."
         text += f" Its columns, in any order, must include {names}." * bool(names)
         return text + "\nNo row of the open table has a blank response." * bool(self.subject.fit)
-
-    def _other_sheets(self) -> list[Offer]:
-        """Of the workbook that was fitted."""
-        source = None if self.session.project is None else self.session.project.source
-        if source is None or source.path is None or not (self.subject and self.subject.fit):
-            return []
-        batches = {
-            sheet: Batch(str(source.path), options=ReadOptions(sheet=sheet)).restored()
-            for sheet in source.sheets
-            if sheet != source.decided.sheet
-        }
-        return [
-            (f"Predict “{shortened(sheet, 20)}”", partial(self._use, batches[sheet]))
-            for sheet in list(batches)[:_MOST_SHEETS]
-        ]
 
     def _offer_sheets(self, reading: Reading) -> None:
         self.sheet.offer(zip(reading.sheets, reading.sheets, strict=True), reading.options.sheet)
@@ -175,6 +169,10 @@ class TablePage(Page[Predicted | None]):
 
     def _open(self, path: Path) -> None:
         self._use(Batch(str(path.absolute())))
+
+    def _open_fitted(self) -> None:
+        if (project := self.session.project) is not None:
+            self._use(Batch(str(project.source.path)).restored())
 
     def _paste(self) -> None:
         self._use(Batch(pasted=QApplication.clipboard().text()))
