@@ -114,7 +114,7 @@ def _predicted(saved: SavedModel, reading: Reading, name: str, rows: Ints | None
     sheet = f", sheet “{reading.options.sheet}”" * (len(reading.sheets) > 1)
     title = f"{table.title}, for {counted(len(table), 'row')} of {name}{sheet}"
     note = " ".join(filter(None, [table.note, interval_notice(scored), scale_notice(saved)]))
-    used = {None, *(each.name for each in saved.inputs)}
+    used = {None, *(name for each in saved.inputs for name in (each.name, each.origin.name))}
     notes = [
         each
         for each in reading.notes
