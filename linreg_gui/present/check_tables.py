@@ -30,7 +30,7 @@ def verdict_word(finding: Finding) -> str:
     if finding.answered:
         return "allowed for"
     if finding.is_quiet:
-        return "no sign"
+        return "looks fine"
     return "provisional" if finding.caveat else finding.verdict.replace("_", " ")
 
 

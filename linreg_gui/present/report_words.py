@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from linreg_gui.advice.finding import Finding, Verdict
+from linreg_gui.advice.finding import Finding
 from linreg_gui.model.expression import label
 from linreg_gui.model.formula import term_columns
 from linreg_gui.model.spec import Method
 from linreg_gui.present import format as show
+from linreg_gui.present.check_tables import verdict_word
 from linreg_gui.present.readings import readings
 from linreg_gui.present.readings_words import change
 from linreg_gui.present.summary import Headline, headlines
@@ -110,14 +111,17 @@ def key_figures(fit: Fit) -> tuple[Headline, ...]:
 
 
 def trust(findings: Sequence[Finding]) -> str:
+    """Grouped by the very words of the cards, so that the two cannot disagree."""
     sentences = {
-        Verdict.PROBLEM: "The checks found a problem with {}, so read the results with care.",
-        Verdict.UNCLEAR: "The data leave {} unclear.",
-        Verdict.FINE: "No problem was found with {}.",
-        "quiet": "Nothing stands out in {}, though the rows are too few to rule out a fault.",
-        Verdict.NOT_CHECKED: "Not checked: {}.",
+        "problem": "The checks found a problem with {}, so read the results with care.",
+        "provisional": "What shows in {} is provisional: another fault may be causing it.",
+        "unclear": "The data leave {} unclear.",
+        "allowed for": "The errors or the method allow for a fault in {}.",
+        "fine": "No problem was found with {}.",
+        "looks fine": "Nothing stands out in {}, though more rows could reveal a fault.",
+        "not checked": "Not checked: {}.",
     }
     titles: dict[str, list[str]] = {}
     for each in findings:
-        titles.setdefault("quiet" if each.is_quiet else each.verdict, []).append(each.title.lower())
+        titles.setdefault(verdict_word(each), []).append(each.title.lower())
     return " ".join(form.format(listed(titles[k])) for k, form in sentences.items() if k in titles)
