@@ -25,7 +25,7 @@ def with_caveats(findings: dict[Check, Finding], case: Case, trials: Trials) -> 
     caveats = {check: each.caveat for check, each in findings.items() if each.caveat}
     if findings[Check.LINEARITY].is_firm:
         faked = [Check.NORMALITY, Check.EQUAL_VARIANCE]
-        if _shows(findings[Check.INDEPENDENCE]) and not _stays_dependent(findings, trials):
+        if findings[Check.INDEPENDENCE].shows and not _stays_dependent(findings, trials):
             faked.append(Check.INDEPENDENCE)
         if case.fit.leverage.max() < 1:
             faked.append(Check.INFLUENCE)
@@ -34,21 +34,16 @@ def with_caveats(findings: dict[Check, Finding], case: Case, trials: Trials) -> 
         faked = _from_spread(findings, case, trials)
         caveats = dict.fromkeys(faked, "The unequal spread can cause this.") | caveats
     return [
-        replace(finding, caveat=caveats.get(check, "")) if _shows(finding) else finding
+        replace(finding, caveat=caveats.get(check, "")) if finding.shows else finding
         for check, finding in findings.items()
     ]
-
-
-def _shows(finding: Finding) -> bool:
-    return finding.verdict is not Verdict.FINE and bool(finding.consequence)
 
 
 def _stays_dependent(findings: dict[Check, Finding], trials: Trials) -> bool:
     """Whether the errors are still alike once the curve is mended."""
     mended = trials.each(findings[Check.LINEARITY].remedies[:1])
     return any(
-        after.fit.testable and _shows(check_independence(after, Trials(after)))
-        for _, after in mended
+        after.fit.testable and check_independence(after, Trials(after)).shows for _, after in mended
     )
 
 
@@ -59,12 +54,12 @@ def _from_spread(findings: dict[Check, Finding], case: Case, trials: Trials) -> 
         return []
     weightings = (each for each in spread.remedies if each.spec.weights != case.spec.weights)
     reweighted, faked = [after for _, after in trials.each(weightings)], []
-    if _shows(findings[Check.NORMALITY]) and (
+    if findings[Check.NORMALITY].shows and (
         looks_mixed(case) or any(map(looks_normal, reweighted))
     ):
         faked.append(Check.NORMALITY)
     # A sample would lack the rows that pull.
-    if _shows(pull := findings[Check.INFLUENCE]) and len(pull.rows) and not trials.is_sampled:
+    if (pull := findings[Check.INFLUENCE]).shows and len(pull.rows) and not trials.is_sampled:
         judged = (check_influence(each, Trials(each)) for each in reweighted if each.fit.testable)
         if any(not np.isin(pull.rows, each.rows).any() for each in judged):
             faked.append(Check.INFLUENCE)
@@ -74,7 +69,7 @@ def _from_spread(findings: dict[Check, Finding], case: Case, trials: Trials) -> 
 def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> dict[Check, Finding]:
     """A slip of the keyboard can bend a line and fan out its residuals."""
     influence = findings[Check.INFLUENCE]
-    rows, suspects = influence.rows, [findings[c] for c in _FAKEABLE if _shows(findings[c])]
+    rows, suspects = influence.rows, [findings[c] for c in _FAKEABLE if findings[c].shows]
     is_named = influence.answered or influence.verdict is not Verdict.FINE
     if not (is_named and suspects and 0 < len(rows) <= min(_FEW_ROWS, case.fit.n / 10)):
         return {}
@@ -104,7 +99,7 @@ def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> di
 def _gone(findings: dict[Check, Finding], rest: Case) -> list[Check]:
     """The faults that the rest of the rows do not have."""
     gone = [Check.EQUAL_VARIANCE] * is_even(rest) + [Check.NORMALITY] * looks_normal(rest)
-    if _shows(curve := findings[Check.LINEARITY]):
+    if (curve := findings[Check.LINEARITY]).shows:
         # Fewer rows alone can blur a fault. It must also have lost much of its size.
         left = [each.evidence for each in curves(rest)] if rest.fit.testable else []
         if not any(each.shows(HINT) or each.size > curve.evidence[0].size / 2 for each in left):

@@ -97,6 +97,11 @@ class Finding:
         return is_open and not any(each.p < ALARM for each in self.evidence)
 
     @property
+    def shows(self) -> bool:
+        """Whether there is a fault, or a hint of one, that nothing allows for."""
+        return self.verdict is not Verdict.FINE and bool(self.consequence)
+
+    @property
     def is_firm(self) -> bool:
         return self.verdict is Verdict.PROBLEM and not self.caveat
 

@@ -13,6 +13,7 @@ from linreg_gui.advice.independence import check_independence
 from linreg_gui.advice.influence import check_influence
 from linreg_gui.advice.linearity import check_linearity
 from linreg_gui.advice.normality import check_normality
+from linreg_gui.advice.rounding import rounded_to
 from linreg_gui.advice.trials import Trials
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import ModelSpec
@@ -68,4 +69,6 @@ def no_residuals(fit: Fit) -> str:
         return "The fit is perfect, so there are no errors to check."
     if fit.df_residual < LEAST_DF:
         return f"Too few rows: checking this model takes at least {fit.rank + LEAST_DF:,}."
+    if (step := rounded_to(fit)) is not None:
+        return f"The fit is exact, up to the rounding of the response to the nearest {step:g}."
     return ""
