@@ -55,9 +55,9 @@ def overview_figures(residuals: Residuals) -> list[Figure]:
 def residual_figure(residuals: Residuals, against: Expr | None = None) -> Figure:
     """Against the fitted values, or a predictor."""
     across = _across(residuals, against)
-    caption = "Healthy: a level band around zero. A bend in the smooth line is a missed curve."
+    caption = "If healthy: a level band around zero. A bend in the smooth line is a missed curve."
     if across.codes is not None:
-        caption = "Healthy: every group is centred on zero, and about as tall as the others."
+        caption = "If healthy: every group is centred on zero, and about as tall as the others."
     return _residual_plot(residuals, across, f"Residuals against {across.name}", caption)
 
 
@@ -76,7 +76,7 @@ def split_figure(residuals: Residuals, against: Expr | None, by: Expr) -> Figure
         line = _middle(replace(across, used=across.used[at], codes=codes), y[at])
         lines.append(replace(line, colour=group, name=names[group]))
     title = f"Residuals against {across.name}, by {split.name}"
-    caption = "Healthy: every line is level. Lines that slope apart are a missed interaction."
+    caption = "If healthy: every line is level. Lines that slope apart are a missed interaction."
     cloud = replace(residuals.cloud(across.used, y), groups=groups)
     return _residual_plot(residuals, across, title, caption, [cloud, *lines])
 
@@ -88,7 +88,7 @@ def spread_figure(residuals: Residuals, against: Expr | None = None) -> Figure:
         across.axis,
         Axis("√|std. residual|"),
         (residuals.cloud(across.used, y), _middle(across, y), residuals.labels(across.used, y)),
-        "Healthy: a level line. If it climbs or falls, so does the spread of the errors.",
+        "If healthy: a level line. If it climbs or falls, so does the spread of the errors.",
     )
 
 
@@ -102,13 +102,13 @@ def order_figure(residuals: Residuals) -> Figure:
         y = residuals.fit.weighted_residuals
         joined.append(Line(across.used[path], y[path], Tone.GUIDE, width=1))
     title = "Residuals in " + ("the table's order" if order is None else f"order of {order}")
-    caption = "Healthy: no pattern. Waves or long runs on one side mean that neighbours are alike."
+    caption = "If healthy: no pattern. Waves or long runs on one side mean neighbours are alike."
     return _residual_plot(residuals, across, title, caption, joined + _smoothed(residuals, across))
 
 
 def group_figure(residuals: Residuals, name: str) -> Figure:
     across = _across(residuals, call("factor", Name(name)), name)
-    caption = "Healthy: each group straddles zero. Groups wholly above or below share their errors."
+    caption = "If healthy: each group straddles zero. One wholly above or below shares an error."
     return _residual_plot(residuals, across, f"Residuals by {name}", caption)
 
 
@@ -126,7 +126,7 @@ def autocorrelation_figure(residuals: Residuals) -> Figure:
             Bars(lags - 0.3, lags + 0.3, found),
             Rule(),
         ),
-        "Healthy: short bars, nearly all inside the band. Tall first bars are serial correlation.",
+        "If healthy: short bars, nearly all in the band. Tall first bars are serial correlation.",
     )
 
 

@@ -32,9 +32,9 @@ def leverage_figure(residuals: Residuals) -> Figure:
             both = np.concatenate([h, [np.nan], h]), np.concatenate([z, [np.nan], -z])
             name = f"Cook's D {distance:g}"
             contours.append(Line(*both, Tone.ALERT, 1.2, dashed, name, framed=False))
-    caption = "Healthy: no point beyond Cook's contours, at the upper or lower right."
+    caption = "If healthy: no point beyond Cook's contours, at the upper or lower right."
     if not contours:
-        caption = "Healthy, as here: every row is so far inside Cook's contours that none shows."
+        caption = "If healthy: no point beyond Cook's contours. Here they are too far out to show."
     return Figure(
         "Residuals against leverage",
         Axis("Leverage: how unusual the predictors are", range=(0, right)),
@@ -58,7 +58,7 @@ def cook_figure(residuals: Residuals) -> Figure:
         Axis("Row"),
         Axis("Cook's distance"),
         tuple(layers),
-        f"Healthy: no row towers over the others, or reaches {COOK_TOLERANCE:g}."
+        f"If healthy: no row towers over the others, or reaches {COOK_TOLERANCE:g}."
         + " A row of leverage 1 has no distance, and is not shown." * bool(np.isnan(y).any()),
     )
 
@@ -76,7 +76,7 @@ def inflation_figure(found: list[Overlap]) -> Figure:
             Line(*segments(np.zeros(len(y)), y, x, y), Tone.GUIDE),
             Points(x, y, colour=Tone.MODEL, size=1.5),
         ),
-        "Healthy: every predictor near 1, where it has nothing in common with the others.",
+        "If healthy: every predictor near 1, where it has nothing in common with the others.",
     )
 
 
@@ -93,5 +93,5 @@ def pair_figure(case: Case, top: Overlap) -> Figure | None:
         x,
         y,
         (Points(values[0], values[1], case.problem.sample.rows),),
-        "Healthy: a broad cloud. Along a narrow line, the two cannot be told apart.",
+        "If healthy: a broad cloud. Along a narrow line, the two cannot be told apart.",
     )

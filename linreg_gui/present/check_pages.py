@@ -59,7 +59,7 @@ def sensitivity_page(fit: Fit, findings: Sequence[Finding]) -> Page:
     found = sensitivity(fit, flagged) if residuals and residuals.fit.factor else None
     if residuals is None or found is None:
         return Page(note=_why_empty(fit))
-    figure, table = sensitivity_figure(fit, found), sensitivity_table(fit, found)
+    figure, table = sensitivity_figure(fit, found), sensitivity_table(fit, found, findings)
     return Page([figure], [table], note=_whose(fit, residuals), headline=table.note)
 
 

@@ -66,16 +66,23 @@ def verdict_change(check: Check, before: Sequence[Finding], after: Sequence[Find
     """From “problem” to “unclear” is often a full cure, which the two words do not convey."""
     pairs = list(zip(before, after, strict=True))
     was, own = next(pair for pair in pairs if pair[0].check is check)
-    is_gone = bool(was.consequence) and own.verdict is not Verdict.PROBLEM and not own.consequence
-    sentences = [f"The {own.title.lower()} check no longer finds a fault."] * is_gone
-    worse = [
-        new.title.lower()
-        for old, new in pairs
-        if new.verdict is Verdict.PROBLEM and old.verdict is not Verdict.PROBLEM
-    ]
-    if worse:
-        sentences.append(f"A problem appears in {listed(worse)}.")
-    return " ".join(sentences)
+    others = ((old, new) for old, new in pairs if new is not own and new.is_firm)
+    worse = [new.title.lower() for old, new in others if old.verdict is not Verdict.PROBLEM]
+    appears = f"A problem appears in {listed(worse)}." * bool(worse)
+    return f"{_what_remains(was, own)} {appears}".strip()
+
+
+def _what_remains(was: Finding, now: Finding) -> str:
+    """The plots follow the predictor that was at fault, and the check may move on to another."""
+    check = f"The {now.title.lower()} check"
+    if now.verdict is Verdict.NOT_CHECKED:
+        return now.message
+    if not now.shows and now.verdict is not Verdict.PROBLEM:
+        return f"{check} no longer finds a fault." * (bool(was.consequence) and not now.consequence)
+    if was.culprit is not None and (now.culprit is None or was.culprit not in walk(now.culprit)):
+        return f"{check} now points elsewhere, so the plot may not show it. {now.message}"
+    what = "a fault" if now.is_firm else "cause for doubt"
+    return f"{check} {'still' if was.shows else 'now'} finds {what}. {now.message}"
 
 
 def remedy_text(label: str, columns: Sequence[str], fits: Callable[[str], bool]) -> str:
@@ -105,7 +112,8 @@ def _summary(first: float, second: float, response: str) -> str:
     change = second / first - 1
     how = "about as well"
     if abs(change) >= _NOTICEABLE:
-        how = f"with {abs(change):.0%} {'more' if change > 0 else 'less'} error"
+        share = "over 99%" if change < -0.99 else f"{abs(change):.0%}"
+        how = f"with {share} {'more' if change > 0 else 'less'} error"
     return f"On rows that it has not seen, it predicts {show.shortened(response)} {how}."
 
 

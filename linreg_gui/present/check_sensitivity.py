@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.sensitivity import Estimates, Sensitivity
 from linreg_gui.arrays import Floats
+from linreg_gui.model.spec import Errors
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import (
     Axis,
@@ -20,13 +22,19 @@ from linreg_gui.present.figure import (
 )
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import few
+from linreg_gui.words import few, listed
 
 TITLE = "Does it matter?"
 _MOST_PLOTTED = 8  # intervals, each with a line of text
+_SCOPE = (
+    "This tests only whether the conclusions about the coefficients rest on the kind of standard "
+    "error or on flagged rows. It does not test the model's shape or its predictions."
+)
+_SPOIL_PREDICTIONS = {Check.EQUAL_VARIANCE: "unequal spread", Check.NORMALITY: "non-normal errors"}
 
 
-def sensitivity_table(fit: Fit, found: Sensitivity) -> Table:
+def sensitivity_table(fit: Fit, found: Sensitivity, findings: Sequence[Finding] = ()) -> Table:
+    """Its note also names those of the `findings` that no agreement here can excuse."""
     kind, base = found.errors.word, found.classical
     fields = [
         words("Term", found.names),
@@ -41,7 +49,28 @@ def sensitivity_table(fit: Fit, found: Sensitivity) -> Table:
             Field("Without rows", found.without.estimate, tip="The estimate without flagged rows."),
             Field("p", found.without.p, show.p_value, "Without them, with classical errors."),
         ]
-    return Table(TITLE, tuple(fields), conclusion(fit, found))
+    said = _bias(findings), conclusion(fit, found), _still_exposed(fit, found, findings), _SCOPE
+    return Table(TITLE, tuple(fields), " ".join(filter(None, said)))
+
+
+def _bias(findings: Sequence[Finding]) -> str:
+    curve = next((each for each in findings if each.check is Check.LINEARITY and each.shows), None)
+    if curve is None:
+        return ""
+    if curve.is_firm:
+        return "The missed curve biases the estimates and predictions, whatever is shown here."
+    return "Linearity is in doubt. A fault there biases the predictions, whatever is shown here."
+
+
+def _still_exposed(fit: Fit, found: Sensitivity, findings: Sequence[Finding]) -> str:
+    faults = {each.check for each in findings if each.consequence}
+    names = listed([name for check, name in _SPOIL_PREDICTIONS.items() if check in faults])
+    said = []
+    if names and fit.model.uncertainty is not None:
+        said.append(f"{names.capitalize()} can still make prediction intervals mislead.")
+    if Check.INDEPENDENCE in faults and found.errors is Errors.HC3:
+        said.append("HC3 errors do not allow for rows whose errors are alike.")
+    return " ".join(said)
 
 
 def conclusion(fit: Fit, found: Sensitivity) -> str:
@@ -102,7 +131,7 @@ def interval_figure(
         Axis("Classical standard errors from the estimate", range=(left, right)),
         Axis("Term", tuple(show.shortened(names[k], 22) for k in shown)),
         tuple(layers),
-        "Where the versions agree, a fault does not matter. The terms that differ most are shown.",
+        "The terms that differ most are shown. All versions share one formula, right or wrong.",
     )
 
 

@@ -36,7 +36,7 @@ def quantile_figure(residuals: Residuals) -> Figure:
             Points(expected, sample, rows),
             Labels(expected[named], sample[named], tuple(names)),
         ),
-        "Healthy: along the line, nearly all in the envelope. A bow is skew; an S, odd tails.",
+        "If healthy: along the line, nearly all in the envelope. A bow is skew; an S, odd tails.",
     )
 
 
@@ -59,7 +59,7 @@ def histogram_figure(residuals: Residuals) -> Figure:
             Line(x, curve, name="Normal curve"),
             Points(z, rug, residuals.rows, size=0.6),
         ),
-        "Healthy: one even hump under the curve. Each dot beneath is a row that you can select.",
+        "If healthy: one even hump under the curve. Each dot beneath is a row that you can select.",
     )
 
 

@@ -111,6 +111,14 @@ def _view(desk: Desk) -> Iterator[Command]:
 
     for number, (name, (_, tip)) in enumerate(TABS.items(), 1):
         yield entry(name, tip, partial(go_to, name), f"Ctrl+{number}")
+    yield entry(
+        "Go to the verdicts",
+        "Tab then moves through them, and Enter opens one",
+        space.focus_verdicts,
+        f"Ctrl+{len(TABS) + 1}",
+        enabled=lambda: desk.session.fit is not None,
+        section=1,
+    )
     tip = "Fold or unfold the verdicts"
     yield entry("Verdicts", tip, space.toggle_right, checked=space.cards.isVisible, section=1)
 

@@ -89,6 +89,9 @@ class Workspace(Columns):
             if each.accessibleName() == page:
                 each.click()
 
+    def focus_verdicts(self) -> None:
+        (self.rail if self.cards.isHidden() else self.cards).focus_first()
+
     @property
     def page_names(self) -> list[str]:
         """Of the pages that are open within the tab."""

@@ -49,7 +49,7 @@ def test_every_plot_holds_every_row_and_names_the_worst():
     for figure in figures:
         assert sorted(layers(figure, Points)[0].rows) == list(range(100))
         assert "plot 41" in layers(figure, Labels)[0].texts
-        assert figure.caption.startswith("Healthy")
+        assert figure.caption.startswith("If healthy:")
 
 
 def test_the_envelope_is_that_of_normal_order_statistics():
@@ -87,7 +87,7 @@ def test_does_it_matter_names_the_conclusion_that_rests_on_a_row():
     random = np.random.default_rng(3)
     result = fitted({name: np.append(random.normal(size=30), 9) for name in "xy"}, "y ~ x")
     note = sensitivity_page(result, review(result)).tables[0].note
-    assert re.search(r"Without rows? 31[^,]*, the conclusion changes for x\.$", note)
+    assert re.search(r"Without rows? 31[^,]*, the conclusion changes for x\.", note)
 
 
 def test_does_it_matter_counts_the_intercept():

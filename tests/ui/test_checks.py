@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from linreg_gui.ui.checks.preview import Preview
 from linreg_gui.ui.checks.rail import VerdictRail
+from linreg_gui.ui.keyboard import FocusRing
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.tables import TableView
 from tests.advice.simulation import FORMULA, table
@@ -181,7 +182,7 @@ def test_a_mended_fit_reads_calmly_and_keeps_centring_for_its_page(window, show)
     x = np.linspace(1, 200, 60)
     y = x - x * x / 400 + np.random.default_rng(1).normal(size=60)
     _, cards = show({"x": x, "y": y}, "y ~ x + x^2")
-    assert "no sign" in shown_text(cards) and "unclear" not in shown_text(cards)
+    assert "looks fine" in shown_text(cards) and "unclear" not in shown_text(cards)
     assert "Centre x" not in shown_text(cards)
     press(window, cards, "Collinearity")
     assert control(window.desk.workspace.tab("Checks"), "Centre x").isVisible()
@@ -211,3 +212,18 @@ def test_the_page_leads_to_a_flagged_row_in_the_data(window, show):
     press(window, window.desk.workspace.tab("Checks"), "Show the row")
     assert window.desk.workspace.tab_name == "Data"
     assert np.flatnonzero(session.selection).tolist() == [worst]
+
+
+def test_a_key_leads_to_the_verdicts_and_a_ring_follows_the_focus(window, show):
+    _, cards = show(table(0, 60))
+
+    def ringed(key, modifier=Qt.KeyboardModifier.NoModifier):
+        QTest.keyClick(window.focusWidget() or window, key, modifier)
+        settle(window)
+        return [each.parent().accessibleName() for each in in_view(cards, FocusRing)]
+
+    assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == ["Linearity"]
+    assert ringed(Qt.Key.Key_Tab) == ["Independence"]
+    window.desk.workspace.show_tab("Descent")
+    assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == []
+    assert window.focusWidget() is control(window.desk.workspace.rail, "Linearity")

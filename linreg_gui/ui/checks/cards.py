@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from linreg_gui.advice.finding import Check, Finding, Verdict
@@ -14,6 +14,7 @@ from linreg_gui.ui.checks.flow import Flow, put_in_tab_order
 from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.tab import MATTER, MATTER_TIP
 from linreg_gui.ui.checks.verdict import VerdictLine, remedy_button, rows_button, verdict_tip
+from linreg_gui.ui.keyboard import FocusRing
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import (
@@ -88,6 +89,9 @@ class Card(QFrame):
         self._message.setVisible(bool(finding.consequence) or level < 3)
         self._box.invalidate()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        FocusRing(self)
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton and self.rect().contains(
             event.position().toPoint()
@@ -129,6 +133,11 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
         for finding in result:
             self.cards[finding.check].show_finding(finding, self._buttons(finding))
         self._fit_in()
+
+    def focus_first(self) -> None:
+        first = min(self.cards.values(), key=self._pile.indexOf)
+        first.setFocus()
+        self._area.ensureWidgetVisible(first)
 
     def explain_absence(self) -> None:
         """The middle of the window says why, and need not be echoed."""

@@ -43,6 +43,9 @@ class VerdictRail(FitPane[tuple[Finding, ...]]):
             shown = described(self._buttons[finding.check], finding.title, verdict_tip(finding))
             set_icon(shown, *verdict_icon(finding))
 
+    def focus_first(self) -> None:
+        self._buttons[Check.LINEARITY].setFocus()
+
     def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
         """There is room for words only in the tips."""
         self.present(tuple(Finding(check, Verdict.NOT_CHECKED, text) for check in Check))
