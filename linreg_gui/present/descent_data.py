@@ -12,6 +12,7 @@ from linreg_gui.model.expression import label
 from linreg_gui.present.descent_curves import adding, pinned
 from linreg_gui.present.descent_lesson import Lesson
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, Tone, segments
+from linreg_gui.solvers.descent_run import Status
 from linreg_gui.stats.problem import Problem
 
 _MOST_ROWS = 400
@@ -54,9 +55,11 @@ class DataView:
         response = label(lesson.problem.spec.formula.response)
         title = "Data and line" if x is not None else "Data and predictions"
         title += f" ({len(y):,} of {n:,} rows)" * (len(y) < n)
-        # The view reaches towards the first lines, but not so far as to flatten the data.
-        first = [self._fitted(point.theta) for point in lesson.run.points[:3]]
-        both = np.concatenate([y, *first]).clip(y.min() - np.ptp(y), y.max() + np.ptp(y))
+        # The view reaches towards the first lines and the last, but does not flatten the data.
+        run = lesson.run
+        ends = [*run.points[:3], *[run.last] * (run.status is not Status.DIVERGED)]
+        lines = [self._fitted(point.theta) for point in ends]
+        both = np.concatenate([y, *lines]).clip(y.min() - np.ptp(y), y.max() + np.ptp(y))
         frame = Points(both if x is None else np.resize(x, len(both)), both)
         figure = Figure(
             title, excerpt.x_axis or Axis(f"Predicted {response}"), Axis(response), (frame,)

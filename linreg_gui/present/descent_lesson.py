@@ -105,7 +105,14 @@ class Lesson:
         return np.log10(np.maximum(clock, _ORIGIN * self._first_step))
 
     def horizon(self, figure: Figure, position: int) -> Figure:
-        """A linear time axis doubles as the run goes on, so that the first steps have room."""
+        """A linear time axis doubles as the run goes on, so that the first steps have room.
+
+        A frame that stops where a run leaves the view is widened once the run is past it.
+        """
+        first, now, last = self.across(self.timeline[[0, position, -1]]).tolist()
+        if now > figure.frame[0][1]:
+            margin = 0.06 * (last - first)
+            return replace(figure, x=replace(figure.x, range=(first - margin, last + margin)))
         needed = 1.1 * self.timeline[position] / (_FIRST_HORIZON * self._first_step)
         end = _FIRST_HORIZON * self._first_step * 2 ** np.ceil(np.log2(max(needed, 1)))
         if figure.x.log or end >= figure.frame[0][1]:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui.arrays import Floats
+from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.descent_lesson import Lesson, Track
 from linreg_gui.present.summary import equation
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.solvers.descent_run import Point, Status
-from linreg_gui.stats.descent_outcome import gap_text
+from linreg_gui.stats.descent_outcome import Outcome, gap_text, unfinished_race
 from linreg_gui.stats.result import Model
 from linreg_gui.words import counted, listed, row_list
 
@@ -20,7 +21,7 @@ _MOST_LINES = 30
 
 class Update(NamedTuple):
     heading: str
-    rule: str  # where the slopes come from
+    rule: str  # where the gradients come from
     table: Table
     line: str  # the equation as it stands, in the data's units
     note: str = ""
@@ -33,14 +34,14 @@ def update_at(lesson: Lesson, position: int) -> Update:
     if point is lesson.run.last and lesson.run.status is not None:
         heading = f"At the end: J = {show.number(point.cost, 6)}"
         return _standing(lesson, point.theta, heading, _ending(lesson))
-    theta, slopes = point.theta[:_MOST_LINES], point.gradient[:_MOST_LINES]
+    theta, gradient = point.theta[:_MOST_LINES], point.gradient[:_MOST_LINES]
     fields = (
         _names(lesson),
         Field("θ", theta, tip="The parameter now, for the features as the descent sees them"),
-        Field("Slope", slopes, tip="The cost's slope, ∂J/∂θ"),
-        Field("New θ", theta - point.rate * slopes, tip="θ − α × slope, for all of them at once"),
+        Field("Gradient", gradient, tip="The cost's slope, ∂J/∂θ"),
+        Field("New θ", theta - point.rate * gradient, tip="θ − α × gradient, for all at once"),
     )
-    heading = f"Next step: new θ = θ − {show.brief(point.rate, 4)} × slope"
+    heading = f"Next step: new θ = θ − {show.brief(point.rate, 4)} × gradient"
     table, line = Table(heading, fields), _line(lesson, point.theta)
     return Update(heading, _rule(lesson, point), table, line, _jump(lesson, position))
 
@@ -58,18 +59,21 @@ def position_text(lesson: Lesson, position: int) -> str:
     return f"Step {point.step:,}{epoch} · J = {show.number(point.cost)}"
 
 
-def race_result(lesson: Lesson) -> str:
+def race_result(lesson: Lesson, spec: ModelSpec) -> Outcome:
     lost = [each for each in lesson.tracks if each.run.status is Status.DIVERGED]
     winner = _ranked(lesson, len(lesson.timeline) - 1)[0][0]
     early = _ranked(lesson, int(np.searchsorted(lesson.timeline, 1, "right")) - 1)[0][0]
+    diverged = f"{listed([each.name for each in lost])} diverged." * bool(lost)
+    if (short := unfinished_race(winner.run, spec)) is not None:
+        return short._replace(text=f"{short.text} {diverged}".strip())
     how = "arrives first, after" if winner.run.status is Status.CONVERGED else "is lowest after"
     sentences = [
         f"{winner.name} wins: it {how} {counted(winner.run.epochs, 'epoch')}."
         * (winner not in lost),
         f"{early.name} led after the first." * (early not in (winner, *lost)),
-        f"{listed([each.name for each in lost])} diverged." * bool(lost),
+        diverged,
     ]
-    return " ".join(filter(None, sentences))
+    return Outcome(" ".join(filter(None, sentences)))
 
 
 def _ranked(lesson: Lesson, position: int) -> list[tuple[Track, Point]]:
@@ -141,13 +145,13 @@ def _names(lesson: Lesson) -> Field:
 
 def _rule(lesson: Lesson, point: Point) -> str:
     problem, plan = lesson.problem, lesson.run.plan
-    term = ("" if problem.weights is None else "w ") + "(h − y) xⱼ"
+    term = ("" if problem.weights is None else "w ") + "(ŷ − y) xⱼ"
     if plan.steps_per_epoch == 1:
-        return f"slopeⱼ = mean of {term} over all {problem.n:,} rows"
+        return f"gradientⱼ = mean of {term} over all {problem.n:,} rows"
     if point.rows is None:
-        return f"slopeⱼ = mean of {term} over a batch of rows"
+        return f"gradientⱼ = mean of {term} over a batch of rows"
     rows = row_list(np.sort(problem.sample.rows[point.rows]))
-    return f"slopeⱼ = {'mean of ' * (len(point.rows) > 1)}{term} in {rows}"
+    return f"gradientⱼ = {'mean of ' * (len(point.rows) > 1)}{term} in {rows}"
 
 
 def _line(lesson: Lesson, theta: Floats) -> str:

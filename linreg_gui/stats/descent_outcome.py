@@ -11,6 +11,7 @@ from linreg_gui.words import counted
 Mend = tuple[str, ModelSpec]
 _NARROW = 300  # a valley whose curvatures differ by more than this is what slows a descent
 _SAME = 1e-8  # a gap that no figure on show can tell from none
+_FAR = 0.5  # a gap at which the cost is a quarter above the best
 _SWINGS = "It swings, as each step overshoots the bottom."
 _DECORRELATED = (
     "The features are so strongly correlated that they were decorrelated as well as standardised; "
@@ -43,6 +44,18 @@ def plain_outcome(run: Run, spec: ModelSpec) -> Outcome:
         return _explained(run, spec, f"Stopped at the limit of {took}.", "")
     swings = spec.descent.learning_rate is not None and run.plan.rate > swinging_rate(run.plan)
     return _explained(run, spec, f"{_arrival(run)} in {took}.", _SWINGS * swings)
+
+
+def unfinished_race(best: Run, spec: ModelSpec) -> Outcome | None:
+    """Why there is no winner, if even the `best` run has ended far from the bottom."""
+    # Beside a tiny typical error, a run that is at the bottom to the eye still has a wide gap.
+    is_far = best.last.gap > _FAR and best.last.excess > 1e-3 * best.terrain.variance
+    if best.status is not Status.LIMIT or not is_far:
+        return None
+    said = f"No runner gets near the bottom in {counted(best.epochs, 'epoch')}."
+    if _is_narrow(best) and not spec.descent.scaling:
+        return Outcome(f"{said} The features are on very different scales.", (_scale(spec),))
+    return Outcome(said, _longer(best.plan, spec))
 
 
 def gap_text(gap: float) -> str:
@@ -100,9 +113,7 @@ def _why_slow(run: Run, spec: ModelSpec) -> Outcome:
 
 
 def _why_unfinished(run: Run, spec: ModelSpec) -> Outcome:
-    plan, options = run.plan, spec.descent
-    more = with_options(spec, epochs=min(plan.epochs * 10, MOST_EPOCHS))
-    longer = (("Run 10 times as long", more),) if plan.epochs < MOST_EPOCHS else ()
+    plan, options, longer = run.plan, spec.descent, _longer(run.plan, spec)
     if _is_narrow(run) and not options.scaling:
         reason = "The features are on very different scales, so the valley is long and narrow."
         return Outcome(reason, (_scale(spec), *longer))
@@ -138,6 +149,11 @@ def _has_levelled(run: Run) -> bool:
     """Whether the slope alone would have brought θ nearer than it is."""
     gentlest = run.terrain.gentlest or run.terrain.steepest / 100
     return run.last.rate * gentlest * run.last.step > 5
+
+
+def _longer(plan: Plan, spec: ModelSpec) -> tuple[Mend, ...]:
+    more = with_options(spec, epochs=min(plan.epochs * 10, MOST_EPOCHS))
+    return (("Run 10 times as long", more),) if plan.epochs < MOST_EPOCHS else ()
 
 
 def _scale(spec: ModelSpec) -> Mend:

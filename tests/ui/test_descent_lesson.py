@@ -1,5 +1,7 @@
 """The Descent tab in the whole window, as a class meets it."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -164,3 +166,49 @@ def test_hops_leave_the_line_but_land_on_the_run_s_points():
     np.testing.assert_array_equal([path.x[path.stops], path.y[path.stops]], [x, 2 * x])
     assert np.abs(path.y - 2 * path.x).max() > 0.1
     assert len(hopping(np.abs(x), np.abs(x), np.ones(2)).x) == len(x)
+
+
+def test_the_keys_return_to_the_player_once_a_rate_is_set(opened, window):
+    tab = opened()
+    do(tab, type_into, "Learning rate", "fast")
+    assert window.focusWidget() is control(tab, "Learning rate")
+    do(tab, type_into, "Learning rate", "0.3")
+    assert window.focusWidget() is control(tab, "Play")
+    do(tab, click, "Learning rate slider")
+    assert window.focusWidget() is control(tab, "Play")
+
+
+def test_a_race_that_nobody_finishes_has_no_winner(opened, window):
+    click(window, "Crop yield")
+    settle(window)
+    window.desk.workspace.show_tab("Descent")
+    settle(window)
+    tab = window.desk.workspace.tab("Descent")
+    do(tab, click, "Standardise")
+    said = do(tab, choose, "Race", "Race modes")
+    assert "No runner gets near the bottom" in said and "wins" not in said
+    view = tab.pane.views.data
+    assert layers(view, Line)[-1].y.max() <= view.figure.frame[1][1]
+    assert "wins" in do(tab, click, "Standardise the features")
+
+
+def test_the_time_axes_reach_the_step_of_a_diverged_run(opened, window):
+    tab = opened()
+    do(tab, type_into, "Learning rate", "3.7")
+    QTest.keyClick(window.focusWidget(), Key.Key_End)
+    views = tab.pane.views
+    step = views.lesson.run.last.step
+    assert min(views.cost.figure.frame[0][1], views.traces.figure.frame[0][1]) > step > 5
+    assert layers(views.cost, Labels)[0].x[0] == pytest.approx(step, rel=0.02)
+
+
+def test_an_enlarged_view_tells_the_step_and_the_keys(opened, window):
+    opened().pane.views.map.toggle_enlarged()
+    for key in Key.Key_Home, Key.Key_Right:
+        QTest.keyClick(window.focusWidget(), key)
+    assert re.search("Step 1 · J = .* · Space plays", shown_text(window))
+
+
+def test_a_long_equation_is_cut_between_its_terms(opened):
+    said = shown_text(opened(f"y ~ {LONG} + I({LONG}^2) + I({LONG}^3)").pane.views.step)
+    assert re.search("^y = .* [+−] …$", said, re.MULTILINE)

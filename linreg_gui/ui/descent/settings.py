@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.errors import LinregError
@@ -78,6 +78,9 @@ class Settings(QWidget):
         )
         self._more.hide()
         self._set_widths()
+        self._slider.sliderReleased.connect(self._give_keys_back)
+        for box in self.findChildren(QLineEdit):  # queued, or the same Enter would press Play
+            box.returnPressed.connect(self._leave_box, Qt.ConnectionType.QueuedConnection)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange) and self.layout():
@@ -180,9 +183,25 @@ class Settings(QWidget):
             cleared = self._spec.but(descent=DescentOptions(), seed=0)
             self._change("the descent's settings", cleared, False)
 
+    @Slot()
+    def _give_keys_back(self) -> None:
+        """So that they steer the playback again."""
+        if page := self.parentWidget():
+            page.setFocus()
+
+    @Slot()
+    def _leave_box(self) -> None:
+        box = self.window().focusWidget()
+        if (
+            isinstance(box, QLineEdit)
+            and self.isAncestorOf(box)
+            and box.property("role") != "invalid"
+        ):
+            self._give_keys_back()
+
     def _set_mode(self, index: int) -> None:
-        if self._modes.buttons[index].underMouse() and (page := self.parentWidget()):
-            page.setFocus()  # after a click, the keys still steer the playback
+        if self._modes.buttons[index].underMouse():
+            self._give_keys_back()
         if self._spec is not None:
             self._change("the descent's mode", self._spec.but(method=list(MODES)[index]), False)
 

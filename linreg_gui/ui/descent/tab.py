@@ -157,7 +157,9 @@ class _Pane(FitPane[Shown]):
         self._allow_playback(lesson.run.status is not None or self._live is None)
         self._tab.settings.show_choices(lesson.run)
         if lesson.racing:
-            self._tell(race_result(lesson), "note", [("End the race", self._end_race)])
+            text, mends = race_result(lesson, spec)
+            offers = [*self._offers(mends), ("End the race", self._end_race)]
+            self._tell(text, "caution" if mends else "note", offers)
             return
         if lesson.run.status is not None:
             self._tell_outcome(lesson.run, spec)

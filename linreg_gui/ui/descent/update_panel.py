@@ -1,13 +1,34 @@
 """The next step written out, or where the run or race stands."""
 
+import re
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHeaderView
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QSizePolicy
 
 from linreg_gui.present.descent_words import Update
 from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableView
-from linreg_gui.ui.widgets import column, text_label
+from linreg_gui.ui.widgets import column, text_label, tip_text
+
+
+class _Equation(ElidedLabel):
+    """It is cut between terms, since a part of a number would read as another number."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        self._whole, measure = text, self.fontMetrics().horizontalAdvance
+        cuts = (f"{text[: each.end()]}…" for each in re.finditer(" [=+−] ", text))
+        fitting = [each for each in (*cuts, text) if measure(each) <= self.width()]
+        super().setText(fitting[-1] if fitting else text)
+        self.setToolTip(tip_text(text))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setText(self._whole)
 
 
 class UpdatePanel(QFrame):
@@ -16,7 +37,7 @@ class UpdatePanel(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._heading, self._rule = ElidedLabel(role="heading"), ElidedLabel(role="small")
-        self._note, self._line = text_label(role="warn", wrap=True), ElidedLabel()
+        self._note, self._line = text_label(role="warn", wrap=True), _Equation()
         self.table = TableView(session)
         self.table.setMinimumHeight(40)
         self.table.setWordWrap(False)

@@ -26,6 +26,7 @@ from linreg_gui.ui.widgets import Choice, button, column, row, text_label
 _NO_MAP = (
     f"The cost map is left out: over {MAX_AXES_WIDTH:,} parameters it is too slow to work out."
 )
+_KEYS = "Space plays, the arrows step, Home rewinds"
 _ROOM_FOR_ALL = (46, 17)  # width and height, in lines of text
 _LEAST_HEIGHT = 8
 
@@ -43,6 +44,7 @@ class Views(QWidget):
         self._pair_picked = self._few = False
         self.map = PlotView(session, captioned=False, picking=True)
         self.data, self.cost, self.traces = (PlotView(session, captioned=False) for _ in range(3))
+        self._plots = self.map, self.data, self.cost, self.traces
         self.step, self.transport = UpdatePanel(session), Transport()
         self._make_map()
         self._views = self._make_splitters()
@@ -63,7 +65,7 @@ class Views(QWidget):
         self.setLayout(layout)
         for each in self.findChildren(Choice):  # after a click, the keys still steer the playback
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for plot in self.map, self.data, self.cost, self.traces:  # also while one is enlarged
+        for plot in self._plots:  # also while one is enlarged
             plot.canvas.installEventFilter(self.transport)
         self.transport.moved.connect(self._leave_probe)
         self.map.picked.connect(self._try)
@@ -197,6 +199,8 @@ class Views(QWidget):
         else:
             self.step.show_update(update_at(lesson, position))
             self.transport.status.setText(position_text(lesson, position))
+        for plot in self._plots:
+            plot.show_status(f"{self.transport.status.text()} · {_KEYS}")
         self._here.setVisible(probe is not None)
         followed = lesson.point(position) if probe is None else probe
         if followed is not self._followed:  # in a race, often only the others have moved

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from linreg_gui.ui.controls import Cover
+from linreg_gui.ui.controls import Cover, ElidedLabel
 from linreg_gui.ui.keyboard import ring_focus
 from linreg_gui.ui.widgets import Act, button, column, row, text_label
 
@@ -20,7 +20,10 @@ class Stage(Cover):
         super().__init__(host or window, "surface")
         self._home, self._plot, self._leave = home, parts[0], leave
         self._back = button("Back", "Return the plot to its place (Esc)", leave, icon="left")
-        top = row(self._back, text_label("or press Esc", "small"), None, spacing=8)
+        self.status = ElidedLabel()
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        top = row(self._back, text_label("or press Esc", "small"), self.status, spacing=8)
+        top.setStretch(2, 1)
         layout = column(top, *parts, margins=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -53,6 +53,7 @@ class PlotView(QWidget):
         self._recount = QTimer(self, singleShot=True, interval=30)
         self._tools: QWidget | None = None  # made when the pointer first comes
         self._stage: Stage | None = None
+        self._status = ""
         self._layout = column(self.canvas, self._caption, spacing=0)
         self._layout.setStretch(0, 1)
         self.setLayout(self._layout)
@@ -80,6 +81,12 @@ class PlotView(QWidget):
         self._caption.setVisible(self._captioned and bool(figure.caption))
         self._mark_selection()
 
+    def show_status(self, text: str) -> None:
+        """A line for above the plot while it is enlarged, and hides the controls round it."""
+        self._status = text
+        if self._stage is not None:
+            self._stage.status.setText(text)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._mark_selection()
 
@@ -98,6 +105,7 @@ class PlotView(QWidget):
         self._show_tools(False)
         if stage is None:
             self._stage = Stage(self, parts, self.toggle_enlarged)
+            self.show_status(self._status)
         else:
             self._stage = None
             for part in parts:
