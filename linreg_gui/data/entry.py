@@ -154,7 +154,14 @@ def _values(column: Column, texts: pa.Array, sizes: Callable[[], Sizes | None]) 
         if some := [s for s in doubtful if mark in s.form]:
             places = np.concatenate([s.places for s in some])
             small, large = (read(some, len(texts), m) for m in (mark, numerals.OTHER_MARK[mark]))
-            thousands = groups_thousands(small[places], mark, sizes())
+            usual = sizes()
+            # The column's own values, as Linreg shows and copies them, stay what they are.
+            own = (
+                usual and usual.fine and mark == "." and np.isin(small[places], column.values).all()
+            )
+            thousands = groups_thousands(
+                small[places], mark, usual, "." if own else column.origin.decimal
+            )
             values[places] = (
                 np.nan if thousands is None else (large if thousands else small)[places]
             )

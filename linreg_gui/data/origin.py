@@ -1,4 +1,4 @@
-"""How a column and its levels were spelled before the user renamed them."""
+"""How a column, its levels and its numbers were spelled in the table's source."""
 
 from collections.abc import Mapping
 
@@ -10,14 +10,16 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
 
     name: str = ""
     levels: tuple[tuple[str, str], ...] = ()  # each as it was, and as it is; "" for a gap
+    decimal: str = ""  # the decimal mark, if the source showed it or the user chose it
 
     def renaming(self, old: str) -> "Origin":
-        return Origin(self.name or old, self.levels)
+        return msgspec.structs.replace(self, name=self.name or old)
 
     def renaming_levels(self, new_names: Mapping[str, str]) -> "Origin":
         followed = {was: new_names.get(now, now) for was, now in self.levels}
         moved = {**new_names, **followed}
-        return Origin(self.name, tuple(pair for pair in moved.items() if pair[0] != pair[1]))
+        levels = tuple(pair for pair in moved.items() if pair[0] != pair[1])
+        return msgspec.structs.replace(self, levels=levels)
 
 
 UNCHANGED = Origin()

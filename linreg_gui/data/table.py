@@ -84,11 +84,11 @@ def from_sources(
         raise LinregError(NOTHING_IN_IT)
     notes = _rename(sources)
     results = _type_all(sources, Context(options, separator, missing=marks))
+    context = _context(results, Context(options, separator))
     columns = [
-        replace(result.column, label=source.label) if source.label else result.column
+        _described(result, source.label, context)
         for source, result in zip(sources, results, strict=True)
     ]
-    context = _context(results, Context(options, separator))
     decimal = options.decimal or max(".,", key=lambda mark: context.decimals[mark])
     if context.decimals[","] and not options.decimal:
         notes.append(Note("Numbers were read with a decimal comma, as in 3,14."))
@@ -102,6 +102,15 @@ def from_sources(
     # Labels are not saved in a CSV file, and a code such as -999 does not come back.
     more = any(column.label for column in columns) or bool(options.missing) or len(missing) > 1
     return Reading(Dataset(tuple(columns)), _at_most(notes), decided, holds_more=more)
+
+
+def _described(result: Typed, label: str, context: Context) -> Column:
+    """A column that shows no decimal mark itself has that of the others, if they agree."""
+    column, shared = result.column, "".join(context.decimals) * (len(context.decimals) == 1)
+    decimal = context.options.decimal or result.decimal or shared
+    if decimal and column.kind is Kind.NUMBER and not column.origin.decimal:
+        column = replace(column, origin=msgspec.structs.replace(column.origin, decimal=decimal))
+    return replace(column, label=label) if label else column
 
 
 def _rename(sources: list[Source]) -> list[Note]:

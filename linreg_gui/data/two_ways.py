@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.arrays import Floats
+from linreg_gui.data.as_numbers import MARK_NAMES
 from linreg_gui.data.numerals import numeral
 from linreg_gui.data.shapes import rough_form
 from linreg_gui.words import quoted
 
-ADVICE = "Leave out a mark between thousands (12535), or put a 0 after three decimals (12.5350)."
+ADVICE = "Write thousands with no mark (12535), or decimals with a fourth digit (12.5350)."
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,16 @@ def sizes_of(values: Floats) -> Sizes | None:
     return Sizes(float(sizes.min()), float(sizes.max()), not fractions.any(), bool(fine.any()))
 
 
-def groups_thousands(small: Floats, mark: str, sizes: Sizes | None) -> bool | None:
+def groups_thousands(small: Floats, mark: str, sizes: Sizes | None, decimal: str) -> bool | None:
     """None if either is plausible, or neither. `small` is the numbers read as decimals.
 
     They were entered together, so the ones that can be settled speak for the rest.
+    `decimal` is the mark that the table was written with, if that is known.
     """
+    if mark == decimal:
+        return False
+    if decimal and sizes is not None:
+        return _groups_as_in_table(np.abs(small), mark, sizes)
     if sizes is None or (mark == "." and sizes.fine):  # Linreg itself shows decimal points
         return False if mark == "." else None
     small = np.abs(small)
@@ -54,9 +60,16 @@ def groups_thousands(small: Floats, mark: str, sizes: Sizes | None) -> bool | No
     return None if decimals.any() == thousands.any() else bool(thousands.any())
 
 
+def _groups_as_in_table(small: Floats, mark: str, sizes: Sizes) -> bool | None:
+    """The table's mark between thousands. A point may also be the one that Linreg shows."""
+    if (small * 1000 <= sizes.most * (10 if sizes.most >= 1000 else 2)).any():
+        return None if mark == "." and sizes.fine else True
+    return False if mark == "." and not sizes.whole else None
+
+
 def doubt(text: str) -> str:
     """Why the text was not read, if it is such a number."""
     if (number := numeral(rough_form(text.strip()))) is None or not number.either_way:
         return ""
-    small = text.strip().replace(",", ".")
-    return f"{quoted([text])} could be {small} or {small.replace('.', '')}."
+    mark = MARK_NAMES["," if "," in text else "."]
+    return f"The {mark} in {quoted([text])} could mark decimals or thousands."

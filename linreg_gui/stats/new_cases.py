@@ -81,7 +81,8 @@ def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
 def typical_column(seen: Input) -> Column:
     """One row, with the column's usual value."""
     if seen.kind is not Kind.CATEGORY:
-        return Column(seen.name, seen.kind, np.array([seen.typical]), label=seen.label)
+        values = np.array([seen.typical])
+        return Column(seen.name, seen.kind, values, label=seen.label, origin=seen.origin)
     return categories(
         seen.name, arrow.strings([seen.levels[int(seen.typical)] if seen.levels else ""])
     )
@@ -141,7 +142,10 @@ def _taken(column: Column, rows: Ints) -> Column:
 def _sizes(seen: Input) -> two_ways.Sizes | None:
     if (sizes := two_ways.sizes_of(np.array([seen.low, seen.high, seen.typical]))) is None:
         return None
-    return replace(sizes, least=0 if seen.low <= 0 <= seen.high else sizes.least, whole=seen.whole)
+    least = 0 if seen.low <= 0 <= seen.high else sizes.least
+    # Three values cannot rule out that Linreg shows others with three decimals.
+    fine = sizes.fine or (seen.origin.decimal == "," and not seen.whole)
+    return replace(sizes, least=least, whole=seen.whole, fine=fine)
 
 
 def _former_names(saved: SavedModel) -> dict[str, Input]:

@@ -21,7 +21,8 @@ def texts(column):
     [
         (0, " 2,5 ", "2.5", False),
         (0, "1.234", "1.234", False),
-        (0, "1,234", "1.234", False),
+        (0, "1,25", "1.25", False),
+        (0, "1,234", "1,234", True),  # the table has decimal points, and nothing near 1234
         (0, "1,234.5", "1234.5", False),
         (0, "5%", "0.05", False),
         (0, "word", "word", True),

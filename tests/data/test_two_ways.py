@@ -3,7 +3,14 @@ import pytest
 
 from linreg_gui.data import two_ways
 from linreg_gui.data.dataset import dataset_of
+from linreg_gui.data.edits import rename_column
 from linreg_gui.data.entry import set_cells
+from linreg_gui.data.read import read_text
+from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.stats.fit import fit
+from linreg_gui.stats.new_cases import typed_column
+from linreg_gui.stats.saved_model import saved_model
 
 AREAS = [31, 38, 682, 1266, 12_535, 63_021]
 
@@ -35,6 +42,38 @@ def test_a_column_settles_a_mark_before_three_digits_or_leaves_it_unread(column,
         assert entered.text(count) == texts[0]
 
 
+COUNTS = "x\ty\n0,5\t24\n1\t1.256\n2,5\t125.350\n"
+SMALL = "x\ty\n0,5\t0,024\n1\t1,256\n2,5\t125,350\n"
+WIDE = "x\ty\n0,5\t0,024\n1\t12,535\n2,5\t63.020,125\n"
+POINTS = "x\ty\n0.5\t24\n1\t1,256\n2.5\t125,350\n"
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "value"),
+    [
+        (COUNTS, "2,750", 2.75),
+        (COUNTS, "31.250", 31_250),
+        (SMALL, "13,111", 13.111),
+        (SMALL, "1.202", 1.202),
+        (WIDE, "31.250", np.nan),
+        (POINTS, "31,250", 31_250),
+        (POINTS, "2.750", 2.75),
+        ("x\ty\n1\t0.05\n2\t0.5\n3\t1.99\n", "1,012", np.nan),
+        ("x\ty\n0,5\t1\n1\t2\n2\t5\n", "2.125", np.nan),
+    ],
+)
+def test_the_mark_that_the_table_was_written_with_settles_it(table, text, value):
+    dataset = rename_column(read_text(table).dataset, "y", "z")
+    seen = saved_model(fit(dataset, ModelSpec(parse_formula("z ~ x")))).responses[0]
+    np.testing.assert_equal(set_cells(dataset, [0], 1, [[text]])["z"].values[0], value)
+    np.testing.assert_equal(typed_column(seen, [text]).values[0], value)
+
+
+def test_a_cell_entered_again_keeps_its_value():
+    dataset = read_text(WIDE).dataset
+    assert set_cells(dataset, [1], 1, [[dataset["y"].text(1)]])["y"].values[1] == 12.535
+
+
 def test_the_doubt_names_both_readings():
-    assert two_ways.doubt("12,535") == "“12,535” could be 12.535 or 12535."
+    assert two_ways.doubt("12,535") == "The comma in “12,535” could mark decimals or thousands."
     assert two_ways.doubt("n.n.") == two_ways.doubt("12.53") == ""

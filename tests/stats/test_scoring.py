@@ -178,7 +178,7 @@ def test_readings_as_people_type_them(text):
 
 @pytest.mark.parametrize("text", ["99,234", "1,2,3", "0.5 high", "none", ";", "inf"])
 def test_a_doubtful_reading_is_refused(text):
-    with pytest.raises(LinregError, match=r"not plainly a number|could be 99.234 or|no reading"):
+    with pytest.raises(LinregError, match=r"not plainly a number|decimals or thousands|no reading"):
         typed_readings(saved("y ~ x").responses[0], text)
 
 
@@ -205,7 +205,7 @@ def test_a_mark_before_three_digits_is_settled_by_the_fitted_range(fitted, text,
     result = fit(dataset_of({"y": fitted, "x": [1, 2, 3]}), ModelSpec(parse_formula("y ~ x")))
     seen = saved_model(result).responses[0]
     if values is None:
-        with pytest.raises(LinregError, match=r"could be \d+\.\d{3} or \d+\.$"):
+        with pytest.raises(LinregError, match=r"could mark decimals or thousands"):
             typed_readings(seen, text)
     else:
         assert typed_readings(seen, text).tolist() == values
