@@ -13,7 +13,7 @@ from linreg_gui.present.fit_figures import excluded_points, excluded_rows
 from linreg_gui.present.limits import limit_lines
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table
-from linreg_gui.present.unknowns import signal_text, table_unknowns
+from linreg_gui.present.unknowns import signal_style, table_unknowns
 from linreg_gui.stats.calibration import Curve, curve_of
 from linreg_gui.stats.calibration_checks import nominal_values, standards
 from linreg_gui.stats.lack_of_fit import lack_of_fit
@@ -54,10 +54,12 @@ def assess(saved: SavedModel, fit: Fit | None) -> Assessment:
 
 def _standards_table(curve: Curve, fit: Fit) -> Table:
     found, true = standards(curve, fit), f"The true {curve.predictor.name}."
+    readings = fit.problem.used(fit.problem.input(curve.saved.responses[0].name).values)
+    signal = signal_style(readings, averaged=bool((found.count > 1).any()))
     fields = (
         Field("Standard", found.nominal, lambda value: show.brief(value, 7), true),
         Field("Rows", found.count, show.count, "The number of replicates."),
-        Field("Signal", found.signal, signal_text, "The mean of their readings."),
+        Field("Signal", found.signal, signal, "The mean of their readings."),
         Field("Found", found.found, tip="The mean of the values read back from the curve."),
         Field("Recovery", found.recovery, show.percent, "Found, as a share of the true value."),
         Field("RSD", found.relative_sd, show.percent, "The replicates' SD over their mean."),
@@ -89,8 +91,8 @@ def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown
     if len(found) == 1:
         path = np.array([x[0], *at, *at]), np.array([*heights, *heights, np.nanmin(line.fit)])
         layers.append(Line(*path, Tone.INK, 1, dashed=True))
-    if found:  # larger than the standards and beneath them, so that both are seen
-        layers.append(Points(at, heights, colour=_ORANGE, size=1.7, name="Unknown"))
+    if found:  # beneath the standards, and larger than even a selected one, so that both are seen
+        layers.append(Points(at, heights, colour=_ORANGE, size=2.2, name="Unknown"))
     if fit is not None:
         layers += _standard_points(fit, seen.name)
     if 1 < len(found) <= _MOST_NAMED:

@@ -9,6 +9,7 @@ from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.limits import DETECTION, QUANTITATION, Limits, Noise
 from linreg_gui.stats.scope import Input
+from linreg_gui.stats.scoring import range_text
 
 _FAR = 3  # times
 _SOURCES = {
@@ -27,8 +28,21 @@ def limit_lines(seen: Input, found: Sequence[Limits]) -> list[Headline]:
     source = f"{DETECTION} s/S, with s from {_source(used)}"
     return [
         Headline("Detection limit (LOD)", values[0], source),
-        Headline("Quantitation limit (LOQ)", values[1], ""),
+        Headline("Quantitation limit (LOQ)", values[1], f"{QUANTITATION} s/S, with the same s"),
     ]
+
+
+def limits_summary(seen: Input, found: Sequence[Limits]) -> str:
+    """With the range of the standards."""
+    unit = f" {_unit(seen)}".rstrip()
+    said = f"The standards run from {range_text(seen)}{unit}."
+    if not found:
+        return said
+    return (
+        f"{said} The detection limit (LOD) is {_figure(found[0].detection)}{unit} and the "
+        f"quantitation limit (LOQ) is {_figure(found[0].quantitation)}{unit}, going by "
+        f"{_source(found[0])}. {limits_caution(found)}"
+    ).strip()
 
 
 def limits_table(seen: Input, found: Sequence[Limits]) -> Table:

@@ -11,6 +11,7 @@ from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.advice.review import review
 from linreg_gui.model.expression import label
 from linreg_gui.present import report_words
+from linreg_gui.present.calibration import Assessment, calibration_figure
 from linreg_gui.present.check_figures import report_figures
 from linreg_gui.present.check_pages import sensitivity_page
 from linreg_gui.present.compare_tables import comparison_tables
@@ -25,9 +26,15 @@ from linreg_gui.present.figure import Axis, Figure, Line, Size
 from linreg_gui.present.fit_figures import fit_figure
 from linreg_gui.present.fit_tables import fit_tables
 from linreg_gui.present.format import shortened
+from linreg_gui.present.limits import limits_summary
 from linreg_gui.present.method_figures import method_figures
 from linreg_gui.present.readings import readings
-from linreg_gui.present.report_answers import Asked, calibration_blocks, prediction_blocks
+from linreg_gui.present.report_answers import (
+    Asked,
+    calibration_of,
+    calibration_tables,
+    prediction_blocks,
+)
 from linreg_gui.present.report_methods import Points, data_used, methods
 from linreg_gui.present.summary import Headline, equation
 from linreg_gui.present.table import Table, words
@@ -94,16 +101,16 @@ def build_report(
     project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: Draw, name: str
 ) -> Report:
     """Each figure is drawn as soon as it is made, since a large one holds every row."""
-    findings, calibration = review(fit), calibration_blocks(fit, asked)
+    findings, calibration = review(fit), calibration_of(fit, asked)
     parts: dict[str, Callable[[], Sequence[Block]]] = {
-        "Summary": lambda: _summary(fit, findings, draw),
+        "Summary": lambda: _summary(fit, findings, calibration, draw),
         "Prediction": lambda: prediction_blocks(fit, project.computed, asked),
-        "Calibration": lambda: calibration,
+        "Calibration": lambda: calibration_tables(calibration) if calibration else [],
         "Estimates": lambda: _estimates(fit, draw),
         "Checks": lambda: _checks(fit, findings, draw),
         "Effects": lambda: _effects(fit, draw),
         "Comparison": lambda: comparison_tables(project, fit_of),
-        "Methods": lambda: methods(project, fit),
+        "Methods": lambda: methods(project, fit, calibrated=bool(calibration)),
         "Data": lambda: data_used(project, fit, standards=bool(calibration)),
     }
     sections = []
@@ -120,15 +127,22 @@ def build_report(
     )
 
 
-def _summary(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
+def _summary(
+    fit: Fit, findings: tuple[Finding, ...], calibration: Assessment | None, draw: Draw
+) -> list[Block]:
     fields = words("Term", coefficients(fit.model).names), words("Reading", readings(fit))
     note = "These are associations. They are causes only if the way the data were gathered says so."
-    prose = report_words.overview(fit), report_words.drivers(fit), report_words.trust(findings)
+    if calibration is None:
+        main, figure = report_words.drivers(fit), fit_figure(fit)
+    else:  # its standards were prepared, and not merely observed
+        main, note = limits_summary(calibration.curve.predictor, calibration.limits), ""
+        figure = calibration_figure(calibration.curve, fit, calibration.unknowns)
+    prose = report_words.overview(fit), main, report_words.trust(findings)
     return [
         *filter(None, prose),
         Headlines(report_words.key_figures(fit)),
         Equation(equation(fit.model, 30)),
-        Pictures((_picture(fit_figure(fit), WIDE, draw),)),
+        Pictures((_picture(figure, WIDE, draw),)),
         Table("What the coefficients say", fields, note),
     ]
 

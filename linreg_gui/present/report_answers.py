@@ -1,21 +1,22 @@
 """The part of a report that answers what was typed in the Predict tab."""
 
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Annotated
 
 import msgspec
+import numpy as np
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.errors import LinregError
-from linreg_gui.present import format as show
 from linreg_gui.present.batch import Batch, Predicted, predicted_batch, predicted_blanks
-from linreg_gui.present.calibration import assess
+from linreg_gui.present.calibration import Assessment, assess
 from linreg_gui.present.limits import limits_caution, limits_table
 from linreg_gui.present.one_case import case_answer
 from linreg_gui.present.predicted import predicted_kind
 from linreg_gui.present.summary import Headline
-from linreg_gui.present.table import Table, words
-from linreg_gui.present.unknowns import unknowns_table
+from linreg_gui.present.table import Field, Table, words
+from linreg_gui.present.unknowns import signal_style, unknowns_table
 from linreg_gui.stats.new_cases import typed_case
 from linreg_gui.stats.raw_inputs import Computed
 from linreg_gui.stats.result import Fit
@@ -26,6 +27,7 @@ from linreg_gui.stats.unknowns import Unknown, typed_unknowns
 _MANY_ROWS, _CALIBRATION = 1, 2
 _MOST_LINES = 500  # of a table of rows
 _MOST_FIELDS = 10
+_READINGS_A_LINE = 6
 
 
 class Asked(msgspec.Struct, frozen=True):
@@ -86,34 +88,45 @@ def _first_lines(found: Predicted) -> Table:
     return Table(table.title, tuple(fields), f"{_cut(len(table))} {table.note}".strip())
 
 
-def calibration_blocks(fit: Fit, asked: Asked) -> list[str | Table]:
-    """Not every line is a calibration, so only if the user has treated it as one."""
+def calibration_of(fit: Fit, asked: Asked) -> Assessment | None:
+    """With the typed unknowns too. Not every line is one, so only if the user has treated it so."""
     if asked.page != _CALIBRATION and not asked.readings.strip():
-        return []
+        return None
     try:
         found = assess(saved_model(fit), fit)
     except LinregError:  # the model has changed to one that cannot be read backwards
-        return []
+        return None
+    typed, _ = typed_unknowns(found.curve, asked.readings, asked.weights)
+    return found._replace(unknowns=typed + found.unknowns)
+
+
+def calibration_tables(found: Assessment) -> list[Table]:
     assert found.standards is not None
-    unknowns = typed_unknowns(found.curve, asked.readings, asked.weights) + found.unknowns
-    curve, blocks = found.curve, list[str | Table]()
-    if unknowns:
-        blocks.append(unknowns_table(curve, unknowns, found.used))
-    blocks.append(
+    curve, unknowns = found.curve, found.unknowns
+    tables = [unknowns_table(curve, unknowns, found.used)] if unknowns else []
+    tables.append(
         _facts("Limits and lack of fit", list(found.quality), limits_caution(found.limits))
     )
     if found.limits:
-        blocks.append(limits_table(curve.predictor, found.limits))
-    blocks.append(found.standards)
+        tables.append(limits_table(curve.predictor, found.limits))
+    tables.append(found.standards)
     if replicated := [each for each in unknowns if len(each.readings) > 1]:
-        blocks.append(_replicates(replicated))
-    return blocks
+        tables.append(_replicates(replicated))
+    return tables
 
 
 def _replicates(unknowns: list[Unknown]) -> Table:
-    readings = ["; ".join(show.brief(y, 10) for y in each.readings) for each in unknowns]
-    fields = words("Sample", [each.name for each in unknowns]), words("Readings", readings)
-    return Table("Replicates of the unknowns", fields)
+    """A sample with many goes on in further lines."""
+    lines = [
+        (each.name, each.readings[start : start + _READINGS_A_LINE])
+        for each in unknowns
+        for start in range(0, len(each.readings), _READINGS_A_LINE)
+    ]
+    names, readings = zip(*lines, strict=True)
+    style = signal_style(np.concatenate(readings), averaged=False)
+    columns = enumerate(zip_longest(*readings, fillvalue=np.nan), 1)
+    fields = (Field(f"Reading {number}", values, style) for number, values in columns)
+    return Table("Replicates of the unknowns", (words("Sample", names), *fields))
 
 
 def _cut(count: int) -> str:

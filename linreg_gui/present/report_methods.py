@@ -36,8 +36,9 @@ class Points:
     ordered: bool = False
 
 
-def methods(project: Project, fit: Fit) -> list[str | Points]:
-    return [*_data(project), _rows(fit), _model(fit), _remedies(project)]
+def methods(project: Project, fit: Fit, calibrated: bool) -> list[str | Points]:
+    reading_off = [_reading_off(fit)] if calibrated else []
+    return [*_data(project), _rows(fit), _model(fit), *reading_off, _remedies(project)]
 
 
 def data_used(project: Project, fit: Fit, standards: bool) -> list[Table]:
@@ -138,6 +139,21 @@ def _model(fit: Fit) -> str:
             f"intervals, on {counted(fit.model.uncertainty.df, 'degree')} of freedom."
         )
     return " ".join(said + model_notices(fit))
+
+
+def _reading_off(fit: Fit) -> str:
+    said = "Each unknown x was read off the curve at the mean of its m readings."
+    if fit.model.uncertainty is None:
+        return said
+    spread = "the typical error" + (
+        " over the root of the weight at x (beyond the standards, no less than at the nearest one)"
+    ) * (fit.spec.weights is not None)
+    return (
+        f"{said} Its {show.level(fit.spec.level)} interval is x ± t √(s²/m + v) / |S|, where s is "
+        f"{spread}, v is the variance of the fitted curve at x, S is its slope there, and t has "
+        f"{counted(fit.model.uncertainty.df, 'degree')} of freedom. The scatter of an unknown's "
+        "replicates does not enter it. One flagged as unbounded has Fieller's interval instead."
+    )
 
 
 def _remedies(project: Project) -> str | Points:

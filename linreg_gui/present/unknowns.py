@@ -1,12 +1,14 @@
 """What a calibration says of unknown samples: one in words, or several in a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 
-from linreg_gui.data.dataset import Dataset, Kind
+from linreg_gui.arrays import Floats
+from linreg_gui.data.dataset import Dataset, Kind, numbers
 from linreg_gui.present import format as show
+from linreg_gui.present.cells import digits_of
 from linreg_gui.present.one_case import Answer
 from linreg_gui.present.predicted import value_text
 from linreg_gui.present.summary import Headline
@@ -49,10 +51,10 @@ def unknown_answer(curve: Curve, unknown: Unknown, limits: Limits | None) -> Ans
     ) * bool(np.isfinite(found.std_error))
     readings = "one reading" if found.readings == 1 else f"the mean of {found.readings} readings"
     return Answer(
-        f"{seen.name}, from {readings} ({signal_text(_signal(unknown))})",
+        f"{seen.name}, from {readings} ({show.brief(_signal(unknown), 6)})",
         value_text(seen, found.x),
         lines,
-        " ".join(_flags(curve, found, limits).values()),
+        " ".join(_flags(curve, unknown, limits).values()),
         "" if lines else "There is no interval: it needs standard errors, and a weight above 0.",
     )
 
@@ -61,9 +63,11 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
     """Its note explains each flag that it has."""
     seen, level = curve.predictor, show.level(curve.saved.model.spec.level)
     found = [each.found or _NOTHING for each in unknowns]
-    flags = [_flags(curve, each.found, limits) if each.found else {} for each in unknowns]
+    flags = [_flags(curve, each, limits) for each in unknowns]
     ends = [each.interval if np.isfinite(each.exact).all() else each.exact for each in found]
     style, tip = partial(value_text, seen), f"The {level} interval."
+    readings = np.array([y for each in unknowns for y in each.readings])
+    signal = signal_style(readings, averaged=any(len(each.readings) > 1 for each in unknowns))
     marks = [
         ", ".join(some) if each.found else f"No value: {each.fault}"
         for each, some in zip(unknowns, flags, strict=True)
@@ -71,7 +75,7 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
     fields = (
         words("Sample", [each.name for each in unknowns]),
         Field("n", [len(each.readings) or np.nan for each in unknowns], show.count, "Replicates."),
-        Field("Signal", list(map(_signal, unknowns)), signal_text, "The mean of its readings."),
+        Field("Signal", list(map(_signal, unknowns)), signal, "The mean of its readings."),
         Field("Found", [each.x for each in found], style, f"Its {seen.name}, read off the curve."),
         Field(f"{level} from", [low for low, _ in ends], style, tip),
         Field("to", [high for _, high in ends], style, tip),
@@ -83,16 +87,23 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
     return Table(f"{seen.name} of the unknowns", fields, " ".join(meanings))
 
 
-def signal_text(value: float) -> str:
-    return show.brief(value, 6)
+def signal_style(readings: Floats, averaged: bool) -> Callable[[float], str]:
+    """The readings' own decimals all down a column, and one more for means."""
+    digits = digits_of(numbers("", readings))
+    if not digits.exact or (np.abs(readings) >= 1e10).any():
+        return partial(show.number, digits=5)
+    decimals = digits.decimals + averaged
+    return lambda value: show.fixed(value, decimals) if np.isfinite(value) else show.DASH
 
 
 def _signal(unknown: Unknown) -> float:
     return float(np.mean(unknown.readings)) if unknown.readings else np.nan
 
 
-def _flags(curve: Curve, found: Estimate, limits: Limits | None) -> dict[str, str]:
+def _flags(curve: Curve, unknown: Unknown, limits: Limits | None) -> dict[str, str]:
     """In brief, and as a sentence."""
+    if (found := unknown.found) is None:
+        return {}
     seen, flags = curve.predictor, {}
     if limits is not None and found.x < limits.detection:
         flags["< LOD"] = "Below the detection limit."
@@ -104,4 +115,6 @@ def _flags(curve: Curve, found: Estimate, limits: Limits | None) -> dict[str, st
         flags["Scattered"] = "The replicates differ far more than the standards did: check them."
     if np.isinf(found.exact).any():
         flags["Unbounded"] = "The curve is too flat to bound the value: go by the inversion."
+    if unknown.skipped:
+        flags["Gap"] = "A replicate marked as missing, such as n.a., was skipped."
     return flags

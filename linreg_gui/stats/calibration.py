@@ -139,10 +139,15 @@ def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
 
 
 def reading_spread(curve: Curve, x: float, weighting: Dataset) -> float:
-    """The standard deviation of one reading at x."""
-    at = np.array([x])
-    case = Dataset((numbers(curve.predictor.name, at), *weighting.columns))
-    weight = case_weights(curve.saved.model, case, height(curve.saved, at))[0]
+    """The standard deviation of one reading at x.
+
+    Beyond the standards it is no less than at the nearest: 1/x² would have it vanish towards 0.
+    """
+    seen, weight = curve.predictor, np.nan
+    for place in {x, min(max(x, seen.low), seen.high)}:
+        at = np.array([place])
+        case = Dataset((numbers(seen.name, at), *weighting.columns))
+        weight = np.fmin(weight, case_weights(curve.saved.model, case, height(curve.saved, at))[0])
     return float(curve.saved.model.sigma / np.sqrt(weight))
 
 

@@ -4,17 +4,19 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from linreg_gui.data.marks import EXCUSE, MISSING
-from linreg_gui.data.values import is_date, is_value
+from linreg_gui.stats.typed_headings import (
+    NAMES,
+    all_alike,
+    headings_of,
+    is_number,
+    reading_columns,
+)
 from linreg_gui.words import quoted
 
 _LONGEST = 2000  # characters of a line
-_NAMES = re.compile(
-    r"#|(?:sample|specimen|probe|muestra|[ée]chantillon|campione|id|name|label|code|nr|no|number|"
-    r"nummer|well|vial|tube|lab)(?:[ _-]?n?(?:id|name|nr|no|number|nummer))?\b",
-    re.IGNORECASE,
-)
-_NO_READING = re.compile(rf"[<>]|\w\. ?\w\b|(?:bdl|lo[dq]|lloq|blq|ovrflw)\b|{EXCUSE}", re.I)
+_NAMED = re.compile(r"[^\t;]*:(?: |\t|$)")
+# Headings of what differs between replicates too.
+_OF_A_RUN = re.compile(r"#|(?:nr|no|rt|vial|run|time|zeit)\b|inj|rep|ret", re.IGNORECASE)
 
 
 class Samples(NamedTuple):
@@ -22,58 +24,116 @@ class Samples(NamedTuple):
     remark: str  # what was decided
 
 
-def split_samples(text: str) -> Samples:
-    lines = [line[:_LONGEST].strip() for line in text.splitlines() if line.strip()]
-    headings = _headings(lines[0]) if len(lines) > 1 else []
-    body = lines[bool(headings) :]
-    if len(headings) > 1 and "\t" not in lines[0]:
-        body = [re.sub(r"[;\s]+", "\t", line, count=1) for line in body]
-    rows = [line.split("\t") for line in body if "\t" in line]
-    headed = len(headings) > 1 and _heads_names(headings, rows)
-    numbered = headed or (not _all_alike(headings) and _start_with_names(rows))
-    remarks = [f"The first line was read as headings: {quoted(headings, 4)}."] * bool(headings)
-    if numbered and any(_is_number(row[0]) for row in rows):
-        remarks.append("The first column was read as the samples' names.")
-    return Samples([_split(line, headed, numbered) for line in body], " ".join(remarks))
+class _Line(NamedTuple):
+    name: str
+    readings: str
+    others: tuple[str, ...] = ()  # such as a dilution, which tells samples of one name apart
 
 
-def _split(line: str, headed: bool, numbered: bool) -> tuple[str, str]:
+def split_samples(text: str, response: str) -> Samples:
+    """Lines with the same name are one sample's replicates."""
+    lines = [line[:_LONGEST].strip(" ") for line in text.splitlines() if line.strip()]
+    headings = headings_of(lines[0], response) if len(lines) > 1 else []
+    if len(headings) > 1:
+        found, remarks = _under_headings(headings, lines[1:], "\t" in lines[0], response)
+    else:
+        found, remarks = _unheaded([line.strip() for line in lines[bool(headings) :]])
+        remarks += [f"{quoted(headings)} was read as a heading."] * bool(headings)
+    pooled: dict[object, list[_Line]] = {}
+    for at, line in enumerate(found):
+        pooled.setdefault((line.name, line.others) if line.name else at, []).append(line)
+    if len(pooled) < len(found):
+        remarks.append("Lines with the same name were pooled as replicates.")
+    joined = [(some[0].name, "\t".join(e.readings for e in some)) for some in pooled.values()]
+    return Samples(joined, " ".join(remarks))
+
+
+def _unheaded(lines: list[str]) -> tuple[list[_Line], list[str]]:
+    rows = [line.split("\t") for line in lines if "\t" in line]
+    numbered = _start_with_names(rows)
+    told = numbered and any(is_number(row[0]) for row in rows)
+    remarks = ["The first column was read as names."] * told
+    return [_split(line, numbered) for line in lines], remarks
+
+
+def _split(line: str, numbered: bool) -> _Line:
     first, tab, rest = line.partition("\t")
-    if not tab and headed and first.isdecimal():  # a sample that has not been measured
-        return first, ""
     if not tab or re.search(r":(?: |$)", first):
         name, _, readings = line.rpartition(":")
-        return name.strip(), readings
-    named = headed or not _is_number(first) or (numbered and first.strip().isdecimal())
-    return (first.strip(), rest) if named else ("", line)
+        return _Line(name.strip(), readings)
+    named = not is_number(first) or (numbered and first.strip().isdecimal())
+    return _Line(first.strip(), rest) if named else _Line("", line)
 
 
-def _headings(line: str) -> list[str]:
-    """None for a sample, even one whose reading is a word such as n.d."""
-    apart = "\t" if "\t" in line else ";" if ";" in line else " " if _NAMES.match(line) else "\t"
-    cells = [cell.strip() for cell in line.split(apart) if cell.strip()]
-    if not cells or any(_is_number(re.split(r"[ ;]", cell)[0].rstrip(",")) for cell in cells):
+def _under_headings(
+    headings: list[str], lines: list[str], tabs: bool, response: str
+) -> tuple[list[_Line], list[str]]:
+    table = [_cells(line, tabs) for line in lines]
+    rows = [row for row in table if row]
+    headings = _one_for_each(headings, rows)
+    places = range(len(headings))
+    numeric = [at for at in places if any(is_number(_cell(row, at)) for row in rows)]
+    named = _heads_names(headings, rows)
+    wanted = reading_columns(headings, [at for at in numeric if at or not named], response)
+    spare = [at for at in places if at not in wanted]
+    texts = [at for at in spare if at not in numeric and any(_cell(row, at) for row in rows)]
+    titled = [at for at in texts + spare if NAMES.match(headings[at])]
+    naming = (titled + [0] * (named and 0 in spare) + texts)[:1]
+    ignored = [at for at in spare if at not in naming]
+    telling = [at for at in ignored if not _OF_A_RUN.match(headings[at])]
+    found = [
+        _Line(
+            "".join(_cell(row, at) for at in naming),
+            "\t".join(row[at] for at in wanted if at < len(row)),
+            tuple(_cell(row, at) for at in telling),
+        )
+        if row
+        else _split(line, False)
+        for line, row in zip(lines, table, strict=True)
+    ]
+    roles = {"Names": naming, "Readings": wanted, "Ignored": ignored}
+    titles = {
+        role: {headings[at]: 0 for at in some if headings[at]} for role, some in roles.items()
+    }
+    return found, [f"{role}: {quoted(some, 4)}." for role, some in titles.items() if some]
+
+
+def _cells(line: str, tabs: bool) -> list[str]:
+    """None for a line that was typed below the table."""
+    if "\t" not in line and (_NAMED.match(line) or (tabs and not line.isdecimal())):
         return []
-    failed = any(cell in MISSING or _NO_READING.match(cell) for cell in cells[1:] or cells)
-    return [] if failed or ":" in line or re.search(r"\d[.,]\d", line) else cells
+    cells = line.rstrip().split("\t" if "\t" in line else ";" if ";" in line else None)
+    return [cell.strip() for cell in cells]
+
+
+def _cell(row: list[str], at: int) -> str:
+    return row[at] if at < len(row) else ""
+
+
+def _one_for_each(headings: list[str], rows: list[list[str]]) -> list[str]:
+    """A column with no heading is under the one before, as if that cell were merged."""
+    spare = max(map(len, rows), default=0) - len(headings)
+    if spare > 0 and all_alike(headings) and not all(is_number(row[0]) for row in rows):
+        headings, spare = ["", *headings], spare - 1  # the names have none
+    filled = headings[:1]
+    for heading in headings[1:] + [""] * spare:
+        filled.append(heading or filled[-1])
+    return filled
 
 
 def _heads_names(headings: list[str], rows: list[list[str]]) -> bool:
-    if _NAMES.match(headings[0]):
+    if not headings[0] or NAMES.match(headings[0]):
         return True
-    whole = all(row[0].strip().isdecimal() for row in rows)
-    return whole and _all_alike(headings[1:]) and not _all_alike(headings)
-
-
-def _all_alike(headings: list[str]) -> bool:
-    """As Area 1 and Area 2 are."""
-    return len(headings) > 1 and len({re.sub(r"[\W\d]", "", each) for each in headings}) == 1
+    whole = all(row[0].isdecimal() for row in rows)
+    return not all_alike(headings) and (
+        (whole and all_alike(headings[1:])) or _start_with_names(rows)
+    )
 
 
 def _start_with_names(rows: list[list[str]]) -> bool:
     """Whole numbers are names beside other names, if they count up, or if they are no replicate."""
     firsts = [row[0].strip() for row in rows]
-    if not all(map(_is_number, firsts)):
+    if not all(map(is_number, firsts)):
         return True
     if len(rows) < 2 or not all(first.isdecimal() and len(first) < 16 for first in firsts):
         return False
@@ -89,7 +149,3 @@ def _near(number: int, reading: str) -> bool:
     return any(
         each and each[0] and abs(int(each[0]) - number) <= 1 + 0.3 * number for each in wholes
     )
-
-
-def _is_number(cell: str) -> bool:
-    return is_value(cell.strip()) and not is_date(cell.strip())

@@ -8,7 +8,12 @@ from linreg_gui.data.reading import ReadOptions
 from linreg_gui.errors import LinregError
 from linreg_gui.present.batch import Batch, predicted_batch
 from linreg_gui.present.one_case import case_answer
-from linreg_gui.present.report_answers import Asked, calibration_blocks, prediction_blocks
+from linreg_gui.present.report_answers import (
+    Asked,
+    calibration_of,
+    calibration_tables,
+    prediction_blocks,
+)
 from linreg_gui.present.scored import exported_dataset
 from linreg_gui.project import edits
 from linreg_gui.project.model_file import load_model, save_model
@@ -120,17 +125,18 @@ def test_a_typed_case_keeps_its_digits_and_names_a_doubtful_mark():
     assert (answer.title, answer.value) == ("Predicted log(y)", "-1998")
     wide = saved_model(project_of(DATA | {"x": X**4 + 0.5}, "y ~ x").fit())
     answer = case_answer(score(wide, typed_case(wide, {"x": "2.535"})))
-    assert answer.value == "–" and "could be 2.535 or 2535" in answer.warning
+    assert answer.value == "–" and "2.535” could mark decimals or" in answer.warning
 
 
 def test_the_report_lists_signals_and_no_typing_help():
     fit = project_of(DATA, "y ~ x").fit()
-    tables = {t.title: t for t in calibration_blocks(fit, Asked(readings="A: 9 11\nB: n.n."))}
+    found = calibration_of(fit, Asked(readings="A: 9 11\nB: n.n."))
+    tables = {t.title: t for t in calibration_tables(found)}
     unknowns, standards = tables["x of the unknowns"], tables["Recovery of the standards"]
     assert unknowns.fields[2].values[0] == 10
     assert unknowns.fields[-1].values[1] == "No value: “n.n.” is not plainly a number."
     assert "spaces" not in unknowns.note
-    assert tables["Replicates of the unknowns"].fields[1].values == ["9; 11"]
+    assert [f.values[0] for f in tables["Replicates of the unknowns"].fields] == ["A", 9, 11]
     assert standards.fields[2].values == pytest.approx(DATA["y"].reshape(10, 2).mean(axis=1))
 
 

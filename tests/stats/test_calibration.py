@@ -153,13 +153,39 @@ def test_weighted_limits_use_the_spread_at_the_lowest_standard():
 )
 def test_a_line_holds_a_name_and_replicates(line, name, readings):
     curve = calibrated()[0]
-    [unknown] = typed_unknowns(curve, f"\n{line}\n\n", {})
+    [unknown], _ = typed_unknowns(curve, f"\n{line}\n\n", {})
     assert (unknown.name, unknown.found.readings) == (name, len(readings))
     assert unknown.found.x == estimate(curve, np.array(readings, float), NOTHING).x
 
 
+@pytest.mark.parametrize(
+    ("cells", "readings"),
+    [
+        ("12,48\tn.a.", (12.48,)),
+        ("-\t12\t#N/A", (12,)),
+        ("12\t<LOD", ()),
+        ("12\tn.d.", ()),
+        ("12 - 13", ()),
+    ],
+)
+def test_a_missing_replicate_is_skipped_but_a_censored_one_is_not(cells, readings):
+    [unknown], hint = typed_unknowns(calibrated()[0], f"QC 10\t{cells}", {})
+    assert (unknown.readings, unknown.skipped) == (readings, bool(readings))
+    assert ("bias" in hint) == ("d" in cells.lower())
+
+
+def test_weights_do_not_shrink_the_noise_below_that_at_the_lowest_standard():
+    curve = calibrated(weights="1/x^2")[0]
+    oracle = smf.wls("y ~ x", pd.DataFrame({"x": X, "y": Y}), weights=1 / X**2).fit()
+    a, b = oracle.params
+    variance = oracle.scale * X.min() ** 2 + np.array([1, 0.1]) @ oracle.cov_params() @ [1, 0.1]
+    found = estimate(curve, np.array([a + 0.1 * b]), NOTHING)
+    assert found.std_error == pytest.approx(np.sqrt(variance) / b)
+
+
 def test_a_faulty_line_leaves_the_others_alone():
     curve, result = calibrated()
-    first, second = typed_unknowns(curve, "Well 3 12\n7 30", {})
+    (first, second), hint = typed_unknowns(curve, "Well 3 12\n7 30", {})
     assert first.found is None and first.fault == "“Well” is not plainly a number."
+    assert "colon" in hint
     assert second.found.scatter == pytest.approx(np.std([7, 30], ddof=1) / result.model.sigma)

@@ -1,7 +1,10 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from linreg_gui.errors import LinregError
 from linreg_gui.stats.typed_samples import split_samples
 
 
@@ -27,18 +30,45 @@ from linreg_gui.stats.typed_samples import split_samples
     ],
 )
 def test_headings_and_names_are_not_readings(text, names):
-    assert [name for name, _ in split_samples(text).lines] == names
+    assert [name for name, _ in split_samples(text, "y").lines] == names
 
 
 def test_it_says_what_it_decided():
-    samples = split_samples("Probe\tFläche\n1017\t820,4\t835,1")
+    samples = split_samples("Probe\tFläche\n1017\t820,4\t835,1", "y")
     assert samples.lines == [("1017", "820,4\t835,1")]
-    assert "as headings: “Probe”, “Fläche”" in samples.remark and "names" in samples.remark
-    assert split_samples("A\t12\nB\t13").remark == ""
+    assert samples.remark == "Names: “Probe”. Readings: “Fläche”."
+    assert split_samples("A\t12\nB\t13", "y").remark == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Probe\tVerdünnung\tArea\nA\t10\t7,1", [("A", "7,1")]),
+        ("Nr.\tRT (min)\tArea (mAU·s)\n1\t3,42\t4,5", [("1", "4,5")]),
+        ("Nr.;Probe;area 1;RT;area 2;Notes\n1;A b;4;3,4;5;ok", [("A b", "4\t5")]),
+        ("ID\tArea (%)\tArea (mAU·s)\tIS Area\nA\t99\t4\t7", [("A", "4")]),
+        ("Area\tRT\n4\t3,4\n5\t3,4", [("", "4"), ("", "5")]),
+        ("\tRep 1\tRep 2\n7\t\t5\nB: 6 7", [("7", "\t5"), ("B", " 6 7")]),
+        ("Rep 1\tRep 2\nA\t4\t5", [("A", "4\t5")]),
+        ("A\t4\nB\t9\nA\t5\n6\n7", [("A", "4\t5"), ("B", "9"), ("", "6"), ("", "7")]),
+        ("No.\tName\tRT\tArea\n1\tA\t3.41\t4\n2\tA\t3.42\t5", [("A", "4\t5")]),
+        ("Name\tDilution\tArea\nA\t1\t40\nA\t10\t4", [("A", "40"), ("A", "4")]),
+    ],
+)
+def test_only_the_response_is_read_and_only_replicates_are_pooled(text, lines):
+    assert split_samples(text, "Area (mAU·s)").lines == lines
+
+
+@pytest.mark.parametrize("headings", ["RT\tHeight", "A260\tA280", "Area (%)\tArea (counts)"])
+def test_unlike_columns_are_not_averaged(headings):
+    with pytest.raises(LinregError, match="not clear which"):
+        split_samples(f"Sample\t{headings}\nA\t3\t4", "Area (mAU·s)")
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.text("01²٣a#:;., \t\n", max_size=30))
 def test_no_line_but_the_headings_is_lost(text):
-    samples, count = split_samples(text), sum(bool(line.strip()) for line in text.splitlines())
-    assert len(samples.lines) == count - ("headings" in samples.remark)
+    count = sum(bool(line.strip()) for line in text.splitlines())
+    with suppress(LinregError):
+        lines, remark = split_samples(text, "a")
+        assert "pooled" in remark or len(lines) == count - ("“" in remark)

@@ -304,5 +304,7 @@ def test_a_calibration_is_reported_with_its_unknowns(window, opened, save):
     type_into(window, "Measured response", "<b>river</b>: 16,9 17,1")
     text = page_text(save("Save report", "report.html"))
     limit = 3.3 * np.sqrt(0.08 / 6) / 2
-    assert "<b>river</b> 2 17 7.000" in text and f"Detection limit (LOD) {limit:.3f}" in text
+    assert "<b>river</b> 2 17.00 7.000" in text and f"Detection limit (LOD) {limit:.3f}" in text
+    assert f"from 1 to 10. The detection limit (LOD) is {limit:.3f}" in text
+    assert "x ± t √(s²/m + v)" in text and "associations" not in text
     assert "Recovery of the standards" in text and "Lack of fit" in text

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QEvent, QSignalBlocker, Slot
 from PySide6.QtWidgets import QPlainTextEdit
 
-from linreg_gui.data import two_ways
 from linreg_gui.present.calibration import Assessment, assess, calibration_figure
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.limits import limits_caution, limits_table
@@ -16,7 +15,6 @@ from linreg_gui.present.table import Table
 from linreg_gui.present.unknowns import unknown_answer, unknowns_table
 from linreg_gui.progress import Cancelled
 from linreg_gui.stats.saved_model import saved_model
-from linreg_gui.stats.typed_samples import split_samples
 from linreg_gui.stats.unknowns import typed_unknowns
 from linreg_gui.ui.controls import Banner, ElidedLabel
 from linreg_gui.ui.plots.view import PlotView
@@ -27,14 +25,10 @@ from linreg_gui.ui.session import Session
 from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.widgets import column, described, panel, row, scrolling, text_label
 
-_LINES = 4  # of readings in view
+_LINES = 7  # of readings in view
 _PLOT_LINES = 14  # of text, as the least height of the plot
 _TABLE_LINES = 200
-_HOW = (
-    "Type or paste a line for each sample, with spaces between its replicates. A name may come "
-    "first, as in “Well 3: 0.52 0.54”."
-)
-_MEND = f"Put spaces between readings, and a colon after a name. {two_ways.ADVICE}"
+_HOW = "Type or paste a line for each sample: its name, if any, and its replicates."
 
 
 class _Result(NamedTuple):
@@ -50,7 +44,7 @@ class CalibrationPage(Page[_Result]):
         self._assessment: Assessment | None = None
         self._prompt, self._hint = ElidedLabel(role="heading"), text_label(role="small", wrap=True)
         self.readings = described(
-            QPlainTextEdit(placeholderText="One sample on each line", tabChangesFocus=True),
+            QPlainTextEdit(placeholderText="Well 3: 0.52 0.54", tabChangesFocus=True),
             "Measured response",
             _HOW,
         )
@@ -144,11 +138,9 @@ def _work(
     subject: Subject, known: Assessment | None, text: str, weights: dict[str, str]
 ) -> _Result:
     found = known or _assess(subject)
-    typed = typed_unknowns(found.curve, text, weights)
+    typed, hint = typed_unknowns(found.curve, text, weights)
     unknowns = typed + found.unknowns
     figure = calibration_figure(found.curve, subject.fit, unknowns)
-    unread = any(not each.readings for each in typed)
-    hint = f"{split_samples(text).remark} {_MEND * unread}".strip()
     if len(typed) == len(unknowns) == 1:
         return _Result(found, figure, unknown_answer(found.curve, typed[0], found.used), hint)
     table = unknowns_table(found.curve, unknowns, found.used) if unknowns else None
