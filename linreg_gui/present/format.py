@@ -44,6 +44,13 @@ def percent(share: float, decimals: int = 1) -> str:
     return f"{fixed(share * 100, decimals)}%" if math.isfinite(share) else DASH
 
 
+def explained(r_squared: float) -> str:
+    """As a percentage, which only a perfect fit's rounds to 100."""
+    if 0.9999 < r_squared < 1 - 1e-14:
+        return "over 99.99%"
+    return percent(r_squared, 1 + (r_squared > 0.999))
+
+
 def level(confidence: float) -> str:
     return f"{brief(confidence * 100, 6)}%"
 

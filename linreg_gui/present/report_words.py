@@ -34,7 +34,7 @@ _METHODS = {
 
 def overview(fit: Fit) -> str:
     found, response = measures(fit), label(fit.spec.formula.response)
-    predictors, share = few(list(fit.model.design.kinds), 6), show.percent(found.r_squared)
+    predictors, share = few(list(fit.model.design.kinds), 6), show.explained(found.r_squared)
     if not predictors:
         return f"This model has no predictor: it gives one value of {response} for {fit.n:,} rows."
     said = [f"This report relates {response} to {predictors}, over {counted(fit.n, 'row')}."]

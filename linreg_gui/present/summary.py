@@ -70,10 +70,7 @@ def equation(
 
 def headlines(fit: Fit) -> list[Headline]:
     found, response = measures(fit), label(fit.spec.formula.response)
-    total, share = (
-        fit.problem.sample.total,
-        show.percent(found.r_squared, 1 + (found.r_squared > 0.999)),
-    )
+    total, share = fit.problem.sample.total, show.explained(found.r_squared)
     if fit.spec.formula.intercept:
         meaning = f"The model explains {share} of the variance in {response}."
         r_squared = "R²", meaning, f"explains {share} of the variance"

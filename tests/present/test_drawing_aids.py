@@ -56,3 +56,8 @@ def test_a_density_counts_every_point_in_view_and_finds_the_lone_ones():
     assert np.array_equal(found.counts, np.histogram2d(x, y, (300, 200), view)[0])
     assert 7 in found.lone
     assert list(found.near((8.9, 9.1), (-9.1, -8.9))) == [7]
+
+
+def test_only_a_perfect_fit_explains_a_hundred_percent():
+    shares = [show.explained(each) for each in (0.8071, 0.99962, 0.9999995, 1.0)]
+    assert shares == ["80.7%", "99.96%", "over 99.99%", "100.00%"]
