@@ -5,6 +5,8 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -21,6 +23,7 @@ from linreg_gui.ui.preferences import apply_look
 from linreg_gui.ui.window import MainWindow
 
 _NO_SCREEN = "linreg-gui: There is no screen to open a window on. Use `linreg fit` instead."
+_QT_MODULES = ("Core", "Gui", "Widgets", "Svg", "OpenGL", "OpenGLWidgets", "Test")
 
 
 class Application(QApplication):
@@ -108,7 +111,26 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
 
     # If the user is quicker, `window.desk` waits for this import on the module's own lock.
     lane, load = Lane(window.jobs, window), partial(import_module, "linreg_gui.ui.desk")
-    QTimer.singleShot(0, window, lambda: lane.run("", load, open_file))
+    _make_qt_classes(window, lambda: lane.run("", load, open_file))
+
+
+def _make_qt_classes(
+    owner: QObject, then: Callable[[], object], modules: Sequence[str] = _QT_MODULES
+) -> None:
+    """On the GUI thread, a module at a time.
+
+    PySide makes a class when it is first named, and pyqtgraph names them all as it is imported.
+    If a worker is halfway through one when the event loop looks at it, the program crashes.
+    """
+
+    def make() -> None:
+        with suppress(ImportError):  # pyqtgraph does without the last few too
+            module = import_module(f"PySide6.Qt{modules[0]}")
+            for name in dir(module):
+                getattr(module, name)
+        _make_qt_classes(owner, then, modules[1:])
+
+    QTimer.singleShot(1, owner, make if modules else then)
 
 
 def _parser() -> argparse.ArgumentParser:

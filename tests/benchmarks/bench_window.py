@@ -95,7 +95,6 @@ class Bench:
 
     def actions(self):
         window, show = self.window, self.space.show_tab
-        yield "Fit `y ~ .`, to the verdicts", partial(type_into, window, "Formula", "y ~ .")
         yield "Untick a predictor", partial(tick, window, "x3")
         yield "Undo", partial(click, window, "Undo")
         yield "Zoom", lambda: QTest.keyClick(control(window, "Observed against predicted"), "+")
@@ -126,6 +125,9 @@ class Bench:
     def every_action(self, rows):
         heading(f"Action at {rows:,} rows", "Until all is drawn", "Longest stall")
         line("Load", *map(duration, self.load(rows)))
+        fit = partial(type_into, self.window, "Formula", "y ~ .")
+        timings = self.run(fit, lambda: not self.space.cards.stale)  # the autosave may go on longer
+        line("Fit `y ~ .`, to the verdicts", *map(duration, timings))
         for name, action in self.actions():
             line(name, *map(duration, self.run(action)))
         peak = next(x for x in Path("/proc/self/status").read_text().splitlines() if "VmHWM" in x)
