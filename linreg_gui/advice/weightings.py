@@ -68,7 +68,8 @@ def _along(trials: Trials, x: Expr) -> Iterator[Remedy]:
         remedy = _weighted(case, call("/", Number(1), power) if rises else power)
         if (refitted := trials.fit(remedy.spec)) is None or not refitted.fit.testable:
             return
-        after = refitted
+        after, ends = refitted, _variable(refitted, x).ends  # with any rows that had no weight
+        low, high = min(low, ends[0]), max(high, ends[1])
     yield remedy
 
 

@@ -108,3 +108,13 @@ def test_neither_weights_nor_a_transform_explain_away_a_slip_at_one_end(row):
         y[row] *= (10, 0.1, 2, 1.4)[seed % 4]
         blamed += findings({"x": x, "y": y}, "y ~ x")["influence"].is_firm
     assert blamed == 20
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("weights", ["x", "1/x", "x > 4"])
+def test_new_weights_suit_the_rows_that_the_old_ones_left_out(weights):
+    x = np.repeat(np.arange(21.0), 10)
+    y = 3 * x + np.exp(x / 6) * np.random.default_rng(1).normal(size=len(x))
+    result = fitted({"x": x, "y": y}, "y ~ x", weights=weights)
+    remedies = by_check(result)["equal_variance"].remedies
+    assert remedies and all(after(result, each).n >= result.n for each in remedies)
