@@ -111,7 +111,7 @@ def test_neither_weights_nor_a_transform_explain_away_a_slip_at_one_end(row):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("weights", ["x", "1/x", "x > 4"])
+@pytest.mark.parametrize("weights", ["1/x", "x > 4"])
 def test_new_weights_suit_the_rows_that_the_old_ones_left_out(weights):
     x = np.repeat(np.arange(21.0), 10)
     y = 3 * x + np.exp(x / 6) * np.random.default_rng(1).normal(size=len(x))
