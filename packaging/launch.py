@@ -16,6 +16,6 @@ if sys.platform == "linux":
 if Path(sys.executable).stem.lower() == "linreg":
     from linreg_gui.cli.main import main
 else:
-    from linreg_gui.ui.app import main
+    from linreg_gui.ui.startup.app import main
 
 sys.exit(main())

@@ -13,7 +13,7 @@ from icons import write_icons
 from notices import is_system_library, write_notices
 
 from linreg_gui import __version__
-from linreg_gui.data.read import SUFFIXES
+from linreg_gui.data.read.reader import SUFFIXES
 
 ROOT = Path(SPECPATH).parent
 WORK = Path(workpath)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from linreg_gui.data.dataset import Dataset, dataset_of
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.stats.coefficients import coefficients
 from linreg_gui.stats.fit import fit
+from linreg_gui.stats.inference.coefficients import coefficients
 
 
 def fitted(table, formula, omitted=(), **options):

@@ -10,7 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.bundle import MANUAL
-from linreg_gui.ui import app, preferences
+from linreg_gui.ui import preferences
+from linreg_gui.ui.startup import app
 from tests.ui.driving import choose, click, control, settle, tick, type_into
 
 

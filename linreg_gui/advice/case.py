@@ -13,10 +13,10 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.errors import LinregError
-from linreg_gui.model.expression import Call, Expr, Number, label
+from linreg_gui.model.formula.expression import Call, Expr, Number, label
 from linreg_gui.model.spec import Errors, Method, ModelSpec
-from linreg_gui.stats.exact import fit_without_errors
-from linreg_gui.stats.influence import standardised_residuals
+from linreg_gui.stats.diagnostics.influence import standardised_residuals
+from linreg_gui.stats.estimators.ols import fit_without_errors
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 

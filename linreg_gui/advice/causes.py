@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.curves import curves
+from linreg_gui.advice.equal_variance.spreads import is_even
 from linreg_gui.advice.finding import ALARM, HINT, Check, Finding, Verdict
-from linreg_gui.advice.independence import check_independence
-from linreg_gui.advice.influence import check_influence
+from linreg_gui.advice.independence.check import check_independence
+from linreg_gui.advice.influence.check import check_influence
+from linreg_gui.advice.influence.outliers import outliers
+from linreg_gui.advice.linearity.curves import curves
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.normality import looks_mixed, looks_normal
-from linreg_gui.advice.outliers import outliers
-from linreg_gui.advice.spreads import is_even
-from linreg_gui.advice.trials import Trials, reshapes
+from linreg_gui.advice.remedies.trials import Trials, reshapes
 from linreg_gui.arrays import Ints
 
 _FEW_ROWS = 5

@@ -9,7 +9,7 @@ from enum import StrEnum
 import numpy as np
 
 from linreg_gui.arrays import Ints
-from linreg_gui.model.expression import Expr
+from linreg_gui.model.formula.expression import Expr
 from linreg_gui.model.spec import Errors, ModelSpec
 
 ALARM = 0.01

@@ -18,16 +18,16 @@ from linreg_gui.advice.finding import (
     quiet,
     worst,
 )
+from linreg_gui.advice.influence.outliers import outliers
 from linreg_gui.advice.naming import opening, rows_text
-from linreg_gui.advice.outliers import outliers
-from linreg_gui.advice.robust import HUBER_LABEL, huber_gain
-from linreg_gui.advice.straightening import best_transform
-from linreg_gui.advice.trials import Trials, is_binary
+from linreg_gui.advice.remedies.robust import HUBER_LABEL, huber_gain
+from linreg_gui.advice.remedies.straightening import best_transform
+from linreg_gui.advice.remedies.trials import Trials, is_binary
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.model.expression import Name, label
+from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.model.spec import Errors, Method
-from linreg_gui.stats import shapiro
-from linreg_gui.stats.residual_tests import jarque_bera
+from linreg_gui.stats.diagnostics import shapiro
+from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
 
 TAIL_TOLERANCE = 1.5  # percentage points by which a 2.5% tail may be off
 FAR_TOLERANCE = 0.5  # percent beyond 3.29 SD, where a normal has 0.1

@@ -6,15 +6,15 @@ from dataclasses import replace
 from linreg_gui import progress
 from linreg_gui.advice.case import Case, judged
 from linreg_gui.advice.causes import with_caveats
-from linreg_gui.advice.collinearity import check_collinearity
-from linreg_gui.advice.equal_variance import check_equal_variance
+from linreg_gui.advice.collinearity.check import check_collinearity
+from linreg_gui.advice.equal_variance.check import check_equal_variance
 from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
-from linreg_gui.advice.independence import check_independence
-from linreg_gui.advice.influence import check_influence
-from linreg_gui.advice.linearity import check_linearity
+from linreg_gui.advice.independence.check import check_independence
+from linreg_gui.advice.influence.check import check_influence
+from linreg_gui.advice.linearity.check import check_linearity
 from linreg_gui.advice.normality import check_normality
+from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rounding import rounded_to
-from linreg_gui.advice.trials import Trials
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.result import Fit

@@ -9,9 +9,9 @@ from linreg_gui.advice.case import judged
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import Errors, Method
-from linreg_gui.stats.coefficients import coefficients
-from linreg_gui.stats.covariance import uncertainty
-from linreg_gui.stats.exact import fit_exactly
+from linreg_gui.stats.estimators.ols import fit_exactly
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.inference.covariance import uncertainty
 from linreg_gui.stats.problem import prepare
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.stats.sample import LeftOut

@@ -13,7 +13,7 @@ from linreg_gui.errors import LinregError
 
 if TYPE_CHECKING:
     from linreg_gui.project.project import Project
-    from linreg_gui.stats.comparison import Comparison, Entry
+    from linreg_gui.stats.selection.comparison import Comparison, Entry
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from linreg_gui.cli.terminal import print_json, print_table, print_text
-    from linreg_gui.present.compare_tables import cautions, model_table, side_by_side
+    from linreg_gui.present.compare.tables import cautions, model_table, side_by_side
     from linreg_gui.project.cache import FitCache
     from linreg_gui.project.choosing import compare_models, models_of
 

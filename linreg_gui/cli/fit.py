@@ -10,9 +10,9 @@ from linreg_gui.cli.fit_json import checks_json, fit_json, rows_json
 from linreg_gui.cli.options import open_project, with_model
 from linreg_gui.cli.terminal import print_json, print_table, print_text
 from linreg_gui.errors import LinregError
+from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.present.notices import fit_notices
-from linreg_gui.present.readings import readings
-from linreg_gui.stats import distributions
+from linreg_gui.stats.inference import distributions
 from linreg_gui.stats.result import Fit
 from linreg_gui.threads import together
 
@@ -40,8 +40,8 @@ def run(arguments: Namespace) -> None:
 
 
 def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
-    from linreg_gui.present.effect_figures import means_tables
-    from linreg_gui.present.fit_tables import fit_tables, row_table
+    from linreg_gui.present.effects.choices import means_tables
+    from linreg_gui.present.fit.tables import fit_tables, row_table
     from linreg_gui.present.summary import equation, headlines
 
     print_text(equation(fit.model))
@@ -57,7 +57,7 @@ def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
 
 
 def _print_findings(findings: Sequence[Finding]) -> None:
-    from linreg_gui.present.check_tables import verdict_word
+    from linreg_gui.present.checks.tables import verdict_word
 
     print("\nCan I trust this fit?")
     for finding in findings:

@@ -10,14 +10,14 @@ import numpy as np
 from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.cli.options import model_words
 from linreg_gui.model.spec import Errors, Method
-from linreg_gui.present.readings import readings
+from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.project.project import Project
-from linreg_gui.stats.anova import term_tests
-from linreg_gui.stats.coefficients import coefficients, partial_correlations, standardised
-from linreg_gui.stats.collinearity import variance_inflation
-from linreg_gui.stats.influence import dfbetas, row_results
-from linreg_gui.stats.measures import error_sizes, measures
-from linreg_gui.stats.residual_tests import residual_tests
+from linreg_gui.stats.diagnostics.collinearity import variance_inflation
+from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
+from linreg_gui.stats.diagnostics.residual_tests import residual_tests
+from linreg_gui.stats.inference.anova import term_tests
+from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations, standardised
+from linreg_gui.stats.inference.measures import error_sizes, measures
 from linreg_gui.stats.result import Fit
 
 _MOST_DFBETAS = 5_000_000
@@ -48,15 +48,15 @@ def fit_json(fit: Fit) -> dict[str, Any]:
     }
     optional = {"anova": anova, "vif": variance_inflation(fit), "tests": residual_tests(fit)}
     if fit.spec.method.descends:
-        from linreg_gui.stats.descent_fit import descent_summary
+        from linreg_gui.stats.estimators.descent.estimate import descent_summary
 
         content["descent"] = descent_summary(fit)
     elif fit.spec.method.penalised:
-        from linreg_gui.stats.penalised_fit import penalty_summary
+        from linreg_gui.stats.estimators.penalised import penalty_summary
 
         content["penalty"] = penalty_summary(fit)
     elif fit.spec.method is Method.HUBER:
-        from linreg_gui.stats.huber_fit import huber_summary
+        from linreg_gui.stats.estimators.huber import huber_summary
 
         content["huber"] = huber_summary(fit)
     return content | {key: value for key, value in optional.items() if value}

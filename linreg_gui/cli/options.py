@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from linreg_gui.errors import FormulaError, LinregError
 
 if TYPE_CHECKING:  # the window parses its arguments before it loads anything slow
-    from linreg_gui.data.reading import ReadOptions
+    from linreg_gui.data.read.options import ReadOptions
     from linreg_gui.model.spec import ModelSpec
     from linreg_gui.project.project import Project
 
@@ -79,7 +79,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 
 def reading_options(arguments: argparse.Namespace) -> ReadOptions:
-    from linreg_gui.data.reading import ReadOptions
+    from linreg_gui.data.read.options import ReadOptions
 
     given = _given(arguments, _READING)
     if given.get("separator") in ("tab", r"\t"):
@@ -95,7 +95,7 @@ def open_project(arguments: argparse.Namespace) -> Project:
 
 def with_model(project: Project, arguments: argparse.Namespace) -> Project:
     """The project with the formula and whichever model options were given."""
-    from linreg_gui.model.parser import parse_expression
+    from linreg_gui.model.formula.expression_parser import parse_expression
 
     if arguments.filter is not None:
         parse_expression(arguments.filter, project.dataset.names)
@@ -150,9 +150,9 @@ def _words(record: object, default: object, options: dict[str, dict[str, Any]]) 
 def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     import msgspec
 
-    from linreg_gui.model.expression import quoted
-    from linreg_gui.model.formula_parser import parse_formula
-    from linreg_gui.model.parser import parse_expression
+    from linreg_gui.model.formula.expression import quoted
+    from linreg_gui.model.formula.expression_parser import parse_expression
+    from linreg_gui.model.formula.parser import parse_formula
     from linreg_gui.model.spec import Errors, Method, ModelSpec
 
     spec, names = project.spec, project.dataset.names
@@ -176,7 +176,7 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
 
 
 def _reference(text: str, project: Project) -> tuple[str, str]:
-    from linreg_gui.model.evaluate import as_category
+    from linreg_gui.model.terms.evaluate import as_category
 
     name, _, level = text.partition("=")
     column = name if name in project.dataset else name.removeprefix("factor(").removesuffix(")")

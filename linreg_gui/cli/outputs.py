@@ -19,7 +19,7 @@ def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
 
         save_model(fit, arguments.save, project.computed)
     if arguments.script:
-        from linreg_gui.present.scripts import save_script
+        from linreg_gui.export.scripts.save import save_script
 
         if table := save_script(project, fit, arguments.script):
             print(f"The script reads the cleaned table, saved as {table}.", file=sys.stderr)

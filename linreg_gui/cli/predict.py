@@ -10,14 +10,14 @@ import numpy as np
 from linreg_gui.cli.fit_json import records
 from linreg_gui.cli.options import reading_options
 from linreg_gui.cli.terminal import print_json, print_table, print_text
-from linreg_gui.data.read import read_table
-from linreg_gui.data.write import write_table
-from linreg_gui.present.scored import prediction_columns, scored_dataset, scored_table
-from linreg_gui.present.scored_notices import row_notes, scoring_notices
+from linreg_gui.data.read.reader import read_table
+from linreg_gui.data.write.writer import write_table
+from linreg_gui.present.predict.scored import prediction_columns, scored_dataset, scored_table
+from linreg_gui.present.predict.scored_notices import row_notes, scoring_notices
 from linreg_gui.project.model_file import load_model
 from linreg_gui.project.project import Source, spare
-from linreg_gui.stats.new_cases import read_cases
-from linreg_gui.stats.scoring import Scored, accuracy, score
+from linreg_gui.stats.prediction.new_cases import read_cases
+from linreg_gui.stats.prediction.scoring import Scored, accuracy, score
 
 
 def run(arguments: Namespace) -> None:

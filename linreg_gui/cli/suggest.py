@@ -32,11 +32,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from linreg_gui.cli.terminal import print_json, print_table, print_text
-    from linreg_gui.model.formula import term_name
-    from linreg_gui.present.selection_text import OPTIMISTIC, selection_notices, step_table
+    from linreg_gui.model.formula.formula import term_name
+    from linreg_gui.present.compare.selection import OPTIMISTIC, selection_notices, step_table
     from linreg_gui.project.choosing import suggest
-    from linreg_gui.stats.candidates import Among
-    from linreg_gui.stats.selection import Criterion, Direction
+    from linreg_gui.stats.selection.candidates import Among
+    from linreg_gui.stats.selection.stepwise import Criterion, Direction
 
     project = with_model(open_project(arguments), arguments)
     if project.spec is None:

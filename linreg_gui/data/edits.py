@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
-from linreg_gui.data import arrow, limits, store
-from linreg_gui.data.as_category import tidied
-from linreg_gui.data.attempt import Context
-from linreg_gui.data.cells import PADDING, Cells, trimmed
+from linreg_gui.data import arrow, size_limits, store
 from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread, recoded
-from linreg_gui.data.kinds import converted
+from linreg_gui.data.read.cells import PADDING, Cells, trimmed
+from linreg_gui.data.read.types.attempt import Context
+from linreg_gui.data.read.types.category_columns import tidied
+from linreg_gui.data.read.types.kinds import converted
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 
@@ -107,7 +107,7 @@ def relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
 
 def insert_rows(dataset: Dataset, at: int, count: int = 1) -> Dataset:
     """Empty rows before row `at`."""
-    limits.check_table(len(dataset) + count, len(dataset.columns))
+    size_limits.check_table(len(dataset) + count, len(dataset.columns))
     at = min(max(at, 0), len(dataset))
     columns = []
     for column in dataset.columns:

@@ -12,13 +12,8 @@ import pyarrow as pa
 
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
-from linreg_gui.data import arrow, limits, numerals
-from linreg_gui.data.as_category import tidied
-from linreg_gui.data.as_dates import as_dates
-from linreg_gui.data.attempt import Context
-from linreg_gui.data.cells import Cells, trimmed
+from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, Unread
-from linreg_gui.data.dates import days_of
 from linreg_gui.data.edits import (
     RowNumbers,
     add_column,
@@ -28,11 +23,17 @@ from linreg_gui.data.edits import (
     relevelled,
     unread_where,
 )
-from linreg_gui.data.kinds import converted, typed
-from linreg_gui.data.marks import MISSING
-from linreg_gui.data.shapes import shapes_of
+from linreg_gui.data.read.cells import Cells, trimmed
+from linreg_gui.data.read.types import numerals
+from linreg_gui.data.read.types.attempt import Context
+from linreg_gui.data.read.types.category_columns import tidied
+from linreg_gui.data.read.types.date_columns import as_dates
+from linreg_gui.data.read.types.dates import days_of
+from linreg_gui.data.read.types.decimal_marks import Sizes, groups_thousands, sizes_of
+from linreg_gui.data.read.types.kinds import converted, typed
+from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.read.types.shapes import shapes_of
 from linreg_gui.data.spelling import unguarded
-from linreg_gui.data.two_ways import Sizes, groups_thousands, sizes_of
 from linreg_gui.errors import LinregError
 
 _LINES_A_BATCH = 2000
@@ -64,7 +65,7 @@ def set_cells(
     end = max(len(dataset), int(given.max(initial=-1)) + 1)
     places = np.append(given, end + np.arange(len(widths) - len(given)))
     length = max(end, int(places.max()) + 1)
-    limits.check_table(length, first_column + len(entries))
+    size_limits.check_table(length, first_column + len(entries))
     if length > len(dataset):
         dataset = insert_rows(dataset, len(dataset), length - len(dataset))
     while len(dataset.columns) < first_column + len(entries):

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_gui import progress
-from linreg_gui.data import arrow, limits
+from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, categories
 from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.errors import LinregError
@@ -167,7 +167,7 @@ def parquet_columns(
     if most_rows is not None and rows > most_rows:
         top = pa.Table.from_batches([next(source.iter_batches(max(most_rows, 1)))])
         return [convert(*pair) for pair in zip(top.schema, top.columns, strict=True)]
-    limits.check_table(rows, width)
+    size_limits.check_table(rows, width)
     # Lists and records span several stored columns, which have to be read together.
     flat = not any(pa.types.is_nested(field.type) for field in source.schema_arrow)
     step = max(2, _CELLS_A_READ // max(rows, 1)) if flat else width

@@ -14,12 +14,12 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints, Strip
 from linreg_gui.data.dataset import GAP, Column, Kind
 from linreg_gui.errors import LinregError
-from linreg_gui.model.evaluate import Evaluator, as_category, literal_text
-from linreg_gui.model.expression import ROW, Call, Expr, Number, call, label, source, walk
-from linreg_gui.model.formula import Formula, Term, term_name
-from linreg_gui.model.parser import MAX_DEGREE
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Number, call, label, source, walk
+from linreg_gui.model.formula.expression_parser import MAX_DEGREE
+from linreg_gui.model.formula.formula import Formula, Term, term_name
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.model.variables import poly_base
+from linreg_gui.model.terms.evaluate import Evaluator, as_category, literal_text
+from linreg_gui.model.terms.variables import poly_base
 
 MAX_COEFFICIENTS = 50_000
 

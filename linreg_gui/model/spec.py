@@ -9,10 +9,10 @@ import msgspec
 
 from linreg_gui.errors import LinregError
 from linreg_gui.model.descent_options import DescentOptions
-from linreg_gui.model.expression import Expr, Name, columns_in, label, source, substitute
-from linreg_gui.model.formula import Formula
-from linreg_gui.model.formula_parser import parse_formula
-from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.formula.expression import Expr, Name, columns_in, label, source, substitute
+from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.formula import Formula
+from linreg_gui.model.formula.parser import parse_formula
 
 
 class Method(StrEnum):

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from linreg_gui.model.expression import Call, label
-from linreg_gui.model.formula import Formula, Term, term_name
+from linreg_gui.model.formula.expression import Call, label
+from linreg_gui.model.formula.formula import Formula, Term, term_name
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.model.expression import Call, Name, is_operation, label
+from linreg_gui.model.formula.expression import Call, Name, is_operation, label
 from linreg_gui.model.spec import Errors, Method
 from linreg_gui.present import format as show
-from linreg_gui.present.readings_words import logarithm
-from linreg_gui.stats.covariance import lags_used
-from linreg_gui.stats.measures import measures
+from linreg_gui.present.fit.phrases import logarithm
+from linreg_gui.stats.inference.covariance import lags_used
+from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.result import Fit, Model
 
 METHOD_NAMES = {

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from linreg_gui.errors import LinregError
-from linreg_gui.model.expression import columns_in
-from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.formula.expression import columns_in
+from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.project.project import KeptModel, Project
-from linreg_gui.stats.candidates import Among
-from linreg_gui.stats.comparison import Comparison, compare, uncommon_rows
 from linreg_gui.stats.problem import prepare
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.selection import Criterion, Direction, Selection, select
+from linreg_gui.stats.selection.candidates import Among
+from linreg_gui.stats.selection.comparison import Comparison, compare, uncommon_rows
+from linreg_gui.stats.selection.stepwise import Criterion, Direction, Selection, select
 
 PRESENT = "Present model"
 _SELECTED = "Terms chosen by"

@@ -8,9 +8,18 @@ from linreg_gui.data import edits
 from linreg_gui.data.dataset import Column, Dataset
 from linreg_gui.data.origin import UNCHANGED
 from linreg_gui.errors import LinregError
-from linreg_gui.model.evaluate import Evaluator, literal_text
-from linreg_gui.model.expression import Call, Expr, Name, Number, Text, call, columns_in, source
-from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.formula.expression import (
+    Call,
+    Expr,
+    Name,
+    Number,
+    Text,
+    call,
+    columns_in,
+    source,
+)
+from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.terms.evaluate import Evaluator, literal_text
 from linreg_gui.project.edit_log import logged
 from linreg_gui.project.project import EXCLUDED, Project
 

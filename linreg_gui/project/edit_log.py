@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Dataset
-from linreg_gui.model.evaluate import recode
+from linreg_gui.model.terms.evaluate import recode
 from linreg_gui.project.project import Project
 from linreg_gui.words import counted, few, row_list
 

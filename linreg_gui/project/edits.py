@@ -9,9 +9,9 @@ import numpy as np
 
 from linreg_gui.arrays import Ints
 from linreg_gui.data import edits, entry
-from linreg_gui.data.as_category import case_variants
 from linreg_gui.data.dataset import Column, Dataset, Kind
-from linreg_gui.data.marks import MISSING
+from linreg_gui.data.read.types.category_columns import case_variants
+from linreg_gui.data.read.types.missing_marks import MISSING
 from linreg_gui.errors import LinregError
 from linreg_gui.project.computed import filter_fault, following_inputs
 from linreg_gui.project.edit_log import cell_sentences, changed_cells, level_sentences, logged

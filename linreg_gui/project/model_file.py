@@ -12,19 +12,19 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
-from linreg_gui.data import limits
-from linreg_gui.data.atomic import write_bytes
+from linreg_gui.data import size_limits
 from linreg_gui.data.dataset import Kind
+from linreg_gui.data.write.atomic import write_bytes
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import Design
-from linreg_gui.model.expression import ROW, Call, columns_in, label, source, walk
-from linreg_gui.model.functions import SUMMARIES
+from linreg_gui.model.formula.expression import ROW, Call, columns_in, label, source, walk
 from linreg_gui.model.spec import ModelSpec, encode_formula
+from linreg_gui.model.terms.functions import SUMMARIES
 from linreg_gui.project.saved_format import Record, decode, opening, require
-from linreg_gui.stats.raw_inputs import Computed
+from linreg_gui.stats.prediction.raw_inputs import Computed
+from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
+from linreg_gui.stats.prediction.scope import Hull, Input, Pattern
 from linreg_gui.stats.result import Dropped, Fit, Model, Uncertainty
-from linreg_gui.stats.saved_model import SavedModel, saved_model
-from linreg_gui.stats.scope import Hull, Input, Pattern
 
 VERSION = 1
 SUFFIX = ".json"
@@ -148,7 +148,7 @@ def _columns(matrix: Floats) -> _Columns:
 
 def _matrix(columns: _Columns, height: int) -> Floats:
     require(len(columns) <= height, "a matrix has more columns than there are coefficients")
-    limits.check_memory(24 * height * len(columns))
+    size_limits.check_memory(24 * height * len(columns))
     matrix = np.zeros((height, len(columns)))
     for at, (start, stored) in enumerate(columns):
         progress.check()

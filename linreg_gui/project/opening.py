@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from linreg_gui.data.read import read_table
-from linreg_gui.data.reading import ReadOptions
+from linreg_gui.data.read.options import ReadOptions
+from linreg_gui.data.read.reader import read_table
 from linreg_gui.project import project_file
 from linreg_gui.project.project import Project
 

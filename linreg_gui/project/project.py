@@ -11,12 +11,12 @@ import numpy as np
 
 from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.data.reading import AUTOMATIC, Note, Reading, ReadOptions
+from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.errors import LinregError
-from linreg_gui.model.evaluate import Evaluator
-from linreg_gui.model.expression import columns_in
-from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.formula.expression import columns_in
+from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut

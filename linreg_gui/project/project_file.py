@@ -16,12 +16,12 @@ import pyarrow as pa
 
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
-from linreg_gui.data import limits, store
-from linreg_gui.data.atomic import atomic_file
+from linreg_gui.data import size_limits, store
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.data.reading import AUTOMATIC, Note, ReadOptions
+from linreg_gui.data.read.options import AUTOMATIC, Note, ReadOptions
+from linreg_gui.data.write.atomic import atomic_file
 from linreg_gui.errors import FormulaError, LinregError
-from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
@@ -209,7 +209,7 @@ def _dataset(parquet: pa.Buffer) -> Dataset:
     with suppress(pa.ArrowException, OSError, UnicodeError):  # reading it will say what is wrong
         about = pq.read_metadata(pa.BufferReader(parquet))
         groups = map(about.row_group, range(about.num_row_groups))
-        limits.check_memory(sum(group.total_byte_size for group in groups))
+        size_limits.check_memory(sum(group.total_byte_size for group in groups))
     return store.read_parquet(pa.BufferReader(parquet))
 
 
@@ -233,7 +233,7 @@ def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> pa.Buffer
     require(usual, "it is packed in a way that Linreg does not use")
     most = max(_ALWAYS_UNPACKED, _MOST_INFLATION * archive_size)
     require(entry.file_size <= most, f"{name} unpacks to far more than a project's would")
-    limits.check_memory(2 * entry.file_size)
+    size_limits.check_memory(2 * entry.file_size)
     content = np.empty(entry.file_size, np.uint8)
     with archive.open(entry) as member:
         for start in range(0, len(content), _CHUNK):

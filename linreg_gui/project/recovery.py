@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from linreg_gui.data import store
-from linreg_gui.data.atomic import atomic_file, write_bytes
+from linreg_gui.data.write.atomic import atomic_file, write_bytes
 from linreg_gui.errors import LinregError
 from linreg_gui.project.project import Project
 from linreg_gui.project.project_file import View, decode_state, encode_state, restored

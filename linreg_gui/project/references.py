@@ -7,10 +7,9 @@ import msgspec
 import numpy as np
 
 from linreg_gui.arrays import Ints
-from linreg_gui.data.as_category import case_notes
-from linreg_gui.data.reading import Note
-from linreg_gui.model.evaluate import literal_text
-from linreg_gui.model.expression import (
+from linreg_gui.data.read.options import Note
+from linreg_gui.data.read.types.category_columns import case_notes
+from linreg_gui.model.formula.expression import (
     Call,
     Expr,
     Name,
@@ -20,9 +19,10 @@ from linreg_gui.model.expression import (
     source,
     substitute,
 )
-from linreg_gui.model.formula import Formula
-from linreg_gui.model.parser import parse_expression
+from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.model.terms.evaluate import literal_text
 from linreg_gui.project.computed import inputs
 from linreg_gui.project.project import Project
 

@@ -8,10 +8,10 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset
 from linreg_gui.data.edits import add_column
-from linreg_gui.data.read import read_table, read_text
-from linreg_gui.data.reading import Reading, ReadOptions
+from linreg_gui.data.read.options import Reading, ReadOptions
+from linreg_gui.data.read.reader import read_table, read_text
 from linreg_gui.errors import LinregError
-from linreg_gui.model.evaluate import recode
+from linreg_gui.model.terms.evaluate import recode
 from linreg_gui.project.computed import evaluated, filter_fault, inputs
 from linreg_gui.project.project import Project, Source
 from linreg_gui.project.references import forgetting_columns, moving_rows, renaming

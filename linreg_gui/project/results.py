@@ -10,8 +10,8 @@ from linreg_gui.data.dataset import numbers
 from linreg_gui.errors import LinregError
 from linreg_gui.project.edits import add_columns
 from linreg_gui.project.project import Project
-from linreg_gui.stats.coefficients import coefficients
-from linreg_gui.stats.influence import dfbetas, row_results
+from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
+from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.result import Fit
 
 DFBETAS = "dfbetas"

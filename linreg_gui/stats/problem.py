@@ -15,9 +15,9 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import Design
-from linreg_gui.model.evaluate import Evaluator, as_category
-from linreg_gui.model.expression import ROW, label
+from linreg_gui.model.formula.expression import ROW, label
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.terms.evaluate import Evaluator, as_category
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.sample import LeftOut, Sample, draw_sample, included_rows, require_rows
 from linreg_gui.words import row_list

@@ -12,10 +12,10 @@ from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import variable_values
-from linreg_gui.model.evaluate import Evaluator
-from linreg_gui.model.expression import Call, Expr, Name, columns_in, label, walk
-from linreg_gui.model.functions import ARITHMETIC, ROW_BY_ROW
+from linreg_gui.model.formula.expression import Call, Expr, Name, columns_in, label, walk
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.model.terms.functions import ARITHMETIC, ROW_BY_ROW
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.present.report_answers import Asked
+from linreg_gui.export.report.answers import Asked
 from linreg_gui.project.cache import FitCache
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
@@ -16,7 +16,7 @@ def write_report(project: Project, fit: Fit, path: Path, name: str = "") -> None
     platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
     if QApplication.instance() is None:
         QApplication(["linreg", *platform])
-    from linreg_gui.ui.handover.saving import save_report
+    from linreg_gui.ui.export.saving import save_report
 
     fits = FitCache()
 

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.progress import Cancelled
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.controls import Offer, Placeholder
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets import column
+from linreg_gui.ui.widgets.basic import column
+from linreg_gui.ui.widgets.controls import Offer, Placeholder
 
 T = TypeVar("T")
 NO_RESPONSE = "Choose a response on the left: the column that you want to explain."

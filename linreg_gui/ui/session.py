@@ -11,15 +11,15 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from linreg_gui.arrays import Bools, Ints
-from linreg_gui.model.formula import Formula
+from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.progress import Cancelled
 from linreg_gui.project.cache import FitCache
 from linreg_gui.project.history import History
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.controls import Offer
 from linreg_gui.ui.jobs import Jobs, Lane
+from linreg_gui.ui.widgets.controls import Offer
 
 
 class _Edit(NamedTuple):

@@ -5,7 +5,7 @@ from scipy.signal import lfilter
 
 from linreg_gui.advice.review import review
 from linreg_gui.data.dataset import dataset_of
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.fit import fit
 

@@ -10,9 +10,9 @@ from linreg_gui.advice.finding import Check
 from linreg_gui.advice.review import review
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import Errors, Method
-from linreg_gui.present.check_figures import report_figures
-from linreg_gui.present.check_pages import check_page, overview_page, sensitivity_page
-from linreg_gui.present.check_preview import contrast
+from linreg_gui.present.checks.figures import report_figures
+from linreg_gui.present.checks.pages import check_page, overview_page, sensitivity_page
+from linreg_gui.present.checks.preview import contrast
 from tests.advice.simulation import after, fitted
 
 COLUMNS = [

@@ -8,15 +8,19 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.curves import curves
+from linreg_gui.advice.collinearity.vifs import overlaps
+from linreg_gui.advice.equal_variance.spreads import spreads
 from linreg_gui.advice.finding import UPPER, Evidence, Verdict, decide
-from linreg_gui.advice.influence import pulls
-from linreg_gui.advice.likeness import autocorrelations, of_neighbours, within_groups
-from linreg_gui.advice.outliers import outliers
-from linreg_gui.advice.overlap import overlaps
+from linreg_gui.advice.independence.correlation import (
+    autocorrelations,
+    of_neighbours,
+    within_groups,
+)
+from linreg_gui.advice.influence.check import pulls
+from linreg_gui.advice.influence.outliers import outliers
+from linreg_gui.advice.linearity.curves import curves
+from linreg_gui.advice.remedies.trials import misfit
 from linreg_gui.advice.sensitivity import sensitivity
-from linreg_gui.advice.spreads import spreads
-from linreg_gui.advice.trials import misfit
 from tests.advice.simulation import FORMULA, fitted, table
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from linreg_gui.advice.trials import MOST_ROWS
+from linreg_gui.advice.remedies.trials import MOST_ROWS
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.descent_options import DescentOptions
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.stats.fit import fit
 from tests.advice.simulation import ASSUMPTIONS, FORMULA, after, by_check, findings, fitted, table

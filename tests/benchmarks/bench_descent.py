@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method
-from linreg_gui.solvers.descent import descend
-from linreg_gui.stats.descent_fit import yardstick
-from linreg_gui.stats.descent_plan import make_plan, survey
+from linreg_gui.solvers.descent.solver import descend
+from linreg_gui.stats.estimators.descent.estimate import yardstick
+from linreg_gui.stats.estimators.descent.plan import make_plan, survey
 from linreg_gui.stats.problem import prepare
 from tests.benchmarks.measuring import compared, heading, seconds
 from tests.benchmarks.tables import standard

@@ -11,12 +11,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from linreg_gui.data.dataset import Column, Dataset, Kind, categories, numbers
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.project import Project, Source
-from linreg_gui.ui import app
 from linreg_gui.ui.data.grid import Select
 from linreg_gui.ui.data.viewer import Showing
+from linreg_gui.ui.startup import app
 from tests.benchmarks.bench_window import Bench
 from tests.benchmarks.measuring import duration, heading, line
 from tests.ui.driving import click

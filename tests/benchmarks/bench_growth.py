@@ -9,16 +9,16 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from linreg_gui.advice.review import review
-from linreg_gui.data.read import read_table
-from linreg_gui.data.write import write_table
+from linreg_gui.data.read.reader import read_table
+from linreg_gui.data.write.writer import write_table
 from linreg_gui.model.spec import Errors, Method
 from linreg_gui.project.choosing import suggest
 from linreg_gui.project.project_file import load_project, save_project
-from linreg_gui.stats.candidates import Among
-from linreg_gui.stats.saved_model import saved_model
-from linreg_gui.stats.scoring import score
-from linreg_gui.stats.selection import Criterion, Direction
-from linreg_gui.stats.validation import cross_validate
+from linreg_gui.stats.prediction.saved_model import saved_model
+from linreg_gui.stats.prediction.scoring import score
+from linreg_gui.stats.selection.candidates import Among
+from linreg_gui.stats.selection.stepwise import Criterion, Direction
+from linreg_gui.stats.selection.validation import cross_validate
 from tests.benchmarks.measuring import duration, heading, line, seconds
 from tests.benchmarks.tables import near_collinear, standard, text_heavy, with_gaps
 from tests.ui.driving import project_of

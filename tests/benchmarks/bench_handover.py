@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from linreg_gui.data.dataset import dataset_of
-from linreg_gui.data.write import write_table
-from linreg_gui.present.effect_figures import effect_choices
+from linreg_gui.data.write.writer import write_table
+from linreg_gui.present.effects.choices import effect_choices
 from tests.benchmarks.bench_window import Bench
 from tests.benchmarks.measuring import compared, duration, heading, line, seconds
 from tests.benchmarks.tables import standard

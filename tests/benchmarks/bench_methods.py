@@ -16,11 +16,11 @@ from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
 from linreg_gui.data.dataset import dataset_of
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.problem import prepare
-from linreg_gui.stats.validation import cross_validate
+from linreg_gui.stats.selection.validation import cross_validate
 from tests.benchmarks.measuring import compared, heading, seconds
 
 SIZES = [(200, 10), (1_000_000, 20), (100_000, 200), (200, 5_000)]

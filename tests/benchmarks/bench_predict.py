@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 from linreg_gui.model.spec import Errors, Method
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project_file import load_project, save_project
-from linreg_gui.stats.saved_model import saved_model
-from linreg_gui.stats.scoring import score
+from linreg_gui.stats.prediction.saved_model import saved_model
+from linreg_gui.stats.prediction.scoring import score
 from tests.benchmarks.measuring import compared, duration, heading, line, seconds
 from tests.benchmarks.tables import standard
 from tests.ui import driving

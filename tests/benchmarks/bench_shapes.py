@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.spec import Errors
-from linreg_gui.stats.bootstrap import RESAMPLES
+from linreg_gui.stats.inference.bootstrap import RESAMPLES
 from tests.benchmarks.bench_core import PEERS
 from tests.benchmarks.measuring import LINREG, compared, duration, heading, line, process, seconds
 from tests.benchmarks.tables import (

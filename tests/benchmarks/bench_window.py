@@ -18,8 +18,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QTableView
 from threadpoolctl import threadpool_limits
 
-from linreg_gui.ui import app
 from linreg_gui.ui.compare.tab import CompareTab
+from linreg_gui.ui.startup import app
 from tests.benchmarks.measuring import compared, duration, heading, line, process, seconds
 from tests.benchmarks.tables import standard_file
 from tests.ui.driving import LEFT, click, control, tick, type_into
@@ -32,7 +32,7 @@ application.processEvents()
 """
 _OURS = """
 import os, pathlib, sys
-from linreg_gui.ui import app
+from linreg_gui.ui.startup import app
 application = app.Application([])
 window = app.start(application, pathlib.Path(sys.argv[1]))
 application.processEvents()

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from linreg_gui.cli.main import main
-from linreg_gui.ui.examples import examples
+from linreg_gui.ui.startup.examples import examples
 from tests.fitting import mixed_table
 
 

@@ -5,8 +5,8 @@ import pytest
 from linreg_gui.data import edits, entry
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.find import find_next
-from linreg_gui.data.read import read_text
-from linreg_gui.data.write import range_text
+from linreg_gui.data.read.reader import read_text
+from linreg_gui.data.write.writer import range_text
 from linreg_gui.errors import LinregError
 
 TABLE = read_text("x,g,day\n1.5,b,2024-03-01\nlost,a,2024-03-02\n3,b,\n4,c,2024-03-04\n").dataset

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from linreg_gui.data.dataset import Kind, dataset_of
 from linreg_gui.data.edits import empty_table
-from linreg_gui.data.read import read_table
-from linreg_gui.data.reading import AUTOMATIC, Note, ReadOptions
+from linreg_gui.data.read.options import AUTOMATIC, Note, ReadOptions
+from linreg_gui.data.read.reader import read_table
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Errors, ModelSpec
 from linreg_gui.project import computed, edits
 from linreg_gui.project.edit_log import MOST_LOGGED, OVERFLOW

@@ -9,19 +9,19 @@ from hypothesis import strategies as st
 
 from linreg_gui.data.dataset import Column, Dataset, Kind, dataset_of
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
-from linreg_gui.present.fit_tables import coefficient_table
-from linreg_gui.present.scored import prediction_columns, scored_table
-from linreg_gui.present.scored_notices import scoring_notices
+from linreg_gui.present.fit.tables import coefficient_table
+from linreg_gui.present.predict.scored import prediction_columns, scored_table
+from linreg_gui.present.predict.scored_notices import scoring_notices
 from linreg_gui.project.computed import add_computed
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.fit import fit
-from linreg_gui.stats.new_cases import typed_case
-from linreg_gui.stats.predict import predict
-from linreg_gui.stats.saved_model import saved_model
-from linreg_gui.stats.scoring import score
+from linreg_gui.stats.prediction.new_cases import typed_case
+from linreg_gui.stats.prediction.predict import predict
+from linreg_gui.stats.prediction.saved_model import saved_model
+from linreg_gui.stats.prediction.scoring import score
 
 SAMPLE = Path(__file__).parent / "samples" / "model-version-1.json"
 

@@ -16,12 +16,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_gui import progress
-from linreg_gui.data import limits
+from linreg_gui.data import size_limits
 from linreg_gui.data.dataset import Dataset, categories, dataset_of, numbers
-from linreg_gui.data.read import read_text
-from linreg_gui.data.reading import ReadOptions
+from linreg_gui.data.read.options import ReadOptions
+from linreg_gui.data.read.reader import read_text
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.project_file import load_project, save_project
@@ -194,7 +194,7 @@ def test_texts_that_would_not_fit_in_memory_are_refused(path, monkeypatch):
     table = io.BytesIO()
     pq.write_table(pa.table({"x": texts}), table, compression="zstd")
     repack(path, table=table.getvalue())
-    monkeypatch.setattr(limits, "free_memory", lambda: 1_000_000)
+    monkeypatch.setattr(size_limits, "free_memory", lambda: 1_000_000)
     with pytest.raises(LinregError, match="memory"):
         load_project(path)
 
@@ -229,7 +229,7 @@ import sys
 from pathlib import Path
 import numpy as np
 from linreg_gui import progress
-from linreg_gui.data import limits
+from linreg_gui.data import size_limits
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import LinregError
 from linreg_gui.project.project import Project, Source

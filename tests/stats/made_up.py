@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_gui.data.dataset import dataset_of
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.project import Project, Source
 

@@ -12,14 +12,14 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.spec import Errors
-from linreg_gui.stats.anova import term_tests
-from linreg_gui.stats.coefficients import coefficients, partial_correlations, standardised
-from linreg_gui.stats.collinearity import variance_inflation
-from linreg_gui.stats.influence import dfbetas, influence
-from linreg_gui.stats.measures import error_sizes, measures
-from linreg_gui.stats.predict import predict
-from linreg_gui.stats.residual_tests import residual_tests
-from linreg_gui.stats.shapiro import shapiro_wilk
+from linreg_gui.stats.diagnostics.collinearity import variance_inflation
+from linreg_gui.stats.diagnostics.influence import dfbetas, influence
+from linreg_gui.stats.diagnostics.residual_tests import residual_tests
+from linreg_gui.stats.diagnostics.shapiro import shapiro_wilk
+from linreg_gui.stats.inference.anova import term_tests
+from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations, standardised
+from linreg_gui.stats.inference.measures import error_sizes, measures
+from linreg_gui.stats.prediction.predict import predict
 from tests.fitting import fitted, mixed_table
 
 FORMULAS = [

@@ -5,9 +5,9 @@ from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import Errors
 from linreg_gui.present.notices import fit_notices
-from linreg_gui.stats.anova import term_tests
-from linreg_gui.stats.coefficients import coefficients
-from linreg_gui.stats.predict import in_original_units, predict
+from linreg_gui.stats.inference.anova import term_tests
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.prediction.predict import in_original_units, predict
 from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.sample import LeftOut
 from tests.fitting import estimates, fitted, mixed_table

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from linreg_gui.data.read import read_table
-from linreg_gui.stats.coefficients import coefficients
+from linreg_gui.data.read.reader import read_table
+from linreg_gui.stats.inference.coefficients import coefficients
 from tests.fitting import fitted
 
 FOLDER = Path(__file__).parent / "nist"

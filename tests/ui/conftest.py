@@ -34,7 +34,7 @@ def session(qapp):
 
 @pytest.fixture
 def window(qtbot, tmp_path):
-    from linreg_gui.ui.window import MainWindow
+    from linreg_gui.ui.window.main_window import MainWindow
 
     made = MainWindow(tmp_path / ".linreg")
     made.resize(1280, 720)

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox, QWidget
 
 from linreg_gui.data.dataset import dataset_of
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.project import Project, Source
 

@@ -29,9 +29,9 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.errors import LinregError
-from linreg_gui.present.effect_figures import column_strengths
+from linreg_gui.present.effects.choices import column_strengths
 from linreg_gui.present.summary import equation
-from linreg_gui.ui.examples import examples
+from linreg_gui.ui.startup.examples import examples
 from tests.fitting import mixed_table
 from tests.ui.driving import LEFT, settle
 

@@ -8,16 +8,14 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from linreg_gui.advice.finding import Check, Finding, Verdict
-from linreg_gui.present.check_sensitivity import TITLE as MATTER_TITLE
+from linreg_gui.present.checks.sensitivity import TITLE as MATTER_TITLE
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.flow import Flow, put_in_tab_order
 from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.tab import MATTER, MATTER_TIP
 from linreg_gui.ui.checks.verdict import VerdictLine, remedy_button, rows_button, verdict_tip
-from linreg_gui.ui.keyboard import FocusRing
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import (
+from linreg_gui.ui.widgets.basic import (
     button,
     column,
     described,
@@ -27,6 +25,8 @@ from linreg_gui.ui.widgets import (
     text_label,
     with_role,
 )
+from linreg_gui.ui.widgets.flow import Flow, put_in_tab_order
+from linreg_gui.ui.widgets.keyboard import FocusRing
 
 _MOST_BUTTONS = 3
 _GAP = 4

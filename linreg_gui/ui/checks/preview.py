@@ -8,16 +8,16 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.advice.finding import Check, Finding, Remedy
-from linreg_gui.present.check_preview import SIDES, Contrast, contrast, verdict_change
+from linreg_gui.present.checks.preview import SIDES, Contrast, contrast, verdict_change
 from linreg_gui.present.format import number
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.verdict import VerdictLine
-from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import button, column, described, panel, row, text_label
+from linreg_gui.ui.widgets.basic import button, column, described, panel, row, text_label
+from linreg_gui.ui.widgets.controls import ElidedLabel
 
 _ERROR_TIP = (
     "The root mean square error on rows held out from the fit, over ten folds, in the response "

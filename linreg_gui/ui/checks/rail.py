@@ -10,11 +10,11 @@ from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.verdict import verdict_icon, verdict_tip
-from linreg_gui.ui.controls import Offer
-from linreg_gui.ui.icons import set_icon
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column, described, tool_button, with_role
+from linreg_gui.ui.widgets.basic import column, described, tool_button, with_role
+from linreg_gui.ui.widgets.controls import Offer
+from linreg_gui.ui.widgets.icons import set_icon
 
 _SHORT_NAMES = ("Lin.", "Indep.", "Norm.", "Var.", "Infl.", "Coll.")
 

@@ -9,21 +9,21 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from linreg_gui.advice.finding import Check, Finding
-from linreg_gui.model.expression import Expr, label
-from linreg_gui.present.check_pages import Page, check_page, overview_page, sensitivity_page
-from linreg_gui.present.check_sensitivity import TITLE as MATTER_TITLE
+from linreg_gui.model.formula.expression import Expr, label
+from linreg_gui.present.checks.pages import Page, check_page, overview_page, sensitivity_page
+from linreg_gui.present.checks.sensitivity import TITLE as MATTER_TITLE
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.table import Table
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.flow import Flow
 from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.verdict import Previewer, VerdictLine, remedy_button, rows_button
-from linreg_gui.ui.controls import Segments
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import Choice, button, column, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.controls import Segments
+from linreg_gui.ui.widgets.flow import Flow
+from linreg_gui.ui.widgets.tables import TableCard
 
 OVERVIEW, MATTER = "overview", "matter"
 MATTER_TIP = "Compare the estimates under classical errors, robust errors and without flagged rows"

@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from linreg_gui.advice.finding import Finding, Remedy, Verdict
-from linreg_gui.present.check_preview import remedy_text
-from linreg_gui.present.check_tables import verdict_word
-from linreg_gui.ui.controls import IconLabel
+from linreg_gui.present.checks.preview import remedy_text
+from linreg_gui.present.checks.tables import verdict_word
 from linreg_gui.ui.panes import FitPane
-from linreg_gui.ui.widgets import Act, button, menu_text, row, text_label, with_role
+from linreg_gui.ui.widgets.basic import Act, button, menu_text, row, text_label, with_role
+from linreg_gui.ui.widgets.controls import IconLabel
 
 Previewer = Callable[[Finding, Remedy], object]
 _AROUND_LABEL = 66  # pixels: the pane's and the card's margins, and the button's padding

@@ -9,7 +9,15 @@ from linreg_gui.present.model_words import description, differences
 from linreg_gui.project.choosing import PRESENT, models_of, removing, renaming, set_aside
 from linreg_gui.project.project import KeptModel, Project
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import button, column, described, row, text_label, tip_text, tool_button
+from linreg_gui.ui.widgets.basic import (
+    button,
+    column,
+    described,
+    row,
+    text_label,
+    tip_text,
+    tool_button,
+)
 
 
 class ModelLine(QWidget):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from linreg_gui.errors import LinregError
-from linreg_gui.present.compare_tables import cautions, optimism, side_by_side, verdict
+from linreg_gui.present.compare.tables import cautions, optimism, side_by_side, verdict
 from linreg_gui.present.table import Table
 from linreg_gui.progress import Cancelled
 from linreg_gui.project.choosing import compare_models, models_of
@@ -13,11 +13,11 @@ from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.compare.model_list import ModelList
 from linreg_gui.ui.compare.page import page_layout
-from linreg_gui.ui.controls import Banner, Offer
 from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import column
+from linreg_gui.ui.widgets.basic import column
+from linreg_gui.ui.widgets.controls import Banner, Offer
+from linreg_gui.ui.widgets.tables import TableCard
 
 _ALONE = "Keep this model, then change the predictors or the method to see the two side by side."
 

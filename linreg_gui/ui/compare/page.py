@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QBoxLayout, QLayout
 
-from linreg_gui.ui.widgets import Item, column, panel, scrolling
+from linreg_gui.ui.widgets.basic import Item, column, panel, scrolling
 
 
 def page_layout(controls: Item, content: QLayout) -> QBoxLayout:

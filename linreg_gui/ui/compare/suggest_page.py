@@ -5,19 +5,19 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 
+from linreg_gui.present.compare.selection import OPTIMISTIC, against_present, step_table
 from linreg_gui.present.format import clipped
 from linreg_gui.present.model_words import plain_formula
-from linreg_gui.present.selection_text import OPTIMISTIC, against_present, step_table
 from linreg_gui.project.choosing import applying, suggest
 from linreg_gui.project.project import Project
-from linreg_gui.stats.candidates import Among
-from linreg_gui.stats.selection import Criterion, Direction, Selection
+from linreg_gui.stats.selection.candidates import Among
+from linreg_gui.stats.selection.stepwise import Criterion, Direction, Selection
 from linreg_gui.ui.compare.page import page_layout
-from linreg_gui.ui.controls import Banner
 from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import Choice, button, column, panel, row, text_label, with_role
+from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, text_label, with_role
+from linreg_gui.ui.widgets.controls import Banner
+from linreg_gui.ui.widgets.tables import TableCard
 
 _DIRECTIONS = [
     ("Forward, from none", Direction.FORWARD),

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.ui.compare.models_page import ModelsPage
 from linreg_gui.ui.compare.suggest_page import SuggestPage
-from linreg_gui.ui.controls import Segments
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column, row
+from linreg_gui.ui.widgets.basic import column, row
+from linreg_gui.ui.widgets.controls import Segments
 
 _PAGES = (
     ("Side by side", "Compare the present model with those that you have kept"),

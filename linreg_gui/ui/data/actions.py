@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from linreg_gui.data.dataset import Column, Kind
-from linreg_gui.model.expression import quoted
-from linreg_gui.present.fit_tables import ROW_RESULTS
+from linreg_gui.model.formula.expression import quoted
+from linreg_gui.present.fit.tables import ROW_RESULTS
 from linreg_gui.project import computed, edits
 from linreg_gui.project.results import DFBETAS
 from linreg_gui.ui.commands import Command, Keys
@@ -17,8 +17,8 @@ from linreg_gui.ui.data.levels import edit_levels, pick_levels
 from linreg_gui.ui.data.model import Sort
 from linreg_gui.ui.data.rows_page import RowsPage
 from linreg_gui.ui.data.viewer import Showing
-from linreg_gui.ui.menus import entry_text
-from linreg_gui.ui.widgets import add_action, passing_menu
+from linreg_gui.ui.widgets.basic import add_action, passing_menu
+from linreg_gui.ui.window.menus import entry_text
 
 _ANY_METHOD = ("fitted", "residual")
 

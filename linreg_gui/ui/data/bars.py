@@ -9,16 +9,24 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 
 from linreg_gui.data.edits import free_name
 from linreg_gui.errors import LinregError
-from linreg_gui.model.functions import ARGUMENT_COUNTS
+from linreg_gui.model.terms.functions import ARGUMENT_COUNTS
 from linreg_gui.project import computed
 from linreg_gui.project.edits import rename_column
 from linreg_gui.project.project import Project
-from linreg_gui.ui.controls import IconLabel
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.viewer import Viewer
-from linreg_gui.ui.expression_edit import ExpressionEdit
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import Item, button, column, described, row, text_label, tool_button
+from linreg_gui.ui.widgets.basic import (
+    Item,
+    button,
+    column,
+    described,
+    row,
+    text_label,
+    tool_button,
+)
+from linreg_gui.ui.widgets.controls import IconLabel
+from linreg_gui.ui.widgets.expression_edit import ExpressionEdit
 
 _LANGUAGE = (
     'Use + - * / ^, comparisons, & and |, and "quotes" around a level or a date. Functions: '

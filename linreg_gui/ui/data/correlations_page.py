@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import Slot
 
-from linreg_gui.present.explore_correlations import HeatMap, heat_map
+from linreg_gui.present.data.correlations import HeatMap, heat_map
 from linreg_gui.project.project import Project
-from linreg_gui.ui.controls import ElidedLabel
 from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column, row
+from linreg_gui.ui.widgets.basic import column, row
+from linreg_gui.ui.widgets.controls import ElidedLabel
 
 
 class CorrelationsPage(ProjectPane[HeatMap]):

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QDialog, QWidget
 
-from linreg_gui.ui.keyboard import enter_presses
-from linreg_gui.ui.widgets import button, described, row
+from linreg_gui.ui.widgets.basic import button, described, row
+from linreg_gui.ui.widgets.keyboard import enter_presses
 
 
 class Dialog(QDialog):

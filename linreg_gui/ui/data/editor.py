@@ -11,11 +11,11 @@ from PySide6.QtCore import QMimeData, QObject, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Bools, Ints
-from linreg_gui.data import two_ways
 from linreg_gui.data.dataset import Dataset, Kind
 from linreg_gui.data.entry import split_block
-from linreg_gui.data.reading import AUTOMATIC
-from linreg_gui.data.write import range_text
+from linreg_gui.data.read.options import AUTOMATIC
+from linreg_gui.data.read.types import decimal_marks
+from linreg_gui.data.write.writer import range_text
 from linreg_gui.errors import LinregError
 from linreg_gui.project import edits
 from linreg_gui.project.project import Project
@@ -25,7 +25,7 @@ from linreg_gui.ui.commands import Keys
 from linreg_gui.ui.data.grid import Grid, spans_of
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import Act
+from linreg_gui.ui.widgets.basic import Act
 from linreg_gui.words import counted
 
 MOST_COPIED = 2_000_000  # cells; the clipboard is filled on the GUI thread
@@ -184,7 +184,7 @@ class Editor(QObject):
             if done is not None:
                 done()
             for doubt in doubts:
-                self._session.tell(f"{doubt} {two_ways.ADVICE}")
+                self._session.tell(f"{doubt} {decimal_marks.ADVICE}")
 
         self._session.edit_in_worker(label, checked, finish)
 
@@ -232,7 +232,7 @@ def _new_doubts(old: Dataset, new: Dataset) -> Iterator[str]:
         if column.kind is Kind.NUMBER and column.unread and column.unread is not before:
             texts = column.unread.texts
             fresh = texts.filter(pc.invert(pc.is_in(texts, before.texts))) if before else texts
-            yield from filter(None, map(two_ways.doubt, fresh[:20].to_pylist()))
+            yield from filter(None, map(decimal_marks.doubt, fresh[:20].to_pylist()))
 
 
 def _filled(project: Project, rows: Ints, columns: Sequence[int], text: str) -> Project:

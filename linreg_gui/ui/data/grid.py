@@ -34,9 +34,9 @@ from linreg_gui.ui.commands import Keys
 from linreg_gui.ui.data import painting
 from linreg_gui.ui.data.headers import Headings, RowNumbers
 from linreg_gui.ui.data.model import GridModel
-from linreg_gui.ui.item_views import Index
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import described
+from linreg_gui.ui.widgets.basic import described
+from linreg_gui.ui.widgets.item_views import Index
 
 Select = QItemSelectionModel.SelectionFlag
 Hint = QAbstractItemDelegate.EndEditHint

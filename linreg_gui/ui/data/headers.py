@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit
 from linreg_gui.ui.data import painting
 from linreg_gui.ui.data.model import GridModel
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import described
+from linreg_gui.ui.widgets.basic import described
 
 _GRIP = 4  # pixels from a heading's edge within which a drag resizes it
 

@@ -9,16 +9,22 @@ from PySide6.QtCore import QPoint, QTimer, Slot
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QStackedWidget, QTableView, QWidget
 
 from linreg_gui.data.dataset import Kind
-from linreg_gui.data.reading import AUTOMATIC, NO_HEADER, ONE_COLUMN, SPACES, Reading, ReadOptions
+from linreg_gui.data.read.options import (
+    AUTOMATIC,
+    NO_HEADER,
+    ONE_COLUMN,
+    SPACES,
+    Reading,
+    ReadOptions,
+)
 from linreg_gui.present.format import clipped, shortened
 from linreg_gui.project.project import Source
 from linreg_gui.project.reread import read_source
-from linreg_gui.ui.controls import Placeholder
 from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.data.grid import Grid
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import (
+from linreg_gui.ui.widgets.basic import (
     Choice,
     add_action,
     button,
@@ -29,6 +35,7 @@ from linreg_gui.ui.widgets import (
     passing_menu,
     text_label,
 )
+from linreg_gui.ui.widgets.controls import Placeholder
 
 _PREVIEW_ROWS = 200
 _ENCODINGS = {

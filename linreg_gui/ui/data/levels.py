@@ -15,10 +15,10 @@ from linreg_gui.project.computed import filter_levels, filtered_levels
 from linreg_gui.project.edits import rename_levels
 from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.data.grid import spans_of
-from linreg_gui.ui.item_views import LEFT, TOP, Index, Role
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import button, column, described, row, text_label, with_role
+from linreg_gui.ui.widgets.basic import button, column, described, row, text_label, with_role
+from linreg_gui.ui.widgets.item_views import LEFT, TOP, Index, Role
 
 _MOST_LEVELS = 20_000
 _HEADINGS = ("Level", "Rows", "New name")

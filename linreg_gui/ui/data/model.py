@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from linreg_gui.arrays import Ints
-from linreg_gui.data import two_ways
 from linreg_gui.data.dataset import Column, Dataset, Kind
-from linreg_gui.present.cells import Digits, Marks, cell_text, digits_of
+from linreg_gui.data.read.types import decimal_marks
+from linreg_gui.present.data.cells import Digits, Marks, cell_text, digits_of
 from linreg_gui.present.format import clipped
-from linreg_gui.ui.item_views import TOP, Index, Role
-from linreg_gui.ui.widgets import tip_text
+from linreg_gui.ui.widgets.basic import tip_text
+from linreg_gui.ui.widgets.item_views import TOP, Index, Role
 
 _DISPLAY, _EDIT, _TIP = map(int, (Role.DisplayRole, Role.EditRole, Role.ToolTipRole))
 _SPOKEN = int(Role.AccessibleDescriptionRole)
@@ -169,8 +169,8 @@ class GridModel(QAbstractTableModel):
         about = self.full_text(row, at)[:1000]
         if column is not None and state is State.UNREAD:
             about = f"“{text}” could not be read as a {column.kind}, so it counts as a gap."
-            if column.kind is Kind.NUMBER and (doubt := two_ways.doubt(text)):
-                about += f" {doubt} {two_ways.ADVICE}"
+            if column.kind is Kind.NUMBER and (doubt := decimal_marks.doubt(text)):
+                about += f" {doubt} {decimal_marks.ADVICE}"
         elif state is State.GAP:
             about = "A gap: this cell has no value."
         return "\n".join(filter(None, [about, self.row_tip(row)]))

@@ -15,10 +15,10 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.present.format import DASH, shortened
 from linreg_gui.project.project import EXCLUDED
 from linreg_gui.ui.data.model import GridModel, State
-from linreg_gui.ui.icons import icon
-from linreg_gui.ui.item_views import LEFT, RIGHT
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets import fitted_name
+from linreg_gui.ui.widgets.basic import fitted_name
+from linreg_gui.ui.widgets.icons import icon
+from linreg_gui.ui.widgets.item_views import LEFT, RIGHT
 
 Section = tuple[int, int, int]  # its number, where it starts on the screen, and its size
 PADDING = 7

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.project import edits
 from linreg_gui.project.reread import can_reread
-from linreg_gui.ui.controls import Banner
 from linreg_gui.ui.data.bars import ComputeBar, FilterBar, FindBar
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.grid import Grid
 from linreg_gui.ui.data.source_strip import SourceStrip
 from linreg_gui.ui.data.viewer import Showing, Viewer
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column
+from linreg_gui.ui.widgets.basic import column
+from linreg_gui.ui.widgets.controls import Banner
 
 W = TypeVar("W", bound=QWidget)
 _TYPED_ROWS = 10_000  # a longer table was not typed, and needs no advice on typing

@@ -13,15 +13,15 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.errors import LinregError
-from linreg_gui.model.expression import Name
-from linreg_gui.present.explore import Scope
-from linreg_gui.present.explore_scatter import Candidate, candidates, scatter
+from linreg_gui.model.formula.expression import Name
+from linreg_gui.present.data.scatter import Candidate, candidates, scatter
+from linreg_gui.present.data.scope import Scope
 from linreg_gui.present.figure import Figure
 from linreg_gui.project.project import Project
 from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import button, column, described, row, text_label, tool_button
+from linreg_gui.ui.widgets.basic import button, column, described, row, text_label, tool_button
 
 _ACROSS, _A_PAGE = 3, 6
 

@@ -7,17 +7,15 @@ from PySide6.QtCore import QFileSystemWatcher, QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
 
-from linreg_gui.data.reading import Note, ReadOptions
+from linreg_gui.data.read.options import Note, ReadOptions
 from linreg_gui.present.format import clipped
 from linreg_gui.project.edits import merge_case_variants
 from linreg_gui.project.project import Source
 from linreg_gui.project.reread import can_reread, reread
-from linreg_gui.ui.controls import Banner, IconLabel
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.import_dialog import ImportDialog
-from linreg_gui.ui.pickers import ask
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import (
+from linreg_gui.ui.widgets.basic import (
     Choice,
     button,
     clear,
@@ -28,6 +26,8 @@ from linreg_gui.ui.widgets import (
     tool_button,
     with_role,
 )
+from linreg_gui.ui.widgets.controls import Banner, IconLabel
+from linreg_gui.ui.widgets.pickers import ask
 from linreg_gui.words import counted
 
 _ALWAYS_SHOWN = 3  # of the notes that the user should look at

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linreg_gui.present.explore_summary import FIRST_STATISTIC, SHAPE, Overview, overview
+from linreg_gui.present.data.summary import FIRST_STATISTIC, SHAPE, Overview, overview
 from linreg_gui.project.project import Project
-from linreg_gui.ui.item_views import LEFT, Index
 from linreg_gui.ui.panes import ProjectPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableCard
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets import column
+from linreg_gui.ui.widgets.basic import column
+from linreg_gui.ui.widgets.item_views import LEFT, Index
+from linreg_gui.ui.widgets.tables import TableCard
 
 
 class _Histograms(QStyledItemDelegate):

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.present.format import count
 from linreg_gui.ui.commands import Command
-from linreg_gui.ui.controls import ElidedLabel, Segments
 from linreg_gui.ui.data import actions
 from linreg_gui.ui.data.correlations_page import CorrelationsPage
 from linreg_gui.ui.data.model import Sort
@@ -18,7 +17,8 @@ from linreg_gui.ui.data.scatter_page import ScatterPage
 from linreg_gui.ui.data.summary_page import SummaryPage
 from linreg_gui.ui.data.viewer import Showing
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import Act, Choice, column, panel, row, tool_button
+from linreg_gui.ui.widgets.basic import Act, Choice, column, panel, row, tool_button
+from linreg_gui.ui.widgets.controls import ElidedLabel, Segments
 
 _ROWS = ("Rows", "The table itself, to sort, edit and filter")
 _VIEWS = (

@@ -11,7 +11,7 @@ from linreg_gui import progress
 from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.find import find_next
-from linreg_gui.present.cells import Marks, arranged, marks_of
+from linreg_gui.present.data.cells import Marks, arranged, marks_of
 from linreg_gui.project.project import Project
 from linreg_gui.ui.data.grid import Grid
 from linreg_gui.ui.data.model import NO_MARKS, Sort

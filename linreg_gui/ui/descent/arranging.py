@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QSplitter, QWidget
 
-from linreg_gui.ui.widgets import column, row
+from linreg_gui.ui.widgets.basic import column, row
 
 _GAP = 8
 

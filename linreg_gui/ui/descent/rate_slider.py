@@ -8,10 +8,10 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QSlider
 
 from linreg_gui.present.format import brief
-from linreg_gui.stats.descent_plan import two_digits
+from linreg_gui.stats.estimators.descent.plan import two_digits
 from linreg_gui.ui.plots.marks import small_font
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets import described
+from linreg_gui.ui.widgets.basic import described
 
 _NAME = "Learning rate slider"
 _ZONES = (("too slow", "warn"), ("good", "good"), ("overshoots", "warn"), ("diverges", "bad"))

@@ -10,15 +10,13 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.descent_options import MOST_EPOCHS, DescentOptions
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present import format as show
-from linreg_gui.solvers.descent_run import Run
-from linreg_gui.stats.descent_outcome import slow_rate, swinging_rate
-from linreg_gui.stats.descent_plan import with_options
-from linreg_gui.stats.descent_race import MODES, Race
-from linreg_gui.ui.controls import NumberEdit, Segments
+from linreg_gui.solvers.descent.run import Run
+from linreg_gui.stats.estimators.descent.outcome import slow_rate, swinging_rate
+from linreg_gui.stats.estimators.descent.plan import with_options
+from linreg_gui.stats.estimators.descent.race import MODES, Race
 from linreg_gui.ui.descent.arranging import Wrapping, grouped
 from linreg_gui.ui.descent.rate_slider import RateSlider
-from linreg_gui.ui.icons import set_icon
-from linreg_gui.ui.widgets import (
+from linreg_gui.ui.widgets.basic import (
     Choice,
     button,
     check_box,
@@ -29,6 +27,8 @@ from linreg_gui.ui.widgets import (
     tip_text,
     with_role,
 )
+from linreg_gui.ui.widgets.controls import NumberEdit, Segments
+from linreg_gui.ui.widgets.icons import set_icon
 from linreg_gui.words import listed
 
 _MODE_TIPS = (

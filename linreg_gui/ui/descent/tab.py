@@ -14,25 +14,25 @@ from linreg_gui.arrays import Floats
 from linreg_gui.errors import LinregError
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method, ModelSpec
-from linreg_gui.present.descent_data import Excerpt
-from linreg_gui.present.descent_lesson import Lesson
-from linreg_gui.present.descent_words import race_result
+from linreg_gui.present.descent.data_view import Excerpt
+from linreg_gui.present.descent.lesson import Lesson
+from linreg_gui.present.descent.words import race_result
 from linreg_gui.progress import Cancelled
-from linreg_gui.solvers.descent_run import Run, Status
-from linreg_gui.stats.descent_fit import Diverged, Underway, run_descent, yardstick
-from linreg_gui.stats.descent_outcome import outcome, plain_outcome
-from linreg_gui.stats.descent_plan import with_options
-from linreg_gui.stats.descent_race import Race, race
+from linreg_gui.solvers.descent.run import Run, Status
+from linreg_gui.stats.estimators.descent.estimate import Diverged, Underway, run_descent, yardstick
+from linreg_gui.stats.estimators.descent.outcome import outcome, plain_outcome
+from linreg_gui.stats.estimators.descent.plan import with_options
+from linreg_gui.stats.estimators.descent.race import Race, race
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.controls import Banner, Offer
 from linreg_gui.ui.descent.arranging import Page, order_tab_stops
 from linreg_gui.ui.descent.settings import Settings
 from linreg_gui.ui.descent.views import Views
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column, scrolling, tip_text
+from linreg_gui.ui.widgets.basic import column, scrolling, tip_text
+from linreg_gui.ui.widgets.controls import Banner, Offer
 
 Shown = tuple[Lesson, Excerpt]
 _ROLES: dict[Status | None, str] = {

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
-from linreg_gui.ui.controls import ElidedLabel
-from linreg_gui.ui.icons import set_icon
-from linreg_gui.ui.widgets import Act, Choice, button, described, row, tool_button
+from linreg_gui.ui.widgets.basic import Act, Choice, button, described, row, tool_button
+from linreg_gui.ui.widgets.controls import ElidedLabel
+from linreg_gui.ui.widgets.icons import set_icon
 
 _SPEEDS = (1, 3, 10, 30, 100, 300)  # kept steps a second
 _FRAME = 25  # ms

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QSizePolicy
 
-from linreg_gui.present.descent_words import Update
-from linreg_gui.ui.controls import ElidedLabel
+from linreg_gui.present.descent.words import Update
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableView
-from linreg_gui.ui.widgets import column, text_label, tip_text
+from linreg_gui.ui.widgets.basic import column, text_label, tip_text
+from linreg_gui.ui.widgets.controls import ElidedLabel
+from linreg_gui.ui.widgets.tables import TableView
 
 
 class _Equation(ElidedLabel):

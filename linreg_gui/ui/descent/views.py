@@ -7,21 +7,21 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QWidget
 
 from linreg_gui.arrays import Floats
-from linreg_gui.present.descent_curves import CostCurve, CostScale, Traces, in_sight
-from linreg_gui.present.descent_data import DataView, Excerpt
-from linreg_gui.present.descent_lesson import Lesson
-from linreg_gui.present.descent_map import ContourMap, Held, Parabola, telling_pair
-from linreg_gui.present.descent_trails import with_runaways
-from linreg_gui.present.descent_words import position_text, update_at, update_for_probe
+from linreg_gui.present.descent.cost_map import ContourMap, Held, Parabola, telling_pair
+from linreg_gui.present.descent.curves import CostCurve, CostScale, Traces, in_sight
+from linreg_gui.present.descent.data_view import DataView, Excerpt
+from linreg_gui.present.descent.lesson import Lesson
+from linreg_gui.present.descent.trails import with_runaways
+from linreg_gui.present.descent.words import position_text, update_at, update_for_probe
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.format import number
-from linreg_gui.solvers.descent_bowl import MAX_AXES_WIDTH
+from linreg_gui.solvers.descent.cost import MAX_AXES_WIDTH
 from linreg_gui.ui.descent.arranging import Wrapping, grouped
 from linreg_gui.ui.descent.transport import Transport
 from linreg_gui.ui.descent.update_panel import UpdatePanel
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import Choice, button, column, row, text_label
+from linreg_gui.ui.widgets.basic import Choice, button, column, row, text_label
 
 _NO_MAP = (
     f"The cost map is left out: over {MAX_AXES_WIDTH:,} parameters it is too slow to work out."

@@ -5,13 +5,13 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linreg_gui.errors import FormulaError
-from linreg_gui.model.formula import Formula
-from linreg_gui.model.formula_edits import brief_text
-from linreg_gui.model.formula_parser import parse_formula
+from linreg_gui.model.formula.edits import brief_text
+from linreg_gui.model.formula.formula import Formula
+from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.ui.expression_edit import ExpressionEdit
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column, text_label
+from linreg_gui.ui.widgets.basic import column, text_label
+from linreg_gui.ui.widgets.expression_edit import ExpressionEdit
 
 _TIP = (
     "The model in R's syntax, such as y ~ log(x) + group.\n"

@@ -6,14 +6,14 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from linreg_gui.data.dataset import Dataset, Kind
-from linreg_gui.model.expression import Name, columns_in, label, quoted
-from linreg_gui.model.formula import Formula
+from linreg_gui.model.formula.expression import Name, columns_in, label, quoted
+from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import Errors, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
-from linreg_gui.ui.controls import NumberEdit, Section
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import Choice, column, panel, text_label
+from linreg_gui.ui.widgets.basic import Choice, column, panel, text_label
+from linreg_gui.ui.widgets.controls import NumberEdit, Section
 
 _METHOD_TIP = (
     "How the coefficients are found. The normal equation is exact. Descent reaches the same "

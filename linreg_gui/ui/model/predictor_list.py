@@ -7,14 +7,14 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from linreg_gui.data.dataset import Column, Dataset, Kind
-from linreg_gui.model.expression import Expr, Name, columns_in, label, substitute
-from linreg_gui.model.formula import Formula, Term, term_columns, term_name
-from linreg_gui.model.formula_edits import forms_by_column
+from linreg_gui.model.formula.edits import forms_by_column
+from linreg_gui.model.formula.expression import Expr, Name, columns_in, label, substitute
+from linreg_gui.model.formula.formula import Formula, Term, term_columns, term_name
 from linreg_gui.present.format import shortened
-from linreg_gui.ui.icons import icon
-from linreg_gui.ui.item_views import TOP, Index, Role
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets import described, fitted_name, tip_text, with_role
+from linreg_gui.ui.widgets.basic import described, fitted_name, tip_text, with_role
+from linreg_gui.ui.widgets.icons import icon
+from linreg_gui.ui.widgets.item_views import TOP, Index, Role
 
 Entry = Column | Term
 _TICK_BOX = 30  # pixels, with its margins

@@ -16,9 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.data.dataset import Column, Kind
-from linreg_gui.model.expression import Expr, Name, columns_in, label
-from linreg_gui.model.formula import Formula
-from linreg_gui.model.formula_edits import (
+from linreg_gui.model.formula.edits import (
     AS_CATEGORY,
     FORMS,
     Form,
@@ -26,11 +24,13 @@ from linreg_gui.model.formula_edits import (
     interacting,
     reforming,
 )
+from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
+from linreg_gui.model.formula.formula import Formula
 from linreg_gui.present.format import shortened
 from linreg_gui.present.rows import is_identifier
-from linreg_gui.ui.pickers import ask
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import add_action, column, described, passing_menu, text_label
+from linreg_gui.ui.widgets.basic import add_action, column, described, passing_menu, text_label
+from linreg_gui.ui.widgets.pickers import ask
 
 MANY_LEVELS = 100
 _LONGEST_MENU = 30

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QTextOption
 from linreg_gui.present.figure import Axis
 from linreg_gui.present.ticks import Ticks
 from linreg_gui.ui.plots.items import Painter
-from linreg_gui.ui.widgets import fitted_name
+from linreg_gui.ui.widgets.basic import fitted_name
 
 RIGHT_MARGIN = 14
 _OVERHANG = 200  # pixels; pyqtgraph drops a tick's text if it passes the item's bounds

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from linreg_gui.present.figure import Band, Figure, Line, Points, Rule
 from linreg_gui.present.format import shortened
-from linreg_gui.ui.item_views import LEFT
 from linreg_gui.ui.plots.items import Painter
-from linreg_gui.ui.widgets import fitted_name
+from linreg_gui.ui.widgets.basic import fitted_name
+from linreg_gui.ui.widgets.item_views import LEFT
 
 Named = Points | Line | Band | Rule
 _SWATCH, _BETWEEN, _MOST_LINES = 20, 12, 3

@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtCore import QObject, Slot
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.data.atomic import write_bytes
+from linreg_gui.data.write.atomic import write_bytes
 from linreg_gui.present.figure import Figure
 from linreg_gui.ui.jobs import Lane
-from linreg_gui.ui.pickers import pick_to_save
 from linreg_gui.ui.plots import export
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.pickers import pick_to_save
 
 _KINDS = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from linreg_gui.ui.controls import Cover, ElidedLabel
-from linreg_gui.ui.keyboard import ring_focus
-from linreg_gui.ui.widgets import Act, button, column, row, text_label
+from linreg_gui.ui.widgets.basic import Act, button, column, row, text_label
+from linreg_gui.ui.widgets.controls import Cover, ElidedLabel
+from linreg_gui.ui.widgets.keyboard import ring_focus
 
 
 class Stage(Cover):

@@ -18,7 +18,7 @@ from linreg_gui.ui.plots.sharing import Sharing
 from linreg_gui.ui.plots.stage import Stage
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.theme import look
-from linreg_gui.ui.widgets import (
+from linreg_gui.ui.widgets.basic import (
     add_action,
     column,
     panel,

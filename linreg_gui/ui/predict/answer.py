@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from linreg_gui.present.one_case import Answer
+from linreg_gui.present.predict.one_case import Answer
 from linreg_gui.present.summary import Headline
-from linreg_gui.ui.controls import Banner, ElidedLabel
-from linreg_gui.ui.widgets import column, panel, row, text_label
+from linreg_gui.ui.widgets.basic import column, panel, row, text_label
+from linreg_gui.ui.widgets.controls import Banner, ElidedLabel
 
 
 class Facts(QWidget):

@@ -7,23 +7,23 @@ from typing import NamedTuple
 from PySide6.QtCore import QEvent, QSignalBlocker, Slot
 from PySide6.QtWidgets import QPlainTextEdit
 
-from linreg_gui.present.calibration import Assessment, assess, calibration_figure
 from linreg_gui.present.figure import Figure
-from linreg_gui.present.limits import limits_caution, limits_table
-from linreg_gui.present.one_case import Answer
+from linreg_gui.present.predict.calibration import Assessment, assess, calibration_figure
+from linreg_gui.present.predict.detection_limits import limits_caution, limits_table
+from linreg_gui.present.predict.one_case import Answer
+from linreg_gui.present.predict.unknowns import unknown_answer, unknowns_table
 from linreg_gui.present.table import Table
-from linreg_gui.present.unknowns import unknown_answer, unknowns_table
 from linreg_gui.progress import Cancelled
-from linreg_gui.stats.saved_model import saved_model
-from linreg_gui.stats.unknowns import typed_unknowns
-from linreg_gui.ui.controls import Banner, ElidedLabel
+from linreg_gui.stats.calibration.unknowns import typed_unknowns
+from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.answer import AnswerView, Facts
 from linreg_gui.ui.predict.form import CaseForm
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import column, described, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.basic import column, described, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.controls import Banner, ElidedLabel
+from linreg_gui.ui.widgets.tables import TableCard
 
 _LINES = 7  # of readings in view
 _PLOT_LINES = 14  # of text, as the least height of the plot

@@ -8,18 +8,23 @@ from PySide6.QtCore import QEvent, Slot
 
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.format import DASH
-from linreg_gui.present.one_case import Answer, case_answer, contribution_table, profile_figure
+from linreg_gui.present.predict.one_case import (
+    Answer,
+    case_answer,
+    contribution_table,
+    profile_figure,
+)
 from linreg_gui.present.table import Table
-from linreg_gui.stats.new_cases import typed_case
-from linreg_gui.stats.saved_model import SavedModel
-from linreg_gui.stats.scoring import score
+from linreg_gui.stats.prediction.new_cases import typed_case
+from linreg_gui.stats.prediction.saved_model import SavedModel
+from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.answer import AnswerView
 from linreg_gui.ui.predict.form import CaseForm
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import button, column, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.basic import button, column, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.tables import TableCard
 
 _PLOT_LINES = 11  # of text, as the least height of the plot
 

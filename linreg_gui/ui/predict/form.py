@@ -9,12 +9,12 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from linreg_gui.data.dataset import Column, Kind
-from linreg_gui.stats.new_cases import choices, typed_column, typical_column
-from linreg_gui.stats.saved_model import SavedModel
-from linreg_gui.stats.scope import Input
-from linreg_gui.stats.scoring import range_text
-from linreg_gui.ui.controls import ElidedLabel
-from linreg_gui.ui.widgets import Choice, clear, column, described, row, text_label, with_role
+from linreg_gui.stats.prediction.new_cases import choices, typed_column, typical_column
+from linreg_gui.stats.prediction.saved_model import SavedModel
+from linreg_gui.stats.prediction.scope import Input
+from linreg_gui.stats.prediction.scoring import range_text
+from linreg_gui.ui.widgets.basic import Choice, clear, column, described, row, text_label, with_role
+from linreg_gui.ui.widgets.controls import ElidedLabel
 
 _MOST_FIELDS = 30  # the others are found by name
 _MOST_STEPS = 1000

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.saved_model import SavedModel
 from linreg_gui.ui.panes import Pane
 
 T = TypeVar("T")

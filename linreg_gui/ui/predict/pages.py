@@ -6,15 +6,15 @@ from typing import Any
 import msgspec
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from linreg_gui.present.batch import Batch
-from linreg_gui.present.report_answers import Asked
-from linreg_gui.ui.controls import Banner, Segments
+from linreg_gui.export.report.answers import Asked
+from linreg_gui.present.predict.batch import Batch
 from linreg_gui.ui.predict.calibration_page import CalibrationPage
 from linreg_gui.ui.predict.case_page import CasePage
 from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.table_page import TablePage
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets import column, row
+from linreg_gui.ui.widgets.basic import column, row
+from linreg_gui.ui.widgets.controls import Banner, Segments
 
 
 class Pages(QWidget):

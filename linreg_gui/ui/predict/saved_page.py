@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QFrame, QSplitter
 
 from linreg_gui.present import format as show
-from linreg_gui.present.fit_tables import coefficient_table
+from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES, equation
-from linreg_gui.stats.saved_model import SavedModel
+from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.pages import Pages
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import column, panel, text_label, with_role
+from linreg_gui.ui.widgets.basic import column, panel, text_label, with_role
+from linreg_gui.ui.widgets.tables import TableCard
 
 
 class SavedModelPage(QFrame):

@@ -9,20 +9,20 @@ from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.data.read import SUFFIXES
-from linreg_gui.data.reading import Note, Reading, ReadOptions
-from linreg_gui.data.write import write_table
-from linreg_gui.present.batch import Batch, Predicted, predicted_batch, predicted_blanks
-from linreg_gui.present.scored import exported_dataset
+from linreg_gui.data.read.options import Note, Reading, ReadOptions
+from linreg_gui.data.read.reader import SUFFIXES
+from linreg_gui.data.write.writer import write_table
+from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
+from linreg_gui.present.predict.scored import exported_dataset
 from linreg_gui.project.project import Source, spare
-from linreg_gui.stats.new_cases import MissingColumns
-from linreg_gui.stats.scoring import Scored
-from linreg_gui.ui.controls import Banner, Offer
-from linreg_gui.ui.pickers import pick_to_open, pick_to_save
+from linreg_gui.stats.prediction.new_cases import MissingColumns
+from linreg_gui.stats.prediction.scoring import Scored
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.tables import TableCard
-from linreg_gui.ui.widgets import Choice, button, column, panel, row, scrolling
+from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, scrolling
+from linreg_gui.ui.widgets.controls import Banner, Offer
+from linreg_gui.ui.widgets.pickers import pick_to_open, pick_to_save
+from linreg_gui.ui.widgets.tables import TableCard
 from linreg_gui.words import counted, quoted
 
 _MOST_NOTES = 3

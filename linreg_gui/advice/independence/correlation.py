@@ -1,0 +1,101 @@
+"""How alike the errors of neighbouring rows are, and those of rows in one group.
+
+Fitting makes residuals a little unlike each other, and much so with a coefficient for each small
+group. Both measures allow for that.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.finding import UPPER, Evidence
+from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.stats.inference.distributions import f_p_value, normal_tail
+
+TOLERANCE = 0.2
+_DRAWS = 8
+
+
+@dataclass(frozen=True)
+class Likeness:
+    correlation: float
+    evidence: Evidence
+
+
+def of_neighbours(case: Case, order: Ints | None, groups: Ints | None = None) -> Likeness | None:
+    """The lag-1 correlation in an order. With groups, each is a sequence of its own."""
+    fit, order = case.fit, _group_by_group(order, groups)
+    linked = _linked(order, groups, 1)
+    pairs = fit.n - 1 if linked is None else int(np.count_nonzero(linked))
+    if pairs < 4:
+        return None
+    total = _products(fit.weighted_residuals, order, linked) / fit.model.sigma**2
+    if fit.rank > 0.1 * np.sqrt(pairs):
+        total += _taken_by_fit(case, order, linked)
+    correlation = float(np.clip(total / pairs, -1, 1))
+    error = float(np.sqrt(1 / pairs))
+    size, p = abs(correlation), 2 * normal_tail(abs(correlation) / error)
+    upper = min(size + UPPER * error, 1)
+    return Likeness(correlation, Evidence("Correlation of neighbours", size, upper, TOLERANCE, p))
+
+
+def within_groups(case: Case, groups: Ints) -> Likeness | None:
+    """The intraclass correlation, by analysis of variance. None if the model has absorbed it."""
+    fit, weights, counts = case.fit, case.problem.weights, np.bincount(groups)
+    assert fit.factor is not None
+    roots = np.ones(fit.n) if weights is None else np.sqrt(weights)
+    sums = case.problem.matrix.group_sums(roots, groups, len(counts)) @ fit.factor.root
+    df = len(counts) - float(np.vecdot(sums, sums) @ (1 / counts))
+    df_within = fit.df_residual - df
+    if df < 0.5 or df_within < 0.5:
+        return None
+    between = float(np.bincount(groups, fit.weighted_residuals) ** 2 @ (1 / counts))
+    f = between / df / (max(fit.rss - between, 1e-12 * fit.rss) / df_within)
+    typical = (fit.n - counts @ counts / fit.n) / (len(counts) - 1)
+    bounds = np.array([f, max(f, 1) * np.exp(UPPER * np.sqrt(2 / df + 2 / df_within))])
+    size, upper = np.maximum((bounds - 1) / (bounds - 1 + typical), 0)
+    p = f_p_value(f, df, df_within)
+    return Likeness(size, Evidence("Correlation within groups", size, upper, TOLERANCE, p))
+
+
+def autocorrelations(case: Case, lags: int) -> Floats:
+    """Of the residuals as they are, in the declared order and within the declared groups."""
+    groups, values = case.problem.groups, case.fit.weighted_residuals
+    order = _group_by_group(case.problem.sequence, groups)
+    values = values if order is None else values[order]
+    sums = [_products(values, None, _linked(order, groups, k), k) for k in range(1, lags + 1)]
+    return np.asarray(np.divide(sums, values @ values))
+
+
+def _group_by_group(order: Ints | None, groups: Ints | None) -> Ints | None:
+    if groups is None:
+        return order
+    order = np.arange(len(groups)) if order is None else order
+    return order[np.argsort(groups[order], kind="stable")]
+
+
+def _linked(order: Ints | None, groups: Ints | None, lag: int) -> Bools | None:
+    progress.check()
+    if groups is None or order is None:
+        return None
+    linked: Bools = groups[order[lag:]] == groups[order[:-lag]]
+    return linked
+
+
+def _products(values: Floats, order: Ints | None, linked: Bools | None, lag: int = 1) -> float:
+    values = values if order is None else values[order]
+    return float(values[lag:] @ (values[:-lag] if linked is None else values[:-lag] * linked))
+
+
+def _taken_by_fit(case: Case, order: Ints | None, linked: Bools | None) -> float:
+    """The hat matrix summed over neighbours: exact for a small model, else by random signs."""
+    factor, weights = case.fit.factor, case.problem.weights
+    assert factor is not None
+    directions = factor.root
+    if factor.rank > _DRAWS:
+        signs = np.random.default_rng(0).choice([-1.0, 1.0], (factor.rank, _DRAWS))
+        directions = directions @ signs / np.sqrt(_DRAWS)
+    roots = 1.0 if weights is None else np.sqrt(weights)
+    return sum(_products(case.problem.matrix.times(b) * roots, order, linked) for b in directions.T)

@@ -1,0 +1,78 @@
+"""A missed interaction: one predictor's effect changes with another, though nothing bends."""
+
+from itertools import combinations
+
+import numpy as np
+
+from linreg_gui.advice.case import Case, base_of
+from linreg_gui.advice.finding import Evidence
+from linreg_gui.advice.linearity.curves import TOLERANCE
+from linreg_gui.arrays import Floats
+from linreg_gui.model.design import TermColumns
+from linreg_gui.model.formula.formula import Term, term_name
+from linreg_gui.stats.inference.distributions import chi2_p_value
+
+_LEAST_DF = 20
+_MOST_COLUMNS = 100
+_MOST_LEVELS = 10
+
+
+def plain_terms(case: Case) -> list[TermColumns]:
+    """Those that an interaction could be made of."""
+    return [
+        each
+        for each in case.problem.design.terms
+        if len(each.term) == 1
+        and 0 < len(each.columns) <= _MOST_LEVELS
+        and base_of(each.term[0])[1] == 1
+    ]
+
+
+def missed_interaction(case: Case) -> tuple[Term, Evidence] | None:
+    """The clearest one, if it shows. As with waves, a sample of a long table is plenty."""
+    fit, weights = case.fit, case.problem.weights
+    if fit.df_residual < _LEAST_DF or fit.model.design.width > _MOST_COLUMNS:
+        return None
+    present = {frozenset(term) for term in case.spec.formula.terms}
+    both = combinations(plain_terms(case), 2)
+    if not (pairs := [(a, b) for a, b in both if frozenset(a.term + b.term) not in present]):
+        return None
+    at = np.arange(fit.n)[case.some]
+    block, errors = (
+        case.problem.matrix.take(at).block(slice(0, len(at))),
+        fit.weighted_residuals[at],
+    )
+    roots = np.ones(len(at)) if weights is None else np.sqrt(weights[at])
+    centred = block - block.mean(axis=1, keepdims=True)
+    first, second = _likeliest(pairs, centred, errors * roots)
+    products = (centred[first.columns, None] * centred[second.columns]).reshape(-1, len(at))
+    size, p = _score_test(block * roots, products * roots, errors)
+    term = first.term + second.term
+    line = Evidence(f"Adding {term_name(term)}", size, np.nan, TOLERANCE, min(p * len(pairs), 1))
+    return (term, line) if line.shows() else None
+
+
+def _likeliest(
+    pairs: list[tuple[TermColumns, TermColumns]], centred: Floats, errors: Floats
+) -> tuple[TermColumns, TermColumns]:
+    """By a rough χ² for the product of every two columns, all at once."""
+    scaled = centred * errors
+    chi2 = (scaled @ centred.T) ** 2 / (scaled**2 @ (centred**2).T).clip(1e-300)
+    lines = (chi2 - 1).tolist()
+    return max(pairs, key=lambda p: sum(lines[j][k] for j in p[0].columns for k in p[1].columns))
+
+
+def _score_test(block: Floats, products: Floats, errors: Floats) -> tuple[float, float]:
+    """What the products explain, in residual SDs, and a p-value that allows for uneven spread."""
+    block = block / np.linalg.norm(block, axis=1, keepdims=True).clip(1e-300)
+    shares = np.linalg.lstsq(block @ block.T, block @ products.T)[0]
+    _, lengths, new = np.linalg.svd(products - shares.T @ block, full_matrices=False)
+    new = new[lengths > 1e-6 * np.linalg.norm(products)]
+    if not len(new):
+        return 0.0, 1.0
+    along, scores = new @ errors, new * errors
+    chi2 = float(along @ np.linalg.lstsq(scores @ scores.T, along)[0])
+    explained = float(along @ along)
+    noise = max(float(errors @ errors) - explained, 1e-12 * explained, 1e-300) / len(errors)
+    size = np.sqrt(max(explained / noise - len(new), 0) / len(errors))
+    return float(size), chi2_p_value(chi2 * (1 - len(block) / len(errors)), len(new))

@@ -1,0 +1,1 @@
+"""Changes to a model that are tried before they are offered."""

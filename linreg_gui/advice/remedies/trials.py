@@ -1,0 +1,166 @@
+"""Fitting a candidate remedy, to see whether it helps before it is offered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.finding import Remedy
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data.dataset import Dataset, numbers
+from linreg_gui.errors import LinregError
+from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call, columns_in, label
+from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.model.terms.inverse import invert
+from linreg_gui.stats.estimators.ols import fit_without_errors
+from linreg_gui.stats.inference.covariance import uncertainty
+from linreg_gui.stats.problem import Problem, prepare
+from linreg_gui.stats.sample import LeftOut
+
+MOST_ROWS = 20_000
+_NO_ROWS = np.empty(0, int)
+_RUN = 50  # a sample of a sequence is made of runs, so that neighbours stay neighbours
+_MOST_WORK = 2e10  # rows × columns² for all the trials of one review
+
+
+@dataclass(eq=False)
+class Trials:
+    """Of a very long table, trials see a seeded sample."""
+
+    case: Case
+    _tried: dict[ModelSpec, Case | None] = field(default_factory=dict)
+
+    @cached_property
+    def before(self) -> Case:
+        """The model as it stands, on the rows that the trials see."""
+        return (self._rows is not None and self.fit(self.case.spec)) or self.case
+
+    def each(self, remedies: Iterable[Remedy]) -> Iterator[tuple[Remedy, Case]]:
+        """Those that can be fitted, with their fits."""
+        for remedy in remedies:
+            if (after := self.fit(remedy.spec)) is not None:
+                yield remedy, after
+
+    def fit(self, spec: ModelSpec) -> Case | None:
+        if spec not in self._tried:
+            width = self.case.problem.design.width
+            spent = len(self._tried) * min(self.case.fit.n, MOST_ROWS) * width**2
+            if len(self._tried) >= 3 and spent > _MOST_WORK:
+                return None
+            self._tried[spec] = self._fit(spec)
+        return self._tried[spec]
+
+    @property
+    def is_sampled(self) -> bool:
+        return self._rows is not None
+
+    def without(self, rows: Ints) -> Case | None:
+        """The model as it stands, less some rows of the dataset."""
+        return self._fit(self.case.spec, rows)
+
+    def problem(self, spec: ModelSpec, without: Ints = _NO_ROWS) -> Problem:
+        whole = self.case.problem
+        if self._rows is None:
+            more = [LeftOut("on trial", without)] if len(without) else []
+            return prepare(whole.dataset, spec, (*whole.omitted, *more))
+        rows = np.setdiff1d(self._rows, without, assume_unique=True)
+        columns = (whole.dataset[name].at(rows) for name in spec.columns)
+        return prepare(Dataset((*columns, numbers(label(ROW), rows + 1))), spec)
+
+    def widening(self, errors: Errors) -> Floats | None:
+        """Each standard error as a multiple of the classical one. None if they cannot be had."""
+        # Resampling or dropping rows would shrink the groups, and so hide what they do.
+        fit = (self.case if errors in (Errors.CLUSTER, Errors.HAC) else self.before).fit
+        if not fit.testable:
+            return None
+        try:
+            with progress.quietly():
+                robust = uncertainty(fit, errors).std_errors
+        except LinregError:
+            return None
+        classical = uncertainty(fit, Errors.CLASSICAL).std_errors
+        return robust / np.where(classical > 0, classical, np.nan)
+
+    def changes(self, errors: Errors) -> bool:
+        """Whether these standard errors can be had, and differ from the classical ones."""
+        ratios = self.widening(errors)
+        return ratios is not None and bool(np.nanmax(np.abs(ratios - 1)) > 0.01)
+
+    @cached_property
+    def responses(self) -> tuple[Remedy, ...]:
+        """The usual rungs of the Box-Cox ladder that the response allows, likeliest first."""
+        problem, formula = self.case.problem, self.case.spec.formula
+        if problem.n < 8 or is_binary(problem.y) or _turned_back(problem, problem.y[:1]) is None:
+            return ()
+        y = Name(columns_in(formula.response)[0])
+        values = problem.used(problem.dataset[y.name].values)
+        options: list[Expr] = [y]
+        if values.min() > 0:
+            options += [call("log", y), call("sqrt", y), call("/", Number(1), y)]
+        elif values.min() == 0:
+            options += [call("sqrt", y), call("log1p", y)]
+        if len(options) > 1:
+            options.append(call("^", y, Number(2)))
+        return tuple(
+            Remedy(
+                f"Use {label(each)}" + " itself" * (each == y),
+                problem.spec.but(formula=formula.with_response(each)),
+            )
+            for each in options
+            if each != formula.response
+        )
+
+    @cached_property
+    def _rows(self) -> Ints | None:
+        problem = self.case.problem
+        if problem.n <= MOST_ROWS:
+            return None
+        run = _RUN if problem.spec.is_sequence else 1
+        starts = np.random.default_rng(0).choice(problem.n // run, MOST_ROWS // run, replace=False)
+        places = (starts[:, None] * run + np.arange(run)).ravel()
+        order = problem.sequence
+        return problem.sample.rows[np.sort(places if order is None else order[places])]
+
+    def _fit(self, spec: ModelSpec, without: Ints = _NO_ROWS) -> Case | None:
+        try:
+            with progress.quietly():
+                fit = fit_without_errors(self.problem(spec, without))
+        except LinregError:
+            return None
+        keeps_rows = fit.n >= min(self.case.fit.n, MOST_ROWS) - len(without)
+        return Case(fit) if keeps_rows and fit.df_residual > 1 else None
+
+
+def is_binary(values: Floats) -> bool:
+    low, high = values.min(), values.max()
+    return all(((part == low) | (part == high)).all() for part in (values[:100], values))
+
+
+def misfit(case: Case) -> float:
+    """The BIC of the response column itself, so that it compares across transforms of it."""
+    fit, y = case.fit, case.problem.y
+    if fit.model.perfect:
+        return -np.inf
+    bic = float(fit.n * np.log(fit.rss / fit.n) + fit.rank * np.log(fit.n))
+    if isinstance(case.spec.formula.response, Name):
+        return bic
+    # A root is infinitely steep at 0, so a 0 takes the slope of its neighbour.
+    at, step = np.maximum(y, y[y > 0].min()) if y.min() == 0 else y, 1e-7 * np.ptp(y)
+    ends = _turned_back(case.problem, np.stack([at, at + step]))
+    with np.errstate(all="ignore"):
+        stretch = 0.0 if ends is None else np.log(np.abs(ends[1] - ends[0]) / step).sum()
+    return bic + 2 * float(stretch) if np.isfinite(stretch) else bic
+
+
+def _turned_back(problem: Problem, values: Floats) -> Floats | None:
+    return invert(problem.spec.formula.response, values, problem.design.learned)
+
+
+def reshapes(before: ModelSpec, after: ModelSpec) -> bool:
+    """Whether the formula or the weights change, and so the residuals that are judged."""
+    return (before.formula, before.weights) != (after.formula, after.weights)

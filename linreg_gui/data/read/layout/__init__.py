@@ -1,0 +1,1 @@
+"""Finding the table among titles, totals and footnotes."""

@@ -1,0 +1,68 @@
+"""The rows below a header, while it is being decided which of them are observations."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import Kind
+from linreg_gui.data.read.cells import Cells
+from linreg_gui.data.read.layout.first_rows import JUDGED_COLUMNS, Row
+from linreg_gui.data.read.layout.header import Layout
+from linreg_gui.data.read.types.attempt import Context
+from linreg_gui.data.read.types.kinds import typed
+from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.read.types.values import is_value
+
+
+@dataclass
+class Body:
+    columns: list[Cells]
+    layout: Layout
+    context: Context
+    blank: Bools
+    dropped: Bools  # so far, the blank rows included
+
+    @cached_property
+    def used(self) -> list[int]:
+        return [
+            at for at, cells in enumerate(self.columns[:JUDGED_COLUMNS]) if not cells.empty().all()
+        ]
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """Places in `used`, as in the result of `rows`."""
+        flags = self.layout.numeric
+        return [place for place, at in enumerate(self.used) if at < len(flags) and flags[at]]
+
+    def rows(self, rows: Ints) -> list[Row]:
+        progress.check()
+        cells = [self.columns[at].at(rows).to_pylist() for at in self.used]
+        return [list(row) for row in zip(*cells, strict=True)]
+
+    def values(self, row: Row) -> int:
+        return sum(is_value(row[place]) for place in self.numeric)
+
+    def words(self, row: Row) -> int:
+        return sum(row[place] not in MISSING and not is_value(row[place]) for place in self.numeric)
+
+    def numbers(self) -> Iterator[Floats]:
+        for place in self.numeric[:8]:
+            values = typed(
+                "", self.columns[self.used[place]], self.context, Kind.NUMBER
+            ).column.values
+            yield np.where(np.isfinite(values) & ~self.dropped, values, np.nan)
+
+    def called(self, pattern: str) -> Ints:
+        """The rows that are still in the table, and have such a label."""
+        texts = [at for n, at in enumerate(self.used) if n == 0 or n not in self.numeric]
+        rows = np.unique(np.concatenate([self.columns[at].matching(pattern) for at in texts[:3]]))
+        return np.asarray(rows[~self.dropped[rows]])
+
+    def once(self, place: int, text: str) -> bool:
+        """Whether no other cell of the column has this text."""
+        return int(arrow.among(self.columns[self.used[place]].texts, [text]).sum()) <= 1

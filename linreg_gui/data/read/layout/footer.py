@@ -1,0 +1,123 @@
+"""Finding the notes and summaries at the foot of a table."""
+
+import re
+
+import numpy as np
+
+from linreg_gui.arrays import Ints
+from linreg_gui.data.read.layout import totals
+from linreg_gui.data.read.layout.body import Body
+from linreg_gui.data.read.layout.first_rows import Row, is_rule
+from linreg_gui.data.read.layout.totals import is_plain_total, summary_label
+from linreg_gui.data.read.options import Note
+from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.read.types.values import is_value
+
+_TAIL = 100
+_MOST_UNLABELLED = 4
+_NOTE_WORD = r"(?:notes?|sources?|quelle|generated|exported|copyright|end of|data from|printed)\b"
+_FOOTNOTE = re.compile(
+    rf"[*†‡#©¹²³]|\(?\d+ (?:rows?|records?)|\w+ ?: |{_NOTE_WORD}|(?:\S+ ){{4}}", re.IGNORECASE
+)
+
+
+def footer(body: Body) -> Ints:
+    """The last rows, for as long as they are notes or summaries."""
+    tail = np.flatnonzero(~body.dropped)[1:][-_TAIL:]
+    rows = body.rows(tail)
+
+    def reach(end: int, set_apart: bool) -> int:
+        while end and _may_follow(body, rows[end - 1], set_apart):
+            end -= 1
+        return end
+
+    # An empty line sets a footer apart, if no data follow it.
+    loose = reach(len(tail), True)
+    apart = next((at for at in range(loose, len(tail)) if body.blank[tail[at] - 1]), len(tail))
+    first = reach(apart, False)
+    while first < len(tail) and not _starts_footer(body, rows[first:], tail[first], first >= apart):
+        first += 1
+    return np.asarray(tail[_unlabelled_start(body, rows[:first], tail[:first]) :])
+
+
+def _may_follow(body: Body, row: Row, set_apart: bool) -> bool:
+    """Whether the row can be part of a footer, if not its start."""
+    if _is_note(body, row, set_apart) or summary_label(body, row) or row[0].startswith("%"):
+        return True
+    return bool(body.numeric) and " " in row[0] and not is_value(row[0]) and not any(row[1:])
+
+
+def _starts_footer(body: Body, rows: list[Row], at: int, set_apart: bool) -> bool:
+    """Max may be a name and Average a grade, so a label alone does not make a summary."""
+    if _is_note(body, rows[0], set_apart):
+        return True
+    if not (label := summary_label(body, rows[0])):
+        return False
+    if not body.once(rows[0].index(label), label):
+        return totals.summarises(body, at, means=False)
+    if set_apart or body.words(rows[0]) or totals.summarises(body, at):
+        return True
+    if is_plain_total(label):
+        return totals.passes_for_total(body, at)
+    return totals.starts_statistics(body, at, [summary_label(body, row) for row in rows])
+
+
+def _unlabelled_start(body: Body, rows: list[Row], places: Ints) -> int:
+    """Where sums or means with no label start among the last rows, or else how many there are."""
+    for first in reversed(range(len(rows) if body.numeric else 0)[-_MOST_UNLABELLED:]):
+        at, row = int(places[first]), rows[first]
+        labels = [c for c in range(len(row)) if c == 0 or c not in body.numeric]
+        nameless = any(
+            all(above[c] for above in rows[:first]) and not any(r[c] for r in rows[first:])
+            for c in labels
+        )
+        apart = body.blank[at - 1] and not body.blank[places[0] : at - 1].any()
+        if (nameless or apart) and totals.is_mean(body, at):
+            return first
+        # Otherwise it takes two columns and several rows to rule out chance.
+        unlikely = nameless or ((apart or first == len(rows) - 1) and 5 <= at <= 50_000)
+        if unlikely and totals.summarises(body, at, 1 if nameless else 2, means=False):
+            return first
+    return len(rows)
+
+
+def _is_note(body: Body, row: Row, set_apart: bool) -> bool:
+    cells = [cell for cell in row if cell]
+    if is_rule(row):
+        return True
+    if body.values(row):  # "Source: census, 2020"
+        among_numbers = 0 in body.numeric and not is_value(row[0])
+        introduced = re.match(f"{_NOTE_WORD}.*: ", row[0], re.IGNORECASE) is not None
+        odd = set_apart or among_numbers or (len(cells) < len(row) and introduced)
+        if among_numbers and set_apart and row[0] not in MISSING and row[0][0].isalpha():
+            return body.values(row) < 3  # "Slope,1.02"
+        odd = odd and row[0] not in MISSING and body.values(row) < 3
+        return bool(odd and _FOOTNOTE.match(row[0])) and not _has_remarks(body)
+    if all(cell in MISSING for cell in cells):
+        return False
+    if len(row) == 1:
+        return bool(body.numeric) and (set_apart or _FOOTNOTE.match(row[0]) is not None)
+    if not body.numeric:
+        return len(cells) == 1 and set_apart
+    if set_apart or (len(cells) == 1 and body.words(row) and row[0]):
+        return True
+    return bool(_FOOTNOTE.match(row[0])) and not _has_remarks(body)
+
+
+def _has_remarks(body: Body) -> bool:
+    """Whether the first column has texts like footnotes anyway."""
+    kept = np.flatnonzero(~body.dropped)
+    return any(_FOOTNOTE.match(row[0]) for row in body.rows(kept[: min(len(kept) // 2, 50)]))
+
+
+def kept_total(body: Body) -> list[Note]:
+    if body.context.options.keep_all_rows or not body.numeric or body.dropped.all():
+        return []
+    last = len(body.dropped) - 1 - int(np.argmin(body.dropped[::-1]))
+    [row] = body.rows(np.array([last]))
+    label = summary_label(body, row)
+    plain = is_plain_total(label) or totals.is_plain_mean(label)
+    if not plain or not body.once(row.index(label), label):
+        return []
+    text = f"The last row is called “{label}” but does not sum up the others, so it was kept."
+    return [Note(text, rows=(last - int(np.count_nonzero(body.dropped[:last])),), ambiguous=True)]

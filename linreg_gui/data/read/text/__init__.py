@@ -1,0 +1,1 @@
+"""Cutting delimited and aligned text into cells."""

@@ -1,0 +1,89 @@
+"""Reading a column's texts as levels."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import Column, recoded
+from linreg_gui.data.read.cells import Cells
+from linreg_gui.data.read.options import Note, noted
+from linreg_gui.data.read.types.attempt import Context, Typed, gap_note, tally
+from linreg_gui.data.read.types.missing_marks import (
+    ALWAYS_LEVELS,
+    ALWAYS_MISSING,
+    MISSING,
+)
+from linreg_gui.data.spelling import unguarded
+from linreg_gui.words import counted, quoted
+
+ONLY_SPELLING = "differ only in letter case, spaces or punctuation"
+
+
+def tidied(spellings: pa.Array) -> pa.Array:
+    """Texts that look the same made the same: accents, and the kind of space."""
+    if arrow.to_bytes(spellings)[1].max(initial=0) < 128:
+        return spellings
+    return pc.replace_substring(pc.utf8_normalize(spellings, "NFC"), "\xa0", " ")
+
+
+def as_category(name: str, cells: Cells, context: Context, *, asked: bool = False) -> Typed:
+    codes, written = cells.as_texts().coded
+    spellings = tidied(unguarded(written))
+    marks = {"", *context.options.missing}
+    if not asked:
+        marks |= ALWAYS_MISSING | (context.missing - ALWAYS_LEVELS)
+        if arrow.among(spellings, ["+"]).any():  # then - is its opposite
+            marks -= {"-", "−", "–"}.difference(context.options.missing)
+    is_gap = arrow.among(spellings, marks)
+    result = Typed(recoded(name, codes, arrow.nulled(spellings, is_gap)))
+    if is_gap.any():
+        result.missing = tally(arrow.take(spellings, codes[is_gap[codes]]))
+    levels = result.column.levels
+    assert levels is not None
+    result.unsettled = not asked and bool(arrow.among(levels, MISSING - ALWAYS_LEVELS).any())
+    for code in np.flatnonzero(arrow.among(levels, ["NA"])) if result.unsettled else []:
+        text = f"In “{name}”, NA was kept as a level, since no number column uses it for a gap."
+        rows = np.flatnonzero(result.column.values == code)
+        result.notes.append(gap_note(text, name, "NA", rows, context.options))
+    result.notes += case_notes(result.column)
+    return result
+
+
+def plain_spellings(levels: pa.Array) -> pa.Array:
+    """Alike for “High street” and “high-street.”, but not for A and A-, or for 1-2 and 12."""
+    plain = pc.utf8_lower(pc.utf8_normalize(levels, "NFKC"))
+    for pattern, kept in ((r"(\pL)(?:[-_‐–]+(\pL)|\.$)", r"\1\2"), (r"\s+", "")):
+        plain = pc.replace_substring_regex(plain, pattern, kept)
+    return plain
+
+
+def case_variants(column: Column) -> list[list[str]]:
+    """Each set of levels that have the same `plain_spellings`, with the commonest first."""
+    levels = column.levels
+    # With more levels they are names or remarks, which no model will use.
+    if levels is None or len(levels) > max(1000, len(column) // 10):
+        return []
+    folded = arrow.to_numpy(plain_spellings(levels).dictionary_encode().indices)
+    twins = np.flatnonzero(np.bincount(folded)[folded] > 1)
+    if len(twins) == 0:
+        return []
+    counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[twins + 1]
+    twins = twins[np.lexsort((-counts, folded[twins]))]
+    sets: dict[int, list[str]] = {}
+    for key, level in zip(
+        folded[twins].tolist(), arrow.take(levels, twins).to_pylist(), strict=True
+    ):
+        sets.setdefault(key, []).append(level)
+    return list(sets.values())
+
+
+def case_notes(column: Column) -> list[Note]:
+    if not (sets := case_variants(column)):
+        return []
+    more = f", as in {counted(len(sets) - 1, 'more set')} of levels" * (len(sets) > 1)
+    text = f"In “{column.name}”, {quoted(sets[0])} {ONLY_SPELLING}{more}."
+    text += " They were kept apart."
+    rarer = arrow.among(column.levels, [level for each in sets for level in each[1:]])
+    rows = np.flatnonzero(np.append(rarer, False)[column.values])
+    return [Note(text, column.name, noted(rows), case_variants=True)]

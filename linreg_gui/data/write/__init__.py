@@ -1,0 +1,1 @@
+"""Saving a dataset, without ever leaving half a file."""

@@ -1,0 +1,108 @@
+"""A report as a workbook: a sheet for each section, each row's results, and a live prediction."""
+
+import math
+from typing import Any, BinaryIO
+
+from linreg_gui.arrays import Floats
+from linreg_gui.data.dataset import Kind
+from linreg_gui.data.read.types.dates import SERIAL_OF_1970
+from linreg_gui.data.write.workbook import (
+    new_workbook,
+)
+from linreg_gui.errors import LinregError
+from linreg_gui.export.excel import spreadsheet
+from linreg_gui.export.excel.rows import write_rows
+from linreg_gui.export.excel.sheet import Sheet, Styles, format_for, width_for, widths_for
+from linreg_gui.export.report.content import Block, Equation, Headlines, Pictures, Report, Verdicts
+from linreg_gui.export.report.methods import Points
+from linreg_gui.model.terms.inverse import invert
+from linreg_gui.present.checks.tables import verdict_word
+from linreg_gui.present.table import Table, words
+from linreg_gui.stats.result import Fit
+
+_DATE = "yyyy-mm-dd"
+
+
+def write_workbook(report: Report, fit: Fit, file: BinaryIO) -> None:
+    with new_workbook(file) as book:
+        styles = Styles(book)
+        for section in report.sections:
+            blocks = [*map(_tabled, section.blocks)]
+            tables = [block for block in blocks if isinstance(block, Table)]
+            sheet = Sheet(book, styles, section.title, widths_for(tables))
+            if section is report.sections[0]:
+                sheet.line(report.title, "title")
+                sheet.prose(report.byline, "note")
+            for block in blocks:
+                _add(sheet, block)
+        _calculator(book, styles, fit)
+        write_rows(book, styles, fit)
+
+
+def _tabled(block: Block) -> Block:
+    match block:
+        case Headlines(lines):
+            values = [f"{line.value} {line.gloss}".strip() for line in lines]
+            fields = words("Measure", [line.name for line in lines]), words("Value", values)
+            return Table("In brief", fields)
+        case Verdicts(findings):
+            checks = words("Check", [each.title for each in findings])
+            verdicts = words("Verdict", [*map(verdict_word, findings)])
+            return Table(
+                "Verdicts", (checks, verdicts, words("Finding", [each.text for each in findings]))
+            )
+    return block
+
+
+def _add(sheet: Sheet, block: Block) -> None:
+    match block:
+        case str(text) | Equation(text):
+            sheet.prose(text)
+        case Points(lead, items, ordered):
+            sheet.prose(lead)
+            for number, item in enumerate(items, 1):
+                sheet.prose(f"{number}. {item}" if ordered else f"• {item}")
+        case Table():
+            sheet.line(block.title, "heading")
+            sheet.cells(block)
+            sheet.prose(block.note, "note")
+        case Pictures():
+            sheet.pictures(block)
+    sheet.row += 1
+
+
+def _calculator(book: Any, styles: Styles, fit: Fit) -> None:
+    """The inputs start as those of the first row used."""
+    names, row = list(fit.model.design.kinds), int(fit.problem.sample.rows[0])
+    columns, answer = [*map(fit.problem.input, names)], f"Predicted {spreadsheet.predicted(fit)}"
+    widths = width_for([answer, *names]), width_for([each.text(row) for each in columns])
+    sheet = Sheet(book, styles, "Calculator", widths)
+    try:
+        formula = spreadsheet.formula(fit, {name: f"B{at}" for at, name in enumerate(names, 3)})
+    except LinregError as error:
+        sheet.prose(str(error))
+        return
+    sheet.prose("Change the shaded cells. A blank or an unknown level gives #N/A.", "note")
+    sheet.row += 1
+    for column in columns:
+        sheet.text(0, column.name, "name")
+        if column.kind is Kind.CATEGORY or not math.isfinite(column.values[row]):
+            sheet.text(1, column.text(row), "input")
+        elif column.kind is Kind.DATE:
+            sheet.number(1, column.values[row] + SERIAL_OF_1970, "input", _DATE)
+        else:
+            sheet.number(1, column.values[row], "input", "General")
+        sheet.row += 1
+    sheet.text(0, answer, "left")
+    values = _first_values(fit)
+    style = styles.get("right", _DATE if spreadsheet.gives_date(fit) else format_for(values))
+    # The value is for a program that shows a workbook without calculating it.
+    value = float(values[0]) if math.isfinite(values[0]) else "#NUM!"
+    sheet.sheet.write_formula(sheet.row, 1, formula, style, value)
+
+
+def _first_values(fit: Fit) -> Floats:
+    """What the formula gives for the first rows."""
+    fitted = fit.fitted[:1000]
+    undone = invert(fit.spec.formula.response, fitted, fit.model.design.learned)
+    return (fitted if undone is None else undone) + SERIAL_OF_1970 * spreadsheet.gives_date(fit)

@@ -1,0 +1,142 @@
+"""The part of a report that answers what was typed in the Predict tab."""
+
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from linreg_gui.data.dataset import Kind
+from linreg_gui.errors import LinregError
+from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
+from linreg_gui.present.predict.calibration import Assessment, assess
+from linreg_gui.present.predict.detection_limits import limits_caution, limits_table
+from linreg_gui.present.predict.one_case import case_answer
+from linreg_gui.present.predict.predicted import predicted_kind
+from linreg_gui.present.predict.unknowns import signal_style, unknowns_table
+from linreg_gui.present.summary import Headline
+from linreg_gui.present.table import Field, Table, words
+from linreg_gui.stats.calibration.unknowns import Unknown, typed_unknowns
+from linreg_gui.stats.prediction.new_cases import typed_case
+from linreg_gui.stats.prediction.raw_inputs import Computed
+from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
+from linreg_gui.stats.prediction.scoring import score
+from linreg_gui.stats.result import Fit
+
+_MANY_ROWS, _CALIBRATION = 1, 2
+_MOST_LINES = 500  # of a table of rows
+_MOST_FIELDS = 10
+_READINGS_A_LINE = 6
+
+
+class Asked(msgspec.Struct, frozen=True):
+    """The state of the Predict tab."""
+
+    page: Annotated[int, msgspec.Meta(ge=0, le=_CALIBRATION)] = 0
+    values: dict[str, str] = msgspec.field(default_factory=dict)
+    readings: str = ""
+    weights: dict[str, str] = msgspec.field(default_factory=dict)
+    batch: Batch | None = None  # none for the open table's rows with a blank response
+
+
+def prediction_blocks(fit: Fit, computed: Computed, asked: Asked) -> list[str | Table]:
+    many = asked.batch is not None or asked.page == _MANY_ROWS
+    if not asked.values and not many:
+        return []
+    saved = saved_model(fit, computed)
+    return _case_blocks(saved, asked.values) + (
+        _batch_blocks(saved, fit, asked.batch) if many else []
+    )
+
+
+def _case_blocks(saved: SavedModel, values: dict[str, str]) -> list[str | Table]:
+    if not any(each.name in values for each in saved.predictors):
+        return []
+    case = typed_case(saved, values)
+    answer = case_answer(score(saved, case))
+    inputs = [Headline(each.name, each.text(0), "as given") for each in case.columns]
+    lines = [*inputs, Headline(answer.title, answer.value, ""), *answer.lines]
+    return [_facts("The case", lines, f"{answer.warning} {answer.remark}".strip())]
+
+
+def _batch_blocks(saved: SavedModel, fit: Fit, batch: Batch | None) -> list[str | Table]:
+    dataset = fit.problem.dataset
+    try:
+        found = predicted_batch(saved, batch) if batch else predicted_blanks(saved, dataset)
+    except LinregError as error:
+        return [f"The table of new cases was not predicted. {error}"]
+    if found is None:
+        return []
+    notices = [*found.cautions, found.accuracy, *(note.text for note in found.notes)]
+    text = " ".join(filter(None, notices))
+    return [*[text] * bool(text), _first_lines(found)]
+
+
+def _first_lines(found: Predicted) -> Table:
+    """As much as suits a page. A date is written out, or a workbook would show a count of days."""
+    table, dated = found.table, predicted_kind(found.scored.saved) is Kind.DATE
+    lines = range(min(len(table), _MOST_LINES))
+    shown = list(table.fields)
+    if len(shown) > _MOST_FIELDS:  # a flagged row keeps its note, in place of the flag
+        inputs = {each.name for each in found.scored.saved.predictors}
+        shown = [f for f in shown if f.heading != "Flag" and (f.tip or f.heading not in inputs)]
+    fields = (
+        replace(each, values=list(map(each.text, lines)) if dated else each.values[: len(lines)])
+        for each in shown
+    )
+    return Table(table.title, tuple(fields), f"{_cut(len(table))} {table.note}".strip())
+
+
+def calibration_of(fit: Fit, asked: Asked) -> Assessment | None:
+    """With the typed unknowns too. Not every line is one, so only if the user has treated it so."""
+    if asked.page != _CALIBRATION and not asked.readings.strip():
+        return None
+    try:
+        found = assess(saved_model(fit), fit)
+    except LinregError:  # the model has changed to one that cannot be read backwards
+        return None
+    typed, _ = typed_unknowns(found.curve, asked.readings, asked.weights)
+    return found._replace(unknowns=typed + found.unknowns)
+
+
+def calibration_tables(found: Assessment) -> list[Table]:
+    assert found.standards is not None
+    curve, unknowns = found.curve, found.unknowns
+    tables = [unknowns_table(curve, unknowns, found.used)] if unknowns else []
+    tables.append(
+        _facts("Limits and lack of fit", list(found.quality), limits_caution(found.limits))
+    )
+    if found.limits:
+        tables.append(limits_table(curve.predictor, found.limits))
+    tables.append(found.standards)
+    if replicated := [each for each in unknowns if len(each.readings) > 1]:
+        tables.append(_replicates(replicated))
+    return tables
+
+
+def _replicates(unknowns: list[Unknown]) -> Table:
+    """A sample with many goes on in further lines."""
+    lines = [
+        (each.name, each.readings[start : start + _READINGS_A_LINE])
+        for each in unknowns
+        for start in range(0, len(each.readings), _READINGS_A_LINE)
+    ]
+    names, readings = zip(*lines, strict=True)
+    style = signal_style(np.concatenate(readings), averaged=False)
+    columns = enumerate(zip_longest(*readings, fillvalue=np.nan), 1)
+    fields = (Field(f"Reading {number}", values, style) for number, values in columns)
+    return Table("Replicates of the unknowns", (words("Sample", names), *fields))
+
+
+def _cut(count: int) -> str:
+    return f"These are the first {_MOST_LINES} of {count:,} rows." * (count > _MOST_LINES)
+
+
+def _facts(title: str, lines: list[Headline], note: str = "") -> Table:
+    fields = (
+        words("Result", [line.name for line in lines]),
+        words("Value", [line.value for line in lines]),
+        words("Meaning", [line.meaning for line in lines]),
+    )
+    return Table(title, fields, note)

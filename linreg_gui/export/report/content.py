@@ -1,0 +1,207 @@
+"""What a report holds, whether it becomes a page, a PDF or a workbook."""
+
+import datetime
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui import __version__, progress
+from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.advice.review import review
+from linreg_gui.export.report import summary
+from linreg_gui.export.report.answers import (
+    Asked,
+    calibration_of,
+    calibration_tables,
+    prediction_blocks,
+)
+from linreg_gui.export.report.methods import Points, data_used, methods
+from linreg_gui.model.formula.expression import label
+from linreg_gui.present.checks.figures import report_figures
+from linreg_gui.present.checks.pages import sensitivity_page
+from linreg_gui.present.compare.tables import comparison_tables
+from linreg_gui.present.effects.choices import (
+    COEFFICIENTS,
+    EFFECT,
+    INTERACTION,
+    effect_choices,
+    means_tables,
+)
+from linreg_gui.present.figure import Axis, Figure, Line, Size
+from linreg_gui.present.fit.figures import fit_figure
+from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.method_figures import method_figures
+from linreg_gui.present.fit.tables import fit_tables
+from linreg_gui.present.format import shortened
+from linreg_gui.present.predict.calibration import Assessment, calibration_figure
+from linreg_gui.present.predict.detection_limits import limits_summary
+from linreg_gui.present.summary import Headline, equation
+from linreg_gui.present.table import Table, words
+from linreg_gui.project.choosing import FitOf
+from linreg_gui.project.project import Project
+from linreg_gui.project.project_file import SUFFIX
+from linreg_gui.solvers.descent.run import Run
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.result import Fit
+
+Draw = Callable[[Figure, Size], bytes]  # to a PNG, with more pixels than the size
+
+WIDE, HALF = (680, 340), (332, 260)
+_MOST_EFFECTS = 8  # and as many interactions
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    caption: str
+    size: Size
+    png: bytes
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """Side by side."""
+
+    pictures: tuple[Picture, ...]
+
+
+@dataclass(frozen=True)
+class Equation:
+    text: str
+
+
+@dataclass(frozen=True)
+class Headlines:
+    lines: tuple[Headline, ...]
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    findings: tuple[Finding, ...]
+
+
+Block = str | Points | Equation | Headlines | Verdicts | Table | Pictures  # a text is a paragraph
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    byline: str
+    sections: tuple[Section, ...]
+
+
+def build_report(
+    project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: Draw, name: str
+) -> Report:
+    """Each figure is drawn as soon as it is made, since a large one holds every row."""
+    findings, calibration = review(fit), calibration_of(fit, asked)
+    parts: dict[str, Callable[[], Sequence[Block]]] = {
+        "Summary": lambda: _summary(fit, findings, calibration, draw),
+        "Prediction": lambda: prediction_blocks(fit, project.computed, asked),
+        "Calibration": lambda: calibration_tables(calibration) if calibration else [],
+        "Estimates": lambda: _estimates(fit, draw),
+        "Checks": lambda: _checks(fit, findings, draw),
+        "Effects": lambda: _effects(fit, draw),
+        "Comparison": lambda: comparison_tables(project, fit_of),
+        "Methods": lambda: methods(project, fit, calibrated=bool(calibration)),
+        "Data": lambda: data_used(project, fit, standards=bool(calibration)),
+    }
+    sections = []
+    for done, (title, blocks) in enumerate(parts.items()):
+        progress.report("Writing the report", done / len(parts))
+        with progress.quietly():
+            sections.append(Section(title, tuple(blocks())))
+    today = datetime.date.today()
+    name = name.removesuffix(SUFFIX) or project.source.name
+    return Report(
+        f"Regression of {shortened(label(fit.spec.formula.response), 80)}",
+        f"{name} · {today.day} {today:%B %Y} · Linreg {__version__}",
+        tuple(section for section in sections if section.blocks),
+    )
+
+
+def _summary(
+    fit: Fit, findings: tuple[Finding, ...], calibration: Assessment | None, draw: Draw
+) -> list[Block]:
+    fields = words("Term", coefficients(fit.model).names), words("Reading", readings(fit))
+    note = "These are associations. They are causes only if the way the data were gathered says so."
+    if calibration is None:
+        main, figure = summary.drivers(fit), fit_figure(fit)
+    else:  # its standards were prepared, and not merely observed
+        main, note = limits_summary(calibration.curve.predictor, calibration.limits), ""
+        figure = calibration_figure(calibration.curve, fit, calibration.unknowns)
+    prose = summary.overview(fit), main, summary.trust(findings)
+    return [
+        *filter(None, prose),
+        Headlines(summary.key_figures(fit)),
+        Equation(equation(fit.model, 30)),
+        Pictures((_picture(figure, WIDE, draw),)),
+        Table("What the coefficients say", fields, note),
+    ]
+
+
+def _estimates(fit: Fit, draw: Draw) -> list[Block]:
+    figures = method_figures(fit) + _descent(fit)
+    return [*fit_tables(fit), *_in_pairs(figures, len(figures), draw)]
+
+
+def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
+    """The table without some rows is of least squares, so it would misstate another method."""
+    flagged = any(each.check is Check.INFLUENCE and len(each.rows) for each in findings)
+    without_them = sensitivity_page(fit, findings).tables if flagged and fit.testable else []
+    figures = report_figures(fit)
+    whose = ["The checks and their plots are of the same model fitted by least squares."]
+    return [
+        *whose * (fit.factor is None),
+        Verdicts(findings),
+        *_in_pairs(figures, len(figures), draw),
+        *without_them,
+    ]
+
+
+def _descent(fit: Fit) -> list[Figure]:
+    if not isinstance(run := fit.details, Run):
+        return []
+    epochs = np.array([point.step for point in run.points]) / run.plan.steps_per_epoch
+    curve = Line(epochs, np.array([point.cost for point in run.points]))
+    caption = "A descent that has converged ends level."
+    return [Figure("Cost during the descent", Axis("Epoch"), Axis("Cost J"), (curve,), caption)]
+
+
+def _effects(fit: Fit, draw: Draw) -> list[Block]:
+    """With a single predictor, the summary's plot has shown its effect already."""
+    if len(fit.model.design.kinds) < 2:
+        return [*means_tables(fit)]
+    choices = effect_choices(fit, _MOST_EFFECTS)
+    shown = [each for each in choices if each.group in (EFFECT, INTERACTION)]
+    blocks: list[Block] = [*dict.fromkeys(each.cut for each in shown if each.cut)]
+    blocks += _in_pairs((each.build() for each in shown), len(shown), draw)
+    scaled = (
+        each for each in choices if (each.group, each.title) == (COEFFICIENTS, "Standardised")
+    )
+    for figure in (each.build() for each in scaled):
+        size = WIDE[0], max(160, 90 + 22 * len(figure.y.categories))
+        blocks.append(Pictures((_picture(figure, size, draw),)))
+    return [*blocks, *means_tables(fit)]
+
+
+def _picture(figure: Figure, size: Size, draw: Draw) -> Picture:
+    return Picture(figure.title, figure.caption, size, draw(figure, size))
+
+
+def _in_pairs(figures: Iterable[Figure], count: int, draw: Draw) -> list[Pictures]:
+    """An odd one out takes the whole width. A caption is given only the first time."""
+    pictures: list[Picture] = []
+    for figure in figures:
+        is_odd = count % 2 and len(pictures) == count - 1
+        picture = _picture(figure, (WIDE[0], HALF[1]) if is_odd else HALF, draw)
+        repeated = any(each.caption == picture.caption for each in pictures)
+        pictures.append(replace(picture, caption="") if repeated else picture)
+    return [Pictures(tuple(pictures[start : start + 2])) for start in range(0, count, 2)]

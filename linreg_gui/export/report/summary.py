@@ -1,0 +1,127 @@
+"""A report's summary in words."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from linreg_gui.advice.finding import Finding
+from linreg_gui.model.formula.expression import label
+from linreg_gui.model.formula.formula import term_columns
+from linreg_gui.model.spec import Method
+from linreg_gui.present import format as show
+from linreg_gui.present.checks.tables import verdict_word
+from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.phrases import change
+from linreg_gui.present.summary import Headline, headlines
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.inference.importance import largest_standardised, losses_without
+from linreg_gui.stats.inference.measures import measures
+from linreg_gui.stats.result import Fit
+from linreg_gui.words import counted, few, listed
+
+_MOST_DRIVERS = 3
+_METHODS = {
+    Method.NORMAL: "least squares",
+    Method.BATCH: "batch gradient descent on the squared error",
+    Method.MINI_BATCH: "mini-batch gradient descent on the squared error",
+    Method.STOCHASTIC: "stochastic gradient descent on the squared error",
+    Method.RIDGE: "ridge regression on standardised columns",
+    Method.LASSO: "the lasso on standardised columns",
+    Method.ELASTIC_NET: "the elastic net on standardised columns",
+    Method.HUBER: "Huber's robust regression",
+}
+
+
+def overview(fit: Fit) -> str:
+    found, response = measures(fit), label(fit.spec.formula.response)
+    predictors, share = few(list(fit.model.design.kinds), 6), show.explained(found.r_squared)
+    if not predictors:
+        return f"This model has no predictor: it gives one value of {response} for {fit.n:,} rows."
+    said = [f"This report relates {response} to {predictors}, over {counted(fit.n, 'row')}."]
+    if fit.spec.method is not Method.NORMAL or fit.spec.weights is not None:
+        said.append(f"The fit is by {how_fitted(fit)}.")
+    if fit.model.perfect:
+        return " ".join([*said, "The model fits the rows exactly."])
+    weighted = "weighted " * (fit.problem.weights is not None)
+    if found.r_squared <= 0:
+        said.append("The model fits the rows no better than one without these predictors.")
+    elif fit.spec.formula.intercept:
+        said.append(f"The model accounts for {share} of the {weighted}variation in the response.")
+    else:
+        said.append(
+            f"The model has no intercept. It accounts for {share} of the response's {weighted}"
+            "squares about 0, which is an easier task than the variation about its mean."
+        )
+    if np.isfinite(found.sigma) and not weighted:
+        miss = change(fit, found.sigma)
+        what = "a row" if miss.relative or miss.name == response else f"a row's {miss.name}"
+        said.append(f"It typically misses {what} by about {miss.amount}.")
+    if found.f_p_value < 1 - fit.spec.level:
+        said.append("Chance alone would seldom give so close a fit.")
+    elif np.isfinite(found.f_p_value):
+        said.append(
+            f"Chance alone could well give so close a fit (p = {show.p_value(found.f_p_value)})."
+        )
+    return " ".join(said)
+
+
+def how_fitted(fit: Fit) -> str:
+    """“least squares, with weights 1/x^2”."""
+    spec, weights = fit.spec, fit.spec.weight_expression
+    ratio = f" (L1 ratio {show.brief(spec.l1_ratio)})" * (spec.method is Method.ELASTIC_NET)
+    weighting = "" if weights is None else f", with weights {label(weights)}"
+    return _METHODS[spec.method] + ratio + weighting
+
+
+def drivers(fit: Fit) -> str:
+    """The predictors that matter most. Empty where there is nothing to rank."""
+    if len(fit.model.design.kinds) < 2:
+        return ""
+    losses = losses_without(fit)
+    if losses is None:
+        names = list(largest_standardised(fit))[:_MOST_DRIVERS]
+        whose = "The largest standardised coefficients belong to"
+        return f"{whose} {listed(names)}{', in that order' * (len(names) > 1)}." if names else ""
+    if not losses:
+        return ""
+    (first, most), *others = ((n, show.brief(losses[n], 2)) for n in list(losses)[:_MOST_DRIVERS])
+    said = f"{first} matters most: without it, R² would be {most} lower."
+    rest = listed([f"{name} ({loss})" for name, loss in others])
+    said += f" Next {'come' if others[1:] else 'comes'} {rest}." * bool(others)
+    return " ".join([said, *_effects(fit, list(losses)[:_MOST_DRIVERS])])
+
+
+def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
+    """For each predictor that has a single term of its own, its clearest coefficient's reading."""
+    sentences, clarity = readings(fit), np.abs(coefficients(fit.model).t)
+    for name in names:
+        terms = [each for each in fit.model.design.terms if name in term_columns(each.term)]
+        if len(terms) == 1 and term_columns(terms[0].term) == (name,):
+            own = terms[0].columns
+            if len(own) == 1 or fit.model.design.levels_of(terms[0].term[0]):
+                yield sentences[max(own, key=clarity.__getitem__)]
+
+
+def key_figures(fit: Fit) -> tuple[Headline, ...]:
+    """The prose has said what R² means, so only the typical error keeps its gloss."""
+    lines = (line for line in headlines(fit) if line.name != "Cost J")
+    return tuple(
+        each if each.name == "Typical error" else each._replace(gloss="") for each in lines
+    )
+
+
+def trust(findings: Sequence[Finding]) -> str:
+    """Grouped by the very words of the cards, so that the two cannot disagree."""
+    sentences = {
+        "problem": "The checks found a problem with {}, so read the results with care.",
+        "provisional": "What shows in {} is provisional: another fault may be causing it.",
+        "unclear": "The data leave {} unclear.",
+        "allowed for": "The errors or the method allow for a fault in {}.",
+        "fine": "No problem was found with {}.",
+        "looks fine": "Nothing stands out in {}, though more rows could reveal a fault.",
+        "not checked": "Not checked: {}.",
+    }
+    titles: dict[str, list[str]] = {}
+    for each in findings:
+        titles.setdefault(verdict_word(each), []).append(each.title.lower())
+    return " ".join(form.format(listed(titles[k])) for k, form in sentences.items() if k in titles)

@@ -1,0 +1,198 @@
+"""The steps of an analysis, as the R and the Python script both take them."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linreg_gui import __version__
+from linreg_gui.data.dataset import Column, Kind, number_text
+from linreg_gui.data.spelling import guarded
+from linreg_gui.export.dialect import Dialect
+from linreg_gui.export.scripts.table import ScriptTable
+from linreg_gui.model.design import variable_values
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, columns_in, label, walk
+from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.terms.functions import SUMMARIES
+from linreg_gui.model.terms.variables import poly_base
+from linreg_gui.present.summary import METHOD_NAMES
+from linreg_gui.project.project import Project
+from linreg_gui.solvers.descent.run import Run, Schedule, Status
+from linreg_gui.solvers.robust.huber import CUTOFF
+from linreg_gui.stats.estimators.penalised import Penalised
+from linreg_gui.stats.estimators.tuning import l1_ratio
+from linreg_gui.stats.inference.bootstrap import RESAMPLES
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.inference.covariance import lags_used
+from linreg_gui.stats.result import Fit
+
+
+class Read(NamedTuple):
+    """How a script gets one column from its table."""
+
+    column: Column
+    place: int
+    by_name: bool
+    guarded: bool  # some level has an apostrophe before it, to keep it from running as a formula
+
+
+@dataclass
+class Identifiers:
+    """Hands out names for a script's own variables, clear of each other and of the columns."""
+
+    taken: set[str]
+    given: dict[object, str] = field(default_factory=dict)
+
+    def of(self, key: object, wish: str) -> str:
+        if key not in self.given:
+            name = re.sub("[^A-Za-z0-9]+", "_", wish).strip("_")[:40]
+            name = name if name[:1].isalpha() else f"x{name}"
+            while name in self.taken:
+                name += "_"
+            self.taken.add(name)
+            self.given[key] = name
+        return self.given[key]
+
+
+def columns_used(project: Project, fit: Fit) -> tuple[str, ...]:
+    filtered = () if project.filter is None else columns_in(parse_expression(project.filter))
+    return tuple(dict.fromkeys(fit.spec.columns + filtered))
+
+
+def common_values(
+    project: Project, fit: Fit, table: ScriptTable, script: Path, dialect: Dialect
+) -> dict[str, Any]:
+    """What both templates show. Any user's text in it is code in the dialect, or a comment."""
+    spec, weights = fit.spec, fit.spec.weight_expression
+    condition = [] if project.filter is None else [parse_expression(project.filter)]
+    variables = [spec.formula.response, *spec.formula.variables, *filter(None, [weights])]
+    structure = [Name(name) for name in (spec.cluster, spec.order) if name is not None]
+    incomplete = [
+        (dialect.code(poly_base(each)), values.levels is not None)
+        for each in dict.fromkeys([*variables, *structure])
+        if not (values := variable_values(each, fit.problem.evaluator)).complete
+    ]
+    return {
+        "version": __version__,
+        "source": comment(project.source.name),
+        "title": comment(spec.formula.text),
+        "method": METHOD_NAMES[spec.method],
+        "table": table,
+        "file": dialect.text(_reference(table.path, script)),
+        "gaps": ", ".join(map(dialect.text, table.gaps)),
+        "reads": list(_reads(project, fit, table)),
+        "has_dates": any(
+            project.dataset[name].kind is Kind.DATE for name in columns_used(project, fit)
+        ),
+        "has_row": any(ROW in walk(each) for each in [*condition, *variables]),
+        "filter_summaries": _summaries(condition, dialect),
+        "filter": dialect.code(condition[0]) if condition else "",
+        "excluded": _ranges(project.excluded + 1),
+        "summaries": _summaries(variables, dialect),
+        "incomplete": incomplete,
+        "weights": "" if weights is None else dialect.code(weights),
+        "zero_weights": weights is not None and (fit.problem.evaluator.numbers(weights) == 0).any(),
+        "spec": spec,
+        "intercept": spec.formula.intercept,
+        "has_errors": fit.model.uncertainty is not None,
+        "lags": lags_used(fit),
+        "resamples": RESAMPLES,
+        "cutoff": CUTOFF,
+        "cluster": "" if spec.cluster is None else dialect.name(spec.cluster),
+        "order": _order(fit, dialect),
+        "text": dialect.text,
+    }
+
+
+def method_values(fit: Fit, *, shuffles_alike: bool) -> dict[str, Any]:
+    """The route is least-squares, penalised, huber or descent.
+
+    A descent that converged is least squares. One that stopped short is repeated step by step,
+    unless its steps hang on choices that it made on the way, or on a generator that R lacks.
+    """
+    details = fit.details
+    if isinstance(details, Penalised) and details.penalty > 0:
+        return {
+            "route": "penalised",
+            "penalty": number_text(details.penalty),
+            "tuned": details.tuning is not None,
+            "l1_ratio": l1_ratio(fit.spec),
+        }
+    if fit.spec.method is Method.HUBER and not fit.model.perfect:
+        return {"route": "huber"}
+    if not isinstance(details, Run):
+        return {"route": "least-squares", "status": "", "stopped_at": ""}
+    plan, converged = details.plan, details.status is Status.CONVERGED
+    shuffled = plan.shuffle and plan.steps_per_epoch > 1
+    plain = plan.schedule is Schedule.CONSTANT and details.terrain.scaling.turn is None
+    if converged or not plain or (shuffled and not shuffles_alike):
+        stopped_at = _numbers(coefficients(fit.model).estimate)
+        return {"route": "least-squares", "status": details.status, "stopped_at": stopped_at}
+    return {
+        "route": "descent",
+        "plan": plan,
+        "shuffled": shuffled,
+        "epochs": details.epochs,
+        "start": _numbers(plan.start) if plan.start.any() else "",
+    }
+
+
+def comment(text: str, most: int = 300) -> str:
+    """Nothing in it can end the comment's line."""
+    shown = "".join(each if each.isprintable() else " " for each in text[:most])
+    return shown + "…" * (len(text) > most)
+
+
+def summary_namer(names: Identifiers) -> Callable[[Call], str]:
+    return lambda summary: names.of(summary, f"{summary.function} of {label(summary.arguments[0])}")
+
+
+def _numbers(values: Any) -> str:
+    return ", ".join(map(number_text, values))
+
+
+def _reference(table: Path, script: Path) -> str:
+    """From the script's folder if it is under it, so that the two can move together."""
+    table, folder = table.resolve(), script.resolve().parent
+    return (table.relative_to(folder) if table.is_relative_to(folder) else table).as_posix()
+
+
+def _reads(project: Project, fit: Fit, table: ScriptTable) -> Iterator[Read]:
+    places = {name: place for place, name in enumerate(table.header)}
+    for name in columns_used(project, fit):
+        column = project.dataset[name]
+        # R may leave a byte-order mark on the first name.
+        by_name = places[name] > 0 and name.isascii() and name.isidentifier()
+        marked = column.levels is not None and not guarded(column.levels).equals(column.levels)
+        yield Read(column, places[name], by_name, table.cleaned and marked)
+
+
+def _summaries(expressions: list[Expr], dialect: Dialect) -> list[tuple[str, str, str]]:
+    """Each as its variable, its function and what it is of. Inner ones come first."""
+    found: dict[Call, None] = {}
+    for node in (node for expr in expressions for node in reversed(list(walk(expr)))):
+        if isinstance(node, Call) and node.function in (*SUMMARIES, "center", "scale"):
+            needed = {"center": ["mean"], "scale": ["mean", "sd"]}.get(
+                node.function, [node.function]
+            )
+            found |= dict.fromkeys(Call(function, node.arguments) for function in needed)
+    return [(dialect.summary(c), c.function, dialect.code(c.arguments[0])) for c in found]
+
+
+def _ranges(numbers: Any) -> list[tuple[int, int]]:
+    """Ascending numbers as runs, each by its first and last."""
+    breaks = np.flatnonzero(np.diff(numbers) > 1)
+    firsts, lasts = numbers[np.append(0, breaks + 1)[: len(numbers)]], numbers[breaks]
+    return list(zip(firsts.tolist(), [*lasts.tolist(), *numbers[-1:].tolist()], strict=True))
+
+
+def _order(fit: Fit, dialect: Dialect) -> tuple[str, str] | None:
+    """For Newey-West errors, the column to sort by and its levels, if it has any."""
+    name = fit.spec.order
+    if name is None or fit.spec.errors is not Errors.HAC or fit.model.uncertainty is None:
+        return None
+    return dialect.name(name), ", ".join(map(dialect.text, fit.problem.dataset[name].level_names()))

@@ -1,0 +1,171 @@
+"""A script that repeats the analysis in R."""
+
+import re
+from itertools import groupby
+from pathlib import Path
+
+from linreg_gui.data.dataset import Kind
+from linreg_gui.export.dialect import ARITHMETIC_FORMS, Dialect
+from linreg_gui.export.scripts.plan import (
+    Identifiers,
+    comment,
+    common_values,
+    method_values,
+    summary_namer,
+)
+from linreg_gui.export.scripts.table import ScriptTable
+from linreg_gui.export.templating import render
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number, label
+from linreg_gui.model.formula.formula import Term
+from linreg_gui.model.terms.functions import COMPARISONS
+from linreg_gui.model.terms.variables import is_truth, without_factor
+from linreg_gui.project.project import Project
+from linreg_gui.stats.result import Fit
+
+_AS_IN_R = "log log2 log10 log1p sqrt exp abs sin cos floor ceiling round is.na"
+_CALENDAR = 'as.POSIXlt(as.Date(floor({0}), origin = "1970-01-01"))'
+_FORMS = (
+    ARITHMETIC_FORMS
+    | {name: f"{name}({{0}})" for name in _AS_IN_R.split()}
+    | {sign: f"{{0}} {sign} {{1}}" for sign in (*COMPARISONS, "&", "|", "%%")}
+    | {
+        "^": "{0}^{1}",
+        "!": "!{0}",
+        "%in%": "{0} %in% c({1})",
+        "pmin": "pmin({0}, {1})",
+        "pmax": "pmax({0}, {1})",
+        "ifelse": "ifelse({0}, {1}, {2})",
+        "NA": "NA",
+        "year": f"({_CALENDAR}$year + 1900)",
+        "month": f"({_CALENDAR}$mon + 1)",
+        "weekday": "((floor({0}) + 3) %% 7 + 1)",
+    }
+)
+_RESERVED = re.compile(
+    r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?"
+)
+_LONGEST_RUN = 100
+_LONGEST_NAME = 200  # bytes; a model frame mangles a variable whose text takes several lines
+
+
+def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> str:
+    names = Identifiers(set(project.dataset.names))
+
+    def column(name: str) -> str:
+        """R gives a name of dots alone, or of dots and a number, a meaning of its own."""
+        usable = len(name.encode()) <= _LONGEST_NAME and not re.fullmatch(r"\.*|\.\.\d+", name)
+        return name if usable else names.of(Name(name), f"column {name}")
+
+    forms = _FORMS | {"row": names.of(ROW, "row")}
+    dialect = Dialect(
+        fit.problem.evaluator,
+        forms,
+        lambda name: _symbol(column(name)),
+        _string,
+        summary_namer(names),
+    )
+    # A category that is made from an expression gets a column, and before any that it is made from.
+    categories = [each for each in fit.spec.formula.variables if fit.model.design.levels_of(each)]
+    factors = {
+        each: column(each.name)
+        if isinstance(each, Name)
+        else names.of(("factor", each), label(each))
+        for each in sorted(categories, key=lambda each: isinstance(each, Name))
+    }
+    bundles = {names.of(run, "features"): run for run in _long_runs(fit)}
+    return render(
+        "script.R.j2",
+        common_values(project, fit, table, script, dialect)
+        | method_values(fit, shuffles_alike=False)
+        | {
+            "column": column,
+            "comment": comment,
+            "row": forms["row"],
+            "weight": names.of("weight", "weight"),
+            "factors": [_factor(fit, dialect, *each) for each in factors.items()],
+            "bundles": [
+                (name, [_string(column(label(each))) for each in run])
+                for name, run in bundles.items()
+            ],
+            "formula": _formula(fit, dialect, factors, bundles),
+            "dropped": ", ".join(str(each.column + 1) for each in fit.model.dropped),
+        },
+    )
+
+
+def _factor(fit: Fit, dialect: Dialect, variable: Expr, column: str) -> tuple[str, str]:
+    """Its column, and the code that makes it with the model's levels in order."""
+    levels, inner = fit.model.design.levels_of(variable) or (), without_factor(variable)
+    values = ", ".join(dialect.code(dialect.level(variable, level)) for level in levels)
+    code, kind = dialect.code(inner), dialect.evaluator.column(inner).kind
+    code = code if kind is Kind.CATEGORY or isinstance(inner, Name) else f"as.numeric({code})"
+    labels = f", labels = c({', '.join(map(_string, levels))})" * (kind is Kind.DATE)
+    if len(levels) == 1:
+        return _string(column), "1  # R cannot code a category with one level"
+    return _string(column), f"with(data, factor({code}, levels = c({values}){labels}))"
+
+
+def _long_runs(fit: Fit) -> list[Term]:
+    """Plain numbers in a row, which go in as one matrix: R takes minutes over so many terms."""
+    formula, design = fit.spec.formula, fit.model.design
+    crossed = {variable for term in formula.terms if term[1:] for variable in term}
+
+    def is_plain(term: Term) -> bool:
+        return (
+            isinstance(term[0], Name) and term[0] not in crossed and not design.levels_of(term[0])
+        )
+
+    runs = (
+        tuple(term[0] for term in run) for plain, run in groupby(formula.terms, is_plain) if plain
+    )
+    return [run for run in runs if len(run) > _LONGEST_RUN]
+
+
+def _formula(fit: Fit, dialect: Dialect, factors: dict[Expr, str], bundles: dict[str, Term]) -> str:
+    def variable(expr: Expr) -> str:
+        match expr:
+            case _ if expr in factors:
+                return _symbol(factors[expr])
+            case Call("poly", (base, Number(degree))):
+                return f"poly({dialect.code(base)}, {degree:.0f}, raw = TRUE)"
+            case Call(function) if is_truth(expr) or function == "ifelse":
+                return f"as.numeric({dialect.code(expr)})"  # R takes a truth for a category
+            case Call(function, arguments) if function not in _AS_IN_R.split() or arguments[1:]:
+                return f"I({dialect.code(expr)})"
+        return dialect.code(expr)
+
+    formula = fit.spec.formula
+    empty = {each.term for each in fit.model.design.terms if not each.columns}
+    bundled: dict[Term, str] = {(each,): name for name, run in bundles.items() for each in run}
+    codes = (
+        bundled.get(term) or ":".join(map(variable, term))
+        for term in formula.terms
+        if term not in empty
+    )
+    terms = list(dict.fromkeys(codes)) or ["1"]
+    lines = [" + ".join(terms[start : start + 4]) for start in range(0, len(terms), 4)]
+    return (
+        f"{variable(formula.response)} ~ " + " +\n  ".join(lines) + " - 1" * (not formula.intercept)
+    )
+
+
+def _symbol(name: str) -> str:
+    plain = re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*", name) and not _RESERVED.fullmatch(name)
+    return name if plain else _enclosed(name, "`")
+
+
+def _string(text: str) -> str:
+    return _enclosed(re.sub("\r\n?", "\n", text), '"')  # as R reads a cell
+
+
+def _enclosed(text: str, quote: str) -> str:
+    """What cannot be printed goes as its bytes, the one escape that R takes between backticks."""
+
+    def escaped(character: str) -> str:
+        if character in (quote, "\\"):
+            return "\\" + character
+        if character.isprintable():
+            return character
+        return "".join(f"\\x{byte or 32:02x}" for byte in character.encode())
+
+    return quote + "".join(map(escaped, text)) + quote

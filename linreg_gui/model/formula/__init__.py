@@ -1,0 +1,1 @@
+"""Formulas and expressions: their trees, their parsers and edits to them."""

@@ -1,0 +1,94 @@
+"""What ticks and menus do to a formula."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from linreg_gui.model.formula.expression import Expr, Name, Number, call, columns_in, quoted
+from linreg_gui.model.formula.formula import Formula, Term
+
+_MOST_SPELLED_OUT = 30
+
+
+class Form(NamedTuple):
+    """A way for a column of numbers to enter a model."""
+
+    name: str
+    of: Callable[[Expr], Expr]
+    for_response: bool = True
+
+
+def _polynomial(degree: int) -> Callable[[Expr], Expr]:
+    return lambda x: call("poly", x, Number(degree))
+
+
+AS_CATEGORY = Form("As a category", lambda x: call("factor", x), False)
+FORMS = (
+    Form("As it is", lambda x: x),
+    Form("Logarithm", lambda x: call("log", x)),
+    Form("Square root", lambda x: call("sqrt", x)),
+    Form("Reciprocal", lambda x: call("/", Number(1), x)),
+    Form("Exponential", lambda x: call("exp", x)),
+    Form("Square", lambda x: call("^", x, Number(2))),
+    Form("Centred", lambda x: call("center", x)),
+    Form("Standardised", lambda x: call("scale", x)),
+    *(Form(f"Polynomial of degree {k}", _polynomial(k), False) for k in (2, 3, 4)),
+    AS_CATEGORY,
+)
+
+
+def forms_by_column(formula: Formula) -> dict[str, list[Expr]]:
+    """The variables in which each column appears."""
+    found: dict[str, list[Expr]] = {}
+    for variable in formula.variables:
+        for name in columns_in(variable):
+            found.setdefault(name, []).append(variable)
+    return found
+
+
+def ticking(formula: Formula, names: Iterable[str]) -> Formula:
+    used = set(formula.predictors)
+    return formula.adding(*((Name(name),) for name in names if name not in used))
+
+
+def reforming(formula: Formula, name: str, variable: Expr) -> Formula:
+    """With the column in this form, in its interactions too. It is added if it was absent."""
+    old = {each for each in formula.variables if columns_in(each) == (name,)}
+    if not old:
+        return formula.adding((variable,))
+    return formula.with_terms(
+        tuple(variable if each in old else each for each in term) for term in formula.terms
+    )
+
+
+def interacting(formula: Formula, names: Sequence[str]) -> Formula:
+    """With the columns' interaction and all that it contains, each column in its present form."""
+    present = forms_by_column(formula)
+    variables = [present.get(name, [Name(name)])[0] for name in names]
+    sizes = range(1, len(variables) + 1)
+    return formula.adding(*(term for size in sizes for term in combinations(variables, size)))
+
+
+def without_term(formula: Formula, term: Term) -> Formula:
+    """The interactions that contain it go too."""
+    return formula.with_terms(each for each in formula.terms if not set(each) >= set(term))
+
+
+def with_new_response(formula: Formula | None, name: str) -> Formula:
+    if formula is None:
+        return Formula(Name(name))
+    return formula.without_columns([name]).with_response(Name(name))
+
+
+def brief_text(formula: Formula, names: Sequence[str]) -> str:
+    """The formula's text, with a dot if it is a long list of most of the table's columns."""
+    plain = {term[0].name for term in formula.terms if len(term) == 1 and isinstance(term[0], Name)}
+    absent = [name for name in names if name not in plain]
+    if len(plain) <= _MOST_SPELLED_OUT or len(absent) > len(plain):
+        return formula.text
+    rest = formula.with_terms(t for t in formula.terms if len(t) > 1 or not isinstance(t[0], Name))
+    left = Formula(formula.response).text.removesuffix(" 1")
+    own = columns_in(formula.response)
+    removed = "".join(f" - {quoted(name)}" for name in absent if name not in own)
+    added = " + " + rest.with_intercept(True).text[len(left) + 1 :] if rest.terms else ""
+    return f"{left} .{removed}{added}{'' if formula.intercept else ' - 1'}"

@@ -1,0 +1,209 @@
+"""An expression's value on the rows of a dataset."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_gui import progress
+from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, categories, number_text, numbers
+from linreg_gui.errors import LinregError
+from linreg_gui.model.formula.expression import (
+    ROW,
+    Call,
+    Expr,
+    Name,
+    Number,
+    Text,
+    call,
+    label,
+    source,
+)
+from linreg_gui.model.terms.functions import ARITHMETIC, COMPARISONS, ROW_BY_ROW, SUMMARIES
+
+
+@dataclass
+class Evaluator:
+    """Truth is 1 or 0, and a gap stays a gap. Arithmetic outside its domain gives NaN or ±inf.
+
+    A summary such as mean(x) is taken over the `included` rows and noted in `learned`, unless it
+    is there already.
+    """
+
+    dataset: Dataset
+    included: Bools | None = None
+    learned: dict[str, float] = field(default_factory=dict)
+    _known: dict[Expr, Column] = field(default_factory=dict)
+
+    def column(self, expr: Expr) -> Column:
+        if isinstance(expr, Name):
+            return self.dataset[expr.name]
+        if expr not in self._known:
+            with np.errstate(all="ignore"):
+                value = self._value(expr)
+            if not isinstance(value, Column):
+                value = numbers("", np.broadcast_to(value, len(self.dataset)))
+            self._known[expr] = replace(value, name=label(expr))
+        return self._known[expr]
+
+    def numbers(self, expr: Expr) -> Floats:
+        return np.asarray(_as_numbers(self.column(expr), expr))
+
+    def _number(self, expr: Expr) -> Any:
+        return _as_numbers(self._value(expr), expr)
+
+    def _value(self, expr: Expr) -> Any:
+        """A Column, an array of numbers, or one number that holds for every row."""
+        progress.check()
+        match expr:
+            case Name(name):
+                return self.dataset[name]
+            case Number(value):
+                return np.float64(value)
+            case Text(text):
+                codes = np.zeros(len(self.dataset), np.int32)
+                return Column("", Kind.CATEGORY, codes, arrow.strings([text]))
+            case Call(function, arguments) if function in ROW_BY_ROW or function in ARITHMETIC:
+                apply = (ROW_BY_ROW.get(function) or ARITHMETIC[function]).apply
+                return apply(*map(self._number, arguments))
+            case Call(function, (left, right)) if function in COMPARISONS:
+                return self._compare(function, left, right)
+            case Call(function, (inner,)) if function in SUMMARIES:
+                return self._summary(expr, inner)
+            case Call("center" | "scale"):
+                return self._value(spelled_out(expr))
+            case Call("factor", (inner,)):
+                return as_category(self.column(inner))
+            case Call("relevel", (inner, _)):
+                return as_category(self.column(inner))
+            case _:
+                return self._logic(expr)
+
+    def _logic(self, expr: Call) -> Any:
+        match expr:
+            case Call("NA"):
+                return np.float64(np.nan)
+            case Call("row") if label(ROW) in self.dataset:
+                return self.dataset[label(ROW)]
+            case Call("row"):
+                return np.arange(1.0, len(self.dataset) + 1)
+            case Call("is.na", (inner,)):
+                return self.column(inner).gaps().astype(float)
+            case Call("!", (inner,)):
+                return 1 - self._truth(inner)
+            case Call("&", (left, right)):
+                a, b = self._truth(left), self._truth(right)
+                return np.where((a == 0) | (b == 0), 0.0, a * b)
+            case Call("|", (left, right)):
+                a, b = self._truth(left), self._truth(right)
+                return np.where((a == 1) | (b == 1), 1.0, a + b)
+            case Call("%in%", (left, Call("c", options))):
+                return self._among(left, options)
+            case Call("%in%", (left, right)):
+                return self._among(left, (right,))
+            case Call("ifelse", (test, yes, no)):
+                return self._choose(self._truth(test), yes, no)
+        raise LinregError(f"{label(expr)} cannot be used there.")
+
+    def _truth(self, expr: Expr) -> Any:
+        return np.abs(np.sign(self._number(expr)))
+
+    def _summary(self, expr: Call, inner: Expr) -> Any:
+        key = source(expr)
+        if key not in self.learned:
+            values = self.numbers(inner)
+            usable = np.isfinite(values)
+            values = values[usable if self.included is None else usable & self.included]
+            self.learned[key] = float(SUMMARIES[expr.function](values)) if len(values) else np.nan
+        return np.float64(self.learned[key])
+
+    def _among(self, left: Expr, options: tuple[Expr, ...]) -> Any:
+        column = self.column(left)
+        if column.levels is not None:
+            wanted = arrow.strings([literal_text(option) for option in options])
+            found = arrow.to_numpy(pc.is_in(column.levels, wanted))
+            return np.append(found, False)[column.values].astype(float)
+        values = [self._comparable(option, column) for option in options]
+        if any(np.ndim(value) for value in values):
+            raise LinregError("After %in% comes a list of values, as in c(1, 2).")
+        return np.isin(column.values, values).astype(float)
+
+    def _compare(self, sign: str, left: Expr, right: Expr) -> Any:
+        if isinstance(left, Text | Number) and not isinstance(right, Text | Number):
+            return self._compare(sign.translate({60: ">", 62: "<"}), right, left)
+        column = self.column(left)
+        if column.kind is not Kind.CATEGORY:
+            other = self._comparable(right, column)
+            truth, gaps = COMPARISONS[sign](column.values, other), np.isnan(other)
+        elif sign not in ("==", "!="):
+            raise LinregError(f"{label(left)} is a category, so only == and != can compare it.")
+        else:
+            beside = self.column(Text(literal_text(right)) if isinstance(right, Number) else right)
+            beside = as_category(beside)
+            truth = COMPARISONS[sign](column.values, recode(beside, column.levels))
+            gaps = beside.gaps()
+        return np.where(column.gaps() | gaps, np.nan, truth)
+
+    def _comparable(self, expr: Expr, column: Column) -> Any:
+        if not (isinstance(expr, Text) and column.kind is Kind.DATE):
+            return self._number(expr)
+        try:
+            return np.datetime64(expr.value, "ms").astype(np.int64) / 86_400_000
+        except ValueError:
+            raise LinregError(f"Write the date “{expr.value}” as in “2024-03-31”.") from None
+
+    def _choose(self, truth: Any, yes: Expr, no: Expr) -> Any:
+        first, second = self.column(yes), self.column(no)
+        if Kind.CATEGORY not in (first.kind, second.kind):
+            return np.where(np.isnan(truth), np.nan, np.where(truth, first.values, second.values))
+        first, second = as_category(first), as_category(second)
+        merged = categories("", pa.concat_arrays([first.levels, second.levels]))
+        codes = np.where(truth, recode(first, merged.levels), recode(second, merged.levels))
+        return replace(merged, values=np.where(np.isnan(truth), GAP, codes).astype(np.int32))
+
+
+def spelled_out(expr: Call) -> Expr:
+    """center(x) or scale(x) as arithmetic."""
+    (inner,) = expr.arguments
+    centred = call("-", inner, call("mean", inner))
+    return centred if expr.function == "center" else call("/", centred, call("sd", inner))
+
+
+def literal_text(expr: Expr) -> str:
+    if isinstance(expr, Text):
+        return expr.value
+    if isinstance(expr, Number):
+        return number_text(expr.value)
+    raise LinregError(f'A level goes between quotes, as in "{label(expr)}".')
+
+
+def as_category(column: Column) -> Column:
+    """A number or date column with a level for each of its values, in their order."""
+    if column.kind is Kind.CATEGORY:
+        return column
+    distinct = np.unique(column.values)
+    distinct = distinct[np.isfinite(distinct)]
+    codes = np.searchsorted(distinct, column.values).astype(np.int32)
+    codes[~np.isfinite(column.values)] = GAP
+    named = Column("", column.kind, distinct)
+    levels = arrow.strings([named.text(row) for row in range(len(distinct))])
+    return Column(column.name, Kind.CATEGORY, codes, levels)
+
+
+def recode(column: Column, levels: pa.Array) -> Ints:
+    """A category's codes into other levels. One that is not among them is a gap."""
+    found = pc.index_in(column.levels, value_set=levels)
+    table: Ints = np.append(arrow.to_numpy(found, GAP), GAP).astype(np.int32)
+    return table.take(column.values)
+
+
+def _as_numbers(value: Any, expr: Expr) -> Any:
+    if not isinstance(value, Column):
+        return value
+    if value.kind is Kind.CATEGORY:
+        raise LinregError(f"{label(expr)} is a category, where numbers are needed.")
+    return value.values

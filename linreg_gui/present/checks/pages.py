@@ -1,0 +1,137 @@
+"""What the Checks tab shows on each of its pages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from linreg_gui.advice.case import Case, Unjudgeable, judged
+from linreg_gui.advice.collinearity.vifs import overlaps
+from linreg_gui.advice.finding import Check, Finding, Verdict
+from linreg_gui.advice.review import no_residuals
+from linreg_gui.advice.sensitivity import sensitivity
+from linreg_gui.model.formula.expression import Expr
+from linreg_gui.present.checks import figures as plots
+from linreg_gui.present.checks.influence import (
+    cook_figure,
+    inflation_figure,
+    leverage_figure,
+    pair_figure,
+)
+from linreg_gui.present.checks.residuals import Residuals
+from linreg_gui.present.checks.sensitivity import sensitivity_figure, sensitivity_table
+from linreg_gui.present.checks.shape import histogram_figure, quantile_figure
+from linreg_gui.present.checks.tables import evidence_table, influential_table
+from linreg_gui.present.figure import Figure
+from linreg_gui.present.table import Table
+from linreg_gui.stats.result import Fit
+
+_JUDGED_BY = "The checks judge the least-squares fit of the same model."
+_CENTRING = (
+    "Powers and interactions overlap with their own parts, which is harmless but raises the GVIF "
+    "in the table of terms. Centring lowers that figure, and leaves the fit as it is."
+)
+_HOW_TO_DECLARE = (
+    "If the rows follow each other in time or fall into groups, choose a Sequence or Groups under "
+    "“Weights and errors”."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    figures: Sequence[Figure] = ()
+    tables: Sequence[Table] = ()
+    finding: Finding | None = None
+    predictors: tuple[Expr, ...] = ()  # that the second plot can be drawn against
+    against: Expr | None = None
+    note: str = ""
+    headline: str = ""  # the upshot, for a page that has no finding
+
+
+def overview_page(fit: Fit) -> Page:
+    residuals = Residuals.of(fit)
+    if residuals is None:
+        return Page(note=_why_empty(fit))
+    return Page(plots.overview_figures(residuals), note=_whose(fit, residuals))
+
+
+def sensitivity_page(fit: Fit, findings: Sequence[Finding]) -> Page:
+    flagged = next(each.rows for each in findings if each.check is Check.INFLUENCE)
+    residuals = Residuals.of(fit)
+    found = sensitivity(fit, flagged) if residuals and residuals.fit.factor else None
+    if residuals is None or found is None:
+        return Page(note=_why_empty(fit))
+    figure, table = sensitivity_figure(fit, found), sensitivity_table(fit, found, findings)
+    return Page([figure], [table], note=_whose(fit, residuals), headline=table.note)
+
+
+def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
+    """`against` is the user's choice of predictor. Without one, it is the one at fault."""
+    residuals, tables = Residuals.of(fit), [evidence_table(finding)]
+    if finding.check is Check.COLLINEARITY:
+        note = _CENTRING * (finding.verdict is Verdict.FINE and bool(finding.remedies))
+        return Page(_overlap_figures(fit), list(filter(None, tables)), finding, note=note)
+    if residuals is None:
+        return Page(finding=finding)
+    by_predictor = finding.check in (Check.LINEARITY, Check.EQUAL_VARIANCE)
+    predictors = residuals.case.predictors if by_predictor else ()
+    wishes = (against, finding.culprit, *predictors)
+    against = next((each for each in wishes if each in predictors), None)
+    if finding.check is Check.INFLUENCE and residuals.has_influence:
+        found = sensitivity(fit, finding.rows) if len(finding.rows) else None
+        matter = None if found is None else sensitivity_table(fit, found)
+        tables = [influential_table(residuals.fit), matter, *tables]
+    figures = check_figures(residuals, finding, against)
+    shown = [each for each in tables if each is not None]
+    note = _whose(fit, residuals)
+    if finding.check is Check.INDEPENDENCE and not (fit.spec.is_sequence or fit.spec.cluster):
+        note = f"{_HOW_TO_DECLARE} {note}".strip()
+    return Page(figures, shown, finding, predictors, against, note)
+
+
+def check_figures(residuals: Residuals, finding: Finding, against: Expr | None) -> list[Figure]:
+    """For any check of the residuals."""
+    spec, check = residuals.fit.spec, finding.check
+    if finding.partner is not None and against == finding.culprit:
+        split = plots.split_figure(residuals, against, finding.partner)
+        return [plots.residual_figure(residuals), split]
+    if check in (Check.LINEARITY, Check.EQUAL_VARIANCE):
+        draw = plots.residual_figure if check is Check.LINEARITY else plots.spread_figure
+        if against is not None and len(residuals.case.predictors) == 1:
+            # The fitted values would only repeat it.
+            return [
+                make(residuals, against) for make in dict.fromkeys((plots.residual_figure, draw))
+            ]
+        return [draw(residuals, each) for each in dict.fromkeys((None, against))]
+    if check is Check.NORMALITY:
+        return [quantile_figure(residuals), histogram_figure(residuals)]
+    if check is Check.INFLUENCE:
+        makers = (leverage_figure, cook_figure) if residuals.has_influence else ()
+        return [make(residuals) for make in makers]
+    if spec.cluster is None:
+        return [plots.order_figure(residuals), plots.autocorrelation_figure(residuals)]
+    second = plots.autocorrelation_figure if spec.is_sequence else plots.order_figure
+    return [plots.group_figure(residuals, spec.cluster), second(residuals)]
+
+
+def _overlap_figures(fit: Fit) -> list[Figure]:
+    try:
+        case = Case(judged(fit))
+    except Unjudgeable:
+        return []
+    if not (found := overlaps(case.fit)):
+        return []
+    return [each for each in (inflation_figure(found), pair_figure(case, found[0])) if each]
+
+
+def _whose(fit: Fit, residuals: Residuals) -> str:
+    if residuals.fit is not fit:
+        return _JUDGED_BY
+    return (
+        "A penalty tilts the residuals upwards with the fitted values." * fit.spec.method.penalised
+    )
+
+
+def _why_empty(fit: Fit) -> str:
+    try:
+        return no_residuals(judged(fit))
+    except Unjudgeable as error:
+        return str(error)

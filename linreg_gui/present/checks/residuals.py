@@ -1,0 +1,89 @@
+"""What every residual plot shares: its rows, the worst of them by name, and the excluded ones."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.advice.case import Case, Unjudgeable, judged
+from linreg_gui.advice.naming import row_names
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.present.figure import Labels, Layer, Points
+from linreg_gui.present.fit.figures import excluded_rows, observed_against_predicted
+from linreg_gui.stats.result import Fit
+
+_NAMED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Excluded:
+    rows: Ints
+    fitted: Floats
+    residuals: Floats  # weighted like the others
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    case: Case
+
+    @staticmethod
+    def of(fit: Fit) -> Residuals | None:
+        """Those that the verdicts judge, or else the fit's own. None if they are only rounding."""
+        try:
+            fit = judged(fit)
+        except Unjudgeable:
+            return Residuals(Case(fit)) if fit.model.sigma > 0 else None
+        return Residuals(Case(fit)) if fit.testable else None
+
+    @property
+    def fit(self) -> Fit:
+        return self.case.fit
+
+    @property
+    def rows(self) -> Ints:
+        return self.fit.problem.sample.rows
+
+    @property
+    def title(self) -> str:
+        return "Residual" if self.fit.problem.weights is None else "Weighted residual"
+
+    @property
+    def has_influence(self) -> bool:
+        """Whether a row can be left out of a least-squares fit, and still leave it an error."""
+        return self.fit.factor is not None and 0 < self.fit.rank < self.fit.n - 1
+
+    @cached_property
+    def worst(self) -> Ints:
+        """Positions of the few largest, if they are large."""
+        sizes = np.abs(self.case.z)
+        large = np.flatnonzero(sizes > 2)
+        return large[largest(sizes[large], _NAMED)]
+
+    @cached_property
+    def excluded(self) -> Excluded | None:
+        if not len(rows := excluded_rows(self.fit)):
+            return None
+        layers = observed_against_predicted(self.fit).layers
+        crosses = next(each for each in layers if isinstance(each, Points) and each.crossed)
+        residuals, weights = crosses.y - crosses.x, self.fit.spec.weight_expression
+        if weights is not None:
+            own = self.fit.problem.evaluator.numbers(weights)[rows]
+            residuals *= np.sqrt(np.where(own > 0, own, np.nan))
+        return Excluded(rows, crosses.x, residuals)
+
+    def cloud(self, x: Floats, y: Floats) -> Points:
+        return Points(x, y, self.rows)
+
+    def labels(self, x: Floats, y: Floats, positions: Ints | None = None) -> Layer:
+        at = self.worst if positions is None else positions
+        return Labels(x[at], y[at], tuple(row_names(self.fit.problem.dataset, self.rows[at])))
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """The places of the largest values, largest first."""
+    top = np.arange(len(values))
+    if len(values) > count:
+        top = np.argpartition(values, -count)[-count:]
+    return top[np.argsort(-values[top])]

@@ -1,0 +1,188 @@
+"""Models side by side: their measures, their coefficients, and tests between nested ones."""
+
+import numpy as np
+
+from linreg_gui.model.spec import Errors
+from linreg_gui.present import format as show
+from linreg_gui.present.model_words import description, differences
+from linreg_gui.present.table import Field, Table, words
+from linreg_gui.project.choosing import FitOf, compare_models, models_of, was_selected
+from linreg_gui.project.project import Project
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.selection.comparison import Comparison
+from linreg_gui.words import listed
+
+STANDARD_ERROR = "(SE)"  # heads a column that goes with the one before it
+_RANKED = {"cv_rmse": "CV error", "holdout_rmse": "hold-out error", "aic": "AIC", "bic": "BIC"}
+
+
+def comparison_tables(project: Project, fit_of: FitOf) -> list[str | Table]:
+    """For a report. Models on different rows are ranked and tested on the common ones."""
+    models = models_of(project)
+    if len(models) < 2:
+        return []
+    own = compare_models(project, fit_of)
+    if not own.entries:
+        return [model_table(project, own)]
+    fair = own if own.same_rows else compare_models(project, fit_of, common_rows=True)
+    fields = (
+        words("Model", list(models)),
+        words("The first in full, then what changes", differences(list(models.values()))),
+    )
+    said = cautions(own) + verdict(fair) + optimism(project)
+    return [
+        *[" ".join(said)] * bool(said),
+        Table("Models compared", fields),
+        *[_measure_table(own, "")] * (fair is not own),
+        *side_by_side(fair)[:-1],
+        _coefficient_table(own, ""),
+    ]
+
+
+def model_table(project: Project, found: Comparison) -> Table:
+    models = models_of(project)
+    fields = (
+        words("Model", list(models)),
+        words("Formula and options", [description(each) for each in models.values()]),
+    )
+    said = cautions(found) + verdict(found) + optimism(project)
+    return Table("Models compared", fields, " ".join(said))
+
+
+def side_by_side(found: Comparison) -> list[Table]:
+    if not found.entries:
+        return []
+    where = " on the common rows" if found.refitted else ""
+    nested = [_nested_table(found, where)] if found.nested else []
+    return [_measure_table(found, where), *nested, _coefficient_table(found, where)]
+
+
+def verdict(found: Comparison) -> list[str]:
+    """Which model wins by each measure that can rank them."""
+    wins: dict[str, list[str]] = {}
+    for key, names in found.best.items():
+        tie = " are equal best" if len(names) > 1 else " is best"
+        wins.setdefault(listed(names) + tie, []).append(_RANKED[key])
+    said = [f"{winner} by {listed(measures)}." for winner, measures in wins.items()]
+    if found.refitted and found.entries:
+        said.insert(0, f"They are refitted on the {found.entries[0].fit.n:,} rows that all use.")
+    return said
+
+
+def optimism(project: Project) -> list[str]:
+    names = [name for name, model in models_of(project).items() if was_selected(model)]
+    looks = "they look better than they are" if names[1:] else "it looks better than it is"
+    return [f"{listed(names)} had terms chosen from the data, so {looks}."] if names else []
+
+
+def cautions(found: Comparison) -> list[str]:
+    """Why the models are not ranked, or not by everything."""
+    said = [f"{name} cannot be fitted. {why}" for name, why in found.failures.items()]
+    if not found.same_rows:
+        counts = list(dict.fromkeys(f"{entry.fit.n:,}" for entry in found.entries))
+        sizes = f" ({listed(counts)})" if len(counts) > 1 else ""
+        said.append(f"The models use different rows{sizes}, so they cannot be ranked as they are.")
+    if not found.same_units:
+        said.append("The models explain different responses, so their measures do not compare.")
+    elif not found.same_response:
+        said.append(
+            "The response is on different scales, so R², AIC and BIC do not compare. Held-out "
+            f"errors are in the units of {found.entries[0].units}, so on the same rows they do."
+        )
+    elif not found.same_weights:
+        said.append(
+            "The weights differ, so R² does not compare, and held-out errors are unweighted."
+        )
+    if len({entry.fit.spec.formula.intercept for entry in found.entries}) > 1:
+        said.append("With no intercept, R² is about 0 and does not compare with the others.")
+    return said
+
+
+def one_decimal(value: float) -> str:
+    """For AIC and BIC, where only differences count."""
+    return show.fixed(value, 1) if np.isfinite(value) else show.DASH
+
+
+def _measure_table(found: Comparison, where: str) -> Table:
+    entries = found.entries
+    lower = "Lower is better, among models of the same rows and response."
+    fields = [
+        words("Model", [each.name for each in entries]),
+        Field("Rows", [each.fit.n for each in entries], show.count, "Rows in the fit."),
+        Field(
+            "Size",
+            [each.fit.rank for each in entries],
+            show.count,
+            "The number of coefficients. With a penalty, the effective number.",
+        ),
+        Field("R²", [each.measures.r_squared for each in entries], show.fraction),
+        Field(
+            "Adj. R²",
+            [each.measures.adj_r_squared for each in entries],
+            show.fraction,
+            "R², allowing for the number of coefficients.",
+        ),
+        Field("AIC", [each.measures.aic for each in entries], one_decimal, lower),
+        Field("BIC", [each.measures.bic for each in entries], one_decimal, lower),
+        Field(
+            "CV error",
+            [each.cv_rmse for each in entries],
+            tip="The RMSE when each fold of rows is predicted from the others. Lower is better.",
+        ),
+        Field(
+            "Hold-out",
+            [each.holdout_rmse for each in entries],
+            tip="The RMSE on one set of rows held out of the fit. It is less steady than CV error.",
+        ),
+    ]
+    if not found.same_units:
+        fields.append(words("Errors in", [each.units for each in entries]))
+    return Table(f"Fit and prediction{where}", tuple(fields), _validation_note(found))
+
+
+def _validation_note(found: Comparison) -> str:
+    ways = dict.fromkeys(
+        f"{folds.count} folds{f' of whole {folds.grouped_by} groups' if folds.grouped_by else ''} "
+        f"and a {len(folds.hold_out) / folds.count:.0%} hold-out, with seed {folds.seed}"
+        for folds in (entry.folds for entry in found.entries)
+    )
+    units = f" of {found.entries[0].units}" if found.same_units else ""
+    return f"Errors are the RMSE{units} on held-out rows: {'; or '.join(ways)}."
+
+
+def _nested_table(found: Comparison, where: str) -> Table:
+    smaller, larger, tests = zip(*found.nested, strict=True)
+    fields = (
+        words("From", smaller),
+        words("To", larger),
+        Field("Added", [test.df for test in tests], show.count, "The number of coefficients."),
+        Field("R² change", [test.r_squared_change for test in tests], "{:.4f}".format),
+        Field("F", [test.f for test in tests]),
+        Field("Residual df", [test.df_residual for test in tests], show.count),
+        Field("p", [test.p for test in tests], show.p_value),
+    )
+    note = "A small p says that the added terms explain more than chance would."
+    if any(test.errors is not Errors.CLASSICAL for test in tests):
+        note += " Each F uses the larger model's kind of standard errors."
+    return Table(f"Nested models{where}", fields, note)
+
+
+def _coefficient_table(found: Comparison, where: str) -> Table:
+    models = [coefficients(entry.fit.model) for entry in found.entries]
+    names = list(dict.fromkeys(name for model in models for name in model.names))
+    fields = [words("Term", names)]
+    for entry, model in zip(found.entries, models, strict=True):
+        estimates = dict(zip(model.names, model.estimate.tolist(), strict=True))
+        tip = f"The estimate in {entry.name}."
+        fields.append(Field(entry.name, [estimates.get(name, "") for name in names], tip=tip))
+        if entry.fit.model.uncertainty is not None:
+            errors = dict(zip(model.names, model.std_error.tolist(), strict=True))
+            values = [errors.get(name, "") for name in names]
+            tip = f"Its standard error in {entry.name}."
+            fields.append(Field(STANDARD_ERROR, values, _bracketed, tip))
+    note = "Standard errors are in brackets." * (len(fields) > len(models) + 1)
+    return Table(f"Coefficients side by side{where}", tuple(fields), note)
+
+
+def _bracketed(value: float) -> str:
+    return f"({show.number(value, 3)})"

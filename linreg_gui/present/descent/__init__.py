@@ -1,0 +1,1 @@
+"""What the Descent tab shows."""

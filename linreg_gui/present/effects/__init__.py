@@ -1,0 +1,1 @@
+"""Plots and tables of each predictor's effect."""

@@ -1,0 +1,188 @@
+"""The plots that show a multiple regression, as a list to choose from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from typing import TypeVar
+
+import numpy as np
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.model.formula.expression import Expr, label
+from linreg_gui.present import format as show
+from linreg_gui.present.effects.figures import (
+    effect_figure,
+    interaction_figure,
+    interval_note,
+    means_table,
+)
+from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
+from linreg_gui.present.table import Table
+from linreg_gui.stats.inference.coefficients import coefficients, standardised
+from linreg_gui.stats.inference.effects import added_variable, estimated_terms, focus_of
+from linreg_gui.stats.result import Fit
+
+EFFECT, INTERACTION = "Effect", "Interaction"
+ADDED_VARIABLE, COEFFICIENTS = "Added variable", "Coefficients"
+UNSCALED = "In the data's units"
+MOST_CHOICES = 40  # in a group
+MOST_COEFFICIENTS = 12  # as many as can be named in a report's picture
+MOST_MEANS_TABLES = 8
+_MOST_TO_FACTOR = 2500  # columns, where the method itself made no least-squares factor
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    group: str
+    title: str
+    build: Callable[[], Figure]  # may be slow
+    cut: str = ""  # says so, if the group lists only some of what the model has
+
+
+def effect_choices(
+    fit: Fit, most: int = MOST_CHOICES, dots: int = MOST_COEFFICIENTS
+) -> list[Choice]:
+    """Group by group, each in the order of the formula. `dots` limits the coefficient plots."""
+    if not len(_slope_columns(fit)):
+        return []
+    strengths = column_strengths(fit)
+    singles, pairs = _foci(fit, strengths)
+    foci, cut = _strongest(singles, most, "predictors")
+    choices = [Choice(EFFECT, label(each), partial(effect_figure, fit, each), cut) for each in foci]
+    crossed, cut = _strongest(pairs, most, "interactions")
+    choices += [
+        Choice(
+            INTERACTION, f"{label(a)} by {label(b)}", partial(interaction_figure, fit, a, b), cut
+        )
+        for a, b in crossed
+    ]
+    plot = partial(_coefficient_figure, fit, strengths, dots)
+    return [
+        *choices,
+        *_added_variable_choices(fit, strengths, most),
+        Choice(COEFFICIENTS, UNSCALED, partial(plot, scaled=False)),
+        Choice(COEFFICIENTS, "Standardised", partial(plot, scaled=True)),
+    ]
+
+
+def means_tables(fit: Fit) -> list[Table]:
+    """The adjusted means of each category."""
+    levels_of = fit.model.design.levels_of
+    categories = [each for each in fit.spec.formula.variables if len(levels_of(each) or ()) > 1]
+    return [means_table(fit, each) for each in categories[:MOST_MEANS_TABLES]]
+
+
+def _slope_columns(fit: Fit) -> Ints:
+    columns = coefficients(fit.model).columns
+    return columns[columns >= fit.spec.formula.intercept]
+
+
+def column_strengths(fit: Fit) -> Floats:
+    """For each design column, a size by which to choose among too many: |t|, if there is one."""
+    model, matrix = fit.model, fit.problem.matrix
+    if model.uncertainty is not None:
+        errors = model.uncertainty.std_errors
+        return np.abs(model.estimates) / np.where(errors > 0, errors, np.inf)
+    some = np.random.default_rng(0).choice(fit.n, min(fit.n, 128), replace=False)
+    spreads = matrix.take(some).block(slice(0, len(some))).std(axis=1)
+    # A level too rare to be among those rows is about as spread as if it were in one.
+    return np.asarray(np.abs(model.estimates) * np.where(spreads > 0, spreads, len(some) ** -0.5))
+
+
+def _strongest(strengths: dict[_Item, float], most: int, noun: str) -> tuple[list[_Item], str]:
+    chosen = set(sorted(strengths, key=lambda item: -strengths[item])[:most])
+    cut = f"Only the {most} strongest of {len(strengths):,} {noun} are shown."
+    return [item for item in strengths if item in chosen], cut * (len(strengths) > most)
+
+
+def _foci(fit: Fit, strengths: Floats) -> tuple[dict[Expr, float], dict[tuple[Expr, Expr], float]]:
+    """What can be plotted alone and in pairs, with the strength of its strongest column."""
+    design, sizes = fit.model.design, strengths.tolist()
+    singles: dict[Expr, float] = {}
+    pairs: dict[tuple[Expr, Expr], float] = {}
+
+    def across_first(focus: Expr) -> tuple[bool, int]:
+        levels = design.levels_of(focus)
+        return levels is not None, -len(levels or ())
+
+    for term in estimated_terms(fit.model):
+        strength = max(sizes[term.columns.start : term.columns.stop])
+        foci = dict.fromkeys(focus_of(design, variable) for variable in term.term)
+        for focus in foci:
+            singles[focus] = max(singles.get(focus, 0), strength)
+        for pair in combinations(sorted(foci, key=across_first), 2):
+            pairs[pair] = max(pairs.get(pair, 0), strength)
+    return singles, pairs
+
+
+def _strongest_columns(
+    columns: Sequence[int] | Ints, strengths: Floats, most: int
+) -> tuple[list[int], str]:
+    return _strongest({int(k): float(strengths[k]) for k in columns}, most, "coefficients")
+
+
+def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choice]:
+    """With more columns than rows, the others leave nothing of any one."""
+    columns, design = _slope_columns(fit), fit.model.design
+    can_factor = fit.factor is not None or design.width <= min(fit.n - 1, _MOST_TO_FACTOR)
+    if len(columns) < 2 or not can_factor:
+        return []
+    chosen, cut = _strongest_columns(columns, strengths, most)
+    return [
+        Choice(ADDED_VARIABLE, design.names[k], partial(_added_variable_figure, fit, k), cut)
+        for k in chosen
+    ]
+
+
+def _added_variable_figure(fit: Fit, column: int) -> Figure:
+    name, response = fit.model.design.names[column], label(fit.spec.formula.response)
+    found = coefficients(fit.model)
+    at = int(np.searchsorted(found.columns, column))
+    x, y = added_variable(fit, column) or (np.zeros(fit.n), fit.residuals)
+    ends = np.array([x.min(), 0, x.max()])
+    layers: list[Layer] = [Rule(), Points(x, y, fit.problem.sample.rows)]
+    if fit.model.uncertainty is not None:
+        low, high = np.sort(np.outer([found.low[at], found.high[at]], ends), axis=0)
+        layers.append(Band(ends, low, high))
+    return Figure(
+        f"What {name} adds",
+        Axis(f"{name}, given the other terms"),
+        Axis(f"{response}, given the other terms"),
+        (*layers, Line(ends, found.estimate[at] * ends)),
+        f"The slope is the coefficient of {name}, {show.brief(found.estimate[at], 4)}. "
+        f"Points far to the left or right have the most say in it. {interval_note(fit)}",
+    )
+
+
+def _coefficient_figure(fit: Fit, strengths: Floats, dots: int, *, scaled: bool) -> Figure:
+    found, response = coefficients(fit.model), label(fit.spec.formula.response)
+    columns, cut = _strongest_columns(_slope_columns(fit), strengths, dots)
+    at = np.searchsorted(found.columns, columns[::-1])  # the first stands at the top
+    estimate, scale = found.estimate[at], np.ones(len(at))
+    if scaled:
+        scale = standardised(fit)[columns[::-1]] / np.where(estimate == 0, 1, estimate)
+    y = np.arange(len(at), dtype=float)
+    layers = (
+        Rule(slope=np.inf),
+        Line(*segments(found.low[at] * scale, y, found.high[at] * scale, y), width=2.5),
+        Points(estimate * scale, y, colour=Tone.MODEL, size=1.2),
+    )
+    units = f"SDs of {response} for one SD more" if scaled else f"{response} for one unit more"
+    notes = [
+        "On one scale, so that sizes can be compared."
+        if scaled
+        else "Each is in its own units, so their sizes cannot be compared.",
+        "A line that crosses 0 leaves the direction open." * (fit.model.uncertainty is not None),
+        interval_note(fit),
+        cut,
+    ]
+    return Figure(
+        "Standardised coefficients" if scaled else "Coefficients",
+        Axis(f"Change in {units}"),
+        Axis("Term", tuple(show.shortened(found.names[k], 60) for k in at)),
+        layers,
+        " ".join(filter(None, notes)),
+    )

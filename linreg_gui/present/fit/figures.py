@@ -1,0 +1,156 @@
+"""The picture of a fit: the data with its line, or the observed against the predicted."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
+from linreg_gui.model.formula.expression import columns_in, label
+from linreg_gui.model.terms.evaluate import as_category
+from linreg_gui.present import format as show
+from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
+from linreg_gui.present.rows import nudges
+from linreg_gui.project.project import EXCLUDED
+from linreg_gui.stats.prediction.predict import Prediction, in_original_units, predict, turns_back
+from linreg_gui.stats.result import Fit
+
+_MOST_GROUPS = 8
+_STEPS = 120
+
+
+def fit_figure(fit: Fit) -> Figure:
+    design = fit.model.design
+    grouping = {
+        name
+        for variable in design.formula.variables
+        if design.levels_of(variable) is not None
+        for name in columns_in(variable)
+    }
+    numeric = [name for name, kind in design.kinds.items() if kind is not Kind.CATEGORY]
+    numeric = [name for name in numeric if name not in grouping]
+    others = [fit.problem.input(name) for name in design.kinds if name not in numeric]
+    group = as_category(others[0]) if len(others) == 1 and len(numeric) < 2 else None
+    if len(numeric) == 1 and not others:
+        return _along(fit, fit.problem.input(numeric[0]), None)
+    if len(numeric) == 1 and group is not None and group.level_count <= _MOST_GROUPS:
+        return _along(fit, fit.problem.input(numeric[0]), others[0])
+    if not numeric and group is not None and group.level_count <= 40:
+        return _by_level(fit, others[0])
+    if not design.kinds:
+        return _along(fit, numbers("Row", np.arange(1, len(fit.problem.dataset) + 1)), None)
+    return observed_against_predicted(fit)
+
+
+def observed_against_predicted(fit: Fit) -> Figure:
+    problem, response = fit.problem, label(fit.spec.formula.response)
+    layers: list[Layer] = [Points(fit.fitted, problem.y, problem.sample.rows)]
+    if len(rows := excluded_rows(fit)):
+        inputs = tuple(problem.input(name).at(rows) for name in fit.model.design.kinds)
+        predicted = predict(fit.model, Dataset(inputs or (numbers("", rows),))).fit
+        observed = problem.evaluator.numbers(fit.spec.formula.response)[rows]
+        layers.append(excluded_points(predicted, observed, rows))
+    return Figure(
+        "Observed against predicted",
+        Axis(f"Predicted {response}"),
+        Axis(f"Observed {response}"),
+        (*layers, Rule(slope=1, colour=Tone.MODEL, name="Perfect prediction")),
+    )
+
+
+def excluded_rows(fit: Fit) -> Ints:
+    found = (each.rows for each in fit.problem.sample.left_out if each.reason == EXCLUDED)
+    return next(found, np.empty(0, int))
+
+
+def excluded_points(x: Floats, y: Floats, rows: Ints) -> Points:
+    return Points(x, y, rows, colour=Tone.ALERT, crossed=True, name=f"Excluded ({len(rows):,})")
+
+
+def _response(fit: Fit) -> Column:
+    """The response in its own units, where the predictions can be turned back into them."""
+    response = fit.spec.formula.response
+    if turns_back(fit.model):
+        return fit.problem.dataset[columns_in(response)[0]]
+    return fit.problem.evaluator.column(response)
+
+
+def _predicted(fit: Fit, *columns: Column) -> Prediction:
+    prediction = predict(fit.model, Dataset(columns))
+    return in_original_units(fit.model, prediction) or prediction
+
+
+def _axis(column: Column) -> Axis:
+    unit = f" ({column.label})" if 0 < len(column.label) <= 12 else ""
+    return Axis(column.name + unit, dates=column.kind is Kind.DATE)
+
+
+def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
+    problem, y = fit.problem, _response(fit)
+    across, rows, level = problem.used(x.values), problem.sample.rows, show.level(fit.spec.level)
+    under: list[Layer] = []
+    over: list[Layer] = []
+    if by is None:
+        groups, grid = None, np.linspace(across.min(), across.max(), _STEPS)
+        line = _predicted(fit, replace(x, values=grid, unread=None))
+        bands = (
+            Band(grid, line.pi_low, line.pi_high, faint=True, name=f"{level} of new cases"),
+            Band(grid, line.ci_low, line.ci_high, name=f"{level} confidence"),
+        )
+        under += [band for band in bands if np.isfinite(band.low).any()]
+        over.append(Line(grid, line.fit, name="Fit"))
+    else:
+        named = as_category(by)
+        groups = problem.used(named.values)
+        for group in np.flatnonzero(np.bincount(groups)).tolist():
+            members = np.flatnonzero(groups == group)
+            grid = np.linspace(across[members].min(), across[members].max(), _STEPS)
+            sample = np.full(_STEPS, rows[members[0]])
+            line = _predicted(fit, replace(x, values=grid, unread=None), by.at(sample))
+            under.append(Band(grid, line.ci_low, line.ci_high, group, faint=named.level_count > 4))
+            over.append(Line(grid, line.fit, group, name=named.text(int(sample[0]))))
+    points = [Points(across, problem.used(y.values), rows, groups)]
+    if len(out := excluded_rows(fit)):
+        points.append(excluded_points(x.values[out], y.values[out], out))
+    title = f"{y.name} against {x.name}" + ("" if by is None else f", by {by.name}")
+    title = title if fit.model.design.kinds else f"{y.name} and its mean"
+    figure = Figure(title, _axis(x), _axis(y), (*points, *over))
+    return _with_bands(figure, under)
+
+
+def _with_bands(figure: Figure, bands: list[Layer]) -> Figure:
+    """A band may stretch the frame, but not so far that the data shrink to a stripe."""
+    banded = replace(figure, layers=(*bands, *figure.layers))
+    (low, high), (lowest, highest) = figure.frame[1], banded.frame[1]
+    reach = (high - low) / 2
+    limits = max(lowest, low - reach), min(highest, high + reach)
+    return replace(
+        banded, x=replace(banded.x, range=banded.frame[0]), y=replace(banded.y, range=limits)
+    )
+
+
+def _by_level(fit: Fit, by: Column) -> Figure:
+    problem, y, named = fit.problem, _response(fit), as_category(by)
+    codes, rows = problem.used(named.values), problem.sample.rows
+    example = np.full(named.level_count, -1)
+    example[codes] = rows
+    present = np.flatnonzero(example >= 0)
+    place = np.full(named.level_count + 1, np.nan)
+    place[present] = at = np.arange(len(present), dtype=float)
+    means = _predicted(fit, by.at(example[present]))
+
+    def spread(rows: Ints) -> Floats:
+        return np.asarray(place[named.values[rows]] + nudges(rows) * 0.4)
+
+    layers: list[Layer] = [
+        Points(spread(rows), problem.used(y.values), rows),
+        Line(*segments(at - 0.3, means.fit, at + 0.3, means.fit), width=2.5, name="Fit"),
+    ]
+    if np.isfinite(means.ci_low).any():
+        name = f"{show.level(fit.spec.level)} confidence"
+        layers.append(Line(*segments(at, means.ci_low, at, means.ci_high), Tone.INK, name=name))
+    if len(out := excluded_rows(fit)):
+        layers.append(excluded_points(spread(out), y.values[out], out))
+    levels = tuple(arrow.take(named.levels, present).to_pylist())
+    return Figure(f"{y.name} by {by.name}", Axis(by.name, levels), _axis(y), tuple(layers))

@@ -1,0 +1,268 @@
+"""A sentence that reads each coefficient in the user's units.
+
+A coefficient is the difference made by its column's *moving* parts (numbers, and levels set against
+a reference), *within* its other levels, while every other term that holds those parts is 0.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from linreg_gui import progress
+from linreg_gui.model.design import Part, TermColumns
+from linreg_gui.model.formula.expression import Call, Expr, Number, call, label
+from linreg_gui.model.formula.expression_parser import MAX_DEGREE
+from linreg_gui.model.terms.variables import inputs_of
+from linreg_gui.present import format as show
+from linreg_gui.present.fit import phrases as say
+from linreg_gui.solvers.descent.run import Run, Status
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.inference.effects import estimated_terms
+from linreg_gui.stats.result import Fit
+from linreg_gui.words import few, listed
+
+_MOST_CONDITIONS = 8
+_NO_READING = "It has no plain reading by itself: see the effect plots."
+
+
+def readings(fit: Fit) -> list[str]:
+    """In the order of `coefficients(fit.model)`."""
+    found, reader = coefficients(fit.model), _Reader(fit)
+    includes = f"{show.level(fit.spec.level)} interval includes 0"
+    sentences = []
+    for column, low, high in zip(found.columns.tolist(), found.low, found.high, strict=True):
+        progress.check()
+        sentence = reader.sentence(column)
+        if (moving := reader.moving(column)) and low < 0 < high and not fit.model.perfect:
+            doubt = "there may be no such difference" if moving[1:] else "its sign is uncertain"
+            sentence += f" Its {includes}, so {doubt}."
+        sentences.append(sentence)
+    return sentences
+
+
+@dataclass
+class _Reader:
+    fit: Fit
+
+    def sentence(self, column: int) -> str:
+        estimate, moving = float(self.fit.model.estimates[column]), self.moving(column)
+        penalised = self.fit.spec.method.penalised and self.fit.spec.penalty != 0
+        if moving and estimate == 0 and penalised:
+            return "The penalty has set it to 0, which does not show that it has no effect."
+        if muddle := self._muddle(column):
+            return muddle
+        held = self._held(column)
+        if held is None:
+            return _NO_READING
+        where = self._where(column, held)
+        if not moving:
+            return self._baseline(estimate, where, held)
+        caveat = " The penalty has shrunk it towards 0." * penalised
+        if isinstance(run := self.fit.details, Run) and run.status is not Status.CONVERGED:
+            caveat = " The descent has not converged, so this is not the best fit's value."
+        if twins := [self._name(each) for each in self._dropped_for.get(column, [])]:
+            caveat += f" This includes the effect of {few(twins)}, which cannot be told from it."
+        tied = [part for part in moving if self._is_tied(part)]
+        if len(moving) == 1 and tied:
+            return self._curve(estimate, tied[0]) + caveat
+        claim = self._difference(moving, tied, estimate)
+        if claim is None:
+            return _NO_READING
+        named = {part.variable for part in self.fit.model.design.parts[column]} | {*held}
+        others = len(self.fit.spec.formula.variables) > len(named)
+        text = ", ".join(filter(None, [where, claim, "other things equal" * others]))
+        return f"{text[0].upper()}{text[1:]}.{self._beyond(held)}{caveat}"
+
+    def moving(self, column: int) -> list[Part]:
+        term = self._term_of[column]
+        parts = self.fit.model.design.parts[column]
+        return [] if term is None else [p for k, p in enumerate(parts) if self._vanishes(term, k)]
+
+    def _vanishes(self, term: TermColumns, place: int) -> bool:
+        """Whether the term is 0 when this variable is 0, or at its reference level."""
+        levels = self.fit.model.design.levels_of(term.term[place])
+        return levels is None or len(term.choices[place]) < len(levels)
+
+    def _held(self, column: int) -> list[Expr] | None:
+        """What must be 0 or at its reference. None if that would not silence the other terms."""
+        own = self._term_of[column]
+        mine = () if own is None else own.term
+        moving = [each for k, each in enumerate(mine) if own and self._vanishes(own, k)]
+        held: dict[Expr, None] = {}
+        for term in self._holders[moving[0]] if moving else self._terms:
+            if term is own or not all(each in term.term for each in moving):
+                continue
+            extra = [k for k, each in enumerate(term.term) if each not in mine]
+            silencing = [term.term[k] for k in extra if self._vanishes(term, k)]
+            if not silencing:
+                return None
+            held |= dict.fromkeys(silencing)
+        return list(held)
+
+    def _where(self, column: int, held: list[Expr]) -> str:
+        design, moving = self.fit.model.design, self.moving(column)
+        places = [
+            say.level_words(part.variable, part.level)
+            for part in design.parts[column]
+            if part.level is not None and part not in moving
+        ]
+        if len(held) > _MOST_CONDITIONS:
+            places.append("the other terms are 0 or at their reference levels")
+            held = []
+        for variable in held:
+            levels = design.levels_of(variable)
+            places.append(
+                say.level_words(variable, levels[0])
+                if levels
+                else say.where_zero(self.fit, variable)
+            )
+        return f"where {listed(list(dict.fromkeys(places)))}" if places else ""
+
+    def _beyond(self, held: list[Expr]) -> str:
+        numeric = [each for each in held if self.fit.model.design.levels_of(each) is None]
+        if all(say.reaches(self.fit, each, 0) for each in numeric):
+            return ""
+        return " The data do not reach that point."
+
+    def _baseline(self, estimate: float, where: str, held: list[Expr]) -> str:
+        text = (
+            f"The model predicts {say.prediction(self.fit, estimate)} {where or 'for every row'}."
+        )
+        return text + self._beyond(held)
+
+    def _difference(self, moving: list[Part], tied: list[Part], estimate: float) -> str | None:
+        # The subject is a number if there is one, and it is the last part that modifies it.
+        *subject, last = sorted(moving, key=lambda p: (p not in tied, p.level is not None))
+        if last in tied:
+            return None
+        by = say.step(self.fit, last)
+        if not subject:
+            change = say.change(self.fit, estimate * by.size)
+            if by.against:
+                return f"{by.words}, {change.name} is {change.compared} than {by.against}"
+            return f"{by.words} goes with {change.moved} in {change.name}"
+        beside = f"{by.words} than {by.against}" if by.against else f"with {by.words}"
+        if tied or len(subject) > 1:
+            shift = say.Change("", show.brief(abs(estimate * by.size)), estimate * by.size > 0)
+            name = ":".join(part.name for part in subject)
+            return f"the coefficient of {name} is {shift.compared} {beside}"
+        first = say.step(self.fit, subject[0])
+        change = say.change(self.fit, estimate * first.size * by.size)
+        if last.level is not None and (slope := self._reference_slope(subject[0])) is not None:
+            own, base = (say.change(self.fit, b * first.size) for b in (slope + estimate, slope))
+            if not first.against:
+                gap = f" (a difference of {change.amount})" * (not change.relative)
+                return (
+                    f"{first.words} goes with {own.moved} in {own.name} {by.words}, "
+                    f"against {base.moved} {by.against}{gap}"
+                )
+        what = (
+            f"{first.words} against that {first.against}"
+            if first.against
+            else f"with {first.words}"
+        )
+        noun = f"ratio of {change.name}" if change.relative else f"difference in {change.name}"
+        return f"the {noun} {what} is {change.compared} {beside}"
+
+    def _reference_slope(self, part: Part) -> float | None:
+        """Of a number that is in the model alone and in just one interaction."""
+        model, alone = self.fit.model, (part,)
+        if len(self._holders[part.variable]) != 2 or alone not in model.design.parts:
+            return None
+        column = model.design.parts.index(alone)
+        return None if column in self._dropped_for else float(model.estimates[column])
+
+    def _curve(self, estimate: float, part: Part) -> str:
+        """For a number that cannot change while the other terms stand still."""
+        inputs = inputs_of(part.variable)
+        family = [*dict.fromkeys(each for name in inputs for each in self._numbers_from[name])]
+        powers = {call("^", part.variable, Number(k)) for k in range(2, MAX_DEGREE + 1)}
+        alone = self._interacting.isdisjoint(inputs)
+        match part.variable:
+            case Call("^", (base, Number(2))) if alone and {*family} <= {base, part.variable}:
+                return self._parabola(base, estimate)
+            case base if alone and {*family} <= {base, *powers}:
+                return (
+                    f"The slope of {label(self.fit.spec.formula.response)} against {label(base)} "
+                    f"is {show.brief(estimate)} where {say.where_zero(self.fit, base)}, and "
+                    f"changes along the curve.{self._beyond([base])}"
+                )
+        fellows = few([label(each) for each in family if each != part.variable])
+        return (
+            f"It shapes the fit together with {fellows}, and one cannot change without the other. "
+            "Read them together, from the effect plot."
+        )
+
+    def _parabola(self, base: Expr, bend: float) -> str:
+        design, response = self.fit.model.design, label(self.fit.spec.formula.response)
+        text = f"The curve of {response} against {label(base)} bends {'up' if bend > 0 else 'down'}"
+        if bend == 0 or (Part(base),) not in design.parts:
+            return f"{text}wards."
+        turn = -self.fit.model.estimates[design.parts.index((Part(base),))] / (2 * bend)
+        if not say.reaches(self.fit, base, turn):
+            return f"{text}wards, but does not turn within the data."
+        end = "lowest" if bend > 0 else "highest"
+        return f"{text}wards, and is {end} near {say.position(self.fit, base, turn)}."
+
+    def _is_tied(self, part: Part) -> bool:
+        return part.level is None and all(
+            len(self._numbers_from[n]) > 1 for n in inputs_of(part.variable)
+        )
+
+    def _muddle(self, column: int) -> str:
+        """With a level dropped as redundant, its fellows are no longer against the reference."""
+        parts = self.fit.model.design.parts
+        related = self._dropped_for.get(column, [])
+        if not parts[column]:
+            related = [each.column for each in self.fit.model.dropped if each.follows_from]
+        levels = [k for k in related if any(part.level is not None for part in parts[k])]
+        if not levels:
+            return ""
+        names = few([self._name(each) for each in levels])
+        return f"It has no plain reading, as the rows cannot tell it from {names}."
+
+    def _name(self, column: int) -> str:
+        return self.fit.model.design.names[column]
+
+    @cached_property
+    def _terms(self) -> list[TermColumns]:
+        return estimated_terms(self.fit.model)
+
+    @cached_property
+    def _term_of(self) -> list[TermColumns | None]:
+        design = self.fit.model.design
+        intercept: list[TermColumns | None] = [None] * design.formula.intercept
+        return intercept + [term for term in design.terms for _ in term.columns]
+
+    @cached_property
+    def _holders(self) -> dict[Expr, list[TermColumns]]:
+        holders: dict[Expr, list[TermColumns]] = {}
+        for term in self._terms:
+            for variable in term.term:
+                holders.setdefault(variable, []).append(term)
+        return holders
+
+    @cached_property
+    def _numbers_from(self) -> dict[Expr, list[Expr]]:
+        """For an input, the numbers made from it, once for each variable that gives them."""
+        given = {v: parts for t in self._terms for v, parts in zip(t.term, t.choices, strict=True)}
+        found: dict[Expr, list[Expr]] = {}
+        for part in (part for parts in given.values() for part in parts if part.level is None):
+            for name in inputs_of(part.variable):
+                found.setdefault(name, []).append(part.variable)
+        return found
+
+    @cached_property
+    def _interacting(self) -> set[Expr]:
+        crossed = (each for term in self._terms if len(term.term) > 1 for each in term.term)
+        return {name for variable in crossed for name in inputs_of(variable)}
+
+    @cached_property
+    def _dropped_for(self) -> dict[int, list[int]]:
+        """For a column, the dropped ones that are combinations of it."""
+        found: dict[int, list[int]] = {}
+        for dropped in self.fit.model.dropped:
+            for column in dropped.follows_from:
+                found.setdefault(column, []).append(dropped.column)
+        return found

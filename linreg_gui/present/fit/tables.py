@@ -1,0 +1,185 @@
+"""The tables of one fit."""
+
+import numpy as np
+
+from linreg_gui.advice.collinearity.vifs import overlaps
+from linreg_gui.data.dataset import Kind
+from linreg_gui.model.formula.expression import label
+from linreg_gui.present import format as show
+from linreg_gui.present.summary import errors_used
+from linreg_gui.present.table import Field, Table, words
+from linreg_gui.stats.diagnostics.collinearity import variance_inflation
+from linreg_gui.stats.diagnostics.influence import row_results
+from linreg_gui.stats.diagnostics.residual_tests import residual_tests
+from linreg_gui.stats.inference.anova import term_tests
+from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations, standardised
+from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.inference.measures import error_sizes, measures
+from linreg_gui.stats.result import Fit, Model
+from linreg_gui.words import listed
+
+ROW_RESULTS = {
+    "fitted": "Fitted",
+    "residual": "Residual",
+    "leverage": "Leverage",
+    "std_residual": "Standardised residual",
+    "student_residual": "Studentised residual",
+    "cooks_d": "Cook's distance",
+    "dffits": "DFFITS",
+}
+_P_TIP = "How often chance alone would give a result this far from none."
+_TESTS = {
+    "reset": ("Ramsey RESET", "no curve is missed"),
+    "breusch_pagan": ("Breusch-Pagan", "the spread is equal"),
+    "shapiro_wilk": ("Shapiro-Wilk", "the errors are normal"),
+    "jarque_bera": ("Jarque-Bera", "the errors are normal"),
+    "breusch_godfrey": ("Breusch-Godfrey", "neighbouring errors are unrelated"),
+    "durbin_watson": ("Durbin-Watson", "neighbouring errors are unrelated (then it is near 2)"),
+}
+
+
+def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
+    """With its fit, the table also has what can be known only from the rows."""
+    found, level = coefficients(model), show.level(model.spec.level)
+    fields = [
+        words("Term", found.names),
+        Field("Estimate", found.estimate, tip="The change in the response for one unit more."),
+    ]
+    notes = _reference_notes(model)
+    if Kind.DATE in model.design.kinds.values():
+        notes.append("A date counts in days since 1970-01-01.")
+    if model.uncertainty is not None and not model.perfect:
+        interval = f"The ends of the {level} confidence interval."
+        fields += [
+            Field("Std. error", found.std_error, tip="How much the estimate varies by chance."),
+            Field(f"{level} from", found.low, tip=interval),
+            Field("to", found.high, tip=interval),
+            Field("t", found.t, _two_decimals, "The estimate over its standard error."),
+            Field("p", found.p, show.p_value, _P_TIP),
+        ]
+        notes[:0] = [] if fit is None else [f"{errors_used(fit)}."]
+    if fit is not None and model.design.terms:
+        tip = "The change in SDs of the response for one SD more."
+        fields.append(Field("Standardised", standardised(fit)[found.columns], _three_decimals, tip))
+    if fit is not None and model.design.terms and fit.testable:
+        tip = "The correlation with the response, once the other terms are taken out of both."
+        partial = partial_correlations(fit)[found.columns]
+        fields.append(Field("Partial r", partial, _three_decimals, tip))
+    return Table("Coefficients", tuple(fields), " ".join(notes))
+
+
+def term_table(fit: Fit) -> Table | None:
+    tests, inflation = term_tests(fit), variance_inflation(fit)
+    if not tests:
+        return None
+    fields = (
+        words("Term", [test.name for test in tests]),
+        Field("df", [test.df for test in tests], show.count, "Degrees of freedom."),
+        Field("Sum of squares", [test.sum_sq for test in tests], tip="What this term explains."),
+        Field("F", [test.f for test in tests]),
+        Field("p", [test.p for test in tests], show.p_value, _P_TIP),
+        Field(
+            "GVIF",
+            [inflation.get(test.name, np.nan) for test in tests],
+            _two_decimals,
+            "Generalised variance inflation: 1 if the term is unrelated to the others.",
+        ),
+    )
+    note = "Type II: what each term adds to all the terms that do not contain it."
+    notes = note, f"{errors_used(fit)}.", _inflation_note(fit, max(inflation.values(), default=1))
+    return Table("Term tests", fields, " ".join(filter(None, notes)))
+
+
+def _inflation_note(fit: Fit, largest: float) -> str:
+    """Why a high GVIF can stand beside a collinearity check that finds little."""
+    if largest < 5 or largest < 1.5 * max((each.vif for each in overlaps(fit)), default=1):
+        return ""
+    return (
+        "A GVIF here grows with a term's df, and with its overlap with its own powers and "
+        "interactions. Both are harmless, so the Collinearity check's VIF leaves them out."
+    )
+
+
+def anova_table(fit: Fit) -> Table | None:
+    df, rest = measures(fit).df_model, fit.df_residual
+    if not fit.testable or df == 0:
+        return None
+    f = fit.explained / df / fit.model.sigma**2
+    fields = (
+        words("Source", ["Model", "Residual", "Total"]),
+        Field("df", [df, rest, df + rest], show.count, "Degrees of freedom."),
+        Field("Sum of squares", [fit.explained, fit.rss, fit.explained + fit.rss]),
+        Field("Mean square", [fit.explained / df, fit.rss / rest, ""]),
+        Field("F", [f, "", ""]),
+        Field("p", [f_p_value(f, df, rest), "", ""], show.p_value, _P_TIP),
+    )
+    about = "its mean" if fit.spec.formula.intercept else "0, as there is no intercept"
+    note = f"Squares of {label(fit.spec.formula.response)} about {about}. This F is classical."
+    return Table("Analysis of variance", fields, note)
+
+
+def measure_table(fit: Fit) -> Table:
+    found, sizes = measures(fit), error_sizes(fit)
+    about = "variance" if fit.spec.formula.intercept else "squares about 0 (no intercept)"
+    lines = [
+        ("R²", found.r_squared, f"The share of the {about} that is explained"),
+        ("Adjusted R²", found.adj_r_squared, "R², allowing for the number of coefficients"),
+        ("Predicted R²", sizes.predicted_r_squared, "R² when each row is predicted without it"),
+        ("Typical error", found.sigma, "The residual standard deviation"),
+        ("RMSE", sizes.rmse, "The root of the mean squared residual"),
+        ("MAE", sizes.mae, "The mean size of a residual"),
+        ("Cost J", found.cost, "RSS / 2m"),
+        ("PRESS", sizes.press, "The sum of squared errors when each row is predicted without it"),
+        ("AIC", found.aic, "Lower is better, among models of the same rows and response"),
+        ("BIC", found.bic, "As AIC, but harder on extra coefficients"),
+    ]
+    names, values, meanings = zip(*(line for line in lines if np.isfinite(line[1])), strict=True)
+    value = Field("Value", values, lambda value: show.number(value, 5))
+    note = "All are weighted, and the typical error is that of a row of weight 1."
+    fields = words("Measure", names), value, words("Meaning", meanings)
+    return Table("Fit measures", fields, "" if fit.problem.weights is None else note)
+
+
+def residual_test_table(fit: Fit) -> Table | None:
+    found = residual_tests(fit)
+    keys = [key for key in _TESTS if key in found]
+    if not keys:
+        return None
+    fields = (
+        words("Test", [_TESTS[key][0] for key in keys]),
+        Field("Statistic", [found[key].statistic for key in keys]),
+        Field("p", [found[key].p for key in keys], show.p_value, _P_TIP),
+        words("A small p casts doubt on this", [_TESTS[key][1] for key in keys]),
+    )
+    note = "With many rows these flag faults too small to matter. The verdicts also weigh the size."
+    return Table("Residual tests", fields, note)
+
+
+def row_table(fit: Fit) -> Table:
+    rows = fit.problem.sample.rows
+    fields = (Field(ROW_RESULTS[key], values) for key, values in row_results(fit).items())
+    return Table("Rows", (Field("Row", rows.astype(float) + 1, show.count), *fields), rows=rows)
+
+
+def fit_tables(fit: Fit) -> list[Table]:
+    tables = (term_table(fit), anova_table(fit), measure_table(fit), residual_test_table(fit))
+    return [coefficient_table(fit.model, fit), *(table for table in tables if table is not None)]
+
+
+def _reference_notes(model: Model) -> list[str]:
+    baselines = [
+        f"{label(variable)} = {levels[0]}"
+        for term in model.design.terms
+        for variable, parts in zip(term.term, term.choices, strict=True)
+        if (levels := model.design.levels_of(variable)) and 0 < len(parts) < len(levels)
+    ]
+    distinct = list(dict.fromkeys(baselines))[:8]
+    return [f"Levels are compared with {listed(distinct)}."] if distinct else []
+
+
+def _two_decimals(value: float) -> str:
+    return show.fixed(value, 2) if abs(value) < 1e6 else show.number(value)
+
+
+def _three_decimals(value: float) -> str:
+    return f"{value:.3f}" if abs(value) < 1e3 else show.number(value)

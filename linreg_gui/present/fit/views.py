@@ -1,0 +1,85 @@
+"""The plots and tables of a fit that there are to choose from."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from linreg_gui.model.spec import Method
+from linreg_gui.present.effects import choices as effects
+from linreg_gui.present.effects.choices import Choice as FigureChoice
+from linreg_gui.present.figure import Figure
+from linreg_gui.present.fit.figures import fit_figure, observed_against_predicted
+from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.method_figures import method_figures
+from linreg_gui.present.fit.tables import (
+    anova_table,
+    coefficient_table,
+    measure_table,
+    residual_test_table,
+    term_table,
+)
+from linreg_gui.present.table import Table, words
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.result import Fit
+
+__all__ = ["FIGURE_GROUPS", "TABLE_VIEWS", "FigureChoice", "figure_choices"]
+
+FIGURE_GROUPS = {
+    "Overview": "The data and the fit",
+    effects.EFFECT: "How the response goes with one predictor, the others held still",
+    effects.INTERACTION: "How one predictor's effect depends on another",
+    effects.ADDED_VARIABLE: "What a predictor adds once the others are accounted for",
+    effects.COEFFICIENTS: "The coefficients with their intervals",
+    "Method": "The penalty's path and choice, or the robust fit's weights",
+}
+
+
+class TableChoice(NamedTuple):
+    name: str
+    tip: str
+    build: Callable[[Fit], Sequence[Table | None]]
+    absent: str = ""  # why there may be nothing to show
+
+
+def _in_words(fit: Fit) -> list[Table]:
+    fields = words("Term", coefficients(fit.model).names), words("Reading", readings(fit))
+    return [Table("Coefficients in words", fields)]
+
+
+_UNTESTED = "This needs a least-squares fit with a predictor and some scatter left over."
+TABLE_VIEWS = (
+    TableChoice("Estimates", "The coefficients", lambda fit: [coefficient_table(fit.model, fit)]),
+    TableChoice("In words", "What each coefficient says", _in_words),
+    TableChoice("Terms", "A test of each term", lambda fit: [term_table(fit)], _UNTESTED),
+    TableChoice("ANOVA", "The analysis of variance", lambda fit: [anova_table(fit)], _UNTESTED),
+    TableChoice("Measures", "R², AIC, PRESS and more", lambda fit: [measure_table(fit)]),
+    TableChoice(
+        "Means",
+        "Each level's mean, adjusted for the other predictors",
+        effects.means_tables,
+        "Tick a category to see the adjusted mean of each of its levels.",
+    ),
+    TableChoice(
+        "Tests",
+        "The classical tests on the residuals",
+        lambda fit: [residual_test_table(fit)],
+        "These tests need an unweighted least-squares fit with some scatter left over.",
+    ),
+)
+
+
+def figure_choices(fit: Fit, dots: int = effects.MOST_COEFFICIENTS) -> list[FigureChoice]:
+    choices = [FigureChoice("Overview", "Data and fit", partial(fit_figure, fit))]
+    if 0 < len(fit.model.design.kinds) <= 2:
+        plot = partial(observed_against_predicted, fit)
+        choices.append(FigureChoice("Overview", "Observed, predicted", plot))
+    choices += effects.effect_choices(fit, dots=dots)
+    if len(fit.spec.formula.terms) > 1:  # their units differ, so the standardised come first
+        choices.sort(key=lambda each: each.title == effects.UNSCALED)
+    if fit.spec.method.penalised or fit.spec.method is Method.HUBER:
+        choices += [FigureChoice("Method", f.title, partial(_same, f)) for f in method_figures(fit)]
+    return choices
+
+
+def _same(figure: Figure) -> Figure:
+    return figure

@@ -1,0 +1,39 @@
+"""What a model's predictions are called, and how they are shown."""
+
+import numpy as np
+
+from linreg_gui.data.dataset import Kind, date_text
+from linreg_gui.model.formula.expression import label
+from linreg_gui.model.terms.inverse import is_linear
+from linreg_gui.present import format as show
+from linreg_gui.stats.prediction.predict import turns_back
+from linreg_gui.stats.prediction.saved_model import SavedModel
+from linreg_gui.stats.prediction.scope import Input
+
+
+def is_median(saved: SavedModel) -> bool:
+    """Undoing a curved transform keeps the middle of a distribution, but not its mean."""
+    return turns_back(saved.model) and not is_linear(saved.model.spec.formula.response)
+
+
+def predicted_name(saved: SavedModel) -> str:
+    if not turns_back(saved.model):
+        return label(saved.model.spec.formula.response)
+    return ("median " if is_median(saved) else "") + saved.responses[0].name
+
+
+def predicted_kind(saved: SavedModel) -> Kind:
+    return saved.responses[0].kind if turns_back(saved.model) else Kind.NUMBER
+
+
+def predicted_text(saved: SavedModel, value: float) -> str:
+    seen = saved.responses[0]
+    if predicted_kind(saved) is Kind.DATE and np.isfinite(value):
+        return date_text(round(value) if seen.whole else round(value * 86_400) / 86_400)
+    return value_text(seen, value)
+
+
+def value_text(seen: Input, value: float) -> str:
+    """Four figures, and as many more as all the column's fitted values have in common."""
+    shared = abs(seen.typical) / (seen.high - seen.low) if seen.high > seen.low else 0
+    return show.number(value, 4 + int(np.log10(np.clip(shared, 0.1, 1e10)) + 1))

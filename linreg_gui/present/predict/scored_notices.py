@@ -1,0 +1,142 @@
+"""What the user must be told of some predictions, as a whole and row by row."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.arrays import Ints
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import GAP, Column, recoded
+from linreg_gui.model.formula.expression import Name, label
+from linreg_gui.present import format as show
+from linreg_gui.present.predict.predicted import is_median
+from linreg_gui.stats.prediction.predict import turns_back
+from linreg_gui.stats.prediction.saved_model import SavedModel
+from linreg_gui.stats.prediction.scoring import Scored, accuracy
+from linreg_gui.stats.sample import LeftOut
+from linreg_gui.words import counted, listed, row_list
+
+_MOST_NOTICES = 8
+_MOST_TALLIED = 3
+_MOST_REASONS = 3  # in one row's note
+
+
+def row_notes(scored: Scored) -> Column:
+    """Why each row has no prediction, or one to doubt. A row with nothing to note is a gap."""
+    codes = np.full(len(scored.dataset), GAP, np.int32)
+    notes: list[tuple[str, ...]] = []
+    for each in (*_refusals(scored), *scored.doubts):
+        progress.check()
+        earlier, places = np.unique(codes[each.rows], return_inverse=True)
+        for at, code in enumerate(earlier.tolist()):
+            reasons = () if code == GAP else notes[code]
+            if len(reasons) <= _MOST_REASONS:
+                notes.append(
+                    (*reasons, each.reason if len(reasons) < _MOST_REASONS else "and more")
+                )
+                earlier[at] = len(notes) - 1
+        codes[each.rows] = earlier[places]
+    refusals = {each.reason for each in _refusals(scored)}
+    texts = [
+        f"{'No prediction' if reasons[0] in refusals else 'Extrapolated'}: {'; '.join(reasons)}."
+        for reasons in notes
+    ]
+    return recoded("note", codes, arrow.strings(texts))
+
+
+def scoring_notices(scored: Scored) -> list[str]:
+    others = accuracy_notice(scored), interval_notice(scored), scale_notice(scored.saved)
+    return _row_notices(scored) + [notice for notice in others if notice]
+
+
+def _row_notices(scored: Scored) -> list[str]:
+    def notices(groups: Sequence[LeftOut], state: str) -> Iterator[str]:
+        yield from (_row_notice(each, state, None) for each in groups[:_MOST_NOTICES])
+        if len(groups) > _MOST_NOTICES:
+            yield f"More rows are {state} for other reasons: see each row's note."
+
+    return [*notices(_refusals(scored), "not predicted"), *notices(scored.doubts, "extrapolated")]
+
+
+def tally_notices(scored: Scored, rows: Ints | None) -> list[str]:
+    """The totals, and then the commonest reasons. Nothing if all is well."""
+    groups = [(each, "not predicted") for each in _refusals(scored)]
+    groups += [(each, "extrapolated") for each in scored.doubts]
+    if not groups:
+        return []
+    predicted = np.count_nonzero(~np.isnan(scored.shown.fit))
+    tally = f"{predicted:,} of {counted(len(scored.dataset), 'row')} predicted"
+    if beyond := np.count_nonzero(scored.extrapolated):
+        tally += f"; {beyond:,} {'is' if beyond == 1 else 'are'} extrapolated"
+    tally += "."
+    groups.sort(key=lambda group: (group[1] == "extrapolated", -len(group[0].rows)))
+    if len(groups) > _MOST_TALLIED + 1:
+        tally += f" Here are {_MOST_TALLIED} of the {len(groups):,} reasons; each row has a note."
+        del groups[_MOST_TALLIED:]
+    return [tally, *(_row_notice(*group, rows) for group in groups)]
+
+
+def _row_notice(group: LeftOut, state: str, rows: Ints | None) -> str:
+    where = row_list(group.rows if rows is None else rows[group.rows])
+    return f"{counted(len(group.rows), 'row')} {state}: {group.reason} ({where})."
+
+
+def prediction_caution(saved: SavedModel, findings: Sequence[Finding]) -> str:
+    """The gravest fault that bears on predictions. Robust errors do not mend a case's interval."""
+    found = {each.check: each for each in findings}
+    if found[Check.LINEARITY].is_firm:
+        return "The checks found a missed curve, so predictions are biased in places."
+    spread = found[Check.EQUAL_VARIANCE]
+    if saved.model.uncertainty and (spread.is_firm or spread.answered):
+        return "The checks found unequal spread, so an interval may be too narrow or too wide."
+    return ""
+
+
+def accuracy_notice(scored: Scored) -> str:
+    if (found := accuracy(scored)) is None:
+        return ""
+    level = show.level(scored.saved.model.spec.level)
+    covered = f" {show.percent(found.covered, 0)} fall inside their {level} prediction interval."
+    return (
+        f"Error on the {counted(found.count, 'row')} with the response: RMSE "
+        f"{show.brief(found.rmse, 4)}, MAE {show.brief(found.mae, 4)}, mean "
+        f"{show.brief(found.bias, 4)}.{covered if np.isfinite(found.covered) else ''}"
+    )
+
+
+def interval_notice(scored: Scored) -> str:
+    """Why an interval is missing, if one is."""
+    model, prediction = scored.saved.model, scored.prediction
+    if model.uncertainty is None:
+        return "There are no intervals, since this fit has no standard errors."
+    if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
+        names = listed([each.name for each in scored.saved.weighting])
+        how = f"Give {names} as well" if names else "It is missing here, or not above 0"
+        return (
+            "The model is weighted, so the interval for a single case needs that case's weight, "
+            f"{model.spec.weights}. {how}."
+        )
+    if (np.isnan(scored.shown.pi_low) & ~np.isnan(scored.shown.fit)).any():
+        response = label(model.spec.formula.response)
+        return f"Where an interval reaches values that {response} cannot take, it is left out."
+    return ""
+
+
+def scale_notice(saved: SavedModel) -> str:
+    response = saved.model.spec.formula.response
+    if is_median(saved):
+        return (
+            f"Turned back from {label(response)}, a prediction is a median: half of such cases "
+            "lie above it. Their mean is different."
+        )
+    if isinstance(response, Name) or turns_back(saved.model):
+        return ""
+    return f"Predictions are of {label(response)}, which cannot be turned back into one column."
+
+
+def _refusals(scored: Scored) -> list[LeftOut]:
+    lost = np.flatnonzero(np.isnan(scored.shown.fit) & ~np.isnan(scored.prediction.fit))
+    reason = f"{label(scored.saved.model.spec.formula.response)} cannot take the value predicted"
+    return [*scored.prediction.refused, *([LeftOut(reason, lost)] if len(lost) else [])]

@@ -1,0 +1,120 @@
+"""What a calibration says of unknown samples: one in words, or several in a table."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from linreg_gui.arrays import Floats
+from linreg_gui.data.dataset import Dataset, Kind, numbers
+from linreg_gui.present import format as show
+from linreg_gui.present.data.cells import digits_of
+from linreg_gui.present.predict.one_case import Answer
+from linreg_gui.present.predict.predicted import value_text
+from linreg_gui.present.summary import Headline
+from linreg_gui.present.table import Field, Table, words
+from linreg_gui.stats.calibration.curve import Curve, Estimate
+from linreg_gui.stats.calibration.detection_limits import Limits
+from linreg_gui.stats.calibration.unknowns import MOST_UNKNOWNS, Unknown, row_unknown, unknown_rows
+from linreg_gui.stats.prediction.scoring import range_text
+
+_MOST_SCATTER = 5  # times that of the standards
+_NOTHING = Estimate(0, np.nan, np.nan, np.nan)
+
+
+def table_unknowns(curve: Curve, dataset: Dataset) -> list[Unknown]:
+    """Each goes by its row, and by the table's first column of text."""
+    rows = unknown_rows(curve, dataset)
+    texts = [column for column in dataset.columns if column.kind is Kind.CATEGORY][:1]
+    unknowns = []
+    for row in rows[:MOST_UNKNOWNS].tolist():
+        name = show.shortened("".join(column.text(row) for column in texts))
+        name = f"{name} (row {row + 1})" if name else f"Row {row + 1}"
+        unknowns.append(row_unknown(curve, dataset, row, name))
+    if (rest := len(rows) - MOST_UNKNOWNS) > 0:
+        unknowns.append(Unknown(f"{rest:,} more rows", None, f"Only {MOST_UNKNOWNS} are read off."))
+    return unknowns
+
+
+def unknown_answer(curve: Curve, unknown: Unknown, limits: Limits | None) -> Answer:
+    seen, level = curve.predictor, show.level(curve.saved.model.spec.level)
+    if (found := unknown.found) is None:
+        return Answer(seen.name, show.DASH, warning=unknown.fault)
+
+    def line(name: str, ends: tuple[float, float], meaning: str) -> Headline:
+        return Headline(name, " to ".join(value_text(seen, end) for end in ends), meaning)
+
+    error = f"± t × a standard error of {show.number(found.std_error)}"
+    lines = (
+        line(f"{level} interval", found.interval, error),
+        line("By inversion", found.exact, "every value that could give this reading"),
+    ) * bool(np.isfinite(found.std_error))
+    readings = "one reading" if found.readings == 1 else f"the mean of {found.readings} readings"
+    return Answer(
+        f"{seen.name}, from {readings} ({show.brief(_signal(unknown), 6)})",
+        value_text(seen, found.x),
+        lines,
+        " ".join(_flags(curve, unknown, limits).values()),
+        "" if lines else "There is no interval: it needs standard errors, and a weight above 0.",
+    )
+
+
+def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | None) -> Table:
+    """Its note explains each flag that it has."""
+    seen, level = curve.predictor, show.level(curve.saved.model.spec.level)
+    found = [each.found or _NOTHING for each in unknowns]
+    flags = [_flags(curve, each, limits) for each in unknowns]
+    ends = [each.interval if np.isfinite(each.exact).all() else each.exact for each in found]
+    style, tip = partial(value_text, seen), f"The {level} interval."
+    readings = np.array([y for each in unknowns for y in each.readings])
+    signal = signal_style(readings, averaged=any(len(each.readings) > 1 for each in unknowns))
+    marks = [
+        ", ".join(some) if each.found else f"No value: {each.fault}"
+        for each, some in zip(unknowns, flags, strict=True)
+    ]
+    fields = (
+        words("Sample", [each.name for each in unknowns]),
+        Field("n", [len(each.readings) or np.nan for each in unknowns], show.count, "Replicates."),
+        Field("Signal", list(map(_signal, unknowns)), signal, "The mean of its readings."),
+        Field("Found", [each.x for each in found], style, f"Its {seen.name}, read off the curve."),
+        Field(f"{level} from", [low for low, _ in ends], style, tip),
+        Field("to", [high for _, high in ends], style, tip),
+        *[words("Flag", marks, "The note below says what each means.")] * any(marks),
+    )
+    meanings = {
+        f"{mark}: {text[0].lower()}{text[1:]}": 0 for some in flags for mark, text in some.items()
+    }
+    return Table(f"{seen.name} of the unknowns", fields, " ".join(meanings))
+
+
+def signal_style(readings: Floats, averaged: bool) -> Callable[[float], str]:
+    """The readings' own decimals all down a column, and one more for means."""
+    digits = digits_of(numbers("", readings))
+    if not digits.exact or (np.abs(readings) >= 1e10).any():
+        return partial(show.number, digits=5)
+    decimals = digits.decimals + averaged
+    return lambda value: show.fixed(value, decimals) if np.isfinite(value) else show.DASH
+
+
+def _signal(unknown: Unknown) -> float:
+    return float(np.mean(unknown.readings)) if unknown.readings else np.nan
+
+
+def _flags(curve: Curve, unknown: Unknown, limits: Limits | None) -> dict[str, str]:
+    """In brief, and as a sentence."""
+    if (found := unknown.found) is None:
+        return {}
+    seen, flags = curve.predictor, {}
+    if limits is not None and found.x < limits.detection:
+        flags["< LOD"] = "Below the detection limit."
+    elif limits is not None and found.x < limits.quantitation:
+        flags["< LOQ"] = "Below the quantitation limit."
+    if not seen.low <= found.x <= seen.high:
+        flags["Outside"] = f"Extrapolated beyond the standards, {range_text(seen)}."
+    if found.scatter > _MOST_SCATTER:
+        flags["Scattered"] = "The replicates differ far more than the standards did: check them."
+    if np.isinf(found.exact).any():
+        flags["Unbounded"] = "The curve is too flat to bound the value: go by the inversion."
+    if unknown.skipped:
+        flags["Gap"] = "A replicate marked as missing, such as n.a., was skipped."
+    return flags

@@ -1,0 +1,219 @@
+"""Gradient descent on J(θ) = Σ w (θ'f − y)² / 2m: batch, mini-batch and stochastic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.solvers.descent.run import Plan, Point, Run, Schedule, Status, Terrain
+from linreg_gui.solvers.descent.updates import Lines, sum_of_starts, update_in_turn
+
+_RUNAWAY = 1e8  # a cost so many times that at the start is not coming back
+_MOST_NAMED_ROWS = 256
+_MANY_ROWS = 50_000
+
+
+def descend(
+    terrain: Terrain, plan: Plan, lines: Lines, announce: Callable[[Run], object] = lambda run: None
+) -> Run:
+    """At each point that is kept, `announce` is given the run so far."""
+    gauge = _Gauge(terrain, lines)
+    points: list[Point] = []
+    with np.errstate(over="ignore", invalid="ignore"):
+        high = max(gauge.cost(plan.start), gauge.cost(np.zeros_like(plan.start)))
+        whole = plan.steps_per_epoch == 1 and plan.schedule is not Schedule.DECAYING
+        for point in _batch(gauge, plan) if whole else _row_by_row(gauge, plan, lines):
+            if points and not math.isfinite(point.cost):
+                return Run(terrain, plan, tuple(points), Status.DIVERGED)
+            points.append(point)
+            progress.check()
+            announce(Run(terrain, plan, tuple(points), None))
+            if point.gap <= plan.aim or not point.cost <= _RUNAWAY * high:
+                break
+    return Run(terrain, plan, tuple(points), _status(terrain, plan, points[-1], high))
+
+
+def _status(terrain: Terrain, plan: Plan, last: Point, high: float) -> Status:
+    if last.gap <= plan.tolerance:
+        return Status.CONVERGED
+    # Above the stable rate the cost grows without end, even if it has not had the time to yet.
+    doomed = plan.schedule is Schedule.CONSTANT and plan.rate > terrain.stable_rate
+    return Status.DIVERGED if doomed or not last.cost <= 10 * high else Status.LIMIT
+
+
+class _Gauge:
+    """Measures the cost and the distance still to go."""
+
+    def __init__(self, terrain: Terrain, lines: Lines) -> None:
+        self.terrain = terrain
+        bowl, optimum = terrain.bowl, terrain.optimum
+        self._measure = lines.measure if bowl is None else bowl.measure
+        self._floor = 0.0 if bowl is None else bowl.floor
+        self._rounding = 0.0  # a distance that θ has too few digits to close
+        if bowl is not None and optimum is not None:
+            self._rounding = 2e-15 * float(np.linalg.norm(np.abs(bowl.a) @ np.abs(optimum)))
+        self._gentlest = terrain.steepest
+        self._previous: Point | None = None
+
+    def cost(self, theta: Floats) -> float:
+        return self._floor + self._measure(theta)[0]
+
+    def point(self, step: int, theta: Floats, rate: float, averaged: int = 0) -> Point:
+        above, gradient = self._measure(theta)
+        cost, known = self._floor + above, self.terrain.bowl is not None
+        excess = above if known else min(self._estimated_excess(theta, gradient), cost)
+        # A perfect fit has no typical error to compare with, so the response's spread stands in.
+        typical = math.sqrt(max(2 * (self._floor if known else cost), 1e-8 * self.terrain.variance))
+        gap = max(math.sqrt(2 * excess) - self._rounding, 0) / typical
+        self._previous = Point(step, theta, cost, excess, gap, rate, gradient, None, averaged)
+        return self._previous
+
+    def _estimated_excess(self, theta: Floats, gradient: Floats) -> float:
+        """‖∇J‖²/2λ bounds it for the smallest eigenvalue λ: take the gentlest curvature met."""
+        if self._previous is not None:
+            move = theta - self._previous.theta
+            bend = float(move @ (gradient - self._previous.gradient))
+            if bend > 0:
+                self._gentlest = min(self._gentlest, bend / float(move @ move))
+        return float(gradient @ gradient) / (2 * self._gentlest)
+
+
+def _next_kept(step: int, width: int, detail: int) -> int:
+    """Kept steps thin out geometrically, so that any run keeps a few thousand at most."""
+    return step + max(step // max(min(detail, 20_000 // width), 16), 1)
+
+
+def _batch(gauge: _Gauge, plan: Plan) -> Iterator[Point]:
+    """Every step uses all the rows."""
+    bowl = gauge.terrain.bowl
+    point = gauge.point(0, plan.start, plan.rate)
+    yield point
+    while point.step < plan.epochs:
+        kept = min(_next_kept(point.step, len(plan.start), 150), plan.epochs)
+        if plan.schedule is Schedule.CONSTANT and bowl and bowl.axes and kept > point.step + 1:
+            move = bowl.leap(point.gradient, plan.rate, kept - point.step)
+            point = gauge.point(kept, point.theta - move, plan.rate)
+        while point.step < kept:
+            point = _batch_step(gauge, plan, point)
+            if point.gap <= plan.aim:
+                break
+        yield point
+
+
+def _batch_step(gauge: _Gauge, plan: Plan, point: Point) -> Point:
+    progress.check()
+    after = gauge.point(point.step + 1, point.theta - point.rate * point.gradient, point.rate)
+    if plan.schedule is not Schedule.ADAPTIVE:
+        return after
+    progress.report(f"Descending: epoch {after.step:,}")
+    move, change = after.theta - point.theta, after.gradient - point.gradient
+    if not (bend := move @ change) > 0:
+        return after
+    short, long = bend / (change @ change), move @ move / bend
+    return replace(after, rate=float(short if short < long / 2 else long))
+
+
+def _row_by_row(gauge: _Gauge, plan: Plan, lines: Lines) -> Iterator[Point]:
+    """Stages of whole epochs. A constant rate has one; a decaying one halves between them.
+
+    Noise keeps θ at a distance that shrinks with the rate, and cancels in the average over whole
+    epochs. The rate is halved once that average beats the last θ, which shows that noise, and
+    not the slope, is what now moves it.
+    """
+    walker = _Walker(gauge, plan, lines)
+    decaying = plan.schedule is Schedule.DECAYING
+    length = _first_stage(gauge.terrain, plan) if decaying else plan.epochs
+    while True:
+        first, walker.total = walker.step, np.zeros_like(plan.start)
+        for _ in range(min(length, plan.epochs - walker.epoch)):
+            yield from walker.one_epoch()
+        end = gauge.point(walker.step, walker.theta, walker.rate)
+        if not decaying:
+            yield end
+            return
+        steps = walker.step - first
+        average = gauge.point(walker.step, walker.total / steps, walker.rate, steps)
+        noisy = average.cost < end.cost
+        if walker.epoch == plan.epochs or (noisy and average.gap <= plan.aim):
+            yield from (end, average) if noisy else (end,)
+            return
+        if noisy:
+            walker.rate, length = walker.rate / 2, length * 2
+
+
+def _first_stage(terrain: Terrain, plan: Plan) -> int:
+    """Enough epochs for the gentlest direction to settle."""
+    gentlest = terrain.gentlest or terrain.steepest / 100
+    epochs = 2 / max(plan.rate * gentlest * plan.steps_per_epoch, 1e-300)
+    return math.ceil(min(epochs, plan.epochs / 8))
+
+
+def _orders(plan: Plan, rows: int) -> Iterator[Ints]:
+    """The order of the rows in each epoch. A long table's next is shuffled on another core."""
+    shuffled = partial(np.random.default_rng(plan.seed).permutation, rows)
+    while not plan.shuffle or rows < _MANY_ROWS:
+        yield shuffled() if plan.shuffle else np.arange(rows)
+    with ThreadPoolExecutor(1) as pool:
+        order = shuffled()
+        for _ in range(plan.epochs - 1):
+            coming = pool.submit(shuffled)
+            yield order
+            order = coming.result()
+    yield order
+
+
+class _Walker:
+    """Takes the steps of mini-batch and stochastic descent, and sums θ for an average."""
+
+    def __init__(self, gauge: _Gauge, plan: Plan, lines: Lines) -> None:
+        self.theta, self.rate, self.total = plan.start, plan.rate, np.zeros_like(plan.start)
+        self.step = self.epoch = self._kept = 0
+        self._gauge, self._plan, self._lines = gauge, plan, lines
+        self._orders = _orders(plan, gauge.terrain.rows)
+
+    def one_epoch(self) -> Iterator[Point]:
+        plan, rows = self._plan, self._gauge.terrain.rows
+        order, size, done = next(self._orders), plan.batch_size, 0
+        while done < rows:
+            if self.step == self._kept:
+                yield self._point(order[done : done + size])
+            most = min(self._kept - self.step, max(self._lines.piece // size, 1))
+            count = min(most, (rows - done) // size) * size or rows - done
+            self._advance(order[done : done + count])
+            done += count
+        self.epoch += 1
+
+    def _point(self, batch: Ints) -> Point:
+        point = self._gauge.point(self.step, self.theta, self._rate_for(len(batch)))
+        progress.report(f"Descending: epoch {self.epoch + 1:,}")
+        per_epoch = self._plan.steps_per_epoch
+        self._kept = _next_kept(self.step, len(self.theta), 60)
+        if self._gauge.terrain.bowl is None or self._kept - self.step > max(per_epoch / 8, 1):
+            self._kept += -self._kept % per_epoch  # an epoch in one piece is quicker
+        named = batch.copy() if len(batch) <= _MOST_NAMED_ROWS else None
+        return replace(point, gradient=self._lines.gradient(self.theta, batch), rows=named)
+
+    def _rate_for(self, rows: int) -> float:
+        return self.rate * rows / self._plan.batch_size if self._plan.even else self.rate
+
+    def _advance(self, positions: Ints) -> None:
+        progress.check()
+        size = min(self._plan.batch_size, len(positions))
+        rate = self._rate_for(size)
+        theta = self.theta
+        if size > self._lines.piece:
+            self.theta = theta - rate * self._lines.gradient(theta, positions)
+            self.total += theta
+        else:
+            lines = self._lines.take(positions)
+            self.theta, pulls = update_in_turn(lines, theta, rate, size)
+            if self._plan.schedule is Schedule.DECAYING:
+                self.total += sum_of_starts(lines, theta, pulls, size)
+        self.step += len(positions) // size

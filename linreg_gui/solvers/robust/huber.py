@@ -1,0 +1,61 @@
+"""Huber's M-estimate, by iteratively reweighted least squares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.solvers.robust.reweighting import Basis
+
+CUTOFF = 1.345  # in scales; 95% as efficient as least squares when the errors are normal
+MOST_ITERATIONS = 500
+_NORMAL_MAD = 0.6745
+
+
+@dataclass(frozen=True, eq=False)
+class Huber:
+    centred: Floats
+    scale: float  # 0 if more than half of the rows lie exactly on the fit
+    weights: Floats  # from 0 to 1, apart from any that the rows were given
+    iterations: int
+    converged: bool
+
+    def lightest(self, count: int) -> Ints:
+        """Where up to that many of the least weights below 1 are, in the order of the rows."""
+        least = np.argpartition(self.weights, min(count, len(self.weights) - 1))[:count]
+        return np.sort(least[self.weights[least] < 1])
+
+
+def huber(
+    matrix: Matrix,
+    y: Floats,
+    weights: Floats | None,
+    basis: Basis,
+    start: Floats,
+    tolerance: float = 1e-10,
+) -> Huber:
+    """Stops once a step moves the fitted values by less than `tolerance` scales."""
+    roots = 1.0 if weights is None else np.sqrt(weights)
+    tolerance = max(tolerance, 1e-15 * basis.inflation**0.5)  # no step is surer than that
+    rounding = 1e-14 * float(np.median(np.abs(y * roots)) or np.mean(np.abs(y * roots)))
+    centred, residuals = start, y - matrix.times(start)
+    iteration, converged = 0, False
+    while True:
+        progress.report(f"Reweighting, round {iteration + 1}")
+        sizes = np.abs(residuals * roots)
+        scale = float(np.median(sizes)) / _NORMAL_MAD
+        if scale <= rounding:
+            return Huber(centred, 0.0, (sizes <= 1e3 * rounding).astype(float), iteration, True)
+        trust = CUTOFF * scale / np.maximum(sizes, CUTOFF * scale)
+        if converged or iteration == MOST_ITERATIONS:
+            return Huber(centred, scale, trust, iteration, converged)
+        cross, right = basis.equations(matrix, trust * roots**2, residuals)
+        cross[np.diag_indices_from(cross)] += 1e-14  # a level's rows may all be distrusted
+        step = np.linalg.solve(cross, right)
+        change = basis.vectors @ step
+        centred, moved = centred + change, float(np.linalg.norm(step) / scale / np.sqrt(len(y)))
+        # Near the end residuals are updated, since forming them anew would stir their rounding.
+        residuals = residuals - matrix.times(change) if moved < 1e-3 else y - matrix.times(centred)
+        iteration, converged = iteration + 1, moved <= tolerance

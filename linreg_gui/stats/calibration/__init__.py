@@ -1,0 +1,1 @@
+"""Reading a fitted line backwards, as a laboratory does."""

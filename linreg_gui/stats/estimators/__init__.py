@@ -1,0 +1,1 @@
+"""The ways to estimate the coefficients of a Problem."""

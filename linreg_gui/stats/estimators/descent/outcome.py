@@ -1,0 +1,166 @@
+"""How a descent ended, in plain words, and the settings that would mend it."""
+
+from typing import NamedTuple
+
+from linreg_gui.model.descent_options import MOST_EPOCHS
+from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.solvers.descent.run import Plan, Run, Schedule, Status, Terrain
+from linreg_gui.stats.estimators.descent.plan import two_digits, with_options
+from linreg_gui.words import counted
+
+Mend = tuple[str, ModelSpec]
+_NARROW = 300  # a valley whose curvatures differ by more than this is what slows a descent
+_SAME = 1e-8  # a gap that no figure on show can tell from none
+_FAR = 0.5  # a gap at which the cost is a quarter above the best
+_SWINGS = "It swings, as each step overshoots the bottom."
+_DECORRELATED = (
+    "The features are so strongly correlated that they were decorrelated as well as standardised; "
+    "a learning rate of your own turns that off."
+)
+
+
+class Outcome(NamedTuple):
+    text: str
+    mends: tuple[Mend, ...] = ()  # best first
+
+
+def outcome(run: Run, spec: ModelSpec) -> Outcome:
+    if run.status is Status.DIVERGED:
+        return _diverged(run, spec)
+    ending = "Stopped at the limit of" if run.status is Status.LIMIT else "Converged after"
+    gap = "The gap to the normal equation's fit is"
+    gap = "The gap still to go is estimated at" if run.terrain.bowl is None else gap
+    headline = f"{ending} {counted(run.epochs, 'epoch')}."
+    return _explained(run, spec, headline, f"{gap} {gap_text(run.last.gap)}.")
+
+
+def plain_outcome(run: Run, spec: ModelSpec) -> Outcome:
+    """For someone who is watching the run: in steps, and without the gap."""
+    if run.status is Status.DIVERGED:
+        return _diverged(run, spec)
+    took = counted(run.last.step, "step")
+    took += f" ({counted(run.epochs, 'epoch')})" * (run.plan.steps_per_epoch > 1)
+    if run.status is Status.LIMIT:
+        return _explained(run, spec, f"Stopped at the limit of {took}.", "")
+    swings = spec.descent.learning_rate is not None and run.plan.rate > swinging_rate(run.plan)
+    return _explained(run, spec, f"{_arrival(run)} in {took}.", _SWINGS * swings)
+
+
+def unfinished_race(best: Run, spec: ModelSpec) -> Outcome | None:
+    """Why there is no winner, if even the `best` run has ended far from the bottom."""
+    # Beside a tiny typical error, a run that is at the bottom to the eye still has a wide gap.
+    is_far = best.last.gap > _FAR and best.last.excess > 1e-3 * best.terrain.variance
+    if best.status is not Status.LIMIT or not is_far:
+        return None
+    said = f"No runner gets near the bottom in {counted(best.epochs, 'epoch')}."
+    if _is_narrow(best) and not spec.descent.scaling:
+        return Outcome(f"{said} The features are on very different scales.", (_scale(spec),))
+    return Outcome(said, _longer(best.plan, spec))
+
+
+def gap_text(gap: float) -> str:
+    if gap == 0:
+        return "no more than rounding"
+    if gap >= 1.05:
+        return f"{two_digits(gap):,.10g} times the typical error"
+    share = f"{two_digits(gap * 100):g}%" if gap > 1e-6 else f"{gap:.0e}"
+    return f"{share} of the typical error"
+
+
+def slow_rate(terrain: Terrain, plan: Plan) -> float:
+    """Below this, a run takes some twenty times the epochs that it needs to."""
+    return min(plan.limit, terrain.stable_rate / plan.steps_per_epoch) / 40
+
+
+def swinging_rate(plan: Plan) -> float:
+    """Above this, a step lands beyond the bottom in the steepest direction."""
+    return plan.limit / 2 * (1 + 1e-9)
+
+
+def _arrival(run: Run) -> str:
+    if run.terrain.bowl is None:
+        return "Converged"
+    return "Reached the exact fit" if run.last.gap <= _SAME else "Came close to the exact fit"
+
+
+def _explained(run: Run, spec: ModelSpec, headline: str, remark: str) -> Outcome:
+    cause = (_why_unfinished if run.status is Status.LIMIT else _why_slow)(run, spec)
+    turned = "" if run.terrain.scaling.turn is None else _DECORRELATED
+    return Outcome(" ".join(filter(None, (headline, cause.text, remark, turned))), cause.mends)
+
+
+def _diverged(run: Run, spec: ModelSpec) -> Outcome:
+    plan, stable = run.plan, run.terrain.stable_rate
+    reason = f"The learning rate {plan.rate:g} is too large, so each step overshoots by more. "
+    reason += f"The stable limit is {stable:.4g}"
+    if plan.limit < 0.9 * stable:
+        reason += f" for a step on all rows, and roughly {plan.limit:.2g} for steps this small"
+    mends = [_automatic(spec)]
+    if plan.steps_per_epoch == 1:
+        safe = two_digits(stable / 2)
+        mends.insert(0, (f"Use a rate of {safe:g}", with_options(spec, learning_rate=safe)))
+    if not spec.descent.scaling:
+        mends.append(_scale(spec))
+    return Outcome(f"The descent diverged. {reason}.", tuple(mends))
+
+
+def _why_slow(run: Run, spec: ModelSpec) -> Outcome:
+    if _is_narrow(run) and not spec.descent.scaling:
+        return Outcome("Features on different scales made it slow.", (_scale(spec),))
+    if spec.descent.learning_rate and run.plan.rate < slow_rate(run.terrain, run.plan):
+        return Outcome("The small learning rate made it slow.", (_automatic(spec),))
+    return Outcome("")
+
+
+def _why_unfinished(run: Run, spec: ModelSpec) -> Outcome:
+    plan, options, longer = run.plan, spec.descent, _longer(run.plan, spec)
+    if _is_narrow(run) and not options.scaling:
+        reason = "The features are on very different scales, so the valley is long and narrow."
+        return Outcome(reason, (_scale(spec), *longer))
+    if plan.steps_per_epoch == 1 and plan.schedule is Schedule.DECAYING and not options.epochs:
+        reason = "The rate is set to decay, which steps on all the rows do not need."
+        return Outcome(reason, (("Keep the rate constant", with_options(spec, schedule=None)),))
+    if plan.steps_per_epoch > 1 and _has_levelled(run):
+        reason = "Each step sees only some rows, and that noise keeps it wandering."
+        if plan.schedule is Schedule.CONSTANT:
+            decaying = with_options(spec, schedule="decaying", epochs=None)
+            return Outcome(reason, (("Let the rate decay", decaying),))
+        return Outcome(reason, (*longer, ("Use batch descent", spec.but(method=Method.BATCH))))
+    if options.learning_rate is None:
+        return Outcome("It needs more epochs to arrive.", longer)
+    if plan.rate < slow_rate(run.terrain, plan):
+        reason = f"The learning rate {plan.rate:g} is too small to arrive in time."
+    elif plan.rate > 0.95 * plan.limit:
+        reason = f"The learning rate {plan.rate:g} is so near the limit that it swings to and fro."
+    elif _is_narrow(run):
+        reason = "The features are strongly correlated, so the valley is long and narrow."
+    else:
+        return Outcome("The rate is sound, but it needs more epochs to arrive.", longer)
+    return Outcome(reason, (_automatic(spec), *longer))
+
+
+def _is_narrow(run: Run) -> bool:
+    """Where the gentlest curvature is unknown, unscaled features are the likely cause."""
+    narrowness, spread = run.terrain.narrowness, run.terrain.scaling.spread
+    return bool((spread == 1).all()) if narrowness is None else narrowness > _NARROW
+
+
+def _has_levelled(run: Run) -> bool:
+    """Whether the slope alone would have brought θ nearer than it is."""
+    gentlest = run.terrain.gentlest or run.terrain.steepest / 100
+    return run.last.rate * gentlest * run.last.step > 5
+
+
+def _longer(plan: Plan, spec: ModelSpec) -> tuple[Mend, ...]:
+    more = with_options(spec, epochs=min(plan.epochs * 10, MOST_EPOCHS))
+    return (("Run 10 times as long", more),) if plan.epochs < MOST_EPOCHS else ()
+
+
+def _scale(spec: ModelSpec) -> Mend:
+    return "Standardise the features", with_options(spec, scaling=True, learning_rate=None)
+
+
+def _automatic(spec: ModelSpec) -> Mend:
+    return "Choose the rate for me", with_options(
+        spec, learning_rate=None, schedule=None, epochs=None
+    )

@@ -1,0 +1,94 @@
+"""The least-squares fit of a Problem."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.errors import LinregError
+from linreg_gui.model.formula.edits import without_term
+from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.solvers.factor import Factor
+from linreg_gui.solvers.least_squares import least_squares
+from linreg_gui.stats.estimators.borrowing import cross_products_of
+from linreg_gui.stats.inference.covariance import uncertainty
+from linreg_gui.stats.problem import Problem, Unfittable
+from linreg_gui.stats.result import Dropped, Fit, Model
+
+MAX_EXACT_WIDTH = 10_000  # the factor grows with the square of this, and its time with the cube
+
+
+def fit_exactly(problem: Problem) -> Fit:
+    """With the spec's standard errors, whichever method it names."""
+    fit = fit_without_errors(problem)
+    errors = uncertainty(fit) if fit.df_residual else None
+    return fit.but(model=replace(fit.model, uncertainty=errors))
+
+
+def fit_without_errors(problem: Problem) -> Fit:
+    require_enough_rows(problem)
+    _require_affordable(problem)
+    progress.report("Fitting")
+    solved = least_squares(problem.matrix, problem.y, problem.weights, cross_products_of(problem))
+    factor, df = solved.factor, problem.n - solved.factor.rank
+    if factor.rank == 0:
+        raise LinregError("Every predictor is 0 in the rows used, and there is no intercept.")
+    rounding = 1e-29 * (factor.effects @ factor.effects) + 1e-25 * solved.explained
+    model = Model(
+        problem.spec,
+        problem.design,
+        solved.estimates,
+        solved.centred,
+        problem.matrix.shift,
+        sigma=float(np.sqrt(solved.rss / df)) if df else np.nan,
+        uncertainty=None,
+        dropped=_dropped(factor, problem.matrix.intercept),
+        perfect=bool(df == 0 or solved.rss <= rounding),
+    )
+    return Fit(problem, model, solved.rss, solved.explained, factor.rank, factor)
+
+
+def require_enough_rows(problem: Problem) -> None:
+    width, spec = problem.design.width, problem.spec
+    if width > problem.n:
+        raise _too_wide(
+            problem,
+            f"This model has {width:,} coefficients and only {problem.n:,} rows to find them from, "
+            "so many different answers would fit perfectly. Use fewer predictors, or a penalised "
+            "method (ridge or lasso), which prefers small coefficients.",
+            ("Use ridge", spec.but(method=Method.RIDGE)),
+            ("Use the lasso", spec.but(method=Method.LASSO)),
+        )
+
+
+def _require_affordable(problem: Problem) -> None:
+    if problem.design.width > MAX_EXACT_WIDTH:
+        raise _too_wide(
+            problem,
+            f"With {problem.design.width:,} coefficients the normal equation would take too much "
+            f"time and memory; its limit is {MAX_EXACT_WIDTH:,}. Use gradient descent "
+            "(the batch method).",
+            ("Use gradient descent", problem.spec.but(method=Method.BATCH)),
+        )
+
+
+def _too_wide(problem: Problem, message: str, *ways_out: tuple[str, ModelSpec]) -> Unfittable:
+    """The usual cause is a column of names or IDs, so one that takes most of the width is named."""
+    widest, spec = max(problem.design.terms, key=lambda term: len(term.columns)), problem.spec
+    if len(widest.columns) < max(problem.design.width / 2, 3):
+        return Unfittable(message, *ways_out)
+    without = spec.with_formula(without_term(spec.formula, widest.term))
+    blame = f" {widest.name} alone takes {len(widest.columns):,} of them."
+    first, _, rest = message.partition(". ")
+    return Unfittable(f"{first}.{blame} {rest}", (f"Leave out {widest.name}", without), *ways_out)
+
+
+def _dropped(factor: Factor, intercept: bool) -> tuple[Dropped, ...]:
+    spreads = np.linalg.norm(factor.r[int(intercept) :], axis=0)
+    dropped = []
+    for column, relation in zip(factor.redundant, factor.relations().T, strict=True):
+        shares = np.abs(relation) * spreads
+        varies = spreads[column] > 1e-9 * np.linalg.norm(factor.r[:, column])
+        others = np.flatnonzero((shares > 1e-6 * spreads[column]) & varies)
+        dropped.append(Dropped(int(column), tuple(int(k) for k in others if k != column)))
+    return tuple(dropped)

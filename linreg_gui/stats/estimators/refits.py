@@ -1,0 +1,76 @@
+"""A least-squares or Huber model's coefficients with some folds held out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.model.spec import Method
+from linreg_gui.solvers.robust.huber import huber
+from linreg_gui.solvers.robust.reweighting import Basis
+from linreg_gui.stats.estimators.ols import fit_without_errors
+from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.result import Fit
+from linreg_gui.stats.selection.folds import Folds
+
+_HUBER_TOLERANCE = 1e-4  # in scales: far less than the chance in the choice of folds
+
+
+def refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
+    """Centred coefficients for each of `folds.splits`, as corrections to the fit on all rows."""
+    fit = fit_without_errors(problem)
+    assert fit.factor is not None
+    basis, matrix, weights = Basis.of(fit.factor), problem.matrix, problem.weights
+    whole = np.eye(fit.rank), np.zeros(fit.rank)
+    if not basis.plain:
+        whole = basis.equations(matrix, weights, fit.residuals)
+    robust = None
+    if problem.spec.method is Method.HUBER:
+        robust = _huber(problem, np.arange(problem.n), basis, fit.model.centred)
+    for split in folds.splits:
+        held = folds.positions(split)
+        part = basis.equations(matrix.take(held), _at(weights, held), fit.residuals[held])
+        cross, right = whole[0] - part[0], whole[1] - part[1]
+        decided, undecided = basis.split(cross, matrix.scattered)
+        own = basis
+        if undecided.size:
+            cross, right = decided.T @ cross @ decided, right @ decided
+            own = replace(basis, vectors=basis.vectors @ decided)
+        if robust is None:
+            centred = fit.model.centred + own.vectors @ np.linalg.solve(cross, right)
+        else:
+            centred = _huber(problem, np.delete(np.arange(problem.n), held), own, robust)
+        yield _averaged(fit, centred, basis.vectors @ undecided) if undecided.size else centred
+
+
+def _at(weights: Floats | None, positions: Ints) -> Floats | None:
+    return None if weights is None else weights[positions]
+
+
+def _huber(problem: Problem, positions: Ints, basis: Basis, start: Floats) -> Floats:
+    matrix, weights = problem.matrix.take(positions), _at(problem.weights, positions)
+    with progress.quietly():
+        return huber(matrix, problem.y[positions], weights, basis, start, _HUBER_TOLERANCE).centred
+
+
+def _averaged(fit: Fit, centred: Floats, undecided: Floats) -> Floats:
+    """Settle what the training rows leave open, so that each term varies as little as it can.
+
+    A level that they lack then counts as the average level, whichever is the reference. Its rows
+    are still scored: skipping them would flatter a model with many rare levels.
+    """
+    assert fit.factor is not None
+    problem, r = fit.problem, fit.factor.r
+    weights = np.ones(fit.n) if problem.weights is None else problem.weights
+    sums = problem.matrix.transposed_times([weights])[:, 0] / np.sqrt(weights.sum())
+    both = np.column_stack([undecided, centred])
+    spread = np.zeros((both.shape[1],) * 2)
+    for term in fit.model.design.terms:
+        progress.check()
+        own = slice(term.columns.start, term.columns.stop)
+        share, mean = r[:, own] @ both[own], sums[own] @ both[own]
+        spread += share.T @ share - np.outer(mean, mean)
+    settled: Floats = centred - undecided @ np.linalg.lstsq(spread[:-1, :-1], spread[:-1, -1])[0]
+    return settled

@@ -1,0 +1,145 @@
+"""Choosing a penalty by cross-validation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats
+from linreg_gui.errors import LinregError
+from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.solvers.penalised.loss import Loss
+from linreg_gui.solvers.penalised.path import path, penalty_grid
+from linreg_gui.solvers.penalised.standardised import Standardised, offsets, standardise
+from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.selection.folds import Folds
+
+MAX_SIDE = 5000  # of the rows or the coefficients, whichever are fewer
+MAX_CELLS = 200_000_000  # of a design with more columns than rows, which is held whole
+_DEAR = 60  # with more columns in use than this, a path is cut short once it is past its best
+_PAST = 8  # penalties
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """One entry, or one line, for each penalty tried. The largest is first."""
+
+    penalties: Floats
+    mse: Floats  # cross-validated
+    std_errors: Floats  # of the mse, over the folds
+    path: Floats  # standardised coefficients on all the rows
+    columns: tuple[int, ...]  # of the design, for those of `path`
+    folds: int
+
+    @property
+    def best(self) -> int:
+        return int(np.argmin(self.mse))
+
+    @property
+    def cautious(self) -> int:
+        """The largest penalty whose error is within one standard error of the least."""
+        return int(np.argmax(self.mse <= self.mse[self.best] + self.std_errors[self.best]))
+
+
+def l1_ratio(spec: ModelSpec) -> float:
+    return {Method.RIDGE: 0.0, Method.LASSO: 1.0}.get(spec.method, spec.l1_ratio)
+
+
+def losses(problem: Problem, folds: Folds | None, splits: Sequence[range] = ()) -> Standardised:
+    _require_affordable(problem)
+    progress.report("Standardising")
+    parts = [np.arange(problem.n)] if folds is None else list(map(folds.positions, folds.singly))
+    found = standardise(problem.matrix, problem.y, problem.weights, parts, splits)
+    return found.rotated() if l1_ratio(problem.spec) == 0 else found
+
+
+def grid(problem: Problem, found: Standardised) -> Floats:
+    wide = problem.design.width > 0.8 * problem.n  # a training set is fitted exactly, or nearly
+    return penalty_grid(found.whole, l1_ratio(problem.spec), wide)
+
+
+def solve_at(problem: Problem, loss: Loss, penalties: Floats, penalty: float) -> Floats:
+    """The solution at one penalty, approached by way of some of the larger `penalties`."""
+    *_, last = path(
+        loss, np.append(penalties[penalties > penalty][::3], penalty), l1_ratio(problem.spec)
+    )
+    solution: Floats = last[-1]
+    return solution
+
+
+def tune(problem: Problem, folds: Folds) -> tuple[Tuning, Standardised, Floats]:
+    """Also gives the losses, and the solution for all the rows at the best penalty."""
+    found = losses(problem, folds, folds.singly)
+    penalties, errors, _ = _search(problem, found, folds.count)
+    weights = np.array([found.whole.weight - loss.weight for loss in found.training])
+    mse = errors.sum(axis=0) / weights.sum()
+    deviations = errors - np.outer(weights, mse)
+    spread = np.sqrt(np.sum(deviations**2, axis=0) * folds.count / (folds.count - 1))
+    solutions = np.vstack(list(path(found.whole, penalties, l1_ratio(problem.spec))))
+    columns = tuple(found.scaling.columns.tolist())
+    tuning = Tuning(
+        penalties, mse, spread / weights.sum(), found.unrotated(solutions), columns, folds.count
+    )
+    return tuning, found, solutions[tuning.best]
+
+
+def penalised_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
+    """Centred coefficients for each of `folds.splits`.
+
+    Where the penalty is to be chosen, a split gets the one that did best on the other folds.
+    """
+    found, penalty = losses(problem, folds, folds.splits), problem.spec.penalty
+    if penalty is not None:
+        penalties = grid(problem, found)
+        for loss in found.training:
+            yield found.centred(loss, solve_at(problem, loss, penalties, penalty))
+        return
+    _, errors, paths = _search(problem, found, folds.count)
+    for split, loss, solutions in zip(folds.splits, found.training, paths, strict=True):
+        best = np.argmin(np.delete(errors, split, axis=0).sum(axis=0))
+        yield found.centred(loss, solutions[best])
+
+
+def _search(
+    problem: Problem, found: Standardised, count: int
+) -> tuple[Floats, Floats, list[Floats]]:
+    """The penalties tried, each fold's held-out squared error at each, and every split's path."""
+    penalties = grid(problem, found)
+    walks = [path(loss, penalties, l1_ratio(problem.spec)) for loss in found.training]
+    batches: list[list[Floats]] = []
+    errors = np.empty((count, 0))
+    while errors.shape[1] < len(penalties):
+        progress.report("Choosing the penalty", errors.shape[1] / len(penalties))
+        batches.append([next(walk) for walk in walks])
+        pairs = zip(found.training[:count], batches[-1], strict=False)
+        errors = np.hstack([errors, [_held_out_errors(found.whole, *pair) for pair in pairs]])
+        if np.count_nonzero(batches[-1][0][-1]) > _DEAR and _past_best(errors):
+            break
+    return penalties[: errors.shape[1]], errors, list(map(np.vstack, zip(*batches, strict=True)))
+
+
+def _held_out_errors(whole: Loss, training: Loss, solutions: Floats) -> Floats:
+    progress.check()
+    intercepts = offsets(training, solutions)
+    everywhere = whole.squared_errors(intercepts, solutions)
+    return np.maximum(everywhere - training.squared_errors(intercepts, solutions), 0)
+
+
+def _past_best(errors: Floats) -> bool:
+    """Whether the error is still rising, and the folds agree that it is above its least."""
+    totals = errors.sum(axis=0)
+    best = int(np.argmin(totals))
+    rise = errors[:, -1] - errors[:, best]
+    clear = rise.mean() > rise.std(ddof=1) / np.sqrt(len(rise))
+    return bool(len(totals) - best > _PAST and totals[-1] > totals[-2] and clear)
+
+
+def _require_affordable(problem: Problem) -> None:
+    rows, width = problem.n, problem.design.width
+    if min(rows, width) > MAX_SIDE or (width > rows and rows * width > MAX_CELLS):
+        raise LinregError(
+            f"{rows:,} rows with {width:,} coefficients are too many for a penalised fit. It takes "
+            f"up to {MAX_SIDE:,} coefficients, or more with up to {MAX_SIDE:,} rows and "
+            f"{MAX_CELLS:,} cells. Use fewer predictors, or gradient descent."
+        )

@@ -1,0 +1,90 @@
+"""A type II test for each term: what it adds to all the terms that do not contain it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.model.design import TermColumns
+from linreg_gui.model.spec import Errors
+from linreg_gui.solvers.factor import Factor, back_substitute, triangle
+from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.result import Fit
+
+_MANY = 100  # columns in one term
+
+
+@dataclass(frozen=True)
+class TermTest:
+    name: str
+    df: int
+    sum_sq: float  # under classical errors only
+    f: float
+    p: float
+
+
+def term_tests(fit: Fit) -> tuple[TermTest, ...]:
+    """Under the chosen standard errors, as car::Anova gives them. Dropped terms have none."""
+    errors, factor = fit.model.uncertainty, fit.factor
+    if errors is None or factor is None or not fit.testable:
+        return ()
+    terms = [(term, kept) for term, kept in kept_columns(fit) if len(kept)]
+    interactions = [(set(term.term), kept) for term, kept in terms if len(term.term) > 1]
+    tests, classical = [], fit.spec.errors is Errors.CLASSICAL
+    for term, own in terms:
+        progress.check()
+        above = [kept for variables, kept in interactions if variables > set(term.term)]
+        given = np.concatenate([np.empty(0, int), *above])
+        estimates, root = fit.model.estimates[own], errors.root[own]
+        if len(factor.redundant):
+            free = _testable(factor, term, own, [t for t, _ in terms])
+            estimates, root = free @ estimates, free @ root
+        if df := len(estimates):
+            widest = len(own) > max(factor.rank / 2, _MANY)
+            if classical and widest and not len(given) and not len(factor.redundant):
+                f = _beyond_others(factor, own, fit.model.estimates[own]) / df / fit.model.sigma**2
+            else:
+                together = np.concatenate([fit.model.estimates[given], estimates])
+                f = wald_test(together, np.concatenate([errors.root[given], root]), df)
+            sum_sq = f * df * fit.model.sigma**2 if classical else np.nan
+            tests.append(TermTest(term.name, df, sum_sq, f, f_p_value(f, df, errors.df)))
+    return tuple(tests)
+
+
+def kept_columns(fit: Fit) -> list[tuple[TermColumns, Ints]]:
+    """Each term with those of its columns that have an estimate."""
+    kept = np.ones(fit.model.design.width, bool)
+    kept[[each.column for each in fit.model.dropped]] = False
+    return [
+        (term, term.columns.start + np.flatnonzero(kept[term.columns.start : term.columns.stop]))
+        for term in fit.model.design.terms
+    ]
+
+
+def wald_test(estimates: Floats, root: Floats, df: int) -> float:
+    """F for the last `df` estimates being 0, given that those before them are.
+
+    NaN if their covariance, root root', is singular, as it is with too few clusters.
+    """
+    r = triangle(root.T)
+    if (np.abs(np.diag(r)) <= 1e-12 * np.linalg.norm(root, axis=1)).any():
+        return np.nan
+    return float(np.sum(back_substitute(r.T[::-1, ::-1], estimates[::-1])[:df] ** 2) / df)
+
+
+def _beyond_others(factor: Factor, own: Ints, estimates: Floats) -> float:
+    """The sum of squares of a term's part of the fit that the few other columns cannot take up."""
+    others = np.delete(factor.r, own, axis=1)
+    return float(triangle(np.column_stack([others, factor.r[:, own] @ estimates]))[-1, -1] ** 2)
+
+
+def _testable(factor: Factor, term: TermColumns, own: Ints, live: list[TermColumns]) -> Floats:
+    """The contrasts of a term that the dropped columns of other terms could not stand in for."""
+    others = [k for each in live if not set(each.term) >= set(term.term) for k in each.columns]
+    lengths = np.linalg.norm(factor.r, axis=0)
+    rivals = np.isin(factor.redundant, others) & (lengths[factor.redundant] > 0)
+    shares = factor.relations()[own][:, rivals] * lengths[own, None]
+    vectors, sizes, _ = np.linalg.svd(shares / lengths[factor.redundant[rivals]])
+    contrasts: Floats = vectors[:, np.count_nonzero(sizes > 1e-7) :].T * lengths[own]
+    return contrasts

@@ -1,0 +1,63 @@
+"""Results per coefficient. NaN stands for what is undefined."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.stats.inference.distributions import t_critical, t_p_value
+from linreg_gui.stats.result import Fit, Model
+
+
+@dataclass(frozen=True, eq=False)
+class Coefficients:
+    columns: Ints  # of the design, without the dropped ones
+    names: tuple[str, ...]
+    estimate: Floats
+    std_error: Floats
+    t: Floats
+    p: Floats
+    low: Floats
+    high: Floats
+
+
+def coefficients(model: Model) -> Coefficients:
+    columns = np.setdiff1d(np.arange(model.design.width), [each.column for each in model.dropped])
+    estimate = model.estimates[columns]
+    error = t = p = reach = np.full(len(columns), np.nan)
+    if model.uncertainty is not None:
+        error, df = model.uncertainty.std_errors[columns], model.uncertainty.df
+        reach = t_critical(model.spec.level, df) * error
+        if not model.perfect:
+            t = estimate / np.where(error > 0, error, np.nan)
+            p = t_p_value(t, df)
+    names = tuple(model.design.names[column] for column in columns)
+    return Coefficients(columns, names, estimate, error, t, p, estimate - reach, estimate + reach)
+
+
+def standardised(fit: Fit) -> Floats:
+    """For each design column, the change in SDs of the response for one SD of the column."""
+    problem = fit.problem
+    if fit.factor is not None and problem.matrix.intercept:
+        spreads, total = np.sum(fit.factor.r[1:] ** 2, axis=0), fit.explained + fit.rss
+    else:
+        weights = np.ones(fit.n) if problem.weights is None else problem.weights
+        sums, squares = np.zeros((2, problem.matrix.width))
+        for span, block in problem.matrix.blocks():
+            sums += block @ weights[span]
+            squares += block**2 @ weights[span]
+        spreads = np.maximum(squares - sums**2 / weights.sum(), 0)
+        total = problem.sum_of_squares(problem.y - np.average(problem.y, weights=weights))
+    result: Floats = fit.model.estimates * np.sqrt(spreads / total)
+    result[: int(problem.matrix.intercept)] = np.nan
+    return result
+
+
+def partial_correlations(fit: Fit) -> Floats:
+    """For each design column, its correlation with the response once the others are removed."""
+    result = np.full(fit.model.design.width, np.nan)
+    if fit.factor is not None and fit.testable:
+        kept = fit.factor.kept[int(fit.problem.matrix.intercept) :]
+        effect = fit.model.estimates[kept] / np.linalg.norm(fit.factor.root[kept], axis=1)
+        result[kept] = effect / np.sqrt(effect**2 + fit.rss)
+    return result

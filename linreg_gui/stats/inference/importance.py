@@ -1,0 +1,59 @@
+"""Which predictors matter most, each taken with all of its terms."""
+
+from itertools import takewhile
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.model.formula.formula import term_columns
+from linreg_gui.stats.inference.anova import wald_test
+from linreg_gui.stats.inference.coefficients import standardised
+from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.result import Fit
+
+_MOST_COLUMNS = 500  # the time grows with the cube
+
+
+def losses_without(fit: Fit) -> dict[str, float] | None:
+    """The fall in R² without each predictor, from the largest until one fails its test.
+
+    None unless it is a least-squares fit in which no column could stand in for another.
+    """
+    model, factor, errors = fit.model, fit.factor, fit.model.uncertainty
+    if factor is None or errors is None or not fit.testable:
+        return None
+    if model.dropped or model.design.width > _MOST_COLUMNS:
+        return None
+    columns = _columns_by_predictor(fit)
+
+    def squares(name: str, root: Floats) -> float:
+        progress.check()
+        own = columns[name]
+        return wald_test(model.estimates[own], root[own], len(own)) * len(own)
+
+    def passes(name: str) -> bool:
+        df = len(columns[name])
+        return f_p_value(squares(name, errors.root) / df, df, errors.df) < 1 - fit.spec.level
+
+    losses = _ranked({name: squares(name, factor.root) / fit.problem.tss for name in columns})
+    return {name: losses[name] for name in takewhile(passes, losses)}
+
+
+def largest_standardised(fit: Fit) -> dict[str, float]:
+    """The size of each predictor's largest standardised coefficient, largest first."""
+    sizes = np.abs(standardised(fit))
+    return _ranked({name: sizes[own].max() for name, own in _columns_by_predictor(fit).items()})
+
+
+def _columns_by_predictor(fit: Fit) -> dict[str, Ints]:
+    columns: dict[str, list[int]] = {}
+    for each in fit.model.design.terms:
+        for name in term_columns(each.term):
+            columns.setdefault(name, []).extend(each.columns)
+    return {name: np.array(own) for name, own in columns.items() if own}
+
+
+def _ranked(sizes: dict[str, float]) -> dict[str, float]:
+    names = (name for name, size in sizes.items() if size > 0)
+    return {name: float(sizes[name]) for name in sorted(names, key=lambda name: -sizes[name])}

@@ -1,0 +1,86 @@
+"""Results per model. NaN stands for what is undefined."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.model.spec import Errors
+from linreg_gui.stats.inference.anova import wald_test
+from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.result import Fit
+
+
+@dataclass(frozen=True)
+class Measures:
+    """What is known as soon as the coefficients are."""
+
+    cost: float
+    r_squared: float  # against 0 and not the mean, if there is no intercept
+    adj_r_squared: float
+    sigma: float
+    f_statistic: float  # under the chosen standard errors
+    f_p_value: float
+    df_model: int
+    aic: float
+    bic: float
+
+
+@dataclass(frozen=True)
+class ErrorSizes:
+    """What needs a pass over the rows."""
+
+    mae: float
+    rmse: float
+    press: float
+    predicted_r_squared: float
+
+
+def measures(fit: Fit) -> Measures:
+    n, df, intercept = fit.n, fit.df_residual, int(fit.spec.formula.intercept)
+    total = fit.explained + fit.rss
+    f, p = _overall_test(fit, fit.rank - intercept)
+    deviance = _deviance(fit)
+    return Measures(
+        cost=fit.rss / (2 * n),
+        r_squared=fit.explained / total,
+        adj_r_squared=1 - fit.rss / total * (n - intercept) / df if df > 0 else np.nan,
+        sigma=fit.model.sigma,
+        f_statistic=f,
+        f_p_value=p,
+        df_model=fit.rank - intercept,
+        aic=deviance + 2 * (fit.rank + 1),
+        bic=deviance + float(np.log(n)) * (fit.rank + 1),
+    )
+
+
+def error_sizes(fit: Fit) -> ErrorSizes:
+    weights, press = fit.problem.weights, np.nan
+    if fit.factor is not None and fit.leverage.max() < 1:
+        press = fit.problem.sum_of_squares(fit.residuals / (1 - fit.leverage))
+    return ErrorSizes(
+        mae=float(np.average(np.abs(fit.residuals), weights=weights)),
+        rmse=float(np.sqrt(fit.rss / (fit.n if weights is None else weights.sum()))),
+        press=press,
+        predicted_r_squared=1 - press / (fit.explained + fit.rss),
+    )
+
+
+def _overall_test(fit: Fit, df: int) -> tuple[float, float]:
+    errors = fit.model.uncertainty
+    if df == 0 or errors is None or fit.factor is None or not fit.testable:
+        return np.nan, np.nan
+    if fit.spec.errors is Errors.CLASSICAL:
+        f = fit.explained / df / fit.model.sigma**2
+    else:
+        slopes = fit.factor.kept[-df:]
+        f = wald_test(fit.model.estimates[slopes], errors.root[slopes], df)
+    return f, f_p_value(f, df, errors.df)
+
+
+def _deviance(fit: Fit) -> float:
+    """Minus twice the normal log-likelihood."""
+    if not fit.testable:
+        return np.nan
+    weights = fit.problem.weights
+    log_weights = 0 if weights is None else np.log(weights).sum()
+    return float(fit.n * (np.log(2 * np.pi * fit.rss / fit.n) + 1) - log_weights)

@@ -1,0 +1,66 @@
+"""The F test between two least-squares fits, where one is a special case of the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.arrays import Floats
+from linreg_gui.model.spec import Errors
+from linreg_gui.stats.inference.anova import wald_test
+from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.result import Fit
+
+
+@dataclass(frozen=True)
+class NestedTest:
+    df: int
+    df_residual: int
+    sum_sq: float  # that the larger model explains beyond the smaller
+    r_squared_change: float  # that, as a share of the larger one's total
+    f: float  # under the larger model's standard errors
+    p: float
+    errors: Errors
+
+
+def nested_test(small: Fit, large: Fit) -> NestedTest | None:
+    """None unless they are nested. They must have the same rows, response and weights."""
+    df, errors = large.rank - small.rank, large.model.uncertainty
+    if df <= 0 or not small.testable or large.factor is None or not _within(small, large):
+        return None
+    # The difference of the fits, since that of the two sums of squares may be mostly rounding.
+    gain = large.problem.sum_of_squares(large.fitted - small.fitted)
+    f, df_residual = np.nan, large.df_residual
+    if errors is not None and large.testable:
+        f, df_residual = gain / df / large.model.sigma**2, errors.df
+        if large.spec.errors is not Errors.CLASSICAL:
+            beyond = _directions_beyond(small, large)
+            f = wald_test(beyond @ large.factor.effects, beyond @ large.factor.r @ errors.root, df)
+    p = f_p_value(f, df, df_residual)
+    return NestedTest(df, df_residual, gain, gain / large.problem.tss, f, p, large.spec.errors)
+
+
+def _within(small: Fit, large: Fit) -> bool:
+    """Whether the larger fits a random mix of the smaller's columns exactly.
+
+    That also finds x within poly(x, 2) or factor(x), which the formulas alone would not show.
+    """
+    assert small.factor is not None and large.factor is not None
+    problem, root = large.problem, large.factor.root
+    mix = small.factor.root @ np.random.default_rng(0).normal(size=small.rank)
+    left = probe = small.problem.matrix.times(mix)
+    for _ in range(2):
+        weighted = left if problem.weights is None else left * problem.weights
+        along = problem.matrix.transposed_times([weighted])[:, 0] @ root
+        left = left - problem.matrix.times(root @ along)
+    rounding = 1e-20 + 1e-29 * max(small.factor.inflation, large.factor.inflation)
+    return problem.sum_of_squares(left) <= rounding * problem.sum_of_squares(probe)
+
+
+def _directions_beyond(small: Fit, large: Fit) -> Floats:
+    """In the larger fit's orthonormal basis, those at right angles to the smaller's columns."""
+    assert small.factor is not None and large.factor is not None
+    weights, overlap = large.problem.weights, np.zeros((large.rank, small.rank))
+    for span, block in large.problem.matrix.blocks():
+        turned = large.factor.root.T @ (block if weights is None else block * weights[span])
+        overlap += turned @ (small.problem.matrix.block(span).T @ small.factor.root)
+    return np.asarray(np.linalg.svd(overlap)[0][:, small.rank :].T, float)

@@ -1,0 +1,1 @@
+"""Predicting new cases from a fitted or saved model."""

@@ -1,0 +1,227 @@
+"""New rows in a model's terms: each column is read as the kind that it had in the fit."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import (
+    Column,
+    Dataset,
+    Kind,
+    Unread,
+    categories,
+    no_such_column,
+    numbers,
+)
+from linreg_gui.data.edits import rename_column, rename_levels, replace_column
+from linreg_gui.data.entry import entered_column
+from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
+from linreg_gui.data.read.types import decimal_marks
+from linreg_gui.data.read.types.category_columns import ONLY_SPELLING, plain_spellings
+from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.errors import LinregError
+from linreg_gui.model.formula.expression import ROW, Name, call, label
+from linreg_gui.stats.prediction.saved_model import SavedModel
+from linreg_gui.stats.prediction.scope import Input
+from linreg_gui.words import few, quoted
+
+
+class MissingColumns(LinregError):
+    """The reading goes with it, since another sheet may have them."""
+
+    def __init__(self, message: str, reading: Reading) -> None:
+        super().__init__(message)
+        self.reading = reading
+
+
+def read_cases(
+    saved: SavedModel, read: Callable[[ReadOptions], Reading], options: ReadOptions = AUTOMATIC
+) -> Reading:
+    """`read` opens a file or pasted text. Left to itself it would take a level “4” for a number.
+
+    Every row is a case, unless the options ask to keep the empty ones: then totals and notes go.
+    """
+    former = _former_names(saved)
+    kinds = tuple((name, each.kind) for name, each in former.items())
+    kinds += tuple((each.name, each.kind) for each in saved.inputs)
+    if any(each.label == "%" for each in saved.inputs):  # the fit took 12% for 12, not 0.12
+        options = msgspec.structs.replace(options, percent_as_fraction=False)
+    every = options.keep_all_rows or not options.keep_empty_rows
+    reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=every))
+    reading = _renamed(reading, former)
+    _require_predictors(saved, reading)
+    return respelled(saved, reading)
+
+
+def respelled(saved: SavedModel, reading: Reading) -> Reading:
+    """With levels as the model spells them, and a note of those that it spells otherwise."""
+    dataset, merged, taken = reading.dataset, list[tuple[str, str]](), list[tuple[str, str]]()
+    for seen in saved.inputs:
+        if seen.kind is Kind.CATEGORY and seen.name in dataset:
+            dataset = replace_column(dataset, seen.name, _respelled(dataset[seen.name], seen))
+            for find, found in ((_merged, merged), (_alike, taken)):
+                if new_names := find(dataset[seen.name], seen):
+                    dataset = rename_levels(dataset, seen.name, new_names)
+                    found += new_names.items()
+    notes = _took(merged, ", as in the fitted table") + _took(taken, f": they {ONLY_SPELLING}")
+    return replace(reading, dataset=dataset, notes=reading.notes + notes)
+
+
+def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
+    """The values that an input may take, where they are a list: levels, or those of factor(x)."""
+    return seen.levels or saved.model.design.levels_of(call("factor", Name(seen.name))) or ()
+
+
+def typical_column(seen: Input) -> Column:
+    """One row, with the column's usual value."""
+    if seen.kind is not Kind.CATEGORY:
+        values = np.array([seen.typical])
+        return Column(seen.name, seen.kind, values, label=seen.label, origin=seen.origin)
+    return categories(
+        seen.name, arrow.strings([seen.levels[int(seen.typical)] if seen.levels else ""])
+    )
+
+
+def typed_column(seen: Input, texts: Sequence[str], *, listed: bool = False) -> Column:
+    """The texts, read as the grid reads typed cells, unless Linreg itself `listed` them."""
+    if seen.kind is Kind.CATEGORY:
+        return _respelled(categories(seen.name, arrow.strings(texts)), seen)
+    return entered_column(typical_column(seen), texts, None if listed else _sizes(seen))
+
+
+def typed_readings(seen: Input, text: str) -> Floats:
+    """Numbers apart by spaces, semicolons or commas. In 0,52 the comma is a decimal mark."""
+    pieces = re.split(r"[;\s]+", re.sub(r",(?=\s|$)", " ", text).strip("; \t\r\n").strip())
+    cells = [
+        cell for each in pieces for cell in (each.split(",") if each.count(".") > 1 else [each])
+    ]
+    sizes = _sizes(seen)
+    column = entered_column(typical_column(seen), cells, sizes and replace(sizes, blanks=True))
+    for cell, value in zip(cells, column.values, strict=True):
+        if not np.isfinite(value):
+            plain = f"{quoted([cell])} is not plainly a number."
+            raise LinregError(
+                decimal_marks.doubt(cell) or plain if cell else "There is no reading."
+            )
+    return column.values
+
+
+def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
+    """One row. An input with no text has its usual value."""
+    columns = tuple(
+        typed_column(seen, [texts[seen.name]], listed=bool(choices(saved, seen)))
+        if seen.name in texts
+        else typical_column(seen)
+        for seen in saved.predictors + saved.weighting
+    )
+    return Dataset(columns or (numbers("", np.zeros(1)),))  # with no column it would have no row
+
+
+def unanswered(dataset: Dataset, saved: SavedModel) -> tuple[Dataset, Ints]:
+    """The rows of the fitted table whose response is blank, and their places in it."""
+    rows = np.flatnonzero(np.any([dataset[each.name].gaps() for each in saved.responses], axis=0))
+    columns = [_taken(column, rows) for column in dataset.columns]
+    if label(ROW) in saved.model.design.kinds and label(ROW) not in dataset:
+        columns.append(numbers(label(ROW), rows + 1))
+    return Dataset(tuple(columns)), rows
+
+
+def _taken(column: Column, rows: Ints) -> Column:
+    progress.check()
+    unread = column.unread
+    if unread is not None:
+        kept = np.isin(unread.rows, rows)
+        unread = Unread(np.searchsorted(rows, unread.rows[kept]), arrow.take(unread.texts, kept))
+    return replace(column, values=column.values[rows], unread=unread)
+
+
+def _sizes(seen: Input) -> decimal_marks.Sizes | None:
+    if (sizes := decimal_marks.sizes_of(np.array([seen.low, seen.high, seen.typical]))) is None:
+        return None
+    least = 0 if seen.low <= 0 <= seen.high else sizes.least
+    # Three values cannot rule out that Linreg shows others with three decimals.
+    fine = sizes.fine or (seen.origin.decimal == "," and not seen.whole)
+    return replace(sizes, least=least, whole=seen.whole, fine=fine)
+
+
+def _former_names(saved: SavedModel) -> dict[str, Input]:
+    """Not one that another of the model's columns has, or had."""
+    names = Counter(name for each in saved.inputs for name in {each.name, each.origin.name})
+    return {
+        each.origin.name: each
+        for each in saved.inputs
+        if each.origin.name and names[each.origin.name] == 1
+    }
+
+
+def _renamed(reading: Reading, former: Mapping[str, Input]) -> Reading:
+    dataset, pairs = reading.dataset, []
+    for name, seen in former.items():
+        if name in dataset and seen.name not in dataset:
+            dataset = rename_column(dataset, name, seen.name)
+            pairs.append((name, seen.name))
+    notes = _took(pairs, ", as the column was renamed in the fitted table")
+    return replace(reading, dataset=dataset, notes=reading.notes + notes)
+
+
+def _took(pairs: Sequence[tuple[str, str]], why: str) -> tuple[Note, ...]:
+    said = [f"{quoted([old])} for {quoted([new]) if new else 'a gap'}" for old, new in pairs]
+    return (Note(f"Took {few(said, 3)}{why}.", ambiguous=True),) * bool(pairs)
+
+
+def _require_predictors(saved: SavedModel, reading: Reading) -> None:
+    dataset = reading.dataset
+    missing = [each for each in saved.predictors if each.name not in dataset]
+    if not missing:
+        return
+    if missing[0].name == label(ROW):
+        raise MissingColumns(
+            f"The model has a trend in the row's number, which ran up to {missing[0].high:,.0f}. "
+            f"Add a column named {label(ROW)} that gives each new row's place in that sequence.",
+            reading,
+        )
+    spare = set(dataset.names).difference(each.name for each in saved.inputs)
+    others = f" It also needs {quoted((each.name for each in missing[1:]), 8)}."
+    raise MissingColumns(
+        f"The table lacks a predictor of the model. {no_such_column(missing[0].name, spare)}"
+        f"{others if missing[1:] else ''} The table's columns are {quoted(dataset.names, 8)}.",
+        reading,
+    )
+
+
+def _merged(column: Column, seen: Input) -> dict[str, str]:
+    """The levels that the user renamed. None if an old name is in use again, and so means two."""
+    moves = dict(seen.origin.levels)
+    if not moves.keys().isdisjoint(seen.levels):
+        return {}
+    return {level: moves[level] for level in column.level_names() if level in moves}
+
+
+def _alike(column: Column, seen: Input) -> dict[str, str]:
+    """The unseen levels that match just one known level but for their spelling."""
+    known: dict[str, list[str]] = {}
+    plain = plain_spellings(arrow.strings(seen.levels)).to_pylist()
+    for key, level in zip(plain, seen.levels, strict=True):
+        known.setdefault(key, []).append(level)
+    levels = column.level_names()
+    matches = (known.get(key, []) for key in plain_spellings(arrow.strings(levels)).to_pylist())
+    pairs = zip(levels, matches, strict=True)
+    return {level: some[0] for level, some in pairs if len(some) == 1 and some[0] != level}
+
+
+def _respelled(column: Column, seen: Input) -> Column:
+    """NA and the like are gaps unless they were levels, and 4.0 is the level 4."""
+    known, spellings = set(seen.levels), {}
+    for level in set(column.level_names()) - known:
+        if level in MISSING:
+            spellings[level] = ""
+        elif (whole := level.removesuffix(".0")) in known and whole.lstrip("-").isdecimal():
+            spellings[level] = whole
+    return rename_levels(Dataset((column,)), column.name, spellings)[column.name]

@@ -1,0 +1,143 @@
+"""A model's predictions for any table that has its predictors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data.dataset import GAP, Dataset, Kind, numbers
+from linreg_gui.model.formula.expression import ROW, Name, columns_in, label, walk
+from linreg_gui.model.terms.evaluate import Evaluator, as_category
+from linreg_gui.model.terms.inverse import invert
+from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.stats.inference.distributions import t_critical
+from linreg_gui.stats.result import Model
+from linreg_gui.stats.sample import LeftOut, first_reasons, undefined
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """One entry per row, NaN where there is none."""
+
+    fit: Floats
+    ci_low: Floats  # for the mean of such cases
+    ci_high: Floats
+    pi_low: Floats  # for a single case
+    pi_high: Floats
+    refused: tuple[LeftOut, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """A table in a model's terms. The matrix has the rows that can be predicted."""
+
+    model: Model
+    evaluator: Evaluator
+    rows: Ints
+    matrix: Matrix
+    refused: tuple[LeftOut, ...]
+
+    @cached_property
+    def variance(self) -> Floats:
+        """Of each row's predicted mean. The model must have standard errors."""
+        assert self.model.uncertainty is not None
+        # The order in memory decides the order of sums, and so the last digit.
+        return self.matrix.squared_norms(np.ascontiguousarray(self.model.uncertainty.root))
+
+
+def cases_of(model: Model, dataset: Dataset) -> Cases:
+    """The dataset's columns must have the kinds in `design.kinds`."""
+    evaluator = Evaluator(dataset, None, dict(model.design.learned))
+    sample = first_reasons(len(dataset), _unpredictable(model, evaluator))
+    strips, intercept = tuple(model.design.strips(evaluator)), model.spec.formula.intercept
+    picked = sample.rows if sample.left_out else None
+    matrix = Matrix(strips, len(sample.rows), model.shift, intercept, picked)
+    return Cases(model, evaluator, sample.rows, matrix, sample.left_out)
+
+
+def predict(model: Model, dataset: Dataset) -> Prediction:
+    """On the scale of the formula's left side."""
+    return predict_cases(model, cases_of(model, dataset))
+
+
+def predict_cases(model: Model, cases: Cases) -> Prediction:
+    fit, mean_reach, case_reach = np.full((3, len(cases.evaluator.dataset)), np.nan)
+    rows = slice(None) if len(cases.rows) == len(fit) else cases.rows
+    fit[rows] = cases.matrix.times(model.centred)
+    overflowed = cases.rows[~np.isfinite(fit[rows])]
+    fit[overflowed] = np.nan
+    if (errors := model.uncertainty) is not None:
+        critical = t_critical(model.spec.level, errors.df)
+        noise = model.sigma**2 / case_weights(model, cases.evaluator.dataset, fit)[rows]
+        mean_reach[rows] = critical * np.sqrt(cases.variance)
+        case_reach[rows] = critical * np.sqrt(cases.variance + noise)
+    refused = cases.refused + (LeftOut("the result is too large", overflowed),) * (
+        len(overflowed) > 0
+    )
+    return Prediction(
+        fit, fit - mean_reach, fit + mean_reach, fit - case_reach, fit + case_reach, refused
+    )
+
+
+def turns_back(model: Model) -> bool:
+    """Whether predictions can be given in the response column's own units."""
+    return invert(model.spec.formula.response, np.ones(1), model.design.learned) is not None
+
+
+def in_original_units(model: Model, prediction: Prediction) -> Prediction | None:
+    """None if the response is not transformed, or cannot be turned back."""
+    response, learned = model.spec.formula.response, model.design.learned
+    fit = None if isinstance(response, Name) else invert(response, prediction.fit, learned)
+    if fit is None:
+        return None
+    bounds = []
+    for ends in ((prediction.ci_low, prediction.ci_high), (prediction.pi_low, prediction.pi_high)):
+        both = invert(response, np.stack(ends), learned)
+        assert both is not None
+        # An interval across a pole, as 0 is for a reciprocal, has no finite counterpart.
+        holds = (both.min(axis=0) <= fit) & (fit <= both.max(axis=0))
+        bounds += list(np.where(holds, np.sort(both, axis=0), np.nan))
+    ci_low, ci_high, pi_low, pi_high = bounds
+    return replace(
+        prediction, fit=fit, ci_low=ci_low, ci_high=ci_high, pi_low=pi_low, pi_high=pi_high
+    )
+
+
+def case_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
+    """A single case's spread depends on its weight. Without one it is unknown: NaN.
+
+    In a weight such as 1/y^2, the value expected, `fit`, stands in for the response.
+    """
+    expr, response = model.spec.weight_expression, model.spec.formula.response
+    if expr is None:
+        return np.ones(len(dataset))
+    outcomes, learned = columns_in(response), model.design.learned
+    columns = [column for column in dataset.columns if column.name not in outcomes]
+    if outcomes[0] in columns_in(expr) and (own := invert(response, fit, learned)) is not None:
+        columns.append(numbers(outcomes[0], own))
+    known = Dataset((numbers("", fit), *columns))
+    needed = [*columns_in(expr), *([label(ROW)] if ROW in walk(expr) else [])]
+    if not all(name in known for name in needed):
+        return np.full(len(dataset), np.nan)
+    column = Evaluator(known, None, dict(learned)).column(expr)
+    usable = (column.values > 0) & np.isfinite(column.values) & (column.kind is not Kind.CATEGORY)
+    return np.where(usable, column.values, np.nan)
+
+
+def _unpredictable(model: Model, evaluator: Evaluator) -> Iterator[LeftOut]:
+    variables = model.spec.formula.variables
+    yield from undefined(variables, evaluator)
+    for variable in variables:
+        if model.design.levels_of(variable) is not None:
+            column = as_category(evaluator.column(variable))
+            rows = np.flatnonzero((model.design.codes(variable, evaluator) == GAP) & ~column.gaps())
+            codes = column.values[rows]
+            for code in np.unique(codes)[:20]:
+                alike = rows[codes == code]
+                level = column.text(int(alike[0]))
+                yield LeftOut(f"the model has not seen “{level}” in {label(variable)}", alike)
+            yield LeftOut(f"the model has not seen this level of {label(variable)}", rows)

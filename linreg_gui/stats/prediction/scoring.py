@@ -1,0 +1,152 @@
+"""A table's predictions, with the reasons to doubt them and their errors where these are known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import Column, Dataset, Kind, date_text, number_text
+from linreg_gui.model.formula.expression import Name, columns_in
+from linreg_gui.stats.prediction.predict import (
+    Cases,
+    Prediction,
+    cases_of,
+    in_original_units,
+    predict_cases,
+)
+from linreg_gui.stats.prediction.saved_model import SavedModel
+from linreg_gui.stats.prediction.scope import Input
+from linreg_gui.stats.sample import LeftOut
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    saved: SavedModel
+    dataset: Dataset
+    cases: Cases
+    prediction: Prediction  # on the scale of the formula's left side
+    original: Prediction | None  # in the response's own units, if it was transformed
+    doubts: tuple[LeftOut, ...]  # rows whose prediction is an extrapolation; they may overlap
+    observed: Floats | None  # on the scale of `shown`, if the table has the response
+
+    @property
+    def shown(self) -> Prediction:
+        return self.original or self.prediction
+
+    @property
+    def errors(self) -> Floats | None:
+        """Observed less predicted."""
+        return None if self.observed is None else self.observed - self.shown.fit
+
+    @property
+    def extrapolated(self) -> Bools:
+        marks = np.zeros(len(self.dataset), bool)
+        for each in self.doubts:
+            marks[each.rows] = True
+        return marks
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    count: int  # of rows with both a prediction and the response
+    rmse: float
+    mae: float
+    bias: float  # the mean of observed less predicted
+    covered: float  # the share inside their prediction interval; NaN if none has one
+
+
+def score(saved: SavedModel, dataset: Dataset) -> Scored:
+    progress.report("Predicting")
+    cases = cases_of(saved.model, dataset)
+    with np.errstate(over="ignore", invalid="ignore"):
+        prediction = predict_cases(saved.model, cases)
+        original = in_original_units(saved.model, prediction)
+        found = _doubts(saved, cases, ~np.isnan((original or prediction).fit))
+        doubts = tuple(each for each in found if len(each.rows))
+    observed = _observed(saved, cases, original is not None)
+    return Scored(saved, dataset, cases, prediction, original, doubts, observed)
+
+
+def accuracy(scored: Scored) -> Accuracy | None:
+    errors, shown = scored.errors, scored.shown
+    if errors is None or scored.observed is None or not (known := np.isfinite(errors)).any():
+        return None
+    bounded = known & ~np.isnan(shown.pi_low)
+    inside = (shown.pi_low <= scored.observed) & (scored.observed <= shown.pi_high)
+    errors = errors[known]
+    with np.errstate(all="ignore"):
+        rmse, covered = np.sqrt(np.mean(errors**2)), inside.sum() / bounded.sum()
+        mae, bias = np.abs(errors).mean(), errors.mean()
+    return Accuracy(len(errors), float(rmse), float(mae), float(bias), float(covered))
+
+
+def contributions(scored: Scored) -> tuple[Floats, Floats]:
+    """What each term adds to the first row: in all, and beyond its share of the average row."""
+    model = scored.saved.model
+    row = scored.cases.matrix.block(slice(0, 1))[:, 0]
+    whole = (row + model.shift) * model.estimates
+    beyond = (row - scored.saved.means) * model.centred
+    sizes = [int(model.spec.formula.intercept), *(len(term.columns) for term in model.design.terms)]
+    terms = np.repeat(np.arange(len(sizes)), sizes)
+    adds, over = (
+        np.bincount(terms, each, len(sizes)).astype(float)[1:] for each in (whole, beyond)
+    )
+    return adds, over
+
+
+def range_text(seen: Input) -> str:
+    ends = (seen.low, seen.high)
+    if seen.kind is Kind.DATE:
+        return " to ".join(map(date_text, ends))
+    close = seen.high - seen.low < 1e-3 * abs(seen.high)
+    return " to ".join(number_text(end if close else float(f"{end:.7g}")) for end in ends)
+
+
+def _observed(saved: SavedModel, cases: Cases, own_units: bool) -> Floats | None:
+    response = saved.model.spec.formula.response
+    if not all(name in cases.evaluator.dataset for name in columns_in(response)):
+        return None
+    return cases.evaluator.numbers(Name(saved.responses[0].name) if own_units else response)
+
+
+def _doubts(saved: SavedModel, cases: Cases, predicted: Bools) -> Iterator[LeftOut]:
+    ordinary = predicted.copy()
+    rows: Ints
+    for seen in saved.predictors:
+        progress.check()
+        rows = np.flatnonzero(_outside(cases.evaluator.dataset[seen.name], seen) & predicted)
+        if len(rows):
+            ordinary[rows] = False
+            fault = (
+                "has a level that the fit lacked"
+                if seen.levels
+                else f"is outside the range fitted, {range_text(seen)}"
+            )
+            yield LeftOut(f"{seen.name} {fault}", rows)
+    if (hull := saved.hull) is None:
+        return
+    for pattern in hull.patterns:
+        rows = cases.rows[np.abs(cases.matrix.times(pattern.relation)) > 1]
+        reason = f"it depends on {pattern.name}, whose own effect the fitted rows do not show"
+        yield LeftOut(reason, rows[predicted[rows]])
+    known = saved.classical and saved.model.sigma**2 > 1e-250
+    leverage = (
+        cases.variance / saved.model.sigma**2 if known else cases.matrix.squared_norms(hull.root)
+    )
+    rows = cases.rows[leverage > hull.reach * (1 + 1e-6)]
+    reason = "each value is in range, but no fitted row has so unusual a combination"
+    yield LeftOut(reason, rows[ordinary[rows]])
+
+
+def _outside(column: Column, seen: Input) -> Bools:
+    if column.levels is None:
+        return (column.values < seen.low) | (column.values > seen.high)
+    # A new level gets this far only in the likes of kind == "a".
+    new = ~arrow.among(column.levels, seen.levels) & bool(seen.levels)
+    outside: Bools = np.append(new, False)[column.values]
+    return outside

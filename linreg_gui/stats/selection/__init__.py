@@ -1,0 +1,1 @@
+"""Comparing models, cross-validating them and choosing terms."""

@@ -1,0 +1,151 @@
+"""Several fits side by side, ranked only by the measures on which they are alike."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import permutations
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Ints
+from linreg_gui.errors import LinregError
+from linreg_gui.model.formula.expression import columns_in, label
+from linreg_gui.stats.inference.measures import Measures, measures
+from linreg_gui.stats.inference.nested import NestedTest, nested_test
+from linreg_gui.stats.prediction.predict import turns_back
+from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.result import Fit
+from linreg_gui.stats.selection.folds import Folds, deal
+from linreg_gui.stats.selection.validation import Validation, cross_validate
+
+# Keeping one more model then costs one more validation. A Problem is known by its identity.
+_validated: WeakKeyDictionary[Problem, Validation] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    name: str
+    fit: Fit
+    measures: Measures
+    folds: Folds
+    cv_rmse: float  # NaN if there are too few rows or too many columns to find it
+    holdout_rmse: float
+    units: str  # of those two
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    entries: tuple[Entry, ...]
+    failures: Mapping[str, str]  # why, by the name of a model that could not be fitted
+    nested: tuple[tuple[str, str, NestedTest], ...]  # the smaller's name comes first
+    same_rows: bool
+    same_response: bool  # on the same scale
+    same_weights: bool
+    refitted: bool = False  # on the common rows, since their own differ
+
+    @property
+    def same_units(self) -> bool:
+        return len({entry.units for entry in self.entries}) == 1
+
+    @cached_property
+    def best(self) -> dict[str, list[str]]:
+        """The winners' names by each measure that can fairly rank all the models."""
+        if len(self.entries) < 2 or not self.same_rows:
+            return {}
+        losses = {}
+        if self.same_units:
+            losses["cv_rmse"] = [entry.cv_rmse for entry in self.entries]
+            losses["holdout_rmse"] = [entry.holdout_rmse for entry in self.entries]
+        if self.same_response:
+            losses["aic"] = [entry.measures.aic for entry in self.entries]
+            losses["bic"] = [entry.measures.bic for entry in self.entries]
+        return {
+            key: [
+                entry.name
+                for entry, value in zip(self.entries, values, strict=True)
+                if value <= min(values) + 1e-10 * abs(min(values))
+            ]
+            for key, values in losses.items()
+            if np.isfinite(values).all()
+        }
+
+
+def compare(fits: Mapping[str, Fit], failures: Mapping[str, str]) -> Comparison:
+    problems = [fit.problem for fit in fits.values()]
+    same_rows = all(_same_rows(each, problems[0]) for each in problems)
+    same_response = all(_same_response(each, problems[0]) for each in problems)
+    same_weights = all(_same_weights(each, problems[0]) for each in problems)
+    entries: list[Entry] = []
+    for name, fit in fits.items():
+        progress.report(f"Cross-validating {name}", len(entries) / len(fits))
+        folds = _shared_folds(fit.problem, problems)
+        entries.append(_entry(name, fit, folds, same_response and same_weights))
+    nested = [
+        (small, large, test)
+        for small, large in permutations(fits, 2)
+        if all(
+            same(fits[small].problem, fits[large].problem)
+            for same in (_same_rows, _same_response, _same_weights)
+        )
+        and (test := nested_test(fits[small], fits[large])) is not None
+    ]
+    return Comparison(
+        tuple(entries), failures, tuple(nested), same_rows, same_response, same_weights
+    )
+
+
+def uncommon_rows(fits: Sequence[Fit]) -> Ints:
+    """The dataset's rows that some of the fits use, but not all."""
+    uses = np.zeros(fits[0].problem.sample.total, np.int32)
+    for fit in fits:
+        uses[fit.problem.sample.rows] += 1
+    return np.flatnonzero((uses > 0) & (uses < len(fits)))
+
+
+def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
+    """Errors are on the fitted scale if all models share it, and otherwise in the column's own."""
+    found, response = _validation(fit.problem, folds), fit.spec.formula.response
+    errors, units = (np.nan, np.nan), label(response)
+    if not as_fitted and turns_back(fit.model):
+        units = columns_in(response)[0]
+        if found is not None:
+            errors = found.rmse_original, found.holdout_rmse_original
+    elif found is not None:
+        weights = None if as_fitted else fit.spec.weights
+        units += "" if weights is None else f", weighted by {weights}"
+        errors = found.rmse, found.holdout_rmse
+    return Entry(name, fit, measures(fit), folds, *errors, units)
+
+
+def _validation(problem: Problem, folds: Folds) -> Validation | None:
+    known = _validated.get(problem)
+    if known is None or not np.array_equal(known.folds.of_row, folds.of_row):
+        try:
+            with progress.quietly():
+                known = _validated[problem] = cross_validate(problem, folds)
+        except LinregError:  # a descent on more columns than least squares can take
+            return None
+    return known
+
+
+def _shared_folds(problem: Problem, problems: Sequence[Problem]) -> Folds:
+    """Those of the first model on these rows, or of the first that declares groups."""
+    alike = [each for each in problems if _same_rows(each, problem)]
+    return deal(min(alike, key=lambda each: each.spec.cluster is None))
+
+
+def _same_rows(one: Problem, other: Problem) -> bool:
+    return np.array_equal(one.sample.rows, other.sample.rows)
+
+
+def _same_response(one: Problem, other: Problem) -> bool:
+    """On the same rows the values decide, since scale(y) depends on which rows are excluded."""
+    if _same_rows(one, other):
+        return np.array_equal(one.y, other.y)
+    return one.spec.formula.response == other.spec.formula.response
+
+
+def _same_weights(one: Problem, other: Problem) -> bool:
+    return one.spec.weight_expression == other.spec.weight_expression

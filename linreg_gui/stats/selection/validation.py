@@ -1,0 +1,70 @@
+"""How well a model predicts rows that it was not fitted on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.model.formula.expression import columns_in
+from linreg_gui.model.terms.inverse import invert
+from linreg_gui.stats.estimators.refits import refits
+from linreg_gui.stats.estimators.tuning import penalised_refits
+from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.selection.folds import FOLDS, Folds, deal
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Errors are on the scale of the formula's left side, and weighted as the fit is.
+
+    The `original` ones are in the response column's own units, with every row counting the same,
+    so they compare across transforms and weights. They are NaN if the transform has no inverse.
+    """
+
+    folds: Folds
+    predictions: Floats  # of each row, by the fit without its fold
+    rmse: float
+    mae: float
+    rmse_original: float
+    holdout_rmse: float
+    holdout_rmse_original: float
+
+
+def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
+    """A descent is judged by the least-squares fit that it approaches."""
+    dealt = folds if isinstance(folds, Folds) else deal(problem, folds)
+    predictions = np.empty(problem.n)
+    fits = (penalised_refits if problem.spec.method.penalised else refits)(problem, dealt)
+    for fold in dealt.singly:
+        progress.report("Cross-validating", fold.start / dealt.count)
+        held = dealt.positions(fold)
+        predictions[held] = problem.matrix.take(held).times(next(fits))
+    held = dealt.positions(dealt.hold_out)
+    held_out = problem.matrix.take(held).times(next(fits))
+    return Validation(
+        dealt,
+        predictions,
+        rmse=_rmse(problem, predictions, slice(None)),
+        mae=float(np.average(np.abs(problem.y - predictions), weights=problem.weights)),
+        rmse_original=_original_rmse(problem, predictions, slice(None)),
+        holdout_rmse=_rmse(problem, held_out, held),
+        holdout_rmse_original=_original_rmse(problem, held_out, held),
+    )
+
+
+def _rmse(problem: Problem, predictions: Floats, positions: Ints | slice) -> float:
+    weights = None if problem.weights is None else problem.weights[positions]
+    with np.errstate(over="ignore"):
+        squares = (problem.y[positions] - predictions) ** 2
+        return float(np.sqrt(np.average(squares, weights=weights)))
+
+
+def _original_rmse(problem: Problem, predictions: Floats, positions: Ints | slice) -> float:
+    response = problem.spec.formula.response
+    turned_back = invert(response, predictions, problem.design.learned)
+    if turned_back is None:
+        return np.nan
+    actual = problem.used(problem.dataset[columns_in(response)[0]].values)[positions]
+    with np.errstate(over="ignore"):
+        return float(np.sqrt(np.mean((actual - turned_back) ** 2)))

@@ -1,0 +1,1 @@
+"""Saving reports, workbooks and scripts from the window."""

@@ -1,0 +1,149 @@
+"""The commands that hand a fit to others."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QLocale, QObject, Signal, Slot
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from linreg_gui import progress
+from linreg_gui.export.report.answers import Asked
+from linreg_gui.project.project import Project, spare
+from linreg_gui.stats.result import Fit
+from linreg_gui.ui.commands import Command
+from linreg_gui.ui.jobs import Lane
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.pickers import Kinds, pick_to_save
+
+_SECTION = 3
+Save = Callable[[Project, Fit, Path], str | None]  # as `Session.save` takes it
+
+
+def commands(
+    session: Session,
+    parent: QWidget,
+    typed: Callable[[], object],
+    name: Callable[[], str],
+) -> list[Command]:
+    """`typed` gives the state of the Predict tab, whose answers a report includes.
+
+    `name` gives that of the project's file, or else of its table.
+    """
+    handover = _Handover(session, parent, name)
+    command = partial(Command, enabled=lambda: session.fit is not None, section=_SECTION)
+
+    def saving(what: str, kinds: Kinds, save: Save) -> Callable[[], None]:
+        return partial(handover.save, what, kinds, save)
+
+    def reporting(what: str, kinds: Kinds) -> Callable[[], None]:
+        return lambda: handover.save(what, kinds, partial(handover.report, typed(), name()))
+
+    return [
+        command(
+            "File",
+            "Save report…",
+            "Save the summary, tables, plots, verdicts and methods as one PDF or web page.",
+            reporting("report", {"PDF": [".pdf"], "Web page": [".html"]}),
+            keys="Ctrl+P",
+            icon="report",
+        ),
+        command(
+            "File",
+            "Export results to Excel…",
+            "Save every result at full precision in one workbook, with a sheet that predicts.",
+            reporting("results", {"Excel workbook": [".xlsx"]}),
+        ),
+        command(
+            "File",
+            "Export R script…",
+            "Save an R script that repeats this analysis.",
+            saving("analysis", {"R script": [".R"]}, _script),
+        ),
+        command(
+            "File",
+            "Export Python script…",
+            "Save a Python script that repeats this analysis.",
+            saving("analysis", {"Python script": [".py"]}, _script),
+        ),
+        command(
+            "Model",
+            "Copy as spreadsheet formula",
+            "Copy the prediction as a formula, to paste beside the table in Excel or LibreOffice.",
+            handover.copy_formula,
+        ),
+    ]
+
+
+class _Handover(QObject):
+    _wanted = Signal(object, object)
+
+    def __init__(self, session: Session, parent: QWidget, name: Callable[[], str]) -> None:
+        super().__init__(parent)
+        self._session, self._window, self._name = session, parent, name
+        self._copying = Lane(session.jobs, self)
+        self._wanted.connect(self._draw)
+
+    def save(self, what: str, kinds: Kinds, save: Save) -> None:
+        project, fit = self._session.project, self._session.fit
+        if project is None or fit is None:
+            return
+        stem = f"{Path(self._name()).stem} {what}"
+        if (path := pick_to_save(self._window, f"Save the {what}", stem, kinds)) is None:
+            return
+
+        def work() -> str | None:
+            spare(path, project.source)
+            return save(project, fit, path)
+
+        self._session.save(path, work)
+
+    def report(self, typed: object, name: str, project: Project, fit: Fit, path: Path) -> None:
+        from linreg_gui.ui.export.saving import save_report
+
+        asked = msgspec.convert(typed, Asked)
+        save_report(project, fit, path, asked, self._session.fits.fit, self._on_gui_thread, name)
+
+    def copy_formula(self) -> None:
+        def done(found: tuple[str, str]) -> None:
+            QGuiApplication.clipboard().setText(found[0])
+            self._session.tell(found[1])
+
+        if (fit := self._session.fit) is not None:
+            decimal = "," if QLocale.system().decimalPoint() == "," else "."
+            self._copying.run("Writing the formula", partial(_formula, fit, decimal), done)
+
+    def _on_gui_thread(self, draw: Callable[[], QImage]) -> QImage:
+        """The wait can be cancelled, since a window that is closing waits for this thread."""
+        answer: Future[QImage] = Future()
+        self._wanted.emit(draw, answer)
+        while not wait([answer], timeout=0.05).done:
+            progress.check()
+        return answer.result()
+
+    @Slot(object, object)
+    def _draw(self, draw: Callable[[], QImage], answer: Future[QImage]) -> None:
+        try:
+            answer.set_result(draw())
+        except Exception as error:
+            answer.set_exception(error)
+
+
+def _script(project: Project, fit: Fit, path: Path) -> str:
+    from linreg_gui.export.scripts.save import save_script
+
+    table = save_script(project, fit, path)
+    return f"Saved {path.name}{'' if table is None else f', and its table as {table.name}'}."
+
+
+def _formula(fit: Fit, decimal: str) -> tuple[str, str]:
+    from linreg_gui.export.excel import spreadsheet
+    from linreg_gui.words import few
+
+    cells = spreadsheet.table_cells(fit)
+    inputs = few([f"{name} from {cell}" for name, cell in cells.items()]) or "no cell"
+    news = f"Copied the formula for {spreadsheet.predicted(fit)}. It reads {inputs}."
+    return spreadsheet.formula(fit, cells, decimal), f"{news} Paste it in row 2."

@@ -1,1 +1,0 @@
-"""Reports, workbooks, scripts and formulas, for those who do not have Linreg."""

@@ -1,0 +1,1 @@
+"""Starting the program, and what shows before a table is open."""

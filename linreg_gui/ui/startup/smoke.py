@@ -1,0 +1,168 @@
+"""A tour of the program for `--smoke-test`. A frozen build can lack whatever is imported late."""
+
+import pkgutil
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from unittest.mock import patch
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QFileDialog
+
+import linreg_gui
+from linreg_gui.data.read import reader
+from linreg_gui.data.write import writer
+from linreg_gui.model.formula.expression import quoted
+from linreg_gui.model.formula.parser import parse_formula
+from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.present.fit.figures import fit_figure
+from linreg_gui.stats.result import Fit
+from linreg_gui.ui.plots.export import figure_svg
+from linreg_gui.ui.startup.examples import examples
+from linreg_gui.ui.widgets.controls import Segments
+from linreg_gui.ui.window.help import Manual, show_manual, versions
+from linreg_gui.ui.window.main_window import MainWindow
+from linreg_gui.ui.window.workspace import TABS
+
+_PATIENCE = 120  # seconds for one step
+# A command of the File menu, the file that it is to write, and something that the file must hold.
+_EXPORTS = (
+    ("Save report", "report.pdf", b"%PDF"),
+    ("Save report", "report.html", b"data:image/png"),
+    ("Export results", "results.xlsx", b"xl/workbook.xml"),
+    ("Export R", "analysis.R", b"lm("),
+    ("Export Python", "analysis.py", b"import"),
+)
+
+
+def run(window: MainWindow, folder: Path) -> int:
+    """Also opens any tables in the folder, and leaves smoke.log and screenshots there."""
+    with (folder / "smoke.log").open("w", encoding="utf-8", buffering=1) as log:
+        try:
+            with patch.object(sys, "excepthook", sys.excepthook):
+                log.writelines(f"{step}\n" for step in _Tour(window, folder).steps())
+        except Exception:
+            traceback.print_exc(file=log)
+            return 1
+        finally:
+            window.finish()
+        log.write("Passed\n")
+    return 0
+
+
+class _Tour:
+    def __init__(self, window: MainWindow, folder: Path) -> None:
+        self._window, self._folder = window, folder
+        self._session, self._workspace = window.desk.session, window.desk.workspace
+        self._faults: list[BaseException] = []
+        sys.excepthook = lambda _kind, error, _trace: self._faults.append(error)
+        self._session.warned.connect(lambda text, _: self._faults.append(RuntimeError(text)))
+
+    def steps(self) -> Iterator[str]:
+        yield versions()
+        for module in pkgutil.walk_packages(linreg_gui.__path__, "linreg_gui."):
+            import_module(module.name)
+        yield self._show_bundled()
+        for example in reversed(examples()):  # to end on the first, which has a category
+            self._window.open(example)
+            yield f"Opened the example {example.title}, of {self._fit().n} rows"
+        yield from self._draw_tabs()
+        yield from self._save_and_reopen()
+        yield from self._fit_by_each_method()
+        yield from self._open_tables()
+
+    def _show_bundled(self) -> str:
+        self._photograph("Start")
+        _expect(not self._window.windowIcon().pixmap(32).isNull(), "the icon")
+        show_manual(self._window, "Installing")
+        (manual,) = self._window.findChildren(Manual)
+        _expect("Linreg" in manual.browser.toPlainText(), "the manual")
+        manual.close()
+        return "Showed the start page and the manual"
+
+    def _draw_tabs(self) -> Iterator[str]:
+        for name in TABS:
+            self._workspace.show_tab(name)
+            self._photograph(name)
+            for segments in self._workspace.tab(name).findChildren(Segments):
+                for page in reversed(segments.buttons):  # back to the first
+                    page.click()
+                    self._settle()
+                    self._window.grab()
+            yield f"Drew the {name} tab"
+        _expect(b"<svg" in figure_svg(fit_figure(self._fit())), "a figure as SVG")
+
+    def _save_and_reopen(self) -> Iterator[str]:
+        for command, name, sign in _EXPORTS:
+            _expect(sign in self._save(command, name).read_bytes(), f"{sign!r} in {name}")
+            yield f"Wrote {name}"
+        for suffix in writer.SUFFIXES:
+            self._save("Save table", f"saved{suffix}")
+        model, estimates = self._save("Save model", "model.json"), self._fit().model.estimates
+        project = self._save("Save project", "project.linreg")
+        self._open(model)
+        self._photograph("Model")
+        self._open(project)
+        _expect(list(self._fit().model.estimates) == list(estimates), "the same fit as was saved")
+        yield "Saved and reopened a model and a project"
+
+    def _fit_by_each_method(self) -> Iterator[str]:
+        spec = self._fit().spec
+        for method in Method:
+            self._workspace.show_tab("Descent" if method.descends else "Fit")
+            self._session.set_spec("choose a method", spec.but(method=method))
+            _expect(self._fit().spec.method is method, f"a fit by {method}")
+            self._window.grab()
+            yield f"Fitted by {method}"
+
+    def _open_tables(self) -> Iterator[str]:
+        for path in sorted(self._folder.iterdir()):
+            if path.suffix in reader.SUFFIXES and path.stem != "results":
+                self._open(path)
+                assert self._session.project is not None
+                dataset = self._session.project.dataset
+                y, x, *_ = (quoted(name) for name in dataset.names if dataset[name].levels is None)
+                self._session.set_spec("fit", ModelSpec(parse_formula(f"{y} ~ {x}", dataset.names)))
+                yield f"Opened {path.name}, and fitted {self._fit().n} rows"
+
+    def _open(self, path: Path) -> None:
+        self._session.open(None)  # unsaved work would bring up a question
+        self._window.open(path)
+        self._settle()
+
+    def _save(self, command: str, name: str) -> Path:
+        path = self._folder / name
+        with patch.object(QFileDialog, "getSaveFileName", return_value=(str(path), "")):
+            self._window.menus.action(command).trigger()
+        self._settle()
+        _expect(path.is_file(), name)
+        return path
+
+    def _fit(self) -> Fit:
+        self._settle()
+        if self._session.fit is None:
+            raise RuntimeError("There is no fit.") from self._session.failure
+        return self._session.fit
+
+    def _photograph(self, name: str) -> None:
+        self._settle()
+        self._window.grab().save(str(self._folder / f"{name}.png"))
+
+    def _settle(self) -> None:
+        """Wait for the jobs, and for those that they start. Then raise whatever went wrong."""
+        deadline, quiet, loop = time.monotonic() + _PATIENCE, 0, QEventLoop()
+        while quiet < 3 and not self._faults:
+            _expect(time.monotonic() < deadline, "the jobs to finish")
+            QTimer.singleShot(5, loop.quit)
+            loop.exec()
+            quiet = quiet + 1 if self._window.jobs.idle else 0
+        if self._faults:
+            raise self._faults[0]
+
+
+def _expect(holds: bool, what: str) -> None:
+    if not holds:
+        raise RuntimeError(f"Expected {what}.")

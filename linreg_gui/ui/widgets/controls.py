@@ -1,0 +1,265 @@
+"""Small compound controls that several panes share."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QLabel, QLineEdit, QSizePolicy, QWidget
+
+from linreg_gui.ui.widgets.basic import (
+    Act,
+    button,
+    clear,
+    column,
+    described,
+    row,
+    text_label,
+    tip_text,
+    tool_button,
+    with_role,
+)
+from linreg_gui.ui.widgets.icons import icon, set_icon
+
+Offer = tuple[str, Act]  # a button's text, and what it does
+_MESSAGE_STAYS = 8000  # ms
+
+
+class IconLabel(QWidget):
+    """An icon a little taller than the text, in a colour of the theme."""
+
+    def __init__(self, name: str, tone: str = "muted", size: float = 1.2) -> None:
+        super().__init__()
+        self._icon, self._size = (name, tone), size
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def show_icon(self, name: str, tone: str = "muted") -> None:
+        self._icon = name, tone
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        side = round(self.fontMetrics().height() * self._size)
+        return QSize(side, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            icon(*self._icon).paint(painter, self.rect())
+
+
+class ElidedLabel(QLabel):
+    """One line that is cut to fit, with the whole text in its tip."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        with_role(self, role).setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split()))
+        self.setToolTip(tip_text(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
+        with QPainter(self) as painter:
+            painter.drawText(room, self.alignment(), text)
+
+
+class Cover(QFrame):
+    """Lies over the whole of its parent, at any size."""
+
+    def __init__(self, parent: QWidget, role: str) -> None:
+        super().__init__(parent)
+        with_role(self, role).resize(parent.size())
+        parent.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
+
+
+class Banner(QFrame):
+    """A line or two of news, with buttons. It hides itself while it has nothing to say."""
+
+    def __init__(self, closable: bool = False) -> None:
+        super().__init__()
+        self._icon = IconLabel("info")
+        self.label = text_label(wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._offers = row()
+        layout = row(self._icon, self.label, self._offers, spacing=8, margins=(10, 5, 6, 5))
+        layout.setStretch(1, 1)
+        if closable:
+            layout.addWidget(tool_button("close", "Dismiss", "Hide this message", self.hide))
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, role: str = "note", offers: Sequence[Offer] = ()) -> None:
+        """Roles: note, caution, failure."""
+        looks = {"note": ("info", "accent"), "caution": ("info", "warn")}
+        self._icon.show_icon(*looks.get(role, ("problem", "bad")))
+        with_role(self, role)
+        self.label.setText(text)
+        clear(self._offers)
+        for name, act in offers:
+            self._offers.addWidget(button(name, name, act))
+        self.setVisible(bool(text))
+
+
+class Placeholder(QWidget):
+    """What an empty or failed pane shows: what is going on, and what to do next."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._icon = IconLabel("chart", "faint", size=2.4)
+        self.label = text_label(role="muted", wrap=True)
+        self.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._offers = row()
+        middle = (row(None, self._icon, None), self.label, row(None, self._offers, None))
+        self.setLayout(column(None, *middle, None, spacing=10, margins=(32, 8, 32, 8)))
+
+    def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
+        self._icon.show_icon(*(("problem", "warn") if failed else ("chart", "faint")))
+        with_role(self.label, "" if failed else "muted").setText(text)
+        clear(self._offers)
+        for index, (name, act) in enumerate(offers):
+            self._offers.addWidget(button(name, name, act, "" if index else "primary"))
+
+
+class Segments(QWidget):
+    """A row of words, one of which is chosen: lighter than tabs. Options are (text, tip)."""
+
+    changed = Signal()  # by the user or the program
+
+    def __init__(self, options: Sequence[tuple[str, str]], act: Callable[[int], object]) -> None:
+        super().__init__()
+        self.buttons = [button(text, tip, role="segment") for text, tip in options]
+        self._group = QButtonGroup(self)
+        for index, each in enumerate(self.buttons):
+            each.setCheckable(True)
+            self._group.addButton(each, index)
+        self._group.idToggled.connect(self._follow)
+        self.show_index(0)
+        self._group.idClicked.connect(lambda index: act(index))
+        self.setLayout(row(*self.buttons, spacing=2))
+
+    @property
+    def index(self) -> int:
+        return self._group.checkedId()
+
+    def show_index(self, index: int) -> None:
+        self.buttons[index].setChecked(True)
+
+    @Slot(int, bool)
+    def _follow(self, index: int, chosen: bool) -> None:
+        """Only the chosen one is a Tab stop, and the arrows lead to the others."""
+        if chosen:
+            focused = self.window().focusWidget() in self.buttons
+            for each in self.buttons:
+                policy = Qt.FocusPolicy
+                each.setFocusPolicy(policy.TabFocus if each.isChecked() else policy.ClickFocus)
+            if focused:
+                self.buttons[index].setFocus()
+            self.changed.emit()
+
+
+class Section(QWidget):
+    """A heading that folds its content away, and says in brief what is set there."""
+
+    def __init__(self, title: str, tip: str, content: QWidget) -> None:
+        super().__init__()
+        self._content = content
+        self.heading = button(title, tip, lambda: self.unfold(content.isHidden()), "section")
+        self._summary = ElidedLabel(role="small")
+        self._summary.setContentsMargins(21, 0, 0, 0)
+        self.setLayout(column(row(self.heading, None), self._summary, content, spacing=2))
+        self.unfold(False)
+
+    def summarise(self, text: str) -> None:
+        self._summary.setText(text)
+        self._summary.setVisible(bool(text) and self._content.isHidden())
+
+    def unfold(self, unfolded: bool) -> None:
+        self._content.setVisible(unfolded)
+        self.summarise(self._summary.text())
+        set_icon(self.heading, "down" if unfolded else "right")
+
+
+class NumberEdit(QLineEdit):
+    """A number within limits, with a point or a comma. Left empty it is None: the placeholder."""
+
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        act: Callable[[float | None], object],
+        limits: tuple[float, float] = (-math.inf, math.inf),
+        whole: bool = False,
+        placeholder: str = "automatic",
+    ) -> None:
+        super().__init__(placeholderText=placeholder)
+        self._act, self._limits, self._whole, self._tip = act, limits, whole, tip
+        described(self, name, tip)
+        self._message: QLabel | None = None
+        self.editingFinished.connect(self._finish)
+        self.textEdited.connect(self._withdraw)
+
+    def show_value(self, value: float | None) -> None:
+        self.setText("" if value is None else f"{value:.12g}")
+        self._mark("")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._withdraw()
+
+    def _finish(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        text, (low, high) = "".join(self.text().split()).replace("−", "-"), self._limits
+        try:
+            value = float(text.replace(",", "" if self._whole else ".")) if text else None
+        except ValueError:
+            value = math.nan
+        if value is None or (
+            math.isfinite(value)
+            and low <= value <= high
+            and (value.is_integer() or not self._whole)
+        ):
+            self._mark("")
+            self._act(int(value) if self._whole and value is not None else value)
+        else:
+            # Limits that only guard the arithmetic are not worth telling.
+            ends = " above 0" if 0 < low < 1e-100 else f" from {low:g}" * math.isfinite(low)
+            ends += f" up to {high:,.12g}" * (high < 1e12)
+            self._mark(f"Type a {'whole ' * self._whole}number{ends}.")
+
+    def _mark(self, mistake: str) -> None:
+        with_role(self, "invalid" if mistake else "").setToolTip(tip_text(mistake or self._tip))
+        self._withdraw()
+        if mistake:
+            self._message = message = _message_at(self, mistake)
+            QTimer.singleShot(_MESSAGE_STAYS, message, message.hide)
+
+    def _withdraw(self) -> None:
+        if self._message is not None:
+            self._message.hide()
+            self._message.deleteLater()
+            self._message = None
+
+
+def _message_at(field: QWidget, text: str) -> QLabel:
+    """Under the field, or else over it. A tooltip would vanish as the focus moves on."""
+    window, label = field.window(), text_label(text, "mistake")
+    label.setParent(window)
+    label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    label.adjustSize()
+    corner = field.mapTo(window, QPoint(0, field.height() + 2))
+    if corner.y() + label.height() > window.height():
+        corner -= QPoint(0, field.height() + label.height() + 4)
+    label.move(max(min(corner.x(), window.width() - label.width()), 0), corner.y())
+    label.show()
+    return label

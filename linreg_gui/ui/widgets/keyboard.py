@@ -1,0 +1,45 @@
+"""What Qt leaves out for those who work from the keyboard."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QGraphicsView,
+    QPushButton,
+    QTabBar,
+    QTableView,
+    QToolButton,
+    QWidget,
+)
+
+from linreg_gui.ui.widgets.controls import Cover
+
+
+class FocusRing(Cover):
+    """Outlines a widget until it loses the focus."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget, "ring")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self.hide()
+            self.deleteLater()
+        return super().eventFilter(watched, event)
+
+
+def ring_focus(window: QWidget) -> None:
+    """For after Tab. Other controls show the focus by their own borders."""
+    if isinstance(widget := window.focusWidget(), QGraphicsView | QTableView | QTabBar):
+        FocusRing(widget)
+
+
+def enter_presses(window: QWidget, event: QKeyEvent) -> bool:
+    """Press the button that has the focus, if the key is Enter. Says whether it did."""
+    button = window.focusWidget()
+    entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat()
+    if entered and isinstance(button, QPushButton | QToolButton):
+        button.click()
+        return True
+    return False

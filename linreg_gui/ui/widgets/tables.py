@@ -1,0 +1,242 @@
+"""A `present.table.Table` on the screen, with copying."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QMimeData,
+    QRect,
+    QSize,
+    Qt,
+    Slot,
+)
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QSizePolicy, QTableView, QWidget
+
+from linreg_gui.export import table_text
+from linreg_gui.present.table import Field, Table
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.basic import (
+    add_action,
+    column,
+    passing_menu,
+    row,
+    text_label,
+    tip_text,
+    tool_button,
+)
+from linreg_gui.ui.widgets.controls import ElidedLabel
+from linreg_gui.ui.widgets.item_views import LEFT, RIGHT, TOP, Index, Role
+
+_MOST_WRAPPED = 200  # lines
+_GAP = 12  # pixels added to each column before a last one of words takes the rest
+_BAR = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
+_DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
+
+
+class TableModel(QAbstractTableModel):
+    table: Table | None = None
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if self.table is None or parent.isValid() else len(self.table)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return 0 if self.table is None or parent.isValid() else len(self.table.fields)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if self.table is None or role not in (_DISPLAY, _ALIGNMENT, _TIP):
+            return None
+        field = self.table.fields[index.column()]
+        if role == _TIP:
+            value = field.values[index.row()]
+            return tip_text(value if isinstance(value, str) else f"{value:.15g}")
+        return field.text(index.row()) if role == _DISPLAY else RIGHT if field.style else LEFT
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _ALIGNMENT, _TIP) or orientation is Qt.Orientation.Vertical:
+            return None
+        if self.table is None or section >= len(self.table.fields):
+            return None
+        field = self.table.fields[section]
+        if role == _TIP:
+            return tip_text(field.tip or field.heading)
+        return field.heading if role == _DISPLAY else RIGHT if field.style else LEFT
+
+
+class TableView(QTableView):
+    """With `whole`, it is as tall as its lines, up to that many, for stacking in a scroll area.
+
+    Where the table's lines are rows of the dataset, selecting lines selects those rows.
+
+    A scroll bar takes width, so it would come and go for ever if less width could mean less
+    height. Here it never does, and the table only hints at its height: its layout resizes it.
+    """
+
+    def __init__(self, session: Session, whole: int = 0) -> None:
+        super().__init__()
+        self._session, self._whole = session, whole
+        self._model = TableModel(self)
+        self._widths: list[int] = []
+        self._height = 0
+        if whole:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setProperty("role", "results")
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setAccessibleName("Table")
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.selectionModel().selectionChanged.connect(self._select_rows)
+
+    @property
+    def table(self) -> Table | None:
+        return self._model.table
+
+    def show_table(self, table: Table) -> None:
+        self._widths = []
+        self._model.beginResetModel()
+        self._model.table = table
+        self._model.endResetModel()
+        self.setAccessibleName(table.title)
+        if self._whole:
+            self.setVerticalScrollBarPolicy(_BAR[len(table) > self._whole])
+        self._measure()
+
+    def copy_menu(self) -> QMenu:
+        menu = passing_menu(self)
+        add_action(menu, "Copy table (for Word or Excel)", self.copy)
+        add_action(menu, "Copy as Markdown", lambda: self.copy("markdown"))
+        add_action(menu, "Copy as LaTeX", lambda: self.copy("latex"))
+        return menu
+
+    def copy(self, form: str = "") -> None:
+        if (table := self.table) is None:
+            return
+        content = QMimeData()
+        write = {"markdown": table_text.as_markdown, "latex": table_text.as_latex}
+        content.setText(write.get(form, table_text.as_tsv)(table))
+        if not form:
+            content.setHtml(table_text.as_html(table))
+        QApplication.clipboard().setMimeData(content)
+        self._session.tell(f"Copied “{table.title}”.")
+
+    def sizeHint(self) -> QSize:
+        usual = super().sizeHint()
+        return QSize(usual.width(), self._height) if self._whole else usual
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(self.sizeHint())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.copy_menu().popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._measure()
+
+    def _measure(self) -> None:
+        """From a few lines' text. Qt's own measuring asks Python seven times for each cell."""
+        if (table := self.table) is None:
+            return
+        metrics, lines = self.fontMetrics(), range(0, len(table), len(table) // 40 + 1)
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(1)  # a change of it undoes any wrapping
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
+        self._widths = []
+        for field in table.fields:
+            texts = sorted([field.heading, *map(field.text, lines)], key=len)[-4:]
+            widest = max(metrics.horizontalAdvance(text[:200]) for text in texts)
+            last = field is table.fields[-1]
+            self._widths.append(min(widest, metrics.height() * (80 if last else 22)) + 20)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """A last column of words takes the spare width, or wraps. Otherwise each gets a share."""
+        if (table := self.table) is None or len(self._widths) != len(table.fields):
+            return
+        room, line = self.viewport().width(), self.fontMetrics().height()
+        spare, wordy = room - sum(self._widths), table.fields[-1].style is None
+        extra = max(min(spare // len(self._widths), _GAP if wordy else 10 * line), 0)
+        widths = [width + extra for width in self._widths]
+        wraps = wordy and len(table) <= _MOST_WRAPPED
+        # A free table wraps only words that are in view, whether or not its own bar is.
+        rest = self.width() - self.verticalScrollBar().sizeHint().width() - sum(self._widths[:-1])
+        narrows = wraps and (self._whole or rest >= 10 * line)
+        if wordy:
+            least = min(self._widths[-1], 10 * line) if narrows else self._widths[-1]
+            widths[-1] = max(room - sum(widths[:-1]), least)
+        for index, width in enumerate(widths):
+            self.setColumnWidth(index, width)
+        if wraps:  # to a width that, unlike the column's own, never shrinks as the table grows
+            surely = self._widths[-1] + max(spare - _GAP * len(widths), 0)
+            self._wrap(table.fields[-1], min(widths[-1], surely))
+        if self._whole:
+            self._hint_height(min(len(table), self._whole), sum(widths) > room)
+
+    def _hint_height(self, lines: int, too_wide: bool) -> None:
+        height = self.horizontalHeader().sizeHint().height() + 2
+        height += sum(map(self.rowHeight, range(lines)))
+        height += self.horizontalScrollBar().sizeHint().height() * too_wide
+        if height != self._height:
+            self._height = height
+            self.updateGeometry()
+        if self.horizontalScrollBarPolicy() != _BAR[too_wide]:
+            self.setHorizontalScrollBarPolicy(_BAR[too_wide])
+
+    def _wrap(self, field: Field, width: int) -> None:
+        room, metrics = QRect(0, 0, width - 18, 0), self.fontMetrics()
+        for at in range(len(field.values)):
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, field.text(at)[:600])
+            self.setRowHeight(at, max(needed.height(), metrics.height()) + 7)
+
+    @Slot()
+    def _select_rows(self) -> None:
+        if self.table is not None and self.table.rows is not None:
+            selection = self.selectionModel().selection()
+            spans = map(selection.at, range(selection.count()))
+            picked = [self.table.rows[each.top() : each.bottom() + 1] for each in spans]
+            rows = np.concatenate([np.empty(0, int), *picked])
+            self._session.select(rows[rows < len(self._session.selection)])
+
+
+class TableCard(QWidget):
+    """A table under its title and a copy button, and over its note."""
+
+    def __init__(self, session: Session, whole: int = 0) -> None:
+        super().__init__()
+        self.view = TableView(session, whole)
+        self._title, self._note = ElidedLabel(role="heading"), text_label(role="small", wrap=True)
+        top = row(self._title, None, copy_button(self.view))
+        self.setLayout(column(top, self.view, self._note, spacing=2))
+
+    def show_table(self, table: Table) -> None:
+        self._title.setText(table.title)
+        self._note.setText(table.note)
+        self._note.setVisible(bool(table.note))
+        self.view.show_table(table)
+
+
+def copy_button(view: TableView) -> QWidget:
+    made = tool_button("copy", "Copy table", "Copy this table")
+    made.clicked.connect(lambda: view.copy_menu().popup(made.mapToGlobal(made.rect().bottomLeft())))
+    return made

@@ -1,0 +1,155 @@
+"""The manual, read from the pages that come with the program, and the About box."""
+
+import platform
+from collections.abc import Collection
+from importlib import import_module
+from itertools import product
+
+from PySide6.QtCore import Qt, QUrl, qVersion
+from PySide6.QtGui import (
+    QImage,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTable,
+    QTextTableCellFormat,
+)
+from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
+
+from linreg_gui import __version__
+from linreg_gui.bundle import MANUAL
+from linreg_gui.ui.theme import colour
+from linreg_gui.ui.widgets.basic import described, row
+
+# By the name that the list shows. The tabs' pages have the tabs' names.
+PAGES = {
+    "Tutorial": "tutorial.md",
+    "Opening files": "opening-files.md",
+    "Data": "editing-data.md",
+    "Fit": "models.md",
+    "Effects": "effects.md",
+    "Checks": "checks.md",
+    "Descent": "descent.md",
+    "Predict": "predicting.md",
+    "Compare": "comparing.md",
+    "Sharing": "sharing.md",
+    "Keys and mouse": "keys.md",
+    "Glossary": "glossary.md",
+    "Methods": "methods.md",
+    "Saved files": "saved-files.md",
+    "Command line": "command.md",
+    "Limits": "limits.md",
+    "Speed": "performance.md",
+    "Installing": "installing.md",
+}
+_LIBRARIES = ("PySide6", "pyqtgraph", "numpy", "pandas", "scipy", "pyarrow")
+_PICTURE_WIDTH = 700
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        url = QUrl(name)
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        image = QImage(str(MANUAL / (url.toLocalFile() or url.path())))
+        ratio = self.devicePixelRatioF()
+        smooth = Qt.TransformationMode.SmoothTransformation
+        image = image.scaledToWidth(round(min(image.width(), _PICTURE_WIDTH) * ratio), smooth)
+        image.setDevicePixelRatio(ratio)
+        return image
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Linreg manual")
+        self.contents = described(QListWidget(), "Pages", "The manual's pages")
+        self.contents.addItems(list(PAGES))
+        self.contents.setSpacing(2)
+        self.contents.setFixedWidth(self.fontMetrics().height() * 9)
+        self.browser = described(_Browser(openExternalLinks=True), "Page", "")
+        self.browser.setToolTip("")
+        self.setLayout(row(self.contents, self.browser, spacing=1))
+        self.resize(960, 640)
+        self.contents.currentTextChanged.connect(self.show_page)
+        self.browser.sourceChanged.connect(self._arrived)
+
+    def show_page(self, name: str) -> None:
+        self.browser.setSource(QUrl.fromLocalFile(MANUAL / PAGES[name]))
+
+    def show_heading(self, headings: Collection[str]) -> None:
+        """The first of them that the page has, or else its top."""
+        document = self.browser.document()
+        block = document.begin()
+        while block.isValid() and not (
+            block.blockFormat().headingLevel() and block.text() in headings
+        ):
+            block = block.next()
+        top = document.documentLayout().blockBoundingRect(block).top() if block.isValid() else 0
+        self.browser.verticalScrollBar().setValue(max(round(top) - 12, 0))
+
+    def _arrived(self, url: QUrl) -> None:
+        files = list(PAGES.values())
+        self.contents.blockSignals(True)
+        self.contents.setCurrentRow(files.index(url.fileName()) if url.fileName() in files else -1)
+        self.contents.blockSignals(False)
+        _space_out(self.browser.document())
+
+
+def _space_out(document: QTextDocument) -> None:
+    """Qt sets Markdown very tight."""
+    document.setDocumentMargin(20)
+    cursor, block = QTextCursor(document), document.begin()
+    cursor.beginEditBlock()
+    while block.isValid():
+        look, place = block.blockFormat(), QTextCursor(block)
+        if look.headingLevel():
+            look.setTopMargin(16)
+            look.setBottomMargin(6)
+            place.setBlockFormat(look)
+        block = block.next()
+    for frame in document.rootFrame().childFrames():
+        if isinstance(frame, QTextTable):
+            _rule(frame)
+    cursor.endEditBlock()
+
+
+def _rule(table: QTextTable) -> None:
+    """A thin line under each row, and no others."""
+    whole, cell = table.format(), QTextTableCellFormat()
+    whole.setBorder(0)
+    whole.setCellSpacing(0)
+    table.setFormat(whole)
+    cell.setPadding(5)
+    cell.setBottomBorder(1)
+    cell.setBottomBorderBrush(colour("border"))
+    cell.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    for at in product(range(table.rows()), range(table.columns())):
+        table.cellAt(*at).setFormat(cell)
+
+
+def show_manual(window: QWidget, page: str, headings: Collection[str] = ()) -> None:
+    manual = window.findChild(Manual) or Manual(window)
+    manual.show_page(page)
+    manual.show()
+    manual.show_heading(headings)
+    manual.raise_()
+    manual.activateWindow()
+
+
+def versions() -> str:
+    libraries = (f"{name} {import_module(name).__version__}" for name in _LIBRARIES)
+    system = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform(terse=True)}"
+    return f"Linreg {__version__}\n{system}\n{', '.join(libraries)}"
+
+
+def show_about(window: QWidget) -> None:
+    text = (
+        f"{versions()}\n\nLinreg works offline and sends nothing anywhere. The libraries' "
+        "licences are installed beside it."
+    )
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "About Linreg", text, parent=window)
+    box.setIconPixmap(window.windowIcon().pixmap(64))
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

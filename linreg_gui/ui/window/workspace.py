@@ -1,0 +1,165 @@
+"""The page of an open project: the model on the left, tabs in the middle, verdicts on the right."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QPushButton, QStackedLayout, QTabBar, QWidget
+
+from linreg_gui.advice.finding import Finding, Remedy
+from linreg_gui.ui.checks.cards import CardsPanel
+from linreg_gui.ui.checks.preview import Preview
+from linreg_gui.ui.checks.rail import VerdictRail
+from linreg_gui.ui.checks.tab import ChecksTab
+from linreg_gui.ui.compare.tab import CompareTab
+from linreg_gui.ui.data.tab import DataTab
+from linreg_gui.ui.descent.tab import DescentTab
+from linreg_gui.ui.fit.tab import FitTab
+from linreg_gui.ui.model.panel import ModelPanel
+from linreg_gui.ui.predict.tab import PredictTab
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.basic import column, described, panel, row, scrolling, tool_button
+from linreg_gui.ui.widgets.controls import Segments
+from linreg_gui.ui.window.columns import Columns
+from linreg_gui.ui.window.header import Header
+
+# Each tab's class and tip. A tab is built when it is first needed.
+TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
+    "Data": (DataTab, "The rows: look, sort, edit, filter and explore"),
+    "Fit": (FitTab, "The fit, its coefficients and its tests"),
+    "Checks": (ChecksTab, "The residual plots behind each verdict"),
+    "Descent": (DescentTab, "Watch gradient descent find the fit"),
+    "Predict": (PredictTab, "Predict new cases, or read off a calibration"),
+    "Compare": (CompareTab, "Keep models side by side, and suggest terms"),
+}
+
+
+class Workspace(Columns):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._tabs: dict[str, Any] = {}
+        self._views: dict[str, Any] = {}
+        self._preview: QWidget | None = None
+        self._awaits_first_predictor = False
+        self.model, self.header = ModelPanel(session), Header(session)
+        self.bar = described(QTabBar(drawBase=False, expanding=False), "Tabs", "Ctrl+1 to Ctrl+6")
+        for name, (_, tip) in TABS.items():
+            self.bar.setTabToolTip(self.bar.addTab(name), tip)
+        tip = "Fold or unfold the verdicts"
+        self._fold = tool_button("sidebar", "Verdicts", tip, self.toggle_right)
+        self.tools = row(self._fold, spacing=2)
+        self._pages = QStackedLayout()
+        tabs = panel(row(self.bar, None, self.tools, margins=(6, 0, 8, 0)), "tabs")
+        middle = column(self.header, tabs, self._pages, spacing=0)
+        middle.setStretch(2, 1)
+        self.cards, self.rail = CardsPanel(session), VerdictRail(session)
+        self.hold(scrolling(self.model), panel(middle, "surface"), self.cards, self.rail)
+        self._connect()
+
+    def _connect(self) -> None:
+        self.bar.currentChanged.connect(self._show_current)
+        self.bar.tabBarClicked.connect(self._close_preview)
+        self.cards.check_opened.connect(self._show_check)
+        self.rail.check_opened.connect(self._show_check)
+        self.cards.preview_wanted.connect(self._show_preview)
+        self._session.tab_wanted.connect(self.show_tab)
+        self._session.changed.connect(self._follow)
+
+    @property
+    def tab_name(self) -> str:
+        return self.bar.tabText(self.bar.currentIndex())
+
+    def tab(self, name: str) -> Any:
+        if name not in self._tabs:
+            self._tabs[name] = TABS[name][0](self._session)
+            self._pages.addWidget(self._tabs[name])
+            if isinstance(self._tabs[name], ChecksTab):
+                self._tabs[name].preview_wanted.connect(self._show_preview)
+            self._restore(name)
+        return self._tabs[name]
+
+    @Slot(str)
+    def show_tab(self, name: str) -> None:
+        """Or one of its pages, as in "Predict/Calibration"."""
+        name, _, page = name.partition("/")
+        self.bar.setCurrentIndex(list(TABS).index(name))
+        self._show_current()
+        for each in self._page_buttons() if page else ():
+            if each.accessibleName() == page:
+                each.click()
+
+    def focus_verdicts(self) -> None:
+        (self.rail if self.cards.isHidden() else self.cards).focus_first()
+
+    @property
+    def page_names(self) -> list[str]:
+        """Of the pages that are open within the tab."""
+        chosen = (each for each in self._page_buttons() if each.isChecked() and each.isVisible())
+        return [each.accessibleName() for each in chosen]
+
+    def _page_buttons(self) -> list[QPushButton]:
+        rows = self.tab(self.tab_name).findChildren(Segments)
+        return [each for segments in rows for each in segments.buttons]
+
+    def view_state(self) -> dict[str, Any]:
+        built = {k: tab.view_state() for k, tab in self._tabs.items() if hasattr(tab, "view_state")}
+        return {"tab": self.tab_name, "tabs": self._views | built}
+
+    def restore_view(self, view: dict[str, Any]) -> None:
+        """The view may come from a file, so nothing in it is trusted."""
+        tabs, name, spec = view.get("tabs"), view.get("tab"), self._session.spec
+        self._views = tabs if isinstance(tabs, dict) else {}
+        for each in self._tabs:
+            self._restore(each)
+        self._awaits_first_predictor = spec is None
+        project = self._session.project
+        in_doubt = project is not None and any(note.ambiguous for note in project.source.notes)
+        usual = "Data" if spec is None or in_doubt else "Fit"
+        self.show_tab(name if name in list(TABS) else usual)
+        if spec is None:
+            self.model.response.setFocus()
+
+    def _restore(self, name: str) -> None:
+        view = self._views.get(name)
+        if hasattr(self._tabs[name], "restore_view"):
+            self._tabs[name].restore_view(view if isinstance(view, dict) else {})
+
+    @Slot()
+    def _follow(self) -> None:
+        self._close_preview()
+        spec, project = self._session.spec, self._session.project
+        if self._awaits_first_predictor and project and spec and spec.formula.terms:
+            self._awaits_first_predictor = False
+            used = (project.dataset[name] for name in spec.columns[:8] if name in project.dataset)
+            unfinished = project.edited and any(len(each) - each.gap_count < 3 for each in used)
+            if self.tab_name == "Data" and not unfinished:
+                self.show_tab("Fit")
+
+    @Slot()
+    def _show_current(self) -> None:
+        self._pages.setCurrentWidget(tab := self.tab(self.tab_name))
+        self.header.stand_beside_descent(isinstance(tab, DescentTab))
+        self.widen_middle(getattr(tab, "wide", False))
+        self._close_preview()
+
+    @Slot(str)
+    def _show_check(self, key: str) -> None:
+        self.show_tab("Checks")  # first, so that the focus which it gets back follows the page
+        self.tab("Checks").show_check(key)
+
+    @Slot(object, object)
+    def _show_preview(self, finding: Finding, remedy: Remedy) -> None:
+        self._close_preview()
+        self._preview = preview = Preview(self._session, finding, remedy)
+        preview.finished.connect(self._close_preview)
+        self._pages.addWidget(preview)
+        self._pages.setCurrentWidget(preview)
+
+    @Slot()
+    def _close_preview(self) -> None:
+        if (preview := self._preview) is not None:
+            self._preview = None
+            self._pages.setCurrentWidget(self.tab(self.tab_name))
+            self._pages.removeWidget(preview)
+            preview.deleteLater()
