@@ -17,14 +17,14 @@ from tests.ui.driving import choose, click, control, settle, tick, type_into
 
 def take_all(window):
     def example(title):
-        session = window.desk.session
+        session = window.controller.session
         session.open(None)
         settle(window)
         click(window, title)
         settle(window)
 
     def tab(name):
-        window.desk.workspace.show_tab(name)
+        window.controller.workspace.show_tab(name)
         settle(window)
 
     def press(*names):

@@ -14,15 +14,15 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Call, Expr, Number, label
-from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.stats.diagnostics.influence import standardised_residuals
-from linreg_gui.stats.estimators.ols import fit_without_errors
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
 _SOME = 4096
-_MOST_COEFFICIENTS = 3000
-_MOST_WORK = 1e11  # rows × columns², a few seconds
+_MAX_COEFFICIENTS = 3000
+_MAX_WORK = 1e11  # rows × columns², a few seconds
 _exact_fits: WeakKeyDictionary[Fit, Fit] = WeakKeyDictionary()
 
 
@@ -37,7 +37,7 @@ def judged(fit: Fit) -> Fit:
     if fit not in _exact_fits:
         _require_judgeable(fit.problem)
         with progress.quietly():
-            _exact_fits[fit] = fit_without_errors(fit.problem)
+            _exact_fits[fit] = fit_ols_estimates(fit.problem)
     return _exact_fits[fit]
 
 
@@ -47,7 +47,7 @@ def _require_judgeable(problem: Problem) -> None:
         raise Unjudgeable(
             f"The checks need more rows than coefficients, and here are {n:,} for {width:,}."
         )
-    if width > _MOST_COEFFICIENTS or (n * width**2 > _MOST_WORK and not problem.matrix.scattered):
+    if width > _MAX_COEFFICIENTS or (n * width**2 > _MAX_WORK and not problem.matrix.scattered):
         raise Unjudgeable(
             f"The checks need the exact fit, which is too slow with {width:,} coefficients."
         )
@@ -98,13 +98,13 @@ class Case:
         return self.fit.spec
 
     @property
-    def has_errors(self) -> bool:
+    def has_standard_errors(self) -> bool:
         """Whether the user's method gives standard errors, for a choice of them to matter."""
         return not self.spec.method.penalised and self.spec.method is not Method.HUBER
 
     @property
-    def errors(self) -> Errors:
-        return self.spec.errors if self.has_errors else Errors.CLASSICAL
+    def errors(self) -> CovarianceType:
+        return self.spec.errors if self.has_standard_errors else CovarianceType.CLASSICAL
 
     @cached_property
     def z(self) -> Floats:

@@ -9,7 +9,7 @@ from linreg_gui.advice.equal_variance.spreads import is_even
 from linreg_gui.advice.finding import ALARM, HINT, Check, Finding, Verdict
 from linreg_gui.advice.independence.check import check_independence
 from linreg_gui.advice.influence.check import check_influence
-from linreg_gui.advice.influence.outliers import outliers
+from linreg_gui.advice.influence.outliers import find_outliers
 from linreg_gui.advice.linearity.curves import curves
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.normality import looks_mixed, looks_normal
@@ -50,7 +50,7 @@ def _stays_dependent(findings: dict[Check, Finding], trials: Trials) -> bool:
 def _from_spread(findings: dict[Check, Finding], case: Case, trials: Trials) -> list[Check]:
     """Errors of mixed spread have heavy tails, and the rows at the wide end pull hard."""
     spread = findings[Check.EQUAL_VARIANCE]
-    if spread.verdict is not Verdict.PROBLEM and not (spread.answered and case.has_errors):
+    if spread.verdict is not Verdict.PROBLEM and not (spread.answered and case.has_standard_errors):
         return []
     weightings = (each for each in spread.remedies if each.spec.weights != case.spec.weights)
     reweighted, faked = [after for _, after in trials.each(weightings)], []
@@ -73,7 +73,7 @@ def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> di
     is_named = influence.answered or influence.verdict is not Verdict.FINE
     if not (is_named and suspects and 0 < len(rows) <= min(_FEW_ROWS, case.fit.n / 10)):
         return {}
-    if not len(outliers(case, HINT)) or (rest := trials.without(rows)) is None:
+    if not len(find_outliers(case, HINT)) or (rest := trials.without(rows)) is None:
         return {}
     gone, swamping, changed = _gone(findings, rest), _swamping(case), {}
     is_lone = len(rows) == 1 and {Check.NORMALITY, Check.EQUAL_VARIANCE} <= set(gone)
@@ -113,11 +113,14 @@ def _stays_wild(case: Case, trials: Trials, suspects: list[Finding]) -> bool:
     remedies = (r for each in suspects if each.check is not Check.LINEARITY for r in each.remedies)
     reshaping = (each for each in remedies if reshapes(case.spec, each.spec))
     tried = () if trials.is_sampled else trials.each(reshaping)
-    return all(after.fit.testable and len(outliers(after, HINT)) for _, after in tried)
+    return all(after.fit.testable and len(find_outliers(after, HINT)) for _, after in tried)
 
 
 def _swamping(case: Case) -> Ints:
     """Wild rows that are most of the error, so that the residuals show little else."""
-    wild = outliers(case, ALARM)
-    is_most = len(wild) <= _FEW_ROWS and case.z[wild] @ case.z[wild] >= case.fit.df_residual / 2
-    return case.problem.sample.rows[wild if is_most else wild[:0]]
+    outliers = find_outliers(case, ALARM)
+    is_most = (
+        len(outliers) <= _FEW_ROWS
+        and case.z[outliers] @ case.z[outliers] >= case.fit.df_residual / 2
+    )
+    return case.problem.sample.rows[outliers if is_most else outliers[:0]]

@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_gui.arrays import Ints
 from linreg_gui.model.formula.expression import Expr
-from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.model.spec import CovarianceType, ModelSpec
 
 ALARM = 0.01
 HINT = 0.05
@@ -130,6 +130,6 @@ def quiet(check: Check, evidence: Sequence[Evidence], n: int, well: str, fault: 
     return Finding(check, verdict, message, evidence=tuple(evidence))
 
 
-def allowed_for(errors: Errors) -> str:
+def allowed_for(errors: CovarianceType) -> str:
     name = errors.word[0].upper() + errors.word[1:]
     return f"{name} errors allow for that. Prediction intervals still do not."

@@ -18,21 +18,21 @@ from linreg_gui.advice.finding import (
     quiet,
     worst,
 )
-from linreg_gui.advice.influence.outliers import outliers
+from linreg_gui.advice.influence.outliers import find_outliers
 from linreg_gui.advice.naming import opening, rows_text
 from linreg_gui.advice.remedies.robust import HUBER_LABEL, huber_gain
 from linreg_gui.advice.remedies.straightening import best_transform
 from linreg_gui.advice.remedies.trials import Trials, is_binary
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.expression import Name, label
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.diagnostics import shapiro
 from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
 
 TAIL_TOLERANCE = 1.5  # percentage points by which a 2.5% tail may be off
 FAR_TOLERANCE = 0.5  # percent beyond 3.29 SD, where a normal has 0.1
 _CHECK = Check.NORMALITY
-_MOST_TO_RESAMPLE = 20
+_MAX_TO_RESAMPLE = 20
 _ROWS_A_COEFFICIENT = 15  # with as many, and 100 in all, averaging makes the estimates normal
 
 
@@ -79,11 +79,15 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         message = f"{names} {verb} far outside the other errors."
         consequence = f"That widens every interval, most of all for predictions. Check {them}."
     if verdict is not Verdict.PROBLEM:
-        off = "prediction intervals are off" if case.has_errors else "the typical error misleads"
+        off = (
+            "prediction intervals are off"
+            if case.has_standard_errors
+            else "the typical error misleads"
+        )
         consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, shape, reshape=not len(blamed))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence, rows=blamed)
-    if case.errors is Errors.BOOTSTRAP and not len(blamed):
+    if case.errors is CovarianceType.BOOTSTRAP and not len(blamed):
         consequence = allowed_for(case.errors)
     elif case.spec.method is Method.HUBER and shape.kurtosis > 0:
         consequence = "Huber's fit allows for that, though single cases can still land far off."
@@ -133,13 +137,13 @@ def looks_normal(case: Case) -> bool:
 
 def _blamed(case: Case) -> Ints:
     """The positions of a few wild rows, where the rest are normal."""
-    wild = outliers(case, HINT)
-    if not 0 < len(wild) <= 3:
-        return wild[:0]
-    rest = _shape(np.delete(case.z, wild))
+    outliers = find_outliers(case, HINT)
+    if not 0 < len(outliers) <= 3:
+        return outliers[:0]
+    rest = _shape(np.delete(case.z, outliers))
     if rest and len(case.z) >= 15 and (worst(rest.evidence) is not None or abs(rest.skew) > 0.6):
-        return wild[:0]
-    return wild
+        return outliers[:0]
+    return outliers
 
 
 def _is_skewed(case: Case, shape: _Shape) -> bool:
@@ -165,7 +169,7 @@ def _estimates_are_safe(case: Case) -> bool:
 
 
 def _consequence(case: Case, shape: _Shape) -> str:
-    if not case.has_errors:
+    if not case.has_standard_errors:
         return "The typical error says little about how far off one prediction can be."
     if shape.short_tailed:
         return "That spares the estimates, but not prediction intervals. Is a category missing?"
@@ -182,12 +186,18 @@ def _remedies(case: Case, trials: Trials, shape: _Shape, reshape: bool) -> tuple
     if decide(shape.evidence) is not Verdict.PROBLEM or shape.short_tailed:
         return tuple(remedies)
     # With many rows the bootstrap would only repeat the classical intervals.
-    wanted = reshape and case.has_errors and case.errors in (Errors.CLASSICAL, Errors.HC3)
-    wanted &= not _estimates_are_safe(case) and case.fit.rank <= _MOST_TO_RESAMPLE
-    if wanted and trials.changes(Errors.BOOTSTRAP):
-        remedies.append(Remedy("Use bootstrap intervals", spec.but(errors=Errors.BOOTSTRAP)))
-    if case.has_errors and shape.kurtosis > 1 and huber_gain(trials) > 1.2:
-        remedies.append(Remedy(HUBER_LABEL, spec.but(method=Method.HUBER)))
+    wanted = (
+        reshape
+        and case.has_standard_errors
+        and case.errors in (CovarianceType.CLASSICAL, CovarianceType.HC3)
+    )
+    wanted &= not _estimates_are_safe(case) and case.fit.rank <= _MAX_TO_RESAMPLE
+    if wanted and trials.changes(CovarianceType.BOOTSTRAP):
+        remedies.append(
+            Remedy("Use bootstrap intervals", spec.replace(errors=CovarianceType.BOOTSTRAP))
+        )
+    if case.has_standard_errors and shape.kurtosis > 1 and huber_gain(trials) > 1.2:
+        remedies.append(Remedy(HUBER_LABEL, spec.replace(method=Method.HUBER)))
     return tuple(remedies)
 
 

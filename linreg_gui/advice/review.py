@@ -19,7 +19,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.result import Fit
 
-LEAST_DF = 4  # residual degrees of freedom, below which residuals say nothing of the errors
+MIN_DF = 4  # residual degrees of freedom, below which residuals say nothing of the errors
 _CHECKS: dict[Check, Callable[[Case, Trials], Finding]] = {
     Check.LINEARITY: check_linearity,
     Check.INDEPENDENCE: check_independence,
@@ -52,11 +52,11 @@ def review(fit: Fit) -> tuple[Finding, ...]:
 
 def _restarted(remedies: tuple[Remedy, ...], spec: ModelSpec) -> tuple[Remedy, ...]:
     """A descent's chosen start belongs to the formula that it was chosen for."""
-    fresh = spec.descent.but(start=None)
+    fresh = spec.descent.replace(start=None)
     return tuple(
         each
         if each.spec.formula == spec.formula
-        else replace(each, spec=each.spec.but(descent=fresh))
+        else replace(each, spec=each.spec.replace(descent=fresh))
         for each in remedies
     )
 
@@ -67,8 +67,8 @@ def no_residuals(fit: Fit) -> str:
         return "With as many coefficients as rows, the fit is exact and leaves no errors to check."
     if fit.model.perfect:
         return "The fit is perfect, so there are no errors to check."
-    if fit.df_residual < LEAST_DF:
-        return f"Too few rows: checking this model takes at least {fit.rank + LEAST_DF:,}."
+    if fit.df_residual < MIN_DF:
+        return f"Too few rows: checking this model takes at least {fit.rank + MIN_DF:,}."
     if (step := rounded_to(fit)) is not None:
         return f"The fit is exact, up to the rounding of the response to the nearest {step:g}."
     return ""

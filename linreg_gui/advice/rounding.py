@@ -7,8 +7,8 @@ from linreg_gui.stats.result import Fit
 
 _NEAR_PERFECT = 1e-4  # the unexplained sum of squares, as a share of the explained
 # Counts and scores are whole by nature, and not by rounding. They have few values, close together.
-_LEAST_VALUES = 8
-_LEAST_STEPS = 20  # between the quartiles
+_MIN_VALUES = 8
+_MIN_STEPS = 20  # between the quartiles
 
 
 def rounded_to(fit: Fit) -> float | None:
@@ -24,7 +24,7 @@ def rounded_to(fit: Fit) -> float | None:
     while step >= least and not (_on_grid(some, step) and _on_grid(y, step)):
         step /= 10
     spread = np.ptp(np.quantile(some, (0.25, 0.75)))
-    is_measured = spread >= _LEAST_STEPS * step and len(np.unique(some)) >= _LEAST_VALUES
+    is_measured = spread >= _MIN_STEPS * step and len(np.unique(some)) >= _MIN_VALUES
     return float(step) if step >= least and is_measured else None
 
 

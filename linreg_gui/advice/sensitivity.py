@@ -8,10 +8,10 @@ from linreg_gui import progress
 from linreg_gui.advice.case import judged
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.errors import LinregError
-from linreg_gui.model.spec import Errors, Method
-from linreg_gui.stats.estimators.ols import fit_exactly
+from linreg_gui.model.spec import CovarianceType, Method
+from linreg_gui.stats.estimators.ols import fit_ols
 from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.inference.covariance import uncertainty
+from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import prepare
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.stats.sample import LeftOut
@@ -45,7 +45,7 @@ class Estimates:
 class Sensitivity:
     names: tuple[str, ...]
     classical: Estimates
-    errors: Errors  # the robust kind that suits what is declared about the rows
+    errors: CovarianceType  # the robust kind that suits what is declared about the rows
     robust: Estimates
     rows: Ints  # of the dataset
     without: Estimates | None  # None if no row is flagged, or the rest cannot be fitted
@@ -58,29 +58,35 @@ def sensitivity(fit: Fit, rows: Ints) -> Sensitivity | None:
         return None
     names = coefficients(fit.model).names
 
-    def under(kind: Errors) -> Estimates:
-        return Estimates.of(replace(fit.model, uncertainty=uncertainty(fit, kind)), names)
+    def under(kind: CovarianceType) -> Estimates:
+        return Estimates.of(replace(fit.model, covariance=estimate_covariance(fit, kind)), names)
 
     with progress.quietly():
         without = _without(fit, rows, names) if len(rows) else None
-        return Sensitivity(names, under(Errors.CLASSICAL), errors, under(errors), rows, without)
+        return Sensitivity(
+            names, under(CovarianceType.CLASSICAL), errors, under(errors), rows, without
+        )
 
 
-def _robust_kind(fit: Fit) -> Errors:
-    if fit.model.uncertainty is not None and fit.spec.errors is not Errors.CLASSICAL:
+def _robust_kind(fit: Fit) -> CovarianceType:
+    if fit.model.covariance is not None and fit.spec.errors is not CovarianceType.CLASSICAL:
         return fit.spec.errors
     if fit.problem.groups is not None and fit.problem.groups.max() > 0:
-        return Errors.CLUSTER
-    return Errors.HAC if fit.spec.is_sequence and (fit.spec.lags or 0) < fit.n else Errors.HC3
+        return CovarianceType.CLUSTER
+    return (
+        CovarianceType.HAC
+        if fit.spec.is_sequence and (fit.spec.lags or 0) < fit.n
+        else CovarianceType.HC3
+    )
 
 
 def _without(fit: Fit, rows: Ints, names: tuple[str, ...]) -> Estimates | None:
     """With the same reference levels, so that each estimate keeps its meaning."""
     problem = fit.problem
-    spec = fit.spec.but(method=Method.NORMAL, errors=Errors.CLASSICAL)
+    spec = fit.spec.replace(method=Method.NORMAL, errors=CovarianceType.CLASSICAL)
     try:
         rest = prepare(problem.dataset, spec, (*problem.omitted, LeftOut("flagged", rows)))
-        model = fit_exactly(rest).model
+        model = fit_ols(rest).model
     except LinregError:
         return None
     references = [[levels[0] for levels in each.design.levels.values()] for each in (problem, rest)]

@@ -16,7 +16,7 @@ from linreg_gui.stats.inference import distributions
 from linreg_gui.stats.result import Fit
 from linreg_gui.threads import together
 
-_MOST_READINGS = 40
+_MAX_READINGS = 40
 
 
 def run(arguments: Namespace) -> None:
@@ -52,7 +52,7 @@ def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
     for table in fit_tables(fit) + means_tables(fit) + ([row_table(fit)] if rows else []):
         print_table(table)
     print("\nIn words")
-    for sentence in readings(fit)[:_MOST_READINGS]:
+    for sentence in readings(fit)[:_MAX_READINGS]:
         print_text(sentence, "  ")
 
 

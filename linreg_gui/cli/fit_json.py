@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.cli.options import model_words
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.project.project import Project
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
@@ -20,7 +20,7 @@ from linreg_gui.stats.inference.coefficients import coefficients, partial_correl
 from linreg_gui.stats.inference.measures import error_sizes, measures
 from linreg_gui.stats.result import Fit
 
-_MOST_DFBETAS = 5_000_000
+_MAX_DFBETAS = 5_000_000
 
 
 def fit_json(fit: Fit) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def fit_json(fit: Fit) -> dict[str, Any]:
         "coefficients": _coefficients(fit),
         "aliased": [names[each.column] for each in fit.model.dropped],
     }
-    if fit.spec.errors is not Errors.CLASSICAL:
+    if fit.spec.errors is not CovarianceType.CLASSICAL:
         content["wald_f"] = {"statistic": content.pop("f_statistic"), "p": content.pop("f_p_value")}
     anova = {
         test.name: {"df": test.df, "sum_sq": test.sum_sq, "f": test.f, "p": test.p}
@@ -87,7 +87,7 @@ def records(columns: dict[str, Any]) -> list[msgspec.Struct]:
 
 def rows_json(fit: Fit) -> list[msgspec.Struct]:
     columns: dict[str, Any] = {"row": fit.problem.sample.rows + 1, **row_results(fit)}
-    if fit.factor is not None and fit.testable and fit.n * fit.rank <= _MOST_DFBETAS:
+    if fit.factor is not None and fit.testable and fit.n * fit.rank <= _MAX_DFBETAS:
         columns["dfbetas"] = dfbetas(fit, np.arange(fit.n))[fit.factor.kept].T
     return records(columns)
 

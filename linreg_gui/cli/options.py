@@ -153,7 +153,7 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     from linreg_gui.model.formula.expression import quoted
     from linreg_gui.model.formula.expression_parser import parse_expression
     from linreg_gui.model.formula.parser import parse_formula
-    from linreg_gui.model.spec import Errors, Method, ModelSpec
+    from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 
     spec, names = project.spec, project.dataset.names
     if arguments.formula is not None:
@@ -165,14 +165,14 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
         return None
     given = _given(arguments, _MODEL)
     given["method"] = Method(given.get("method", spec.method))
-    given["errors"] = Errors(given.get("errors", spec.errors))
+    given["errors"] = CovarianceType(given.get("errors", spec.errors))
     if (weights := given.get("weights")) is not None:
         given["weights"] = quoted(weights) if weights in names else weights
         parse_expression(given["weights"], names)
     if arguments.references:
         given["references"] = tuple(_reference(text, project) for text in arguments.references)
     descent = msgspec.structs.replace(spec.descent, **_given(arguments, _DESCENT))
-    return spec.but(**given, descent=descent)
+    return spec.replace(**given, descent=descent)
 
 
 def _reference(text: str, project: Project) -> tuple[str, str]:

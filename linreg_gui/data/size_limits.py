@@ -2,23 +2,23 @@
 
 from linreg_gui.errors import LinregError
 
-MOST_ROWS = 200_000_000
-MOST_COLUMNS = 100_000
-MOST_BYTES = 64_000_000_000  # of text, or of a workbook, once unpacked
+MAX_ROWS = 200_000_000
+MAX_COLUMNS = 100_000
+MAX_BYTES = 64_000_000_000  # of text, or of a workbook, once unpacked
 _SURELY_FITS = 64_000_000
 
 
 def check_table(rows: int, columns: int) -> None:
-    if rows > MOST_ROWS:
-        raise LinregError(f"The table has more than {MOST_ROWS:,} rows, which is the limit.")
-    if columns > MOST_COLUMNS:
-        raise LinregError(f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    if rows > MAX_ROWS:
+        raise LinregError(f"The table has more than {MAX_ROWS:,} rows, which is the limit.")
+    if columns > MAX_COLUMNS:
+        raise LinregError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
     check_memory(8 * rows * columns)
 
 
 def check_unpacked(size: int) -> None:
-    if size > MOST_BYTES:
-        raise LinregError(f"The file holds more than {MOST_BYTES / 1e9:g} GB, which is the limit.")
+    if size > MAX_BYTES:
+        raise LinregError(f"The file holds more than {MAX_BYTES / 1e9:g} GB, which is the limit.")
 
 
 def check_memory(needed: int) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from linreg_gui.errors import LinregError
 
-MOST_EPOCHS = 10**15
+MAX_EPOCHS = 10**15
 
 
 class DescentOptions(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -25,8 +25,8 @@ class DescentOptions(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unk
     def __post_init__(self) -> None:
         if self.learning_rate is not None and not 0 < self.learning_rate < math.inf:
             raise LinregError("The learning rate must be a number above 0, such as 0.1.")
-        if self.epochs is not None and not 1 <= self.epochs <= MOST_EPOCHS:
-            raise LinregError(f"The number of epochs lies between 1 and {MOST_EPOCHS:.0e}.")
+        if self.epochs is not None and not 1 <= self.epochs <= MAX_EPOCHS:
+            raise LinregError(f"The number of epochs lies between 1 and {MAX_EPOCHS:.0e}.")
         if self.tolerance is not None and not 0 <= self.tolerance < 1:
             raise LinregError("The tolerance lies between 0 and 1, such as 0.0001.")
         if self.batch_size is not None and self.batch_size < 1:
@@ -34,5 +34,5 @@ class DescentOptions(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unk
         if not all(map(math.isfinite, self.start or ())):
             raise LinregError("The starting point must be made of finite numbers.")
 
-    def but(self, **changes: Any) -> DescentOptions:
+    def replace(self, **changes: Any) -> DescentOptions:
         return type(self)(**(msgspec.structs.asdict(self) | changes))

@@ -34,7 +34,7 @@ class Method(StrEnum):
         return self in (Method.RIDGE, Method.LASSO, Method.ELASTIC_NET)
 
 
-class Errors(StrEnum):
+class CovarianceType(StrEnum):
     """How standard errors are estimated."""
 
     CLASSICAL = "classical"
@@ -49,7 +49,7 @@ class Errors(StrEnum):
     @property
     def word(self) -> str:
         """As it stands before “errors” within a sentence."""
-        words = {Errors.CLUSTER: "clustered", Errors.HAC: "Newey-West"}
+        words = {CovarianceType.CLUSTER: "clustered", CovarianceType.HAC: "Newey-West"}
         return self.upper() if self.startswith("hc") else words.get(self, self.value)
 
 
@@ -59,7 +59,7 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     references: tuple[tuple[str, str], ...] = ()  # (category, its reference level)
     weights: str | None = None  # an expression, such as 1/x^2
     level: float = 0.95
-    errors: Errors = Errors.CLASSICAL
+    errors: CovarianceType = CovarianceType.CLASSICAL
     lags: int | None = None
     cluster: str | None = None  # the column that groups the rows, whichever errors are used
     order: str | None = None  # the column in whose order the rows are a sequence
@@ -79,14 +79,14 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
         if self.seed < 0 or (self.lags or 0) < 0:
             raise LinregError("The seed and the number of lags cannot be negative.")
 
-    def but(self, **changes: Any) -> ModelSpec:
+    def replace(self, **changes: Any) -> ModelSpec:
         return msgspec.structs.replace(self, **changes)
 
     def with_formula(self, formula: Formula) -> ModelSpec:
         """A descent's starting point belongs to the old coefficients, so it goes."""
         if formula == self.formula:
             return self
-        return self.but(formula=formula, descent=self.descent.but(start=None))
+        return self.replace(formula=formula, descent=self.descent.replace(start=None))
 
     @property
     def weight_expression(self) -> Expr | None:
@@ -94,7 +94,7 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
 
     @property
     def is_sequence(self) -> bool:
-        return self.in_order or self.order is not None or self.errors is Errors.HAC
+        return self.in_order or self.order is not None or self.errors is CovarianceType.HAC
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -116,7 +116,7 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
 
         formula, weights = self.formula, self.weight_expression
         labels = {label(variable): label(renamed(variable)) for variable in formula.variables}
-        return self.but(
+        return self.replace(
             formula=formula.replacing(Name(old), Name(new)).with_response(
                 renamed(formula.response)
             ),

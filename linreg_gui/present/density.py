@@ -9,8 +9,8 @@ from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.present.figure import Figure, Points, Range
 
-MOST_DOTS = 5000
-_MOST_LONE = 1200
+MAX_DOTS = 5000
+_MAX_LONE = 1200
 _BLOCK = 1 << 16
 
 
@@ -35,7 +35,7 @@ class Density:
 
 
 def is_dense(layer: object) -> bool:
-    return isinstance(layer, Points) and len(layer.x) > MOST_DOTS
+    return isinstance(layer, Points) and len(layer.x) > MAX_DOTS
 
 
 def densities(
@@ -80,9 +80,9 @@ def _cells(values: Floats, span: Range, count: int) -> Ints:
 
 def _lone(counts: Ints, member: Ints) -> Ints:
     filled = counts > 0
-    if np.count_nonzero(filled) <= _MOST_LONE:
+    if np.count_nonzero(filled) <= _MAX_LONE:
         return member[filled & (counts <= 3)]
     across = sliding_window_view(np.pad(counts, 2), 5, axis=0).sum(axis=-1)
     crowd = sliding_window_view(across, 5, axis=1)[filled].sum(axis=-1)
-    limit = min(np.partition(crowd, _MOST_LONE)[_MOST_LONE], 4)
+    limit = min(np.partition(crowd, _MAX_LONE)[_MAX_LONE], 4)
     return member[filled].compress(crowd < limit)

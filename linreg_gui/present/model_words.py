@@ -14,7 +14,7 @@ from linreg_gui.project.project import Project
 from linreg_gui.words import counted
 
 _LONGEST_FORMULA = 1000
-_MOST_TERMS = 4  # that are named as added, or as removed
+_MAX_TERMS = 4  # that are named as added, or as removed
 
 
 def plain_formula(formula: Formula) -> str:
@@ -51,8 +51,8 @@ def _formula_changes(old: Formula, new: Formula) -> list[str]:
     if new.intercept != old.intercept:
         said.append("with an intercept" if new.intercept else "no intercept")
     for sign, names in (("+", added), ("−", removed)):
-        rest = len(names) - _MOST_TERMS
-        shown = names[:_MOST_TERMS] + [f"{rest:,} more"] * (rest > 0)
+        rest = len(names) - _MAX_TERMS
+        shown = names[:_MAX_TERMS] + [f"{rest:,} more"] * (rest > 0)
         said += [", ".join(f"{sign} {name}" for name in shown)] * bool(names)
     return said
 

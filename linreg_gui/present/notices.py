@@ -1,11 +1,11 @@
 """What the user must be told about a fit: rows left out, columns dropped, and the like."""
 
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.result import Dropped, Fit, Model
 from linreg_gui.stats.sample import LeftOut
 from linreg_gui.words import counted, few, row_list
 
-_MOST_DROPPED = 12
+_MAX_DROPPED = 12
 
 
 def fit_notices(fit: Fit) -> list[str]:
@@ -20,9 +20,9 @@ def left_out_notice(left_out: LeftOut) -> str:
 def model_notices(fit: Fit) -> list[str]:
     """All but those on rows left out."""
     model = fit.model
-    notices = [dropped_notice(model, each) for each in model.dropped[:_MOST_DROPPED]]
-    if len(model.dropped) > _MOST_DROPPED:
-        notices.append(f"{len(model.dropped) - _MOST_DROPPED:,} more columns are dropped likewise.")
+    notices = [dropped_notice(model, each) for each in model.dropped[:_MAX_DROPPED]]
+    if len(model.dropped) > _MAX_DROPPED:
+        notices.append(f"{len(model.dropped) - _MAX_DROPPED:,} more columns are dropped likewise.")
     notices += [
         f"{term.name} is dropped: it has only one level in the rows used."
         for term in model.design.terms
@@ -35,8 +35,10 @@ def model_notices(fit: Fit) -> list[str]:
         )
     elif model.perfect:
         notices.append("The fit is perfect, up to rounding, so tests and p-values mean nothing.")
-    elif model.uncertainty and fit.spec.errors is Errors.CLUSTER and model.uncertainty.df < 19:
-        groups = model.uncertainty.df + 1
+    elif (
+        model.covariance and fit.spec.errors is CovarianceType.CLUSTER and model.covariance.df < 19
+    ):
+        groups = model.covariance.df + 1
         notices.append(f"With only {groups} groups, clustered errors tend to be too small.")
     return notices + list(fit.remarks)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Call, Name, is_operation, label
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.stats.inference.covariance import lags_used
@@ -26,14 +26,14 @@ METHOD_NAMES = {
 }
 
 ERROR_NAMES = {
-    Errors.CLASSICAL: "Classical",
-    Errors.HC3: "Robust (HC3)",
-    Errors.HC2: "Robust (HC2)",
-    Errors.HC1: "Robust (HC1)",
-    Errors.HC0: "Robust (HC0)",
-    Errors.CLUSTER: "Clustered",
-    Errors.HAC: "Newey-West",
-    Errors.BOOTSTRAP: "Bootstrap",
+    CovarianceType.CLASSICAL: "Classical",
+    CovarianceType.HC3: "Robust (HC3)",
+    CovarianceType.HC2: "Robust (HC2)",
+    CovarianceType.HC1: "Robust (HC1)",
+    CovarianceType.HC0: "Robust (HC0)",
+    CovarianceType.CLUSTER: "Clustered",
+    CovarianceType.HAC: "Newey-West",
+    CovarianceType.BOOTSTRAP: "Bootstrap",
 }
 
 
@@ -93,8 +93,8 @@ def headlines(fit: Fit) -> list[Headline]:
             "J = RSS / 2m: half the mean squared residual over the m rows.",
         ),
     ]
-    if np.isfinite(found.f_statistic) and fit.model.uncertainty is not None:
-        degrees = f"{found.df_model:,} and {fit.model.uncertainty.df:,} degrees of freedom"
+    if np.isfinite(found.f_statistic) and fit.model.covariance is not None:
+        degrees = f"{found.df_model:,} and {fit.model.covariance.df:,} degrees of freedom"
         value = f"{show.number(found.f_statistic)}, {show.p_statement(found.f_p_value)}"
         lines.append(Headline("F", value, f"Tests that no predictor matters, on {degrees}."))
     return lines
@@ -116,9 +116,9 @@ def _typical_error(fit: Fit, sigma: float) -> Headline:
 def errors_used(fit: Fit) -> str:
     """“Newey-West standard errors with 4 lags”."""
     detail = {
-        Errors.CLUSTER: f" by {fit.spec.cluster}",
-        Errors.HAC: f" with {lags_used(fit)} lags",
-        Errors.BOOTSTRAP: f" with seed {fit.spec.seed}",
+        CovarianceType.CLUSTER: f" by {fit.spec.cluster}",
+        CovarianceType.HAC: f" with {lags_used(fit)} lags",
+        CovarianceType.BOOTSTRAP: f" with seed {fit.spec.seed}",
     }
     return f"{ERROR_NAMES[fit.spec.errors]} standard errors{detail.get(fit.spec.errors, '')}"
 

@@ -6,8 +6,8 @@ from threading import Lock
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 
-MOST_FITS = 32
-MOST_BYTES = 256 << 20  # of all but the newest fit, which is kept whatever its size
+MAX_FITS = 32
+MAX_BYTES = 256 << 20  # of all but the newest fit, which is kept whatever its size
 
 
 class FitCache:
@@ -37,12 +37,12 @@ class FitCache:
         *older, _ = self._fits.items()
         held = sum(_size(fit) for _, fit in older)
         for _, fit in older:
-            if held > MOST_BYTES:
+            if held > MAX_BYTES:
                 held -= _size(fit)
                 fit.forget_rows()
                 held += _size(fit)
         for key, fit in older:
-            if held > MOST_BYTES or len(self._fits) > MOST_FITS:
+            if held > MAX_BYTES or len(self._fits) > MAX_FITS:
                 held -= _size(fit)
                 del self._fits[key]
 

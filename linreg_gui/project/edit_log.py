@@ -12,15 +12,15 @@ from linreg_gui.model.terms.evaluate import recode
 from linreg_gui.project.project import Project
 from linreg_gui.words import counted, few, row_list
 
-MOST_LOGGED = 200
+MAX_LOGGED = 200
 OVERFLOW = "Further edits are not listed"
-_MOST_IN_ONE = 6  # cells, columns or levels that one edit lists singly
+_MAX_IN_ONE = 6  # cells, columns or levels that one edit lists singly
 _LONGEST = 300
 
 
 def logged(project: Project, *sentences: str) -> Project:
     log = project.edit_log + tuple(" ".join(each[:_LONGEST].split()) for each in sentences)
-    log = (*log[:MOST_LOGGED], OVERFLOW) if len(log) > MOST_LOGGED else log
+    log = (*log[:MAX_LOGGED], OVERFLOW) if len(log) > MAX_LOGGED else log
     return replace(project, edit_log=log, edited=True)
 
 
@@ -43,7 +43,7 @@ def cell_sentences(old: Project, new: Dataset, changed: Mapping[str, Ints]) -> l
 
     total = sum(map(len, changed.values()))
     typed = old.source.path is None and old.source.pasted is None
-    if total <= _MOST_IN_ONE:
+    if total <= _MAX_IN_ONE:
         return [
             f"{name} in row {row + 1}: {was(name, row) or 'empty'} to "
             f"{new[name].text(row) or 'empty'}"
@@ -51,14 +51,14 @@ def cell_sentences(old: Project, new: Dataset, changed: Mapping[str, Ints]) -> l
             for row in rows.tolist()
             if was(name, row) or not typed
         ]
-    if len(changed) > _MOST_IN_ONE:
+    if len(changed) > _MAX_IN_ONE:
         return [f"Changed {counted(total, 'cell')} in {few(list(changed))}"]
     return [f"{name}: changed {row_list(rows)}" for name, rows in changed.items()]
 
 
 def level_sentences(column: Column, new_names: Mapping[str, str]) -> list[str]:
     moves = {old: new.strip() for old, new in new_names.items() if old != new.strip()}
-    if len(moves) > _MOST_IN_ONE:
+    if len(moves) > _MAX_IN_ONE:
         pairs = [f"{old} to {new or 'empty'}" for old, new in moves.items()]
         return [f"{column.name}: renamed or merged {few(pairs)}"]
     taken, said = set(column.level_names()) - set(moves), []

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from linreg_gui.project.project import Project
 
-MOST_STEPS = 500
-MOST_BYTES = 1 << 30  # of columns that only the history holds
+MAX_STEPS = 500
+MAX_BYTES = 1 << 30  # of columns that only the history holds
 
 
 class Step(NamedTuple):
@@ -38,7 +38,7 @@ class History:
         self._steps[self._at :] = [Step(label, project, replaced)]
         held = sum(step.replaced for step in self._steps[1:])
         # The last edit can always be undone, whatever it costs.
-        while self._at > 1 and (held > MOST_BYTES or self._at > MOST_STEPS):
+        while self._at > 1 and (held > MAX_BYTES or self._at > MAX_STEPS):
             del self._steps[0]
             held -= self._steps[0].replaced
             self._at -= 1

@@ -24,12 +24,12 @@ from linreg_gui.project.saved_format import Record, decode, opening, require
 from linreg_gui.stats.prediction.raw_inputs import Computed
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scope import Hull, Input, Pattern
-from linreg_gui.stats.result import Dropped, Fit, Model, Uncertainty
+from linreg_gui.stats.result import Covariance, Dropped, Fit, Model
 
 VERSION = 1
 SUFFIX = ".json"
-MOST_BYTES = 2_000_000_000
-_MOST_SPELLED = 20_000  # numbers in one matrix; more are packed, at half the size
+MAX_BYTES = 2_000_000_000
+_MAX_SPELLED = 20_000  # numbers in one matrix; more are packed, at half the size
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 _Size = Annotated[float, msgspec.Meta(ge=0)]
@@ -84,15 +84,15 @@ def save_model(fit: Fit, path: Path, computed: Computed = ()) -> None:
 
 def load_model(path: Path) -> SavedModel:
     with opening(path):
-        if path.stat().st_size > MOST_BYTES:
-            raise LinregError(f"A model's file is at most {MOST_BYTES / 1e9:g} GB.")
+        if path.stat().st_size > MAX_BYTES:
+            raise LinregError(f"A model's file is at most {MAX_BYTES / 1e9:g} GB.")
         text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
         return _restored(decode(text, _File, "model", VERSION))
 
 
 def _file(saved: SavedModel) -> _File:
     """msgspec writes NaN as null."""
-    model, hull, errors = saved.model, saved.hull, saved.model.uncertainty
+    model, hull, errors = saved.model, saved.hull, saved.model.covariance
     covariance = leverage = None
     if errors is not None:
         covariance = _Covariance(int(errors.df), None if saved.classical else _columns(errors.root))
@@ -120,7 +120,7 @@ def _file(saved: SavedModel) -> _File:
 
 
 def _coefficients(saved: SavedModel) -> list[_Coefficient]:
-    model, errors = saved.model, saved.model.uncertainty
+    model, errors = saved.model, saved.model.covariance
     dropped = {each.column: list(each.follows_from) for each in model.dropped}
     values = np.stack([model.estimates, model.centred, model.shift, saved.means], axis=1)
     if not np.isfinite(values).all():
@@ -135,7 +135,7 @@ def _coefficients(saved: SavedModel) -> list[_Coefficient]:
 
 
 def _columns(matrix: Floats) -> _Columns:
-    packed = np.count_nonzero(matrix) > _MOST_SPELLED
+    packed = np.count_nonzero(matrix) > _MAX_SPELLED
     columns: _Columns = []
     for column in matrix.T:
         progress.check()
@@ -176,7 +176,7 @@ def _restored(file: _File) -> SavedModel:
     named = (column for each in dropped for column in each.follows_from)
     require(max(named, default=0) < len(names), "it refers to a coefficient that it lacks")
     hull, sigma = _hull(file.leverage, len(names)), _number(file.sigma)
-    errors = _uncertainty(file, hull)
+    errors = _covariance(file, hull)
     model = Model(
         file.spec, design, estimates, centred, shift, sigma, errors, dropped, file.perfect
     )
@@ -222,7 +222,7 @@ def _hull(leverage: _Leverage | None, width: int) -> Hull | None:
     return Hull(_matrix(leverage.root, width), leverage.largest, patterns)
 
 
-def _uncertainty(file: _File, hull: Hull | None) -> Uncertainty | None:
+def _covariance(file: _File, hull: Hull | None) -> Covariance | None:
     if file.covariance is None:
         return None
     if file.covariance.root is None:
@@ -232,7 +232,7 @@ def _uncertainty(file: _File, hull: Hull | None) -> Uncertainty | None:
     else:
         root = _matrix(file.covariance.root, len(file.coefficients))
     std_errors = np.array([_number(each.std_error) for each in file.coefficients])
-    return Uncertainty(root, std_errors, file.covariance.df)
+    return Covariance(root, std_errors, file.covariance.df)
 
 
 def _number(value: float | None) -> float:

@@ -36,7 +36,7 @@ _NO_ROWS = msgspec.Raw(b"[]")
 _ROWS_AT_ONCE = 100_000  # millions in one call would hold the GIL for a second
 # Linreg stores its members as they are. These limit an archive that something else has packed.
 _ALWAYS_UNPACKED = 16_000_000
-_MOST_INFLATION = 20
+_MAX_INFLATION = 20
 # ValueError and RuntimeError are how zipfile reports impossible offsets and passwords.
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, ValueError, RuntimeError)
 
@@ -231,7 +231,7 @@ def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> pa.Buffer
     entry = archive.getinfo(name)
     usual = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
     require(usual, "it is packed in a way that Linreg does not use")
-    most = max(_ALWAYS_UNPACKED, _MOST_INFLATION * archive_size)
+    most = max(_ALWAYS_UNPACKED, _MAX_INFLATION * archive_size)
     require(entry.file_size <= most, f"{name} unpacks to far more than a project's would")
     size_limits.check_memory(2 * entry.file_size)
     content = np.empty(entry.file_size, np.uint8)

@@ -21,7 +21,7 @@ from linreg_gui.model.formula.expression import (
 )
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.formula.formula import Formula
-from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.terms.evaluate import literal_text
 from linreg_gui.project.computed import inputs
 from linreg_gui.project.project import Project
@@ -72,15 +72,15 @@ def _spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
         return spec
     if not gone.isdisjoint(columns_in(spec.formula.response)):
         return None
-    unclustered = spec.cluster in gone and spec.errors is Errors.CLUSTER
-    return spec.but(
+    unclustered = spec.cluster in gone and spec.errors is CovarianceType.CLUSTER
+    return spec.replace(
         formula=spec.formula.without_columns(gone),
         references=tuple(each for each in spec.references if each[0] not in gone),
         weights=spec.weights if spec.weights and gone.isdisjoint(inputs(spec.weights)) else None,
         cluster=None if spec.cluster in gone else spec.cluster,
         order=None if spec.order in gone else spec.order,
-        errors=Errors.CLASSICAL if unclustered else spec.errors,
-        descent=spec.descent.but(start=None),
+        errors=CovarianceType.CLASSICAL if unclustered else spec.errors,
+        descent=spec.descent.replace(start=None),
     )
 
 
@@ -145,7 +145,7 @@ def renaming_levels(project: Project, name: str, renamed: Mapping[str, str]) -> 
             (of, renamed.get(level, level) if of in (name, f"factor({name})") else level)
             for of, level in spec.references
         )
-        return spec.but(
+        return spec.replace(
             formula=Formula(follow(old.response), terms, old.intercept),
             references=tuple(references),
             weights=None if weights is None else source(follow(weights)),

@@ -15,8 +15,8 @@ from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.result import Fit
 
 DFBETAS = "dfbetas"
-_MOST_CELLS = 100_000_000
-_MOST_COLUMNS = 1000
+_MAX_CELLS = 100_000_000
+_MAX_COLUMNS = 1000
 
 
 def add_results(project: Project, fit: Fit, keys: Sequence[str]) -> Project:
@@ -37,7 +37,7 @@ def add_results(project: Project, fit: Fit, keys: Sequence[str]) -> Project:
 
 def _dfbetas(fit: Fit) -> dict[str, Floats]:
     found = coefficients(fit.model)
-    if len(found.names) > _MOST_COLUMNS or len(found.names) * fit.n > _MOST_CELLS:
+    if len(found.names) > _MAX_COLUMNS or len(found.names) * fit.n > _MAX_CELLS:
         raise LinregError(
             f"DFBETAS would add {len(found.names):,} columns of {fit.n:,} rows, which is too many. "
             "Cook's distance sums them up in one."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.model.spec import Method, ModelSpec
-from linreg_gui.stats.estimators.ols import fit_exactly
+from linreg_gui.stats.estimators.ols import fit_ols
 from linreg_gui.stats.problem import Problem, prepare
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut
@@ -29,4 +29,4 @@ def solve(problem: Problem) -> Fit:
         from linreg_gui.stats.estimators.huber import fit_huber
 
         return fit_huber(problem)
-    return fit_exactly(problem)
+    return fit_ols(problem)

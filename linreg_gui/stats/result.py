@@ -19,7 +19,7 @@ _FOR_EACH_ROW = ("fitted", "residuals", "weighted_residuals", "leverage")
 
 
 @dataclass(frozen=True, eq=False)
-class Uncertainty:
+class Covariance:
     """The covariance of the centred coefficients is root root'. Intervals use t with `df`."""
 
     root: Floats
@@ -43,7 +43,7 @@ class Model:
     centred: Floats  # of the columns less `shift`, which predict without cancellation
     shift: Floats
     sigma: float  # the typical error at weight 1; NaN with no residual degrees of freedom
-    uncertainty: Uncertainty | None  # None for a fit that has no right to intervals
+    covariance: Covariance | None  # None for a fit that has no right to intervals
     dropped: tuple[Dropped, ...] = ()
     perfect: bool = False  # the residuals are no more than rounding
 
@@ -76,7 +76,7 @@ class Fit:
         """Whether it is a least-squares fit with residuals that mean something."""
         return self.factor is not None and self.df_residual > 0 and not self.model.perfect
 
-    def but(self, **changes: Any) -> Fit:
+    def replace(self, **changes: Any) -> Fit:
         """A copy with the same estimates, which keeps what has been computed for the rows."""
         copy = replace(self, **changes)
         vars(copy).update(vars(self) | vars(copy))
@@ -88,7 +88,7 @@ class Fit:
         if dataset is problem.dataset:
             return self
         evaluator = replace(problem.evaluator, dataset=dataset)
-        return self.but(problem=replace(problem, dataset=dataset, evaluator=evaluator))
+        return self.replace(problem=replace(problem, dataset=dataset, evaluator=evaluator))
 
     @property
     def row_results_held(self) -> list[str]:

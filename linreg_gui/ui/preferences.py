@@ -9,7 +9,7 @@ from linreg_gui.ui.theme import DARK, LIGHT, look
 
 THEMES = ("System", "Light", "Dark")
 TEXT_SIZES = (90, 100, 115, 130, 150, 175, 200)  # percent
-_MOST_RECENT = 8
+_MAX_RECENT = 8
 
 
 def theme_name() -> str:
@@ -46,7 +46,7 @@ def recent_files() -> list[Path]:
 
 def remember(path: Path) -> None:
     paths = dict.fromkeys([path.absolute(), *recent_files()])
-    QSettings().setValue("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))
+    QSettings().setValue("recent", "\n".join(map(str, list(paths)[:_MAX_RECENT])))
 
 
 def forget_recent() -> None:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from linreg_gui.advice.finding import Check
 from linreg_gui.advice.review import review
 from linreg_gui.errors import LinregError
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.checks.figures import report_figures
 from linreg_gui.present.checks.pages import check_page, overview_page, sensitivity_page
 from linreg_gui.present.checks.preview import contrast
@@ -49,9 +49,9 @@ OPTIONS = [
     {"order": "z"},
     {"order": "g"},
     {"cluster": "h"},
-    {"cluster": "h", "errors": Errors.CLUSTER, "order": "x"},
-    {"errors": Errors.HAC},
-    {"errors": Errors.HC3, "weights": "w"},
+    {"cluster": "h", "errors": CovarianceType.CLUSTER, "order": "x"},
+    {"errors": CovarianceType.HAC},
+    {"errors": CovarianceType.HC3, "weights": "w"},
     {"method": Method.HUBER},
     {"method": Method.RIDGE, "penalty": 0.1},
     {"method": Method.LASSO, "penalty": 0.01},

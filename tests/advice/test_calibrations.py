@@ -7,7 +7,7 @@ import statsmodels.formula.api as smf
 from scipy import stats
 from statsmodels.stats.anova import anova_lm
 
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from tests.advice.simulation import after, by_check, findings, fitted
 
 X = np.repeat([0, 0.5, 1, 2.5, 5, 10, 25, 50], 3)
@@ -21,7 +21,7 @@ def standards(seed, x=X):
     }
 
 
-@pytest.mark.parametrize("options", [{}, {"errors": Errors.HC3}])
+@pytest.mark.parametrize("options", [{}, {"errors": CovarianceType.HC3}])
 def test_a_fan_with_blanks_is_offered_weights_that_keep_them_and_find_their_spread(options):
     spreads = []
     for seed in range(20):

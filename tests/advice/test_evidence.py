@@ -8,18 +8,18 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.collinearity.vifs import overlaps
+from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.advice.equal_variance.spreads import spreads
 from linreg_gui.advice.finding import UPPER, Evidence, Verdict, decide
 from linreg_gui.advice.independence.correlation import (
     autocorrelations,
-    of_neighbours,
-    within_groups,
+    intraclass_correlation,
+    lag1_autocorrelation,
 )
-from linreg_gui.advice.influence.check import pulls
-from linreg_gui.advice.influence.outliers import outliers
+from linreg_gui.advice.influence.check import influential_rows
+from linreg_gui.advice.influence.outliers import find_outliers
 from linreg_gui.advice.linearity.curves import curves
-from linreg_gui.advice.remedies.trials import misfit
+from linreg_gui.advice.remedies.trials import adjusted_bic
 from linreg_gui.advice.sensitivity import sensitivity
 from tests.advice.simulation import FORMULA, fitted, table
 
@@ -62,11 +62,13 @@ def test_pulls_and_outliers_match_statsmodels():
     columns = table(2, 80)
     columns["y"][7] += 9
     ours, theirs = fitted(columns, "y ~ a + b"), smf.ols("y ~ a + b", pd.DataFrame(columns)).fit()
-    found, influence = pulls(ours), theirs.get_influence()
+    found, influence = influential_rows(ours), theirs.get_influence()
     assert found.cooks_d == pytest.approx(influence.cooks_distance[0][found.positions])
-    assert found.moves == pytest.approx(np.abs(influence.dfbetas[found.positions, 1:]).max(axis=1))
-    wild = np.flatnonzero(theirs.outlier_test()["bonf(p)"] < 0.01)
-    assert outliers(Case(ours), 0.01).tolist() == wild.tolist() == [7]
+    assert found.max_dfbetas == pytest.approx(
+        np.abs(influence.dfbetas[found.positions, 1:]).max(axis=1)
+    )
+    outliers = np.flatnonzero(theirs.outlier_test()["bonf(p)"] < 0.01)
+    assert find_outliers(Case(ours), 0.01).tolist() == outliers.tolist() == [7]
 
 
 @pytest.mark.parametrize("formula", ["y ~ a + b + c", "y ~ a * b + c", "y ~ a + b + c - 1"])
@@ -74,7 +76,7 @@ def test_inflation_is_that_of_the_main_effects(formula):
     columns = table(3, 100)
     x = sm.add_constant(np.column_stack([columns[name] for name in "abc"]))
     expected = {name: variance_inflation_factor(x, k) for k, name in enumerate("abc", 1)}
-    found = overlaps(fitted(columns, formula))
+    found = vifs(fitted(columns, formula))
     assert {each.name: each.vif for each in found} == pytest.approx(expected)
 
 
@@ -91,14 +93,14 @@ def test_a_level_for_each_small_group_does_not_fake_a_correlation():
     columns = table(5, 1200) | {"kind": [f"k{k // 3:03}" for k in range(1200)]}
     case = Case(fitted(columns, FORMULA))
     assert autocorrelations(case, 1)[0] < -0.25
-    assert abs(of_neighbours(case, None).correlation) < 0.08
+    assert abs(lag1_autocorrelation(case, None).correlation) < 0.08
 
 
 def test_likeness_within_groups_is_the_intraclass_correlation():
     groups = np.arange(6000) // 6
     columns = table(6, 6000)
     columns["y"] += np.random.default_rng(0).normal(size=1000)[groups]
-    found = within_groups(Case(fitted(columns, FORMULA)), groups)
+    found = intraclass_correlation(Case(fitted(columns, FORMULA)), groups)
     assert found.correlation == pytest.approx(0.5, abs=0.04)
 
 
@@ -106,8 +108,10 @@ def test_misfit_is_the_likelihood_of_the_column_whatever_its_transform():
     columns = table(7, 100)
     plain, logged = (fitted(columns, f"{left} ~ a") for left in ("y", "log(y)"))
     gap = 100 * np.log(logged.rss / plain.rss) + 2 * np.log(columns["y"]).sum()
-    assert misfit(Case(logged)) - misfit(Case(plain)) == pytest.approx(gap, abs=0.05)
-    assert misfit(Case(fitted(columns, "log10(y) ~ a"))) == pytest.approx(misfit(Case(logged)))
+    assert adjusted_bic(Case(logged)) - adjusted_bic(Case(plain)) == pytest.approx(gap, abs=0.05)
+    assert adjusted_bic(Case(fitted(columns, "log10(y) ~ a"))) == pytest.approx(
+        adjusted_bic(Case(logged))
+    )
 
 
 def test_sensitivity_gives_classical_robust_and_refitted_estimates():

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from linreg_gui.advice.remedies.trials import MOST_ROWS
+from linreg_gui.advice.remedies.trials import MAX_ROWS
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.formula.parser import parse_formula
-from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.stats.fit import fit
 from tests.advice.simulation import ASSUMPTIONS, FORMULA, after, by_check, findings, fitted, table
 
@@ -106,7 +106,10 @@ def test_the_pull_that_chance_gives_in_a_short_table_is_seldom_a_problem():
 def test_neither_a_transform_nor_the_bootstrap_answers_one_wild_row():
     columns = {"x": X[:20], "y": X[:20] + E[:20] + 12 * (ROW[:20] == 3)}
     assert labels(findings(columns, "y ~ x")["normality"]) == ["Use Huber's fit"]
-    assert findings(columns, "y ~ x", errors=Errors.BOOTSTRAP)["normality"].verdict == "problem"
+    assert (
+        findings(columns, "y ~ x", errors=CovarianceType.BOOTSTRAP)["normality"].verdict
+        == "problem"
+    )
 
 
 def test_standards_with_a_constant_relative_error_are_offered_weights_first():
@@ -139,7 +142,7 @@ def test_dependence_that_outlasts_the_curve_is_not_blamed_on_it():
 
 
 def test_a_remedy_for_a_long_table_holds_on_all_its_rows():
-    columns = table(0, 3 * MOST_ROWS)
+    columns = table(0, 3 * MAX_ROWS)
     columns["y"] += 4 * np.log(columns["b"]) - columns["b"]
     assert labels(findings(columns)["linearity"])[0] == "Use log(b)"
     columns["b"][-1] = -0.01
@@ -221,7 +224,7 @@ def test_groups_are_suggested_and_then_clustered():
     result = after(result, by_check(result)["independence"].remedies[-1])
     found = by_check(result)["independence"]
     assert found.verdict == "problem" and "same school" in found.message
-    assert found.remedies[0].spec.errors is Errors.CLUSTER
+    assert found.remedies[0].spec.errors is CovarianceType.CLUSTER
 
 
 def test_an_influential_row_is_named_with_what_it_does():

@@ -46,8 +46,8 @@ def textbook(x, y, steps):
 def without_set_up(asked):
     """The seconds that the steps themselves take."""
     problem = prepare(asked.dataset, asked.spec)
-    terrain, lines = survey(problem, asked.spec, yardstick(problem))
-    return seconds(descend, terrain, make_plan(terrain, lines, asked.spec), lines)
+    surface, lines = survey(problem, asked.spec, yardstick(problem))
+    return seconds(descend, surface, make_plan(surface, lines, asked.spec), lines)
 
 
 @threadpool_limits.wrap(limits=1)  # as the program runs

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from linreg_gui.advice.review import review
 from linreg_gui.data.read.reader import read_table
 from linreg_gui.data.write.writer import write_table
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.project.choosing import suggest
 from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.stats.prediction.saved_model import saved_model
@@ -31,7 +31,7 @@ def reviewed(project):
 
 
 def with_options(project, **options):
-    return replace(project, spec=project.spec.but(**options))
+    return replace(project, spec=project.spec.replace(**options))
 
 
 def reading(columns, path):
@@ -51,7 +51,12 @@ def jobs(rows, folder):
         "2,000 levels": standard(rows, 20, 2000),
     }.items():
         yield f"The same, {name}", partial(reviewed, project_of(columns, "y ~ ."))
-    for errors in (Errors.HC3, Errors.CLUSTER, Errors.HAC, Errors.BOOTSTRAP):
+    for errors in (
+        CovarianceType.HC3,
+        CovarianceType.CLUSTER,
+        CovarianceType.HAC,
+        CovarianceType.BOOTSTRAP,
+    ):
         yield f"Fit, {errors.word} errors", with_options(project, errors=errors, cluster="site").fit
     for method in (Method.LASSO, Method.HUBER):
         yield f"Fit, {method}", with_options(project, method=method).fit

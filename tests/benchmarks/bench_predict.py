@@ -11,7 +11,7 @@ import pandas as pd
 import statsmodels.formula.api as smf
 from threadpoolctl import threadpool_limits
 
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.stats.prediction.saved_model import saved_model
@@ -64,7 +64,7 @@ def main(folder):
     model_file("1,000,000 rows, 21 predictors", project_of(standard(1_000_000)), folder)
     levels = standard(50_000, 3, 2000)
     model_file("2,000 levels", project_of(levels), folder)
-    model_file("2,000 levels, HC1", project_of(levels, errors=Errors.HC1), folder)
+    model_file("2,000 levels, HC1", project_of(levels, errors=CovarianceType.HC1), folder)
     wide = project_of(standard(200, 12_000), method=Method.RIDGE, penalty=1.0)
     model_file("12,000 features, ridge", wide, folder)
 

@@ -9,7 +9,7 @@ import statsmodels.api as sm
 from threadpoolctl import threadpool_limits
 
 from linreg_gui.data.dataset import dataset_of
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.inference.bootstrap import RESAMPLES
 from tests.benchmarks.bench_core import PEERS
 from tests.benchmarks.measuring import LINREG, compared, duration, heading, line, process, seconds
@@ -58,9 +58,9 @@ def standard_errors():
     dataset, formula = dataset_of(columns), "y ~ . - g - site"
     x = sm.add_constant(np.column_stack([columns[f"x{k}"] for k in range(1, 21)]))
     peers = {
-        Errors.HC3: ("HC3", None),
-        Errors.CLUSTER: ("cluster", {"groups": columns["site"]}),
-        Errors.HAC: ("HAC", {"maxlags": 10}),
+        CovarianceType.HC3: ("HC3", None),
+        CovarianceType.CLUSTER: ("cluster", {"groups": columns["site"]}),
+        CovarianceType.HAC: ("HAC", {"maxlags": 10}),
     }
 
     def ours(errors):
@@ -87,7 +87,7 @@ def bootstrap(rows):
         return np.std([np.linalg.lstsq(x[at], y[at])[0] for at in draws], axis=0)
 
     with threadpool_limits(1):
-        ours = seconds(lambda: fitted(dataset, "y ~ .", errors=Errors.BOOTSTRAP))
+        ours = seconds(lambda: fitted(dataset, "y ~ .", errors=CovarianceType.BOOTSTRAP))
     compared(f"Bootstrap, {rows:,} rows", ours, "a loop of numpy fits", seconds(theirs))
 
 

@@ -37,7 +37,7 @@ application = app.Application([])
 window = app.start(application, pathlib.Path(sys.argv[1]))
 application.processEvents()
 if sys.argv[2:]:
-    window.desk
+    window.controller
     application.processEvents()
 """
 
@@ -49,7 +49,7 @@ class Bench:
         self.window.resize(1280, 720)
         app.load_behind(self.window)
         self.run(lambda: None, lambda: self.window.findChild(CompareTab))
-        self.session, self.space = self.window.desk.session, self.window.desk.workspace
+        self.session, self.space = self.window.controller.session, self.window.controller.workspace
 
     def run(self, action, done=None):
         """Seconds until `done`, or until all is quiet, and the longest stall until all is quiet."""
@@ -153,7 +153,7 @@ class Bench:
             *({"method": m} for m in ("stochastic", "lasso", "huber")),
         ):
             typed = {name: type(getattr(spec, name))(value) for name, value in changes.items()}
-            starts.append(partial(self.session.set_spec, "", spec.but(**typed)))
+            starts.append(partial(self.session.set_spec, "", spec.replace(**typed)))
         longest = 0
         for start in starts:
             start()

@@ -15,7 +15,7 @@ from linreg_gui.export.scripts.save import save_script
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.formula.expression import quoted
 from linreg_gui.model.formula.parser import parse_formula
-from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.inference.coefficients import coefficients
 from tests.export.analyses import ODD_NAMES, project_of
@@ -54,18 +54,18 @@ CASES = {
     "odd names": case("y ~ `@odd` + " + " + ".join(map(quoted, ODD_NAMES)), weights="w"),
     "odd names transformed": case("y ~ " + " + ".join(f"scale({quoted(n)})" for n in ODD_NAMES)),
     "weights": case("y ~ x + g", weights="1/x^2"),
-    "hc0": case("y ~ x + g", errors=Errors.HC0),
-    "hc3": case("y ~ x + I(2 * x) + g", errors=Errors.HC3, weights="w"),
-    "cluster": case("y ~ x + z", errors=Errors.CLUSTER, cluster="site", weights="w"),
-    "hac": case("y ~ x + z + row()", errors=Errors.HAC, order="day"),
-    "hac by level": case("y ~ x", errors=Errors.HAC, order="g", lags=2, weights="w"),
-    "bootstrap": case("y ~ x + g", errors=Errors.BOOTSTRAP, weights="w"),
+    "hc0": case("y ~ x + g", errors=CovarianceType.HC0),
+    "hc3": case("y ~ x + I(2 * x) + g", errors=CovarianceType.HC3, weights="w"),
+    "cluster": case("y ~ x + z", errors=CovarianceType.CLUSTER, cluster="site", weights="w"),
+    "hac": case("y ~ x + z + row()", errors=CovarianceType.HAC, order="day"),
+    "hac by level": case("y ~ x", errors=CovarianceType.HAC, order="g", lags=2, weights="w"),
+    "bootstrap": case("y ~ x + g", errors=CovarianceType.BOOTSTRAP, weights="w"),
     "huber": case("y ~ x + I(2 * x) + g", method=Method.HUBER, weights="w", rtol=1e-6),
     "ridge": case("y ~ x * g + z", method=Method.RIDGE, weights="w"),
     "lasso": case("y ~ x * g + z", method=Method.LASSO, rtol=1e-5),
     "lasso of one": case("y ~ x", method=Method.LASSO, penalty=0.5, rtol=1e-5),
     "net": case("y ~ x + g - 1", method=Method.ELASTIC_NET, penalty=0.3, weights="w", rtol=1e-5),
-    "batch": case("y ~ x + g", method=Method.BATCH, errors=Errors.HC1),
+    "batch": case("y ~ x + g", method=Method.BATCH, errors=CovarianceType.HC1),
     "stochastic": case("y ~ x + g", method=Method.STOCHASTIC, rtol=2e-3),
     "batch cut short": case(
         "y ~ x + z", method=Method.BATCH, descent=descent(learning_rate=0.1, epochs=9), weights="w"
@@ -91,9 +91,9 @@ def saved(name, path):
 def assert_repeats(results, fit, rtol):
     found = coefficients(fit.model)
     np.testing.assert_allclose(results[:, 0], found.estimate, rtol=rtol, atol=rtol / 100)
-    if fit.model.uncertainty is None:
+    if fit.model.covariance is None:
         return
-    if fit.spec.errors is Errors.BOOTSTRAP:
+    if fit.spec.errors is CovarianceType.BOOTSTRAP:
         np.testing.assert_allclose(results[:, 1], found.std_error, rtol=0.1)
     else:
         ours = np.column_stack([found.std_error, found.low, found.high])

@@ -11,9 +11,9 @@ from linreg_gui.data.read.options import AUTOMATIC, Note, ReadOptions
 from linreg_gui.data.read.reader import read_table
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
-from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.project import computed, edits
-from linreg_gui.project.edit_log import MOST_LOGGED, OVERFLOW
+from linreg_gui.project.edit_log import MAX_LOGGED, OVERFLOW
 from linreg_gui.project.project import Project, Source
 from linreg_gui.project.reread import losses, reread
 from linreg_gui.project.results import DFBETAS, add_results
@@ -114,7 +114,9 @@ def test_a_change_of_kind_that_would_break_something_is_refused(project):
 
 
 def test_deleting_columns_takes_what_needs_them_and_says_so(project):
-    project = modelled(project, "y ~ x * w", weights="w", cluster="g", errors=Errors.CLUSTER)
+    project = modelled(
+        project, "y ~ x * w", weights="w", cluster="g", errors=CovarianceType.CLUSTER
+    )
     project = computed.set_filter(computed.add_computed(project, "z", "w + 1"), "w > 1")
     after = edits.delete_columns(project, ["w", "g"])
     assert after.spec == ModelSpec(parse_formula("y ~ x"))
@@ -216,9 +218,9 @@ def test_the_log_tells_each_edit_until_the_file_is_read_again(tmp_path):
 def test_the_log_stays_short(project):
     pasted = edits.set_cells(project, np.arange(8), 0, [["0"]] * 8)
     assert pasted.edit_log == ("x: changed rows 1, 2, 3, 4, 5, 6 and 2 more",)
-    for value in range(MOST_LOGGED + 5):
+    for value in range(MAX_LOGGED + 5):
         project = edits.set_cells(project, np.array([0]), 0, [[f"{value}.5"]])
-    assert project.edit_log[MOST_LOGGED:] == (OVERFLOW,)
+    assert project.edit_log[MAX_LOGGED:] == (OVERFLOW,)
 
 
 def test_a_note_goes_once_edits_have_answered_it(tmp_path):

@@ -37,7 +37,7 @@ def test_a_new_edit_drops_what_was_undone_and_a_drag_is_one_step():
 
 
 def test_the_history_is_limited_by_the_bytes_that_only_it_holds(monkeypatch):
-    monkeypatch.setattr(history, "MOST_BYTES", 3 * 8000)
+    monkeypatch.setattr(history, "MAX_BYTES", 3 * 8000)
     steps = History(project_of(mixed_table(0, 1000)))
     for step in range(9):
         steps.push(str(step), rewritten(steps.project, "a"))
@@ -59,7 +59,7 @@ def test_a_cached_fit_serves_until_one_of_its_inputs_changes():
 
 def test_a_full_cache_drops_results_for_rows_before_it_drops_fits(monkeypatch):
     table, cache = mixed_table(0, 1000), FitCache()
-    monkeypatch.setattr("linreg_gui.project.cache.MOST_BYTES", 20_000)  # a fit, but not its rows
+    monkeypatch.setattr("linreg_gui.project.cache.MAX_BYTES", 20_000)  # a fit, but not its rows
     first, second, third = (project_of(table, f"y ~ {name}") for name in "abc")
     fit = cache.fit(first)
     residuals = fit.residuals

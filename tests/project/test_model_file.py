@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from linreg_gui.data.dataset import Column, Dataset, Kind, dataset_of
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
-from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.predict.scored import prediction_columns, scored_table
 from linreg_gui.present.predict.scored_notices import scoring_notices
@@ -61,7 +61,7 @@ def reopened(result, tmp_path):
     ("formula", "options"),
     [
         *((f"log(y) ~ x + z + {G}", {"method": method, "level": 0.9}) for method in Method),
-        *((f"y ~ x * {G}", {"errors": errors, "cluster": "k"}) for errors in Errors),
+        *((f"y ~ x * {G}", {"errors": errors, "cluster": "k"}) for errors in CovarianceType),
         ("y ~ poly(x, 3) + scale(z) + factor(k):x", {}),
         (f"sqrt(y) ~ {G} + I(x > 4) + pmax(x - 5, 0) - 1", {"weights": "1/x^2"}),
         (f'center(y) ~ relevel({G}, "é2") + day + factor(weekday(day))', {"weights": "k"}),
@@ -79,14 +79,14 @@ def test_a_reopened_model_predicts_bit_for_bit(formula, options, tmp_path):
     assert [list(each.values) for each in before] == [list(each.values) for each in after]
 
 
-@pytest.mark.parametrize("errors", [Errors.CLASSICAL, Errors.HC1])
+@pytest.mark.parametrize("errors", [CovarianceType.CLASSICAL, CovarianceType.HC1])
 def test_many_levels(errors, tmp_path):
     result = fitted(f"y ~ x + {G} + twice", table(0, 3000, 300), errors=errors, weights="k")
     saved, new = reopened(result, tmp_path), table(1, 500, 300)
     after = score(saved, new).prediction
     assert bits(after) == bits(score(saved_model(result), new).prediction)
     np.testing.assert_allclose(after.ci_low, predict(result.model, new).ci_low, rtol=1e-10)
-    most = 1_300_000 if errors is Errors.HC1 else 150_000
+    most = 1_300_000 if errors is CovarianceType.HC1 else 150_000
     assert (tmp_path / "model.json").stat().st_size < most
 
 

@@ -22,7 +22,7 @@ from linreg_gui.data.read.options import ReadOptions
 from linreg_gui.data.read.reader import read_text
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
-from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.project.recovery import Draft, read_draft
@@ -49,7 +49,9 @@ def full_project():
     return replace(
         project,
         source=replace(project.source, pasted=TEXT, sheets=("a",), holds_more=True),
-        spec=ModelSpec(parse_formula("yield ~ dose + batch"), weights="1/dose", errors=Errors.HC1),
+        spec=ModelSpec(
+            parse_formula("yield ~ dose + batch"), weights="1/dose", errors=CovarianceType.HC1
+        ),
         excluded=np.array([1]),
         filter="dose < 8",
         computed=(("twice", "2 * dose"),),

@@ -11,7 +11,7 @@ from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from linreg_gui.data.dataset import dataset_of
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import dfbetas, influence
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
@@ -94,7 +94,9 @@ def test_robust_errors(design, kind, weighted):
         "hac": {"maxlags": lags, "use_correction": True},
     }
     weights = "w" if weighted else None
-    ours = fitted(table, formula, errors=Errors(kind), cluster="site", lags=lags, weights=weights)
+    ours = fitted(
+        table, formula, errors=CovarianceType(kind), cluster="site", lags=lags, weights=weights
+    )
     name = kind if kind == "cluster" else kind.upper()
     theirs = their_fit(table, formula, weighted, cov_type=name, cov_kwds=settings.get(kind))
     assert_same_inference(ours, theirs, 1e-6)
@@ -106,7 +108,7 @@ def test_tables_of_many_blocks_and_many_levels(kind, levels, monkeypatch):
     monkeypatch.setattr("linreg_gui.solvers.least_squares._DENSE_WORK", 0)
     table, formula = mixed_table(1, 9000, levels), "y ~ a + b * g + h"
     table["a"][[5, 8000]] = np.nan
-    ours = fitted(table, formula, errors=Errors(kind), cluster="site", lags=5, weights="w")
+    ours = fitted(table, formula, errors=CovarianceType(kind), cluster="site", lags=5, weights="w")
     complete = {name: values[~np.isnan(table["a"])] for name, values in table.items()}
     options = {
         "classical": {},
@@ -129,7 +131,7 @@ def test_type_two_tests(seed, formula):
 def test_a_term_test_follows_the_chosen_errors():
     table = mixed_table(2, 200)
     theirs = their_fit(table, "y ~ a + g", cov_type="HC3")
-    ours = fitted(table, "y ~ a + g", errors=Errors.HC3)
+    ours = fitted(table, "y ~ a + g", errors=CovarianceType.HC3)
     assert term_tests(ours)[1].f == pytest.approx(theirs.f_test(np.eye(4)[1:3]).fvalue)
     assert measures(ours).f_statistic == pytest.approx(theirs.fvalue)
 
@@ -137,7 +139,7 @@ def test_a_term_test_follows_the_chosen_errors():
 @pytest.mark.parametrize("kind", ["classical", "hc1"])
 def test_a_category_that_is_most_of_the_model(kind):
     table, formula = mixed_table(2, 3000, 150), "y ~ a + b + g"
-    ours = fitted(table, formula, errors=Errors(kind))
+    ours = fitted(table, formula, errors=CovarianceType(kind))
     theirs = their_fit(table, formula, cov_type="HC1" if kind == "hc1" else "nonrobust")
     own = np.flatnonzero(theirs.params.index.str.startswith("g["))
     expected = theirs.f_test(np.eye(len(theirs.params))[own]).fvalue
@@ -192,7 +194,8 @@ def test_the_bootstrap_is_seeded_and_agrees_with_the_sandwich(n):
     table = mixed_table(4, n)
     errors = [
         coefficients(fitted(table, "y ~ a + b + g", errors=kind, seed=seed).model).std_error
-        for kind, seed in [(Errors.BOOTSTRAP, 1)] * 2 + [(Errors.BOOTSTRAP, 2), (Errors.HC1, 0)]
+        for kind, seed in [(CovarianceType.BOOTSTRAP, 1)] * 2
+        + [(CovarianceType.BOOTSTRAP, 2), (CovarianceType.HC1, 0)]
     ]
     assert np.array_equal(errors[0], errors[1])
     assert not np.array_equal(errors[0], errors[2])

@@ -3,7 +3,7 @@ import pytest
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import LinregError
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present.notices import fit_notices
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients
@@ -94,13 +94,13 @@ def test_as_many_coefficients_as_rows_has_estimates_and_no_tests():
         ("g ~ a", {}, "g is a category"),
         ("y ~ g^2", {}, "g is a category"),
         ("y ~ poly(g, 2)", {}, "g is a category"),
-        ("y ~ I(0 * a) - 1", {"errors": Errors.HC3}, "Every predictor is 0"),
+        ("y ~ I(0 * a) - 1", {"errors": CovarianceType.HC3}, "Every predictor is 0"),
         ("y ~ 0", {}, "needs a predictor"),
         ("y ~ log(-a)", {}, "Too few rows"),
         ("y ~ exp(10 * a)", {}, "too large"),
         ("y ~ a", {"weights": "c"}, "cannot be negative"),
-        ("y ~ a", {"errors": Errors.CLUSTER}, "column that groups"),
-        ("y ~ a", {"errors": Errors.HAC, "lags": 99}, "too many"),
+        ("y ~ a", {"errors": CovarianceType.CLUSTER}, "column that groups"),
+        ("y ~ a", {"errors": CovarianceType.HAC, "lags": 99}, "too many"),
     ],
 )
 def test_refusals_name_the_cause(formula, options, words):
@@ -130,7 +130,7 @@ def test_newey_west_follows_the_declared_order():
     table = mixed_table(0, 80)
     ordered = {name: values[np.argsort(table["w"])] for name, values in table.items()}
     errors = [
-        coefficients(fitted(each, "y ~ a", errors=Errors.HAC, order=order).model).std_error
+        coefficients(fitted(each, "y ~ a", errors=CovarianceType.HAC, order=order).model).std_error
         for each, order in ((table, "w"), (ordered, None))
     ]
     assert errors[0] == pytest.approx(errors[1])

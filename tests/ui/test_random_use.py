@@ -50,7 +50,7 @@ _SKIPPED = ("Quit", "theme", "text")  # the first ends the run, and the others a
 class Monkey:
     def __init__(self, window, folder, seed):
         self.window, self.folder, self.random = window, folder, random.Random(seed)
-        self.session = window.desk.session
+        self.session = window.controller.session
         self.files = [folder / name for name in ("small.csv", "long.csv", "absent.csv")]
         for path, rows in zip(self.files, (40, 6000), strict=False):
             frame = pd.DataFrame(mixed_table(seed, rows))
@@ -82,7 +82,7 @@ class Monkey:
             time.sleep(0.002)
 
     def type_a_formula(self):
-        box = self.window.desk.workspace.model.formula.edit
+        box = self.window.controller.workspace.model.formula.edit
         box.setPlainText(self.random.choice(_FORMULAS))
         QTest.keyClick(box, Qt.Key.Key_Return)
 
@@ -137,7 +137,7 @@ class Monkey:
         QTest.mouseRelease(widget, LEFT, pos=second if self.random.random() < 0.3 else first)
 
     def assert_nothing_is_stale(self):
-        session, header = self.session, self.window.desk.workspace.header
+        session, header = self.session, self.window.controller.workspace.header
         if (fit := session.fit) is None:
             return
         assert fit.spec == session.spec

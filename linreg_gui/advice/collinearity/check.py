@@ -7,7 +7,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.advice.case import Case, base_of
-from linreg_gui.advice.collinearity.vifs import Overlap, overlaps
+from linreg_gui.advice.collinearity.vifs import Vif, vifs
 from linreg_gui.advice.finding import Check, Evidence, Finding, Remedy, Verdict
 from linreg_gui.advice.naming import multiple
 from linreg_gui.advice.remedies.trials import Trials
@@ -25,11 +25,11 @@ from linreg_gui.words import few, listed
 TOLERANCE = 10.0
 _CHECK = Check.COLLINEARITY
 _LISTED = 8
-_MOST_COEFFICIENTS = 100  # for trying ridge or centring
+_MAX_COEFFICIENTS = 100  # for trying ridge or centring
 
 
 def check_collinearity(case: Case, trials: Trials) -> Finding:
-    found = overlaps(case.fit)
+    found = vifs(case.fit)
     evidence = (Evidence(f"VIF of {each.name}", each.vif, np.nan, TOLERANCE) for each in found)
     finding = _redundant(case, trials)
     if finding is None or (finding.verdict is not Verdict.PROBLEM and _is_high(found)):
@@ -40,11 +40,11 @@ def check_collinearity(case: Case, trials: Trials) -> Finding:
     return replace(finding, evidence=tuple(evidence)[:_LISTED])
 
 
-def _is_high(found: list[Overlap]) -> bool:
+def _is_high(found: list[Vif]) -> bool:
     return bool(found) and found[0].vif >= TOLERANCE
 
 
-def _apart(case: Case, trials: Trials, found: list[Overlap]) -> Finding:
+def _apart(case: Case, trials: Trials, found: list[Vif]) -> Finding:
     if not case.spec.formula.terms:
         return Finding(_CHECK, Verdict.NOT_CHECKED, "There are no predictors to overlap.")
     message = "There is no second predictor to overlap with."
@@ -57,7 +57,7 @@ def _apart(case: Case, trials: Trials, found: list[Overlap]) -> Finding:
     return Finding(_CHECK, Verdict.FINE, message, remedies=tuple(_centring(case, trials)))
 
 
-def _inflated(case: Case, trials: Trials, found: list[Overlap]) -> Finding:
+def _inflated(case: Case, trials: Trials, found: list[Vif]) -> Finding:
     top = found[0]
     message = f"{top.name} moves closely with {listed(top.partners)} (VIF {multiple(top.vif)})."
     consequence = (
@@ -92,23 +92,23 @@ def _redundant(case: Case, trials: Trials) -> Finding | None:
         return Finding(_CHECK, Verdict.UNCLEAR, message, consequence)
     terms = [term for term in formula.terms if all(term != each.term for each in gone)]
     text = f"Drop {name}" if len(gone) == 1 else f"Drop the {len(gone)} redundant terms"
-    tried = trials.each([Remedy(text, case.spec.but(formula=formula.with_terms(terms)))])
+    tried = trials.each([Remedy(text, case.spec.replace(formula=formula.with_terms(terms)))])
     before = len(trials.before.fit.model.dropped)
     remedies = tuple(each for each, after in tried if len(after.fit.model.dropped) < before)
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies)
 
 
-def _dropping(case: Case, trials: Trials, found: list[Overlap]) -> list[Remedy]:
+def _dropping(case: Case, trials: Trials, found: list[Vif]) -> list[Remedy]:
     """The predictor that the fit misses least comes first."""
     formula, top = case.spec.formula, found[0]
     options = []
     for each in [top, *(each for each in found if each.name in top.partners)][:3]:
         own = {variable for term in each.terms for variable in term}
         rest = formula.with_terms(term for term in formula.terms if own.isdisjoint(term))
-        options.append(Remedy(f"Drop {each.name}", case.spec.but(formula=rest)))
+        options.append(Remedy(f"Drop {each.name}", case.spec.replace(formula=rest)))
     scores = {}
     for remedy, after in trials.each(options):
-        left = overlaps(after.fit)
+        left = vifs(after.fit)
         own_vif = next((each.vif for each in left if each.name == top.name), 1.0)
         if not _is_high(left) or (own_vif < top.vif / 2 and left[0].vif < top.vif):
             # Dropping a column with gaps brings rows back, so go by the error that is left.
@@ -118,9 +118,9 @@ def _dropping(case: Case, trials: Trials, found: list[Overlap]) -> list[Remedy]:
 
 def _ridge(case: Case, trials: Trials) -> Iterator[Remedy]:
     """It helps if the penalty that cross-validation picks reins in offsetting estimates."""
-    if not case.has_errors or case.problem.design.width > _MOST_COEFFICIENTS:
+    if not case.has_standard_errors or case.problem.design.width > _MAX_COEFFICIENTS:
         return
-    spec = case.spec.but(method=Method.RIDGE, penalty=None)
+    spec = case.spec.replace(method=Method.RIDGE, penalty=None)
     try:
         with progress.quietly():
             ridge = solve(trials.problem(spec))
@@ -138,7 +138,7 @@ def _centring(case: Case, trials: Trials) -> Iterator[Remedy]:
     """Where the table of terms shows a high VIF that centring removes, with the same fit."""
     formula = case.spec.formula
     compound = [term for term in formula.terms if len(term) > 1 or base_of(term[0])[1] > 1]
-    if not compound or case.problem.design.width > _MOST_COEFFICIENTS or not case.fit.testable:
+    if not compound or case.problem.design.width > _MAX_COEFFICIENTS or not case.fit.testable:
         return
     if (before := _largest_inflation(case.fit)) < TOLERANCE:
         return
@@ -146,7 +146,7 @@ def _centring(case: Case, trials: Trials) -> Iterator[Remedy]:
     names = [e.expr for e in case.numbers if isinstance(e.expr, Name) and e.expr.name in used]
     for name in names:
         formula = formula.replacing(name, call("center", name))
-    after = trials.fit(spec := case.spec.but(formula=formula)) if names else None
+    after = trials.fit(spec := case.spec.replace(formula=formula)) if names else None
     same = after is not None and np.isclose(after.fit.rss, trials.before.fit.rss, 1e-6, 0)
     if after is not None and same and _largest_inflation(after.fit) < before / 2:
         yield Remedy(f"Centre {listed([label(name) for name in names])}", spec)

@@ -17,14 +17,14 @@ _PARTNERS = 3
 
 
 @dataclass(frozen=True)
-class Overlap:
+class Vif:
     name: str
     terms: tuple[Term, ...]
     vif: float  # the GVIF to the power 1/df, which is the VIF of a single column
     partners: tuple[str, ...] = ()  # those that it overlaps most; found for the worst alone
 
 
-def overlaps(fit: Fit) -> list[Overlap]:
+def vifs(fit: Fit) -> list[Vif]:
     """Largest first. Empty with fewer than two predictors."""
     terms: dict[tuple[str, ...], list[Term]] = {}
     columns: dict[tuple[str, ...], list[int]] = {}
@@ -44,7 +44,7 @@ def overlaps(fit: Fit) -> list[Overlap]:
     top = int(np.argmax(vifs))
     partners = tuple(names[k] for k in _partners(factor, blocks, top))
     found = [
-        Overlap(name, tuple(own), vif, partners if k == top else ())
+        Vif(name, tuple(own), vif, partners if k == top else ())
         for k, (name, own, vif) in enumerate(zip(names, terms.values(), vifs, strict=True))
     ]
     return sorted(found, key=lambda each: -each.vif)

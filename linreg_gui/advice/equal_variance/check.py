@@ -21,7 +21,7 @@ from linreg_gui.advice.remedies.straightening import best_transform
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.remedies.weightings import best_weighting
 from linreg_gui.model.formula.expression import label
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 
 _CHECK = Check.EQUAL_VARIANCE
 _STEEP = 6  # with a greater ratio, robust errors would leave much of the precision unused
@@ -41,20 +41,20 @@ def check_equal_variance(case: Case, trials: Trials) -> Finding:
         return quiet(_CHECK, evidence, case.fit.n, well, "some uneven spread")
     spread, verdict = found[place], decide(evidence)
     consequence = "The estimates stand, but their intervals and p-values do not."
-    if not case.has_errors:
+    if not case.has_standard_errors:
         consequence = "Predictions are much less precise in some places than in others."
     message = f"The spread {_describe(case, spread, 'is')}."
     if verdict is not Verdict.PROBLEM:
         message = f"The spread {_describe(case, spread, 'looks')}."
         off = (
             "intervals and p-values are off"
-            if case.has_errors
+            if case.has_standard_errors
             else "some predictions are less precise"
         )
         consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, spread, best_weighting(trials, found))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, evidence, spread.against)
-    if case.errors is Errors.CLASSICAL:
+    if case.errors is CovarianceType.CLASSICAL:
         return finding
     consequence = allowed_for(case.errors)
     return replace(finding, verdict=Verdict.FINE, consequence=consequence, answered=True)
@@ -80,8 +80,14 @@ def _remedies(
     case: Case, trials: Trials, spread: Spread, weighted: list[Remedy]
 ) -> tuple[Remedy, ...]:
     remedies = [] if spread.wider in ("ends", "middle") else best_transform(trials, is_even)
-    if case.has_errors and case.errors is Errors.CLASSICAL and trials.changes(Errors.HC3):
-        remedies.append(Remedy("Use robust (HC3) errors", case.spec.but(errors=Errors.HC3)))
+    if (
+        case.has_standard_errors
+        and case.errors is CovarianceType.CLASSICAL
+        and trials.changes(CovarianceType.HC3)
+    ):
+        remedies.append(
+            Remedy("Use robust (HC3) errors", case.spec.replace(errors=CovarianceType.HC3))
+        )
     first = case.spec.weights is not None or spread.evidence.size > _STEEP
     first = first or any(_is_steep(after) for _, after in trials.each(weighted))
     return tuple(weighted + remedies if first else remedies + weighted)

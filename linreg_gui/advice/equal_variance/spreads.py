@@ -16,8 +16,8 @@ from linreg_gui.stats.inference.distributions import chi2_p_value
 TOLERANCE = 1.5  # the ratio of two standard deviations
 _LEADERS = 4
 _SHORT = 100  # rows
-_LEAST_GROUP = 4
-_MOST_NAMED_LEVELS = 12
+_MIN_GROUP = 4
+_MAX_NAMED_LEVELS = 12
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,7 @@ def _between(case: Case, category: Expr, squares: _Squares) -> Spread | None:
     progress.check()
     codes, levels = case.codes(category), case.categories[category]
     counts = np.bincount(codes, squares.live, len(levels)).astype(float)
-    usable = np.flatnonzero(counts >= _LEAST_GROUP)
+    usable = np.flatnonzero(counts >= _MIN_GROUP)
     if (df := len(usable) - 1) < 1:
         return None
     sums = np.bincount(codes, squares.excess, len(levels)).astype(float)[usable]
@@ -167,7 +167,7 @@ def _between(case: Case, category: Expr, squares: _Squares) -> Spread | None:
     name, p = f"Spread ratio across {label(category)}", squares.adjusted(chi2, df)
     ends = np.argsort(sums / counts)[[-1, 0]]
     evidence = squares.ratio(name, sums[ends], counts[ends], p)
-    if len(usable) > _MOST_NAMED_LEVELS:
+    if len(usable) > _MAX_NAMED_LEVELS:
         # The extremes of many levels are mostly chance. Size their true variation, as lognormal.
         beyond = max(chi2 - df, 0)
         bounds = np.array([beyond, beyond + UPPER * np.sqrt(2 * df + 4 * beyond)])

@@ -19,15 +19,15 @@ from linreg_gui.advice.finding import (
     worst,
 )
 from linreg_gui.advice.independence import correlation
-from linreg_gui.advice.independence.correlation import Likeness
+from linreg_gui.advice.independence.correlation import Correlation
 from linreg_gui.advice.independence.undeclared import look_for_dependence
 from linreg_gui.advice.naming import multiple
-from linreg_gui.advice.remedies.trials import MOST_ROWS, Trials
+from linreg_gui.advice.remedies.trials import MAX_ROWS, Trials
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call
-from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.model.spec import CovarianceType, ModelSpec
 
-WIDENING_TOLERANCE = 1.2
+SE_RATIO_TOLERANCE = 1.2
 _CHECK = Check.INDEPENDENCE
 _FEW_GROUPS = 10  # below this, clustered errors are too noisy to recommend
 
@@ -50,17 +50,19 @@ def _in_sequence(case: Case, trials: Trials) -> Finding:
     if found is None:
         return Finding(_CHECK, Verdict.NOT_CHECKED, "Too few rows follow one another to compare.")
     grouped = _group_count(case) >= _FEW_GROUPS
-    errors = Errors.CLUSTER if grouped else Errors.HAC
-    evidence, widening = _evidence(found, trials, errors)
+    errors = CovarianceType.CLUSTER if grouped else CovarianceType.HAC
+    evidence, se_ratio = _evidence(found, trials, errors)
     if worst(evidence) is None:
         well = "Each error is unrelated to the one before."
         return quiet(_CHECK, evidence, case.fit.n, well, "some serial correlation")
     pattern = "resembles" if found.correlation > 0 else "swings against"
     order = "" if case.spec.order is None else f" in {case.spec.order}"
     message = f"Each error {pattern} the one before{order} (correlation {found.correlation:.2f})."
-    remedies = [*_trend(case, trials, found), *_corrected(case, errors, widening)]
-    answered = case.errors is errors or (case.errors is Errors.HAC and case.spec.cluster is None)
-    return _finding(case, message, evidence, remedies, widening, answered)
+    remedies = [*_trend(case, trials, found), *_corrected(case, errors, se_ratio)]
+    answered = case.errors is errors or (
+        case.errors is CovarianceType.HAC and case.spec.cluster is None
+    )
+    return _finding(case, message, evidence, remedies, se_ratio, answered)
 
 
 def _in_groups(case: Case, trials: Trials) -> Finding:
@@ -69,18 +71,18 @@ def _in_groups(case: Case, trials: Trials) -> Finding:
     if count in (1, case.fit.n):
         message = f"{name} puts {'all rows in one group' if count == 1 else 'each row on its own'}."
         return Finding(_CHECK, Verdict.NOT_CHECKED, message)
-    found = correlation.within_groups(case, groups)
+    found = correlation.intraclass_correlation(case, groups)
     if found is None:
         message = f"The model gives each {name} its own level, which takes up their likeness."
         return Finding(_CHECK, Verdict.FINE, message)
-    evidence, widening = _evidence(found, trials, Errors.CLUSTER)
+    evidence, se_ratio = _evidence(found, trials, CovarianceType.CLUSTER)
     if worst(evidence) is None:
         well = f"Rows with the same {name} are no more alike than others."
         return quiet(_CHECK, evidence, case.fit.n, well, "some likeness within groups")
     message = (
         f"Rows with the same {name} have similar errors (correlation {found.correlation:.2f})."
     )
-    remedies = list(_corrected(case, Errors.CLUSTER, widening))
+    remedies = list(_corrected(case, CovarianceType.CLUSTER, se_ratio))
     if count < _FEW_GROUPS:
         is_category = case.problem.dataset[name].kind is Kind.CATEGORY
         term = Name(name) if is_category else call("factor", Name(name))
@@ -90,15 +92,17 @@ def _in_groups(case: Case, trials: Trials) -> Finding:
             trials.before.fit.model.dropped
         ):
             remedies.append(own)
-    finding = _finding(case, message, evidence, remedies, widening, case.errors is Errors.CLUSTER)
+    finding = _finding(
+        case, message, evidence, remedies, se_ratio, case.errors is CovarianceType.CLUSTER
+    )
     if finding.answered and count < _FEW_GROUPS:
         doubt = f"Clustered errors allow for that, but {count} groups are too few to trust them."
         return replace(finding, verdict=Verdict.UNCLEAR, consequence=doubt, answered=False)
     return finding
 
 
-def _neighbours(case: Case) -> Likeness | None:
-    return correlation.of_neighbours(case, case.problem.sequence, case.problem.groups)
+def _neighbours(case: Case) -> Correlation | None:
+    return correlation.lag1_autocorrelation(case, case.problem.sequence, case.problem.groups)
 
 
 def _group_count(case: Case) -> int:
@@ -106,17 +110,19 @@ def _group_count(case: Case) -> int:
     return 0 if groups is None else int(groups.max()) + 1
 
 
-def _evidence(found: Likeness, trials: Trials, errors: Errors) -> tuple[list[Evidence], float]:
+def _evidence(
+    found: Correlation, trials: Trials, errors: CovarianceType
+) -> tuple[list[Evidence], float]:
     """The correlation, and if it is real, the most that allowing for it widens an error."""
     line = found.evidence
     # A short lag cannot turn a faint correlation into much wider errors, as a large group can.
-    faint = errors is Errors.HAC and line.upper < 0.05 and trials.case.fit.n > MOST_ROWS
-    ratios = None if line.p >= HINT or faint else trials.widening(errors)
+    faint = errors is CovarianceType.HAC and line.upper < 0.05 and trials.case.fit.n > MAX_ROWS
+    ratios = None if line.p >= HINT or faint else trials.se_ratio(errors)
     if ratios is None:
         return [line], np.nan
-    widening = float(np.nanmax(ratios))
+    se_ratio = float(np.nanmax(ratios))
     name = "Corrected errors over classical"
-    return [line, Evidence(name, widening, np.nan, WIDENING_TOLERANCE, line.p)], widening
+    return [line, Evidence(name, se_ratio, np.nan, SE_RATIO_TOLERANCE, line.p)], se_ratio
 
 
 def _finding(
@@ -124,7 +130,7 @@ def _finding(
     message: str,
     evidence: list[Evidence],
     remedies: list[Remedy],
-    widening: float,
+    se_ratio: float,
     answered: bool,
 ) -> Finding:
     verdict = decide(evidence)
@@ -132,11 +138,11 @@ def _finding(
         verdict, consequence = Verdict.FINE, allowed_for(case.errors)
     elif verdict is not Verdict.PROBLEM:
         consequence = "It could be chance. If not, intervals and p-values are off."
-    elif not case.has_errors:
+    elif not case.has_standard_errors:
         consequence = "The rows hold less information than their number suggests."
-    elif widening >= 1.1:
+    elif se_ratio >= 1.1:
         consequence = (
-            f"The fit looks surer than it is: intervals should be up to {multiple(widening)} "
+            f"The fit looks surer than it is: intervals should be up to {multiple(se_ratio)} "
             "times as wide."
         )
     else:
@@ -146,16 +152,16 @@ def _finding(
     )
 
 
-def _corrected(case: Case, errors: Errors, widening: float) -> Iterator[Remedy]:
-    if case.has_errors and case.errors is not errors and np.isfinite(widening):
+def _corrected(case: Case, errors: CovarianceType, se_ratio: float) -> Iterator[Remedy]:
+    if case.has_standard_errors and case.errors is not errors and np.isfinite(se_ratio):
         text = "Use Newey-West errors"
-        if errors is Errors.CLUSTER:
+        if errors is CovarianceType.CLUSTER:
             text = f"Cluster errors by {case.spec.cluster}"
-        if errors is Errors.HAC or _group_count(case) >= _FEW_GROUPS:
-            yield Remedy(text, case.spec.but(errors=errors))
+        if errors is CovarianceType.HAC or _group_count(case) >= _FEW_GROUPS:
+            yield Remedy(text, case.spec.replace(errors=errors))
 
 
-def _trend(case: Case, trials: Trials, found: Likeness) -> Iterator[Remedy]:
+def _trend(case: Case, trials: Trials, found: Correlation) -> Iterator[Remedy]:
     order = case.spec.order
     if order is not None and case.problem.dataset[order].kind is Kind.CATEGORY:
         return
@@ -172,4 +178,4 @@ def _trend(case: Case, trials: Trials, found: Likeness) -> Iterator[Remedy]:
 
 
 def _adding(case: Case, *variables: Expr) -> ModelSpec:
-    return case.spec.but(formula=case.spec.formula.adding(*((each,) for each in variables)))
+    return case.spec.replace(formula=case.spec.formula.adding(*((each,) for each in variables)))

@@ -19,12 +19,14 @@ _DRAWS = 8
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Correlation:
     correlation: float
     evidence: Evidence
 
 
-def of_neighbours(case: Case, order: Ints | None, groups: Ints | None = None) -> Likeness | None:
+def lag1_autocorrelation(
+    case: Case, order: Ints | None, groups: Ints | None = None
+) -> Correlation | None:
     """The lag-1 correlation in an order. With groups, each is a sequence of its own."""
     fit, order = case.fit, _group_by_group(order, groups)
     linked = _linked(order, groups, 1)
@@ -38,10 +40,12 @@ def of_neighbours(case: Case, order: Ints | None, groups: Ints | None = None) ->
     error = float(np.sqrt(1 / pairs))
     size, p = abs(correlation), 2 * normal_tail(abs(correlation) / error)
     upper = min(size + UPPER * error, 1)
-    return Likeness(correlation, Evidence("Correlation of neighbours", size, upper, TOLERANCE, p))
+    return Correlation(
+        correlation, Evidence("Correlation of neighbours", size, upper, TOLERANCE, p)
+    )
 
 
-def within_groups(case: Case, groups: Ints) -> Likeness | None:
+def intraclass_correlation(case: Case, groups: Ints) -> Correlation | None:
     """The intraclass correlation, by analysis of variance. None if the model has absorbed it."""
     fit, weights, counts = case.fit, case.problem.weights, np.bincount(groups)
     assert fit.factor is not None
@@ -57,7 +61,7 @@ def within_groups(case: Case, groups: Ints) -> Likeness | None:
     bounds = np.array([f, max(f, 1) * np.exp(UPPER * np.sqrt(2 / df + 2 / df_within))])
     size, upper = np.maximum((bounds - 1) / (bounds - 1 + typical), 0)
     p = f_p_value(f, df, df_within)
-    return Likeness(size, Evidence("Correlation within groups", size, upper, TOLERANCE, p))
+    return Correlation(size, Evidence("Correlation within groups", size, upper, TOLERANCE, p))
 
 
 def autocorrelations(case: Case, lags: int) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.advice.case import Case, base_of
 from linreg_gui.advice.finding import ALARM, Check, Evidence, Finding, Remedy, Verdict
-from linreg_gui.advice.influence.outliers import outliers
+from linreg_gui.advice.influence.outliers import find_outliers
 from linreg_gui.advice.naming import coefficient, multiple, opening, rows_text
 from linreg_gui.advice.remedies.robust import HUBER_LABEL, try_huber
 from linreg_gui.advice.remedies.trials import Trials
@@ -28,21 +28,23 @@ _FEW_OUTLIERS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Pulls:
+class InfluentialRows:
     """The rows that pull hardest on the fit, hardest first."""
 
     positions: Ints
     cooks_d: Floats
-    moves: Floats  # the largest of each row's DFBETAS
+    max_dfbetas: Floats  # the largest of each row's DFBETAS
     columns: Ints  # the estimate that it belongs to
     changes: Floats  # in that estimate, when the row is left out
 
     @property
     def flagged(self) -> Ints:
-        return self.positions[(self.cooks_d >= COOK_TOLERANCE) | (self.moves >= MOVE_TOLERANCE)]
+        return self.positions[
+            (self.cooks_d >= COOK_TOLERANCE) | (self.max_dfbetas >= MOVE_TOLERANCE)
+        ]
 
 
-def pulls(fit: Fit) -> Pulls:
+def influential_rows(fit: Fit) -> InfluentialRows:
     """No DFBETAS exceeds its row's DFFITS, so only the rows with the largest need be looked at."""
     free = 1 - fit.leverage
     free[free <= 0] = np.inf
@@ -51,16 +53,20 @@ def pulls(fit: Fit) -> Pulls:
     pull[fit.leverage == 1] = -1
     positions = np.argpartition(pull, -count)[-count:]
     columns, measures = _watched(fit), influence(fit, positions)
-    changes, moves = _moves(fit, positions, columns)
-    most = moves.argmax(axis=0), np.arange(count)
-    order = np.argsort(-np.maximum(measures.cooks_d / COOK_TOLERANCE, moves[most] ** 2))
+    changes, max_dfbetas = _dfbetas(fit, positions, columns)
+    most = max_dfbetas.argmax(axis=0), np.arange(count)
+    order = np.argsort(-np.maximum(measures.cooks_d / COOK_TOLERANCE, max_dfbetas[most] ** 2))
     most = most[0][order], order
-    return Pulls(
-        positions[order], measures.cooks_d[order], moves[most], columns[most[0]], changes[most]
+    return InfluentialRows(
+        positions[order],
+        measures.cooks_d[order],
+        max_dfbetas[most],
+        columns[most[0]],
+        changes[most],
     )
 
 
-def _moves(fit: Fit, positions: Ints, columns: Ints) -> tuple[Floats, Floats]:
+def _dfbetas(fit: Fit, positions: Ints, columns: Ints) -> tuple[Floats, Floats]:
     """How each estimate changes without each row, and the size of that in standard errors."""
     assert fit.factor is not None
     changes, z = -dfbeta(fit, positions)[columns], influence(fit, positions).std_residual
@@ -79,20 +85,22 @@ def _watched(fit: Fit) -> Ints:
 
 
 def check_influence(case: Case, trials: Trials) -> Finding:
-    found = pulls(case.fit)
+    found = influential_rows(case.fit)
     evidence = (
         Evidence("Largest Cook's distance", found.cooks_d.max(), np.nan, COOK_TOLERANCE),
-        Evidence("Largest move, in standard errors", found.moves.max(), np.nan, MOVE_TOLERANCE),
+        Evidence(
+            "Largest move, in standard errors", found.max_dfbetas.max(), np.nan, MOVE_TOLERANCE
+        ),
     )
-    wild, lone = outliers(case, ALARM), _decisive(case)
+    outliers, lone = find_outliers(case, ALARM), _decisive(case)
     if lone is not None and lone.verdict is Verdict.PROBLEM:
         finding = lone
     elif len(found.flagged):
-        finding = _pulling(case, trials, found, wild)
-    elif len(wild):
-        finding = _outlying(case, wild)
+        finding = _pulling(case, trials, found, outliers)
+    elif len(outliers):
+        finding = _outlying(case, outliers)
     else:
-        near = found.moves[0] > 0.7 * MOVE_TOLERANCE
+        near = found.max_dfbetas[0] > 0.7 * MOVE_TOLERANCE
         most = f"At worst, w{_without(case, found)[1:]}" if near else ""
         finding = lone or Finding(_CHECK, Verdict.FINE, "No single row sways the fit much.", most)
     return replace(finding, evidence=evidence)
@@ -102,12 +110,16 @@ def _names(case: Case, positions: Ints) -> str:
     return rows_text(case.problem.dataset, case.problem.sample.rows[positions])
 
 
-def _without(case: Case, found: Pulls) -> str:
+def _without(case: Case, found: InfluentialRows) -> str:
     """In percent where that means something: a slope of its own that is clear of zero."""
-    design, column, moves = case.problem.design, int(found.columns[0]), float(found.moves[0])
+    design, column, max_dfbetas = (
+        case.problem.design,
+        int(found.columns[0]),
+        float(found.max_dfbetas[0]),
+    )
     before, change = float(case.fit.model.estimates[column]), float(found.changes[0])
     start, name = f"Without {_names(case, found.positions[:1])}", coefficient(design, column)
-    effect = f"moves by {multiple(moves)} standard errors"
+    effect = f"moves by {multiple(max_dfbetas)} standard errors"
     bases = {base_of(part.variable)[0] for part in design.parts[column]}
     curved = [each.name for each in case.numbers if each.degree > 1 and each.expr in bases]
     if curved:
@@ -118,57 +130,61 @@ def _without(case: Case, found: Pulls) -> str:
     elif 0.01 <= abs(share) < 1:
         verbs = ("rises", "falls") if before > 0 else ("grows", "shrinks")
         effect = f"{verbs[share < 0]} {abs(share):.0%}"
-        if abs(share) < 0.1 and moves >= MOVE_TOLERANCE:
-            effect += f", or {multiple(moves)} standard errors"
-    elif share >= 1 and moves > 3:
+        if abs(share) < 0.1 and max_dfbetas >= MOVE_TOLERANCE:
+            effect += f", or {multiple(max_dfbetas)} standard errors"
+    elif share >= 1 and max_dfbetas > 3:
         effect = f"is {multiple(1 + share)} times as large"
     return f"{start}, {name} {effect}."
 
 
-def _by_cook(case: Case, found: Pulls) -> str:
+def _by_cook(case: Case, found: InfluentialRows) -> str:
     """For a row that moves no slope far, and is flagged by its Cook's distance alone."""
     first, effect = found.positions[:1], "the fit as a whole shifts"
     if case.spec.formula.intercept:
-        move = float(_moves(case.fit, first, np.array([0]))[1][0, 0])
-        if move > found.moves[0]:
+        move = float(_dfbetas(case.fit, first, np.array([0]))[1][0, 0])
+        if move > found.max_dfbetas[0]:
             effect = f"the intercept moves by {multiple(move)} standard errors"
     return f"Without {_names(case, first)}, {effect} (Cook's distance {found.cooks_d[0]:.2f})."
 
 
-def _pulling(case: Case, trials: Trials, found: Pulls, wild: Ints) -> Finding:
+def _pulling(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints) -> Finding:
     flagged = found.flagged
-    message = _without(case, found) if found.moves[0] >= MOVE_TOLERANCE else _by_cook(case, found)
+    message = (
+        _without(case, found) if found.max_dfbetas[0] >= MOVE_TOLERANCE else _by_cook(case, found)
+    )
     rows = case.problem.sample.rows[flagged]
-    if _is_usual(case.fit, found) and not len(wild):
+    if _is_usual(case.fit, found) and not len(outliers):
         consequence = "Chance often does as much in a table like this, but it is worth a look."
         return Finding(_CHECK, Verdict.UNCLEAR, message, consequence, rows=rows)
     consequence = "Check that row, and report the fit with and without it."
-    if flagged[0] in wild:
+    if flagged[0] in outliers:
         consequence = "It lies far from the fit: check it for a mistake."
     if len(flagged) > 1:
         verb = "pulls" if len(flagged) == 2 else "pull"
         consequence = f"{opening(_names(case, flagged[1:]))} also {verb} hard. Check these rows."
-    elif flagged[0] not in wild and 0 < len(wild) <= 3:
-        verb = "lies" if len(wild) == 1 else "lie"
-        consequence = f"{opening(_names(case, wild))} {verb} far from the fit. Check these rows."
-        rows = np.append(rows, case.problem.sample.rows[wild])
+    elif flagged[0] not in outliers and 0 < len(outliers) <= 3:
+        verb = "lies" if len(outliers) == 1 else "lie"
+        consequence = (
+            f"{opening(_names(case, outliers))} {verb} far from the fit. Check these rows."
+        )
+        rows = np.append(rows, case.problem.sample.rows[outliers])
     resisted = _huber_resists(case, trials, found)
     if resisted and case.spec.method is Method.HUBER:
         message = f"A least-squares fit would be swayed by {_names(case, flagged)}."
         consequence = "Huber's fit gives such rows less weight."
         return Finding(_CHECK, Verdict.FINE, message, consequence, rows=rows, answered=True)
-    remedies = (Remedy(HUBER_LABEL, case.spec.but(method=Method.HUBER)),) if resisted else ()
+    remedies = (Remedy(HUBER_LABEL, case.spec.replace(method=Method.HUBER)),) if resisted else ()
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies, rows=rows)
 
 
-def _is_usual(fit: Fit, found: Pulls) -> bool:
+def _is_usual(fit: Fit, found: InfluentialRows) -> bool:
     """Whether sound errors often pull as hard, as in a short table or with a skewed predictor.
 
     A row that is far out and also draws the fit far is never usual: the fit rests on it.
     """
     hardest, df = found.cooks_d.argmax(), fit.df_residual
     cooks_d, leverage = found.cooks_d[hardest], fit.leverage[found.positions[hardest]]
-    is_mild = found.moves.max() < MOVE_TOLERANCE * (2 if cooks_d < COOK_TOLERANCE else 1)
+    is_mild = found.max_dfbetas.max() < MOVE_TOLERANCE * (2 if cooks_d < COOK_TOLERANCE else 1)
     if df < _FEW_DF or (df < _SHORT_DF and is_mild):
         return True
     if cooks_d >= 2 * COOK_TOLERANCE and leverage > max(0.5, 3 * fit.rank / fit.n):
@@ -180,7 +196,7 @@ def _is_usual(fit: Fit, found: Pulls) -> bool:
     return bool(t_p_value(np.sqrt(needed * (df - 1) / (df - needed)), df - 1).sum() > _USUAL)
 
 
-def _huber_resists(case: Case, trials: Trials, found: Pulls) -> bool:
+def _huber_resists(case: Case, trials: Trials, found: InfluentialRows) -> bool:
     """Huber's fit resists a large residual, but not a far-out row that draws the fit to itself."""
     huber = try_huber(trials) if np.abs(case.z[found.flagged]).min() > 2 else None
     if huber is None:
@@ -195,18 +211,18 @@ def _huber_resists(case: Case, trials: Trials, found: Pulls) -> bool:
     return bool(undone > 0.4)
 
 
-def _outlying(case: Case, wild: Ints) -> Finding:
+def _outlying(case: Case, outliers: Ints) -> Finding:
     """They matter only by what they add to the typical error."""
-    fit, names, rows = case.fit, opening(_names(case, wild)), case.problem.sample.rows[wild]
-    share = float(case.z[wild] @ case.z[wild]) / fit.df_residual
-    verbs = ("lies", "moves") if len(wild) == 1 else ("lie", "move")
+    fit, names, rows = case.fit, opening(_names(case, outliers)), case.problem.sample.rows[outliers]
+    share = float(case.z[outliers] @ case.z[outliers]) / fit.df_residual
+    verbs = ("lies", "moves") if len(outliers) == 1 else ("lie", "move")
     message = f"{names} {verbs[0]} far from the fit, but {verbs[1]} no estimate much."
-    if len(wild) > _FEW_OUTLIERS:  # a long tail, which the check of normality deals with
-        message = f"{len(wild):,} rows lie far from the fit, but none moves an estimate much."
-    if share < 0.1 or len(wild) > _FEW_OUTLIERS:
+    if len(outliers) > _FEW_OUTLIERS:  # a long tail, which the check of normality deals with
+        message = f"{len(outliers):,} rows lie far from the fit, but none moves an estimate much."
+    if share < 0.1 or len(outliers) > _FEW_OUTLIERS:
         return Finding(_CHECK, Verdict.FINE, message, rows=rows)
-    fall = 1 - np.sqrt(max(1 - share, 0) / (1 - len(wild) / fit.df_residual))
-    them = "it" if len(wild) == 1 else "them"
+    fall = 1 - np.sqrt(max(1 - share, 0) / (1 - len(outliers) / fit.df_residual))
+    them = "it" if len(outliers) == 1 else "them"
     consequence = f"Check for a mistake: without {them}, the typical error falls {fall:.0%}."
     return Finding(_CHECK, Verdict.UNCLEAR, message, consequence, rows=rows)
 

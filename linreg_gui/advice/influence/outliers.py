@@ -7,7 +7,7 @@ from linreg_gui.arrays import Ints
 from linreg_gui.stats.inference.distributions import t_critical
 
 
-def outliers(case: Case, level: float) -> Ints:
+def find_outliers(case: Case, level: float) -> Ints:
     """Positions, worst first, by Bonferroni's bound on the studentised residuals."""
     df = case.fit.df_residual
     t = t_critical(1 - level / case.fit.n, df - 1)

@@ -21,7 +21,7 @@ from linreg_gui.advice.linearity.interactions import missed_interaction
 from linreg_gui.advice.linearity.replicates import among_replicates
 from linreg_gui.advice.linearity.waves import waves
 from linreg_gui.advice.remedies.straightening import straighteners
-from linreg_gui.advice.remedies.trials import Trials, misfit
+from linreg_gui.advice.remedies.trials import Trials, adjusted_bic
 from linreg_gui.arrays import Floats
 from linreg_gui.model.design import Part
 from linreg_gui.model.formula.expression import call, label
@@ -82,14 +82,16 @@ def _joint(case: Case, trials: Trials, evidence: tuple[Evidence, ...]) -> Findin
         return None
     term, line = found
     first, second = sorted(term, key=lambda each: each in case.categories)
-    added = Remedy(f"Add {term_name(term)}", case.spec.but(formula=case.spec.formula.adding(term)))
+    added = Remedy(
+        f"Add {term_name(term)}", case.spec.replace(formula=case.spec.formula.adding(term))
+    )
     tried = trials.each([added])
     return Finding(
         _CHECK,
         Verdict.UNCLEAR,
         f"The effect of {label(first)} depends on {label(second)}.",
         "The model gives only its average, so some predictions are biased.",
-        tuple(each for each, after in tried if misfit(after) < misfit(trials.before)),
+        tuple(each for each, after in tried if adjusted_bic(after) < adjusted_bic(trials.before)),
         (line, *evidence),
         culprit=first,
         partner=second,
@@ -105,8 +107,10 @@ def _wavy(case: Case, trials: Trials, evidence: tuple[Evidence, ...]) -> Finding
     remedies: tuple[Remedy, ...] = ()
     if variable.expr is not None and variable.is_date:
         seasons = case.spec.formula.adding((call("factor", call("month", variable.expr)),))
-        tried = trials.each([Remedy("Add the month", case.spec.but(formula=seasons))])
-        remedies = tuple(each for each, after in tried if misfit(after) < misfit(trials.before))
+        tried = trials.each([Remedy("Add the month", case.spec.replace(formula=seasons))])
+        remedies = tuple(
+            each for each, after in tried if adjusted_bic(after) < adjusted_bic(trials.before)
+        )
     return Finding(
         _CHECK,
         Verdict.UNCLEAR,

@@ -12,9 +12,9 @@ from linreg_gui.model.design import TermColumns
 from linreg_gui.model.formula.formula import Term, term_name
 from linreg_gui.stats.inference.distributions import chi2_p_value
 
-_LEAST_DF = 20
-_MOST_COLUMNS = 100
-_MOST_LEVELS = 10
+_MIN_DF = 20
+_MAX_COLUMNS = 100
+_MAX_LEVELS = 10
 
 
 def plain_terms(case: Case) -> list[TermColumns]:
@@ -23,7 +23,7 @@ def plain_terms(case: Case) -> list[TermColumns]:
         each
         for each in case.problem.design.terms
         if len(each.term) == 1
-        and 0 < len(each.columns) <= _MOST_LEVELS
+        and 0 < len(each.columns) <= _MAX_LEVELS
         and base_of(each.term[0])[1] == 1
     ]
 
@@ -31,7 +31,7 @@ def plain_terms(case: Case) -> list[TermColumns]:
 def missed_interaction(case: Case) -> tuple[Term, Evidence] | None:
     """The clearest one, if it shows. As with waves, a sample of a long table is plenty."""
     fit, weights = case.fit, case.problem.weights
-    if fit.df_residual < _LEAST_DF or fit.model.design.width > _MOST_COLUMNS:
+    if fit.df_residual < _MIN_DF or fit.model.design.width > _MAX_COLUMNS:
         return None
     present = {frozenset(term) for term in case.spec.formula.terms}
     both = combinations(plain_terms(case), 2)

@@ -5,10 +5,10 @@ import numpy as np
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import HINT, Evidence
 from linreg_gui.advice.linearity.curves import TOLERANCE
-from linreg_gui.advice.remedies.trials import MOST_ROWS
+from linreg_gui.advice.remedies.trials import MAX_ROWS
 from linreg_gui.stats.diagnostics.lack_of_fit import lack_of_fit
 
-_MOST_VALUES = 50
+_MAX_VALUES = 50
 
 
 def among_replicates(case: Case) -> Evidence | None:
@@ -16,7 +16,7 @@ def among_replicates(case: Case) -> Evidence | None:
     n, spec = case.fit.n, case.spec
     if len(case.numbers) != 1 or case.categories or spec.is_sequence or spec.cluster is not None:
         return None
-    if n > MOST_ROWS or case.numbers[0].distinct > min(n / 2, _MOST_VALUES):
+    if n > MAX_ROWS or case.numbers[0].distinct > min(n / 2, _MAX_VALUES):
         return None
     if (test := lack_of_fit(case.fit, case.numbers[0].at())) is None:
         return None

@@ -7,8 +7,8 @@ from linreg_gui.advice.finding import Evidence
 from linreg_gui.advice.linearity.curves import TOLERANCE
 from linreg_gui.stats.inference.distributions import chi2_p_value
 
-_LEAST_ROWS = 80
-_MOST_NUMBERS = 60
+_MIN_ROWS = 80
+_MAX_NUMBERS = 60
 
 
 def waves(case: Case) -> tuple[Variable, Evidence] | None:
@@ -16,8 +16,8 @@ def waves(case: Case) -> tuple[Variable, Evidence] | None:
 
     A sample of a long table is plenty for a pattern as large as the tolerance.
     """
-    errors, numbers = case.fit.weighted_residuals[case.some], case.numbers[:_MOST_NUMBERS]
-    if len(errors) < _LEAST_ROWS or case.spec.is_sequence or case.spec.cluster is not None:
+    errors, numbers = case.fit.weighted_residuals[case.some], case.numbers[:_MAX_NUMBERS]
+    if len(errors) < _MIN_ROWS or case.spec.is_sequence or case.spec.cluster is not None:
         return None
     found, step = [], round(len(errors) ** 0.5)
     for variable in numbers:

@@ -11,17 +11,17 @@ from linreg_gui.stats.fit import solve
 from linreg_gui.stats.result import Fit
 
 HUBER_LABEL = "Use Huber's fit"
-_MOST_COEFFICIENTS = 100
+_MAX_COEFFICIENTS = 100
 
 
 def try_huber(trials: Trials) -> Fit | None:
     """None where it could not stand in for the user's method, or would be slow to try."""
     case = trials.case
-    if case.spec.method.penalised or case.problem.design.width > _MOST_COEFFICIENTS:
+    if case.spec.method.penalised or case.problem.design.width > _MAX_COEFFICIENTS:
         return None
     try:
         with progress.quietly():
-            return solve(trials.problem(case.spec.but(method=Method.HUBER)))
+            return solve(trials.problem(case.spec.replace(method=Method.HUBER)))
     except LinregError:
         return None
 

@@ -12,7 +12,7 @@ from linreg_gui.advice.finding import (
 )
 from linreg_gui.advice.linearity.curves import CONSTANT, Curve, curves
 from linreg_gui.advice.linearity.interactions import plain_terms
-from linreg_gui.advice.remedies.trials import Trials, misfit
+from linreg_gui.advice.remedies.trials import Trials, adjusted_bic
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, call, columns_in, label
 from linreg_gui.model.formula.expression_parser import MAX_DEGREE
 from linreg_gui.model.formula.formula import Formula, term_name
@@ -23,9 +23,9 @@ _FIRST_CHOICE = 3.0  # the lead in BIC that a less usual choice needs over a mor
 
 def best_transform(trials: Trials, cures: Callable[[Case], bool]) -> list[Remedy]:
     """The likeliest transform of the response that cures a fault and brings no curve, if any."""
-    start = misfit(trials.before) - _FIRST_CHOICE
+    start = adjusted_bic(trials.before) - _FIRST_CHOICE
     for remedy, after in trials.each(trials.responses):
-        if misfit(after) < start and cures(after) and _no_more_curved(trials.before, after):
+        if adjusted_bic(after) < start and cures(after) and _no_more_curved(trials.before, after):
             return [remedy]
     return []
 
@@ -38,13 +38,13 @@ def _no_more_curved(before: Case, after: Case) -> bool:
 
 def straighteners(case: Case, trials: Trials, curve: Curve) -> tuple[Remedy, ...]:
     """Those that leave least curve come first. Among equals, the best fit for its complexity."""
-    culprit, start, n = curve.probe.variable.expr, misfit(trials.before), trials.before.fit.n
+    culprit, start, n = curve.probe.variable.expr, adjusted_bic(trials.before), trials.before.fit.n
     promised = n * np.log1p(curve.evidence.size**2) - np.log(n)  # the probe's own gain in BIC
     gains: dict[Remedy, float] = {}
     ranks: dict[Remedy, tuple[bool, bool, float]] = {}
     for tier in _candidates(case, trials, curve):
         for remedy, after in trials.each(tier):
-            gain, (doubt, left) = start - misfit(after), _left(after, culprit)
+            gain, (doubt, left) = start - adjusted_bic(after), _left(after, culprit)
             # A new response can gain by mending skew alone, so it must be seen to straighten.
             same_response = remedy.spec.formula.response == case.spec.formula.response
             if gain > 0.4 * promised and (same_response or left < 0.6 * curve.evidence.size):
@@ -77,7 +77,7 @@ def _candidates(case: Case, trials: Trials, curve: Curve) -> Iterator[Sequence[R
     formula, variable = case.spec.formula, curve.probe.variable
 
     def changed(text: str, new: Formula) -> Remedy:
-        return Remedy(text, case.spec.but(formula=new))
+        return Remedy(text, case.spec.replace(formula=new))
 
     if not formula.intercept:
         yield [changed("Add an intercept", formula.with_intercept(True))]

@@ -15,17 +15,17 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Dataset, numbers
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call, columns_in, label
-from linreg_gui.model.spec import Errors, ModelSpec
+from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.terms.inverse import invert
-from linreg_gui.stats.estimators.ols import fit_without_errors
-from linreg_gui.stats.inference.covariance import uncertainty
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
+from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import Problem, prepare
 from linreg_gui.stats.sample import LeftOut
 
-MOST_ROWS = 20_000
+MAX_ROWS = 20_000
 _NO_ROWS = np.empty(0, int)
 _RUN = 50  # a sample of a sequence is made of runs, so that neighbours stay neighbours
-_MOST_WORK = 2e10  # rows × columns² for all the trials of one review
+_MAX_WORK = 2e10  # rows × columns² for all the trials of one review
 
 
 @dataclass(eq=False)
@@ -49,8 +49,8 @@ class Trials:
     def fit(self, spec: ModelSpec) -> Case | None:
         if spec not in self._tried:
             width = self.case.problem.design.width
-            spent = len(self._tried) * min(self.case.fit.n, MOST_ROWS) * width**2
-            if len(self._tried) >= 3 and spent > _MOST_WORK:
+            spent = len(self._tried) * min(self.case.fit.n, MAX_ROWS) * width**2
+            if len(self._tried) >= 3 and spent > _MAX_WORK:
                 return None
             self._tried[spec] = self._fit(spec)
         return self._tried[spec]
@@ -72,23 +72,25 @@ class Trials:
         columns = (whole.dataset[name].at(rows) for name in spec.columns)
         return prepare(Dataset((*columns, numbers(label(ROW), rows + 1))), spec)
 
-    def widening(self, errors: Errors) -> Floats | None:
+    def se_ratio(self, errors: CovarianceType) -> Floats | None:
         """Each standard error as a multiple of the classical one. None if they cannot be had."""
         # Resampling or dropping rows would shrink the groups, and so hide what they do.
-        fit = (self.case if errors in (Errors.CLUSTER, Errors.HAC) else self.before).fit
+        fit = (
+            self.case if errors in (CovarianceType.CLUSTER, CovarianceType.HAC) else self.before
+        ).fit
         if not fit.testable:
             return None
         try:
             with progress.quietly():
-                robust = uncertainty(fit, errors).std_errors
+                robust = estimate_covariance(fit, errors).std_errors
         except LinregError:
             return None
-        classical = uncertainty(fit, Errors.CLASSICAL).std_errors
+        classical = estimate_covariance(fit, CovarianceType.CLASSICAL).std_errors
         return robust / np.where(classical > 0, classical, np.nan)
 
-    def changes(self, errors: Errors) -> bool:
+    def changes(self, errors: CovarianceType) -> bool:
         """Whether these standard errors can be had, and differ from the classical ones."""
-        ratios = self.widening(errors)
+        ratios = self.se_ratio(errors)
         return ratios is not None and bool(np.nanmax(np.abs(ratios - 1)) > 0.01)
 
     @cached_property
@@ -109,7 +111,7 @@ class Trials:
         return tuple(
             Remedy(
                 f"Use {label(each)}" + " itself" * (each == y),
-                problem.spec.but(formula=formula.with_response(each)),
+                problem.spec.replace(formula=formula.with_response(each)),
             )
             for each in options
             if each != formula.response
@@ -118,10 +120,10 @@ class Trials:
     @cached_property
     def _rows(self) -> Ints | None:
         problem = self.case.problem
-        if problem.n <= MOST_ROWS:
+        if problem.n <= MAX_ROWS:
             return None
         run = _RUN if problem.spec.is_sequence else 1
-        starts = np.random.default_rng(0).choice(problem.n // run, MOST_ROWS // run, replace=False)
+        starts = np.random.default_rng(0).choice(problem.n // run, MAX_ROWS // run, replace=False)
         places = (starts[:, None] * run + np.arange(run)).ravel()
         order = problem.sequence
         return problem.sample.rows[np.sort(places if order is None else order[places])]
@@ -129,10 +131,10 @@ class Trials:
     def _fit(self, spec: ModelSpec, without: Ints = _NO_ROWS) -> Case | None:
         try:
             with progress.quietly():
-                fit = fit_without_errors(self.problem(spec, without))
+                fit = fit_ols_estimates(self.problem(spec, without))
         except LinregError:
             return None
-        keeps_rows = fit.n >= min(self.case.fit.n, MOST_ROWS) - len(without)
+        keeps_rows = fit.n >= min(self.case.fit.n, MAX_ROWS) - len(without)
         return Case(fit) if keeps_rows and fit.df_residual > 1 else None
 
 
@@ -141,7 +143,7 @@ def is_binary(values: Floats) -> bool:
     return all(((part == low) | (part == high)).all() for part in (values[:100], values))
 
 
-def misfit(case: Case) -> float:
+def adjusted_bic(case: Case) -> float:
     """The BIC of the response column itself, so that it compares across transforms of it."""
     fit, y = case.fit, case.problem.y
     if fit.model.perfect:

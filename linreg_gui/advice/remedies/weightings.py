@@ -42,7 +42,7 @@ def _ratio(found: list[Spread]) -> float:
 def _weightings(trials: Trials, found: list[Spread]) -> Iterator[Remedy]:
     case, present = trials.case, trials.case.spec.weight_expression
     if present is not None:
-        yield Remedy("Remove the weights", case.spec.but(weights=None))
+        yield Remedy("Remove the weights", case.spec.replace(weights=None))
     # Weights are known before the fit, so they cannot follow the fitted values.
     spread = next((each for each in found if each.against and each.evidence.shows(HINT)), None)
     if spread is None or (x := spread.against) is None:
@@ -114,7 +114,7 @@ def _variable(case: Case, x: Expr) -> Variable:
 
 
 def _weighted(case: Case, weights: Expr) -> Remedy:
-    return Remedy(f"Weight by {label(weights)}", case.spec.but(weights=source(weights)))
+    return Remedy(f"Weight by {label(weights)}", case.spec.replace(weights=source(weights)))
 
 
 def _by_level(case: Case, category: Expr) -> Expr | None:

@@ -20,7 +20,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_parallel
 from linreg_gui.words import counted, quoted
 
-_MOST_NOTES = 100
+_MAX_NOTES = 100
 _CELLS_A_TASK = 200_000
 
 
@@ -170,11 +170,11 @@ def _context(results: list[Typed], context: Context) -> Context:
 
 
 def _at_most(notes: list[Note]) -> tuple[Note, ...]:
-    if len(notes) <= _MOST_NOTES:
+    if len(notes) <= _MAX_NOTES:
         return tuple(notes)
     notes = sorted(notes, key=lambda note: not note.ambiguous)
-    rest = notes[_MOST_NOTES:]
+    rest = notes[_MAX_NOTES:]
     text = (
         f"The like was decided {len(rest):,} more times, in {quoted(n.column or '' for n in rest)}."
     )
-    return (*notes[:_MOST_NOTES], Note(text, ambiguous=rest[0].ambiguous))
+    return (*notes[:_MAX_NOTES], Note(text, ambiguous=rest[0].ambiguous))

@@ -11,7 +11,7 @@ from linreg_gui.data.dataset import Dataset, Kind
 NO_HEADER = 0
 SPACES = " "  # as a separator: columns lined up with runs of spaces
 ONE_COLUMN = ""  # as a separator: each line is one cell
-MOST_NOTED_ROWS = 1000
+MAX_NOTED_ROWS = 1000
 
 
 class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -61,4 +61,4 @@ class Reading:
 
 
 def noted(rows: Iterable[int]) -> tuple[int, ...]:
-    return tuple(int(row) for row in islice(rows, MOST_NOTED_ROWS))
+    return tuple(int(row) for row in islice(rows, MAX_NOTED_ROWS))

@@ -17,7 +17,7 @@ from linreg_gui.threads import in_background
 
 CATEGORY_PROPERTY = "Linreg category"  # a document property that names a column of labels
 SHEET_PROPERTY = "Linreg sheet"  # and one that names the sheet, whose empty rows are rows of gaps
-MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
+MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS = 1_048_575, 16_384, 32_767
 
 _EXCEL_DAYS = (61 - SERIAL_OF_1970, 2_958_466 - SERIAL_OF_1970)  # March 1900 to 9999
 _CELLS_A_BLOCK = 8000
@@ -57,9 +57,9 @@ def write_workbook(dataset: Dataset, file: BinaryIO) -> None:
 
 def _check_fits(dataset: Dataset) -> None:
     way_out = "Save the table as CSV or Parquet instead."
-    if len(dataset) > MOST_ROWS or len(dataset.columns) > _MOST_COLUMNS:
+    if len(dataset) > MAX_ROWS or len(dataset.columns) > _MAX_COLUMNS:
         raise LinregError(
-            f"An Excel sheet holds {MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns, and this "
+            f"An Excel sheet holds {MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns, and this "
             f"table has {len(dataset):,} and {len(dataset.columns):,}. {way_out}"
         )
 
@@ -95,9 +95,9 @@ def _width(column: Column) -> int:
 
 
 def write_text(sheet: Any, row: int, place: int, text: str, style: object = None) -> None:
-    if len(text) > _MOST_CHARACTERS:
+    if len(text) > _MAX_CHARACTERS:
         raise LinregError(
-            f"An Excel cell holds {_MOST_CHARACTERS:,} characters, and one in column {place + 1} "
+            f"An Excel cell holds {_MAX_CHARACTERS:,} characters, and one in column {place + 1} "
             f"has {len(text):,}. Save the table as CSV or Parquet instead."
         )
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own XML

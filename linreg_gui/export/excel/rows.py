@@ -11,7 +11,7 @@ from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Kind, numbers
 from linreg_gui.data.spelling import cell_texts
-from linreg_gui.data.write.workbook import MOST_ROWS
+from linreg_gui.data.write.workbook import MAX_ROWS
 from linreg_gui.export.excel.sheet import Sheet, Styles, format_for, width_for
 from linreg_gui.present.fit.tables import row_table
 from linreg_gui.stats.result import Fit
@@ -29,8 +29,8 @@ _ESCAPES = (
 
 
 def write_rows(book: Any, styles: Styles, fit: Fit) -> None:
-    rows = fit.problem.sample.rows[:MOST_ROWS]
-    columns = [numbers(each.heading, each.values[:MOST_ROWS]) for each in row_table(fit).fields]
+    rows = fit.problem.sample.rows[:MAX_ROWS]
+    columns = [numbers(each.heading, each.values[:MAX_ROWS]) for each in row_table(fit).fields]
     formats = ["General", *(format_for(each.values) for each in columns[1:])]
     if (naming := naming_column(fit.problem)) is not None:
         columns.insert(1, naming.at(rows))
@@ -41,8 +41,8 @@ def write_rows(book: Any, styles: Styles, fit: Fit) -> None:
     sheet = Sheet(book, styles, "Rows", widths)
     for place, column in enumerate(columns):
         sheet.text(place, column.name, "left" if column.levels else "right")
-    if fit.n > MOST_ROWS:
-        sheet.text(len(columns), f"A sheet has room for only the first {MOST_ROWS:,} rows.", "left")
+    if fit.n > MAX_ROWS:
+        sheet.text(len(columns), f"A sheet has room for only the first {MAX_ROWS:,} rows.", "left")
     sheet.sheet.freeze_panes(1, 0)
     write_columns(sheet, columns, formats)
 

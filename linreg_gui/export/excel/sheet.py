@@ -17,7 +17,7 @@ from linreg_gui.present.table import Field, Table
 
 _WIDTH, _WIDEST = 13, 70  # of a column, in characters
 _PAGE = 110  # the least width of a paragraph
-_LEAST_FOR_WORDS = 60  # and of a table's last column, if it holds sentences
+_MIN_FOR_WORDS = 60  # and of a table's last column, if it holds sentences
 _LINE_POINTS, _LINE_PIXELS = 15, 20
 _LONGEST_TEXT = 32_000
 _FIXED = ["#,##0" + f".{'0' * decimals}".rstrip(".") for decimals in range(9)]
@@ -112,7 +112,7 @@ class Sheet:
             self.text(place, value, "number")
         else:
             runs_on = _runs_on(table, field) and len(value) + 3 > self._widths[place]
-            return self._spread(place, value, "words", _LEAST_FOR_WORDS * runs_on)
+            return self._spread(place, value, "words", _MIN_FOR_WORDS * runs_on)
         return 1
 
     def _spread(self, place: int, text: str, style: str, least: int) -> int:

@@ -28,7 +28,7 @@ from linreg_gui.model.terms.inverse import is_constant, is_linear
 from linreg_gui.model.terms.variables import without_factor
 from linreg_gui.stats.result import Fit
 
-MOST_CHARACTERS = 8192  # Excel's limit
+MAX_CHARACTERS = 8192  # Excel's limit
 _LONGEST_TEXT = 250  # between one pair of quotes
 _SAME = {"log": "LN", "log10": "LOG10", "floor": "INT"} | {
     name: name.upper() for name in ("sqrt", "exp", "abs", "sin", "cos")
@@ -89,7 +89,7 @@ def formula(fit: Fit, cells: Mapping[str, str], decimal: str = ".") -> str:
     dialect, model = _dialect(fit, cells, decimal), fit.model
     columns = np.flatnonzero(model.estimates)
     text = ""
-    if len(columns) < MOST_CHARACTERS // 4:
+    if len(columns) < MAX_CHARACTERS // 4:
         total = "".join(
             _term(dialect, model.estimates[column], model.design.parts[column])
             for column in columns
@@ -101,9 +101,9 @@ def formula(fit: Fit, cells: Mapping[str, str], decimal: str = ".") -> str:
             text += f"+{SERIAL_OF_1970}"
         if guard := "*".join(_guards(fit, dialect, cells)):
             text = f"IF({dialect.separator.join([guard, text, 'NA()'])})"
-    if not 0 < len(text) < MOST_CHARACTERS:
+    if not 0 < len(text) < MAX_CHARACTERS:
         raise LinregError(
-            f"A spreadsheet's formula holds {MOST_CHARACTERS:,} characters, and this model needs "
+            f"A spreadsheet's formula holds {MAX_CHARACTERS:,} characters, and this model needs "
             "more. Use the Predict tab, which scores a whole table."
         )
     return f"={text}"

@@ -25,8 +25,8 @@ from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.stats.result import Fit
 
 _MANY_ROWS, _CALIBRATION = 1, 2
-_MOST_LINES = 500  # of a table of rows
-_MOST_FIELDS = 10
+_MAX_LINES = 500  # of a table of rows
+_MAX_FIELDS = 10
 _READINGS_A_LINE = 6
 
 
@@ -76,9 +76,9 @@ def _batch_blocks(saved: SavedModel, fit: Fit, batch: Batch | None) -> list[str 
 def _first_lines(found: Predicted) -> Table:
     """As much as suits a page. A date is written out, or a workbook would show a count of days."""
     table, dated = found.table, predicted_kind(found.scored.saved) is Kind.DATE
-    lines = range(min(len(table), _MOST_LINES))
+    lines = range(min(len(table), _MAX_LINES))
     shown = list(table.fields)
-    if len(shown) > _MOST_FIELDS:  # a flagged row keeps its note, in place of the flag
+    if len(shown) > _MAX_FIELDS:  # a flagged row keeps its note, in place of the flag
         inputs = {each.name for each in found.scored.saved.predictors}
         shown = [f for f in shown if f.heading != "Flag" and (f.tip or f.heading not in inputs)]
     fields = (
@@ -130,7 +130,7 @@ def _replicates(unknowns: list[Unknown]) -> Table:
 
 
 def _cut(count: int) -> str:
-    return f"These are the first {_MOST_LINES} of {count:,} rows." * (count > _MOST_LINES)
+    return f"These are the first {_MAX_LINES} of {count:,} rows." * (count > _MAX_LINES)
 
 
 def _facts(title: str, lines: list[Headline], note: str = "") -> Table:

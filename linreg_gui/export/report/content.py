@@ -48,7 +48,7 @@ from linreg_gui.stats.result import Fit
 Draw = Callable[[Figure, Size], bytes]  # to a PNG, with more pixels than the size
 
 WIDE, HALF = (680, 340), (332, 260)
-_MOST_EFFECTS = 8  # and as many interactions
+_MAX_EFFECTS = 8  # and as many interactions
 
 
 @dataclass(frozen=True)
@@ -179,7 +179,7 @@ def _effects(fit: Fit, draw: Draw) -> list[Block]:
     """With a single predictor, the summary's plot has shown its effect already."""
     if len(fit.model.design.kinds) < 2:
         return [*means_tables(fit)]
-    choices = effect_choices(fit, _MOST_EFFECTS)
+    choices = effect_choices(fit, _MAX_EFFECTS)
     shown = [each for each in choices if each.group in (EFFECT, INTERACTION)]
     blocks: list[Block] = [*dict.fromkeys(each.cut for each in shown if each.cut)]
     blocks += _in_pairs((each.build() for each in shown), len(shown), draw)

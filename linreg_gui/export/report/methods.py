@@ -21,10 +21,10 @@ from linreg_gui.stats.sample import LeftOut
 from linreg_gui.stats.selection.candidates import naming_column
 from linreg_gui.words import counted, few, row_list
 
-_MOST_ROWS = 60  # that are named, or listed with their values
-_MOST_STANDARDS = 500  # a calibration must be traceable to its readings
-_MOST_COLUMNS = 20
-_MOST_POINTS = 250  # enough for a full log of edits
+_MAX_ROWS = 60  # that are named, or listed with their values
+_MAX_STANDARDS = 500  # a calibration must be traceable to its readings
+_MAX_COLUMNS = 20
+_MAX_POINTS = 250  # enough for a full log of edits
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def methods(project: Project, fit: Fit, calibrated: bool) -> list[str | Points]:
 def data_used(project: Project, fit: Fit, standards: bool) -> list[Table]:
     """Of a small table, the columns behind the fit and the one that names the rows."""
     dataset, names = project.dataset, _columns_behind(project)
-    if len(dataset) > (_MOST_STANDARDS if standards else _MOST_ROWS) or len(names) > _MOST_COLUMNS:
+    if len(dataset) > (_MAX_STANDARDS if standards else _MAX_ROWS) or len(names) > _MAX_COLUMNS:
         return []
     if (naming := naming_column(fit.problem)) is not None:
         names.add(naming.name)
@@ -107,7 +107,7 @@ def _rows(fit: Fit) -> str | Points:
     if not sample.left_out:
         return "Every row was used."
     reasons = [
-        f"{counted(len(each.rows), 'row')}: {_reason(each)} ({row_list(each.rows, _MOST_ROWS)})"
+        f"{counted(len(each.rows), 'row')}: {_reason(each)} ({row_list(each.rows, _MAX_ROWS)})"
         for each in sample.left_out
     ]
     return _points(f"The fit uses {fit.n:,} of the {sample.total:,} rows. It leaves out:", reasons)
@@ -133,17 +133,17 @@ def _model(fit: Fit) -> str:
     if spec.is_sequence:
         order = "as they stand" if spec.order is None else f"in the order of {spec.order}"
         said.append(f"The rows were taken as a sequence, {order}.")
-    if fit.model.uncertainty is not None:
+    if fit.model.covariance is not None:
         said.append(
             f"{errors_used(fit)} give the tests and the {show.level(spec.level)} confidence "
-            f"intervals, on {counted(fit.model.uncertainty.df, 'degree')} of freedom."
+            f"intervals, on {counted(fit.model.covariance.df, 'degree')} of freedom."
         )
     return " ".join(said + model_notices(fit))
 
 
 def _reading_off(fit: Fit) -> str:
     said = "Each unknown x was read off the curve at the mean of its m readings."
-    if fit.model.uncertainty is None:
+    if fit.model.covariance is None:
         return said
     spread = "the typical error" + (
         " over the root of the weight at x (beyond the standards, no less than at the nearest one)"
@@ -151,7 +151,7 @@ def _reading_off(fit: Fit) -> str:
     return (
         f"{said} Its {show.level(fit.spec.level)} interval is x ± t √(s²/m + v) / |S|, where s is "
         f"{spread}, v is the variance of the fitted curve at x, S is its slope there, and t has "
-        f"{counted(fit.model.uncertainty.df, 'degree')} of freedom. The scatter of an unknown's "
+        f"{counted(fit.model.covariance.df, 'degree')} of freedom. The scatter of an unknown's "
         "replicates does not enter it. One flagged as unbounded has Fieller's interval instead."
     )
 
@@ -164,6 +164,6 @@ def _remedies(project: Project) -> str | Points:
 
 
 def _points(lead: str, sentences: Sequence[str], ordered: bool = False) -> Points:
-    items = [each if each.endswith((".", "…")) else f"{each}." for each in sentences[:_MOST_POINTS]]
-    rest = len(sentences) - _MOST_POINTS
+    items = [each if each.endswith((".", "…")) else f"{each}." for each in sentences[:_MAX_POINTS]]
+    rest = len(sentences) - _MAX_POINTS
     return Points(lead, items + [f"And {rest:,} more."] * (rest > 0), ordered)

@@ -13,10 +13,10 @@ from linreg_gui.present.compare.tables import STANDARD_ERROR
 from linreg_gui.present.format import shortened
 from linreg_gui.present.table import Field, Table
 
-MOST_LINES, MOST_SENTENCES = 60, 20
+MAX_LINES, MAX_SENTENCES = 60, 20
 _LETTER, _PADDING = 7, 12  # pixels for a letter or digit, and for a cell's margins
 _NARROW = re.compile(r"[\s.,()ijltr-]")  # about half as wide
-_LEAST_FIRST, _LEAST_WORDS = 20, 12  # the letters that a column of words keeps on a line
+_MIN_FIRST, _MIN_WORDS = 20, 12  # the letters that a column of words keeps on a line
 _LONG_NAME, _SENTENCE = 28, 80
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+(?:[ _][\u0590-\u08ff]+)*")
@@ -84,11 +84,11 @@ def _page_sized(table: Table) -> list[Grid]:
     """A table that is too wide goes on in another, which repeats its first column."""
     table = _cut(table)
     first, *rest = _columns(table)
-    room = WIDE[0] - first.pixels(_LEAST_FIRST)
+    room = WIDE[0] - first.pixels(_MIN_FIRST)
     parts: list[list[_Column]] = [[]]
     used = 0.0
     for column in rest:
-        used += (width := column.pixels(_LEAST_WORDS))
+        used += (width := column.pixels(_MIN_WORDS))
         if used > room and parts[-1]:
             parts.append([])
             used = width
@@ -102,7 +102,7 @@ def _page_sized(table: Table) -> list[Grid]:
 
 
 def _cut(table: Table) -> Table:
-    most = MOST_LINES if any(field.style for field in table.fields) else MOST_SENTENCES
+    most = MAX_LINES if any(field.style for field in table.fields) else MAX_SENTENCES
     if len(table) <= most or table.rows is not None:  # the data are given whole or not at all
         return table
     cut = f"These are the first {most} of {len(table):,} lines; the workbook has them all."

@@ -19,7 +19,7 @@ from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import counted, few, listed
 
-_MOST_DRIVERS = 3
+_MAX_DRIVERS = 3
 _METHODS = {
     Method.NORMAL: "least squares",
     Method.BATCH: "batch gradient descent on the squared error",
@@ -79,16 +79,16 @@ def drivers(fit: Fit) -> str:
         return ""
     losses = losses_without(fit)
     if losses is None:
-        names = list(largest_standardised(fit))[:_MOST_DRIVERS]
+        names = list(largest_standardised(fit))[:_MAX_DRIVERS]
         whose = "The largest standardised coefficients belong to"
         return f"{whose} {listed(names)}{', in that order' * (len(names) > 1)}." if names else ""
     if not losses:
         return ""
-    (first, most), *others = ((n, show.brief(losses[n], 2)) for n in list(losses)[:_MOST_DRIVERS])
+    (first, most), *others = ((n, show.brief(losses[n], 2)) for n in list(losses)[:_MAX_DRIVERS])
     said = f"{first} matters most: without it, R² would be {most} lower."
     rest = listed([f"{name} ({loss})" for name, loss in others])
     said += f" Next {'come' if others[1:] else 'comes'} {rest}." * bool(others)
-    return " ".join([said, *_effects(fit, list(losses)[:_MOST_DRIVERS])])
+    return " ".join([said, *_effects(fit, list(losses)[:_MAX_DRIVERS])])
 
 
 def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:

@@ -16,7 +16,7 @@ from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.model.design import variable_values
 from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, columns_in, label, walk
 from linreg_gui.model.formula.expression_parser import parse_expression
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.model.terms.functions import SUMMARIES
 from linreg_gui.model.terms.variables import poly_base
 from linreg_gui.present.summary import METHOD_NAMES
@@ -98,7 +98,7 @@ def common_values(
         "zero_weights": weights is not None and (fit.problem.evaluator.numbers(weights) == 0).any(),
         "spec": spec,
         "intercept": spec.formula.intercept,
-        "has_errors": fit.model.uncertainty is not None,
+        "has_errors": fit.model.covariance is not None,
         "lags": lags_used(fit),
         "resamples": RESAMPLES,
         "cutoff": CUTOFF,
@@ -128,7 +128,7 @@ def method_values(fit: Fit, *, shuffles_alike: bool) -> dict[str, Any]:
         return {"route": "least-squares", "status": "", "stopped_at": ""}
     plan, converged = details.plan, details.status is Status.CONVERGED
     shuffled = plan.shuffle and plan.steps_per_epoch > 1
-    plain = plan.schedule is Schedule.CONSTANT and details.terrain.scaling.turn is None
+    plain = plan.schedule is Schedule.CONSTANT and details.surface.scaling.turn is None
     if converged or not plain or (shuffled and not shuffles_alike):
         stopped_at = _numbers(coefficients(fit.model).estimate)
         return {"route": "least-squares", "status": details.status, "stopped_at": stopped_at}
@@ -193,6 +193,6 @@ def _ranges(numbers: Any) -> list[tuple[int, int]]:
 def _order(fit: Fit, dialect: Dialect) -> tuple[str, str] | None:
     """For Newey-West errors, the column to sort by and its levels, if it has any."""
     name = fit.spec.order
-    if name is None or fit.spec.errors is not Errors.HAC or fit.model.uncertainty is None:
+    if name is None or fit.spec.errors is not CovarianceType.HAC or fit.model.covariance is None:
         return None
     return dialect.name(name), ", ".join(map(dialect.text, fit.problem.dataset[name].level_names()))

@@ -21,7 +21,7 @@ from linreg_gui.threads import in_background
 # R and pandas part ways over a quote inside a bare cell, and over a line ended by a return alone.
 _CELL = r'(?:"(?:[^"\r\x00]|"")*"|[^",\r\n\x00]*)'
 _STRICT_CSV = rf"^(?:\xef\xbb\xbf)?{_CELL}(?:(?:,|\r?\n){_CELL})*$"
-_MOST_BYTES = 1 << 30
+_MAX_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _plain_header(source: Path, columns: list[Column], gaps: tuple[str, ...]) ->
     try:
         if source.suffix.lower() != ".csv" or not source.is_file():
             return ()
-        if source.stat().st_size > _MOST_BYTES:
+        if source.stat().st_size > _MAX_BYTES:
             return ()
         progress.report("Checking the table's file")
         table = in_background(_read_strictly, source)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from linreg_gui.model.formula.expression import Expr, Name, Number, call, columns_in, quoted
 from linreg_gui.model.formula.formula import Formula, Term
 
-_MOST_SPELLED_OUT = 30
+_MAX_SPELLED_OUT = 30
 
 
 class Form(NamedTuple):
@@ -84,7 +84,7 @@ def brief_text(formula: Formula, names: Sequence[str]) -> str:
     """The formula's text, with a dot if it is a long list of most of the table's columns."""
     plain = {term[0].name for term in formula.terms if len(term) == 1 and isinstance(term[0], Name)}
     absent = [name for name in names if name not in plain]
-    if len(plain) <= _MOST_SPELLED_OUT or len(absent) > len(plain):
+    if len(plain) <= _MAX_SPELLED_OUT or len(absent) > len(plain):
         return formula.text
     rest = formula.with_terms(t for t in formula.terms if len(t) > 1 or not isinstance(t[0], Name))
     left = Formula(formula.response).text.removesuffix(" 1")

@@ -18,9 +18,9 @@ from linreg_gui.present.fit.figures import excluded_points
 from linreg_gui.present.rows import nudges
 from linreg_gui.stats.result import Fit
 
-_MOST_NAMED_LEVELS = 30
-_MOST_JOINED = 600
-_MOST_LAGS = 30
+_MAX_NAMED_LEVELS = 30
+_MAX_JOINED = 600
+_MAX_LAGS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ def order_figure(residuals: Residuals) -> Figure:
     order = problem.spec.order
     across = _across(residuals, ROW if order is None else Name(order))
     joined: list[Layer] = []
-    if problem.n <= _MOST_JOINED and across.codes is None and problem.groups is None:
+    if problem.n <= _MAX_JOINED and across.codes is None and problem.groups is None:
         path = slice(None) if problem.sequence is None else problem.sequence
         y = residuals.fit.weighted_residuals
         joined.append(Line(across.used[path], y[path], Tone.GUIDE, width=1))
@@ -114,7 +114,7 @@ def group_figure(residuals: Residuals, name: str) -> Figure:
 
 def autocorrelation_figure(residuals: Residuals) -> Figure:
     n = residuals.fit.n
-    found = autocorrelations(residuals.case, max(min(n // 4, _MOST_LAGS), 1))
+    found = autocorrelations(residuals.case, max(min(n // 4, _MAX_LAGS), 1))
     lags, reach = np.arange(1.0, len(found) + 1), np.full(2, 1.96 / np.sqrt(n))
     limit = min(max(1.15 * np.abs(found).max(), 1.5 * reach[0], 0.25), 1.05)
     return Figure(
@@ -177,7 +177,7 @@ def _across(residuals: Residuals, against: Expr | None, name: str = "") -> _Acro
     place = np.full(column.level_count + 1, np.nan)
     place[present] = np.arange(len(present))
     axis = Axis(f"{name} ({len(present):,} levels, in order)")
-    if len(present) <= _MOST_NAMED_LEVELS and column.levels is not None:
+    if len(present) <= _MAX_NAMED_LEVELS and column.levels is not None:
         axis = Axis(name, tuple(column.levels[k].as_py() for k in present.tolist()))
     used = place[problem.used(column.values)]
     nudged = used + 0.4 * nudges(residuals.rows), place[column.values[gone]] + 0.4 * nudges(gone)

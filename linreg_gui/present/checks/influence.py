@@ -4,8 +4,8 @@ import numpy as np
 
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.collinearity.check import TOLERANCE as VIF_TOLERANCE
-from linreg_gui.advice.collinearity.vifs import Overlap
-from linreg_gui.advice.influence.check import COOK_TOLERANCE, pulls
+from linreg_gui.advice.collinearity.vifs import Vif
+from linreg_gui.advice.influence.check import COOK_TOLERANCE, influential_rows
 from linreg_gui.arrays import Floats
 from linreg_gui.present.checks.residuals import Residuals
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, Tone, segments
@@ -13,15 +13,15 @@ from linreg_gui.present.format import shortened
 from linreg_gui.stats.diagnostics.influence import influence
 
 _NAMED = 3
-_MOST_STEMS = 600
-_MOST_PREDICTORS = 7
+_MAX_STEMS = 600
+_MAX_PREDICTORS = 7
 
 
 def leverage_figure(residuals: Residuals) -> Figure:
     """A row of leverage 1 has no residual, and is drawn at 0."""
     fit = residuals.fit
     x, y = fit.leverage, np.nan_to_num(residuals.case.z)
-    named = np.append(np.flatnonzero(x == 1)[:2], pulls(fit).positions[:_NAMED])
+    named = np.append(np.flatnonzero(x == 1)[:2], influential_rows(fit).positions[:_NAMED])
     right, reach = 1.08 * float(x.max()), 1.25 * max(float(np.abs(y).max()), 2.5)
     h = np.linspace(right / 200, min(right, 1), 200)
     contours = []
@@ -48,11 +48,14 @@ def cook_figure(residuals: Residuals) -> Figure:
     fit = residuals.fit
     x, y = (residuals.rows + 1).astype(float), influence(fit).cooks_d
     layers: list[Layer] = [Rule()]
-    if fit.n <= _MOST_STEMS:
+    if fit.n <= _MAX_STEMS:
         layers.append(Line(*segments(x, np.zeros(fit.n), x, y), Tone.GUIDE, width=1))
     if np.nanmax(y) > COOK_TOLERANCE / 10:
         layers.append(Rule(y=COOK_TOLERANCE, colour=Tone.ALERT, name="Tolerance"))
-    layers += [residuals.cloud(x, y), residuals.labels(x, y, pulls(fit).positions[:_NAMED])]
+    layers += [
+        residuals.cloud(x, y),
+        residuals.labels(x, y, influential_rows(fit).positions[:_NAMED]),
+    ]
     return Figure(
         "Each row's pull on the fit",
         Axis("Row"),
@@ -63,8 +66,8 @@ def cook_figure(residuals: Residuals) -> Figure:
     )
 
 
-def inflation_figure(found: list[Overlap]) -> Figure:
-    shown = found[:_MOST_PREDICTORS][::-1]
+def inflation_figure(found: list[Vif]) -> Figure:
+    shown = found[:_MAX_PREDICTORS][::-1]
     x, y = np.log10([each.vif for each in shown]), np.arange(len(shown), dtype=float)
     limit = float(np.log10(VIF_TOLERANCE))
     return Figure(
@@ -80,7 +83,7 @@ def inflation_figure(found: list[Overlap]) -> Figure:
     )
 
 
-def pair_figure(case: Case, top: Overlap) -> Figure | None:
+def pair_figure(case: Case, top: Vif) -> Figure | None:
     """The worst predictor against its closest partner, if both are numbers."""
     by_name = {each.name: each for each in case.numbers}
     pair = [by_name[name] for name in (*top.partners[:1], top.name) if name in by_name]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linreg_gui.advice.case import Case, Unjudgeable, judged
-from linreg_gui.advice.collinearity.vifs import overlaps
+from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.review import no_residuals
 from linreg_gui.advice.sensitivity import sensitivity
@@ -117,7 +117,7 @@ def _overlap_figures(fit: Fit) -> list[Figure]:
         case = Case(judged(fit))
     except Unjudgeable:
         return []
-    if not (found := overlaps(case.fit)):
+    if not (found := vifs(case.fit)):
         return []
     return [each for each in (inflation_figure(found), pair_figure(case, found[0])) if each]
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.advice.case import judged
-from linreg_gui.advice.collinearity.vifs import overlaps
+from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.remedies.trials import reshapes
 from linreg_gui.advice.sensitivity import Estimates
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Expr, columns_in, walk
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present import format as show
 from linreg_gui.present.checks.figures import residual_figure
 from linreg_gui.present.checks.influence import inflation_figure
@@ -23,7 +23,7 @@ from linreg_gui.present.checks.sensitivity import interval_figure
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.fit.figures import fit_figure
 from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.inference.covariance import uncertainty
+from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection.validation import cross_validate
 from linreg_gui.words import listed
@@ -55,7 +55,7 @@ def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
         )
     else:
         summary = _summary(first, second, columns_in(before.spec.formula.response)[0])
-    if after.model.uncertainty is None and before.model.uncertainty is not None:
+    if after.model.covariance is None and before.model.covariance is not None:
         summary += " It gives no intervals or p-values."
     if after.n != before.n:
         summary += f" It uses {after.n:,} rows, where the present model has {before.n:,}."
@@ -119,7 +119,7 @@ def _summary(first: float, second: float, response: str) -> str:
 
 def _intervals(before: Fit, after: Fit) -> Figure:
     exact, found = judged(before), coefficients(judged(before).model)
-    unit = uncertainty(exact, Errors.CLASSICAL).std_errors[found.columns]
+    unit = estimate_covariance(exact, CovarianceType.CLASSICAL).std_errors[found.columns]
     sides = zip(SIDES, (before, after), strict=True)
     versions = [(name, Estimates.of(fit.model, found.names)) for name, fit in sides]
     return interval_figure(before, found.names, versions, unit)
@@ -148,7 +148,7 @@ def _side_by_side(before: Fit, after: Fit, finding: Finding) -> list[Figure]:
 
 def _telling_figure(fit: Fit, finding: Finding) -> Figure:
     residuals = Residuals.of(fit)
-    if finding.check is Check.COLLINEARITY and (found := overlaps(judged(fit))):
+    if finding.check is Check.COLLINEARITY and (found := vifs(judged(fit))):
         return inflation_figure(found)
     if residuals is None or finding.check is Check.COLLINEARITY:
         return fit_figure(fit)

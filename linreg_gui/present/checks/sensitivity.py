@@ -8,7 +8,7 @@ from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.sensitivity import Estimates, Sensitivity
 from linreg_gui.arrays import Floats
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import (
     Axis,
@@ -25,7 +25,7 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 
 TITLE = "Does it matter?"
-_MOST_PLOTTED = 8  # intervals, each with a line of text
+_MAX_PLOTTED = 8  # intervals, each with a line of text
 _SCOPE = (
     "This tests only whether the conclusions about the coefficients rest on the kind of standard "
     "error or on flagged rows. It does not test the model's shape or its predictions."
@@ -66,9 +66,9 @@ def _still_exposed(fit: Fit, found: Sensitivity, findings: Sequence[Finding]) ->
     faults = {each.check for each in findings if each.consequence}
     names = listed([name for check, name in _SPOIL_PREDICTIONS.items() if check in faults])
     said = []
-    if names and fit.model.uncertainty is not None:
+    if names and fit.model.covariance is not None:
         said.append(f"{names.capitalize()} can still make prediction intervals mislead.")
-    if Check.INDEPENDENCE in faults and found.errors is Errors.HC3:
+    if Check.INDEPENDENCE in faults and found.errors is CovarianceType.HC3:
         said.append("HC3 errors do not allow for rows whose errors are alike.")
     return " ".join(said)
 
@@ -108,7 +108,7 @@ def interval_figure(
     places = (ends - first.estimate) / unit
     difference = np.nan_to_num(np.abs(places - places[0])).max(axis=(0, 1))
     difference[: int(fit.spec.formula.intercept)] = -1  # it shows only if there is room
-    most = -(-_MOST_PLOTTED // len(versions))
+    most = -(-_MAX_PLOTTED // len(versions))
     shown = np.sort(np.argsort(-difference, kind="stable")[:most])[::-1]
     ends, places, lines = ends[..., shown], places[..., shown], np.arange(float(len(shown)))
     known = np.append(places[np.isfinite(places)], (-1, 1))

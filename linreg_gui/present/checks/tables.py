@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from linreg_gui.advice.finding import Check, Finding
-from linreg_gui.advice.influence.check import pulls
+from linreg_gui.advice.influence.check import influential_rows
 from linreg_gui.advice.naming import row_names
 from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Kind
@@ -55,12 +55,12 @@ def evidence_table(finding: Finding) -> Table | None:
 
 def influential_table(fit: Fit) -> Table:
     """For a least-squares fit. Rows of leverage 1 come first."""
-    found = pulls(fit)
+    found = influential_rows(fit)
     lone = np.flatnonzero(fit.leverage == 1)[: _LISTED_ROWS // 2]
     count = _LISTED_ROWS - len(lone)
     positions = np.append(lone, found.positions[:count])
     rows, measures = fit.problem.sample.rows[positions], influence(fit, positions)
-    moves = np.append(np.full(len(lone), np.nan), found.moves[:count])
+    max_dfbetas = np.append(np.full(len(lone), np.nan), found.max_dfbetas[:count])
     moved = ["fitted exactly"] * len(lone) + [
         fit.model.design.names[k] for k in found.columns[:count]
     ]
@@ -70,7 +70,9 @@ def influential_table(fit: Fit) -> Table:
         *(_values(fit.problem.dataset[name], rows) for name in fit.spec.columns[:_LISTED_COLUMNS]),
         Field("Leverage", measures.leverage, _three, "How unusual its predictors are, 0 to 1."),
         Field("Studentised", measures.student_residual, _three, "Its residual, in SDs."),
-        Field("Move (SEs)", moves, _three, "The most that an estimate moves without the row."),
+        Field(
+            "Move (SEs)", max_dfbetas, _three, "The most that an estimate moves without the row."
+        ),
         Field("Moves most", moved, tip="The estimate that moves."),
     )
     note = "Select lines to mark those rows in every plot. No row is ever removed for you."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present import format as show
 from linreg_gui.present.model_words import description, differences
 from linreg_gui.present.table import Field, Table, words
@@ -162,7 +162,7 @@ def _nested_table(found: Comparison, where: str) -> Table:
         Field("p", [test.p for test in tests], show.p_value),
     )
     note = "A small p says that the added terms explain more than chance would."
-    if any(test.errors is not Errors.CLASSICAL for test in tests):
+    if any(test.errors is not CovarianceType.CLASSICAL for test in tests):
         note += " Each F uses the larger model's kind of standard errors."
     return Table(f"Nested models{where}", fields, note)
 
@@ -175,7 +175,7 @@ def _coefficient_table(found: Comparison, where: str) -> Table:
         estimates = dict(zip(model.names, model.estimate.tolist(), strict=True))
         tip = f"The estimate in {entry.name}."
         fields.append(Field(entry.name, [estimates.get(name, "") for name in names], tip=tip))
-        if entry.fit.model.uncertainty is not None:
+        if entry.fit.model.covariance is not None:
             errors = dict(zip(model.names, model.std_error.tolist(), strict=True))
             values = [errors.get(name, "") for name in names]
             tip = f"Its standard error in {entry.name}."

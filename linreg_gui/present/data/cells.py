@@ -16,7 +16,7 @@ from linreg_gui.project.project import Project
 from linreg_gui.stats.sample import LeftOut, draw_sample, first_reasons, included_rows
 
 _SAMPLE = 100
-_MOST_DECIMALS = 8
+_MAX_DECIMALS = 8
 
 
 class Digits(NamedTuple):
@@ -33,10 +33,10 @@ def digits_of(column: Column) -> Digits:
     if column.kind is not Kind.NUMBER or not len(sample):
         return Digits(0, True)
     size = math.floor(math.log10(np.median(sample)))
-    for decimals in range(min(_MOST_DECIMALS, max(7 - size, 3)) + 1):
+    for decimals in range(min(_MAX_DECIMALS, max(7 - size, 3)) + 1):
         if (sample.round(decimals) == sample).all():
             return Digits(decimals, True)
-    return Digits(min(max(4 - size, 1), _MOST_DECIMALS), False)
+    return Digits(min(max(4 - size, 1), _MAX_DECIMALS), False)
 
 
 def cell_text(column: Column, row: int, digits: Digits) -> str:

@@ -14,7 +14,7 @@ from linreg_gui.present.data.scope import Scope
 from linreg_gui.present.figure import Axis, Figure, Labels, Shading
 from linreg_gui.project.project import Project
 
-MOST_CORRELATED = 16
+MAX_CORRELATED = 16
 
 
 class HeatMap(NamedTuple):
@@ -62,13 +62,13 @@ def _correlated(scope: Scope) -> tuple[list[Column], str]:
     own = columns_in(spec.formula.response) if spec and first else ()
     names = [each.name for each in dataset.columns if each.levels is None and each.name not in own]
     total, cut = len(first) + len(names), ""
-    if total > MOST_CORRELATED:
-        cut = f"The first {MOST_CORRELATED} of {total:,} columns; choose a response to rank them."
+    if total > MAX_CORRELATED:
+        cut = f"The first {MAX_CORRELATED} of {total:,} columns; choose a response to rank them."
         if spec and first:
             used = set(spec.formula.predictors)
             ranked = (each.name for each in candidates(scope) if dataset[each.name].levels is None)
             names = sorted(ranked, key=lambda name: name not in used)
             cut = f"Of {total:,} columns: the model's, then those closest to the response."
     return first + [
-        scope.taken(dataset[name]) for name in names[: MOST_CORRELATED - len(first)]
+        scope.taken(dataset[name]) for name in names[: MAX_CORRELATED - len(first)]
     ], cut

@@ -14,7 +14,7 @@ from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, segment
 from linreg_gui.present.fit.figures import excluded_points
 from linreg_gui.present.rows import is_identifier, nudges
 
-_MOST_LEVELS = 40  # in one plot
+_MAX_LEVELS = 40  # in one plot
 _CLEARLY = 10  # the F ratio that a bend needs
 
 
@@ -33,7 +33,7 @@ def candidates(scope: Scope) -> list[Candidate]:
         progress.report("Correlating", done / len(columns))
         if (
             column.name not in own
-            and column.level_count <= _MOST_LEVELS
+            and column.level_count <= _MAX_LEVELS
             and not is_identifier(column)
         ):
             column = scope.taken(column)

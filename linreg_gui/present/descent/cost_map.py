@@ -11,12 +11,12 @@ from linreg_gui.present.descent.lesson import Lesson
 from linreg_gui.present.descent.trails import Trails, hopping, straight
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Range, Tone
 from linreg_gui.present.format import brief
-from linreg_gui.solvers.descent.run import Terrain
+from linreg_gui.solvers.descent.run import CostSurface
 
 _RADII = 1.5 ** np.arange(5.0, -14, -1)  # of the contours, in distances from start to optimum
 _FLATTEST = 100
 _ROUND = 10  # curvatures that differ by less make no valley worth showing
-_MOST_DOTS = 40  # the first steps are marked one by one
+_MAX_DOTS = 40  # the first steps are marked one by one
 
 
 class Held(StrEnum):
@@ -33,10 +33,10 @@ _CAPTIONS = {
 _INVITATION = "Click or drag to try a point."
 
 
-def telling_pair(terrain: Terrain) -> tuple[int, int]:
+def telling_pair(surface: CostSurface) -> tuple[int, int]:
     """The parameter that moves most along the valley, and the one beside which it is narrowest."""
-    bowl = terrain.bowl
-    if bowl is None or bowl.axes is None or (terrain.narrowness or 0) < _ROUND:
+    bowl = surface.bowl
+    if bowl is None or bowl.axes is None or (surface.condition_number or 0) < _ROUND:
         return 0, 1
     along = int(np.abs(bowl.axes[1][-1]).argmax())
     own, shared = np.einsum("ij,ij->j", bowl.a, bowl.a), bowl.a[:, along] @ bowl.a
@@ -49,7 +49,7 @@ def telling_pair(terrain: Terrain) -> tuple[int, int]:
 
 class _Surface:
     def __init__(self, lesson: Lesson) -> None:
-        bowl, optimum = lesson.terrain.bowl, lesson.terrain.optimum
+        bowl, optimum = lesson.surface.bowl, lesson.surface.optimum
         assert bowl is not None and optimum is not None
         self._lesson, self._bowl, self._optimum = lesson, bowl, optimum
 
@@ -57,7 +57,7 @@ class _Surface:
         return self._bowl.floor + self._bowl.measure(theta)[0]
 
     def _axis(self, index: int, span: Range | None = None) -> Axis:
-        scaling, lesson = self._lesson.terrain.scaling, self._lesson
+        scaling, lesson = self._lesson.surface.scaling, self._lesson
         how = " (standardised)" if scaling.spread[index] != 1 else ""
         return Axis(
             lesson.name(index) + (how if scaling.turn is None else " (decorrelated)"), range=span
@@ -91,7 +91,7 @@ class ContourMap(_Surface):
         for k, (x, y, _) in enumerate(paths):
             if lesson.tracks[k].run.plan.steps_per_epoch == 1:  # noise doubles back only by chance
                 paths[k] = hopping(x, y, self._halves)
-        self._trails = Trails(lesson, paths, _MOST_DOTS)
+        self._trails = Trails(lesson, paths, _MAX_DOTS)
         self._hops = any(len(path.x) > len(path.stops) for path in paths)
         views = zip(pair, spans.mean(axis=1), self._halves, strict=True)
         across, up = (self._axis(k, (middle - half, middle + half)) for k, middle, half in views)
@@ -195,7 +195,7 @@ class Parabola(_Surface):
     def __init__(self, lesson: Lesson) -> None:
         super().__init__(lesson)
         paths = [straight(each.parameter(0), each.costs) for each in lesson.tracks]
-        self._trails = Trails(lesson, paths, _MOST_DOTS)
+        self._trails = Trails(lesson, paths, _MAX_DOTS)
         span = self._span(0)
         self._reach, grid = (span[1] - span[0]) / 4, np.linspace(*span, 121)
         curve = Line(grid, np.array([self.cost(theta) for theta in grid[:, None]]))

@@ -13,8 +13,8 @@ from linreg_gui.present.descent.trails import Trails, against_time
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Rule, Tone
 from linreg_gui.solvers.descent.run import Status
 
-_MOST_TRACES = 6
-_LEAST_STEPS = 4
+_MAX_TRACES = 6
+_MIN_STEPS = 4
 _SHOWN_GROWTH = 20  # a linear axis follows a cost that runs away to this many times its start
 
 
@@ -34,14 +34,14 @@ def in_sight(track: Track) -> int:
 def _held(track: Track, x: Floats, y: Floats) -> Line:
     """What a linear view holds of a path: one that runs away is seen to leave it."""
     count = in_sight(track)
-    x = x[: max(count, _LEAST_STEPS + 1)]
+    x = x[: max(count, _MIN_STEPS + 1)]
     return Line(x, np.resize(y[:count], len(x)))
 
 
 class CostCurve:
     def __init__(self, lesson: Lesson, scale: CostScale) -> None:
         self._lesson, self._scale = lesson, scale
-        tracks, bowl = lesson.tracks, lesson.terrain.bowl
+        tracks, bowl = lesson.tracks, lesson.surface.bowl
         heights = [each.excess if scale is CostScale.EXCESS else each.costs for each in tracks]
         paths = [
             against_time(lesson, track.clock, self._up(values))
@@ -65,7 +65,7 @@ class CostCurve:
     def _up(self, costs: Floats) -> Floats:
         if self._scale is CostScale.LINEAR:
             return costs
-        return np.log10(np.maximum(costs, 1e-26 * self._lesson.terrain.variance))
+        return np.log10(np.maximum(costs, 1e-26 * self._lesson.surface.variance))
 
     def _framed(self, track: Track, x: Floats, y: Floats) -> Line:
         """What the view holds of a path. In a race, one that runs away leaves the view."""
@@ -80,9 +80,9 @@ class Traces:
     """The parameters of the first track: those in `wanted`, and then the first few."""
 
     def __init__(self, lesson: Lesson, wanted: Iterable[int]) -> None:
-        track, optimum = lesson.tracks[0], lesson.terrain.optimum
-        first = range(min(lesson.width, _MOST_TRACES))
-        shown = sorted(list(dict.fromkeys([*wanted, *first]))[:_MOST_TRACES])
+        track, optimum = lesson.tracks[0], lesson.surface.optimum
+        first = range(min(lesson.width, _MAX_TRACES))
+        shown = sorted(list(dict.fromkeys([*wanted, *first]))[:_MAX_TRACES])
         paths = [against_time(lesson, track.clock, track.parameter(index)) for index in shown]
         lines = [
             Line(path.x, path.y, colour, 1.5, name=lesson.symbol(shown[colour]))

@@ -15,9 +15,9 @@ from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, T
 from linreg_gui.solvers.descent.run import Status
 from linreg_gui.stats.problem import Problem
 
-_MOST_ROWS = 400
-_MOST_CELLS = 1_000_000
-_MOST_GROUPS = 8
+_MAX_ROWS = 400
+_MAX_CELLS = 1_000_000
+_MAX_GROUPS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Excerpt:
 
     @staticmethod
     def of(problem: Problem) -> Excerpt:
-        count = min(problem.n, _MOST_ROWS, _MOST_CELLS // problem.design.width)
+        count = min(problem.n, _MAX_ROWS, _MAX_CELLS // problem.design.width)
         positions = np.sort(np.random.default_rng(0).choice(problem.n, count, replace=False))
         rows, block = (
             problem.sample.rows[positions],
@@ -87,7 +87,7 @@ class DataView:
         return adding(self._still, *layers)
 
     def _fitted(self, theta: Floats) -> Floats:
-        return self._lesson.terrain.scaling.to_centred(theta) @ self._excerpt.block
+        return self._lesson.surface.scaling.to_centred(theta) @ self._excerpt.block
 
     def _lines(self, x: Floats, fitted: Floats) -> list[Line]:
         order, groups = np.argsort(x), self._excerpt.groups
@@ -103,6 +103,6 @@ def _inputs(problem: Problem) -> tuple[Column | None, Column | None]:
     columns = [problem.input(name) for name in names] if len(names) <= 2 else []
     numeric = [each for each in columns if each.kind is not Kind.CATEGORY]
     by = next((each for each in columns if each.kind is Kind.CATEGORY), None)
-    if len(numeric) != 1 or (by is not None and by.level_count > _MOST_GROUPS):
+    if len(numeric) != 1 or (by is not None and by.level_count > _MAX_GROUPS):
         return None, None
     return numeric[0], by

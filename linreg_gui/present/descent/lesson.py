@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.present.figure import Axis, Colour, Figure
-from linreg_gui.solvers.descent.run import Point, Run, Terrain
+from linreg_gui.solvers.descent.run import CostSurface, Point, Run
 from linreg_gui.stats.estimators.descent.race import MODES
 from linreg_gui.stats.problem import Problem
 
@@ -58,8 +58,8 @@ class Lesson:
         return self.tracks[0].run
 
     @property
-    def terrain(self) -> Terrain:
-        return self.run.terrain
+    def surface(self) -> CostSurface:
+        return self.run.surface
 
     @property
     def racing(self) -> bool:
@@ -67,7 +67,7 @@ class Lesson:
 
     @property
     def width(self) -> int:
-        return len(self.terrain.scaling.kept)
+        return len(self.surface.scaling.kept)
 
     @cached_property
     def timeline(self) -> Floats:
@@ -90,7 +90,7 @@ class Lesson:
         return "θ" + str(index + (not self.problem.matrix.intercept)).translate(_SUBSCRIPTS)
 
     def name(self, index: int) -> str:
-        column = self.terrain.scaling.kept[index]
+        column = self.surface.scaling.kept[index]
         return f"{self.symbol(index)} {self.problem.design.names[column]}"
 
     @cached_property

@@ -13,8 +13,8 @@ from linreg_gui.present.descent.lesson import Lesson
 from linreg_gui.present.figure import Figure, Labels, Layer, Line, Points, Range, Tone
 from linreg_gui.solvers.descent.run import Status
 
-_MOST_STAIRS = 50  # on a logarithmic axis, later ones are narrower than a pixel or two
-_MOST_HOPS = 60
+_MAX_STAIRS = 50  # on a logarithmic axis, later ones are narrower than a pixel or two
+_MAX_HOPS = 60
 _ARC = np.linspace(0, 1, 13)[1:-1]  # shares of a step
 _BOW = 0.6
 
@@ -38,13 +38,13 @@ def against_time(lesson: Lesson, clock: Floats, y: Floats) -> Path:
     x = lesson.across(clock)
     if not lesson.racing:
         return straight(x, y)
-    before = np.arange(1, min(len(x), _MOST_STAIRS) if lesson.time_axis.log else len(x))
+    before = np.arange(1, min(len(x), _MAX_STAIRS) if lesson.time_axis.log else len(x))
     return _with_corners(x, y, before, x[before], y[before - 1])
 
 
 def hopping(x: Floats, y: Floats, units: Floats) -> Path:
     """Steps that double back would hide each other, so they are bowed. `units` span the view."""
-    places = (x / units[0] + 1j * y / units[1])[: _MOST_HOPS + 1]
+    places = (x / units[0] + 1j * y / units[1])[: _MAX_HOPS + 1]
     moves = np.diff(places)
     turns = np.abs(np.angle(moves[1:] * moves[:-1].conj())) > 0.98 * np.pi
     hops = np.union1d(np.flatnonzero(turns), np.flatnonzero(turns) + 1)

@@ -16,7 +16,7 @@ from linreg_gui.stats.estimators.descent.outcome import Outcome, gap_text, unfin
 from linreg_gui.stats.result import Model
 from linreg_gui.words import counted, listed, row_list
 
-_MOST_LINES = 30
+_MAX_LINES = 30
 
 
 class Update(NamedTuple):
@@ -34,7 +34,7 @@ def update_at(lesson: Lesson, position: int) -> Update:
     if point is lesson.run.last and lesson.run.status is not None:
         heading = f"At the end: J = {show.number(point.cost, 6)}"
         return _standing(lesson, point.theta, heading, _ending(lesson))
-    theta, gradient = point.theta[:_MOST_LINES], point.gradient[:_MOST_LINES]
+    theta, gradient = point.theta[:_MAX_LINES], point.gradient[:_MAX_LINES]
     fields = (
         _names(lesson),
         Field("θ", theta, tip="The parameter now, for the features as the descent sees them"),
@@ -123,11 +123,11 @@ def _jump(lesson: Lesson, position: int) -> str:
 
 
 def _standing(lesson: Lesson, theta: Floats, heading: str, rule: str) -> Update:
-    scaling, optimum = lesson.terrain.scaling, lesson.terrain.optimum
-    shown = scaling.kept[:_MOST_LINES]
+    scaling, optimum = lesson.surface.scaling, lesson.surface.optimum
+    shown = scaling.kept[:_MAX_LINES]
     fields = [
         _names(lesson),
-        Field("θ", theta[:_MOST_LINES], tip="For the features as the descent sees them"),
+        Field("θ", theta[:_MAX_LINES], tip="For the features as the descent sees them"),
         Field(
             "Data's units", scaling.to_original(theta)[shown], tip="The same in the data's units"
         ),
@@ -139,7 +139,7 @@ def _standing(lesson: Lesson, theta: Floats, heading: str, rule: str) -> Update:
 
 
 def _names(lesson: Lesson) -> Field:
-    names = [lesson.name(k) for k in range(min(lesson.width, _MOST_LINES))]
+    names = [lesson.name(k) for k in range(min(lesson.width, _MAX_LINES))]
     return words("Parameter" if len(names) == lesson.width else f"First {len(names)}", names)
 
 
@@ -155,6 +155,6 @@ def _rule(lesson: Lesson, point: Point) -> str:
 
 
 def _line(lesson: Lesson, theta: Floats) -> str:
-    problem, scaling = lesson.problem, lesson.terrain.scaling
+    problem, scaling = lesson.problem, lesson.surface.scaling
     coefficients = scaling.to_original(theta), scaling.to_centred(theta), scaling.shift
     return equation(Model(problem.spec, problem.design, *coefficients, np.nan, None))

@@ -26,10 +26,10 @@ from linreg_gui.stats.result import Fit
 EFFECT, INTERACTION = "Effect", "Interaction"
 ADDED_VARIABLE, COEFFICIENTS = "Added variable", "Coefficients"
 UNSCALED = "In the data's units"
-MOST_CHOICES = 40  # in a group
-MOST_COEFFICIENTS = 12  # as many as can be named in a report's picture
-MOST_MEANS_TABLES = 8
-_MOST_TO_FACTOR = 2500  # columns, where the method itself made no least-squares factor
+MAX_CHOICES = 40  # in a group
+MAX_COEFFICIENTS = 12  # as many as can be named in a report's picture
+MAX_MEANS_TABLES = 8
+_MAX_TO_FACTOR = 2500  # columns, where the method itself made no least-squares factor
 
 _Item = TypeVar("_Item")
 
@@ -42,9 +42,7 @@ class Choice:
     cut: str = ""  # says so, if the group lists only some of what the model has
 
 
-def effect_choices(
-    fit: Fit, most: int = MOST_CHOICES, dots: int = MOST_COEFFICIENTS
-) -> list[Choice]:
+def effect_choices(fit: Fit, most: int = MAX_CHOICES, dots: int = MAX_COEFFICIENTS) -> list[Choice]:
     """Group by group, each in the order of the formula. `dots` limits the coefficient plots."""
     if not len(_slope_columns(fit)):
         return []
@@ -72,7 +70,7 @@ def means_tables(fit: Fit) -> list[Table]:
     """The adjusted means of each category."""
     levels_of = fit.model.design.levels_of
     categories = [each for each in fit.spec.formula.variables if len(levels_of(each) or ()) > 1]
-    return [means_table(fit, each) for each in categories[:MOST_MEANS_TABLES]]
+    return [means_table(fit, each) for each in categories[:MAX_MEANS_TABLES]]
 
 
 def _slope_columns(fit: Fit) -> Ints:
@@ -83,8 +81,8 @@ def _slope_columns(fit: Fit) -> Ints:
 def column_strengths(fit: Fit) -> Floats:
     """For each design column, a size by which to choose among too many: |t|, if there is one."""
     model, matrix = fit.model, fit.problem.matrix
-    if model.uncertainty is not None:
-        errors = model.uncertainty.std_errors
+    if model.covariance is not None:
+        errors = model.covariance.std_errors
         return np.abs(model.estimates) / np.where(errors > 0, errors, np.inf)
     some = np.random.default_rng(0).choice(fit.n, min(fit.n, 128), replace=False)
     spreads = matrix.take(some).block(slice(0, len(some))).std(axis=1)
@@ -127,7 +125,7 @@ def _strongest_columns(
 def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choice]:
     """With more columns than rows, the others leave nothing of any one."""
     columns, design = _slope_columns(fit), fit.model.design
-    can_factor = fit.factor is not None or design.width <= min(fit.n - 1, _MOST_TO_FACTOR)
+    can_factor = fit.factor is not None or design.width <= min(fit.n - 1, _MAX_TO_FACTOR)
     if len(columns) < 2 or not can_factor:
         return []
     chosen, cut = _strongest_columns(columns, strengths, most)
@@ -144,7 +142,7 @@ def _added_variable_figure(fit: Fit, column: int) -> Figure:
     x, y = added_variable(fit, column) or (np.zeros(fit.n), fit.residuals)
     ends = np.array([x.min(), 0, x.max()])
     layers: list[Layer] = [Rule(), Points(x, y, fit.problem.sample.rows)]
-    if fit.model.uncertainty is not None:
+    if fit.model.covariance is not None:
         low, high = np.sort(np.outer([found.low[at], found.high[at]], ends), axis=0)
         layers.append(Band(ends, low, high))
     return Figure(
@@ -175,7 +173,7 @@ def _coefficient_figure(fit: Fit, strengths: Floats, dots: int, *, scaled: bool)
         "On one scale, so that sizes can be compared."
         if scaled
         else "Each is in its own units, so their sizes cannot be compared.",
-        "A line that crosses 0 leaves the direction open." * (fit.model.uncertainty is not None),
+        "A line that crosses 0 leaves the direction open." * (fit.model.covariance is not None),
         interval_note(fit),
         cut,
     ]

@@ -26,9 +26,9 @@ from linreg_gui.stats.inference.effects import Effect, Values, effect, observed
 from linreg_gui.stats.prediction.predict import Prediction, in_original_units
 from linreg_gui.stats.result import Fit
 
-MOST_LEVELS = 20  # along an axis
-MOST_LINES = 6
-MOST_TABLED = 500
+MAX_LEVELS = 20  # along an axis
+MAX_LINES = 6
+MAX_TABLED = 500
 _STEPS = 150
 _PARTIAL = "Points are partial residuals: the fit plus each row's residual."
 _UNKNOWN = "What rests on a combination that no row has is left out."
@@ -62,15 +62,15 @@ def interaction_figure(fit: Fit, across: Expr, by: Expr) -> Figure:
 
 
 def means_table(fit: Fit, focus: Expr) -> Table:
-    places, names, cut = _commonest(fit, focus, MOST_TABLED)
+    places, names, cut = _commonest(fit, focus, MAX_TABLED)
     found, response = effect(fit, {focus: places}), fit.spec.formula.response
-    level, has_errors = show.level(fit.spec.level), fit.model.uncertainty is not None
+    level, has_standard_errors = show.level(fit.spec.level), fit.model.covariance is not None
     fields = [
         words(label(focus), names),
         Field("Rows", np.bincount(observed(fit, focus))[places].astype(float), show.count),
         Field("Adjusted mean", found.mean, tip="The mean prediction if every row had this level."),
     ]
-    if has_errors:
+    if has_standard_errors:
         fields += [
             Field("Std. error", found.std_error),
             Field(f"{level} from", found.low),
@@ -80,19 +80,23 @@ def means_table(fit: Fit, focus: Expr) -> Table:
     if (original := in_original_units(fit.model, Prediction(found.mean, *ends, *ends))) is not None:
         tip = "The adjusted mean, turned back into the response's own units."
         fields.append(Field("Mean" if is_linear(response) else "Median", original.fit, tip=tip))
-    notes = [f"Of {label(response)}{_averaged(fit, 1)}.", f"{errors_used(fit)}." * has_errors, cut]
+    notes = [
+        f"Of {label(response)}{_averaged(fit, 1)}.",
+        f"{errors_used(fit)}." * has_standard_errors,
+        cut,
+    ]
     notes.append(_UNKNOWN * bool(np.isnan(found.mean).any()))
     return Table(f"Adjusted means by {label(focus)}", tuple(fields), " ".join(filter(None, notes)))
 
 
 def interval_note(fit: Fit) -> str:
-    if fit.model.uncertainty is None:
+    if fit.model.covariance is None:
         return "This fit has no intervals."
     return f"Intervals: {show.level(fit.spec.level)} confidence. {errors_used(fit)}."
 
 
 def _means_figure(fit: Fit, focus: Expr) -> Figure:
-    places, names, cut = _commonest(fit, focus, MOST_LEVELS)
+    places, names, cut = _commonest(fit, focus, MAX_LEVELS)
     found, at = effect(fit, {focus: places}), _places_among(fit, focus, places)
     shown = np.flatnonzero(at >= 0)
     x = at[shown] + np.random.default_rng(0).uniform(-0.25, 0.25, len(shown))
@@ -130,7 +134,7 @@ def _slopes(
 def _profiles(
     fit: Fit, across: Expr, by: Expr, values: Values, names: list[str], groups: Ints
 ) -> tuple[Axis, tuple[Layer, ...], list[Effect], str]:
-    places, ticks, cut = _commonest(fit, across, MOST_LEVELS)
+    places, ticks, cut = _commonest(fit, across, MAX_LEVELS)
     layers: list[Layer] = []
     effects = []
     for group, name in enumerate(names):
@@ -146,7 +150,7 @@ def _profiles(
 def _slices(fit: Fit, by: Expr) -> tuple[Values, list[str], Ints, str]:
     """The values at which lines are drawn, their names, each row's line, and what was cut."""
     if fit.model.design.levels_of(by) is not None:
-        places, levels, cut = _commonest(fit, by, MOST_LINES)
+        places, levels, cut = _commonest(fit, by, MAX_LINES)
         names = [f"{label(by)} = {level}" for level in levels]
         return places, names, _places_among(fit, by, places), cut
     z = observed(fit, by).astype(float)

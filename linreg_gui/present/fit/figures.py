@@ -13,10 +13,15 @@ from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.rows import nudges
 from linreg_gui.project.project import EXCLUDED
-from linreg_gui.stats.prediction.predict import Prediction, in_original_units, predict, turns_back
+from linreg_gui.stats.prediction.predict import (
+    Prediction,
+    in_original_units,
+    is_invertible,
+    predict,
+)
 from linreg_gui.stats.result import Fit
 
-_MOST_GROUPS = 8
+_MAX_GROUPS = 8
 _STEPS = 120
 
 
@@ -34,7 +39,7 @@ def fit_figure(fit: Fit) -> Figure:
     group = as_category(others[0]) if len(others) == 1 and len(numeric) < 2 else None
     if len(numeric) == 1 and not others:
         return _along(fit, fit.problem.input(numeric[0]), None)
-    if len(numeric) == 1 and group is not None and group.level_count <= _MOST_GROUPS:
+    if len(numeric) == 1 and group is not None and group.level_count <= _MAX_GROUPS:
         return _along(fit, fit.problem.input(numeric[0]), others[0])
     if not numeric and group is not None and group.level_count <= 40:
         return _by_level(fit, others[0])
@@ -71,7 +76,7 @@ def excluded_points(x: Floats, y: Floats, rows: Ints) -> Points:
 def _response(fit: Fit) -> Column:
     """The response in its own units, where the predictions can be turned back into them."""
     response = fit.spec.formula.response
-    if turns_back(fit.model):
+    if is_invertible(fit.model):
         return fit.problem.dataset[columns_in(response)[0]]
     return fit.problem.evaluator.column(response)
 

@@ -22,7 +22,7 @@ from linreg_gui.stats.inference.effects import estimated_terms
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 
-_MOST_CONDITIONS = 8
+_MAX_CONDITIONS = 8
 _NO_READING = "It has no plain reading by itself: see the effect plots."
 
 
@@ -107,7 +107,7 @@ class _Reader:
             for part in design.parts[column]
             if part.level is not None and part not in moving
         ]
-        if len(held) > _MOST_CONDITIONS:
+        if len(held) > _MAX_CONDITIONS:
             places.append("the other terms are 0 or at their reference levels")
             held = []
         for variable in held:

@@ -12,7 +12,7 @@ from linreg_gui.stats.estimators.tuning import Tuning
 from linreg_gui.stats.result import Fit
 
 _NAMED = 6  # paths with a colour of their own
-_MOST_PATHS = 200
+_MAX_PATHS = 200
 _PENALTY = Axis("Penalty", log=True)
 
 
@@ -37,7 +37,7 @@ def _path_figure(fit: Fit, tuning: Tuning, penalty: float, used: list[Rule]) -> 
     reach = np.abs(paths).max(axis=1, initial=0)
     order = np.lexsort((-reach, -np.abs(there)))[: np.count_nonzero(reach)]
     layers: list[Layer] = [Rule()]
-    if len(rest := order[_NAMED:_MOST_PATHS]):
+    if len(rest := order[_NAMED:_MAX_PATHS]):
         y = np.column_stack([paths[rest], np.full(len(rest), np.nan)]).ravel()
         others = np.tile(np.append(x, np.nan), len(rest))
         layers.append(Line(others, y, Tone.GUIDE, width=1, name="Others"))
@@ -46,8 +46,8 @@ def _path_figure(fit: Fit, tuning: Tuning, penalty: float, used: list[Rule]) -> 
         layers.append(Line(x, paths[index], colour, name=name))
     caption = "Each line is a coefficient. A larger penalty pulls them towards 0"
     caption += "." if fit.spec.method is Method.RIDGE else ", and drops the weakest first."
-    if len(order) > _MOST_PATHS:
-        caption += f" The {_MOST_PATHS} largest of {len(order):,} are drawn."
+    if len(order) > _MAX_PATHS:
+        caption += f" The {_MAX_PATHS} largest of {len(order):,} are drawn."
     y_axis = Axis("Estimate for one SD")
     return Figure("Coefficient path", _PENALTY, y_axis, (*layers, *used), caption)
 

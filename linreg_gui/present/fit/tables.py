@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_gui.advice.collinearity.vifs import overlaps
+from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
@@ -48,7 +48,7 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
     notes = _reference_notes(model)
     if Kind.DATE in model.design.kinds.values():
         notes.append("A date counts in days since 1970-01-01.")
-    if model.uncertainty is not None and not model.perfect:
+    if model.covariance is not None and not model.perfect:
         interval = f"The ends of the {level} confidence interval."
         fields += [
             Field("Std. error", found.std_error, tip="How much the estimate varies by chance."),
@@ -92,7 +92,7 @@ def term_table(fit: Fit) -> Table | None:
 
 def _inflation_note(fit: Fit, largest: float) -> str:
     """Why a high GVIF can stand beside a collinearity check that finds little."""
-    if largest < 5 or largest < 1.5 * max((each.vif for each in overlaps(fit)), default=1):
+    if largest < 5 or largest < 1.5 * max((each.vif for each in vifs(fit)), default=1):
         return ""
     return (
         "A GVIF here grows with a term's df, and with its overlap with its own powers and "

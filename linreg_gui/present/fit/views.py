@@ -68,7 +68,7 @@ TABLE_VIEWS = (
 )
 
 
-def figure_choices(fit: Fit, dots: int = effects.MOST_COEFFICIENTS) -> list[FigureChoice]:
+def figure_choices(fit: Fit, dots: int = effects.MAX_COEFFICIENTS) -> list[FigureChoice]:
     choices = [FigureChoice("Overview", "Data and fit", partial(fit_figure, fit))]
     if 0 < len(fit.model.design.kinds) <= 2:
         plot = partial(observed_against_predicted, fit)

@@ -29,7 +29,7 @@ from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scoring import Scored, score
 from linreg_gui.words import counted
 
-_MOST_SHEETS = 12  # that are searched for the predictors
+_MAX_SHEETS = 12  # that are searched for the predictors
 _LOCAL = re.compile(r"[A-Za-z]:[\\/]|/(?![\\/?]|net/)")
 
 
@@ -97,7 +97,7 @@ def _best_sheet(saved: SavedModel, batch: Batch, fitted: Source | None) -> Readi
 
 
 def _other_sheet(saved: SavedModel, batch: Batch, tried: Reading) -> Reading | None:
-    for sheet in tried.sheets[:_MOST_SHEETS]:
+    for sheet in tried.sheets[:_MAX_SHEETS]:
         if sheet != tried.options.sheet:
             with suppress(LinregError):
                 return _cases(saved, batch, ReadOptions(sheet=sheet))

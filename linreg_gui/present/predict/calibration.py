@@ -23,7 +23,7 @@ from linreg_gui.stats.prediction.predict import predict
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.result import Fit
 
-_MOST_NAMED = 8
+_MAX_NAMED = 8
 _ORANGE = 1  # among the colours of groups
 
 
@@ -95,7 +95,7 @@ def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown
         layers.append(Points(at, heights, colour=_ORANGE, size=2.2, name="Unknown"))
     if fit is not None:
         layers += _standard_points(fit, seen.name)
-    if 1 < len(found) <= _MOST_NAMED:
+    if 1 < len(found) <= _MAX_NAMED:
         layers.append(Labels(at, heights, tuple(show.shortened(each[0], 16) for each in found)))
     response = label(model.spec.formula.response)
     return Figure("Calibration curve", Axis(seen.name), Axis(response), tuple(layers))

@@ -27,7 +27,7 @@ from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.stats.prediction.scoring import Scored, contributions
 
 _STEPS = 120
-_MOST_LEVELS = 12
+_MAX_LEVELS = 12
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ def profile_figure(scored: Scored, seen: Input) -> Figure:
 
 def _sweep(here: Column, seen: Input, options: tuple[str, ...]) -> Column:
     if seen.kind is Kind.CATEGORY:
-        return categories(seen.name, dict.fromkeys([*options[:_MOST_LEVELS], here.text(0)]))
+        return categories(seen.name, dict.fromkeys([*options[:_MAX_LEVELS], here.text(0)]))
     if options:
         return typed_column(seen, options[: _STEPS - 1], listed=True)
     ends = [seen.low, seen.high, here.values[0]]

@@ -6,24 +6,24 @@ from linreg_gui.data.dataset import Kind, date_text
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.terms.inverse import is_linear
 from linreg_gui.present import format as show
-from linreg_gui.stats.prediction.predict import turns_back
+from linreg_gui.stats.prediction.predict import is_invertible
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
 
 
 def is_median(saved: SavedModel) -> bool:
     """Undoing a curved transform keeps the middle of a distribution, but not its mean."""
-    return turns_back(saved.model) and not is_linear(saved.model.spec.formula.response)
+    return is_invertible(saved.model) and not is_linear(saved.model.spec.formula.response)
 
 
 def predicted_name(saved: SavedModel) -> str:
-    if not turns_back(saved.model):
+    if not is_invertible(saved.model):
         return label(saved.model.spec.formula.response)
     return ("median " if is_median(saved) else "") + saved.responses[0].name
 
 
 def predicted_kind(saved: SavedModel) -> Kind:
-    return saved.responses[0].kind if turns_back(saved.model) else Kind.NUMBER
+    return saved.responses[0].kind if is_invertible(saved.model) else Kind.NUMBER
 
 
 def predicted_text(saved: SavedModel, value: float) -> str:

@@ -24,7 +24,7 @@ from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.prediction.predict import Prediction
 from linreg_gui.stats.prediction.scoring import Scored, accuracy
 
-_MOST_INPUTS = 30  # beside the predictions on screen
+_MAX_INPUTS = 30  # beside the predictions on screen
 
 
 def prediction_columns(prediction: Prediction) -> dict[str, Floats]:
@@ -102,7 +102,7 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
     if scored.observed is not None and scored.errors is not None and accuracy(scored):
         fields.append(field("Observed", scored.observed, "The response in this table."))
         fields.append(Field("Error", scored.errors, tip="Observed less predicted."))
-    fields += [_input_field(scored.dataset[each.name]) for each in saved.predictors[:_MOST_INPUTS]]
+    fields += [_input_field(scored.dataset[each.name]) for each in saved.predictors[:_MAX_INPUTS]]
     if notes.level_count:
         fields.append(words("Note", _Cells(notes)))
     note = (

@@ -12,15 +12,15 @@ from linreg_gui.data.dataset import GAP, Column, recoded
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.present import format as show
 from linreg_gui.present.predict.predicted import is_median
-from linreg_gui.stats.prediction.predict import turns_back
+from linreg_gui.stats.prediction.predict import is_invertible
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scoring import Scored, accuracy
 from linreg_gui.stats.sample import LeftOut
 from linreg_gui.words import counted, listed, row_list
 
-_MOST_NOTICES = 8
-_MOST_TALLIED = 3
-_MOST_REASONS = 3  # in one row's note
+_MAX_NOTICES = 8
+_MAX_TALLIED = 3
+_MAX_REASONS = 3  # in one row's note
 
 
 def row_notes(scored: Scored) -> Column:
@@ -32,10 +32,8 @@ def row_notes(scored: Scored) -> Column:
         earlier, places = np.unique(codes[each.rows], return_inverse=True)
         for at, code in enumerate(earlier.tolist()):
             reasons = () if code == GAP else notes[code]
-            if len(reasons) <= _MOST_REASONS:
-                notes.append(
-                    (*reasons, each.reason if len(reasons) < _MOST_REASONS else "and more")
-                )
+            if len(reasons) <= _MAX_REASONS:
+                notes.append((*reasons, each.reason if len(reasons) < _MAX_REASONS else "and more"))
                 earlier[at] = len(notes) - 1
         codes[each.rows] = earlier[places]
     refusals = {each.reason for each in _refusals(scored)}
@@ -53,8 +51,8 @@ def scoring_notices(scored: Scored) -> list[str]:
 
 def _row_notices(scored: Scored) -> list[str]:
     def notices(groups: Sequence[LeftOut], state: str) -> Iterator[str]:
-        yield from (_row_notice(each, state, None) for each in groups[:_MOST_NOTICES])
-        if len(groups) > _MOST_NOTICES:
+        yield from (_row_notice(each, state, None) for each in groups[:_MAX_NOTICES])
+        if len(groups) > _MAX_NOTICES:
             yield f"More rows are {state} for other reasons: see each row's note."
 
     return [*notices(_refusals(scored), "not predicted"), *notices(scored.doubts, "extrapolated")]
@@ -72,9 +70,9 @@ def tally_notices(scored: Scored, rows: Ints | None) -> list[str]:
         tally += f"; {beyond:,} {'is' if beyond == 1 else 'are'} extrapolated"
     tally += "."
     groups.sort(key=lambda group: (group[1] == "extrapolated", -len(group[0].rows)))
-    if len(groups) > _MOST_TALLIED + 1:
-        tally += f" Here are {_MOST_TALLIED} of the {len(groups):,} reasons; each row has a note."
-        del groups[_MOST_TALLIED:]
+    if len(groups) > _MAX_TALLIED + 1:
+        tally += f" Here are {_MAX_TALLIED} of the {len(groups):,} reasons; each row has a note."
+        del groups[_MAX_TALLIED:]
     return [tally, *(_row_notice(*group, rows) for group in groups)]
 
 
@@ -89,7 +87,7 @@ def prediction_caution(saved: SavedModel, findings: Sequence[Finding]) -> str:
     if found[Check.LINEARITY].is_firm:
         return "The checks found a missed curve, so predictions are biased in places."
     spread = found[Check.EQUAL_VARIANCE]
-    if saved.model.uncertainty and (spread.is_firm or spread.answered):
+    if saved.model.covariance and (spread.is_firm or spread.answered):
         return "The checks found unequal spread, so an interval may be too narrow or too wide."
     return ""
 
@@ -109,7 +107,7 @@ def accuracy_notice(scored: Scored) -> str:
 def interval_notice(scored: Scored) -> str:
     """Why an interval is missing, if one is."""
     model, prediction = scored.saved.model, scored.prediction
-    if model.uncertainty is None:
+    if model.covariance is None:
         return "There are no intervals, since this fit has no standard errors."
     if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
         names = listed([each.name for each in scored.saved.weighting])
@@ -131,7 +129,7 @@ def scale_notice(saved: SavedModel) -> str:
             f"Turned back from {label(response)}, a prediction is a median: half of such cases "
             "lie above it. Their mean is different."
         )
-    if isinstance(response, Name) or turns_back(saved.model):
+    if isinstance(response, Name) or is_invertible(saved.model):
         return ""
     return f"Predictions are of {label(response)}, which cannot be turned back into one column."
 

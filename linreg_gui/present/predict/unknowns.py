@@ -15,10 +15,10 @@ from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.calibration.curve import Curve, Estimate
 from linreg_gui.stats.calibration.detection_limits import Limits
-from linreg_gui.stats.calibration.unknowns import MOST_UNKNOWNS, Unknown, row_unknown, unknown_rows
+from linreg_gui.stats.calibration.unknowns import MAX_UNKNOWNS, Unknown, row_unknown, unknown_rows
 from linreg_gui.stats.prediction.scoring import range_text
 
-_MOST_SCATTER = 5  # times that of the standards
+_MAX_SCATTER = 5  # times that of the standards
 _NOTHING = Estimate(0, np.nan, np.nan, np.nan)
 
 
@@ -27,12 +27,12 @@ def table_unknowns(curve: Curve, dataset: Dataset) -> list[Unknown]:
     rows = unknown_rows(curve, dataset)
     texts = [column for column in dataset.columns if column.kind is Kind.CATEGORY][:1]
     unknowns = []
-    for row in rows[:MOST_UNKNOWNS].tolist():
+    for row in rows[:MAX_UNKNOWNS].tolist():
         name = show.shortened("".join(column.text(row) for column in texts))
         name = f"{name} (row {row + 1})" if name else f"Row {row + 1}"
         unknowns.append(row_unknown(curve, dataset, row, name))
-    if (rest := len(rows) - MOST_UNKNOWNS) > 0:
-        unknowns.append(Unknown(f"{rest:,} more rows", None, f"Only {MOST_UNKNOWNS} are read off."))
+    if (rest := len(rows) - MAX_UNKNOWNS) > 0:
+        unknowns.append(Unknown(f"{rest:,} more rows", None, f"Only {MAX_UNKNOWNS} are read off."))
     return unknowns
 
 
@@ -111,7 +111,7 @@ def _flags(curve: Curve, unknown: Unknown, limits: Limits | None) -> dict[str, s
         flags["< LOQ"] = "Below the quantitation limit."
     if not seen.low <= found.x <= seen.high:
         flags["Outside"] = f"Extrapolated beyond the standards, {range_text(seen)}."
-    if found.scatter > _MOST_SCATTER:
+    if found.scatter > _MAX_SCATTER:
         flags["Scattered"] = "The replicates differ far more than the standards did: check them."
     if np.isinf(found.exact).any():
         flags["Unbounded"] = "The curve is too flat to bound the value: go by the inversion."

@@ -18,7 +18,7 @@ Measure = Callable[[Floats], tuple[float, Floats]]  # θ to the cost above a flo
 
 
 @dataclass(frozen=True, eq=False)
-class Bowl:
+class QuadraticCost:
     """J(θ) = floor + ½‖aθ − b‖². Its size does not depend on the number of rows."""
 
     a: Floats
@@ -26,9 +26,11 @@ class Bowl:
     floor: float
 
     @staticmethod
-    def of(factor: Factor, scaling: Scaling, rows: int) -> Bowl:
+    def of(factor: Factor, scaling: Scaling, rows: int) -> QuadraticCost:
         a = scaling.features(factor.r, factor.r[:, :1])
-        return Bowl(a / np.sqrt(rows), factor.effects / np.sqrt(rows), factor.rss / (2 * rows))
+        return QuadraticCost(
+            a / np.sqrt(rows), factor.effects / np.sqrt(rows), factor.rss / (2 * rows)
+        )
 
     def measure(self, theta: Floats) -> tuple[float, Floats]:
         miss = self.a @ theta - self.b
@@ -66,7 +68,7 @@ class Bowl:
         )
 
 
-def steepest_curvature(measure: Measure, width: int) -> float:
+def largest_eigenvalue(measure: Measure, width: int) -> float:
     """The largest eigenvalue of F'WF/m, by Lanczos's method from gradients alone."""
     from scipy.sparse.linalg import LinearOperator, eigsh
 

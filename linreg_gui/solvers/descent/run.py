@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.solvers.descent.cost import Bowl
+from linreg_gui.solvers.descent.cost import QuadraticCost
 from linreg_gui.solvers.descent.scaling import Scaling
 
 
@@ -23,25 +23,25 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Terrain:
+class CostSurface:
     """The cost surface that a descent walks on."""
 
     scaling: Scaling
     rows: int
     variance: float  # the mean square that the model has to explain
-    steepest: float  # the largest eigenvalue of F'WF/m
-    gentlest: float | None  # the smallest, where it is affordable
-    bowl: Bowl | None  # these two are known wherever the normal equation is affordable
+    max_eigenvalue: float  # the largest eigenvalue of F'WF/m
+    min_eigenvalue: float | None  # the smallest, where it is affordable
+    bowl: QuadraticCost | None  # these two are known wherever the normal equation is affordable
     optimum: Floats | None
 
     @property
     def stable_rate(self) -> float:
-        return 2 / self.steepest
+        return 2 / self.max_eigenvalue
 
     @property
-    def narrowness(self) -> float | None:
+    def condition_number(self) -> float | None:
         """The condition number: batch descent needs some ten times as many steps."""
-        return None if self.gentlest is None else self.steepest / self.gentlest
+        return None if self.min_eigenvalue is None else self.max_eigenvalue / self.min_eigenvalue
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ class Point:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    terrain: Terrain
+    surface: CostSurface
     plan: Plan
     points: tuple[Point, ...]  # every early step, and ever fewer of the later ones
     status: Status | None  # none while it is under way

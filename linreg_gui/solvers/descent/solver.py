@@ -12,54 +12,57 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.solvers.descent.run import Plan, Point, Run, Schedule, Status, Terrain
+from linreg_gui.solvers.descent.run import CostSurface, Plan, Point, Run, Schedule, Status
 from linreg_gui.solvers.descent.updates import Lines, sum_of_starts, update_in_turn
 
 _RUNAWAY = 1e8  # a cost so many times that at the start is not coming back
-_MOST_NAMED_ROWS = 256
+_MAX_NAMED_ROWS = 256
 _MANY_ROWS = 50_000
 
 
 def descend(
-    terrain: Terrain, plan: Plan, lines: Lines, announce: Callable[[Run], object] = lambda run: None
+    surface: CostSurface,
+    plan: Plan,
+    lines: Lines,
+    announce: Callable[[Run], object] = lambda run: None,
 ) -> Run:
     """At each point that is kept, `announce` is given the run so far."""
-    gauge = _Gauge(terrain, lines)
+    gauge = _Gauge(surface, lines)
     points: list[Point] = []
     with np.errstate(over="ignore", invalid="ignore"):
         high = max(gauge.cost(plan.start), gauge.cost(np.zeros_like(plan.start)))
         whole = plan.steps_per_epoch == 1 and plan.schedule is not Schedule.DECAYING
         for point in _batch(gauge, plan) if whole else _row_by_row(gauge, plan, lines):
             if points and not math.isfinite(point.cost):
-                return Run(terrain, plan, tuple(points), Status.DIVERGED)
+                return Run(surface, plan, tuple(points), Status.DIVERGED)
             points.append(point)
             progress.check()
-            announce(Run(terrain, plan, tuple(points), None))
+            announce(Run(surface, plan, tuple(points), None))
             if point.gap <= plan.aim or not point.cost <= _RUNAWAY * high:
                 break
-    return Run(terrain, plan, tuple(points), _status(terrain, plan, points[-1], high))
+    return Run(surface, plan, tuple(points), _status(surface, plan, points[-1], high))
 
 
-def _status(terrain: Terrain, plan: Plan, last: Point, high: float) -> Status:
+def _status(surface: CostSurface, plan: Plan, last: Point, high: float) -> Status:
     if last.gap <= plan.tolerance:
         return Status.CONVERGED
     # Above the stable rate the cost grows without end, even if it has not had the time to yet.
-    doomed = plan.schedule is Schedule.CONSTANT and plan.rate > terrain.stable_rate
+    doomed = plan.schedule is Schedule.CONSTANT and plan.rate > surface.stable_rate
     return Status.DIVERGED if doomed or not last.cost <= 10 * high else Status.LIMIT
 
 
 class _Gauge:
     """Measures the cost and the distance still to go."""
 
-    def __init__(self, terrain: Terrain, lines: Lines) -> None:
-        self.terrain = terrain
-        bowl, optimum = terrain.bowl, terrain.optimum
+    def __init__(self, surface: CostSurface, lines: Lines) -> None:
+        self.surface = surface
+        bowl, optimum = surface.bowl, surface.optimum
         self._measure = lines.measure if bowl is None else bowl.measure
         self._floor = 0.0 if bowl is None else bowl.floor
         self._rounding = 0.0  # a distance that θ has too few digits to close
         if bowl is not None and optimum is not None:
             self._rounding = 2e-15 * float(np.linalg.norm(np.abs(bowl.a) @ np.abs(optimum)))
-        self._gentlest = terrain.steepest
+        self._min_eigenvalue = surface.max_eigenvalue
         self._previous: Point | None = None
 
     def cost(self, theta: Floats) -> float:
@@ -67,10 +70,10 @@ class _Gauge:
 
     def point(self, step: int, theta: Floats, rate: float, averaged: int = 0) -> Point:
         above, gradient = self._measure(theta)
-        cost, known = self._floor + above, self.terrain.bowl is not None
+        cost, known = self._floor + above, self.surface.bowl is not None
         excess = above if known else min(self._estimated_excess(theta, gradient), cost)
         # A perfect fit has no typical error to compare with, so the response's spread stands in.
-        typical = math.sqrt(max(2 * (self._floor if known else cost), 1e-8 * self.terrain.variance))
+        typical = math.sqrt(max(2 * (self._floor if known else cost), 1e-8 * self.surface.variance))
         gap = max(math.sqrt(2 * excess) - self._rounding, 0) / typical
         self._previous = Point(step, theta, cost, excess, gap, rate, gradient, None, averaged)
         return self._previous
@@ -81,8 +84,8 @@ class _Gauge:
             move = theta - self._previous.theta
             bend = float(move @ (gradient - self._previous.gradient))
             if bend > 0:
-                self._gentlest = min(self._gentlest, bend / float(move @ move))
-        return float(gradient @ gradient) / (2 * self._gentlest)
+                self._min_eigenvalue = min(self._min_eigenvalue, bend / float(move @ move))
+        return float(gradient @ gradient) / (2 * self._min_eigenvalue)
 
 
 def _next_kept(step: int, width: int, detail: int) -> int:
@@ -92,7 +95,7 @@ def _next_kept(step: int, width: int, detail: int) -> int:
 
 def _batch(gauge: _Gauge, plan: Plan) -> Iterator[Point]:
     """Every step uses all the rows."""
-    bowl = gauge.terrain.bowl
+    bowl = gauge.surface.bowl
     point = gauge.point(0, plan.start, plan.rate)
     yield point
     while point.step < plan.epochs:
@@ -129,7 +132,7 @@ def _row_by_row(gauge: _Gauge, plan: Plan, lines: Lines) -> Iterator[Point]:
     """
     walker = _Walker(gauge, plan, lines)
     decaying = plan.schedule is Schedule.DECAYING
-    length = _first_stage(gauge.terrain, plan) if decaying else plan.epochs
+    length = _first_stage(gauge.surface, plan) if decaying else plan.epochs
     while True:
         first, walker.total = walker.step, np.zeros_like(plan.start)
         for _ in range(min(length, plan.epochs - walker.epoch)):
@@ -148,10 +151,10 @@ def _row_by_row(gauge: _Gauge, plan: Plan, lines: Lines) -> Iterator[Point]:
             walker.rate, length = walker.rate / 2, length * 2
 
 
-def _first_stage(terrain: Terrain, plan: Plan) -> int:
+def _first_stage(surface: CostSurface, plan: Plan) -> int:
     """Enough epochs for the gentlest direction to settle."""
-    gentlest = terrain.gentlest or terrain.steepest / 100
-    epochs = 2 / max(plan.rate * gentlest * plan.steps_per_epoch, 1e-300)
+    min_eigenvalue = surface.min_eigenvalue or surface.max_eigenvalue / 100
+    epochs = 2 / max(plan.rate * min_eigenvalue * plan.steps_per_epoch, 1e-300)
     return math.ceil(min(epochs, plan.epochs / 8))
 
 
@@ -176,10 +179,10 @@ class _Walker:
         self.theta, self.rate, self.total = plan.start, plan.rate, np.zeros_like(plan.start)
         self.step = self.epoch = self._kept = 0
         self._gauge, self._plan, self._lines = gauge, plan, lines
-        self._orders = _orders(plan, gauge.terrain.rows)
+        self._orders = _orders(plan, gauge.surface.rows)
 
     def one_epoch(self) -> Iterator[Point]:
-        plan, rows = self._plan, self._gauge.terrain.rows
+        plan, rows = self._plan, self._gauge.surface.rows
         order, size, done = next(self._orders), plan.batch_size, 0
         while done < rows:
             if self.step == self._kept:
@@ -195,9 +198,9 @@ class _Walker:
         progress.report(f"Descending: epoch {self.epoch + 1:,}")
         per_epoch = self._plan.steps_per_epoch
         self._kept = _next_kept(self.step, len(self.theta), 60)
-        if self._gauge.terrain.bowl is None or self._kept - self.step > max(per_epoch / 8, 1):
+        if self._gauge.surface.bowl is None or self._kept - self.step > max(per_epoch / 8, 1):
             self._kept += -self._kept % per_epoch  # an epoch in one piece is quicker
-        named = batch.copy() if len(batch) <= _MOST_NAMED_ROWS else None
+        named = batch.copy() if len(batch) <= _MAX_NAMED_ROWS else None
         return replace(point, gradient=self._lines.gradient(self.theta, batch), rows=named)
 
     def _rate_for(self, rows: int) -> float:

@@ -14,7 +14,7 @@ from linreg_gui.solvers.descent.scaling import Scaling
 from linreg_gui.solvers.matrix import Matrix
 
 _CACHED_CELLS = 1 << 14  # so many numbers stay in the processor's cache between two uses
-_MOST_LINES = 750  # not a power of two, at which columns crowd the same sets of the cache
+_MAX_LINES = 750  # not a power of two, at which columns crowd the same sets of the cache
 _ALWAYS_HELD_BYTES = 256 << 20
 
 
@@ -35,7 +35,7 @@ class Lines:
     def piece(self) -> int:
         """How many lines to work on at a time. Building them has a cost for each column."""
         return max(
-            min(_CACHED_CELLS // (self.width + 1), _MOST_LINES), 250 if self._held is None else 8
+            min(_CACHED_CELLS // (self.width + 1), _MAX_LINES), 250 if self._held is None else 8
         )
 
     def take(self, positions: Ints) -> Floats:

@@ -10,7 +10,7 @@ from linreg_gui.solvers.penalised.loss import Loss
 
 _BATCH = 8  # penalties at a time, between which a caller may stop
 _GRID = 80
-_MOST_ROUNDS = 2000
+_MAX_ROUNDS = 2000
 _NOISE = 1e-14  # of an eigenvalue, relative to the largest
 
 
@@ -35,7 +35,7 @@ def _minimise(loss: Loss, b: Floats, pull: Floats, l1: float, l2: float) -> tupl
     `pull` is minus the gradient of the loss at b. It is returned again for the new b.
     """
     slack = 1e-9 * l1 + 1e-14 * np.abs(loss.pull).max(initial=0)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         progress.check()
         signs = np.sign(np.where(b != 0, b, pull))
         slope = pull - l2 * b - l1 * signs

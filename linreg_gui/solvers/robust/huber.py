@@ -10,7 +10,7 @@ from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.solvers.robust.reweighting import Basis
 
 CUTOFF = 1.345  # in scales; 95% as efficient as least squares when the errors are normal
-MOST_ITERATIONS = 500
+MAX_ITERATIONS = 500
 _NORMAL_MAD = 0.6745
 
 
@@ -49,7 +49,7 @@ def huber(
         if scale <= rounding:
             return Huber(centred, 0.0, (sizes <= 1e3 * rounding).astype(float), iteration, True)
         trust = CUTOFF * scale / np.maximum(sizes, CUTOFF * scale)
-        if converged or iteration == MOST_ITERATIONS:
+        if converged or iteration == MAX_ITERATIONS:
             return Huber(centred, scale, trust, iteration, converged)
         cross, right = basis.equations(matrix, trust * roots**2, residuals)
         cross[np.diag_indices_from(cross)] += 1e-14  # a level's rows may all be distrusted

@@ -117,9 +117,9 @@ def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
     noise = reading_spread(curve, x, weighting) ** 2 / len(readings)
     judged = len(readings) > 1 and noise > 0 and not model.perfect
     scatter = float(np.sqrt(heights.var() / (len(readings) - 1) / noise)) if judged else np.nan
-    if model.uncertainty is None or np.isnan(noise):
+    if model.covariance is None or np.isnan(noise):
         return Estimate(len(readings), y, x, scatter)
-    critical, root = t_critical(model.spec.level, model.uncertainty.df), model.uncertainty.root
+    critical, root = t_critical(model.spec.level, model.covariance.df), model.covariance.root
 
     def spread(places: Floats) -> Floats:
         cases = cases_of(model, Dataset((numbers(curve.predictor.name, places),)))

@@ -14,7 +14,7 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import included_rows
 
 DETECTION, QUANTITATION = 3.3, 10  # the multiples of s/S in the ICH Q2 guideline
-_LEAST_DF = 2  # two readings alone may agree by luck
+_MIN_DF = 2  # two readings alone may agree by luck
 
 
 class Noise(Enum):
@@ -51,7 +51,7 @@ def limits(curve: Curve, fit: Fit | None) -> tuple[Limits, ...]:
         return ()
     found = [*(_measured(curve, fit) if fit else ()), _modelled(curve, fit)]
     usable = (each for each in found if each.spread > 0 and each.slope > 0)
-    return tuple(sorted(usable, key=lambda each: each.df < _LEAST_DF))
+    return tuple(sorted(usable, key=lambda each: each.df < _MIN_DF))
 
 
 def _measured(curve: Curve, fit: Fit) -> Iterator[Limits]:

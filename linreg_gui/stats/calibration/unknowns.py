@@ -17,7 +17,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.stats.calibration.curve import Curve, Estimate, estimate
 from linreg_gui.stats.prediction.new_cases import typed_case, typed_readings
 
-MOST_UNKNOWNS = 500  # from each source
+MAX_UNKNOWNS = 500  # from each source
 _NOT_MEASURED = "|".join([r"n[./]?a\.?|k\.a\.|missing", *map(re.escape, sorted(ALWAYS_MISSING))])
 # A dash must have a cell to itself, or it could be a sign or a range.
 _GAP = re.compile(
@@ -48,8 +48,8 @@ def typed_unknowns(
         lines, remark = split_samples(text, saved.responses[0].name)
     except LinregError as error:
         return [Unknown("", None, str(error))], ""
-    if len(lines) > MOST_UNKNOWNS:
-        return [Unknown("", None, f"Read off at most {MOST_UNKNOWNS} samples at a time.")], ""
+    if len(lines) > MAX_UNKNOWNS:
+        return [Unknown("", None, f"Read off at most {MAX_UNKNOWNS} samples at a time.")], ""
     unknowns, advice = [], ""
     for number, (given, cells) in enumerate(lines, 1):
         progress.check()

@@ -15,8 +15,8 @@ from linreg_gui.solvers.least_squares import cross_products
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.problem import Problem
 
-_LEAST_ROWS = 100_000
-_MOST_COLUMNS = 600
+_MIN_ROWS = 100_000
+_MAX_COLUMNS = 600
 
 
 class _Summed(NamedTuple):
@@ -32,7 +32,7 @@ _lock = Lock()
 
 def cross_products_of(problem: Problem) -> Floats:
     matrix, y, weights = problem.matrix, problem.y, problem.weights
-    if problem.n < _LEAST_ROWS or matrix.width > _MOST_COLUMNS:
+    if problem.n < _MIN_ROWS or matrix.width > _MAX_COLUMNS:
         return cross_products(matrix, y, weights)
     columns = _identities(matrix)
     with _lock:

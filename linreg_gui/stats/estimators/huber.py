@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.solvers.robust.huber import CUTOFF, Huber, huber
 from linreg_gui.solvers.robust.reweighting import Basis
-from linreg_gui.stats.estimators.ols import fit_without_errors
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import counted, row_list
@@ -14,7 +14,7 @@ from linreg_gui.words import counted, row_list
 
 def fit_huber(problem: Problem) -> Fit:
     """Its `details` are the solver's `Huber` record, and its sigma is the robust scale."""
-    start = fit_without_errors(problem)
+    start = fit_ols_estimates(problem)
     assert start.factor is not None
     matrix, model = problem.matrix, start.model
     if model.perfect:

@@ -11,21 +11,21 @@ from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.stats.estimators.borrowing import cross_products_of
-from linreg_gui.stats.inference.covariance import uncertainty
+from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
 
 MAX_EXACT_WIDTH = 10_000  # the factor grows with the square of this, and its time with the cube
 
 
-def fit_exactly(problem: Problem) -> Fit:
+def fit_ols(problem: Problem) -> Fit:
     """With the spec's standard errors, whichever method it names."""
-    fit = fit_without_errors(problem)
-    errors = uncertainty(fit) if fit.df_residual else None
-    return fit.but(model=replace(fit.model, uncertainty=errors))
+    fit = fit_ols_estimates(problem)
+    errors = estimate_covariance(fit) if fit.df_residual else None
+    return fit.replace(model=replace(fit.model, covariance=errors))
 
 
-def fit_without_errors(problem: Problem) -> Fit:
+def fit_ols_estimates(problem: Problem) -> Fit:
     require_enough_rows(problem)
     _require_affordable(problem)
     progress.report("Fitting")
@@ -41,7 +41,7 @@ def fit_without_errors(problem: Problem) -> Fit:
         solved.centred,
         problem.matrix.shift,
         sigma=float(np.sqrt(solved.rss / df)) if df else np.nan,
-        uncertainty=None,
+        covariance=None,
         dropped=_dropped(factor, problem.matrix.intercept),
         perfect=bool(df == 0 or solved.rss <= rounding),
     )
@@ -56,8 +56,8 @@ def require_enough_rows(problem: Problem) -> None:
             f"This model has {width:,} coefficients and only {problem.n:,} rows to find them from, "
             "so many different answers would fit perfectly. Use fewer predictors, or a penalised "
             "method (ridge or lasso), which prefers small coefficients.",
-            ("Use ridge", spec.but(method=Method.RIDGE)),
-            ("Use the lasso", spec.but(method=Method.LASSO)),
+            ("Use ridge", spec.replace(method=Method.RIDGE)),
+            ("Use the lasso", spec.replace(method=Method.LASSO)),
         )
 
 
@@ -68,7 +68,7 @@ def _require_affordable(problem: Problem) -> None:
             f"With {problem.design.width:,} coefficients the normal equation would take too much "
             f"time and memory; its limit is {MAX_EXACT_WIDTH:,}. Use gradient descent "
             "(the batch method).",
-            ("Use gradient descent", problem.spec.but(method=Method.BATCH)),
+            ("Use gradient descent", problem.spec.replace(method=Method.BATCH)),
         )
 
 

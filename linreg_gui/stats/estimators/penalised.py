@@ -6,11 +6,11 @@ import numpy as np
 
 from linreg_gui.model.spec import Method
 from linreg_gui.solvers.penalised.path import degrees_of_freedom
-from linreg_gui.stats.estimators.ols import fit_without_errors
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.tuning import Tuning, grid, l1_ratio, losses, solve_at, tune
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
-from linreg_gui.stats.selection.folds import deal
+from linreg_gui.stats.selection.folds import make_folds
 from linreg_gui.words import few
 
 
@@ -28,7 +28,7 @@ def fit_penalised(problem: Problem) -> Fit:
     if spec.penalty == 0:
         return _unpenalised(problem)
     if spec.penalty is None:
-        tuning, found, solution = tune(problem, deal(problem))
+        tuning, found, solution = tune(problem, make_folds(problem))
         penalty = float(tuning.penalties[tuning.best])
     else:
         found, penalty = losses(problem, None), spec.penalty
@@ -46,7 +46,7 @@ def fit_penalised(problem: Problem) -> Fit:
         centred,
         matrix.shift,
         sigma=float(np.sqrt(rss / (problem.n - df))) if round(df) < problem.n else np.nan,
-        uncertainty=None,
+        covariance=None,
         dropped=tuple(Dropped(int(column), ()) for column in constant),
     )
     details = Penalised(penalty, df, tuning)
@@ -58,7 +58,7 @@ def fit_penalised(problem: Problem) -> Fit:
 def tuning_of(fit: Fit) -> Tuning:
     """The path and its cross-validation, found now if the fit did not need them."""
     assert isinstance(fit.details, Penalised)
-    return fit.details.tuning or tune(fit.problem, deal(fit.problem))[0]
+    return fit.details.tuning or tune(fit.problem, make_folds(fit.problem))[0]
 
 
 def penalty_summary(fit: Fit) -> dict[str, object]:
@@ -86,9 +86,9 @@ def _unpenalised(problem: Problem) -> Fit:
         raise Unfittable(
             "With more coefficients than rows, a penalty of 0 leaves many equally good answers. "
             "Give a larger one, or let cross-validation choose it.",
-            ("Choose it by cross-validation", problem.spec.but(penalty=None)),
+            ("Choose it by cross-validation", problem.spec.replace(penalty=None)),
         )
-    fit = fit_without_errors(problem)
+    fit = fit_ols_estimates(problem)
     remark = (
         "With a penalty of 0 these are the least-squares estimates. For their standard errors and "
         "p-values, use the normal equation."

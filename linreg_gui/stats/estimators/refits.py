@@ -10,7 +10,7 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.spec import Method
 from linreg_gui.solvers.robust.huber import huber
 from linreg_gui.solvers.robust.reweighting import Basis
-from linreg_gui.stats.estimators.ols import fit_without_errors
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection.folds import Folds
@@ -20,7 +20,7 @@ _HUBER_TOLERANCE = 1e-4  # in scales: far less than the chance in the choice of 
 
 def refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
     """Centred coefficients for each of `folds.splits`, as corrections to the fit on all rows."""
-    fit = fit_without_errors(problem)
+    fit = fit_ols_estimates(problem)
     assert fit.factor is not None
     basis, matrix, weights = Basis.of(fit.factor), problem.matrix, problem.weights
     whole = np.eye(fit.rank), np.zeros(fit.rank)

@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.design import TermColumns
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.factor import Factor, back_substitute, triangle
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.result import Fit
@@ -26,12 +26,12 @@ class TermTest:
 
 def term_tests(fit: Fit) -> tuple[TermTest, ...]:
     """Under the chosen standard errors, as car::Anova gives them. Dropped terms have none."""
-    errors, factor = fit.model.uncertainty, fit.factor
+    errors, factor = fit.model.covariance, fit.factor
     if errors is None or factor is None or not fit.testable:
         return ()
     terms = [(term, kept) for term, kept in kept_columns(fit) if len(kept)]
     interactions = [(set(term.term), kept) for term, kept in terms if len(term.term) > 1]
-    tests, classical = [], fit.spec.errors is Errors.CLASSICAL
+    tests, classical = [], fit.spec.errors is CovarianceType.CLASSICAL
     for term, own in terms:
         progress.check()
         above = [kept for variables, kept in interactions if variables > set(term.term)]

@@ -9,8 +9,8 @@ from linreg_gui.stats.result import Fit
 
 RESAMPLES = 2000
 MAX_WIDTH = 300
-_MOST_PACKETS = 2000
-_MOST_NUMBERS = 3e7
+_MAX_PACKETS = 2000
+_MAX_NUMBERS = 3e7
 
 
 def bootstrap_spread(fit: Fit, basis: Floats, scores: Floats) -> Floats:
@@ -50,7 +50,7 @@ def _packets(
 ) -> tuple[Floats, Floats]:
     """Each packet's cross-products, flattened, and its sum of scores."""
     rank, weights = basis.shape[1], fit.problem.weights
-    count = int(min(fit.n, _MOST_PACKETS, _MOST_NUMBERS // rank**2))
+    count = int(min(fit.n, _MAX_PACKETS, _MAX_NUMBERS // rank**2))
     order = random.permutation(fit.n)
     edges = np.linspace(0, fit.n, count + 1).astype(int)
     crosses, sums = np.zeros((count, rank, rank)), np.zeros((count, rank))

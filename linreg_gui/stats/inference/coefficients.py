@@ -25,8 +25,8 @@ def coefficients(model: Model) -> Coefficients:
     columns = np.setdiff1d(np.arange(model.design.width), [each.column for each in model.dropped])
     estimate = model.estimates[columns]
     error = t = p = reach = np.full(len(columns), np.nan)
-    if model.uncertainty is not None:
-        error, df = model.uncertainty.std_errors[columns], model.uncertainty.df
+    if model.covariance is not None:
+        error, df = model.covariance.std_errors[columns], model.covariance.df
         reach = t_critical(model.spec.level, df) * error
         if not model.perfect:
             t = estimate / np.where(error > 0, error, np.nan)

@@ -11,33 +11,33 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.errors import LinregError
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.factor import upper_root
 from linreg_gui.stats.inference.bootstrap import bootstrap_spread
-from linreg_gui.stats.result import Fit, Uncertainty
+from linreg_gui.stats.result import Covariance, Fit
 from linreg_gui.threads import in_background
 
 
-def uncertainty(fit: Fit, errors: Errors | None = None) -> Uncertainty:
+def estimate_covariance(fit: Fit, errors: CovarianceType | None = None) -> Covariance:
     """By the spec's choice, unless `errors` names another."""
     assert fit.factor is not None
     errors, basis, df = errors or fit.spec.errors, fit.factor.root, fit.df_residual
-    if errors is Errors.CLASSICAL:
+    if errors is CovarianceType.CLASSICAL:
         lengths = np.linalg.norm(fit.factor.original_root, axis=1)
-        return Uncertainty(basis * fit.model.sigma, lengths * fit.model.sigma, df)
+        return Covariance(basis * fit.model.sigma, lengths * fit.model.sigma, df)
     progress.report("Estimating standard errors")
     weights = fit.problem.weights
     scores = fit.residuals if weights is None else fit.residuals * weights
-    if errors is Errors.CLUSTER:
+    if errors is CovarianceType.CLUSTER:
         meat, df = _clustered(fit, basis, scores)
-    elif errors is Errors.HAC:
+    elif errors is CovarianceType.HAC:
         meat = _newey_west(fit, basis, scores) * fit.n / df
-    elif errors is Errors.BOOTSTRAP:
+    elif errors is CovarianceType.BOOTSTRAP:
         meat = bootstrap_spread(fit, basis, scores)
     else:
         meat = fit.problem.matrix.cross_in(basis, scores**2 * _inflation(fit, errors))
     root = _square_root(meat)
-    return Uncertainty(basis @ root, np.linalg.norm(fit.factor.original_root @ root, axis=1), df)
+    return Covariance(basis @ root, np.linalg.norm(fit.factor.original_root @ root, axis=1), df)
 
 
 def lags_used(fit: Fit) -> int:
@@ -55,12 +55,12 @@ def _square_root(meat: Floats) -> Floats:
     return np.asarray(vectors * np.sqrt(np.where(values > 1e-15 * values[-1], values, 0)))
 
 
-def _inflation(fit: Fit, errors: Errors) -> Floats | float:
-    if errors in (Errors.HC0, Errors.HC1):
-        return fit.n / fit.df_residual if errors is Errors.HC1 else 1.0
+def _inflation(fit: Fit, errors: CovarianceType) -> Floats | float:
+    if errors in (CovarianceType.HC0, CovarianceType.HC1):
+        return fit.n / fit.df_residual if errors is CovarianceType.HC1 else 1.0
     # A row of leverage 1 has no residual, and so says nothing about its own spread.
     free = np.where(fit.leverage < 1, 1 - fit.leverage, np.inf)
-    return 1 / free if errors is Errors.HC2 else 1 / free**2
+    return 1 / free if errors is CovarianceType.HC2 else 1 / free**2
 
 
 def _clustered(fit: Fit, basis: Floats, scores: Floats) -> tuple[Floats, int]:

@@ -23,7 +23,7 @@ from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.variables import inputs_of, poly_base
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.matrix import Matrix
-from linreg_gui.stats.estimators.ols import fit_without_errors
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.distributions import t_critical
 from linreg_gui.stats.result import Fit, Model
 
@@ -73,9 +73,9 @@ def effect(fit: Fit, settings: Settings) -> Effect:
         rows[~np.isfinite(rows).all(axis=1)] = np.nan
     mean = np.where(_estimable(fit, rows), rows @ model.centred, np.nan)
     error = reach = np.full(len(mean), np.nan)
-    if model.uncertainty is not None:
-        error = np.linalg.norm(rows @ model.uncertainty.root, axis=1) + 0 * mean
-        reach = t_critical(model.spec.level, model.uncertainty.df) * error
+    if model.covariance is not None:
+        error = np.linalg.norm(rows @ model.covariance.root, axis=1) + 0 * mean
+        reach = t_critical(model.spec.level, model.covariance.df) * error
     return Effect(mean, error, mean - reach, mean + reach)
 
 
@@ -85,7 +85,7 @@ def added_variable(fit: Fit, column: int) -> tuple[Floats, Floats] | None:
     The fit's estimate is the slope between them, and its residuals are theirs. None if the column
     is a combination of the others.
     """
-    factor: Factor | None = fit.factor or fit_without_errors(fit.problem).factor
+    factor: Factor | None = fit.factor or fit_ols_estimates(fit.problem).factor
     assert factor is not None
     line = factor.root[column]
     if not line.any():

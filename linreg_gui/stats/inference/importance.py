@@ -12,7 +12,7 @@ from linreg_gui.stats.inference.coefficients import standardised
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.result import Fit
 
-_MOST_COLUMNS = 500  # the time grows with the cube
+_MAX_COLUMNS = 500  # the time grows with the cube
 
 
 def losses_without(fit: Fit) -> dict[str, float] | None:
@@ -20,10 +20,10 @@ def losses_without(fit: Fit) -> dict[str, float] | None:
 
     None unless it is a least-squares fit in which no column could stand in for another.
     """
-    model, factor, errors = fit.model, fit.factor, fit.model.uncertainty
+    model, factor, errors = fit.model, fit.factor, fit.model.covariance
     if factor is None or errors is None or not fit.testable:
         return None
-    if model.dropped or model.design.width > _MOST_COLUMNS:
+    if model.dropped or model.design.width > _MAX_COLUMNS:
         return None
     columns = _columns_by_predictor(fit)
 

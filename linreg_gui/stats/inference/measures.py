@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.result import Fit
@@ -66,10 +66,10 @@ def error_sizes(fit: Fit) -> ErrorSizes:
 
 
 def _overall_test(fit: Fit, df: int) -> tuple[float, float]:
-    errors = fit.model.uncertainty
+    errors = fit.model.covariance
     if df == 0 or errors is None or fit.factor is None or not fit.testable:
         return np.nan, np.nan
-    if fit.spec.errors is Errors.CLASSICAL:
+    if fit.spec.errors is CovarianceType.CLASSICAL:
         f = fit.explained / df / fit.model.sigma**2
     else:
         slopes = fit.factor.kept[-df:]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.model.spec import Errors
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.result import Fit
@@ -19,12 +19,12 @@ class NestedTest:
     r_squared_change: float  # that, as a share of the larger one's total
     f: float  # under the larger model's standard errors
     p: float
-    errors: Errors
+    errors: CovarianceType
 
 
 def nested_test(small: Fit, large: Fit) -> NestedTest | None:
     """None unless they are nested. They must have the same rows, response and weights."""
-    df, errors = large.rank - small.rank, large.model.uncertainty
+    df, errors = large.rank - small.rank, large.model.covariance
     if df <= 0 or not small.testable or large.factor is None or not _within(small, large):
         return None
     # The difference of the fits, since that of the two sums of squares may be mostly rounding.
@@ -32,7 +32,7 @@ def nested_test(small: Fit, large: Fit) -> NestedTest | None:
     f, df_residual = np.nan, large.df_residual
     if errors is not None and large.testable:
         f, df_residual = gain / df / large.model.sigma**2, errors.df
-        if large.spec.errors is not Errors.CLASSICAL:
+        if large.spec.errors is not CovarianceType.CLASSICAL:
             beyond = _directions_beyond(small, large)
             f = wald_test(beyond @ large.factor.effects, beyond @ large.factor.r @ errors.root, df)
     p = f_p_value(f, df, df_residual)

@@ -44,9 +44,9 @@ class Cases:
     @cached_property
     def variance(self) -> Floats:
         """Of each row's predicted mean. The model must have standard errors."""
-        assert self.model.uncertainty is not None
+        assert self.model.covariance is not None
         # The order in memory decides the order of sums, and so the last digit.
-        return self.matrix.squared_norms(np.ascontiguousarray(self.model.uncertainty.root))
+        return self.matrix.squared_norms(np.ascontiguousarray(self.model.covariance.root))
 
 
 def cases_of(model: Model, dataset: Dataset) -> Cases:
@@ -70,7 +70,7 @@ def predict_cases(model: Model, cases: Cases) -> Prediction:
     fit[rows] = cases.matrix.times(model.centred)
     overflowed = cases.rows[~np.isfinite(fit[rows])]
     fit[overflowed] = np.nan
-    if (errors := model.uncertainty) is not None:
+    if (errors := model.covariance) is not None:
         critical = t_critical(model.spec.level, errors.df)
         noise = model.sigma**2 / case_weights(model, cases.evaluator.dataset, fit)[rows]
         mean_reach[rows] = critical * np.sqrt(cases.variance)
@@ -83,7 +83,7 @@ def predict_cases(model: Model, cases: Cases) -> Prediction:
     )
 
 
-def turns_back(model: Model) -> bool:
+def is_invertible(model: Model) -> bool:
     """Whether predictions can be given in the response column's own units."""
     return invert(model.spec.formula.response, np.ones(1), model.design.learned) is not None
 

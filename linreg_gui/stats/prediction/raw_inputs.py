@@ -25,7 +25,7 @@ from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Model
 
 Computed = Sequence[tuple[str, str]]  # each column's name and expression, in order of making
-_MOST_NODES = 200  # a chain of definitions can double in size at each link
+_MAX_NODES = 200  # a chain of definitions can double in size at each link
 
 
 def with_raw_inputs(model: Model, problem: Problem, computed: Computed) -> Model:
@@ -54,7 +54,7 @@ def _rewritten(model: Model, problem: Problem, definitions: Mapping[str, Expr]) 
     pairs = zip(old.formula.variables, formula.variables, strict=True)
     levels = {source(now): known for was, now in pairs if (known := old.levels_of(was))}
     learned = {raw(key): value for key, value in old.learned.items()}
-    spec = spec.but(formula=formula, weights=spec.weights and raw(spec.weights))
+    spec = spec.replace(formula=formula, weights=spec.weights and raw(spec.weights))
     return replace(model, spec=spec, design=Design(formula, levels, learned, kinds))
 
 
@@ -69,7 +69,7 @@ def _definitions(model: Model, problem: Problem, computed: Computed) -> dict[str
         if name in needed and responses.isdisjoint([name, *columns_in(expr)]):
             fixed = parse_expression(source(_fixed(expr, Evaluator(problem.dataset))))
             whole = _expanded(fixed, definitions)
-            if sum(1 for _ in walk(whole)) <= _MOST_NODES:
+            if sum(1 for _ in walk(whole)) <= _MAX_NODES:
                 definitions[name] = whole
     return definitions
 

@@ -40,9 +40,9 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
     """The window predicts from this too, so saving changes no digit of a prediction."""
     problem, hull = fit.problem, hull_of(fit)
     model = with_raw_inputs(fit.model, problem, computed)
-    errors = model.uncertainty
+    errors = model.covariance
     if errors and hull and fit.factor and _is_classical(model, fit.factor.root):
-        model = replace(model, uncertainty=replace(errors, root=hull.root * model.sigma))
+        model = replace(model, covariance=replace(errors, root=hull.root * model.sigma))
     weights = model.spec.weight_expression
     predictors, responses = tuple(model.design.kinds), columns_in(fit.spec.formula.response)
     weighting = [] if weights is None else columns_in(weights)
@@ -60,5 +60,5 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
 
 
 def _is_classical(model: Model, root: Floats) -> bool:
-    errors = model.uncertainty
+    errors = model.covariance
     return errors is not None and np.array_equal(errors.root, root * model.sigma)

@@ -19,8 +19,8 @@ from linreg_gui.solvers.factor import Factor, by_cholesky, by_eigenvalues
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
-_MOST_NAMED = 12  # of the redundant columns; the rest are tested together
-_MOST_FACTORED = 500  # columns, where the method has made no factor of its own
+_MAX_NAMED = 12  # of the redundant columns; the rest are tested together
+_MAX_FACTORED = 500  # columns, where the method has made no factor of its own
 
 
 class Input(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -123,7 +123,7 @@ def compacted(root: Floats, problem: Problem) -> Floats:
 
 def _factor(problem: Problem) -> Factor | None:
     matrix = problem.matrix
-    if matrix.width > min(_MOST_FACTORED, problem.n - 1):
+    if matrix.width > min(_MAX_FACTORED, problem.n - 1):
         return None
     cross = matrix.cross(problem.weights, [problem.y])
     factor = by_cholesky(cross, matrix.shift)
@@ -140,10 +140,10 @@ def _patterns(factor: Factor, problem: Problem) -> Iterator[Pattern]:
     rounding = np.abs(relations.T) @ (1e-6 * spreads + 1e-12 * np.abs(problem.matrix.shift))
     relations /= np.maximum(rounding, 1e-100)
     names = [problem.design.names[column] for column in factor.redundant]
-    named = list(zip(names, relations.T, strict=True))[:_MOST_NAMED]
+    named = list(zip(names, relations.T, strict=True))[:_MAX_NAMED]
     if rest := len(names) - len(named):
         # A row that breaks any of the relations breaks a random mixture of them too.
         mixture = np.random.default_rng(0).uniform(1, 2, rest) / rest
-        named.append(("a dropped column", relations[:, _MOST_NAMED:] @ mixture))
+        named.append(("a dropped column", relations[:, _MAX_NAMED:] @ mixture))
     for name, relation in named:
         yield Pattern(name, relation / max(1, 2 * np.abs(problem.matrix.times(relation)).max()))

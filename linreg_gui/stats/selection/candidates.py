@@ -17,9 +17,9 @@ from linreg_gui.model.formula.expression import Call, Expr, Name, Number, call, 
 from linreg_gui.model.formula.formula import Term
 from linreg_gui.stats.problem import Problem
 
-MOST_PAIRED = 40  # terms whose squares and interactions can be tried
-_MOST_LEVELS = 200
-_LEAST_ROWS_KEPT = 0.75
+MAX_PAIRED = 40  # terms whose squares and interactions can be tried
+_MAX_LEVELS = 200
+_MIN_ROWS_KEPT = 0.75
 _ID_WORDS = re.compile(r"(?i:(^|[\W_])(id|no|nr|index|key|row)\.?$|^id[\W_]|^unnamed)|[a-z]I[dD]$")
 
 
@@ -89,10 +89,10 @@ def _margins(term: Term) -> Iterator[Term]:
 
 def _pairs(problem: Problem, variables: list[Expr]) -> list[Term]:
     variables = [each for each in variables if _powers(each).total() == 1]
-    if len(variables) > MOST_PAIRED:
+    if len(variables) > MAX_PAIRED:
         raise LinregError(
             f"{len(variables):,} predictors have too many pairs to try; the limit is "
-            f"{MOST_PAIRED}. Choose among the predictors themselves first."
+            f"{MAX_PAIRED}. Choose among the predictors themselves first."
         )
     squares: list[Term] = [
         (call("^", each, Number(2)),)
@@ -106,7 +106,7 @@ def _pairs(problem: Problem, variables: list[Expr]) -> list[Term]:
 
 def _other_columns(problem: Problem, derived: Collection[str]) -> Iterator[tuple[str, str]]:
     """Each with its fault, or "". The fullest come first, as their gaps cost everyone rows."""
-    taken = set(problem.spec.but(order=None).columns)
+    taken = set(problem.spec.replace(order=None).columns)
     columns = [column for column in problem.dataset.columns if column.name not in taken]
     complete = np.ones(problem.n, bool)
     for column in sorted(columns, key=lambda column: column.gap_count):
@@ -117,9 +117,9 @@ def _other_columns(problem: Problem, derived: Collection[str]) -> Iterator[tuple
             yield column.name, "would give the response away"
         elif _labels(problem, column.name) or counts_rows(column):
             yield column.name, "labels the rows"
-        elif np.count_nonzero(left) < _LEAST_ROWS_KEPT * problem.n:
+        elif np.count_nonzero(left) < _MIN_ROWS_KEPT * problem.n:
             yield column.name, "is missing in too many rows"
-        elif column.kind is Kind.CATEGORY and _level_count(problem, column) > _MOST_LEVELS:
+        elif column.kind is Kind.CATEGORY and _level_count(problem, column) > _MAX_LEVELS:
             yield column.name, "has too many levels"
         else:
             complete = left

@@ -14,10 +14,10 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in, label
 from linreg_gui.stats.inference.measures import Measures, measures
 from linreg_gui.stats.inference.nested import NestedTest, nested_test
-from linreg_gui.stats.prediction.predict import turns_back
+from linreg_gui.stats.prediction.predict import is_invertible
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.selection.folds import Folds, deal
+from linreg_gui.stats.selection.folds import Folds, make_folds
 from linreg_gui.stats.selection.validation import Validation, cross_validate
 
 # Keeping one more model then costs one more validation. A Problem is known by its identity.
@@ -108,7 +108,7 @@ def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
     """Errors are on the fitted scale if all models share it, and otherwise in the column's own."""
     found, response = _validation(fit.problem, folds), fit.spec.formula.response
     errors, units = (np.nan, np.nan), label(response)
-    if not as_fitted and turns_back(fit.model):
+    if not as_fitted and is_invertible(fit.model):
         units = columns_in(response)[0]
         if found is not None:
             errors = found.rmse_original, found.holdout_rmse_original
@@ -133,7 +133,7 @@ def _validation(problem: Problem, folds: Folds) -> Validation | None:
 def _shared_folds(problem: Problem, problems: Sequence[Problem]) -> Folds:
     """Those of the first model on these rows, or of the first that declares groups."""
     alike = [each for each in problems if _same_rows(each, problem)]
-    return deal(min(alike, key=lambda each: each.spec.cluster is None))
+    return make_folds(min(alike, key=lambda each: each.spec.cluster is None))
 
 
 def _same_rows(one: Problem, other: Problem) -> bool:

@@ -37,7 +37,7 @@ class Folds:
         return np.flatnonzero((self.of_row >= split.start) & (self.of_row < split.stop))
 
 
-def deal(problem: Problem, count: int = FOLDS) -> Folds:
+def make_folds(problem: Problem, count: int = FOLDS) -> Folds:
     """A declared group stays whole. With few rows or groups, each is a fold of its own.
 
     Lots are drawn for the dataset's rows, so leaving some out moves few of the others.

@@ -14,7 +14,7 @@ from linreg_gui.model.formula.formula import Formula, Term
 from linreg_gui.solvers.factor import Factor, by_householder
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.solvers.stepwise import Growing, Shrinking
-from linreg_gui.stats.estimators.ols import fit_without_errors
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.tuning import MAX_CELLS, MAX_SIDE
 from linreg_gui.stats.problem import Problem, prepare
 from linreg_gui.stats.selection.candidates import Among, candidates, prerequisites
@@ -100,7 +100,7 @@ def select(
 
 def _pool(problem: Problem, terms: tuple[Term, ...], forward: bool) -> Problem:
     """Every candidate at once. Its intercept makes each term's columns the same in any subset."""
-    spec = problem.spec.but(formula=Formula(problem.spec.formula.response, terms))
+    spec = problem.spec.replace(formula=Formula(problem.spec.formula.response, terms))
     pool = prepare(problem.dataset, spec, (*problem.omitted, *problem.sample.left_out))
     rows, width = pool.n, pool.design.width
     if width >= rows and not forward:
@@ -154,7 +154,7 @@ class _Search:
         """Scored by its R², since a response such as scale(y) varies with the rows left out."""
         if model.design.width >= min(model.n, MAX_SIDE):
             return None
-        fit = fit_without_errors(model)
+        fit = fit_ols_estimates(model)
         rest = fit.rss / model.tss
         return Step((), fit.rank, max(1 - rest, 0), self._score(rest * self._total, fit.rank))
 
@@ -210,7 +210,7 @@ def _blockers(terms: list[Term], forward: bool) -> list[set[int]]:
 def _start(pool: Problem, intercept: bool, forward: bool) -> tuple[Growing | Shrinking, list[Ints]]:
     """The state before the first step, and each term's columns in it."""
     groups: list[Ints] = [np.array(each.columns, int) for each in pool.design.terms]
-    factor = fit_without_errors(pool).factor if pool.design.width <= pool.n else None
+    factor = fit_ols_estimates(pool).factor if pool.design.width <= pool.n else None
     if intercept and not forward:
         assert factor is not None
         return Shrinking(factor), groups

@@ -11,7 +11,7 @@ from linreg_gui.model.terms.inverse import invert
 from linreg_gui.stats.estimators.refits import refits
 from linreg_gui.stats.estimators.tuning import penalised_refits
 from linreg_gui.stats.problem import Problem
-from linreg_gui.stats.selection.folds import FOLDS, Folds, deal
+from linreg_gui.stats.selection.folds import FOLDS, Folds, make_folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Validation:
 
 def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
     """A descent is judged by the least-squares fit that it approaches."""
-    dealt = folds if isinstance(folds, Folds) else deal(problem, folds)
+    dealt = folds if isinstance(folds, Folds) else make_folds(problem, folds)
     predictions = np.empty(problem.n)
     fits = (penalised_refits if problem.spec.method.penalised else refits)(problem, dealt)
     for fold in dealt.singly:

@@ -28,7 +28,7 @@ from linreg_gui.ui.widgets.basic import (
 from linreg_gui.ui.widgets.flow import Flow, put_in_tab_order
 from linreg_gui.ui.widgets.keyboard import FocusRing
 
-_MOST_BUTTONS = 3
+_MAX_BUTTONS = 3
 _GAP = 4
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
@@ -84,7 +84,7 @@ class Card(QFrame):
             return
         matters = finding.is_firm or finding.answered or _asks(finding)
         few = 1 + _shows_rows(finding)
-        self.buttons.show_first(few if level >= 1 and not _asks(finding) else _MOST_BUTTONS)
+        self.buttons.show_first(few if level >= 1 and not _asks(finding) else _MAX_BUTTONS)
         self._consequence.setVisible(bool(finding.consequence) and (level < 2 or matters))
         self._message.setVisible(bool(finding.consequence) or level < 3)
         self._box.invalidate()

@@ -28,7 +28,7 @@ from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Act
 from linreg_gui.words import counted
 
-MOST_COPIED = 2_000_000  # cells; the clipboard is filled on the GUI thread
+MAX_COPIED = 2_000_000  # cells; the clipboard is filled on the GUI thread
 Change = Callable[[Project], Project]
 
 
@@ -65,9 +65,9 @@ class Editor(QObject):
 
         def work() -> tuple[bytes, int]:
             chosen = rows()
-            if len(chosen) * len(names) > MOST_COPIED:
+            if len(chosen) * len(names) > MAX_COPIED:
                 raise LinregError(
-                    f"The clipboard takes up to {MOST_COPIED:,} cells, and "
+                    f"The clipboard takes up to {MAX_COPIED:,} cells, and "
                     f"{len(chosen) * len(names):,} are selected. For more, use “Save table as”."
                 )
             return range_text(dataset, chosen, names, header=header).encode(), len(chosen)

@@ -20,7 +20,7 @@ from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import button, column, described, row, text_label, with_role
 from linreg_gui.ui.widgets.item_views import LEFT, TOP, Index, Role
 
-_MOST_LEVELS = 20_000
+_MAX_LEVELS = 20_000
 _HEADINGS = ("Level", "Rows", "New name")
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 Counts = dict[str, int]
@@ -161,10 +161,10 @@ def _with_counts(
     session: Session, parent: QWidget, category: Column, show: Callable[[Counts], None]
 ) -> None:
     def work() -> Counts:
-        if category.level_count > _MOST_LEVELS:
+        if category.level_count > _MAX_LEVELS:
             raise LinregError(
                 f"“{category.name}” has {category.level_count:,} levels, and the list holds up to "
-                f"{_MOST_LEVELS:,}. Use a filter's condition or a computed column instead."
+                f"{_MAX_LEVELS:,}. Use a filter's condition or a computed column instead."
             )
         counts = np.bincount(category.values + 1, minlength=category.level_count + 1)[1:]
         alike: dict[str, Counts] = {}  # so that west stands beside West

@@ -17,8 +17,8 @@ from linreg_gui.ui.widgets.item_views import TOP, Index, Role
 _DISPLAY, _EDIT, _TIP = map(int, (Role.DisplayRole, Role.EditRole, Role.ToolTipRole))
 _SPOKEN = int(Role.AccessibleDescriptionRole)
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-_LEAST_LINES = 30
-_MOST_REMEMBERED = 1000
+_MIN_LINES = 30
+_MAX_REMEMBERED = 1000
 NO_MARKS = Marks(("",), np.zeros(0, np.uint8), 0)
 
 
@@ -76,7 +76,7 @@ class GridModel(QAbstractTableModel):
         return self.dataset.columns[at] if 0 <= at < len(self.dataset.columns) else None
 
     def show(self, dataset: Dataset, order: Ints | None) -> None:
-        if len(self._digits) > _MOST_REMEMBERED:
+        if len(self._digits) > _MAX_REMEMBERED:
             self._digits.clear()
         self.dataset, self.order = dataset, order
         self.reshape()
@@ -85,7 +85,7 @@ class GridModel(QAbstractTableModel):
         """Growth leaves an open editor alone, so that typing is never interrupted."""
         width = max([len(self.dataset.columns), *(at + 1 for _, at in self.pending)])
         lines = self.lines + self.reach - len(self.dataset)
-        lines, columns = max(lines + 1, _LEAST_LINES) if self.spare else lines, width + self.spare
+        lines, columns = max(lines + 1, _MIN_LINES) if self.spare else lines, width + self.spare
         if lines < self.shape[0] or columns < self.shape[1] or not all(self.shape):
             self.beginResetModel()
             self.shape = lines, columns

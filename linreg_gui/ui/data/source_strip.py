@@ -31,7 +31,7 @@ from linreg_gui.ui.widgets.pickers import ask
 from linreg_gui.words import counted
 
 _ALWAYS_SHOWN = 3  # of the notes that the user should look at
-_MOST_LINES = 11  # of text, before the notes scroll
+_MAX_LINES = 11  # of text, before the notes scroll
 
 
 class _Lines(QScrollArea):
@@ -53,7 +53,7 @@ class _Lines(QScrollArea):
         """At the width without a scroll bar, so that the bar cannot change the height."""
         wrapped = self.lines.heightForWidth(self.maximumViewportSize().width())
         height = max(wrapped, self.lines.minimumSize().height())
-        return QSize(0, min(height, self.fontMetrics().height() * _MOST_LINES))
+        return QSize(0, min(height, self.fontMetrics().height() * _MAX_LINES))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.errors import LinregError
-from linreg_gui.model.descent_options import MOST_EPOCHS, DescentOptions
+from linreg_gui.model.descent_options import MAX_EPOCHS, DescentOptions
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.solvers.descent.run import Run
@@ -111,7 +111,7 @@ class Settings(QWidget):
         """What the program has chosen, in the fields that were left to it."""
         plan = run.plan
         self._slider.show_rate(
-            plan.rate, slow_rate(run.terrain, plan), swinging_rate(plan), plan.limit
+            plan.rate, slow_rate(run.surface, plan), swinging_rate(plan), plan.limit
         )
         chosen = plan.rate, plan.epochs, plan.aim, plan.batch_size
         for field, value in zip(self._numbers, chosen, strict=True):
@@ -146,9 +146,9 @@ class Settings(QWidget):
         tip = "Take the rows in a new random order in each epoch, and not in the table's"
         self._shuffle = check_box("Shuffle rows", tip, partial(self._set, "shuffle"))
         fields = (
-            self._number("epochs", "Most epochs", "Passes over the data", (1, MOST_EPOCHS), True),
+            self._number("epochs", "Most epochs", "Passes over the data", (1, MAX_EPOCHS), True),
             self._number("tolerance", "Tolerance", gap, (0, 0.99)),
-            self._number("batch_size", "Batch size", "Rows in a step", (1, MOST_EPOCHS), True),
+            self._number("batch_size", "Batch size", "Rows in a step", (1, MAX_EPOCHS), True),
             self._schedule,
             self._seed,
             self._start,
@@ -180,7 +180,7 @@ class Settings(QWidget):
 
     def _clear(self) -> None:
         if self._spec is not None:
-            cleared = self._spec.but(descent=DescentOptions(), seed=0)
+            cleared = self._spec.replace(descent=DescentOptions(), seed=0)
             self._change("the descent's settings", cleared, False)
 
     @Slot()
@@ -203,11 +203,11 @@ class Settings(QWidget):
         if self._modes.buttons[index].underMouse():
             self._give_keys_back()
         if self._spec is not None:
-            self._change("the descent's mode", self._spec.but(method=list(MODES)[index]), False)
+            self._change("the descent's mode", self._spec.replace(method=list(MODES)[index]), False)
 
     def _set_seed(self, seed: float | None) -> None:
         if self._spec is not None:
-            self._change("the seed", self._spec.but(seed=int(seed or 0)), False)
+            self._change("the seed", self._spec.replace(seed=int(seed or 0)), False)
 
     def _set_start(self) -> None:
         if not self._start.isModified():

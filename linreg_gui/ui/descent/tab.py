@@ -97,7 +97,7 @@ class DescentTab(QWidget):
         with suppress(msgspec.ValidationError, LinregError):  # it comes from a file
             trial = msgspec.convert(view, _Trial)
             if self.spec is not None and trial.method.descends and not self.is_model:
-                self.change("", self.spec.but(**msgspec.structs.asdict(trial)))
+                self.change("", self.spec.replace(**msgspec.structs.asdict(trial)))
 
     @Slot()
     def _forget(self) -> None:
@@ -110,11 +110,11 @@ class DescentTab(QWidget):
         if spec is None or self.is_model:
             self._show(spec)
         elif trial is None:
-            self._show(spec.but(method=Method.BATCH))
+            self._show(spec.replace(method=Method.BATCH))
         else:
             same = (spec.formula, spec.references) == (trial.formula, trial.references)
-            options = trial.descent if same else trial.descent.but(start=None)
-            self._show(spec.but(method=trial.method, descent=options, seed=trial.seed))
+            options = trial.descent if same else trial.descent.replace(start=None)
+            self._show(spec.replace(method=trial.method, descent=options, seed=trial.seed))
 
     def _show(self, spec: ModelSpec | None) -> None:
         self.spec = spec

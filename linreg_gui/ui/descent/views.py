@@ -28,7 +28,7 @@ _NO_MAP = (
 )
 _KEYS = "Space plays, the arrows step, Home rewinds"
 _ROOM_FOR_ALL = (46, 17)  # width and height, in lines of text
-_LEAST_HEIGHT = 8
+_MIN_HEIGHT = 8
 
 
 class Views(QWidget):
@@ -72,12 +72,12 @@ class Views(QWidget):
 
     def show_lesson(self, lesson: Lesson, excerpt: Excerpt) -> None:
         self.lesson, self._probe, self._data = lesson, None, DataView(lesson, excerpt)
-        mapped = lesson.terrain.gentlest is not None
+        mapped = lesson.surface.min_eigenvalue is not None
         names = [(lesson.name(k), k) for k in range(lesson.width if mapped else 0)]
         pair = self._across.value, self._up.value
         self._pair_picked = self._pair_picked and self._across.count() == len(names)
         if not self._pair_picked:
-            pair = telling_pair(lesson.terrain)
+            pair = telling_pair(lesson.surface)
         self._across.offer(names, pair[0])
         self._up.offer(names, pair[1])
         self._pickers.setVisible(len(names) > 2)
@@ -103,7 +103,7 @@ class Views(QWidget):
         """With large text or a small window, two views of a usable size take the place of five."""
         line = self.fontMetrics().height()
         few = self.width() < _ROOM_FOR_ALL[0] * line or self.height() < _ROOM_FOR_ALL[1] * line
-        self._views.setMinimumHeight(_LEAST_HEIGHT * line)
+        self._views.setMinimumHeight(_MIN_HEIGHT * line)
         self._beside.setVisible(few)
         for part in self.data, self.cost, self.step, self.traces, self._about:
             part.setVisible(not few or part is self._beside.value)
@@ -155,7 +155,7 @@ class Views(QWidget):
         if (lesson := self.lesson) is None:
             return
         pair = self._across.value, self._up.value
-        if lesson.terrain.gentlest is None:
+        if lesson.surface.min_eigenvalue is None:
             self._surface = None
         elif lesson.width == 1:
             self._surface = Parabola(lesson)
@@ -181,7 +181,7 @@ class Views(QWidget):
 
     def _start_here(self) -> None:
         if self.lesson is not None and self._probe is not None:
-            self._start_from(self.lesson.terrain.scaling.to_original(self._probe))
+            self._start_from(self.lesson.surface.scaling.to_original(self._probe))
 
     def _draw(self) -> None:
         if (lesson := self.lesson) is None:

@@ -33,14 +33,14 @@ def commands(
 
     `name` gives that of the project's file, or else of its table.
     """
-    handover = _Handover(session, parent, name)
+    exporter = _Exporter(session, parent, name)
     command = partial(Command, enabled=lambda: session.fit is not None, section=_SECTION)
 
     def saving(what: str, kinds: Kinds, save: Save) -> Callable[[], None]:
-        return partial(handover.save, what, kinds, save)
+        return partial(exporter.save, what, kinds, save)
 
     def reporting(what: str, kinds: Kinds) -> Callable[[], None]:
-        return lambda: handover.save(what, kinds, partial(handover.report, typed(), name()))
+        return lambda: exporter.save(what, kinds, partial(exporter.report, typed(), name()))
 
     return [
         command(
@@ -73,12 +73,12 @@ def commands(
             "Model",
             "Copy as spreadsheet formula",
             "Copy the prediction as a formula, to paste beside the table in Excel or LibreOffice.",
-            handover.copy_formula,
+            exporter.copy_formula,
         ),
     ]
 
 
-class _Handover(QObject):
+class _Exporter(QObject):
     _wanted = Signal(object, object)
 
     def __init__(self, session: Session, parent: QWidget, name: Callable[[], str]) -> None:

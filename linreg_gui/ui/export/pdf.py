@@ -23,7 +23,7 @@ from linreg_gui.ui.theme import LIGHT
 _WIDTH = WIDE[0]  # lengths are in pixels, at 96 to the inch
 _TOP, _BOTTOM, _GAP = 56, 70, 16
 _TALLEST_WHOLE = 600  # a taller piece may run over pages…
-_LEAST_START = 180  # …and starts wherever there is this much room
+_MIN_START = 180  # …and starts wherever there is this much room
 _BREATH = 0.003  # seconds; Qt draws with the GIL held, and the window needs it between pictures
 
 
@@ -71,7 +71,7 @@ def _laid_out(parts: list[Piece], room: int) -> Iterator[_Placed]:
     """A short piece is kept whole, and a heading stays with what follows it."""
     documents = [_document(piece.html) for piece in parts]
     heights = [document.size().height() for document in documents]
-    needs = [_LEAST_START if height > _TALLEST_WHOLE else height for height in heights]
+    needs = [_MIN_START if height > _TALLEST_WHOLE else height for height in heights]
     for at in reversed(range(len(parts) - 1)):
         together = needs[at] + _GAP + needs[at + 1]
         if parts[at].leads and together <= room:

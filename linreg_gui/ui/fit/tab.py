@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from linreg_gui.data.dataset import Kind
-from linreg_gui.present.effects.choices import COEFFICIENTS, MOST_CHOICES
+from linreg_gui.present.effects.choices import COEFFICIENTS, MAX_CHOICES
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.fit.views import FIGURE_GROUPS, TABLE_VIEWS, FigureChoice, figure_choices
 from linreg_gui.present.table import Table
@@ -74,7 +74,7 @@ class _FigurePane(FitPane[_Drawn]):
         self.refresh()
 
     def _room_for_dots(self) -> int:
-        most = min(self.session.fit.model.design.width if self.session.fit else 0, MOST_CHOICES)
+        most = min(self.session.fit.model.design.width if self.session.fit else 0, MAX_CHOICES)
         return max(min(self.plot.canvas.names_down, most), 3)
 
     def _refit_dots(self, *_: object) -> None:

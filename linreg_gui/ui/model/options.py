@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from linreg_gui.data.dataset import Dataset, Kind
 from linreg_gui.model.formula.expression import Name, columns_in, label, quoted
 from linreg_gui.model.formula.formula import Formula
-from linreg_gui.model.spec import Errors, Method, ModelSpec
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
 from linreg_gui.ui.session import Session
@@ -56,7 +56,9 @@ class OptionsPanel(QWidget):
         self._method = Choice("Method", _METHOD_TIP, self._set_method)
         self._method.offer(((name, each) for each, name in METHOD_NAMES.items()), Method.NORMAL)
         self._errors = Choice("Standard errors", _ERRORS_TIP, lambda each: self._set(errors=each))
-        self._errors.offer(((name, each) for each, name in ERROR_NAMES.items()), Errors.CLASSICAL)
+        self._errors.offer(
+            ((name, each) for each, name in ERROR_NAMES.items()), CovarianceType.CLASSICAL
+        )
         self._weights = Choice(
             "Weights", "Rows with more weight count for more", lambda each: self._set(weights=each)
         )
@@ -108,7 +110,7 @@ class OptionsPanel(QWidget):
     def _set(self, **changes: Any) -> None:
         if (spec := self._session.spec) is not None:
             what = next(iter(changes)).replace("_", " ")
-            self._session.set_spec(f"change of {what}", spec.but(**changes))
+            self._session.set_spec(f"change of {what}", spec.replace(**changes))
 
     def _set_method(self, method: Method) -> None:
         self._set(method=method)
@@ -126,7 +128,7 @@ class OptionsPanel(QWidget):
         spec = spec or _DEFAULTS
         self._method_form.setRowVisible(self._penalty, spec.method.penalised)
         self._method_form.setRowVisible(self._ratio, spec.method is Method.ELASTIC_NET)
-        self._error_form.setRowVisible(self._lags, spec.errors is Errors.HAC)
+        self._error_form.setRowVisible(self._lags, spec.errors is CovarianceType.HAC)
         self._method.show_value(spec.method)
         self._section.summarise(_summary(spec))
         self._list_columns(dataset, spec)
@@ -169,7 +171,7 @@ def _summary(spec: ModelSpec) -> str:
     """What differs from the defaults."""
     parts = [
         "" if spec.weight_expression is None else f"Weights {label(spec.weight_expression)}",
-        "" if spec.errors is Errors.CLASSICAL else f"{ERROR_NAMES[spec.errors]} errors",
+        "" if spec.errors is CovarianceType.CLASSICAL else f"{ERROR_NAMES[spec.errors]} errors",
         "" if spec.level == 0.95 else show.level(spec.level),
     ]
     return ", ".join(filter(None, parts))

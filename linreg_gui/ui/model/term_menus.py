@@ -140,7 +140,7 @@ def _add_references(
     def choose(level: str) -> None:
         if (spec := session.spec) is not None:
             references = {**dict(spec.references), label(variable): level}
-            session.set_spec("reference level", spec.but(references=tuple(references.items())))
+            session.set_spec("reference level", spec.replace(references=tuple(references.items())))
 
     def choose_from_many() -> None:
         prompt = "Compare the other levels with:"

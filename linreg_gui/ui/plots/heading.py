@@ -13,7 +13,7 @@ from linreg_gui.ui.widgets.basic import fitted_name
 from linreg_gui.ui.widgets.item_views import LEFT
 
 Named = Points | Line | Band | Rule
-_SWATCH, _BETWEEN, _MOST_LINES = 20, 12, 3
+_SWATCH, _BETWEEN, _MAX_LINES = 20, 12, 3
 
 
 class Heading(pg.GraphicsWidget):  # type: ignore[misc]
@@ -37,7 +37,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         self._entries, self._colours = [], colours
         for layer, text, needed in zip(named.values(), texts, widths, strict=True):
             if x + needed - _BETWEEN > width and x > 0:
-                if y >= line * (_MOST_LINES - 1):
+                if y >= line * (_MAX_LINES - 1):
                     break
                 x, y = 0, y + line
             self._entries.append((layer, text, QRectF(x, y, needed, line)))

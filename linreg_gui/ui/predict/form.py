@@ -16,8 +16,8 @@ from linreg_gui.stats.prediction.scoring import range_text
 from linreg_gui.ui.widgets.basic import Choice, clear, column, described, row, text_label, with_role
 from linreg_gui.ui.widgets.controls import ElidedLabel
 
-_MOST_FIELDS = 30  # the others are found by name
-_MOST_STEPS = 1000
+_MAX_FIELDS = 30  # the others are found by name
+_MAX_STEPS = 1000
 
 
 class ValueField(QWidget):
@@ -32,7 +32,7 @@ class ValueField(QWidget):
         self.box.setCursorPosition(0)
         self.slider = described(QSlider(Qt.Orientation.Horizontal), f"{seen.name} slider", fitted)
         self.slider.setMaximum(
-            round(min((seen.high - seen.low) * 10.0 ** min(seen.decimals, 300), _MOST_STEPS))
+            round(min((seen.high - seen.low) * 10.0 ** min(seen.decimals, 300), _MAX_STEPS))
         )
         self.slider.setSingleStep(max(self.slider.maximum() // 100, 1))
         self.slider.setPageStep(max(self.slider.maximum() // 10, 1))
@@ -98,7 +98,7 @@ class CaseForm(QWidget):
         if options != self._options or not options:
             self._options = options
             self.search.clear()
-            self.search.setVisible(len(options) > _MOST_FIELDS)
+            self.search.setVisible(len(options) > _MAX_FIELDS)
             self._forget_lost_levels()
             self._build()
 
@@ -118,7 +118,7 @@ class CaseForm(QWidget):
         clear(self._list)
         wanted = self.search.text().strip().casefold()
         found = [seen for seen in self._options if wanted in seen.name.casefold()]
-        self.fields = {seen.name: self._add(seen) for seen in found[:_MOST_FIELDS]}
+        self.fields = {seen.name: self._add(seen) for seen in found[:_MAX_FIELDS]}
         stops = (
             (each.box, each.slider) if isinstance(each, ValueField) else (each,)
             for each in self.fields.values()

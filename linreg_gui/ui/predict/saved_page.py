@@ -36,7 +36,7 @@ def _description(saved: SavedModel) -> str:
         f"A saved model, fitted to {saved.rows_used:,} rows",
         METHOD_NAMES[model.spec.method],
         *([f"weights {model.spec.weights}"] if model.spec.weights else []),
-        *([f"{ERROR_NAMES[model.spec.errors]} standard errors"] if model.uncertainty else []),
+        *([f"{ERROR_NAMES[model.spec.errors]} standard errors"] if model.covariance else []),
         f"R² {show.fraction(saved.r_squared)}",
         f"typical error {show.number(model.sigma)}" + " at weight 1" * bool(model.spec.weights),
     ]

@@ -25,7 +25,7 @@ from linreg_gui.ui.widgets.pickers import pick_to_open, pick_to_save
 from linreg_gui.ui.widgets.tables import TableCard
 from linreg_gui.words import counted, quoted
 
-_MOST_NOTES = 3
+_MAX_NOTES = 3
 _EXPORTS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "TSV": [".tsv"], "Parquet": [".parquet"]}
 
 
@@ -145,7 +145,7 @@ class TablePage(Page[Predicted | None]):
 
     def _show_notes(self, notes: list[Note]) -> None:
         """What the reader decided about the rows, with the other way for the first that has one."""
-        shown, offers = notes[:_MOST_NOTES], []
+        shown, offers = notes[:_MAX_NOTES], []
         note = next((each for each in shown if each.other), None)
         if note is not None and note.other is not None and self.batch is not None:
             # The kinds are the present model's, and the batch outlasts it.

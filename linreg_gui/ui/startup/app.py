@@ -94,9 +94,9 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
     """Import all the rest in a worker, then build it a piece at a time."""
 
     def open_file(_: object) -> None:
-        desk = window.desk
+        controller = window.controller
         if arguments is not None and arguments.file is not None:
-            desk.documents.open(arguments.file, reading_options(arguments), arguments)
+            controller.documents.open(arguments.file, reading_options(arguments), arguments)
         from linreg_gui.stats.inference import distributions
         from linreg_gui.ui.window.workspace import TABS
 
@@ -104,12 +104,12 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
         build(list(TABS))
 
     def build(names: list[str]) -> None:
-        window.desk.workspace.tab(names[0])
+        window.controller.workspace.tab(names[0])
         gc.freeze()  # all this lives to the end, so no collection need look at it again
         if names[1:]:
             QTimer.singleShot(30, window, lambda: build(names[1:]))
 
-    # If the user is quicker, `window.desk` waits for this import on the module's own lock.
+    # If the user is quicker, `window.controller` waits for this import on the module's own lock.
     lane, load = (
         Lane(window.jobs, window),
         partial(import_module, "linreg_gui.ui.window.controller"),

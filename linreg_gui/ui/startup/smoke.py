@@ -56,7 +56,7 @@ def run(window: MainWindow, folder: Path) -> int:
 class _Tour:
     def __init__(self, window: MainWindow, folder: Path) -> None:
         self._window, self._folder = window, folder
-        self._session, self._workspace = window.desk.session, window.desk.workspace
+        self._session, self._workspace = window.controller.session, window.controller.workspace
         self._faults: list[BaseException] = []
         sys.excepthook = lambda _kind, error, _trace: self._faults.append(error)
         self._session.warned.connect(lambda text, _: self._faults.append(RuntimeError(text)))
@@ -113,7 +113,7 @@ class _Tour:
         spec = self._fit().spec
         for method in Method:
             self._workspace.show_tab("Descent" if method.descends else "Fit")
-            self._session.set_spec("choose a method", spec.but(method=method))
+            self._session.set_spec("choose a method", spec.replace(method=method))
             _expect(self._fit().spec.method is method, f"a fit by {method}")
             self._window.grab()
             yield f"Fitted by {method}"

@@ -30,7 +30,7 @@ from linreg_gui.ui.widgets.basic import (
 from linreg_gui.ui.widgets.controls import ElidedLabel
 from linreg_gui.ui.widgets.item_views import LEFT, RIGHT, TOP, Index, Role
 
-_MOST_WRAPPED = 200  # lines
+_MAX_WRAPPED = 200  # lines
 _GAP = 12  # pixels added to each column before a last one of words takes the rest
 _BAR = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
 _DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
@@ -178,7 +178,7 @@ class TableView(QTableView):
         spare, wordy = room - sum(self._widths), table.fields[-1].style is None
         extra = max(min(spare // len(self._widths), _GAP if wordy else 10 * line), 0)
         widths = [width + extra for width in self._widths]
-        wraps = wordy and len(table) <= _MOST_WRAPPED
+        wraps = wordy and len(table) <= _MAX_WRAPPED
         # A free table wraps only words that are in view, whether or not its own bar is.
         rest = self.width() - self.verticalScrollBar().sizeHint().width() - sum(self._widths[:-1])
         narrows = wraps and (self._whole or rest >= 10 * line)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, Slot
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.ui import preferences
-from linreg_gui.ui.export.actions import commands as handover_commands
+from linreg_gui.ui.export.actions import commands as export_commands
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.startup.examples import examples
 from linreg_gui.ui.widgets.basic import add_action, button, column, panel, row
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from linreg_gui.ui.window.main_window import MainWindow
 
 
-class Desk(QObject):
+class Controller(QObject):
     def __init__(self, window: MainWindow, folder: Path) -> None:
         super().__init__(window)
         self.window = window
@@ -60,7 +60,7 @@ class Desk(QObject):
             [
                 *window_commands(self),
                 *data.commands(),
-                *handover_commands(
+                *export_commands(
                     self.session, self.window, self._predict_view, lambda: self.documents.name
                 ),
             ]

@@ -24,7 +24,7 @@ from linreg_gui.ui.widgets.controls import Banner, Offer
 from linreg_gui.words import counted
 
 _LENGTHS = (12, 9, 7, 6, 5, 4, 3, 2, 1)  # coefficients shown, until the equation fits
-_MOST_NOTICES = 2
+_MAX_NOTICES = 2
 _GAP = 20
 
 
@@ -118,10 +118,10 @@ class Header(FitPane[_Summary]):
         self._show_equation(result.equations)
         self._figures.show_lines(result.headlines)
         notices = result.notices
-        more = len(notices) - _MOST_NOTICES
+        more = len(notices) - _MAX_NOTICES
         rest = [f"({more:,} more: point here to read them.)"] if more > 0 else []
         self._notices.say(
-            " ".join(notices[:_MOST_NOTICES] + rest), "note" if result.calm else "caution"
+            " ".join(notices[:_MAX_NOTICES] + rest), "note" if result.calm else "caution"
         )
         self._notices.setToolTip(tip_text("\n".join(notices)))
         if not notices and self.session.formula is not None and not self.session.formula.terms:

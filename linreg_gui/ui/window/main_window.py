@@ -1,4 +1,4 @@
-"""The main window. It needs only Qt to appear; `desk` brings in the rest."""
+"""The main window. It needs only Qt to appear; `controller` brings in the rest."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from linreg_gui.ui.window.menus import Menus
 from linreg_gui.ui.window.status import JobStatus
 
 if TYPE_CHECKING:
-    from linreg_gui.ui.window.controller import Desk
+    from linreg_gui.ui.window.controller import Controller
 
 _USUAL_SIZE = QSize(1400, 860)
 
@@ -56,29 +56,29 @@ class MainWindow(QMainWindow):
         self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
         self.setMinimumSize(980, 560)
         self._restore_geometry()
-        self.start.browse.connect(lambda: self.desk.documents.browse())
-        self.start.paste.connect(lambda: self.desk.documents.paste())
-        self.start.new_table.connect(lambda: self.desk.documents.new_table())
+        self.start.browse.connect(lambda: self.controller.documents.browse())
+        self.start.paste.connect(lambda: self.controller.documents.paste())
+        self.start.new_table.connect(lambda: self.controller.documents.new_table())
         self.start.chosen.connect(self.open)
         for menu in self.menus.menus.values():
-            menu.aboutToShow.connect(lambda: self.desk)
+            menu.aboutToShow.connect(lambda: self.controller)
 
     @cached_property
-    def desk(self) -> Desk:
-        from linreg_gui.ui.window.controller import Desk
+    def controller(self) -> Controller:
+        from linreg_gui.ui.window.controller import Controller
 
-        return Desk(self, self._folder)
+        return Controller(self, self._folder)
 
     def open(self, what: Path | Example) -> None:
-        documents = self.desk.documents
+        documents = self.controller.documents
         documents.open(what) if isinstance(what, Path) else documents.open_example(what)
 
     def finish(self) -> None:
         """Close without asking anything."""
         self._finished = True
         self.jobs.stop()
-        if "desk" in vars(self):
-            self.desk.autosave.clear()
+        if "controller" in vars(self):
+            self.controller.autosave.clear()
         QSettings().setValue("geometry", self.saveGeometry())
         self.close()
 
@@ -86,19 +86,19 @@ class MainWindow(QMainWindow):
         event.setAccepted(self._finished)
         if self._finished:
             return
-        if "desk" not in vars(self):
+        if "controller" not in vars(self):
             QTimer.singleShot(0, self, self.finish)
-        elif self.desk.session.saving:
+        elif self.controller.session.saving:
             QTimer.singleShot(100, self, self.close)
         else:
-            self.desk.documents.leave(lambda: QTimer.singleShot(0, self, self.finish))
+            self.controller.documents.leave(lambda: QTimer.singleShot(0, self, self.finish))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.banner.hide()
             self.jobs.cancel()
         elif event.matches(QKeySequence.StandardKey.Paste) and self.start.isVisible():
-            self.desk.documents.paste()
+            self.controller.documents.paste()
         elif not enter_presses(self, event):
             super().keyPressEvent(event)
 

@@ -16,21 +16,21 @@ from linreg_gui.ui.window.help import show_about, show_manual
 from linreg_gui.ui.window.workspace import TABS
 
 if TYPE_CHECKING:
-    from linreg_gui.ui.window.controller import Desk
+    from linreg_gui.ui.window.controller import Controller
 
 
-def window_commands(desk: Desk) -> Iterator[Command]:
+def window_commands(controller: Controller) -> Iterator[Command]:
     for group in (_file, _edit, _model, _view, _help):
-        yield from group(desk)
+        yield from group(controller)
 
 
-def _file(desk: Desk) -> Iterator[Command]:
-    files, session = desk.documents, desk.session
+def _file(controller: Controller) -> Iterator[Command]:
+    files, session = controller.documents, controller.session
     entry = partial(Command, "File")
     yield entry("New table", "Start from an empty table", files.new_table, Keys.New)
     yield entry("Open…", "Open a table, a project or a model", files.browse, Keys.Open)
     yield entry("Paste as a new table", "Open the copied cells", files.paste, "Ctrl+Shift+V")
-    entry = partial(entry, enabled=desk.has_project, section=1)
+    entry = partial(entry, enabled=controller.has_project, section=1)
     yield entry(
         "Save project", "Keep the data, edits and models in one file", files.save, Keys.Save
     )
@@ -40,11 +40,11 @@ def _file(desk: Desk) -> Iterator[Command]:
     tip = "Save the model without its rows, to predict with later"
     yield entry("Save model as…", tip, files.save_model, enabled=lambda: session.fit is not None)
     yield entry("Close project", "Go back to the start page", files.close, Keys.Close, section=8)
-    yield Command("File", "Quit", "Leave Linreg", desk.window.close, "Ctrl+Q", section=8)
+    yield Command("File", "Quit", "Leave Linreg", controller.window.close, "Ctrl+Q", section=8)
 
 
-def _edit(desk: Desk) -> Iterator[Command]:
-    session = desk.session
+def _edit(controller: Controller) -> Iterator[Command]:
+    session = controller.session
 
     def step(verb: str, keys: Keys | str) -> Command:
         def label() -> str | None:
@@ -78,31 +78,31 @@ def _edit(desk: Desk) -> Iterator[Command]:
     )
 
 
-def _model(desk: Desk) -> Iterator[Command]:
-    session, panel = desk.session, desk.workspace.model
-    entry = partial(Command, "Model", enabled=desk.has_project)
+def _model(controller: Controller) -> Iterator[Command]:
+    session, panel = controller.session, controller.workspace.model
+    entry = partial(Command, "Model", enabled=controller.has_project)
     yield entry("Choose the response", "Go to the response", panel.choose_response, "Ctrl+R")
     yield entry("Tick predictors", "Go to the predictors", panel.predictors.setFocus, "Ctrl+T")
     yield entry("Type the formula", "Go to the formula", panel.formula.edit.setFocus, "Ctrl+L")
     yield entry(
         "Add an interaction…",
         "Let the effect of one ticked column depend on others",
-        partial(ask_interaction, session, desk.window),
+        partial(ask_interaction, session, controller.window),
         enabled=lambda: session.spec is not None and len(session.spec.formula.predictors) > 1,
     )
     yield entry(
         "Keep for comparison",
         "Set this model aside in the Compare tab",
-        desk.keep_model,
+        controller.keep_model,
         "Ctrl+K",
         enabled=lambda: session.fit is not None,
         section=1,
     )
 
 
-def _view(desk: Desk) -> Iterator[Command]:
-    space = desk.workspace
-    entry = partial(Command, "View", enabled=desk.has_project)
+def _view(controller: Controller) -> Iterator[Command]:
+    space = controller.workspace
+    entry = partial(Command, "View", enabled=controller.has_project)
 
     def go_to(name: str) -> None:
         space.show_tab(name)
@@ -116,15 +116,15 @@ def _view(desk: Desk) -> Iterator[Command]:
         "Tab then moves through them, and Enter opens one",
         space.focus_verdicts,
         f"Ctrl+{len(TABS) + 1}",
-        enabled=lambda: desk.session.fit is not None,
+        enabled=lambda: controller.session.fit is not None,
         section=1,
     )
     tip = "Fold or unfold the verdicts"
     yield entry("Verdicts", tip, space.toggle_right, checked=space.cards.isVisible, section=1)
 
     def enlarge() -> None:
-        if not enlarge_likeliest(desk.window):
-            desk.session.tell("There is no plot in view to enlarge.")
+        if not enlarge_likeliest(controller.window):
+            controller.session.tell("There is no plot in view to enlarge.")
 
     tip = "Fill the window with the plot that you point at. Esc goes back."
     yield Command("View", "Enlarge plot", tip, enlarge, "F11", section=1)
@@ -148,16 +148,16 @@ def _view(desk: Desk) -> Iterator[Command]:
         )
 
 
-def _help(desk: Desk) -> Iterator[Command]:
-    entry, manual = partial(Command, "Help"), partial(show_manual, desk.window)
+def _help(controller: Controller) -> Iterator[Command]:
+    entry, manual = partial(Command, "Help"), partial(show_manual, controller.window)
 
     def on_tab() -> None:
-        space = desk.workspace
-        manual(space.tab_name, space.page_names) if desk.has_project() else manual("Tutorial")
+        space = controller.workspace
+        manual(space.tab_name, space.page_names) if controller.has_project() else manual("Tutorial")
 
     yield entry("Help on this tab", "Open the manual at this tab", on_tab, "F1")
     yield entry("Five-minute tutorial", "From a table to a report", partial(manual, "Tutorial"))
     yield entry("Glossary", "What the terms mean", partial(manual, "Glossary"))
     yield entry(
-        "About Linreg", "Versions and licences", partial(show_about, desk.window), section=1
+        "About Linreg", "Versions and licences", partial(show_about, controller.window), section=1
     )

@@ -326,7 +326,7 @@ def test_vanished_file_folder_and_archive(tmp_path):
 @pytest.mark.parametrize("name", ["clean.csv", "typed_columns.parquet", "table_at_c5.xlsx"])
 @pytest.mark.parametrize(
     ("limit", "cause"),
-    [("MOST_ROWS", "rows"), ("MOST_COLUMNS", "columns"), ("_SURELY_FITS", "memory")],
+    [("MAX_ROWS", "rows"), ("MAX_COLUMNS", "columns"), ("_SURELY_FITS", "memory")],
 )
 def test_limits(monkeypatch, name, limit, cause):
     monkeypatch.setattr(size_limits, limit, 2)

@@ -8,7 +8,7 @@ from linreg_gui.data.dataset import categories, dataset_of, numbers
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present.data.cells import arranged, cell_text, digits_of
-from linreg_gui.present.data.correlations import MOST_CORRELATED, heat_map
+from linreg_gui.present.data.correlations import MAX_CORRELATED, heat_map
 from linreg_gui.present.data.scatter import candidates, scatter
 from linreg_gui.present.data.scope import Scope
 from linreg_gui.present.data.summary import overview
@@ -91,6 +91,6 @@ def test_a_curve_ranks_above_noise_and_is_drawn():
 def test_a_wide_heat_map_shows_the_model_and_the_closest_columns(frame):
     heat = heat_map(project_of(frame))
     names = list(heat.found.names)
-    assert (names[:3], len(names)) == (["y", "x3", "x27"], MOST_CORRELATED)
+    assert (names[:3], len(names)) == (["y", "x3", "x27"], MAX_CORRELATED)
     assert heat.found.r == pytest.approx(frame[5:][names].corr().to_numpy())
     assert heat.pair_at(2.2, len(names) - 1).startswith("“x27” and “y”")

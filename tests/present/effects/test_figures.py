@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from statsmodels.regression.linear_model import RegressionResults
 
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.effects.choices import effect_choices, means_tables
 from linreg_gui.present.figure import Band, Labels, Line, Points
 from linreg_gui.present.summary import headlines
@@ -53,7 +53,7 @@ def marginal(theirs, data, **values):
 )
 def test_an_effect_is_the_mean_prediction_with_the_chosen_errors(ours, theirs):
     data = frame()
-    fit = fitted(ours, data, errors=Errors.HC3, weights="w")
+    fit = fitted(ours, data, errors=CovarianceType.HC3, weights="w")
     reference = smf.wls(theirs, data, weights=data.w).fit(cov_type="HC3", use_t=True)
     found = figure(fit, "Effect", "x")
     (line,), (band,), (points,) = (layers(found, kind) for kind in (Line, Band, Points))
@@ -145,7 +145,7 @@ def test_every_method_has_every_plot(method):
     assert len({choice.group for choice in choices}) == 4
     figures = [choice.build() for choice in choices]
     assert all(np.isfinite(layers(each, Points)[0].y).all() for each in figures)
-    assert bool(layers(figures[0], Band)) == (fit.model.uncertainty is not None)
+    assert bool(layers(figures[0], Band)) == (fit.model.covariance is not None)
     assert figures[4].x.dates
 
 

@@ -32,7 +32,7 @@ def table(rows=103, seed=0):
 def descended(columns, method=Method.BATCH, formula="y ~ a + b", weights=None, seed=0, **options):
     dataset = dataset_of(columns)
     spec = ModelSpec(parse_formula(formula, dataset.names), method, weights=weights, seed=seed)
-    return fit(dataset, spec.but(descent=DescentOptions(**options)))
+    return fit(dataset, spec.replace(descent=DescentOptions(**options)))
 
 
 def design(columns, intercept=True):
@@ -138,12 +138,12 @@ def test_the_defaults_reach_the_exact_fit(method, formula, weights):
     columns = table() | {"year": np.arange(1900.0, 2003)}
     exact = descended(columns, Method.NORMAL, formula, weights)
     found = descended(columns, method, formula, weights)
-    errors = exact.model.uncertainty.std_errors
+    errors = exact.model.covariance.std_errors
     off = np.abs(found.model.estimates - exact.model.estimates) / errors
     assert found.details.status is Status.CONVERGED
     assert off.max() < (1e-8 if method is Method.BATCH else 0.01)
     assert found.rss == pytest.approx(found.problem.sum_of_squares(found.residuals))
-    np.testing.assert_allclose(found.model.uncertainty.std_errors, errors)
+    np.testing.assert_allclose(found.model.covariance.std_errors, errors)
 
 
 @pytest.mark.parametrize("method", MODES)
@@ -167,7 +167,7 @@ def test_tiny_steps_are_not_taken_for_convergence():
     found = descended(table(), learning_rate=1e-14)
     assert found.details.status is Status.LIMIT
     assert found.factor is None
-    assert found.model.uncertainty is None
+    assert found.model.covariance is None
     assert "too small" in found.remarks[0]
     assert "no standard errors" in found.remarks[1]
 
@@ -181,7 +181,7 @@ def test_a_diverged_run_is_no_model_and_its_ways_out_work(method, rate, epochs):
         descended(table(), method, learning_rate=rate, epochs=epochs)
     run = raised.value.run
     assert f"learning rate {rate:g} " in str(raised.value)
-    assert f"stable limit is {run.terrain.stable_rate:.4g}" in str(raised.value)
+    assert f"stable limit is {run.surface.stable_rate:.4g}" in str(raised.value)
     for _, spec in raised.value.ways_out:
         assert fit(dataset_of(table()), spec).details.status is not Status.DIVERGED
 
@@ -222,7 +222,7 @@ def test_a_very_wide_model_descends_on_the_rows_alone(method, held, monkeypatch)
     assert found.rss == pytest.approx(exact.rss, rel=1e-10 if method is Method.BATCH else 1e-3)
     assert descent_summary(found)["stable_rate"] == pytest.approx(stable, rel=5e-3)
     assert [each.column for each in found.model.dropped] == [3]
-    assert found.model.uncertainty is None
+    assert found.model.covariance is None
     assert "left out" in found.remarks[-1]
 
 

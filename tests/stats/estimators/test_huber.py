@@ -32,7 +32,7 @@ def test_equals_statsmodels(seed, rows, weighted, intercept):
     theirs = peer((sm.add_constant(x) if intercept else x) * roots[:, None], y * roots)
     assert_allclose(fit.model.estimates, theirs.params, rtol=1e-6, atol=1e-8)
     assert_allclose(fit.details.weights, theirs.weights, rtol=1e-6)
-    assert fit.model.uncertainty is None
+    assert fit.model.covariance is None
 
 
 @pytest.mark.parametrize("wild", [1e3, 1e12, 1e30])

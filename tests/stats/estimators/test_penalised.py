@@ -14,7 +14,7 @@ from linreg_gui.present.fit.method_figures import method_figures
 from linreg_gui.stats.estimators.penalised import penalty_summary
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.problem import Unfittable
-from linreg_gui.stats.selection.folds import deal
+from linreg_gui.stats.selection.folds import make_folds
 from linreg_gui.stats.selection.validation import cross_validate
 from tests.stats.made_up import columns_of, fitted, made_up
 
@@ -77,7 +77,7 @@ def test_meets_the_conditions_for_a_minimum(seed, rows, width, ratio, log_penalt
 def test_the_chosen_penalty_has_the_least_error_of_real_refits(method, shape):
     x, y, w = made_up(*shape)
     fit = fitted(columns_of(x, y, w=w), "y ~ . - w", method=method, weights="w")
-    tuning, folds, z = fit.details.tuning, deal(fit.problem).of_row, x / spreads(x, w)
+    tuning, folds, z = fit.details.tuning, make_folds(fit.problem).of_row, x / spreads(x, w)
     for index in (5, 25):
         predictions = np.empty(len(y))
         for held in (folds == fold for fold in range(10)):

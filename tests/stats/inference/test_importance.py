@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.export.report.summary import drivers, key_figures
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.inference.importance import losses_without
 from linreg_gui.stats.inference.measures import measures
 from tests.stats.made_up import modelled
@@ -17,7 +17,7 @@ def columns():
     return {"u": u, "b": b, "idle": idle, "g": [*map(str, g)], "w": 1.0 + g, "y": y}
 
 
-@pytest.mark.parametrize("options", [{}, {"weights": "w", "errors": Errors.HC3}])
+@pytest.mark.parametrize("options", [{}, {"weights": "w", "errors": CovarianceType.HC3}])
 def test_a_predictors_loss_is_that_of_refitting_without_all_its_terms(columns, options):
     def fit(terms):
         return modelled(columns, f"y ~ {terms}", **options).fit()
@@ -42,7 +42,7 @@ def test_a_typical_error_in_logs_is_also_given_as_a_percentage(columns):
 
 def test_a_lesser_predictor_is_not_called_first_because_the_first_fails_its_test(columns):
     """Three groups can test one coefficient, but not four."""
-    fit = modelled(columns, "y ~ b + poly(u, 4)", errors=Errors.CLUSTER, cluster="g").fit()
+    fit = modelled(columns, "y ~ b + poly(u, 4)", errors=CovarianceType.CLUSTER, cluster="g").fit()
     assert drivers(fit) == ""
 
 

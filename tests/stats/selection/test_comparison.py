@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 from linreg_gui.model.formula.parser import parse_formula
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.compare.tables import cautions, comparison_tables
 from linreg_gui.project.choosing import compare_models
 from linreg_gui.project.project import Project
@@ -23,7 +23,7 @@ def columns():
 def both(columns, first, second, shared=None, **options):
     project = modelled(columns, first, **shared or {}).keeping("A")
     return replace(
-        project, spec=project.spec.but(formula=parse_formula(second), **options)
+        project, spec=project.spec.replace(formula=parse_formula(second), **options)
     ).keeping("B")
 
 
@@ -47,7 +47,9 @@ def test_the_nested_f_test_equals_statsmodels(columns, small, large, theirs, wei
 
 
 def test_robust_errors_carry_through_to_the_nested_test(columns):
-    project = both(columns, "y ~ x0", "y ~ x1 + x0 + x2", {"weights": "w"}, errors=Errors.HC1)
+    project = both(
+        columns, "y ~ x0", "y ~ x1 + x0 + x2", {"weights": "w"}, errors=CovarianceType.HC1
+    )
     full = smf.wls("y ~ x0 + x1 + x2", pd.DataFrame(columns), weights=columns["w"]).fit(
         cov_type="HC1"
     )

@@ -27,7 +27,7 @@ def score(project, terms, criterion):
     if not terms and not formula.intercept:
         return np.inf
     return getattr(
-        measures(replace(project, spec=project.spec.but(formula=formula)).fit()), criterion
+        measures(replace(project, spec=project.spec.replace(formula=formula)).fit()), criterion
     )
 
 

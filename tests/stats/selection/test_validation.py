@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linreg_gui.stats.selection.folds import deal
+from linreg_gui.stats.selection.folds import make_folds
 from linreg_gui.stats.selection.validation import cross_validate
 from tests.stats.made_up import columns_of, fitted, made_up, modelled
 
@@ -59,17 +59,19 @@ def test_a_level_that_training_lacks_counts_as_the_average_level(levels, formula
 
 def test_folds_are_even_seeded_and_tied_to_the_rows():
     columns = columns_of(*made_up(203, 3)[:2])
-    folds = deal(fitted(columns, "y ~ x0").problem).of_row
+    folds = make_folds(fitted(columns, "y ~ x0").problem).of_row
     assert set(np.bincount(folds)) == {20, 21}
-    assert_array_equal(folds, deal(fitted(columns, "exp(y) ~ x1 + x2").problem).of_row)
-    assert (folds != deal(fitted(columns, "y ~ x0", seed=1).problem).of_row).mean() > 0.8
+    assert_array_equal(folds, make_folds(fitted(columns, "exp(y) ~ x1 + x2").problem).of_row)
+    assert (folds != make_folds(fitted(columns, "y ~ x0", seed=1).problem).of_row).mean() > 0.8
     without_first = modelled(columns, "y ~ x0").excluding(np.array([0])).fit()
-    assert (deal(without_first.problem).of_row != folds[1:]).sum() < 10
+    assert (make_folds(without_first.problem).of_row != folds[1:]).sum() < 10
 
 
 def test_groups_are_held_out_whole():
     groups = np.arange(60) % 6
-    folds = deal(fitted(columns_of(*made_up(60, 2)[:2], g=groups), "y ~ x0", cluster="g").problem)
+    folds = make_folds(
+        fitted(columns_of(*made_up(60, 2)[:2], g=groups), "y ~ x0", cluster="g").problem
+    )
     assert (
         folds.count
         == len(set(folds.of_row))

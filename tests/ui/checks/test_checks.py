@@ -17,9 +17,9 @@ from tests.ui.driving import LEFT, choose, click, control, project_of, settle, s
 @pytest.fixture
 def show(window):
     def opened(columns, formula=FORMULA, **options):
-        window.desk.session.open(project_of(columns, formula, **options))
+        window.controller.session.open(project_of(columns, formula, **options))
         settle(window)
-        return window.desk.session, window.desk.workspace.cards
+        return window.controller.session, window.controller.workspace.cards
 
     return opened
 
@@ -73,7 +73,7 @@ def test_a_remedy_is_reached_and_settled_from_the_keyboard(window, show, key, ap
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Backtab)
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Space)
     settle(window)
-    tab = window.desk.workspace.tab("Checks")
+    tab = window.controller.workspace.tab("Checks")
     QTest.keyClick(control(tab, "Use robust (HC3) errors"), Qt.Key.Key_Space)
     settle(window)
     assert titles(window) == ["Estimates and 95% intervals"]
@@ -96,7 +96,7 @@ def test_each_card_opens_its_plots(window, show):
     ]:
         press(window, cards, card)
         assert title in titles(window) and in_view(window, TableView)
-    choose(window.desk.workspace.tab("Checks"), "Predictor", "kind")
+    choose(window.controller.workspace.tab("Checks"), "Predictor", "kind")
     settle(window)
     assert titles(window)[1] == "Residuals against kind"
 
@@ -134,9 +134,9 @@ def test_all_six_verdicts_are_in_view_with_three_problems(window, show):
 
 def test_a_perfect_fit_says_why_there_is_nothing_to_see(window, show):
     show({"x": np.arange(9), "y": np.arange(9) * 2}, "y ~ x")
-    window.desk.workspace.show_tab("Checks")
+    window.controller.workspace.show_tab("Checks")
     settle(window)
-    assert "The fit is perfect" in shown_text(window.desk.workspace.tab("Checks"))
+    assert "The fit is perfect" in shown_text(window.controller.workspace.tab("Checks"))
 
 
 def test_the_rail_gives_every_verdict_and_opens_its_check(qtbot, session):
@@ -185,15 +185,15 @@ def test_a_mended_fit_reads_calmly_and_keeps_centring_for_its_page(window, show)
     assert "looks fine" in shown_text(cards) and "unclear" not in shown_text(cards)
     assert "Centre x" not in shown_text(cards)
     press(window, cards, "Collinearity")
-    assert control(window.desk.workspace.tab("Checks"), "Centre x").isVisible()
+    assert control(window.controller.workspace.tab("Checks"), "Centre x").isVisible()
 
 
 def test_the_focus_is_never_left_on_the_name_of_another_page(window, show):
     _, cards = show(table(0, 60))
     press(window, cards, "Linearity")
-    tab = window.desk.workspace.tab("Checks")
+    tab = window.controller.workspace.tab("Checks")
     control(tab, "Linearity").setFocus()
-    window.desk.workspace.show_tab("Fit")
+    window.controller.workspace.show_tab("Fit")
     press(window, cards, "Normality")
     assert window.focusWidget() is control(tab, "Normality")
 
@@ -209,8 +209,8 @@ def test_the_page_leads_to_a_flagged_row_in_the_data(window, show):
     columns, worst = with_a_slip()
     session, cards = show(columns)
     press(window, cards, "Influential rows")
-    press(window, window.desk.workspace.tab("Checks"), "Show the row")
-    assert window.desk.workspace.tab_name == "Data"
+    press(window, window.controller.workspace.tab("Checks"), "Show the row")
+    assert window.controller.workspace.tab_name == "Data"
     assert np.flatnonzero(session.selection).tolist() == [worst]
 
 
@@ -224,6 +224,6 @@ def test_a_key_leads_to_the_verdicts_and_a_ring_follows_the_focus(window, show):
 
     assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == ["Linearity"]
     assert ringed(Qt.Key.Key_Tab) == ["Independence"]
-    window.desk.workspace.show_tab("Descent")
+    window.controller.workspace.show_tab("Descent")
     assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == []
-    assert window.focusWidget() is control(window.desk.workspace.rail, "Linearity")
+    assert window.focusWidget() is control(window.controller.workspace.rail, "Linearity")

@@ -24,7 +24,7 @@ def tab(qtbot, session):
 
 
 def model(session, formula):
-    session.set_spec("change", session.spec.but(formula=parse_formula(formula)))
+    session.set_spec("change", session.spec.replace(formula=parse_formula(formula)))
     settle(session)
 
 
@@ -124,7 +124,7 @@ def test_each_model_is_shown_by_how_it_differs_from_the_one_before(tab, session)
         press(tab, session, "Keep")
         model(session, formula)
     press(tab, session, "Keep")
-    session.set_spec("change", session.spec.but(method=Method.LASSO, penalty=0.5))
+    session.set_spec("change", session.spec.replace(method=Method.LASSO, penalty=0.5))
     settle(session)
     tips = {" ".join(each.text().split()): each.toolTip() for each in tab.findChildren(QLabel)}
     wanted = ["y ~ x0", "+ x1, + x0^2", "exp response; − x1", "exp(y) ~ x3", "Lasso; penalty 0.5"]

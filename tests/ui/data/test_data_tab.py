@@ -40,8 +40,8 @@ class User:
     """Works the grid by pointer and keyboard."""
 
     def __init__(self, window):
-        self.window, self.session = window, window.desk.session
-        self.grid = window.desk.workspace.tab("Data").rows.grid
+        self.window, self.session = window, window.controller.session
+        self.grid = window.controller.workspace.tab("Data").rows.grid
 
     @property
     def dataset(self):
@@ -52,9 +52,11 @@ class User:
         return np.flatnonzero(self.session.selection).tolist()
 
     def open(self, source):
-        (self.window.desk.documents.open if isinstance(source, Path) else self.session.open)(source)
+        (self.window.controller.documents.open if isinstance(source, Path) else self.session.open)(
+            source
+        )
         settle(self.window)
-        self.window.desk.workspace.show_tab("Data")
+        self.window.controller.workspace.show_tab("Data")
         settle(self.window)
 
     def numbers(self):
@@ -187,7 +189,7 @@ def test_an_edit_refits_and_is_undone_and_a_word_is_kept_as_unread(user):
 
 def test_a_new_table_is_typed_like_a_spreadsheet_and_fits(window):
     user = User(window)
-    window.desk.documents.new_table()
+    window.controller.documents.new_table()
     settle(window)
     user.type(
         "dose\tsite\tyield\n" + "".join(f"{k}\t{'ns'[k % 2]}\t{2 * k + 1}\n" for k in range(5))
@@ -215,7 +217,7 @@ def test_typing_runs_on_past_the_last_row_and_ctrl_tab_leaves_the_grid(user):
 
 def test_a_block_pasted_into_a_new_table_brings_its_names(window):
     user = User(window)
-    window.desk.documents.new_table()
+    window.controller.documents.new_table()
     settle(window)
     QApplication.clipboard().setText("a;b\n1,5;2\n3,25;4\n")
     user.press(Key.Key_V, CTRL)
@@ -241,7 +243,7 @@ def test_ranges_are_copied_in_full_and_cut_pasted_and_filled_in_the_order_shown(
 
 
 def test_too_large_a_copy_is_refused_and_cuts_nothing(user, monkeypatch):
-    monkeypatch.setattr(editor, "MOST_COPIED", 10)
+    monkeypatch.setattr(editor, "MAX_COPIED", 10)
     user.cell(0, 0)
     user.press(Key.Key_A, CTRL)
     user.press(Key.Key_X, CTRL)
@@ -263,7 +265,7 @@ def test_rows_are_inserted_and_deleted_while_sorted(user):
 
 def test_a_second_delete_in_flight_takes_no_other_rows(user):
     user.number(0)
-    page = user.window.desk.workspace.tab("Data").rows
+    page = user.window.controller.workspace.tab("Data").rows
     page.editor.delete_rows()
     page.editor.delete_rows()
     settle(user.window)
@@ -360,12 +362,12 @@ def test_a_clean_file_shows_no_strip_and_an_ambiguity_takes_one_click(user):
     user.undo()
     assert user.dataset["date"].text(0) == first
     user.open(FILES / "clean.csv")
-    assert user.window.desk.workspace.tab("Data").rows.strip.height() <= 1
+    assert user.window.controller.workspace.tab("Data").rows.strip.height() <= 1
 
 
 def test_a_note_links_to_its_cells(user):
     user.open(FILES / "stray_word.csv")
-    user.click("Show", user.window.desk.workspace.tab("Data"))
+    user.click("Show", user.window.controller.workspace.tab("Data"))
     column = user.dataset.columns[user.grid.currentIndex().column()]
     assert user.selected == column.unread.rows.tolist()
 
@@ -444,7 +446,7 @@ def test_exploring_leads_to_a_term_in_the_model(user):
 
 
 def test_the_sort_is_saved_and_a_damaged_view_is_ignored(user):
-    tab = user.window.desk.workspace.tab("Data")
+    tab = user.window.controller.workspace.tab("Data")
     user.heading(0)
     view = tab.view_state()
     user.open(project_of(TABLE))

@@ -25,11 +25,11 @@ def opened(window):
         if formula is None:
             click(window, "Delivery times")
         else:
-            window.desk.session.open(project_of({"y": Y, LONG: X}, formula, **options))
+            window.controller.session.open(project_of({"y": Y, LONG: X}, formula, **options))
         settle(window)
-        window.desk.workspace.show_tab("Descent")
+        window.controller.workspace.show_tab("Descent")
         settle(window)
-        return window.desk.workspace.tab("Descent")
+        return window.controller.workspace.tab("Descent")
 
     window.resize(1280, 720)
     return open_tab
@@ -181,9 +181,9 @@ def test_the_keys_return_to_the_player_once_a_rate_is_set(opened, window):
 def test_a_race_that_nobody_finishes_has_no_winner(opened, window):
     click(window, "Crop yield")
     settle(window)
-    window.desk.workspace.show_tab("Descent")
+    window.controller.workspace.show_tab("Descent")
     settle(window)
-    tab = window.desk.workspace.tab("Descent")
+    tab = window.controller.workspace.tab("Descent")
     do(tab, click, "Standardise")
     said = do(tab, choose, "Race", "Race modes")
     assert "No runner gets near the bottom" in said and "wins" not in said

@@ -131,7 +131,7 @@ def test_a_click_on_the_map_moves_the_line_and_can_start_the_descent(opened):
     click(tab, "Start here")
     np.testing.assert_allclose(run_of(tab).points[0].theta, theta)
     assert control(tab, "Pause")
-    wider = tab.session.spec.but(formula=parse_formula("y ~ x + z", ["y", "x", "z"]))
+    wider = tab.session.spec.replace(formula=parse_formula("y ~ x + z", ["y", "x", "z"]))
     tab.session.set_spec("add z", wider)
     assert not run_of(tab).points[0].theta.any()
 
@@ -239,7 +239,7 @@ def test_the_cost_curve_grows_live_and_the_run_can_be_cancelled(opened, qtbot, s
 
 def test_in_the_window_the_tab_joins_a_run_that_is_under_way(window, qtbot):
     endless = DescentOptions(learning_rate=0.01, epochs=10**12)
-    session = window.desk.session
+    session = window.controller.session
     with qtbot.waitSignal(session.iterated):
         session.open(
             project_of({"y": Y, "x": X}, "y ~ x", method=Method.STOCHASTIC, descent=endless)

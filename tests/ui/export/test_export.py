@@ -52,14 +52,14 @@ def analysis():
         "y ~ z", changes={"excluded": np.array([2]), "filter": "x < 8.9"}
     ).keeping()
     text = "log(y) ~ z + g + " + " + ".join(map(quoted, NAMES))
-    spec = project.spec.but(formula=parse_formula(text))
+    spec = project.spec.replace(formula=parse_formula(text))
     return replace(project, spec=spec, remedies=("Use log(y)",), source=Source("<i>my</i> table"))
 
 
 @pytest.fixture
 def opened(window):
     def open_project(project):
-        session, news = window.desk.session, []
+        session, news = window.controller.session, []
         session.open(project)
         settle(window)
         session.told.connect(news.append)
@@ -162,9 +162,9 @@ def test_a_lab_report_gives_its_name_weights_edits_and_values(window, opened, sa
     x = np.repeat([1.0, 2, 5, 10], 2)
     columns = {"vial": [*"ABCDEFGH"], "x": x, "y": 2 * x + np.tile([0.125, -0.25], 4), "pin": -x}
     project = table_of(columns, "y ~ x").excluding(np.array([2]))
-    spec, log = project.spec.but(weights="1/x"), ("y in row 1: 21.25 to 2.125",)
+    spec, log = project.spec.replace(weights="1/x"), ("y in row 1: 21.25 to 2.125",)
     opened(replace(project, spec=spec, edited=True, edit_log=log))
-    window.desk.documents.home = Path("Lead in water.linreg")
+    window.controller.documents.home = Path("Lead in water.linreg")
     text = page_text(save("Save report", "report.html"))
     summary = text[: text.index("Estimates")]
     assert "Lead in water ·" in summary and "weights 1/x" in summary and "at weight 1" in summary
@@ -297,7 +297,7 @@ def report_button(window):
 def test_a_calibration_is_reported_with_its_unknowns(window, opened, save):
     x = np.repeat([1.0, 2, 5, 10], 2)
     opened(table_of({"x": x, "y": 3 + 2 * x + np.tile([0.1, -0.1], 4)}, "y ~ x"))
-    window.desk.workspace.show_tab("Predict")
+    window.controller.workspace.show_tab("Predict")
     settle(window)
     click(window, "Calibration")
     settle(window)

@@ -283,29 +283,29 @@ def test_a_saved_model_works_with_no_dataset(user, session, tmp_path):
 
 
 def test_the_typed_case_and_the_batch_are_saved_with_the_project(window, qtbot, pick, tmp_path):
-    desk, path = window.desk, tmp_path / "work.linreg"
-    user = Driver(qtbot, desk.session)
-    desk.session.open(project_of("y ~ x + g"), unsaved=True)
-    desk.workspace.show_tab("Predict")
+    controller, path = window.controller, tmp_path / "work.linreg"
+    user = Driver(qtbot, controller.session)
+    controller.session.open(project_of("y ~ x + g"), unsaved=True)
+    controller.workspace.show_tab("Predict")
     user.settle()
-    case = desk.workspace.tab("Predict").pages.case
+    case = controller.workspace.tab("Predict").pages.case
     user.type(case.form.fields["x"].box, "2.5")
-    table = desk.workspace.tab("Predict").pages.table
+    table = controller.workspace.tab("Predict").pages.table
     user.widget = window
     user.click("Many rows")
     QApplication.clipboard().setText("x\tg\n1\ta\n")
     user.click("Paste")
     pick(path)
-    desk.documents.save()
+    controller.documents.save()
     user.settle()
-    desk.session.open(None)
+    controller.session.open(None)
     window.open(path)
     user.settle()
     assert shown(table, "Predicted") == pytest.approx([5])
-    assert not desk.session.unsaved
+    assert not controller.session.unsaved
     user.click("One case")
     assert (case.form.fields["x"].box.text(), float(case.answer.answer.value)) == ("2.5", 8)
-    desk.workspace.tab("Predict").restore_view({"page": 9, "values": 1})
+    controller.workspace.tab("Predict").restore_view({"page": 9, "values": 1})
     assert case.form.fields["x"].box.text() == "6"
 
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from linreg_gui.model.spec import Errors, Method
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.format import clipped, shortened
 from linreg_gui.project.edit_log import logged
 from linreg_gui.ui.plots.axes import AxisItem
@@ -30,11 +30,11 @@ MANY = {f"x{k}": NOISE[k] for k in range(1, 30)} | {"y": NOISE[0] + 9 * NOISE[29
 
 
 def show(window, columns, formula=None, **options):
-    desk = window.desk
-    desk.session.open(project_of(columns, formula, **options))
-    desk.workspace.restore_view({})
+    controller = window.controller
+    controller.session.open(project_of(columns, formula, **options))
+    controller.workspace.restore_view({})
     settle(window)
-    return desk.session
+    return controller.session
 
 
 def press(window, key):
@@ -45,7 +45,7 @@ def press(window, key):
 def test_the_only_other_column_is_ticked_with_the_response(window):
     session = show(window, PAIR)
     choose(window, "Response", "y")
-    assert (session.formula.text, window.desk.workspace.tab_name) == ("y ~ x", "Fit")
+    assert (session.formula.text, window.controller.workspace.tab_name) == ("y ~ x", "Fit")
     choose(window, "Response", "x")
     assert session.formula.text == "x ~ y"
     click(window, "Undo")
@@ -57,7 +57,7 @@ def test_a_typed_table_goes_to_its_fit_once_there_are_values(window, rows, tab):
     session = show(window, {"x": X[:rows], "y": NOISE[0, :rows]})
     session.edit("typing", logged(session.project))
     choose(window, "Response", "y")
-    assert window.desk.workspace.tab_name == tab
+    assert window.controller.workspace.tab_name == tab
 
 
 def test_all_leaves_out_what_labels_the_rows(window):
@@ -75,7 +75,7 @@ def test_case_variants_merge_in_one_click_and_one_undo(window, tmp_path):
     settle(window)
     click(window, "Merge")
     settle(window)
-    assert window.desk.session.project.dataset["region"].level_names() == ["East", "West"]
+    assert window.controller.session.project.dataset["region"].level_names() == ["East", "West"]
     assert "letter case" not in shown_text(window)
     click(window, "Undo")
     settle(window)
@@ -84,7 +84,7 @@ def test_case_variants_merge_in_one_click_and_one_undo(window, tmp_path):
 
 def test_an_enlarged_plot_is_live_and_goes_back(window):
     session = show(window, PAIR, "y ~ x")
-    plot = window.desk.workspace.tab("Fit").figure.plot
+    plot = window.controller.workspace.tab("Fit").figure.plot
     size = plot.canvas.size()
     press(window, Qt.Key.Key_F11)
     assert plot.canvas.width() > window.width() - 40
@@ -102,7 +102,7 @@ def test_an_enlarged_plot_is_live_and_goes_back(window):
 
 def test_every_dot_is_named_and_the_equation_keeps_the_strongest(window):
     show(window, MANY, "y ~ .")
-    pane = window.desk.workspace.tab("Fit").figure
+    pane = window.controller.workspace.tab("Fit").figure
     assert "x29" in control(window, "Equation").text()
     click(pane, "Coefficients")
     for enlarged in (False, True):
@@ -126,7 +126,7 @@ def test_a_weight_that_fails_at_zero_says_so(window):
 
 
 def test_nothing_of_the_last_project_stays(window):
-    session = show(window, PAIR, "y ~ x", errors=Errors.HC3)
+    session = show(window, PAIR, "y ~ x", errors=CovarianceType.HC3)
     click(window, "Weights and errors")
     session.tell("Old news.")
     show(window, PAIR)
@@ -146,7 +146,7 @@ def test_a_bad_number_says_what_is_wanted_until_it_is_mended(window):
 def test_enter_presses_a_button_and_tab_rings_a_table(window):
     control(window, "Crop yield").setFocus()
     press(window, Qt.Key.Key_Return)
-    tables = window.desk.workspace.tab("Fit").tables
+    tables = window.controller.workspace.tab("Fit").tables
     control(tables, "Estimates").setFocus()
     press(window, Qt.Key.Key_Right)
     assert window.focusWidget() is control(tables, "In words")
@@ -162,7 +162,7 @@ def test_the_fit_leads_to_calibration_and_f1_to_its_heading(window):
     show(window, PAIR, "y ~ x")
     click(window, "Read off unknowns")
     settle(window)
-    assert window.desk.workspace.page_names == ["Calibration"]
+    assert window.controller.workspace.page_names == ["Calibration"]
     press(window, Qt.Key.Key_F1)
     browser = window.findChild(Manual).browser
     assert browser.cursorForPosition(QPoint(40, 22)).block().text() == "Calibration"

@@ -52,14 +52,14 @@ def example(window):
 
 def test_every_control_has_a_name_and_a_tip_and_every_tab_fits_a_small_screen(example):
     for name in TABS:
-        example.desk.workspace.show_tab(name)
+        example.controller.workspace.show_tab(name)
         settle(example)
-        buttons = example.desk.workspace.tab(name).findChildren(QPushButton)
+        buttons = example.controller.workspace.tab(name).findChildren(QPushButton)
         for each in [each for each in buttons if each.property("role") == "segment"]:
             if each.isVisible():
                 each.click()
                 settle(example)
-                tab = example.desk.workspace.tab(name)
+                tab = example.controller.workspace.tab(name)
                 assert tab.minimumSizeHint().width() <= tab.width(), each.text()
     qt_parts = (QComboBox, QAbstractSpinBox, QTabBar, QTableView, QLineEdit)
     controls = [
@@ -109,7 +109,7 @@ def test_the_theme_and_text_size_are_remembered(example):
     from_menu_bar(example, "View", "Dark theme")
     from_menu_bar(example, "View", "Larger text")
     assert look().theme is DARK
-    assert example.desk.workspace.model.fontMetrics().height() > height
+    assert example.controller.workspace.model.fontMetrics().height() > height
     assert (preferences.theme_name(), preferences.text_size()) == ("Dark", 115)
 
 
@@ -142,7 +142,7 @@ def watched(application, _):
     window = start(application, folder)
     print("numpy" in sys.modules)
     def look():
-        if "desk" in vars(window) and (fit := window.desk.session.fit):
+        if "controller" in vars(window) and (fit := window.controller.session.fit):
             print(fit.spec.formula.text, fit.spec.errors)
             window.finish()
             timer.stop()
@@ -169,5 +169,5 @@ def test_work_lost_in_a_crash_is_offered_whatever_is_opened_next(window, tmp_pat
     settle(window)
     click(window, "Recover")
     settle(window)
-    assert window.desk.session.project.filter == "x > 4"
+    assert window.controller.session.project.filter == "x > 4"
     assert window.isWindowModified()

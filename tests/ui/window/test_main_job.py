@@ -102,7 +102,7 @@ def test_the_job_can_be_done_from_the_keyboard(opened):
     press(Qt.Key.Key_Home, Qt.Key.Key_Space, Qt.Key.Key_Down, Qt.Key.Key_Return)
     press(Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
     assert formula(opened) == "y ~ a + log(b)"
-    assert list(estimates(opened.desk.session.fit)) == ["Intercept", "a", "log(b)"]
+    assert list(estimates(opened.controller.session.fit)) == ["Intercept", "a", "log(b)"]
 
 
 def test_a_dropped_file_opens(window, table):
@@ -126,7 +126,7 @@ def test_pasted_cells_open_as_a_table(window):
     QApplication.clipboard().setText("x\ty\n0,5\t1,1\n1,5\t2,9\n2,5\t5,2\n")
     click(window, "Paste")
     settle(window)
-    assert list(window.desk.session.project.dataset["x"].values) == [0.5, 1.5, 2.5]
+    assert list(window.controller.session.project.dataset["x"].values) == [0.5, 1.5, 2.5]
 
 
 def test_ticks_mirror_the_formula_and_undo_takes_each_step_back(fitted):
@@ -159,7 +159,7 @@ def test_terms_are_built_from_menus(fitted):
     from_menu(None, "Logarithm")
     settle(fitted)
     assert formula(fitted) == "log(y) ~ poly(a, 2) + b + g + factor(site) + b:g"
-    assert {"a^2", "b:g[g000]", "factor(site)[16]"} < set(estimates(fitted.desk.session.fit))
+    assert {"a^2", "b:g[g000]", "factor(site)[16]"} < set(estimates(fitted.controller.session.fit))
 
 
 def test_an_interaction_of_three(fitted):
@@ -183,8 +183,8 @@ def test_weights_errors_and_level_are_chosen_by_clicking(fitted):
     choose(fitted, "Groups", "site")
     type_into(fitted, "Confidence level", "90")
     settle(fitted)
-    fit = fitted.desk.session.fit
-    assert (fit.spec.weights, fit.model.uncertainty.df) == ("1/b^2", 16)
+    fit = fitted.controller.session.fit
+    assert (fit.spec.weights, fit.model.covariance.df) == ("1/b^2", 16)
     assert control(fitted, "Coefficients").table.fields[3].heading == "90% from"
 
 
@@ -193,12 +193,12 @@ def test_the_formula_box_completes_names_and_points_at_a_mistake(fitted):
     type_into(fitted, "Formula", "y ~ a + bb")
     assert box.extraSelections()[0].cursor.selectedText() == "bb"
     assert "Did you mean “b”?" in shown_text(fitted)
-    assert fitted.desk.session.formula.text == "y ~ a + b + g"
+    assert fitted.controller.session.formula.text == "y ~ a + b + g"
     QTest.keyClick(box, Qt.Key.Key_Backspace)
     QTest.keyClicks(box, " + si")
     QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Tab)
     QTest.keyClick(box, Qt.Key.Key_Return)
-    assert fitted.desk.session.formula.text == "y ~ a + b + site"
+    assert fitted.controller.session.formula.text == "y ~ a + b + site"
 
 
 def test_ticking_an_id_column_asks_first(fitted):
@@ -212,13 +212,13 @@ def test_ticking_an_id_column_asks_first(fitted):
     assert "only 78 rows" in shown_text(fitted)
     click(fitted, "Use ridge")
     settle(fitted)
-    assert fitted.desk.session.fit.spec.method == "ridge"
+    assert fitted.controller.session.fit.spec.method == "ridge"
 
 
 def test_every_plot_and_table_of_the_fit_is_a_click_away(fitted):
     type_into(fitted, "Formula", "y ~ a * g + b")
     settle(fitted)
-    tab = fitted.desk.workspace.tab("Fit")
+    tab = fitted.controller.workspace.tab("Fit")
     for pane, buttons, shown in (
         (tab.figure, tab.figure.groups.buttons[:5], lambda: tab.figure.plot.figure),
         (tab.tables, tab.tables.views.buttons, lambda: tab.tables.table.table),
@@ -232,7 +232,7 @@ def test_every_plot_and_table_of_the_fit_is_a_click_away(fitted):
 
 
 def test_a_point_is_named_selected_excluded_and_brought_back(fitted):
-    plot, session = control(fitted, "Observed against predicted"), fitted.desk.session
+    plot, session = control(fitted, "Observed against predicted"), fitted.controller.session
     points = plot.figure.layers[0]
     top = int(np.argmax(points.y))
     row, at = int(points.rows[top]), plot.pixel_of(points.x[top], points.y[top]).toPoint()
@@ -252,7 +252,7 @@ def test_a_point_is_named_selected_excluded_and_brought_back(fitted):
 
 def test_a_drag_on_a_density_image_selects_every_row_under_it(window):
     table = mixed_table(0, 30_000)
-    window.desk.documents.open_text(pd.DataFrame(table)[["a", "y"]].to_csv(index=False))
+    window.controller.documents.open_text(pd.DataFrame(table)[["a", "y"]].to_csv(index=False))
     settle(window)
     type_into(window, "Formula", "y ~ a")
     settle(window)
@@ -267,7 +267,7 @@ def test_a_drag_on_a_density_image_selects_every_row_under_it(window):
         (table["a"] >= left) & (table["a"] <= right) & (table["y"] >= low) & (table["y"] <= high)
     )
     assert inside.sum() > 5000
-    assert np.array_equal(window.desk.session.selection, inside)
+    assert np.array_equal(window.controller.session.selection, inside)
 
 
 def test_a_plot_zooms_resets_copies_and_saves(fitted, pick, tmp_path):
@@ -293,17 +293,17 @@ def test_a_table_copies_for_a_spreadsheet(fitted):
     from_menu(None, "Copy table")
     content = QApplication.clipboard().mimeData()
     assert "<table" in content.html()
-    assert repr(float(estimates(fitted.desk.session.fit)["a"])) in content.text()
+    assert repr(float(estimates(fitted.controller.session.fit)["a"])) in content.text()
     QApplication.clipboard().clear()
 
 
 def test_a_bad_file_leaves_the_open_work_untouched(fitted, tmp_path):
     (tmp_path / "empty.csv").touch()
-    project = fitted.desk.session.project
+    project = fitted.controller.session.project
     fitted.open(tmp_path / "empty.csv")
     settle(fitted)
     assert "The file is empty" in shown_text(fitted)
-    assert fitted.desk.session.project is project
+    assert fitted.controller.session.project is project
 
 
 def test_closing_asks_and_a_saved_project_reopens_the_same(fitted, pick, tmp_path, table):
@@ -353,10 +353,10 @@ def held_fits(monkeypatch):
 
 
 def test_a_change_in_mid_fit_never_shows_the_earlier_model(fitted, held_fits):
-    session, seen = fitted.desk.session, []
+    session, seen = fitted.controller.session, []
     session.fitted.connect(lambda: seen.append(session.fit and session.fit.spec.formula.text))
     tick(fitted, "c")
-    assert fitted.desk.workspace.header.stale
+    assert fitted.controller.workspace.header.stale
     tick(fitted, "a")
     held_fits.set()
     settle(fitted)
@@ -372,7 +372,7 @@ def test_a_fit_can_be_cancelled_and_started_again(fitted, held_fits, qtbot):
     held_fits.set()
     click(fitted, "Fit again")
     settle(fitted)
-    assert "c" in estimates(fitted.desk.session.fit)
+    assert "c" in estimates(fitted.controller.session.fit)
 
 
 def test_closing_in_mid_fit_stops_the_worker(fitted, held_fits, qtbot):

@@ -14,7 +14,7 @@ from linreg_gui.data.read.types.missing_marks import MISSING
 from linreg_gui.data.read.types.values import is_value
 
 _TAIL = 100
-_MOST_UNLABELLED = 4
+_MAX_UNLABELLED = 4
 _NOTE_WORD = r"(?:notes?|sources?|quelle|generated|exported|copyright|end of|data from|printed)\b"
 _FOOTNOTE = re.compile(
     rf"[*†‡#©¹²³]|\(?\d+ (?:rows?|records?)|\w+ ?: |{_NOTE_WORD}|(?:\S+ ){{4}}", re.IGNORECASE
@@ -64,7 +64,7 @@ def _starts_footer(body: Body, rows: list[Row], at: int, set_apart: bool) -> boo
 
 def _unlabelled_start(body: Body, rows: list[Row], places: Ints) -> int:
     """Where sums or means with no label start among the last rows, or else how many there are."""
-    for first in reversed(range(len(rows) if body.numeric else 0)[-_MOST_UNLABELLED:]):
+    for first in reversed(range(len(rows) if body.numeric else 0)[-_MAX_UNLABELLED:]):
         at, row = int(places[first]), rows[first]
         labels = [c for c in range(len(row)) if c == 0 or c not in body.numeric]
         nameless = any(

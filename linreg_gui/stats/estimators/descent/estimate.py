@@ -11,8 +11,8 @@ from linreg_gui.solvers.descent.run import Run, Status
 from linreg_gui.solvers.descent.solver import descend
 from linreg_gui.stats.estimators.descent.outcome import outcome
 from linreg_gui.stats.estimators.descent.plan import make_plan, survey
-from linreg_gui.stats.estimators.ols import MAX_EXACT_WIDTH, fit_without_errors, require_enough_rows
-from linreg_gui.stats.inference.covariance import uncertainty
+from linreg_gui.stats.estimators.ols import MAX_EXACT_WIDTH, fit_ols_estimates, require_enough_rows
+from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
 
@@ -42,22 +42,22 @@ def fit_by_descent(problem: Problem) -> Fit:
     fit = _from_run(problem, run, exact)
     if exact is None or run.status is not Status.CONVERGED:
         return fit
-    errors = uncertainty(exact) if exact.df_residual else None
-    model = replace(fit.model, uncertainty=errors, perfect=exact.model.perfect)
+    errors = estimate_covariance(exact) if exact.df_residual else None
+    model = replace(fit.model, covariance=errors, perfect=exact.model.perfect)
     return replace(fit, model=model, factor=exact.factor)
 
 
 def yardstick(problem: Problem) -> Fit | None:
     """The normal equation's fit, to measure a descent against, where it is affordable."""
     require_enough_rows(problem)
-    return fit_without_errors(problem) if problem.design.width <= MAX_EXACT_WIDTH else None
+    return fit_ols_estimates(problem) if problem.design.width <= MAX_EXACT_WIDTH else None
 
 
 def run_descent(problem: Problem, spec: ModelSpec, exact: Fit | None) -> Run:
     """Descend on the problem with the method, settings and seed of `spec`."""
-    terrain, lines = survey(problem, spec, exact)
-    plan = make_plan(terrain, lines, spec)
-    return descend(terrain, plan, lines, lambda run: progress.iterate(Underway(problem, run)))
+    surface, lines = survey(problem, spec, exact)
+    plan = make_plan(surface, lines, spec)
+    return descend(surface, plan, lines, lambda run: progress.iterate(Underway(problem, run)))
 
 
 def descent_summary(fit: Fit) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def descent_summary(fit: Fit) -> dict[str, Any]:
         "status": run.status,
         "epochs": run.epochs,
         "learning_rate": run.plan.rate,
-        "stable_rate": run.terrain.stable_rate,
+        "stable_rate": run.surface.stable_rate,
         "schedule": run.plan.schedule,
         "batch_size": run.plan.batch_size,
         "steps": run.last.step,
@@ -76,7 +76,7 @@ def descent_summary(fit: Fit) -> dict[str, Any]:
 
 
 def _from_run(problem: Problem, run: Run, exact: Fit | None) -> Fit:
-    scaling, theta = run.terrain.scaling, run.last.theta
+    scaling, theta = run.surface.scaling, run.last.theta
     rss, rank = 2 * problem.n * run.last.cost, len(scaling.kept)
     if exact is None:
         constant = np.setdiff1d(np.arange(problem.design.width), scaling.kept)
@@ -92,7 +92,7 @@ def _from_run(problem: Problem, run: Run, exact: Fit | None) -> Fit:
         scaling.to_centred(theta),
         scaling.shift,
         sigma=float(np.sqrt(rss / (problem.n - rank))) if problem.n > rank else np.nan,
-        uncertainty=None,
+        covariance=None,
         dropped=dropped,
     )
     return Fit(problem, model, rss, explained, rank, None, _remarks(run, problem.spec), run)
@@ -102,7 +102,7 @@ def _remarks(run: Run, spec: ModelSpec) -> tuple[str, ...]:
     remarks = [outcome(run, spec).text]
     if run.status is Status.LIMIT:
         remarks.append("The descent has not converged, so it has no standard errors or p-values.")
-    if run.terrain.bowl is None:
+    if run.surface.bowl is None:
         remarks.append(
             f"With over {MAX_EXACT_WIDTH:,} coefficients, standard errors, p-values, the checks "
             "and the search for redundant columns are left out: each needs a matrix of every "

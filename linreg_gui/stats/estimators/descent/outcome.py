@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from linreg_gui.model.descent_options import MOST_EPOCHS
+from linreg_gui.model.descent_options import MAX_EPOCHS
 from linreg_gui.model.spec import Method, ModelSpec
-from linreg_gui.solvers.descent.run import Plan, Run, Schedule, Status, Terrain
+from linreg_gui.solvers.descent.run import CostSurface, Plan, Run, Schedule, Status
 from linreg_gui.stats.estimators.descent.plan import two_digits, with_options
 from linreg_gui.words import counted
 
@@ -29,7 +29,7 @@ def outcome(run: Run, spec: ModelSpec) -> Outcome:
         return _diverged(run, spec)
     ending = "Stopped at the limit of" if run.status is Status.LIMIT else "Converged after"
     gap = "The gap to the normal equation's fit is"
-    gap = "The gap still to go is estimated at" if run.terrain.bowl is None else gap
+    gap = "The gap still to go is estimated at" if run.surface.bowl is None else gap
     headline = f"{ending} {counted(run.epochs, 'epoch')}."
     return _explained(run, spec, headline, f"{gap} {gap_text(run.last.gap)}.")
 
@@ -49,7 +49,7 @@ def plain_outcome(run: Run, spec: ModelSpec) -> Outcome:
 def unfinished_race(best: Run, spec: ModelSpec) -> Outcome | None:
     """Why there is no winner, if even the `best` run has ended far from the bottom."""
     # Beside a tiny typical error, a run that is at the bottom to the eye still has a wide gap.
-    is_far = best.last.gap > _FAR and best.last.excess > 1e-3 * best.terrain.variance
+    is_far = best.last.gap > _FAR and best.last.excess > 1e-3 * best.surface.variance
     if best.status is not Status.LIMIT or not is_far:
         return None
     said = f"No runner gets near the bottom in {counted(best.epochs, 'epoch')}."
@@ -67,9 +67,9 @@ def gap_text(gap: float) -> str:
     return f"{share} of the typical error"
 
 
-def slow_rate(terrain: Terrain, plan: Plan) -> float:
+def slow_rate(surface: CostSurface, plan: Plan) -> float:
     """Below this, a run takes some twenty times the epochs that it needs to."""
-    return min(plan.limit, terrain.stable_rate / plan.steps_per_epoch) / 40
+    return min(plan.limit, surface.stable_rate / plan.steps_per_epoch) / 40
 
 
 def swinging_rate(plan: Plan) -> float:
@@ -78,19 +78,19 @@ def swinging_rate(plan: Plan) -> float:
 
 
 def _arrival(run: Run) -> str:
-    if run.terrain.bowl is None:
+    if run.surface.bowl is None:
         return "Converged"
     return "Reached the exact fit" if run.last.gap <= _SAME else "Came close to the exact fit"
 
 
 def _explained(run: Run, spec: ModelSpec, headline: str, remark: str) -> Outcome:
     cause = (_why_unfinished if run.status is Status.LIMIT else _why_slow)(run, spec)
-    turned = "" if run.terrain.scaling.turn is None else _DECORRELATED
+    turned = "" if run.surface.scaling.turn is None else _DECORRELATED
     return Outcome(" ".join(filter(None, (headline, cause.text, remark, turned))), cause.mends)
 
 
 def _diverged(run: Run, spec: ModelSpec) -> Outcome:
-    plan, stable = run.plan, run.terrain.stable_rate
+    plan, stable = run.plan, run.surface.stable_rate
     reason = f"The learning rate {plan.rate:g} is too large, so each step overshoots by more. "
     reason += f"The stable limit is {stable:.4g}"
     if plan.limit < 0.9 * stable:
@@ -107,7 +107,7 @@ def _diverged(run: Run, spec: ModelSpec) -> Outcome:
 def _why_slow(run: Run, spec: ModelSpec) -> Outcome:
     if _is_narrow(run) and not spec.descent.scaling:
         return Outcome("Features on different scales made it slow.", (_scale(spec),))
-    if spec.descent.learning_rate and run.plan.rate < slow_rate(run.terrain, run.plan):
+    if spec.descent.learning_rate and run.plan.rate < slow_rate(run.surface, run.plan):
         return Outcome("The small learning rate made it slow.", (_automatic(spec),))
     return Outcome("")
 
@@ -125,10 +125,10 @@ def _why_unfinished(run: Run, spec: ModelSpec) -> Outcome:
         if plan.schedule is Schedule.CONSTANT:
             decaying = with_options(spec, schedule="decaying", epochs=None)
             return Outcome(reason, (("Let the rate decay", decaying),))
-        return Outcome(reason, (*longer, ("Use batch descent", spec.but(method=Method.BATCH))))
+        return Outcome(reason, (*longer, ("Use batch descent", spec.replace(method=Method.BATCH))))
     if options.learning_rate is None:
         return Outcome("It needs more epochs to arrive.", longer)
-    if plan.rate < slow_rate(run.terrain, plan):
+    if plan.rate < slow_rate(run.surface, plan):
         reason = f"The learning rate {plan.rate:g} is too small to arrive in time."
     elif plan.rate > 0.95 * plan.limit:
         reason = f"The learning rate {plan.rate:g} is so near the limit that it swings to and fro."
@@ -141,19 +141,19 @@ def _why_unfinished(run: Run, spec: ModelSpec) -> Outcome:
 
 def _is_narrow(run: Run) -> bool:
     """Where the gentlest curvature is unknown, unscaled features are the likely cause."""
-    narrowness, spread = run.terrain.narrowness, run.terrain.scaling.spread
-    return bool((spread == 1).all()) if narrowness is None else narrowness > _NARROW
+    condition_number, spread = run.surface.condition_number, run.surface.scaling.spread
+    return bool((spread == 1).all()) if condition_number is None else condition_number > _NARROW
 
 
 def _has_levelled(run: Run) -> bool:
     """Whether the slope alone would have brought θ nearer than it is."""
-    gentlest = run.terrain.gentlest or run.terrain.steepest / 100
-    return run.last.rate * gentlest * run.last.step > 5
+    min_eigenvalue = run.surface.min_eigenvalue or run.surface.max_eigenvalue / 100
+    return run.last.rate * min_eigenvalue * run.last.step > 5
 
 
 def _longer(plan: Plan, spec: ModelSpec) -> tuple[Mend, ...]:
-    more = with_options(spec, epochs=min(plan.epochs * 10, MOST_EPOCHS))
-    return (("Run 10 times as long", more),) if plan.epochs < MOST_EPOCHS else ()
+    more = with_options(spec, epochs=min(plan.epochs * 10, MAX_EPOCHS))
+    return (("Run 10 times as long", more),) if plan.epochs < MAX_EPOCHS else ()
 
 
 def _scale(spec: ModelSpec) -> Mend:

@@ -6,10 +6,10 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.errors import LinregError
-from linreg_gui.model.descent_options import MOST_EPOCHS, DescentOptions
+from linreg_gui.model.descent_options import MAX_EPOCHS, DescentOptions
 from linreg_gui.model.spec import Method, ModelSpec
-from linreg_gui.solvers.descent.cost import Bowl, steepest_curvature
-from linreg_gui.solvers.descent.run import Plan, Schedule, Terrain
+from linreg_gui.solvers.descent.cost import QuadraticCost, largest_eigenvalue
+from linreg_gui.solvers.descent.run import CostSurface, Plan, Schedule
 from linreg_gui.solvers.descent.scaling import Scaling, standardise_factor, standardise_rows
 from linreg_gui.solvers.descent.updates import Lines
 from linreg_gui.stats.problem import Problem, Unfittable
@@ -22,10 +22,10 @@ _EXACT = 1e-12  # a gap that leaves the estimates some ten digits
 
 
 def with_options(spec: ModelSpec, **changes: object) -> ModelSpec:
-    return spec.but(descent=spec.descent.but(**changes))
+    return spec.replace(descent=spec.descent.replace(**changes))
 
 
-def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[Terrain, Lines]:
+def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[CostSurface, Lines]:
     """The cost surface: from the exact fit's factor if there is one, or else from the rows."""
     matrix, options, n = problem.matrix, spec.descent, problem.n
     factor = exact.factor if exact else None
@@ -38,33 +38,38 @@ def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[Terrai
         raise LinregError("Every predictor is 0 in the rows used, so there is nothing to descend.")
     if not options.scaling:
         scaling = Scaling.raw(scaling.kept, matrix.shift)
-    bowl = Bowl.of(factor, scaling, n) if factor else None
+    bowl = QuadraticCost.of(factor, scaling, n) if factor else None
     if factor and bowl and _needs_decorrelating(bowl, spec):
         scaling = bowl.decorrelating(scaling)
-        bowl = Bowl.of(factor, scaling, n)
+        bowl = QuadraticCost.of(factor, scaling, n)
     lines = Lines(matrix, problem.y, problem.weights, scaling)
     if bowl and bowl.axes:
-        steepest, gentlest = float(bowl.axes[0][0]), float(bowl.axes[0][-1])
+        max_eigenvalue, min_eigenvalue = float(bowl.axes[0][0]), float(bowl.axes[0][-1])
     else:
-        steepest, gentlest = steepest_curvature((bowl or lines).measure, lines.width), None
+        max_eigenvalue, min_eigenvalue = (
+            largest_eigenvalue((bowl or lines).measure, lines.width),
+            None,
+        )
     optimum = scaling.from_centred(exact.model.centred) if exact else None
-    return Terrain(scaling, n, problem.tss / n, steepest, gentlest, bowl, optimum), lines
+    return CostSurface(
+        scaling, n, problem.tss / n, max_eigenvalue, min_eigenvalue, bowl, optimum
+    ), lines
 
 
-def make_plan(terrain: Terrain, lines: Lines, spec: ModelSpec) -> Plan:
-    options, size = spec.descent, _batch_size(spec, terrain.rows)
-    steps, chosen = -(-terrain.rows // size), options.learning_rate is None
-    rate, limit = _batch_rates(terrain) if steps == 1 else _row_rates(terrain, lines, size)
-    rate, schedule = options.learning_rate or two_digits(rate), _schedule(terrain, options, steps)
-    aim, tolerance = _gaps(terrain, options, noisy=steps > 1)
+def make_plan(surface: CostSurface, lines: Lines, spec: ModelSpec) -> Plan:
+    options, size = spec.descent, _batch_size(spec, surface.rows)
+    steps, chosen = -(-surface.rows // size), options.learning_rate is None
+    rate, limit = _batch_rates(surface) if steps == 1 else _row_rates(surface, lines, size)
+    rate, schedule = options.learning_rate or two_digits(rate), _schedule(surface, options, steps)
+    aim, tolerance = _gaps(surface, options, noisy=steps > 1)
     return Plan(
-        start=_start(terrain, spec),
+        start=_start(surface, spec),
         rate=rate,
         limit=limit,
         schedule=schedule,
         batch_size=size,
         steps_per_epoch=steps,
-        epochs=options.epochs or _most_epochs(terrain, lines, schedule, steps, rate, chosen),
+        epochs=options.epochs or _most_epochs(surface, lines, schedule, steps, rate, chosen),
         aim=aim,
         tolerance=tolerance,
         shuffle=options.shuffle,
@@ -77,7 +82,7 @@ def two_digits(value: float) -> float:
     return float(f"{value:.2g}")
 
 
-def _needs_decorrelating(bowl: Bowl, spec: ModelSpec) -> bool:
+def _needs_decorrelating(bowl: QuadraticCost, spec: ModelSpec) -> bool:
     options = spec.descent
     if not options.scaling or options.learning_rate is not None or bowl.axes is None:
         return False
@@ -92,73 +97,80 @@ def _batch_size(spec: ModelSpec, rows: int) -> int:
     return 1 if spec.method is Method.STOCHASTIC else rows
 
 
-def _batch_rates(terrain: Terrain) -> tuple[float, float]:
+def _batch_rates(surface: CostSurface) -> tuple[float, float]:
     """A rate near the fastest, and the limit.
 
     A round bowl could be descended in a single step, which would leave nothing to watch.
     """
-    if terrain.gentlest is None:
-        return 1 / terrain.steepest, terrain.stable_rate
-    rate = min(1.7 / (terrain.steepest + terrain.gentlest), 0.3 / terrain.gentlest)
-    return rate, terrain.stable_rate
+    if surface.min_eigenvalue is None:
+        return 1 / surface.max_eigenvalue, surface.stable_rate
+    rate = min(
+        1.7 / (surface.max_eigenvalue + surface.min_eigenvalue), 0.3 / surface.min_eigenvalue
+    )
+    return rate, surface.stable_rate
 
 
-def _row_rates(terrain: Terrain, lines: Lines, size: int) -> tuple[float, float]:
+def _row_rates(surface: CostSurface, lines: Lines, size: int) -> tuple[float, float]:
     """A safe rate for steps of `size` rows, and roughly where they turn unstable.
 
     A batch's curvature lies between that of one row and that of them all.
     """
-    rows = terrain.rows
+    rows = surface.rows
     own = (rows - size) / (size * (rows - 1))
-    worst, usual = (own * each + (1 - own) * terrain.steepest for each in lines.squared_lengths())
+    worst, usual = (
+        own * each + (1 - own) * surface.max_eigenvalue for each in lines.squared_lengths()
+    )
     rate = min(1.5 / worst, 0.3 / usual)
-    if terrain.gentlest is not None:  # with many rows, a smaller rate arrives with less noise
-        rate = min(rate, 100 * size / (rows * terrain.gentlest))
-    return rate, min(2 / usual, terrain.stable_rate)
+    if surface.min_eigenvalue is not None:  # with many rows, a smaller rate arrives with less noise
+        rate = min(rate, 100 * size / (rows * surface.min_eigenvalue))
+    return rate, min(2 / usual, surface.stable_rate)
 
 
-def _schedule(terrain: Terrain, options: DescentOptions, steps: int) -> Schedule:
+def _schedule(surface: CostSurface, options: DescentOptions, steps: int) -> Schedule:
     if options.schedule is not None or options.learning_rate is not None:
         return Schedule(options.schedule or "constant")
     if steps > 1:
         return Schedule.DECAYING
-    return Schedule.ADAPTIVE if terrain.gentlest is None else Schedule.CONSTANT
+    return Schedule.ADAPTIVE if surface.min_eigenvalue is None else Schedule.CONSTANT
 
 
-def _gaps(terrain: Terrain, options: DescentOptions, noisy: bool) -> tuple[float, float]:
+def _gaps(surface: CostSurface, options: DescentOptions, noisy: bool) -> tuple[float, float]:
     """The gap to aim for, and the gap to accept."""
     if options.tolerance is not None:
         return options.tolerance, options.tolerance
     if not noisy:
-        return (_EXACT, 1e-8) if terrain.gentlest else (1e-8, 1e-6)
+        return (_EXACT, 1e-8) if surface.min_eigenvalue else (1e-8, 1e-6)
     # At this gap, the estimates are off by about one standard error each.
-    one_error = float(np.sqrt(len(terrain.scaling.kept) / terrain.rows))
+    one_error = float(np.sqrt(len(surface.scaling.kept) / surface.rows))
     # Someone who gives both the rate and the epochs expects those very steps.
     prescribed = options.learning_rate is not None and options.epochs is not None
-    aim = min(2e-7 * max(terrain.rows, 500), one_error / 20)  # few rows make epochs cheap
+    aim = min(2e-7 * max(surface.rows, 500), one_error / 20)  # few rows make epochs cheap
     return _EXACT if prescribed else aim, min(5e-3, one_error / 4)
 
 
 def _most_epochs(
-    terrain: Terrain, lines: Lines, schedule: Schedule, steps: int, rate: float, chosen: bool
+    surface: CostSurface, lines: Lines, schedule: Schedule, steps: int, rate: float, chosen: bool
 ) -> int:
     """As many as could help, within seconds for a small problem and minutes for a vast one."""
     width = lines.width
     if steps > 1 or schedule is Schedule.DECAYING:
-        affordable = 4e8 // (terrain.rows * max(width, 20) + 8000)
+        affordable = 4e8 // (surface.rows * max(width, 20) + 8000)
         # A constant rate's noise never dies down, and a long narrow valley is never crossed.
-        crosses = terrain.gentlest is None or rate * terrain.gentlest * steps * affordable > 0.1
+        crosses = (
+            surface.min_eigenvalue is None
+            or rate * surface.min_eigenvalue * steps * affordable > 0.1
+        )
         settles = schedule is Schedule.DECAYING and crosses
         return int(max(affordable, 40) if settles else np.clip(affordable // 10, 5, 1000))
-    if terrain.gentlest is not None:
-        return MOST_EPOCHS if chosen else 100_000
+    if surface.min_eigenvalue is not None:
+        return MAX_EPOCHS if chosen else 100_000
     per_row = 20 * len(lines.matrix.strips) if lines.matrix.scattered else width
-    work = width**2 if terrain.bowl else terrain.rows * per_row
+    work = width**2 if surface.bowl else surface.rows * per_row
     return int(np.clip(2e11 // work, 200, 20_000))
 
 
-def _start(terrain: Terrain, spec: ModelSpec) -> Floats:
-    start, scaling = spec.descent.start, terrain.scaling
+def _start(surface: CostSurface, spec: ModelSpec) -> Floats:
+    start, scaling = spec.descent.start, surface.scaling
     if start is None:
         return np.zeros(len(scaling.kept))
     if len(start) != len(scaling.shift):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from linreg_gui import progress
 from linreg_gui.model.spec import Method, ModelSpec
-from linreg_gui.solvers.descent.run import Plan, Run, Terrain
+from linreg_gui.solvers.descent.run import CostSurface, Plan, Run
 from linreg_gui.solvers.descent.solver import descend
 from linreg_gui.stats.estimators.descent.outcome import slow_rate
 from linreg_gui.stats.estimators.descent.plan import make_plan, survey, two_digits, with_options
@@ -22,27 +22,27 @@ class Race(StrEnum):
 
 def race(problem: Problem, spec: ModelSpec, exact: Fit | None, kind: Race) -> dict[str, Run]:
     """The runs by name. The first is the one most like `spec`."""
-    terrain, lines = survey(problem, spec, exact)
+    surface, lines = survey(problem, spec, exact)
     usual = 30 if problem.n * lines.width < 5e6 else 5
     # All have the same finishing line, where alone a noisy run would settle for less.
     options = spec.descent
     spec = with_options(spec, epochs=options.epochs or usual, tolerance=options.tolerance or _EXACT)
     if kind is Race.MODES:
         methods = sorted(MODES, key=lambda method: method is not spec.method)
-        specs = {MODES[method]: spec.but(method=method) for method in methods}
+        specs = {MODES[method]: spec.replace(method=method) for method in methods}
     else:
-        rates = _rates(terrain, make_plan(terrain, lines, spec))
+        rates = _rates(surface, make_plan(surface, lines, spec))
         specs = {f"α = {rate:g}": with_options(spec, learning_rate=rate) for rate in rates}
     runs = {}
     for done, (name, each) in enumerate(specs.items()):
         progress.report("Racing", done / len(specs))
         with progress.quietly():
-            runs[name] = descend(terrain, make_plan(terrain, lines, each), lines)
+            runs[name] = descend(surface, make_plan(surface, lines, each), lines)
     return runs
 
 
-def _rates(terrain: Terrain, plan: Plan) -> list[float]:
+def _rates(surface: CostSurface, plan: Plan) -> list[float]:
     """The present one, a slow one, and one on each side of the limit."""
     beyond = 1.1 if plan.steps_per_epoch == 1 else 2  # the limit for a few rows is only rough
-    others = slow_rate(terrain, plan) / 2, 0.93 * plan.limit, beyond * plan.limit
+    others = slow_rate(surface, plan) / 2, 0.93 * plan.limit, beyond * plan.limit
     return [plan.rate, *map(two_digits, others)]

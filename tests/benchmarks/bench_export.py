@@ -1,6 +1,6 @@
 """Effect plots and saved tables against their peers, and how long a report holds up the window.
 
-Run as `python -m tests.benchmarks.bench_handover [.html .pdf .xlsx]`.
+Run as `python -m tests.benchmarks.bench_export [.html .pdf .xlsx]`.
 """
 
 import gc
