@@ -81,16 +81,16 @@ def _with_models(project: Project, arguments: Namespace) -> Project:
             raise LinregError("Put --with after the --formula that it is for.")
         else:
             own_parser.parse_args(_words(text), asked[-1])
-    if any(each.filter != arguments.filter for each in asked):
-        raise LinregError("A filter holds for all the models, so give --filter outside --with.")
+    present = with_model(project, Namespace(**vars(arguments), formula=None))
     kept = list(project.kept)
+    if arguments.filter is not None:  # outside --with, it is for a project's kept models too
+        kept = [replace(model, filter=present.filter) for model in kept]
     for each in asked:
         model = with_model(project, each)
         assert model.spec is not None
-        kept.append(KeptModel(f"Model {len(kept) + 1}", model.spec, model.excluded))
-    return replace(
-        with_model(project, Namespace(**vars(arguments), formula=None)), kept=tuple(kept)
-    )
+        name = f"Model {len(kept) + 1}"
+        kept.append(KeptModel(name, model.spec, model.excluded, filter=model.filter))
+    return replace(present, kept=tuple(kept))
 
 
 def _words(text: str) -> list[str]:

@@ -91,5 +91,6 @@ def _options(model: Project) -> list[str]:
         "no weights" if weights is None else f"weights {label(weights)}",
         f"{ERROR_NAMES[spec.errors]} errors",
         "no groups" if spec.cluster is None else f"grouped by {spec.cluster}",
+        "no filter" if model.filter is None else f"rows where {model.filter}",
         f"{counted(excluded, 'row')} excluded" if excluded else "no rows excluded",
     ]

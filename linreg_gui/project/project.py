@@ -64,12 +64,13 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class KeptModel:
-    """A model set aside for comparison, with the rows that were excluded from it."""
+    """A model set aside for comparison, with the exclusions and filter that chose its rows."""
 
     name: str
     spec: ModelSpec
     excluded: Ints = field(default_factory=_no_rows)
     remedies: tuple[str, ...] = ()
+    filter: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,11 +135,18 @@ class Project:
         taken = {each.name for each in self.kept}
         numbered = (f"Model {k}" for k in range(len(taken) + 1, 2 * len(taken) + 2))
         name = name or next(each for each in numbered if each not in taken)
-        model = KeptModel(name, self.spec, self.excluded, self.remedies)
+        model = KeptModel(name, self.spec, self.excluded, self.remedies, self.filter)
         return replace(self, kept=(*self.kept, model))
 
     def showing(self, model: KeptModel) -> Project:
-        return replace(self, spec=model.spec, excluded=model.excluded, remedies=model.remedies)
+        """Return the project with a kept model, and its rows, as the present one."""
+        return replace(
+            self,
+            spec=model.spec,
+            excluded=model.excluded,
+            remedies=model.remedies,
+            filter=model.filter,
+        )
 
     def _marking(self, rows: Ints | Bools, excluded: bool) -> Project:
         marks = np.zeros(len(self.dataset), bool)

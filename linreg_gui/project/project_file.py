@@ -26,7 +26,7 @@ from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".linreg"
 View = dict[str, Any]
 
@@ -57,6 +57,7 @@ class _Kept(Record, frozen=True):
     spec: ModelSpec
     excluded: msgspec.Raw = _NO_ROWS
     remedies: tuple[str, ...] = ()
+    filter: str | None = None
 
 
 class State(Record, frozen=True):
@@ -102,27 +103,30 @@ def load_project(path: Path) -> tuple[Project, View]:
 def encode_state(project: Project, view: View) -> bytes:
     source = project.source
     state = State(
-        "linreg-project",
-        VERSION,
-        _Source(
-            _unicode(source.name),
-            None if source.path is None else _unicode(str(source.path)),
-            source.asked,
-            source.decided,
-            source.notes,
-            source.sheets,
-            source.holds_more,
-            source.pasted and _unicode(source.pasted),
+        format="linreg-project",
+        version=VERSION,
+        source=_Source(
+            name=_unicode(source.name),
+            path=None if source.path is None else _unicode(str(source.path)),
+            asked=source.asked,
+            decided=source.decided,
+            notes=source.notes,
+            sheets=source.sheets,
+            holds_more=source.holds_more,
+            pasted=source.pasted and _unicode(source.pasted),
         ),
-        project.spec,
-        _listed(project.excluded),
-        project.filter,
-        project.computed,
-        tuple(_Kept(m.name, m.spec, _listed(m.excluded), m.remedies) for m in project.kept),
-        project.remedies,
-        project.edited,
-        project.edit_log,
-        view,
+        spec=project.spec,
+        excluded=_listed(project.excluded),
+        filter=project.filter,
+        computed=project.computed,
+        kept=tuple(
+            _Kept(model.name, model.spec, _listed(model.excluded), model.remedies, model.filter)
+            for model in project.kept
+        ),
+        remedies=project.remedies,
+        edited=project.edited,
+        edit_log=project.edit_log,
+        view=view,
     )
     text = msgspec.json.encode(state, enc_hook=encode_formula)
     try:  # a good file must never be replaced by one that would not open
@@ -133,29 +137,45 @@ def encode_state(project: Project, view: View) -> bytes:
 
 
 def decode_state(text: bytes) -> State:
-    return decode(text, State, "project", VERSION)
+    """Decode a state of any version into the newest."""
+    state = decode(text, State, "project", VERSION)
+    return _from_version_1(state) if state.version == 1 else state
 
 
 def restored(state: State, dataset: Dataset) -> Project:
-    """A model may name a column that has been deleted. Fitting it will say so."""
-    specs = [state.spec, *(each.spec for each in state.kept)]
-    texts = [state.filter, *(text for _, text in state.computed)]
-    for text in (*texts, *(spec.weights for spec in specs if spec is not None)):
+    """Check a state against its table, and join them into a project.
+
+    A model may name a column that has been deleted. Fitting it will say so.
+    """
+    specs = [state.spec, *(model.spec for model in state.kept)]
+    filters = [state.filter, *(model.filter for model in state.kept)]
+    weights = [spec.weights for spec in specs if spec is not None]
+    for text in (*filters, *weights, *(text for _, text in state.computed)):
         _check_expression(text)
     total = len(dataset)
-    kept = (KeptModel(m.name, m.spec, _rows(m.excluded, total), m.remedies) for m in state.kept)
     return Project(
-        dataset,
-        _source(state.source, total),
-        state.spec,
-        _rows(state.excluded, total),
-        state.filter,
-        state.computed,
-        tuple(kept),
-        state.remedies,
-        state.edited,
-        state.edit_log,
+        dataset=dataset,
+        source=_source(state.source, total),
+        spec=state.spec,
+        excluded=_rows(state.excluded, total),
+        filter=state.filter,
+        computed=state.computed,
+        kept=tuple(
+            KeptModel(
+                model.name, model.spec, _rows(model.excluded, total), model.remedies, model.filter
+            )
+            for model in state.kept
+        ),
+        remedies=state.remedies,
+        edited=state.edited,
+        edit_log=state.edit_log,
     )
+
+
+def _from_version_1(state: State) -> State:
+    """Give each kept model the project's filter, which held for all of them in version 1."""
+    kept = tuple(msgspec.structs.replace(model, filter=state.filter) for model in state.kept)
+    return msgspec.structs.replace(state, version=2, kept=kept)
 
 
 def _source(source: _Source, total: int) -> Source:

@@ -116,7 +116,10 @@ def _rewritten(
         spec=project.spec and follow_spec(project.spec),
         filter=project.filter and rewrite(project.filter),
         computed=tuple((name, rewrite(text)) for name, text in project.computed),
-        kept=tuple(replace(each, spec=follow_spec(each.spec)) for each in project.kept),
+        kept=tuple(
+            replace(kept, spec=follow_spec(kept.spec), filter=kept.filter and rewrite(kept.filter))
+            for kept in project.kept
+        ),
     )
 
 

@@ -81,7 +81,8 @@ def losses(before: Project, after: Project) -> list[str]:
 def _following_names(project: Project, new: Dataset) -> Project:
     """A column in the same place with the same values is the same column, whatever its name."""
     specs = (project.spec, *(each.spec for each in project.kept))
-    texts = filter(None, [project.filter, *dict(project.computed).values()])
+    filters = (project.filter, *(model.filter for model in project.kept))
+    texts = filter(None, [*filters, *dict(project.computed).values()])
     used = {name for spec in filter(None, specs) for name in spec.columns}.union(
         *map(inputs, texts)
     )

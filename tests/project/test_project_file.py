@@ -55,7 +55,7 @@ def full_project():
         excluded=np.array([1]),
         filter="dose < 8",
         computed=(("twice", "2 * dose"),),
-        kept=(KeptModel("First", ridge, np.array([0, 4]), ("Use log(yield)",)),),
+        kept=(KeptModel("First", ridge, np.array([0, 4]), ("Use log(yield)",), "dose > 1"),),
         remedies=("Use weights",),
         edited=True,
         edit_log=("dose in row 4: 40 to 4",),
@@ -155,7 +155,7 @@ def test_damage_is_noticed_or_harmless(tmp_path, place, change, cut):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2, "novelty": 1}, "newer Linreg"),
+        ({"version": 3, "novelty": 1}, "newer Linreg"),
         ({"format": "other"}, "not a Linreg project"),
         ({"excluded": [8]}, "rows that the table does not have"),
         ({"excluded": [-1]}, "rows that the table does not have"),
@@ -166,6 +166,7 @@ def test_damage_is_noticed_or_harmless(tmp_path, place, change, cut):
         ({"spec": {"formula": "y ~ x", "level": 2}}, "confidence level"),
         ({"spec": {"formula": "y ~ x", "weights": "1/"}}, "not an expression"),
         ({"filter": "(" * 5000}, "not an expression"),
+        ({"kept": [{"name": "m", "spec": {"formula": "y ~ x"}, "filter": "x >"}]}, "expression"),
         ({"view": []}, "damaged"),
     ],
 )
