@@ -3,6 +3,7 @@
 python packaging/dev.py run [FILE]      open the window
 python packaging/dev.py linreg WORDS    run the linreg command
 python packaging/dev.py test [WORDS]    run the tests; the words go to pytest
+python packaging/dev.py floors [WORDS]  run the core's tests at the lowest versions allowed
 python packaging/dev.py lint            check style, types and imports
 """
 
@@ -17,6 +18,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PINS = ROOT / "packaging" / "pins.txt"
+CORE_TESTS = [
+    f"tests/{name}" for name in ("data", "solvers", "model", "stats", "project", "export")
+]
 
 # What Qt loads from the system, and the Debian package that holds it or brings it along.
 QT_LIBRARIES = {
@@ -40,10 +44,12 @@ def call(*words: object, folder: Path = ROOT) -> None:
         sys.exit(status)
 
 
-def environment(extra: str = "", *more: str, folder: Path = ROOT / ".venv") -> Path:
+def environment(
+    extra: str = "", *more: str, folder: Path = ROOT / ".venv", pins: Path = PINS
+) -> Path:
     """The programs' folder of an environment that holds Linreg and an extra, at pinned versions."""
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
-    recipe = repr([ROOT, PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes()])
+    recipe = repr([ROOT, pins.read_bytes(), (ROOT / "pyproject.toml").read_bytes()])
     stamp = f"installed-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}-{extra}"
     if not any(folder.glob(f"{stamp}*")):  # where no extra is wanted, any will do
         print(f"Setting up {folder}. The first time takes a minute or two.", file=sys.stderr)
@@ -51,7 +57,7 @@ def environment(extra: str = "", *more: str, folder: Path = ROOT / ".venv") -> P
             if not importlib.util.find_spec("ensurepip"):  # Debian ships it apart
                 install_packages([f"python3.{sys.version_info.minor}-venv"])
             call(sys.executable, "-m", "venv", folder)
-        options = ["--quiet", "--disable-pip-version-check", "--constraint", PINS]
+        options = ["--quiet", "--disable-pip-version-check", "--constraint", pins]
         wanted = ["--editable", f".[{extra}]" if extra else ".", *more]
         call(programs / "python", "-m", "pip", "install", *options, *wanted)
         (folder / stamp).touch()
@@ -104,10 +110,33 @@ def linreg(words: list[str]) -> None:
 
 
 def test(words: list[str]) -> None:
+    _pytest(environment("test"), words)
+
+
+def floors(words: list[str]) -> None:
+    folder = ROOT / "build" / "floors"
+    folder.mkdir(parents=True, exist_ok=True)
+    pins = folder / "pins.txt"
+    pins.write_text("\n".join(floor_pins()), encoding="utf-8")
+    _pytest(environment("test", folder=folder, pins=pins), words or CORE_TESTS)
+
+
+def floor_pins() -> list[str]:
+    """Pin each of Linreg's own dependencies at its minimum, and the rest as usual."""
+    import tomllib  # not before main() has checked Python's version
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    lowest = dict(requirement.lower().split(">=") for requirement in project["dependencies"])
+    usual = PINS.read_text(encoding="utf-8").splitlines()
+    others = [line for line in usual if line.partition("==")[0] not in lowest]
+    return [*others, *(f"{name}=={version}" for name, version in lowest.items())]
+
+
+def _pytest(programs: Path, words: list[str]) -> None:
     provide_qt_libraries()
     cores = os.cpu_count() or 1
     parallel = ["--numprocesses", min(cores, 8)] if cores > 1 else []
-    call(environment("test") / "python", "-m", "pytest", *parallel, *words)
+    call(programs / "python", "-m", "pytest", *parallel, *words)
 
 
 def lint(words: list[str]) -> None:
@@ -122,7 +151,7 @@ def lint(words: list[str]) -> None:
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (nothing has checked the version yet)
         sys.exit("Linreg needs Python 3.11 or later.")
-    commands = {command.__name__: command for command in (run, linreg, test, lint)}
+    commands = {command.__name__: command for command in (run, linreg, test, floors, lint)}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     try:

@@ -101,7 +101,7 @@ if sys.platform == "darwin":
             # Left alone, PyInstaller would take these two from the console program.
             "CFBundleExecutable": "linreg-gui",
             "LSBackgroundOnly": False,
-            "LSMinimumSystemVersion": "14.0",
+            "LSMinimumSystemVersion": "14.4",
             "NSHighResolutionCapable": True,
             "UTExportedTypeDeclarations": [
                 {

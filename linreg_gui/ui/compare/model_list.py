@@ -40,8 +40,6 @@ class ModelLine(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self._remove.setSizePolicy(policy)
         names, actions = (self._name, self._unnamed), (self._current, self._use, self._keep)
-        self._lined_up = (*names, *actions)
-        self._fit_text()
         layout = row(*names, self._what, *actions, self._remove, spacing=8)
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -62,14 +60,18 @@ class ModelLine(QWidget):
         self._current.setVisible(model is not None and current)
         self._use.setVisible(not current)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.FontChange:
-            self._fit_text()
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            self._fit_text()  # by now the buttons have their style and font
+        return super().event(event)
 
     def _fit_text(self) -> None:
-        for widget in self._lined_up:
-            widget.setFixedWidth(self.fontMetrics().height() * 7)
+        """Give every line's names one width, and its buttons another, so that they line up."""
+        metrics = self.fontMetrics()
+        for name in (self._name, self._unnamed):
+            name.setFixedWidth(metrics.horizontalAdvance(PRESENT) + 2 * metrics.height())
+        for action in (self._current, self._use, self._keep):
+            action.setFixedWidth(max(self._use.sizeHint().width(), self._keep.sizeHint().width()))
 
     def _keep_present(self) -> None:
         if (project := self._session.project) is not None:

@@ -41,9 +41,7 @@ def main() -> int:
     if sys.platform == "linux" and not (arguments.platform or any(map(os.environ.get, screens))):
         print(_NO_SCREEN, file=sys.stderr)
         return 1
-    application = Application(
-        ["linreg-gui", *(["-platform", arguments.platform] * bool(arguments.platform))]
-    )
+    application = Application(sys.argv)  # macOS sends any word that Qt has not seen as a file
     window = start(application, arguments.smoke_test)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in a terminal
     application.file_sent.connect(window.open)

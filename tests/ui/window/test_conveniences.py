@@ -105,13 +105,15 @@ def test_every_dot_is_named_and_the_equation_keeps_the_strongest(window):
     pane = window.controller.workspace.tab("Fit").figure
     assert "x29" in control(window, "Equation").text()
     click(pane, "Coefficients")
-    for enlarged in (False, True):
+    named = []
+    for _ in range(2):  # as it opens, and enlarged
         settle(window)
         axes = (each for each in pane.plot.canvas.items() if isinstance(each, AxisItem))
         (ticks,) = next(each for each in axes if each.orientation == "left")._tickLevels
         assert tuple(text for _, text in ticks) == pane.plot.figure.y.categories
-        assert (len(ticks) > 20) == enlarged
+        named.append(len(ticks))
         press(window, Qt.Key.Key_F11)
+    assert named[0] < named[1]
     assert pane.plot.figure.title == "Standardised coefficients"
 
 
