@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import StrEnum
@@ -15,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
-from linreg_gui.arrays import Bools, Ints
+from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.errors import LinregError
@@ -23,6 +24,8 @@ from linreg_gui.errors import LinregError
 GAP = -1  # a category's code for a missing value
 _MILLISECONDS_A_DAY = 86_400_000
 _tokens = itertools.count()
+
+ValueLabels = tuple[tuple[float, str], ...]  # codes and their names, both distinct, in level order
 
 
 class Kind(StrEnum):
@@ -51,6 +54,9 @@ class Column:
 
     A number is a float64, NaN for a gap. A date is the same, in days since 1970-01-01. A category
     is an integer code into `levels`, which are distinct and in the order that models use.
+
+    A labelled column has `value_labels` both as a category and as a number, so that it turns from
+    one to the other without loss.
     """
 
     name: str
@@ -58,8 +64,11 @@ class Column:
     values: NDArray[Any]
     levels: pa.Array | None = None
     unread: Unread | None = None
-    label: str = ""  # a unit or a description, where the file gave one
+    label: str = ""  # a description, such as a survey's question
     origin: Origin = UNCHANGED
+    unit: str = ""
+    value_labels: ValueLabels = ()
+    counts_cases: bool = False  # the file weights its rows by it, as SPSS's WEIGHT BY does
     token: int = field(default_factory=lambda: next(_tokens), init=False)
 
     def __len__(self) -> int:
@@ -90,6 +99,41 @@ class Column:
 
     def level_names(self) -> list[str]:
         return [] if self.levels is None else list(self.levels.to_pylist())
+
+    @cached_property
+    def level_codes(self) -> Floats:
+        """Each level's code, or NaN. A level without a label is named by its code."""
+        codes = {name: code for code, name in self.value_labels}
+        return np.array([codes.get(name, _number_or_nan(name)) for name in self.level_names()])
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it can serve as a number: it is no category, or its levels all have codes."""
+        if self.kind is not Kind.CATEGORY:
+            return True
+        return bool(self.value_labels) and not np.isnan(self.level_codes).any()
+
+    def as_numbers(self) -> Column:
+        """Return a labelled category as its codes, and any other column as it is."""
+        return self._by_codes if self.levels is not None and self.value_labels else self
+
+    @cached_property
+    def _by_codes(self) -> Column:
+        values = np.append(self.level_codes, np.nan)[self.values]
+        rows = np.flatnonzero(np.isnan(values) & ~self.gaps())
+        unread = Unread(rows, arrow.take(self.levels, self.values[rows])) if len(rows) else None
+        return replace(self, kind=Kind.NUMBER, values=values, levels=None, unread=unread)
+
+    def described_as(self, other: Column) -> Column:
+        """Return these cells with all that `other` says about its own, apart from its name."""
+        return replace(
+            other,
+            name=self.name,
+            kind=self.kind,
+            values=self.values,
+            levels=self.levels,
+            unread=self.unread,
+        )
 
     def text(self, row: int) -> str:
         """The cell in full, as it would be typed. A gap is empty."""
@@ -126,12 +170,33 @@ class Dataset:
     def names(self) -> tuple[str, ...]:
         return tuple(self._by_name)
 
+    @property
+    def counts(self) -> str | None:
+        """The column that the file names as its frequency weights, which a new model takes up."""
+        marked = (column for column in self.columns if column.counts_cases and column.is_numeric)
+        return next((column.name for column in marked), None)
+
+
+def matching_name(name: str, names: Collection[str]) -> str:
+    """Return the one name that differs from this only in letter case, or else this one."""
+    if name in names:
+        return name
+    alike = [other for other in names if other.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else name
+
 
 def no_such_column(name: str, names: Iterable[str]) -> str:
     folded = {other.casefold(): other for other in names}
     close = get_close_matches(name.casefold(), folded, n=1)
     hint = f" Did you mean “{folded[close[0]]}”?" if close else ""
     return f"There is no column named “{name}”.{hint}"
+
+
+def _number_or_nan(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
 
 
 def number_text(value: float) -> str:

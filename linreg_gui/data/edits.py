@@ -16,6 +16,7 @@ from linreg_gui.data.read.cells import PADDING, Cells, trimmed
 from linreg_gui.data.read.types.attempt import Context
 from linreg_gui.data.read.types.category_columns import tidied
 from linreg_gui.data.read.types.kinds import converted
+from linreg_gui.data.value_labels import renamed_labels, reordered_labels
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 
@@ -78,31 +79,61 @@ def change_kind(dataset: Dataset, name: str, kind: Kind) -> Dataset:
         return dataset
     context = Context(separator=",")
     column = in_background(lambda old: converted(old, kind, context).column, dataset[name])
-    return replace_column(dataset, name, replace(column, origin=dataset[name].origin))
+    return replace_column(dataset, name, column)
 
 
 def rename_levels(dataset: Dataset, name: str, new_names: Mapping[str, str]) -> Dataset:
     """Levels that end up with one name are merged. An empty name makes the level a gap."""
-    column = dataset[name]
-    if column.levels is None:
-        raise LinregError(f"“{name}” is not a category, so it has no levels.")
+    column = _category(dataset, name)
     new = tidied(trimmed(arrow.strings(list(new_names.values()))))
     places = pc.index_in(column.levels, arrow.strings(list(new_names)))
     spellings = pc.coalesce(new.take(places), column.levels)
-    origin = column.origin.renaming_levels(dict(zip(new_names, new.to_pylist(), strict=True)))
-    renamed = relevelled(replace(column, origin=origin), column.values, spellings)
-    return replace_column(dataset, name, renamed)
+    moves = dict(zip(new_names, new.to_pylist(), strict=True))
+    origin, labels = (
+        column.origin.renaming_levels(moves),
+        renamed_labels(column.value_labels, moves),
+    )
+    column = replace(column, origin=origin, value_labels=labels)
+    return replace_column(dataset, name, relevelled(column, column.values, spellings))
+
+
+def reorder_levels(dataset: Dataset, name: str, order: Sequence[str]) -> Dataset:
+    """Put the levels in this order. Any that it does not name follow, as they stood."""
+    column = _category(dataset, name)
+    places = {level: place for place, level in enumerate(order)}
+    levels = sorted(column.level_names(), key=lambda level: places.get(level, len(order)))
+    if levels == column.level_names():
+        return dataset
+    moved = recoded(name, column.values, column.levels, levels).described_as(column)
+    labels = reordered_labels(column.value_labels, levels)
+    return replace_column(dataset, name, replace(moved, value_labels=labels))
+
+
+def describe_column(dataset: Dataset, name: str, label: str, unit: str) -> Dataset:
+    """Set a column's variable label and unit."""
+    column, label, unit = dataset[name], " ".join(label.split()), " ".join(unit.split())
+    if (label, unit) == (column.label, column.unit):
+        return dataset
+    return replace_column(dataset, name, replace(column, label=label, unit=unit))
+
+
+def _category(dataset: Dataset, name: str) -> Column:
+    if dataset[name].levels is None:
+        raise LinregError(f"“{name}” is not a category, so it has no levels.")
+    return dataset[name]
 
 
 def relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
-    """Unused levels are dropped. The rest stay sorted if they were, or else keep their order."""
+    """Give a category new cells, and drop its unused levels. Sorted levels stay sorted."""
     assert column.levels is not None
     spellings = arrow.nulled(spellings, Cells(spellings).empty())
     new = recoded(column.name, codes, spellings)
-    if not store.is_sorted(column.levels):
-        order = pc.unique(spellings.filter(pc.is_in(spellings, new.levels)))
+    if column.value_labels or not store.is_sorted(column.levels):
+        labels = arrow.strings([label for _, label in column.value_labels])
+        listed = pa.concat_arrays([labels, spellings])
+        order = pc.unique(listed.filter(pc.is_in(listed, new.levels)))
         new = recoded(column.name, codes, spellings, order.to_pylist())
-    return replace(new, label=column.label, origin=column.origin)
+    return new.described_as(column)
 
 
 def insert_rows(dataset: Dataset, at: int, count: int = 1) -> Dataset:

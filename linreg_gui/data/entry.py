@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
@@ -34,6 +35,7 @@ from linreg_gui.data.read.types.kinds import converted, typed
 from linreg_gui.data.read.types.missing_marks import MISSING
 from linreg_gui.data.read.types.shapes import shapes_of
 from linreg_gui.data.spelling import unguarded
+from linreg_gui.data.value_labels import spelled_as_labels
 from linreg_gui.errors import LinregError
 
 _LINES_A_BATCH = 2000
@@ -117,7 +119,12 @@ def _entered(column: Column, rows: Ints, texts: pa.Array) -> Column:
         entered = tidied(texts).dictionary_encode()
         codes = column.values.astype(np.int32)
         codes[rows] = column.level_count + arrow.to_numpy(entered.indices)
-        return relevelled(column, codes, pa.concat_arrays([column.levels, entered.dictionary]))
+        spellings = entered.dictionary
+        if column.value_labels:  # a code may be typed for its label
+            typed_texts = spellings.to_pylist()
+            labels = spelled_as_labels(typed_texts, column.value_labels)
+            spellings = arrow.strings([labels.get(text, text) for text in typed_texts])
+        return relevelled(column, codes, pa.concat_arrays([column.levels, spellings]))
     sizes = partial(sizes_of, column.values)
     return _with_values(column, rows, texts, _values(column, texts, sizes))
 
@@ -125,6 +132,10 @@ def _entered(column: Column, rows: Ints, texts: pa.Array) -> Column:
 def _with_values(column: Column, rows: Ints, texts: pa.Array, read: np.ndarray) -> Column:
     values = column.values.copy()
     values[rows] = read
+    if column.value_labels:  # a label may be typed for its code
+        codes, labels = zip(*column.value_labels, strict=True)
+        places = arrow.to_numpy(pc.index_in(texts, arrow.strings(labels)), -1)
+        values[rows] = np.where(np.isnan(read), np.append(codes, np.nan)[places], read)
     failed = np.isnan(values[rows]) & ~arrow.among(texts, MISSING)
     old = column.unread and unread_where(column.unread, ~np.isin(column.unread.rows, rows))
     unread_rows = np.append(old.rows, rows[failed]) if old else rows[failed]
@@ -145,8 +156,8 @@ def _values(column: Column, texts: pa.Array, sizes: Callable[[], Sizes | None]) 
         return np.where(one == other, one, np.nan)
     found = numerals.census(shapes)
     marks = "".join(mark for mark, _ in found.marks.most_common())
-    units = {"", "%", column.label, *filter(numerals.is_currency, found.units)}
-    read = partial(numerals.numbers_of, units=units, hundredths=column.label != "%")
+    units = {"", "%", column.unit, *filter(numerals.is_currency, found.units)}
+    read = partial(numerals.numbers_of, units=units, hundredths=column.unit != "%")
     if marks:
         return read(shapes, len(texts), marks)
     values = read(shapes, len(texts), ".")

@@ -15,8 +15,9 @@ import pyarrow.compute as pc
 
 from linreg_gui import progress
 from linreg_gui.data import arrow, size_limits
-from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, categories
+from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, ValueLabels, categories
 from linreg_gui.data.origin import UNCHANGED, Origin
+from linreg_gui.data.units import label_and_unit
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 
@@ -33,6 +34,9 @@ class _Extras(msgspec.Struct, frozen=True, omit_defaults=True):
     unread_rows: list[int] = []
     unread_texts: list[str] = []
     origin: Origin = UNCHANGED
+    unit: str | None = None  # left out, the label may be a unit, as 1.0.0 saved it
+    value_labels: ValueLabels = ()
+    counts_cases: bool = False
 
 
 def to_arrow(dataset: Dataset) -> pa.Table:
@@ -69,7 +73,17 @@ def _extras(column: Column) -> _Extras:
         levels = None if is_sorted(column.levels) and used[:-1].all() else column.level_names()
     unread = column.unread
     rows, texts = (unread.rows.tolist(), unread.texts.to_pylist()) if unread else ([], [])
-    return _Extras(column.kind, column.label, levels, rows, texts, column.origin)
+    return _Extras(
+        column.kind,
+        column.label,
+        levels,
+        rows,
+        texts,
+        column.origin,
+        column.unit if column.unit or column.label else None,
+        tuple((float(code), name) for code, name in column.value_labels),
+        column.counts_cases,
+    )
 
 
 def is_sorted(levels: pa.Array) -> bool:
@@ -96,9 +110,25 @@ def restored(field: pa.Field, array: pa.ChunkedArray) -> Column:
         else:
             values = days_of(array) if pa.types.is_temporal(array.type) else arrow.to_floats(array)
             column = Column(field.name, extras.kind, values, None, _unread(extras, values))
-        return replace(column, label=extras.label, origin=extras.origin)
+        return _described(column, extras)
     except (msgspec.MsgspecError, pa.ArrowException, ValueError, OverflowError) as error:
         raise LinregError(f"The saved table is damaged, in column “{field.name}”.") from error
+
+
+def _described(column: Column, extras: _Extras) -> Column:
+    label, unit = (
+        label_and_unit(extras.label) if extras.unit is None else (extras.label, extras.unit)
+    )
+    if any(len(set(part)) < len(part) for part in zip(*extras.value_labels, strict=True)):
+        raise ValueError("a code or its label repeats")
+    return replace(
+        column,
+        label=label,
+        unit=unit,
+        origin=extras.origin,
+        value_labels=extras.value_labels,
+        counts_cases=extras.counts_cases,
+    )
 
 
 def _unread(extras: _Extras, values: np.ndarray) -> Unread | None:

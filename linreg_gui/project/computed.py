@@ -30,7 +30,7 @@ def inputs(text: str) -> tuple[str, ...]:
 
 def evaluated(dataset: Dataset, name: str, text: str) -> Column:
     column = Evaluator(dataset).column(parse_expression(text))
-    return replace(column, name=name, unread=None, label="", origin=UNCHANGED)
+    return replace(column, name=name, unread=None, label="", origin=UNCHANGED, counts_cases=False)
 
 
 def add_computed(project: Project, name: str, text: str) -> Project:

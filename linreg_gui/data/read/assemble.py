@@ -16,6 +16,7 @@ from linreg_gui.data.read.options import NO_HEADER, Note, Reading, ReadOptions
 from linreg_gui.data.read.types.attempt import Context, Typed
 from linreg_gui.data.read.types.kinds import converted, typed
 from linreg_gui.data.spelling import unguarded
+from linreg_gui.data.units import label_and_unit
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_parallel
 from linreg_gui.words import counted, quoted
@@ -32,6 +33,7 @@ class Source:
     content: Cells | Column
     label: str = ""
     kind: Kind | None = None  # if the file says so
+    unit: str = ""
 
 
 @dataclass
@@ -63,7 +65,8 @@ def from_grid(grid: Grid, options: ReadOptions) -> Reading:
         cells = cells.without(dropped) if len(dropped) else cells
         if name or not cells.empty().all():
             kind = Kind.CATEGORY if at in grid.categories else None
-            sources.append(Source(name, cells, label, kind))
+            label, unit = label_and_unit(label)
+            sources.append(Source(name, cells, label, kind, unit))
     reading = from_sources(sources, options, grid.separator, grid.missing)
     header_row = NO_HEADER if layout.header is None else layout.header + 1
     return replace(
@@ -86,8 +89,7 @@ def from_sources(
     results = _type_all(sources, Context(options, separator, missing=marks))
     context = _context(results, Context(options, separator))
     columns = [
-        _described(result, source.label, context)
-        for source, result in zip(sources, results, strict=True)
+        _described(result, source, context) for source, result in zip(sources, results, strict=True)
     ]
     decimal = options.decimal or max(".,", key=lambda mark: context.decimals[mark])
     if context.decimals[","] and not options.decimal:
@@ -100,17 +102,20 @@ def from_sources(
     day_first = context.day_first if options.day_first is None else options.day_first
     decided = msgspec.structs.replace(options, decimal=decimal, day_first=day_first)
     # Labels are not saved in a CSV file, and a code such as -999 does not come back.
-    more = any(column.label for column in columns) or bool(options.missing) or len(missing) > 1
+    more = any(column.label or column.unit for column in columns)
+    more = more or bool(options.missing) or len(missing) > 1
     return Reading(Dataset(tuple(columns)), _at_most(notes), decided, holds_more=more)
 
 
-def _described(result: Typed, label: str, context: Context) -> Column:
+def _described(result: Typed, source: Source, context: Context) -> Column:
     """A column that shows no decimal mark itself has that of the others, if they agree."""
     column, shared = result.column, "".join(context.decimals) * (len(context.decimals) == 1)
     decimal = context.options.decimal or result.decimal or shared
     if decimal and column.kind is Kind.NUMBER and not column.origin.decimal:
         column = replace(column, origin=msgspec.structs.replace(column.origin, decimal=decimal))
-    return replace(column, label=label) if label else column
+    if source.label or source.unit:
+        return replace(column, label=source.label or column.label, unit=column.unit or source.unit)
+    return column
 
 
 def _rename(sources: list[Source]) -> list[Note]:

@@ -51,7 +51,7 @@ def source_of(name: str, array: pa.ChunkedArray) -> Source | None:
     if pa.types.is_duration(kind):
         ticks = arrow.to_floats(array.cast(pa.int64()))
         seconds = ticks / 1000 ** ["s", "ms", "us", "ns"].index(kind.unit)
-        return Source(name, Cells(NO_TEXTS, seconds), "s")
+        return Source(name, Cells(NO_TEXTS, seconds), unit="s")
     if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind):
         values = arrow.to_floats(array)
         if not (pa.types.is_integer(kind) and (np.abs(values) >= 2**53).any()):

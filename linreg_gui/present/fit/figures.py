@@ -10,6 +10,7 @@ from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.formula.expression import columns_in, label
 from linreg_gui.model.terms.evaluate import as_category
 from linreg_gui.present import format as show
+from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.rows import nudges
 from linreg_gui.project.project import EXCLUDED
@@ -87,8 +88,7 @@ def _predicted(fit: Fit, *columns: Column) -> Prediction:
 
 
 def _axis(column: Column) -> Axis:
-    unit = f" ({column.label})" if 0 < len(column.label) <= 12 else ""
-    return Axis(column.name + unit, dates=column.kind is Kind.DATE)
+    return Axis(column_title(column), dates=column.kind is Kind.DATE)
 
 
 def _along(fit: Fit, x: Column, by: Column | None) -> Figure:

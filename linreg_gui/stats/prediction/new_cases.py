@@ -51,7 +51,7 @@ def read_cases(
     former = _former_names(saved)
     kinds = tuple((name, each.kind) for name, each in former.items())
     kinds += tuple((each.name, each.kind) for each in saved.inputs)
-    if any(each.label == "%" for each in saved.inputs):  # the fit took 12% for 12, not 0.12
+    if any("%" in (seen.unit, seen.label) for seen in saved.inputs):  # 12% was 12, not 0.12
         options = msgspec.structs.replace(options, percent_as_fraction=False)
     every = options.keep_all_rows or not options.keep_empty_rows
     reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=every))
@@ -82,10 +82,14 @@ def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
 def typical_column(seen: Input) -> Column:
     """One row, with the column's usual value."""
     if seen.kind is not Kind.CATEGORY:
-        values = np.array([seen.typical])
-        return Column(seen.name, seen.kind, values, label=seen.label, origin=seen.origin)
-    return categories(
-        seen.name, arrow.strings([seen.levels[int(seen.typical)] if seen.levels else ""])
+        return _described(Column(seen.name, seen.kind, np.array([seen.typical])), seen)
+    level = seen.levels[int(seen.typical)] if seen.levels else ""
+    return _described(categories(seen.name, arrow.strings([level])), seen)
+
+
+def _described(column: Column, seen: Input) -> Column:
+    return replace(
+        column, label=seen.label, origin=seen.origin, unit=seen.unit, value_labels=seen.value_labels
     )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
-from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.data.dataset import Column, Kind, ValueLabels
 from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.model.design import MAX_COEFFICIENTS
 from linreg_gui.solvers.factor import Factor, by_cholesky, by_eigenvalues
@@ -33,8 +33,10 @@ class Input(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     typical: float = 0.0  # about the median; for a category, the place of its commonest level
     whole: bool = False  # all its values are whole numbers
     levels: tuple[str, ...] = ()
-    label: str = ""  # such as its unit, which a new value may be typed with
+    label: str = ""
     origin: Origin = UNCHANGED
+    unit: str = ""  # which a new value may be typed with
+    value_labels: ValueLabels = ()  # so that a new case may have either codes or labels
 
     @property
     def decimals(self) -> int:
@@ -66,7 +68,13 @@ class Hull:
 
 def input_of(column: Column, problem: Problem) -> Input:
     progress.check()
-    return msgspec.structs.replace(_as_used(column, problem), origin=column.origin)
+    return msgspec.structs.replace(
+        _as_used(column, problem),
+        label=column.label,
+        origin=column.origin,
+        unit=column.unit,
+        value_labels=column.value_labels,
+    )
 
 
 def _as_used(column: Column, problem: Problem) -> Input:
@@ -84,7 +92,7 @@ def _as_used(column: Column, problem: Problem) -> Input:
     some = np.sort(values[:: len(values) // 10_000 + 1])
     whole = bool((some == np.rint(some)).all() and (values == np.rint(values)).all())
     low, high, middle = float(values.min()), float(values.max()), float(some[len(some) // 2])
-    seen = Input(column.name, column.kind, low, high, middle, whole, label=column.label)
+    seen = Input(column.name, column.kind, low, high, middle, whole)
     repeated = np.count_nonzero(some == middle) > 1  # then it may be a level, as in factor(x)
     return seen if repeated else msgspec.structs.replace(seen, typical=seen.rounded(middle))
 

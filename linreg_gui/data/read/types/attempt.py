@@ -28,7 +28,7 @@ class Attempt:
     kind: Kind
     values: Floats  # one for each text, NaN where it could not be read
     notes: list[Note] = field(default_factory=list)
-    label: str = ""
+    unit: str = ""
     decimal: str = ""  # where the column itself shows it
     day_first: bool | None = None  # likewise
     unsettled: bool = False  # other columns may know better

@@ -29,6 +29,7 @@ from linreg_gui.data.read.types.missing_marks import (
 from linreg_gui.data.read.types.number_columns import as_numbers
 from linreg_gui.data.read.types.shapes import Shape, rough_form, shapes_of
 from linreg_gui.data.spelling import cell_texts, guarded, unguarded
+from linreg_gui.data.value_labels import as_labelled_category
 from linreg_gui.words import counted, quoted
 
 _SAMPLE = 400
@@ -128,7 +129,7 @@ def _why_category(
     levels = kinds_of_word + kinds_of_number
     repeats = levels <= min(_FEW_LEVELS, total / 2) and words >= 2 * kinds_of_word  # 1, 2, 3+
     measured = kinds_of_number >= 5 * kinds_of_word  # mostly "<LOD", but measured otherwise
-    suffixed = bool(attempt.label) and 3 * words >= total  # 1m, 2m, 1f, 2f
+    suffixed = bool(attempt.unit) and 3 * words >= total  # 1m, 2m, 1f, 2f
     if not repeats and not suffixed and (2 * words <= total or measured):
         return None
     return "it mixes numbers and text" if 4 * (total - words) > total else ""
@@ -166,7 +167,7 @@ def _assembled(
         unread_rows = np.union1d(unread_rows, np.flatnonzero(~np.isnan(cells.numbers)))
         unread_texts = cells.at(unread_rows)
     unread = Unread(unread_rows, unguarded(unread_texts)) if len(unread_rows) else None
-    column = Column(name, attempt.kind, values, None, unread, attempt.label)
+    column = Column(name, attempt.kind, values, None, unread, unit=attempt.unit)
     notes = attempt.notes + ([_unread_note(column, unread, options)] if unread else [])
     decimal = attempt.decimal or cells.decimal
     return Typed(column, notes, decimal, attempt.day_first, unsettled=attempt.unsettled)
@@ -226,7 +227,12 @@ def _finished(result: Typed, context: Context) -> Typed:
 
 
 def converted(column: Column, kind: Kind | None, context: Context) -> Typed:
-    """A column as another kind. The text of its unread cells is read again."""
+    """Convert a column to another kind. The text of its unread cells is read again."""
+    if column.value_labels and column.kind is Kind.NUMBER and kind is Kind.CATEGORY:
+        return Typed(as_labelled_category(column))
+    column = column.as_numbers()
+    if column.value_labels and column.kind is kind:
+        return Typed(column)
     if column.kind is Kind.CATEGORY or kind is Kind.CATEGORY:
         texts = cell_texts(column, np.arange(len(column)), guarded)
         cells = Cells(pc.coalesce(texts, arrow.string("")))
@@ -235,5 +241,6 @@ def converted(column: Column, kind: Kind | None, context: Context) -> Typed:
     else:
         cells = Cells(NO_TEXTS, column.values)
     result = typed(column.name, cells, context, kind)
-    result.column = replace(result.column, label=column.label or result.column.label)
+    unit = column.unit or result.column.unit
+    result.column = replace(result.column.described_as(column), unit=unit)
     return result

@@ -30,10 +30,10 @@ def as_numbers(
             fraction = not (np.abs(bare) > 1).any()
         if fraction:
             attempt.values = numerals.numbers_of(shapes, count, marks, units, hundredths=True)
-        attempt.label = "" if fraction else "%"
+        attempt.unit = "" if fraction else "%"
         attempt.notes.append(_percent_note(name, fraction, context.options))
     elif unit:
-        attempt.label = unit
+        attempt.unit = unit
         text = f"“{name}” was read as numbers, without the “{unit}” in its cells."
         attempt.notes.append(kind_note(text, name, Kind.CATEGORY, context.options))
     if len(others) == 0 and numerals.may_be_codes(shapes):

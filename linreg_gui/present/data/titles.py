@@ -1,0 +1,27 @@
+"""What a variable is called on an axis or in a report: its label and unit, where it has them."""
+
+from linreg_gui.data.dataset import Column, Dataset
+from linreg_gui.model.formula.expression import Expr, Name, label
+from linreg_gui.present.format import clipped
+from linreg_gui.stats.prediction.scope import Input
+
+_MAX_LABEL = 48  # characters
+
+
+def column_title(column: Column | Input) -> str:
+    """Return a title such as “Body weight (kg)”. A label that is cut short follows the name."""
+    title = column.label
+    if not title or " ~ " in title:  # the label of a fit's results says only which fit
+        title = column.name
+    elif len(title) > _MAX_LABEL:
+        title = clipped(f"{column.name}: {title}", _MAX_LABEL)
+    if column.unit and not title.endswith((f"({column.unit})", f"[{column.unit}]")):
+        return f"{title} ({column.unit})"
+    return title
+
+
+def variable_title(variable: Expr, dataset: Dataset) -> str:
+    """Return a plain column's title, or else the expression as it is written."""
+    if isinstance(variable, Name) and variable.name in dataset:
+        return column_title(dataset[variable.name])
+    return label(variable)
