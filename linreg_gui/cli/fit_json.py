@@ -23,8 +23,8 @@ from linreg_gui.stats.result import Fit
 _MAX_DFBETAS = 5_000_000
 
 
-def fit_json(fit: Fit) -> dict[str, Any]:
-    names = fit.model.design.names
+def measures_json(fit: Fit) -> dict[str, Any]:
+    """Give the model, its counts and its measures of fit."""
     content = {
         "formula": fit.spec.formula.text,
         "method": fit.spec.method,
@@ -37,11 +37,16 @@ def fit_json(fit: Fit) -> dict[str, Any]:
         "sum_sq": {"model": fit.explained, "residual": fit.rss, "total": fit.explained + fit.rss},
         **asdict(measures(fit)),
         **asdict(error_sizes(fit)),
-        "coefficients": _coefficients(fit),
-        "aliased": [names[each.column] for each in fit.model.dropped],
     }
     if fit.spec.errors is not CovarianceType.CLASSICAL:
         content["wald_f"] = {"statistic": content.pop("f_statistic"), "p": content.pop("f_p_value")}
+    return content
+
+
+def fit_json(fit: Fit) -> dict[str, Any]:
+    content, names = measures_json(fit), fit.model.design.names
+    content["coefficients"] = _coefficients(fit)
+    content["aliased"] = [names[dropped.column] for dropped in fit.model.dropped]
     anova = {
         test.name: {"df": test.df, "sum_sq": test.sum_sq, "f": test.f, "p": test.p}
         for test in term_tests(fit)

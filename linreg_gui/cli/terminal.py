@@ -21,20 +21,28 @@ def print_json(content: object) -> None:
 
 
 def print_text(text: str, indent: str = "") -> None:
-    print(textwrap.fill(_printable(text), 100, initial_indent=indent, subsequent_indent=indent))
+    print(_wrapped(text, indent))
 
 
 def print_table(table: Table) -> None:
+    print(f"\n{table.title}\n{table_text(table)}")
+
+
+def table_text(table: Table) -> str:
+    """Lay out a table's cells in aligned columns, with its note below."""
     columns = []
     for field in table.fields:
         cells = [_printable(text) for text in (field.heading, *map(field.text, range(len(table))))]
         width = max(map(len, cells))
         columns.append([(cell.rjust if field.style else cell.ljust)(width) for cell in cells])
-    print(f"\n{table.title}")
-    for line in zip(*columns, strict=True):
-        print("  " + "  ".join(line).rstrip())
+    lines = ["  " + "  ".join(line).rstrip() for line in zip(*columns, strict=True)]
     if table.note:
-        print_text(table.note, "  ")
+        lines.append(_wrapped(table.note, "  "))
+    return "\n".join(lines)
+
+
+def _wrapped(text: str, indent: str) -> str:
+    return textwrap.fill(_printable(text), 100, initial_indent=indent, subsequent_indent=indent)
 
 
 def _printable(text: str) -> str:

@@ -78,7 +78,11 @@ class _File(Record, frozen=True):
 
 
 def save_model(fit: Fit, path: Path, computed: Computed = ()) -> None:
-    text = msgspec.json.encode(_file(saved_model(fit, computed)), enc_hook=encode_formula)
+    write_model(saved_model(fit, computed), path)
+
+
+def write_model(saved: SavedModel, path: Path) -> None:
+    text = msgspec.json.encode(_file(saved), enc_hook=encode_formula)
     write_bytes(path, msgspec.json.format(text) + b"\n")
 
 

@@ -33,7 +33,12 @@ def prediction_columns(prediction: Prediction) -> dict[str, Floats]:
 
 
 def scored_dataset(scored: Scored) -> Dataset:
-    """The table as it came, and after it the columns that `linreg predict --json` has."""
+    """Give the table as it came, followed by its `result_columns`."""
+    return _extended(scored.dataset, result_columns(scored))
+
+
+def result_columns(scored: Scored) -> list[Column]:
+    """Give the predictions under the names that `linreg predict --json` has."""
     kind = predicted_kind(scored.saved)
     added = [
         Column(key, Kind.NUMBER if scored.original else kind, values)
@@ -46,7 +51,7 @@ def scored_dataset(scored: Scored) -> Dataset:
         ]
     if scored.errors is not None:
         added.append(Column("error", Kind.NUMBER, scored.errors))
-    return _extended(scored.dataset, [*added, row_notes(scored)])
+    return [*added, row_notes(scored)]
 
 
 def exported_dataset(scored: Scored) -> Dataset:
