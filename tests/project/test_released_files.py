@@ -22,8 +22,10 @@ def assert_holds(found, expected, tolerance):
     elif isinstance(expected, list):
         for pair in zip(found, expected, strict=True):
             assert_holds(*pair, tolerance)
-    else:
+    elif isinstance(expected, float):
         assert found == pytest.approx(expected, rel=tolerance)
+    else:
+        assert found == expected
 
 
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command["name"])
