@@ -38,6 +38,7 @@ PAGES = {
     "Methods": "methods.md",
     "Saved files": "saved-files.md",
     "Command line": "command.md",
+    "Python": "python.md",
     "Limits": "limits.md",
     "Speed": "performance.md",
     "Installing": "installing.md",

@@ -1,0 +1,1 @@
+"""Linreg from Python: pandas DataFrames in and out. docs/python.md is its manual."""

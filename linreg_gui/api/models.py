@@ -1,0 +1,204 @@
+"""`fit` and `load`, and the models that they give."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from linreg_gui.advice.review import review
+from linreg_gui.api.display import Summary
+from linreg_gui.api.frames import read_frame, to_frame
+from linreg_gui.api.options import FitOptions, ReadingOptions, parse_options
+from linreg_gui.cli.fit_json import checks_json, measures_json
+from linreg_gui.cli.options import reading_options, with_model
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.read.options import AUTOMATIC, Reading, ReadOptions
+from linreg_gui.data.read.reader import read_table
+from linreg_gui.errors import LinregError
+from linreg_gui.present import format as show
+from linreg_gui.present.fit.tables import coefficient_table
+from linreg_gui.present.notices import fit_notices
+from linreg_gui.present.predict.scored import result_columns
+from linreg_gui.present.predict.scored_notices import scoring_notices
+from linreg_gui.present.summary import headlines
+from linreg_gui.project import project_file
+from linreg_gui.project.model_file import load_model, write_model
+from linreg_gui.project.opening import open_project
+from linreg_gui.project.project import Project, Source, spare
+from linreg_gui.stats import result
+from linreg_gui.stats.diagnostics.influence import row_results
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.prediction.new_cases import read_cases
+from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
+from linreg_gui.stats.prediction.scoring import score
+
+FilePath = str | os.PathLike[str]
+
+
+def fit(
+    data: pd.DataFrame | FilePath, formula: str | None = None, **options: Unpack[FitOptions]
+) -> FittedModel:
+    """Fit a formula, such as "log(price) ~ area + district", to a DataFrame, file or project.
+
+    A project's own model is fitted unless a formula is given. The options are those of
+    `linreg fit`, such as se="hc3" or weights="1/x^2".
+    """
+    arguments = parse_options(options, FitOptions.__optional_keys__)
+    arguments.formula = formula
+    if isinstance(data, pd.DataFrame):
+        frame, path = data.copy(), None
+        reading = _reader(frame, arguments)(AUTOMATIC)
+        project = Project.of(reading, "DataFrame", None, AUTOMATIC)
+    else:
+        frame, path = None, _path(data)
+        project = open_project(path, reading_options(arguments))[0]
+    project = with_model(project, arguments)
+    if project.spec is None:
+        raise LinregError('Give the model as a formula, as in fit(data, "y ~ x + z").')
+    return FittedModel(project, frame, path)
+
+
+def load(path: FilePath) -> Model:
+    """Open a model that was saved from Python, the command or the window."""
+    return _LoadedModel(load_model(_path(path)))
+
+
+class Model:
+    """A model's coefficients, and all that it needs to predict. It holds no rows."""
+
+    _model: result.Model
+    _saved: SavedModel
+
+    @property
+    def formula(self) -> str:
+        return self._model.spec.formula.text
+
+    def tidy(self) -> pd.DataFrame:
+        """Give a row for each coefficient: its estimate, standard error, test and interval."""
+        found = coefficients(self._model)
+        return pd.DataFrame(
+            {
+                "term": list(found.names),
+                "estimate": found.estimate,
+                "std_error": found.std_error,
+                "t": found.t,
+                "p": found.p,
+                "ci_low": found.low,
+                "ci_high": found.high,
+            }
+        )
+
+    def predict(
+        self, new: pd.DataFrame | FilePath, **options: Unpack[ReadingOptions]
+    ) -> pd.DataFrame:
+        """Give a row for each new case: `fit`, its intervals, and any reason to doubt it."""
+        arguments = parse_options(options, ReadingOptions.__optional_keys__)
+        reading = read_cases(self._saved, _reader(new, arguments), reading_options(arguments))
+        scored = score(self._saved, reading.dataset)
+        frame = to_frame(Dataset(tuple(result_columns(scored))))
+        frame.insert(len(frame.columns) - 1, "extrapolated", scored.extrapolated)
+        frame.attrs["notices"] = [note.text for note in reading.notes] + scoring_notices(scored)
+        return frame.set_axis(new.index.copy()) if isinstance(new, pd.DataFrame) else frame
+
+    def save(self, path: FilePath) -> None:
+        """Save the model as JSON, which `load`, the command and the window all open."""
+        write_model(self._saved, _path(path))
+
+    def __repr__(self) -> str:
+        return self._summary().text()
+
+    def _repr_html_(self) -> str:
+        return self._summary().html()
+
+    def _summary(self) -> Summary:
+        saved = self._saved
+        figures = [f"Rows used: {saved.rows_used:,}", f"R²: {show.fraction(saved.r_squared)}"]
+        return Summary(self.formula, figures, coefficient_table(self._model), [])
+
+
+class _LoadedModel(Model):
+    def __init__(self, saved: SavedModel) -> None:
+        self._saved, self._model = saved, saved.model
+
+
+class FittedModel(Model):
+    """A model with the rows that it was fitted to. `fit` makes one."""
+
+    def __init__(self, project: Project, frame: pd.DataFrame | None, path: Path | None) -> None:
+        self._project, self._frame, self._path = project, frame, path
+        self._fit = project.fit()
+        self._model = self._fit.model
+
+    @cached_property
+    def _saved(self) -> SavedModel:  # type: ignore[override]
+        return saved_model(self._fit, self._project.computed)
+
+    @property
+    def notices(self) -> list[str]:
+        """The choices made in reading the table, and the rows and terms that were left out."""
+        return [note.text for note in self._project.source.notes] + fit_notices(self._fit)
+
+    def glance(self) -> pd.DataFrame:
+        """Give one row with the counts and the measures of fit."""
+        return pd.json_normalize(measures_json(self._fit), sep="_")
+
+    def augment(self) -> pd.DataFrame:
+        """Give the rows used, by their own index, with fitted values, residuals and influence."""
+        table = to_frame(self._project.dataset) if self._frame is None else self._frame
+        augmented = table.take(self._fit.problem.sample.rows)
+        for name, values in row_results(self._fit).items():
+            while name in augmented:
+                name += "_"
+            augmented[name] = np.array(values)
+        return augmented
+
+    def checks(self) -> pd.DataFrame:
+        """Give a row for each check: its verdict, its message, the rows at fault and remedies."""
+        found = checks_json(self._project, review(self._fit))
+        index = (
+            pd.RangeIndex(len(self._project.dataset)) if self._frame is None else self._frame.index
+        )
+        return pd.DataFrame(
+            {
+                "check": str(name),
+                "verdict": str(check["verdict"]),
+                "message": check["message"],
+                "remedies": [remedy["label"] for remedy in check["remedies"]],
+                "rows": [index[row - 1] for row in check["rows"]],
+            }
+            for name, check in found.items()
+        )
+
+    def save(self, path: FilePath) -> None:
+        """Save the model as JSON or, given a .linreg name, a project that the window opens."""
+        target = _path(path)
+        spare(target, self._project.source, Source("", self._path))
+        if target.suffix.lower() == project_file.SUFFIX:
+            project_file.save_project(self._project, {}, target)
+        else:
+            super().save(target)
+
+    def _summary(self) -> Summary:
+        figures = [f"{line.name}: {line.value}" for line in headlines(self._fit)]
+        return Summary(self.formula, figures, coefficient_table(self._model), self.notices)
+
+
+def _path(path: FilePath) -> Path:
+    return Path(path).expanduser().absolute()
+
+
+def _reader(
+    data: pd.DataFrame | FilePath, arguments: Namespace
+) -> Callable[[ReadOptions], Reading]:
+    if not isinstance(data, pd.DataFrame):
+        return partial(read_table, _path(data))
+    if reading_options(arguments) != AUTOMATIC:
+        raise LinregError("Options for reading a file do not apply to a DataFrame.")
+    return partial(read_frame, data)
