@@ -52,7 +52,7 @@ def _distributions(places: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
     owners = metadata.packages_distributions()
     modules = {Path(place).parts[0].partition(".")[0] for place in places}
     names = {name for module in modules for name in owners.get(module, ())}
-    for name in sorted((names | {"pyinstaller"}) - {"linreg"}, key=str.lower):
+    for name in sorted((names | {"pyinstaller"}) - {"linreg-gui"}, key=str.lower):
         found = metadata.distribution(name)
         files = [
             Path(file.locate())
