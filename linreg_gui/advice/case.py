@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,13 +16,13 @@ from linreg_gui.model.formula.expression import Call, Expr, Number, label
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.stats.diagnostics.influence import standardised_residuals
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
 _SOME = 4096
 _MAX_COEFFICIENTS = 3000
 _MAX_WORK = 1e11  # rows × columns², a few seconds
-_exact_fits: WeakKeyDictionary[Fit, Fit] = WeakKeyDictionary()
 
 
 class Unjudgeable(LinregError):
@@ -34,11 +33,13 @@ def judged(fit: Fit) -> Fit:
     """The least-squares fit of the same model, whose residuals the checks are built for."""
     if fit.spec.method is Method.NORMAL:
         return fit
-    if fit not in _exact_fits:
-        _require_judgeable(fit.problem)
-        with progress.quietly():
-            _exact_fits[fit] = fit_ols_estimates(fit.problem)
-    return _exact_fits[fit]
+    return fit.memo(_least_squares_fit)
+
+
+def _least_squares_fit(fit: Fit) -> Fit:
+    _require_judgeable(fit.problem)
+    with progress.quietly():
+        return fit_ols_estimates(fit.problem)
 
 
 def _require_judgeable(problem: Problem) -> None:
@@ -100,7 +101,7 @@ class Case:
     @property
     def has_standard_errors(self) -> bool:
         """Whether the user's method gives standard errors, for a choice of them to matter."""
-        return not self.spec.method.penalised and self.spec.method is not Method.HUBER
+        return bool(ESTIMATORS[self.spec.method].covariances)
 
     @property
     def errors(self) -> CovarianceType:

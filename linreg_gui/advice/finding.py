@@ -11,6 +11,7 @@ import numpy as np
 from linreg_gui.arrays import Ints
 from linreg_gui.model.formula.expression import Expr
 from linreg_gui.model.spec import CovarianceType, ModelSpec
+from linreg_gui.stats.inference.covariance import COVARIANCES
 
 ALARM = 0.01
 HINT = 0.05
@@ -131,5 +132,6 @@ def quiet(check: Check, evidence: Sequence[Evidence], n: int, well: str, fault: 
 
 
 def allowed_for(errors: CovarianceType) -> str:
-    name = errors.word[0].upper() + errors.word[1:]
+    word = COVARIANCES[errors].word
+    name = word[0].upper() + word[1:]
     return f"{name} errors allow for that. Prediction intervals still do not."

@@ -28,6 +28,8 @@ from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.diagnostics import shapiro
 from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
+from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
 
 TAIL_TOLERANCE = 1.5  # percentage points by which a 2.5% tail may be off
 FAR_TOLERANCE = 0.5  # percent beyond 3.29 SD, where a normal has 0.1
@@ -87,10 +89,10 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, shape, reshape=not len(blamed))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence, rows=blamed)
-    if case.errors is CovarianceType.BOOTSTRAP and not len(blamed):
+    if Fault.NON_NORMALITY in COVARIANCES[case.errors].answers and not len(blamed):
         consequence = allowed_for(case.errors)
-    elif case.spec.method is Method.HUBER and shape.kurtosis > 0:
-        consequence = "Huber's fit allows for that, though single cases can still land far off."
+    elif ESTIMATORS[case.spec.method].resists_outliers and shape.kurtosis > 0:
+        consequence = "The robust fit allows for that, though single cases can still land far off."
     else:
         return finding
     return replace(finding, verdict=Verdict.FINE, consequence=consequence, answered=True)

@@ -9,7 +9,8 @@ import numpy as np
 
 from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.cli.options import model_words
-from linreg_gui.model.spec import CovarianceType, Method
+from linreg_gui.model.spec import CovarianceType
+from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.project.project import Project
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
@@ -52,18 +53,7 @@ def fit_json(fit: Fit) -> dict[str, Any]:
         for test in term_tests(fit)
     }
     optional = {"anova": anova, "vif": variance_inflation(fit), "tests": residual_tests(fit)}
-    if fit.spec.method.descends:
-        from linreg_gui.stats.estimators.descent.estimate import descent_summary
-
-        content["descent"] = descent_summary(fit)
-    elif fit.spec.method.penalised:
-        from linreg_gui.stats.estimators.penalised import penalty_summary
-
-        content["penalty"] = penalty_summary(fit)
-    elif fit.spec.method is Method.HUBER:
-        from linreg_gui.stats.estimators.huber import huber_summary
-
-        content["huber"] = huber_summary(fit)
+    content |= PRESENTATIONS[fit.spec.method].json(fit)
     return content | {key: value for key, value in optional.items() if value}
 
 
@@ -92,7 +82,7 @@ def records(columns: dict[str, Any]) -> list[msgspec.Struct]:
 
 def rows_json(fit: Fit) -> list[msgspec.Struct]:
     columns: dict[str, Any] = {"row": fit.problem.sample.rows + 1, **row_results(fit)}
-    if fit.factor is not None and fit.testable and fit.n * fit.rank <= _MAX_DFBETAS:
+    if fit.testable and fit.n * fit.rank <= _MAX_DFBETAS:
         columns["dfbetas"] = dfbetas(fit, np.arange(fit.n))[fit.factor.kept].T
     return records(columns)
 

@@ -7,14 +7,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from linreg_gui.errors import FormulaError, LinregError
+from linreg_gui.model.methods import CovarianceType, Method
 
 if TYPE_CHECKING:  # the window parses its arguments before it loads anything slow
     from linreg_gui.data.read.options import ReadOptions
     from linreg_gui.model.spec import ModelSpec
     from linreg_gui.project.project import Project
 
-_METHODS = ("normal", "batch", "mini-batch", "stochastic", "ridge", "lasso", "elastic-net", "huber")
-_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3", "cluster", "hac", "bootstrap")
+_METHODS = [method.value for method in Method]
+_ERRORS = [kind.value for kind in CovarianceType]
 
 
 def _numbers(text: str) -> tuple[float, ...]:
@@ -153,7 +154,7 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     from linreg_gui.model.formula.expression import quoted
     from linreg_gui.model.formula.expression_parser import parse_expression
     from linreg_gui.model.formula.parser import parse_formula
-    from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
+    from linreg_gui.model.spec import ModelSpec
 
     spec, names = project.spec, project.dataset.names
     if arguments.formula is not None:
@@ -164,8 +165,6 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     if spec is None:
         return None
     given = _given(arguments, _MODEL)
-    given["method"] = Method(given.get("method", spec.method))
-    given["errors"] = CovarianceType(given.get("errors", spec.errors))
     if (weights := given.get("weights")) is not None:
         given["weights"] = quoted(weights) if weights in names else weights
         parse_expression(given["weights"], names)

@@ -13,44 +13,8 @@ from linreg_gui.model.formula.expression import Expr, Name, columns_in, label, s
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.formula.parser import parse_formula
-
-
-class Method(StrEnum):
-    NORMAL = "normal"
-    BATCH = "batch"
-    MINI_BATCH = "mini-batch"
-    STOCHASTIC = "stochastic"
-    RIDGE = "ridge"
-    LASSO = "lasso"
-    ELASTIC_NET = "elastic-net"
-    HUBER = "huber"
-
-    @property
-    def descends(self) -> bool:
-        return self in (Method.BATCH, Method.MINI_BATCH, Method.STOCHASTIC)
-
-    @property
-    def penalised(self) -> bool:
-        return self in (Method.RIDGE, Method.LASSO, Method.ELASTIC_NET)
-
-
-class CovarianceType(StrEnum):
-    """How standard errors are estimated."""
-
-    CLASSICAL = "classical"
-    HC0 = "hc0"
-    HC1 = "hc1"
-    HC2 = "hc2"
-    HC3 = "hc3"
-    CLUSTER = "cluster"
-    HAC = "hac"
-    BOOTSTRAP = "bootstrap"
-
-    @property
-    def word(self) -> str:
-        """As it stands before “errors” within a sentence."""
-        words = {CovarianceType.CLUSTER: "clustered", CovarianceType.HAC: "Newey-West"}
-        return self.upper() if self.startswith("hc") else words.get(self, self.value)
+from linreg_gui.model.methods import CovarianceType as CovarianceType
+from linreg_gui.model.methods import Method as Method
 
 
 class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -70,6 +34,8 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     descent: DescentOptions = DescentOptions()
 
     def __post_init__(self) -> None:
+        self._require_member("method", Method)
+        self._require_member("errors", CovarianceType)
         if not 0 < self.level < 1:
             raise LinregError("The confidence level lies between 0 and 1, such as 0.95.")
         if not 0 <= self.l1_ratio <= 1:
@@ -79,11 +45,18 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
         if self.seed < 0 or (self.lags or 0) < 0:
             raise LinregError("The seed and the number of lags cannot be negative.")
 
+    def _require_member(self, field: str, names: type[StrEnum]) -> None:
+        """Turn a string into the member that it names, and refuse any other value."""
+        given = getattr(self, field)
+        if given not in list(names):
+            raise LinregError(f"The {field} must be one of {', '.join(names)}, not “{given}”.")
+        msgspec.structs.force_setattr(self, field, names(given))
+
     def replace(self, **changes: Any) -> ModelSpec:
-        return msgspec.structs.replace(self, **changes)
+        return type(self)(**(msgspec.structs.asdict(self) | changes))
 
     def with_formula(self, formula: Formula) -> ModelSpec:
-        """A descent's starting point belongs to the old coefficients, so it goes."""
+        """Change the formula, and drop a descent's start, which was for the old coefficients."""
         if formula == self.formula:
             return self
         return self.replace(formula=formula, descent=self.descent.replace(start=None))

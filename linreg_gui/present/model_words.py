@@ -7,10 +7,12 @@ import numpy as np
 
 from linreg_gui.model.formula.expression import Call, label
 from linreg_gui.model.formula.formula import Formula, Term, term_name
-from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present import format as show
-from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
+from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.project.project import Project
+from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.words import counted
 
 _LONGEST_FORMULA = 1000
@@ -71,25 +73,23 @@ def _lacking(terms: Iterable[Term], others: Iterable[Term]) -> list[str]:
 
 
 def _changed_options(before: Project, model: Project) -> list[str]:
-    pairs = zip(_options(before), _options(model), strict=True)
-    said = [new for old, new in pairs if new and new != old]
+    old = _options(before)
+    said = [phrase for phrase in _options(model) if phrase not in old]
     as_many = len(before.excluded) == len(model.excluded)
     others = as_many and not np.array_equal(before.excluded, model.excluded)
     return said + ["other rows excluded"] * others
 
 
 def _options(model: Project) -> list[str]:
-    """One phrase for each setting, which is empty where the setting does not apply."""
+    """One phrase for each setting that applies."""
     spec, excluded = model.spec, len(model.excluded)
     assert spec is not None
     weights = spec.weight_expression
-    penalty = "by cross-validation" if spec.penalty is None else show.brief(spec.penalty)
     return [
-        METHOD_NAMES[spec.method],
-        f"L1 ratio {show.brief(spec.l1_ratio)}" * (spec.method is Method.ELASTIC_NET),
-        f"penalty {penalty}" * spec.method.penalised,
+        ESTIMATORS[spec.method].name,
+        *PRESENTATIONS[spec.method].settings(spec),
         "no weights" if weights is None else f"weights {label(weights)}",
-        f"{ERROR_NAMES[spec.errors]} errors",
+        f"{COVARIANCES[spec.errors].label} errors",
         "no groups" if spec.cluster is None else f"grouped by {spec.cluster}",
         "no filter" if model.filter is None else f"rows where {model.filter}",
         f"{counted(excluded, 'row')} excluded" if excluded else "no rows excluded",

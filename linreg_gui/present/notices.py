@@ -1,6 +1,7 @@
 """What the user must be told about a fit: rows left out, columns dropped, and the like."""
 
-from linreg_gui.model.spec import CovarianceType
+from linreg_gui.present.estimators.table import remarks
+from linreg_gui.present.standard_errors import error_notices
 from linreg_gui.stats.result import Dropped, Fit, Model
 from linreg_gui.stats.sample import LeftOut
 from linreg_gui.words import counted, few, row_list
@@ -35,12 +36,7 @@ def model_notices(fit: Fit) -> list[str]:
         )
     elif model.perfect:
         notices.append("The fit is perfect, up to rounding, so tests and p-values mean nothing.")
-    elif (
-        model.covariance and fit.spec.errors is CovarianceType.CLUSTER and model.covariance.df < 19
-    ):
-        groups = model.covariance.df + 1
-        notices.append(f"With only {groups} groups, clustered errors tend to be too small.")
-    return notices + list(fit.remarks)
+    return notices + error_notices(fit) + remarks(fit)
 
 
 def dropped_notice(model: Model, dropped: Dropped) -> str:

@@ -7,34 +7,10 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Call, Name, is_operation, label
-from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.phrases import logarithm
-from linreg_gui.stats.inference.covariance import lags_used
 from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.result import Fit, Model
-
-METHOD_NAMES = {
-    Method.NORMAL: "Normal equation",
-    Method.BATCH: "Batch gradient descent",
-    Method.MINI_BATCH: "Mini-batch descent",
-    Method.STOCHASTIC: "Stochastic descent",
-    Method.RIDGE: "Ridge",
-    Method.LASSO: "Lasso",
-    Method.ELASTIC_NET: "Elastic net",
-    Method.HUBER: "Huber (robust)",
-}
-
-ERROR_NAMES = {
-    CovarianceType.CLASSICAL: "Classical",
-    CovarianceType.HC3: "Robust (HC3)",
-    CovarianceType.HC2: "Robust (HC2)",
-    CovarianceType.HC1: "Robust (HC1)",
-    CovarianceType.HC0: "Robust (HC0)",
-    CovarianceType.CLUSTER: "Clustered",
-    CovarianceType.HAC: "Newey-West",
-    CovarianceType.BOOTSTRAP: "Bootstrap",
-}
 
 
 class Headline(NamedTuple):
@@ -111,16 +87,6 @@ def _typical_error(fit: Fit, sigma: float) -> Headline:
         value += f", or {above}%"
         meaning += f" That is {above}% above the fit or {below}% below it."
     return Headline("Typical error", value, meaning, "at weight 1" * weighted)
-
-
-def errors_used(fit: Fit) -> str:
-    """“Newey-West standard errors with 4 lags”."""
-    detail = {
-        CovarianceType.CLUSTER: f" by {fit.spec.cluster}",
-        CovarianceType.HAC: f" with {lags_used(fit)} lags",
-        CovarianceType.BOOTSTRAP: f" with seed {fit.spec.seed}",
-    }
-    return f"{ERROR_NAMES[fit.spec.errors]} standard errors{detail.get(fit.spec.errors, '')}"
 
 
 def _is_sum(variable: object) -> bool:

@@ -49,6 +49,6 @@ class FitCache:
 
 def _size(fit: Fit) -> int:
     """The vectors over the rows, and about three square matrices."""
-    problem, square = fit.problem, 0 if fit.factor is None else fit.factor.root.nbytes
+    problem, square = fit.problem, fit.factor.root.nbytes if fit.is_least_squares else 0
     vectors = 2 + (problem.weights is not None) + len(fit.row_results_held)
     return vectors * problem.y.nbytes + 3 * square

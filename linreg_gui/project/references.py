@@ -25,6 +25,7 @@ from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.terms.evaluate import literal_text
 from linreg_gui.project.computed import inputs
 from linreg_gui.project.project import Project
+from linreg_gui.stats.inference.covariance import COVARIANCES
 
 
 def moving_rows(project: Project, moved: Callable[[Ints], Ints]) -> Project:
@@ -72,7 +73,7 @@ def _spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
         return spec
     if not gone.isdisjoint(columns_in(spec.formula.response)):
         return None
-    unclustered = spec.cluster in gone and spec.errors is CovarianceType.CLUSTER
+    unclustered = spec.cluster in gone and "cluster" in COVARIANCES[spec.errors].needs
     return spec.replace(
         formula=spec.formula.without_columns(gone),
         references=tuple(each for each in spec.references if each[0] not in gone),

@@ -23,7 +23,7 @@ def add_results(project: Project, fit: Fit, keys: Sequence[str]) -> Project:
     """Keys are those of `row_results`, or DFBETAS. The columns do not follow later fits."""
     known = row_results(fit)
     results = {key: known[key] for key in keys if key in known}
-    if DFBETAS in keys and fit.factor is not None:
+    if DFBETAS in keys and fit.is_least_squares:
         results |= _dfbetas(fit)
     if not results:
         raise LinregError("Only a least-squares fit has that. Choose the normal equation first.")

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.model.spec import Method, ModelSpec
-from linreg_gui.stats.estimators.ols import fit_ols
-from linreg_gui.stats.problem import Problem, prepare
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.inference.covariance import COVARIANCES
+from linreg_gui.stats.problem import Problem, Unfittable, prepare
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut
 
@@ -16,17 +17,15 @@ def fit(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) -> F
 
 
 def solve(problem: Problem) -> Fit:
-    method = problem.spec.method
-    if method.descends:
-        from linreg_gui.stats.estimators.descent.estimate import fit_by_descent
-
-        return fit_by_descent(problem)
-    if method.penalised:
-        from linreg_gui.stats.estimators.penalised import fit_penalised
-
-        return fit_penalised(problem)
-    if method is Method.HUBER:
-        from linreg_gui.stats.estimators.huber import fit_huber
-
-        return fit_huber(problem)
-    return fit_ols(problem)
+    """Fit by the spec's estimator, and hold the result to what its record promises."""
+    spec, estimator = problem.spec, ESTIMATORS[problem.spec.method]
+    if estimator.covariances and spec.errors not in estimator.covariances:
+        usual = estimator.covariances[0]
+        raise Unfittable(
+            f"A fit by {estimator.phrase} cannot have {COVARIANCES[spec.errors].word} errors.",
+            (f"Use {COVARIANCES[usual].word} errors", spec.replace(errors=usual)),
+        )
+    result = estimator.fit(problem)
+    assert isinstance(result.details, estimator.details)
+    assert estimator.least_squares or not result.is_least_squares
+    return result

@@ -33,7 +33,7 @@ class Unfittable(LinregError):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Its vectors, and those of a Fit, have one entry for each of `sample.rows`."""
+    """What a solver is given. Its vectors, and a Fit's, have an entry for each row in use."""
 
     dataset: Dataset
     spec: ModelSpec
@@ -104,12 +104,13 @@ def _used(values: NDArray[Any], sample: Sample) -> NDArray[Any]:
 
 
 def _require_ordered(column: Column) -> None:
-    """Levels in alphabetical order are in time order only if they differ in digits alone.
+    """Refuse a category whose levels do not say which row comes first.
 
-    That holds for 09:30 and 2024-W07. Any other order of levels was given by the file.
+    Alphabetical levels are in time order only if they differ in digits alone, as 09:30 and
+    2024-W07 do. Any other order of levels was given by the file.
     """
     levels = column.level_names()[:10_000]
-    if levels == sorted(levels) and len({re.sub(r"\d", "0", each) for each in levels}) > 1:
+    if levels == sorted(levels) and len({re.sub(r"\d", "0", level) for level in levels}) > 1:
         raise LinregError(
             f"{column.name} is a category, whose labels do not say which row comes first. Order "
             "the rows by a number or a date, or take them as they stand."

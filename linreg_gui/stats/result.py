@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable
+from dataclasses import Field, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 
@@ -16,6 +17,16 @@ from linreg_gui.solvers.factor import Factor
 from linreg_gui.stats.problem import Problem
 
 _FOR_EACH_ROW = ("fitted", "residuals", "weighted_residuals", "leverage")
+
+
+class Details(Protocol):
+    """An estimator's own results, such as a descent's trace: a dataclass that its record names."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+
+D = TypeVar("D", bound=Details)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,27 +48,31 @@ class Dropped:
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """The estimates and their covariance: all that predicting needs."""
+
     spec: ModelSpec
     design: Design
     estimates: Floats  # in the data's units; 0 in a dropped column
     centred: Floats  # of the columns less `shift`, which predict without cancellation
     shift: Floats
     sigma: float  # the typical error at weight 1; NaN with no residual degrees of freedom
-    covariance: Covariance | None  # None for a fit that has no right to intervals
+    covariance: Covariance | None  # None if the fit has no standard errors
     dropped: tuple[Dropped, ...] = ()
     perfect: bool = False  # the residuals are no more than rounding
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """A Model with the rows that it was fitted to. Results for each row are found on demand."""
+
     problem: Problem
     model: Model
     rss: float
     explained: float  # with rss, it makes up the total sum of squares
     rank: int
-    factor: Factor | None = None  # only where the estimates are those of least squares
-    remarks: tuple[str, ...] = ()  # what the method has to tell the user
-    details: object = None  # the method's own record, such as a descent's trace
+    ols_factor: Factor | None = None  # given only with the estimates of least squares
+    details: Details | None = None  # read through `details_as`
+    _memos: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def spec(self) -> ModelSpec:
@@ -72,9 +87,35 @@ class Fit:
         return self.n - self.rank
 
     @property
+    def is_least_squares(self) -> bool:
+        """Whether the estimates are those of least squares, so that its theory holds for them."""
+        return self.ols_factor is not None
+
+    @property
+    def factor(self) -> Factor:
+        """The triangular factor of a least-squares fit."""
+        if self.ols_factor is None:
+            raise TypeError(f"This {self.spec.method} fit is not least squares.")
+        return self.ols_factor
+
+    def details_as(self, kind: type[D]) -> D:
+        """Return the estimator's own results, which must be of this kind."""
+        if not isinstance(self.details, kind):
+            raise TypeError(f"This {self.spec.method} fit has no {kind.__name__}.")
+        return self.details
+
+    def memo(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """Return `compute(self, *arguments)`, which is kept for as long as this fit is."""
+        key = compute, arguments
+        if key not in self._memos:
+            self._memos[key] = compute(self, *arguments)
+        result: T = self._memos[key]
+        return result
+
+    @property
     def testable(self) -> bool:
         """Whether it is a least-squares fit with residuals that mean something."""
-        return self.factor is not None and self.df_residual > 0 and not self.model.perfect
+        return self.is_least_squares and self.df_residual > 0 and not self.model.perfect
 
     def replace(self, **changes: Any) -> Fit:
         """A copy with the same estimates, which keeps what has been computed for the rows."""
@@ -109,14 +150,13 @@ class Fit:
 
     @cached_property
     def weighted_residuals(self) -> Floats:
-        """Times the root of the weight, so that all should have the same spread."""
+        """The residuals times the root of the weight, which should all have one spread."""
         weights = self.problem.weights
         return self.residuals if weights is None else self.residuals * np.sqrt(weights)
 
     @cached_property
     def leverage(self) -> Floats:
-        """Exactly 1 for a row that alone decides a coefficient. Needs `factor`."""
-        assert self.factor is not None
+        """The hat values of least squares: exactly 1 for a row that alone decides a coefficient."""
         leverage = self.problem.matrix.squared_norms(self.factor.root)
         if self.problem.weights is not None:
             leverage *= self.problem.weights

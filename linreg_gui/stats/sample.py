@@ -33,8 +33,8 @@ class Sample:
 
 def included_rows(total: int, omitted: Sequence[LeftOut]) -> Bools:
     included = np.ones(total, bool)
-    for each in omitted:
-        included[each.rows] = False
+    for left_out in omitted:
+        included[left_out.rows] = False
     return included
 
 
@@ -45,17 +45,17 @@ def draw_sample(spec: ModelSpec, evaluator: Evaluator, omitted: Sequence[LeftOut
 def first_reasons(total: int, reasons: Iterable[LeftOut]) -> Sample:
     usable = np.ones(total, bool)
     left_out = []
-    for each in reasons:
-        rows = each.rows[usable[each.rows]]
+    for cause in reasons:
+        rows = cause.rows[usable[cause.rows]]
         if len(rows):
             usable[rows] = False
-            left_out.append(LeftOut(each.reason, rows))
+            left_out.append(LeftOut(cause.reason, rows))
     return Sample(np.flatnonzero(usable) if left_out else _every_row(total), total, tuple(left_out))
 
 
 @lru_cache(maxsize=2)
 def _every_row(total: int) -> Ints:
-    """Shared among a table's fits, as fresh memory can take as long as the fit itself."""
+    """Number the rows once for all of a table's fits: fresh memory costs as much as a fit."""
     rows = np.arange(total)
     rows.flags.writeable = False
     return rows
@@ -111,5 +111,5 @@ def require_rows(sample: Sample) -> None:
         raise LinregError(
             f"The table has {'one row' if sample.total else 'no rows'}: too few to fit."
         )
-    causes = "; ".join(f"{each.reason} in {len(each.rows):,}" for each in sample.left_out[:4])
+    causes = "; ".join(f"{out.reason} in {len(out.rows):,}" for out in sample.left_out[:4])
     raise LinregError(f"Too few rows are left to fit. Of {sample.total:,} rows, {causes}.")

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method
+from linreg_gui.present.estimators.table import remarks
 from linreg_gui.solvers.descent.solver import descend
 from linreg_gui.stats.estimators.descent.estimate import yardstick
 from linreg_gui.stats.estimators.descent.plan import make_plan, survey
@@ -112,7 +113,7 @@ def playback(columns):
 def wide():
     asked = project_of(standard(20_000, 12_000), "y ~ .", method=Method.BATCH)
     start = time.perf_counter()
-    ending = asked.fit().remarks[0]
+    ending = remarks(asked.fit())[0]
     print(f"\n20,000 × 12,000 took {time.perf_counter() - start:.0f} s. {ending}")
 
 

@@ -14,6 +14,7 @@ from linreg_gui.data.write.writer import write_table
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.project.choosing import suggest
 from linreg_gui.project.project_file import load_project, save_project
+from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.stats.selection.candidates import Among
@@ -57,7 +58,10 @@ def jobs(rows, folder):
         CovarianceType.HAC,
         CovarianceType.BOOTSTRAP,
     ):
-        yield f"Fit, {errors.word} errors", with_options(project, errors=errors, cluster="site").fit
+        yield (
+            f"Fit, {COVARIANCES[errors].word} errors",
+            with_options(project, errors=errors, cluster="site").fit,
+        )
     for method in (Method.LASSO, Method.HUBER):
         yield f"Fit, {method}", with_options(project, method=method).fit
     yield "Select terms", partial(suggest, project, Direction.FORWARD, Criterion.BIC, Among.MODEL)

@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.problem import prepare
 from linreg_gui.stats.selection.validation import cross_validate
@@ -65,7 +66,9 @@ def main(words):
         formula = parse_formula("y ~ .", dataset.names)
         for method, (name, peer) in PEERS.items():
             job = f"{'10-fold error' if method is Method.NORMAL else method}, {rows:,} × {width:,}"
-            if all(word in job for word in words) and (width < rows or method.penalised):
+            if all(word in job for word in words) and (
+                width < rows or ESTIMATORS[method].penalised
+            ):
                 with threadpool_limits(1):  # as the program runs
                     mine = seconds(ours, dataset, ModelSpec(formula, method))
                 compared(job, mine, name, seconds(peer, x, y))

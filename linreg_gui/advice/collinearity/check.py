@@ -16,6 +16,7 @@ from linreg_gui.model.formula.expression import Name, call, label
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.spec import Method
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import solve
 from linreg_gui.stats.inference.anova import kept_columns
 from linreg_gui.stats.inference.coefficients import standardised
@@ -34,7 +35,11 @@ def check_collinearity(case: Case, trials: Trials) -> Finding:
     finding = _redundant(case, trials)
     if finding is None or (finding.verdict is not Verdict.PROBLEM and _is_high(found)):
         finding = _inflated(case, trials, found) if _is_high(found) else _apart(case, trials, found)
-    if finding.verdict is Verdict.PROBLEM and case.spec.method.penalised and case.spec.penalty != 0:
+    if (
+        finding.verdict is Verdict.PROBLEM
+        and ESTIMATORS[case.spec.method].penalised
+        and case.spec.penalty != 0
+    ):
         consequence = "The penalty steadies the estimates, but cannot say which one matters."
         finding = Finding(_CHECK, Verdict.FINE, finding.message, consequence, answered=True)
     return replace(finding, evidence=tuple(evidence)[:_LISTED])

@@ -58,7 +58,6 @@ def _is_product(term: Term) -> bool:
 def _main_effects(fit: Fit, columns: list[int]) -> tuple[Factor, dict[int, int]]:
     """The factor of a constant and these columns, and the place in it of each that it keeps."""
     factor, matrix = fit.factor, fit.problem.matrix
-    assert factor is not None
     if matrix.intercept and len(columns) == factor.rank - 1:
         return factor, {k: k for k in columns}
     if matrix.intercept:

@@ -22,6 +22,7 @@ from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.remedies.weightings import best_weighting
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.spec import CovarianceType
+from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
 
 _CHECK = Check.EQUAL_VARIANCE
 _STEEP = 6  # with a greater ratio, robust errors would leave much of the precision unused
@@ -54,7 +55,7 @@ def check_equal_variance(case: Case, trials: Trials) -> Finding:
         consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, spread, best_weighting(trials, found))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, evidence, spread.against)
-    if case.errors is CovarianceType.CLASSICAL:
+    if Fault.UNEQUAL_VARIANCE not in COVARIANCES[case.errors].answers:
         return finding
     consequence = allowed_for(case.errors)
     return replace(finding, verdict=Verdict.FINE, consequence=consequence, answered=True)

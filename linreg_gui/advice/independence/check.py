@@ -26,6 +26,7 @@ from linreg_gui.advice.remedies.trials import MAX_ROWS, Trials
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call
 from linreg_gui.model.spec import CovarianceType, ModelSpec
+from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
 
 SE_RATIO_TOLERANCE = 1.2
 _CHECK = Check.INDEPENDENCE
@@ -59,9 +60,8 @@ def _in_sequence(case: Case, trials: Trials) -> Finding:
     order = "" if case.spec.order is None else f" in {case.spec.order}"
     message = f"Each error {pattern} the one before{order} (correlation {found.correlation:.2f})."
     remedies = [*_trend(case, trials, found), *_corrected(case, errors, se_ratio)]
-    answered = case.errors is errors or (
-        case.errors is CovarianceType.HAC and case.spec.cluster is None
-    )
+    fault = Fault.CLUSTERING if grouped else Fault.SERIAL_CORRELATION
+    answered = fault in COVARIANCES[case.errors].answers
     return _finding(case, message, evidence, remedies, se_ratio, answered)
 
 
@@ -92,9 +92,8 @@ def _in_groups(case: Case, trials: Trials) -> Finding:
             trials.before.fit.model.dropped
         ):
             remedies.append(own)
-    finding = _finding(
-        case, message, evidence, remedies, se_ratio, case.errors is CovarianceType.CLUSTER
-    )
+    answered = Fault.CLUSTERING in COVARIANCES[case.errors].answers
+    finding = _finding(case, message, evidence, remedies, se_ratio, answered)
     if finding.answered and count < _FEW_GROUPS:
         doubt = f"Clustered errors allow for that, but {count} groups are too few to trust them."
         return replace(finding, verdict=Verdict.UNCLEAR, consequence=doubt, answered=False)

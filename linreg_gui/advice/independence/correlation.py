@@ -48,7 +48,6 @@ def lag1_autocorrelation(
 def intraclass_correlation(case: Case, groups: Ints) -> Correlation | None:
     """The intraclass correlation, by analysis of variance. None if the model has absorbed it."""
     fit, weights, counts = case.fit, case.problem.weights, np.bincount(groups)
-    assert fit.factor is not None
     roots = np.ones(fit.n) if weights is None else np.sqrt(weights)
     sums = case.problem.matrix.group_sums(roots, groups, len(counts)) @ fit.factor.root
     df = len(counts) - float(np.vecdot(sums, sums) @ (1 / counts))
@@ -96,7 +95,6 @@ def _products(values: Floats, order: Ints | None, linked: Bools | None, lag: int
 def _taken_by_fit(case: Case, order: Ints | None, linked: Bools | None) -> float:
     """The hat matrix summed over neighbours: exact for a small model, else by random signs."""
     factor, weights = case.fit.factor, case.problem.weights
-    assert factor is not None
     directions = factor.root
     if factor.rank > _DRAWS:
         signs = np.random.default_rng(0).choice([-1.0, 1.0], (factor.rank, _DRAWS))

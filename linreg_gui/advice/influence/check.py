@@ -14,6 +14,7 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.spec import Method
 from linreg_gui.solvers.robust.huber import CUTOFF
 from linreg_gui.stats.diagnostics.influence import dfbeta, influence
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.distributions import t_p_value
 from linreg_gui.stats.result import Fit
 
@@ -68,7 +69,6 @@ def influential_rows(fit: Fit) -> InfluentialRows:
 
 def _dfbetas(fit: Fit, positions: Ints, columns: Ints) -> tuple[Floats, Floats]:
     """How each estimate changes without each row, and the size of that in standard errors."""
-    assert fit.factor is not None
     changes, z = -dfbeta(fit, positions)[columns], influence(fit, positions).std_residual
     without = (fit.df_residual - z**2).clip(1e-12) / (fit.df_residual - 1)
     unit = np.linalg.norm(fit.factor.original_root[columns], axis=1) * fit.model.sigma
@@ -77,7 +77,6 @@ def _dfbetas(fit: Fit, positions: Ints, columns: Ints) -> tuple[Floats, Floats]:
 
 def _watched(fit: Fit) -> Ints:
     """The estimates that people read."""
-    assert fit.factor is not None
     terms = fit.model.design.terms
     columns = [k for term in terms if len(term.columns) <= _MANY_COLUMNS for k in term.columns]
     watched = np.intersect1d(np.array(columns, int), fit.factor.kept)
@@ -169,7 +168,7 @@ def _pulling(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints)
         )
         rows = np.append(rows, case.problem.sample.rows[outliers])
     resisted = _huber_resists(case, trials, found)
-    if resisted and case.spec.method is Method.HUBER:
+    if resisted and ESTIMATORS[case.spec.method].resists_outliers:
         message = f"A least-squares fit would be swayed by {_names(case, flagged)}."
         consequence = "Huber's fit gives such rows less weight."
         return Finding(_CHECK, Verdict.FINE, message, consequence, rows=rows, answered=True)
@@ -230,7 +229,6 @@ def _outlying(case: Case, outliers: Ints) -> Finding:
 def _decisive(case: Case) -> Finding | None:
     """About the rows of leverage 1, each of which has a coefficient to itself."""
     fit, design = case.fit, case.problem.design
-    assert fit.factor is not None
     lone = np.flatnonzero(fit.leverage == 1)
     if not len(lone):
         return None

@@ -76,7 +76,6 @@ def curves(case: Case) -> list[Curve]:
     fit, probes = case.fit, _probes(case)
     if not probes or fit.df_residual < 2:
         return []
-    assert fit.factor is not None
     crosses, whole, along = _sums(case, probes)
     inside = fit.factor.root.T @ crosses
     outside = whole - np.einsum("ij,ij->j", inside, inside)

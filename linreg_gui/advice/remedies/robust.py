@@ -7,6 +7,7 @@ from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import Method
 from linreg_gui.solvers.robust.huber import CUTOFF
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import solve
 from linreg_gui.stats.result import Fit
 
@@ -17,7 +18,7 @@ _MAX_COEFFICIENTS = 100
 def try_huber(trials: Trials) -> Fit | None:
     """None where it could not stand in for the user's method, or would be slow to try."""
     case = trials.case
-    if case.spec.method.penalised or case.problem.design.width > _MAX_COEFFICIENTS:
+    if ESTIMATORS[case.spec.method].penalised or case.problem.design.width > _MAX_COEFFICIENTS:
         return None
     try:
         with progress.quietly():

@@ -140,7 +140,6 @@ def _higher_powers(formula: Formula, x: Expr, degree: int) -> Iterator[tuple[str
 def _likely_interactions(case: Case) -> list[tuple[Expr, ...]]:
     """Among the three terms that move the fitted values most."""
     factor, estimates = case.fit.factor, case.fit.model.estimates
-    assert factor is not None
     r = factor.r[int(case.problem.matrix.intercept) :]
     strength = {
         term.term[0]: float(np.linalg.norm(r[:, term.columns] @ estimates[term.columns]))

@@ -4,8 +4,6 @@ import datetime
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from linreg_gui import __version__, progress
 from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.advice.review import review
@@ -28,10 +26,10 @@ from linreg_gui.present.effects.choices import (
     effect_choices,
     means_tables,
 )
-from linreg_gui.present.figure import Axis, Figure, Line, Size
+from linreg_gui.present.estimators.table import method_figures
+from linreg_gui.present.figure import Figure, Size
 from linreg_gui.present.fit.figures import fit_figure
 from linreg_gui.present.fit.interpretations import readings
-from linreg_gui.present.fit.method_figures import method_figures
 from linreg_gui.present.fit.tables import fit_tables
 from linreg_gui.present.format import shortened
 from linreg_gui.present.predict.calibration import Assessment, calibration_figure
@@ -41,7 +39,6 @@ from linreg_gui.present.table import Table, words
 from linreg_gui.project.choosing import FitOf
 from linreg_gui.project.project import Project
 from linreg_gui.project.project_file import SUFFIX
-from linreg_gui.solvers.descent.run import Run
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.result import Fit
 
@@ -148,7 +145,7 @@ def _summary(
 
 
 def _estimates(fit: Fit, draw: Draw) -> list[Block]:
-    figures = method_figures(fit) + _descent(fit)
+    figures = method_figures(fit)
     return [*fit_tables(fit), *_in_pairs(figures, len(figures), draw)]
 
 
@@ -157,22 +154,13 @@ def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
     flagged = any(each.check is Check.INFLUENCE and len(each.rows) for each in findings)
     without_them = sensitivity_page(fit, findings).tables if flagged and fit.testable else []
     figures = report_figures(fit)
-    whose = ["The checks and their plots are of the same model fitted by least squares."]
+    whose = "The checks and their plots are of the same model fitted by least squares."
     return [
-        *whose * (fit.factor is None),
+        *([] if fit.is_least_squares else [whose]),
         Verdicts(findings),
         *_in_pairs(figures, len(figures), draw),
         *without_them,
     ]
-
-
-def _descent(fit: Fit) -> list[Figure]:
-    if not isinstance(run := fit.details, Run):
-        return []
-    epochs = np.array([point.step for point in run.points]) / run.plan.steps_per_epoch
-    curve = Line(epochs, np.array([point.cost for point in run.points]))
-    caption = "A descent that has converged ends level."
-    return [Figure("Cost during the descent", Axis("Epoch"), Axis("Cost J"), (curve,), caption)]
 
 
 def _effects(fit: Fit, draw: Draw) -> list[Block]:

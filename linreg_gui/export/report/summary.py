@@ -10,9 +10,11 @@ from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.spec import Method
 from linreg_gui.present import format as show
 from linreg_gui.present.checks.tables import verdict_word
+from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.present.fit.phrases import change
 from linreg_gui.present.summary import Headline, headlines
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.importance import largest_standardised, losses_without
 from linreg_gui.stats.inference.measures import measures
@@ -20,16 +22,6 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.words import counted, few, listed
 
 _MAX_DRIVERS = 3
-_METHODS = {
-    Method.NORMAL: "least squares",
-    Method.BATCH: "batch gradient descent on the squared error",
-    Method.MINI_BATCH: "mini-batch gradient descent on the squared error",
-    Method.STOCHASTIC: "stochastic gradient descent on the squared error",
-    Method.RIDGE: "ridge regression on standardised columns",
-    Method.LASSO: "the lasso on standardised columns",
-    Method.ELASTIC_NET: "the elastic net on standardised columns",
-    Method.HUBER: "Huber's robust regression",
-}
 
 
 def overview(fit: Fit) -> str:
@@ -68,9 +60,10 @@ def overview(fit: Fit) -> str:
 def how_fitted(fit: Fit) -> str:
     """“least squares, with weights 1/x^2”."""
     spec, weights = fit.spec, fit.spec.weight_expression
-    ratio = f" (L1 ratio {show.brief(spec.l1_ratio)})" * (spec.method is Method.ELASTIC_NET)
-    weighting = "" if weights is None else f", with weights {label(weights)}"
-    return _METHODS[spec.method] + ratio + weighting
+    said = ESTIMATORS[spec.method].phrase
+    if settings := PRESENTATIONS[spec.method].settings(spec):
+        said += f" ({', '.join(settings)})"
+    return said if weights is None else f"{said}, with weights {label(weights)}"
 
 
 def drivers(fit: Fit) -> str:

@@ -9,25 +9,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linreg_gui import __version__
-from linreg_gui.data.dataset import Column, Kind, number_text
+from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.spelling import guarded
 from linreg_gui.export.dialect import Dialect
 from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.model.design import variable_values
 from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, columns_in, label, walk
 from linreg_gui.model.formula.expression_parser import parse_expression
-from linreg_gui.model.spec import CovarianceType, Method
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.model.terms.functions import SUMMARIES
 from linreg_gui.model.terms.variables import poly_base
-from linreg_gui.present.summary import METHOD_NAMES
+from linreg_gui.present.estimators.presentation import Language
+from linreg_gui.present.estimators.table import PRESENTATIONS
+from linreg_gui.present.standard_errors import ERROR_PRESENTATIONS
 from linreg_gui.project.project import Project
-from linreg_gui.solvers.descent.run import Run, Schedule, Status
-from linreg_gui.solvers.robust.huber import CUTOFF
-from linreg_gui.stats.estimators.penalised import Penalised
-from linreg_gui.stats.estimators.tuning import l1_ratio
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.bootstrap import RESAMPLES
-from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.inference.covariance import lags_used
+from linreg_gui.stats.inference.covariance import COVARIANCES
+from linreg_gui.stats.inference.sandwich import lags_used
 from linreg_gui.stats.result import Fit
 
 
@@ -80,7 +79,7 @@ def common_values(
         "version": __version__,
         "source": comment(project.source.name),
         "title": comment(spec.formula.text),
-        "method": METHOD_NAMES[spec.method],
+        "method": ESTIMATORS[spec.method].name,
         "table": table,
         "file": dialect.text(_reference(table.path, script)),
         "gaps": ", ".join(map(dialect.text, table.gaps)),
@@ -98,46 +97,23 @@ def common_values(
         "zero_weights": weights is not None and (fit.problem.evaluator.numbers(weights) == 0).any(),
         "spec": spec,
         "intercept": spec.formula.intercept,
-        "has_errors": fit.model.covariance is not None,
         "lags": lags_used(fit),
         "resamples": RESAMPLES,
-        "cutoff": CUTOFF,
         "cluster": "" if spec.cluster is None else dialect.name(spec.cluster),
         "order": _order(fit, dialect),
         "text": dialect.text,
     }
 
 
-def method_values(fit: Fit, *, shuffles_alike: bool) -> dict[str, Any]:
-    """The route is least-squares, penalised, huber or descent.
-
-    A descent that converged is least squares. One that stopped short is repeated step by step,
-    unless its steps hang on choices that it made on the way, or on a generator that R lacks.
-    """
-    details = fit.details
-    if isinstance(details, Penalised) and details.penalty > 0:
-        return {
-            "route": "penalised",
-            "penalty": number_text(details.penalty),
-            "tuned": details.tuning is not None,
-            "l1_ratio": l1_ratio(fit.spec),
-        }
-    if fit.spec.method is Method.HUBER and not fit.model.perfect:
-        return {"route": "huber"}
-    if not isinstance(details, Run):
-        return {"route": "least-squares", "status": "", "stopped_at": ""}
-    plan, converged = details.plan, details.status is Status.CONVERGED
-    shuffled = plan.shuffle and plan.steps_per_epoch > 1
-    plain = plan.schedule is Schedule.CONSTANT and details.surface.scaling.turn is None
-    if converged or not plain or (shuffled and not shuffles_alike):
-        stopped_at = _numbers(coefficients(fit.model).estimate)
-        return {"route": "least-squares", "status": details.status, "stopped_at": stopped_at}
+def method_values(fit: Fit, language: Language) -> dict[str, Any]:
+    """Name the templates that repeat the fit and its standard errors, and give their values."""
+    part = PRESENTATIONS[fit.spec.method].script(fit, language)
+    errors = CovarianceType.CLASSICAL if fit.model.covariance is None else fit.spec.errors
     return {
-        "route": "descent",
-        "plan": plan,
-        "shuffled": shuffled,
-        "epochs": details.epochs,
-        "start": _numbers(plan.start) if plan.start.any() else "",
+        "estimator_template": part.template,
+        "errors_template": ERROR_PRESENTATIONS[errors].template,
+        "python_imports": part.python_imports,
+        **part.values,
     }
 
 
@@ -149,10 +125,6 @@ def comment(text: str, most: int = 300) -> str:
 
 def summary_namer(names: Identifiers) -> Callable[[Call], str]:
     return lambda summary: names.of(summary, f"{summary.function} of {label(summary.arguments[0])}")
-
-
-def _numbers(values: Any) -> str:
-    return ", ".join(map(number_text, values))
 
 
 def _reference(table: Path, script: Path) -> str:
@@ -193,6 +165,10 @@ def _ranges(numbers: Any) -> list[tuple[int, int]]:
 def _order(fit: Fit, dialect: Dialect) -> tuple[str, str] | None:
     """For Newey-West errors, the column to sort by and its levels, if it has any."""
     name = fit.spec.order
-    if name is None or fit.spec.errors is not CovarianceType.HAC or fit.model.covariance is None:
+    if (
+        name is None
+        or fit.model.covariance is None
+        or "order" not in COVARIANCES[fit.spec.errors].needs
+    ):
         return None
     return dialect.name(name), ", ".join(map(dialect.text, fit.problem.dataset[name].level_names()))

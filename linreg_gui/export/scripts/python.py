@@ -12,6 +12,7 @@ from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.export.templating import render
 from linreg_gui.model.design import Part
 from linreg_gui.model.terms.variables import without_factor
+from linreg_gui.present.estimators.presentation import Language
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.result import Fit
@@ -58,7 +59,7 @@ def python_script(project: Project, fit: Fit, table: ScriptTable, script: Path) 
             for name, column in zip(found.names, found.columns, strict=True)
         ],
     }
-    values |= method_values(fit, shuffles_alike=True)
+    values |= method_values(fit, Language.PYTHON)
     bare = render("script.py.j2", values | {"helpers": ()})
     return render("script.py.j2", values | {"helpers": [f for f in _HELPERS if f"{f}(" in bare]})
 

@@ -19,6 +19,7 @@ from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number, l
 from linreg_gui.model.formula.formula import Term
 from linreg_gui.model.terms.functions import COMPARISONS
 from linreg_gui.model.terms.variables import is_truth, without_factor
+from linreg_gui.present.estimators.presentation import Language
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 
@@ -76,7 +77,7 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
     return render(
         "script.R.j2",
         common_values(project, fit, table, script, dialect)
-        | method_values(fit, shuffles_alike=False)
+        | method_values(fit, Language.R)
         | {
             "column": column,
             "comment": comment,

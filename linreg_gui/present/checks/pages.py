@@ -22,6 +22,7 @@ from linreg_gui.present.checks.shape import histogram_figure, quantile_figure
 from linreg_gui.present.checks.tables import evidence_table, influential_table
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.table import Table
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.result import Fit
 
 _JUDGED_BY = "The checks judge the least-squares fit of the same model."
@@ -56,7 +57,7 @@ def overview_page(fit: Fit) -> Page:
 def sensitivity_page(fit: Fit, findings: Sequence[Finding]) -> Page:
     flagged = next(each.rows for each in findings if each.check is Check.INFLUENCE)
     residuals = Residuals.of(fit)
-    found = sensitivity(fit, flagged) if residuals and residuals.fit.factor else None
+    found = sensitivity(fit, flagged) if residuals and residuals.fit.is_least_squares else None
     if residuals is None or found is None:
         return Page(note=_why_empty(fit))
     figure, table = sensitivity_figure(fit, found), sensitivity_table(fit, found, findings)
@@ -126,7 +127,8 @@ def _whose(fit: Fit, residuals: Residuals) -> str:
     if residuals.fit is not fit:
         return _JUDGED_BY
     return (
-        "A penalty tilts the residuals upwards with the fitted values." * fit.spec.method.penalised
+        "A penalty tilts the residuals upwards with the fitted values."
+        * ESTIMATORS[fit.spec.method].penalised
     )
 
 

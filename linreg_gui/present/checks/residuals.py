@@ -52,7 +52,7 @@ class Residuals:
     @property
     def has_influence(self) -> bool:
         """Whether a row can be left out of a least-squares fit, and still leave it an error."""
-        return self.fit.factor is not None and 0 < self.fit.rank < self.fit.n - 1
+        return self.fit.is_least_squares and 0 < self.fit.rank < self.fit.n - 1
 
     @cached_property
     def worst(self) -> Ints:

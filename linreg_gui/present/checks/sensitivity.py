@@ -21,6 +21,7 @@ from linreg_gui.present.figure import (
     segments,
 )
 from linreg_gui.present.table import Field, Table, words
+from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 
@@ -35,7 +36,7 @@ _SPOIL_PREDICTIONS = {Check.EQUAL_VARIANCE: "unequal spread", Check.NORMALITY: "
 
 def sensitivity_table(fit: Fit, found: Sensitivity, findings: Sequence[Finding] = ()) -> Table:
     """Its note also names those of the `findings` that no agreement here can excuse."""
-    kind, base = found.errors.word, found.classical
+    kind, base = COVARIANCES[found.errors].word, found.classical
     fields = [
         words("Term", found.names),
         Field("Estimate", base.estimate, tip="By least squares, on all the rows in use."),
@@ -83,7 +84,7 @@ def conclusion(fit: Fit, found: Sensitivity) -> str:
         names += ["the intercept"] * bool(start and differs[0])
         return f"the conclusion changes for {few(names)}." if names else "no conclusion changes."
 
-    sentences = [f"With {found.errors.word} errors, {compared(found.robust)}"]
+    sentences = [f"With {COVARIANCES[found.errors].word} errors, {compared(found.robust)}"]
     if not len(found.rows):
         sentences.append("No row is flagged.")
     else:
@@ -93,7 +94,10 @@ def conclusion(fit: Fit, found: Sensitivity) -> str:
 
 
 def sensitivity_figure(fit: Fit, found: Sensitivity) -> Figure:
-    versions = [("Classical", found.classical), (f"Robust ({found.errors.word})", found.robust)]
+    versions = [
+        ("Classical", found.classical),
+        (f"Robust ({COVARIANCES[found.errors].word})", found.robust),
+    ]
     if found.without is not None:
         versions.append(("Without flagged rows", found.without))
     return interval_figure(fit, found.names, versions, found.classical.std_error)

@@ -9,10 +9,10 @@ from linreg_gui.arrays import Floats
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.descent.lesson import Lesson, Track
+from linreg_gui.present.descent.outcome import Outcome, gap_text, unfinished_race
 from linreg_gui.present.summary import equation
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.solvers.descent.run import Point, Status
-from linreg_gui.stats.estimators.descent.outcome import Outcome, gap_text, unfinished_race
 from linreg_gui.stats.result import Model
 from linreg_gui.words import counted, listed, row_list
 

@@ -125,7 +125,7 @@ def _strongest_columns(
 def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choice]:
     """With more columns than rows, the others leave nothing of any one."""
     columns, design = _slope_columns(fit), fit.model.design
-    can_factor = fit.factor is not None or design.width <= min(fit.n - 1, _MAX_TO_FACTOR)
+    can_factor = fit.is_least_squares or design.width <= min(fit.n - 1, _MAX_TO_FACTOR)
     if len(columns) < 2 or not can_factor:
         return []
     chosen, cut = _strongest_columns(columns, strengths, most)

@@ -20,7 +20,7 @@ from linreg_gui.present.figure import (
     segments,
 )
 from linreg_gui.present.fit.phrases import logarithm
-from linreg_gui.present.summary import errors_used
+from linreg_gui.present.standard_errors import errors_used
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.inference.effects import Effect, Values, effect, observed
 from linreg_gui.stats.prediction.predict import Prediction, in_original_units

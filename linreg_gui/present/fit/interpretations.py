@@ -15,8 +15,9 @@ from linreg_gui.model.formula.expression import Call, Expr, Number, call, label
 from linreg_gui.model.formula.expression_parser import MAX_DEGREE
 from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.present import format as show
+from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.fit import phrases as say
-from linreg_gui.solvers.descent.run import Run, Status
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.effects import estimated_terms
 from linreg_gui.stats.result import Fit
@@ -47,7 +48,7 @@ class _Reader:
 
     def sentence(self, column: int) -> str:
         estimate, moving = float(self.fit.model.estimates[column]), self.moving(column)
-        penalised = self.fit.spec.method.penalised and self.fit.spec.penalty != 0
+        penalised = ESTIMATORS[self.fit.spec.method].penalised and self.fit.spec.penalty != 0
         if moving and estimate == 0 and penalised:
             return "The penalty has set it to 0, which does not show that it has no effect."
         if muddle := self._muddle(column):
@@ -58,9 +59,7 @@ class _Reader:
         where = self._where(column, held)
         if not moving:
             return self._baseline(estimate, where, held)
-        caveat = " The penalty has shrunk it towards 0." * penalised
-        if isinstance(run := self.fit.details, Run) and run.status is not Status.CONVERGED:
-            caveat = " The descent has not converged, so this is not the best fit's value."
+        caveat = f" {PRESENTATIONS[self.fit.spec.method].caveat(self.fit)}".rstrip()
         if twins := [self._name(each) for each in self._dropped_for.get(column, [])]:
             caveat += f" This includes the effect of {few(twins)}, which cannot be told from it."
         tied = [part for part in moving if self._is_tied(part)]

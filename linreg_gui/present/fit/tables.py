@@ -6,7 +6,7 @@ from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
-from linreg_gui.present.summary import errors_used
+from linreg_gui.present.standard_errors import errors_used
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import row_results

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from linreg_gui.model.spec import Method
 from linreg_gui.present.effects import choices as effects
 from linreg_gui.present.effects.choices import Choice as FigureChoice
+from linreg_gui.present.estimators.table import method_figures
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.fit.figures import fit_figure, observed_against_predicted
 from linreg_gui.present.fit.interpretations import readings
-from linreg_gui.present.fit.method_figures import method_figures
 from linreg_gui.present.fit.tables import (
     anova_table,
     coefficient_table,
@@ -19,6 +18,7 @@ from linreg_gui.present.fit.tables import (
     term_table,
 )
 from linreg_gui.present.table import Table, words
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.result import Fit
 
@@ -30,7 +30,7 @@ FIGURE_GROUPS = {
     effects.INTERACTION: "How one predictor's effect depends on another",
     effects.ADDED_VARIABLE: "What a predictor adds once the others are accounted for",
     effects.COEFFICIENTS: "The coefficients with their intervals",
-    "Method": "The penalty's path and choice, or the robust fit's weights",
+    "Method": "What the method did, such as a penalty's path or a robust fit's weights",
 }
 
 
@@ -76,7 +76,7 @@ def figure_choices(fit: Fit, dots: int = effects.MAX_COEFFICIENTS) -> list[Figur
     choices += effects.effect_choices(fit, dots=dots)
     if len(fit.spec.formula.terms) > 1:  # their units differ, so the standardised come first
         choices.sort(key=lambda each: each.title == effects.UNSCALED)
-    if fit.spec.method.penalised or fit.spec.method is Method.HUBER:
+    if not ESTIMATORS[fit.spec.method].descends:  # a descent has a tab of its own
         choices += [FigureChoice("Method", f.title, partial(_same, f)) for f in method_figures(fit)]
     return choices
 

@@ -12,7 +12,7 @@ from linreg_gui.stats.result import Fit
 def variance_inflation(fit: Fit) -> dict[str, float]:
     """By term. Empty with a single term or no intercept, where it has no meaning."""
     terms = [(term, kept) for term, kept in kept_columns(fit) if len(kept)]
-    if fit.factor is None or len(terms) < 2 or not fit.spec.formula.intercept:
+    if not fit.is_least_squares or len(terms) < 2 or not fit.spec.formula.intercept:
         return {}
     return {term.name: gvif(fit.factor, kept) for term, kept in terms}
 

@@ -32,7 +32,7 @@ def influence(fit: Fit, positions: Ints | slice = slice(None)) -> Influence:
 def row_results(fit: Fit) -> dict[str, Floats]:
     """All that the fit's method gives for each row, by name."""
     results = {"fitted": fit.fitted, "residual": fit.residuals}
-    if fit.factor is None:
+    if not fit.is_least_squares:
         return results
     return (
         results | {"residual": np.where(fit.leverage < 1, fit.residuals, 0)} | vars(influence(fit))
@@ -43,12 +43,11 @@ def standardised_residuals(fit: Fit, positions: Ints | slice = slice(None)) -> F
     """Residuals over their own standard deviation; over sigma alone if not least squares."""
     sigma = np.nan if fit.model.perfect else fit.model.sigma
     scaled: Floats = fit.weighted_residuals[positions] / sigma
-    return scaled if fit.factor is None else scaled / np.sqrt(_free(fit, positions))
+    return scaled / np.sqrt(_free(fit, positions)) if fit.is_least_squares else scaled
 
 
 def dfbeta(fit: Fit, positions: Ints) -> Floats:
     """The estimates less those without the row: a line per design column, a column per row."""
-    assert fit.factor is not None
     matrix, root, weights = fit.problem.matrix.take(positions), fit.factor.root, fit.problem.weights
     pull = fit.residuals[positions] / _free(fit, positions)
     if weights is not None:
@@ -61,7 +60,6 @@ def dfbeta(fit: Fit, positions: Ints) -> Floats:
 
 def dfbetas(fit: Fit, positions: Ints) -> Floats:
     """`dfbeta` in standard errors, with sigma estimated without the row."""
-    assert fit.factor is not None
     unit = np.linalg.norm(fit.factor.original_root, axis=1, keepdims=True)
     own = fit.weighted_residuals[positions] ** 2 / _free(fit, positions)
     changes = dfbeta(fit, positions)

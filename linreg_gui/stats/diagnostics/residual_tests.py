@@ -18,7 +18,7 @@ class Statistic:
 
 def residual_tests(fit: Fit) -> dict[str, Statistic]:
     """A test that does not apply is absent. Serial tests follow the declared order, if any."""
-    if fit.factor is None or not fit.testable or fit.problem.weights is not None or fit.n < 3:
+    if not fit.testable or fit.problem.weights is not None or fit.n < 3:
         return {}
     e = fit.residuals / np.sqrt(fit.rss / fit.n)  # so that e'e = n
     order = fit.problem.sequence

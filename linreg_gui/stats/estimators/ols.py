@@ -19,13 +19,14 @@ MAX_EXACT_WIDTH = 10_000  # the factor grows with the square of this, and its ti
 
 
 def fit_ols(problem: Problem) -> Fit:
-    """With the spec's standard errors, whichever method it names."""
+    """Fit by least squares and attach the chosen covariance."""
     fit = fit_ols_estimates(problem)
     errors = estimate_covariance(fit) if fit.df_residual else None
     return fit.replace(model=replace(fit.model, covariance=errors))
 
 
 def fit_ols_estimates(problem: Problem) -> Fit:
+    """Fit by least squares, whichever method the spec names, with no standard errors."""
     require_enough_rows(problem)
     _require_affordable(problem)
     progress.report("Fitting")
@@ -73,7 +74,7 @@ def _require_affordable(problem: Problem) -> None:
 
 
 def _too_wide(problem: Problem, message: str, *ways_out: tuple[str, ModelSpec]) -> Unfittable:
-    """The usual cause is a column of names or IDs, so one that takes most of the width is named."""
+    """Build the refusal, naming any term that takes most of the width, as IDs often do."""
     widest, spec = max(problem.design.terms, key=lambda term: len(term.columns)), problem.spec
     if len(widest.columns) < max(problem.design.width / 2, 3):
         return Unfittable(message, *ways_out)

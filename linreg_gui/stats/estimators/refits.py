@@ -7,7 +7,6 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.model.spec import Method
 from linreg_gui.solvers.robust.huber import huber
 from linreg_gui.solvers.robust.reweighting import Basis
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
@@ -18,16 +17,23 @@ from linreg_gui.stats.selection.folds import Folds
 _HUBER_TOLERANCE = 1e-4  # in scales: far less than the chance in the choice of folds
 
 
-def refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
+def ols_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
+    return _refits(problem, folds, is_huber=False)
+
+
+def huber_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
+    return _refits(problem, folds, is_huber=True)
+
+
+def _refits(problem: Problem, folds: Folds, *, is_huber: bool) -> Iterator[Floats]:
     """Centred coefficients for each of `folds.splits`, as corrections to the fit on all rows."""
     fit = fit_ols_estimates(problem)
-    assert fit.factor is not None
     basis, matrix, weights = Basis.of(fit.factor), problem.matrix, problem.weights
     whole = np.eye(fit.rank), np.zeros(fit.rank)
     if not basis.plain:
         whole = basis.equations(matrix, weights, fit.residuals)
     robust = None
-    if problem.spec.method is Method.HUBER:
+    if is_huber:
         robust = _huber(problem, np.arange(problem.n), basis, fit.model.centred)
     for split in folds.splits:
         held = folds.positions(split)
@@ -61,7 +67,6 @@ def _averaged(fit: Fit, centred: Floats, undecided: Floats) -> Floats:
     A level that they lack then counts as the average level, whichever is the reference. Its rows
     are still scored: skipping them would flatter a model with many rare levels.
     """
-    assert fit.factor is not None
     problem, r = fit.problem, fit.factor.r
     weights = np.ones(fit.n) if problem.weights is None else problem.weights
     sums = problem.matrix.transposed_times([weights])[:, 0] / np.sqrt(weights.sum())

@@ -17,8 +17,8 @@ from linreg_gui.stats.selection.folds import Folds
 
 MAX_SIDE = 5000  # of the rows or the coefficients, whichever are fewer
 MAX_CELLS = 200_000_000  # of a design with more columns than rows, which is held whole
-_DEAR = 60  # with more columns in use than this, a path is cut short once it is past its best
-_PAST = 8  # penalties
+_MAX_CHEAP_COLUMNS = 60  # with more in use, a path is cut short once it is past its best
+_MIN_PAST_BEST = 8  # penalties
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,8 @@ class Tuning:
 
 
 def l1_ratio(spec: ModelSpec) -> float:
-    return {Method.RIDGE: 0.0, Method.LASSO: 1.0}.get(spec.method, spec.l1_ratio)
+    """The lasso's share of a penalised method's penalty."""
+    return {Method.RIDGE: 0.0, Method.LASSO: 1.0, Method.ELASTIC_NET: spec.l1_ratio}[spec.method]
 
 
 def losses(problem: Problem, folds: Folds | None, splits: Sequence[range] = ()) -> Standardised:
@@ -69,7 +70,7 @@ def solve_at(problem: Problem, loss: Loss, penalties: Floats, penalty: float) ->
 
 
 def tune(problem: Problem, folds: Folds) -> tuple[Tuning, Standardised, Floats]:
-    """Also gives the losses, and the solution for all the rows at the best penalty."""
+    """Cross-validate the penalties. Also return the losses, and the best one's solution."""
     found = losses(problem, folds, folds.singly)
     penalties, errors, _ = _search(problem, found, folds.count)
     weights = np.array([found.whole.weight - loss.weight for loss in found.training])
@@ -114,7 +115,7 @@ def _search(
         batches.append([next(walk) for walk in walks])
         pairs = zip(found.training[:count], batches[-1], strict=False)
         errors = np.hstack([errors, [_held_out_errors(found.whole, *pair) for pair in pairs]])
-        if np.count_nonzero(batches[-1][0][-1]) > _DEAR and _past_best(errors):
+        if np.count_nonzero(batches[-1][0][-1]) > _MAX_CHEAP_COLUMNS and _past_best(errors):
             break
     return penalties[: errors.shape[1]], errors, list(map(np.vstack, zip(*batches, strict=True)))
 
@@ -132,7 +133,7 @@ def _past_best(errors: Floats) -> bool:
     best = int(np.argmin(totals))
     rise = errors[:, -1] - errors[:, best]
     clear = rise.mean() > rise.std(ddof=1) / np.sqrt(len(rise))
-    return bool(len(totals) - best > _PAST and totals[-1] > totals[-2] and clear)
+    return bool(len(totals) - best > _MIN_PAST_BEST and totals[-1] > totals[-2] and clear)
 
 
 def _require_affordable(problem: Problem) -> None:

@@ -25,10 +25,11 @@ class TermTest:
 
 
 def term_tests(fit: Fit) -> tuple[TermTest, ...]:
-    """Under the chosen standard errors, as car::Anova gives them. Dropped terms have none."""
-    errors, factor = fit.model.covariance, fit.factor
-    if errors is None or factor is None or not fit.testable:
+    """Test each term that has an estimate, under the chosen errors, as car::Anova does."""
+    errors = fit.model.covariance
+    if errors is None or not fit.testable:
         return ()
+    factor = fit.factor
     terms = [(term, kept) for term, kept in kept_columns(fit) if len(kept)]
     interactions = [(set(term.term), kept) for term, kept in terms if len(term.term) > 1]
     tests, classical = [], fit.spec.errors is CovarianceType.CLASSICAL
@@ -55,7 +56,7 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
 def kept_columns(fit: Fit) -> list[tuple[TermColumns, Ints]]:
     """Each term with those of its columns that have an estimate."""
     kept = np.ones(fit.model.design.width, bool)
-    kept[[each.column for each in fit.model.dropped]] = False
+    kept[[dropped.column for dropped in fit.model.dropped]] = False
     return [
         (term, term.columns.start + np.flatnonzero(kept[term.columns.start : term.columns.stop]))
         for term in fit.model.design.terms
@@ -81,7 +82,7 @@ def _beyond_others(factor: Factor, own: Ints, estimates: Floats) -> float:
 
 def _testable(factor: Factor, term: TermColumns, own: Ints, live: list[TermColumns]) -> Floats:
     """The contrasts of a term that the dropped columns of other terms could not stand in for."""
-    others = [k for each in live if not set(each.term) >= set(term.term) for k in each.columns]
+    others = [k for other in live if not set(other.term) >= set(term.term) for k in other.columns]
     lengths = np.linalg.norm(factor.r, axis=0)
     rivals = np.isin(factor.redundant, others) & (lengths[factor.redundant] > 0)
     shares = factor.relations()[own][:, rivals] * lengths[own, None]

@@ -5,6 +5,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.errors import LinregError
+from linreg_gui.stats.inference.sandwich import scores_of
 from linreg_gui.stats.result import Fit
 
 RESAMPLES = 2000
@@ -13,13 +14,13 @@ _MAX_PACKETS = 2000
 _MAX_NUMBERS = 3e7
 
 
-def bootstrap_spread(fit: Fit, basis: Floats, scores: Floats) -> Floats:
+def bootstrap_spread(fit: Fit) -> Floats:
     """The covariance of the refitted coefficients, in a basis that makes the columns orthonormal.
 
-    A long table is first dealt at random into packets, which are resampled whole. They are as
+    A long table is first split at random into packets, which are resampled whole. They are as
     independent as the rows are, and each refit then costs the same at any length.
     """
-    rank = basis.shape[1]
+    basis, scores, rank = fit.factor.root, scores_of(fit), fit.factor.rank
     if rank > MAX_WIDTH:
         raise LinregError(
             f"The bootstrap takes up to {MAX_WIDTH} coefficients. Use HC3 errors, which guard "

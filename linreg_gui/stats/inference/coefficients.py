@@ -38,7 +38,7 @@ def coefficients(model: Model) -> Coefficients:
 def standardised(fit: Fit) -> Floats:
     """For each design column, the change in SDs of the response for one SD of the column."""
     problem = fit.problem
-    if fit.factor is not None and problem.matrix.intercept:
+    if fit.is_least_squares and problem.matrix.intercept:
         spreads, total = np.sum(fit.factor.r[1:] ** 2, axis=0), fit.explained + fit.rss
     else:
         weights = np.ones(fit.n) if problem.weights is None else problem.weights
@@ -56,7 +56,7 @@ def standardised(fit: Fit) -> Floats:
 def partial_correlations(fit: Fit) -> Floats:
     """For each design column, its correlation with the response once the others are removed."""
     result = np.full(fit.model.design.width, np.nan)
-    if fit.factor is not None and fit.testable:
+    if fit.testable:
         kept = fit.factor.kept[int(fit.problem.matrix.intercept) :]
         effect = fit.model.estimates[kept] / np.linalg.norm(fit.factor.root[kept], axis=1)
         result[kept] = effect / np.sqrt(effect**2 + fit.rss)

@@ -21,7 +21,6 @@ from linreg_gui.model.formula.expression import Expr, Name, label, source, subst
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.variables import inputs_of, poly_base
-from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.distributions import t_critical
@@ -85,8 +84,7 @@ def added_variable(fit: Fit, column: int) -> tuple[Floats, Floats] | None:
     The fit's estimate is the slope between them, and its residuals are theirs. None if the column
     is a combination of the others.
     """
-    factor: Factor | None = fit.factor or fit_ols_estimates(fit.problem).factor
-    assert factor is not None
+    factor = (fit if fit.is_least_squares else fit_ols_estimates(fit.problem)).factor
     line = factor.root[column]
     if not line.any():
         return None
@@ -180,7 +178,7 @@ def _estimable(fit: Fit, rows: Floats) -> Bools:
 
     That is so for a combination of levels that no row has.
     """
-    if fit.factor is None or not fit.model.dropped:
+    if not fit.is_least_squares or not fit.model.dropped:
         return np.ones(len(rows), bool)
     parts = fit.model.design.parts
     of_levels = [any(p.level is not None for p in parts[k]) for k in fit.factor.redundant]

@@ -20,8 +20,8 @@ def losses_without(fit: Fit) -> dict[str, float] | None:
 
     None unless it is a least-squares fit in which no column could stand in for another.
     """
-    model, factor, errors = fit.model, fit.factor, fit.model.covariance
-    if factor is None or errors is None or not fit.testable:
+    model, errors = fit.model, fit.model.covariance
+    if errors is None or not fit.testable:
         return None
     if model.dropped or model.design.width > _MAX_COLUMNS:
         return None
@@ -36,7 +36,7 @@ def losses_without(fit: Fit) -> dict[str, float] | None:
         df = len(columns[name])
         return f_p_value(squares(name, errors.root) / df, df, errors.df) < 1 - fit.spec.level
 
-    losses = _ranked({name: squares(name, factor.root) / fit.problem.tss for name in columns})
+    losses = _ranked({name: squares(name, fit.factor.root) / fit.problem.tss for name in columns})
     return {name: losses[name] for name in takewhile(passes, losses)}
 
 

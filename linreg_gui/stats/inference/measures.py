@@ -55,7 +55,7 @@ def measures(fit: Fit) -> Measures:
 
 def error_sizes(fit: Fit) -> ErrorSizes:
     weights, press = fit.problem.weights, np.nan
-    if fit.factor is not None and fit.leverage.max() < 1:
+    if fit.is_least_squares and fit.leverage.max() < 1:
         press = fit.problem.sum_of_squares(fit.residuals / (1 - fit.leverage))
     return ErrorSizes(
         mae=float(np.average(np.abs(fit.residuals), weights=weights)),
@@ -67,7 +67,7 @@ def error_sizes(fit: Fit) -> ErrorSizes:
 
 def _overall_test(fit: Fit, df: int) -> tuple[float, float]:
     errors = fit.model.covariance
-    if df == 0 or errors is None or fit.factor is None or not fit.testable:
+    if df == 0 or errors is None or not fit.testable:
         return np.nan, np.nan
     if fit.spec.errors is CovarianceType.CLASSICAL:
         f = fit.explained / df / fit.model.sigma**2

@@ -25,7 +25,7 @@ class NestedTest:
 def nested_test(small: Fit, large: Fit) -> NestedTest | None:
     """None unless they are nested. They must have the same rows, response and weights."""
     df, errors = large.rank - small.rank, large.model.covariance
-    if df <= 0 or not small.testable or large.factor is None or not _within(small, large):
+    if df <= 0 or not small.testable or not large.is_least_squares or not _within(small, large):
         return None
     # The difference of the fits, since that of the two sums of squares may be mostly rounding.
     gain = large.problem.sum_of_squares(large.fitted - small.fitted)
@@ -44,7 +44,6 @@ def _within(small: Fit, large: Fit) -> bool:
 
     That also finds x within poly(x, 2) or factor(x), which the formulas alone would not show.
     """
-    assert small.factor is not None and large.factor is not None
     problem, root = large.problem, large.factor.root
     mix = small.factor.root @ np.random.default_rng(0).normal(size=small.rank)
     left = probe = small.problem.matrix.times(mix)
@@ -58,7 +57,6 @@ def _within(small: Fit, large: Fit) -> bool:
 
 def _directions_beyond(small: Fit, large: Fit) -> Floats:
     """In the larger fit's orthonormal basis, those at right angles to the smaller's columns."""
-    assert small.factor is not None and large.factor is not None
     weights, overlap = large.problem.weights, np.zeros((large.rank, small.rank))
     for span, block in large.problem.matrix.blocks():
         turned = large.factor.root.T @ (block if weights is None else block * weights[span])

@@ -41,7 +41,7 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
     problem, hull = fit.problem, hull_of(fit)
     model = with_raw_inputs(fit.model, problem, computed)
     errors = model.covariance
-    if errors and hull and fit.factor and _is_classical(model, fit.factor.root):
+    if errors and hull and fit.is_least_squares and _is_classical(model, fit.factor.root):
         model = replace(model, covariance=replace(errors, root=hull.root * model.sigma))
     weights = model.spec.weight_expression
     predictors, responses = tuple(model.design.kinds), columns_in(fit.spec.formula.response)

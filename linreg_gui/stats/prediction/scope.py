@@ -99,7 +99,7 @@ def _as_used(column: Column, problem: Problem) -> Input:
 
 def hull_of(fit: Fit) -> Hull | None:
     """None for a penalised or unfinished fit with too many columns for leverage to be afforded."""
-    factor = fit.factor or _factor(fit.problem)
+    factor = fit.factor if fit.is_least_squares else _factor(fit.problem)
     if factor is None:
         return None
     root = compacted(factor.root, fit.problem)

@@ -8,8 +8,7 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.terms.inverse import invert
-from linreg_gui.stats.estimators.refits import refits
-from linreg_gui.stats.estimators.tuning import penalised_refits
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.selection.folds import FOLDS, Folds, make_folds
 
@@ -35,7 +34,7 @@ def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
     """A descent is judged by the least-squares fit that it approaches."""
     dealt = folds if isinstance(folds, Folds) else make_folds(problem, folds)
     predictions = np.empty(problem.n)
-    fits = (penalised_refits if problem.spec.method.penalised else refits)(problem, dealt)
+    fits = ESTIMATORS[problem.spec.method].refits(problem, dealt)
     for fold in dealt.singly:
         progress.report("Cross-validating", fold.start / dealt.count)
         held = dealt.positions(fold)

@@ -118,7 +118,7 @@ def context_menu(page: RowsPage) -> QMenu:
 def results_menu(page: RowsPage) -> QMenu:
     menu, fit, add = passing_menu(page), page.session.fit, page.editor.add_results
     for key, name in (ROW_RESULTS | {DFBETAS: "DFBETAS, for each coefficient"}).items():
-        known = fit is not None and (key in _ANY_METHOD or fit.factor is not None)
+        known = fit is not None and (key in _ANY_METHOD or fit.is_least_squares)
         add_action(menu, name, partial(add, [key])).setEnabled(known)
     menu.addSeparator()
     add_action(menu, "All but DFBETAS", partial(add, list(ROW_RESULTS))).setEnabled(fit is not None)

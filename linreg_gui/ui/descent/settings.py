@@ -11,8 +11,7 @@ from linreg_gui.model.descent_options import MAX_EPOCHS, DescentOptions
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.solvers.descent.run import Run
-from linreg_gui.stats.estimators.descent.outcome import slow_rate, swinging_rate
-from linreg_gui.stats.estimators.descent.plan import with_options
+from linreg_gui.stats.estimators.descent.plan import slow_rate, swinging_rate, with_options
 from linreg_gui.stats.estimators.descent.race import MODES, Race
 from linreg_gui.ui.descent.arranging import Wrapping, grouped
 from linreg_gui.ui.descent.rate_slider import RateSlider

@@ -16,13 +16,14 @@ from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present.descent.data_view import Excerpt
 from linreg_gui.present.descent.lesson import Lesson
+from linreg_gui.present.descent.outcome import outcome, plain_outcome
 from linreg_gui.present.descent.words import race_result
 from linreg_gui.progress import Cancelled
 from linreg_gui.solvers.descent.run import Run, Status
 from linreg_gui.stats.estimators.descent.estimate import Diverged, Underway, run_descent, yardstick
-from linreg_gui.stats.estimators.descent.outcome import outcome, plain_outcome
 from linreg_gui.stats.estimators.descent.plan import with_options
 from linreg_gui.stats.estimators.descent.race import Race, race
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.descent.arranging import Page, order_tab_stops
@@ -79,7 +80,7 @@ class DescentTab(QWidget):
 
     @property
     def is_model(self) -> bool:
-        return self.session.spec is not None and self.session.spec.method.descends
+        return self.session.spec is not None and ESTIMATORS[self.session.spec.method].descends
 
     def change(self, label: str, spec: ModelSpec, dragged: bool = False) -> None:
         if self.is_model:
@@ -96,7 +97,7 @@ class DescentTab(QWidget):
     def restore_view(self, view: dict[str, Any]) -> None:
         with suppress(msgspec.ValidationError, LinregError):  # it comes from a file
             trial = msgspec.convert(view, _Trial)
-            if self.spec is not None and trial.method.descends and not self.is_model:
+            if self.spec is not None and ESTIMATORS[trial.method].descends and not self.is_model:
                 self.change("", self.spec.replace(**msgspec.structs.asdict(trial)))
 
     @Slot()
@@ -177,7 +178,7 @@ class _Pane(FitPane[Shown]):
 
     def _tell(self, text: str, role: str, offers: list[Offer], tip: str = "") -> None:
         model = self.session.spec
-        if model is not None and (model.method.penalised or model.method is Method.HUBER):
+        if model is not None and not ESTIMATORS[model.method].least_squares:
             text += f" {_NOT_THE_MODEL}"
         self.banner.say(text, role, offers)
         self.banner.setToolTip(tip_text(tip))
@@ -226,7 +227,7 @@ class _Pane(FitPane[Shown]):
             (
                 text,
                 partial(
-                    self._tab.change if spec.method.descends else self.session.set_spec,
+                    self._tab.change if ESTIMATORS[spec.method].descends else self.session.set_spec,
                     f"“{text}”",
                     spec,
                 ),

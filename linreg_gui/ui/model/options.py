@@ -10,7 +10,8 @@ from linreg_gui.model.formula.expression import Name, columns_in, label, quoted
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present import format as show
-from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES
+from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, column, panel, text_label
 from linreg_gui.ui.widgets.controls import NumberEdit, Section
@@ -34,6 +35,7 @@ class OptionsPanel(QWidget):
         self._session = session
         self._listed: object = None
         self._make_controls()
+        self._method_options = {"penalty": self._penalty, "l1_ratio": self._ratio}
         self._method_form = _form({"Penalty": self._penalty, "L1 ratio": self._ratio})
         self._error_form = _form(
             {
@@ -54,10 +56,12 @@ class OptionsPanel(QWidget):
 
     def _make_controls(self) -> None:
         self._method = Choice("Method", _METHOD_TIP, self._set_method)
-        self._method.offer(((name, each) for each, name in METHOD_NAMES.items()), Method.NORMAL)
+        self._method.offer(
+            ((record.name, key) for key, record in ESTIMATORS.items()), Method.NORMAL
+        )
         self._errors = Choice("Standard errors", _ERRORS_TIP, lambda each: self._set(errors=each))
         self._errors.offer(
-            ((name, each) for each, name in ERROR_NAMES.items()), CovarianceType.CLASSICAL
+            ((record.label, key) for key, record in COVARIANCES.items()), CovarianceType.CLASSICAL
         )
         self._weights = Choice(
             "Weights", "Rows with more weight count for more", lambda each: self._set(weights=each)
@@ -114,7 +118,7 @@ class OptionsPanel(QWidget):
 
     def _set_method(self, method: Method) -> None:
         self._set(method=method)
-        if method.descends:
+        if ESTIMATORS[method].descends:
             self._session.tab_wanted.emit("Descent")
 
     def _set_order(self, order: object) -> None:
@@ -126,9 +130,9 @@ class OptionsPanel(QWidget):
         self.setEnabled(spec is not None)
         dataset = _NO_TABLE if project is None or spec is None else project.dataset
         spec = spec or _DEFAULTS
-        self._method_form.setRowVisible(self._penalty, spec.method.penalised)
-        self._method_form.setRowVisible(self._ratio, spec.method is Method.ELASTIC_NET)
-        self._error_form.setRowVisible(self._lags, spec.errors is CovarianceType.HAC)
+        for option, control in self._method_options.items():
+            self._method_form.setRowVisible(control, option in ESTIMATORS[spec.method].options)
+        self._error_form.setRowVisible(self._lags, "lags" in COVARIANCES[spec.errors].needs)
         self._method.show_value(spec.method)
         self._section.summarise(_summary(spec))
         self._list_columns(dataset, spec)
@@ -171,7 +175,9 @@ def _summary(spec: ModelSpec) -> str:
     """What differs from the defaults."""
     parts = [
         "" if spec.weight_expression is None else f"Weights {label(spec.weight_expression)}",
-        "" if spec.errors is CovarianceType.CLASSICAL else f"{ERROR_NAMES[spec.errors]} errors",
+        ""
+        if spec.errors is CovarianceType.CLASSICAL
+        else f"{COVARIANCES[spec.errors].label} errors",
         "" if spec.level == 0.95 else show.level(spec.level),
     ]
     return ", ".join(filter(None, parts))

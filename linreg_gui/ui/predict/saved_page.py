@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QFrame, QSplitter
 
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.tables import coefficient_table
-from linreg_gui.present.summary import ERROR_NAMES, METHOD_NAMES, equation
+from linreg_gui.present.summary import equation
+from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.pages import Pages
@@ -34,9 +36,9 @@ def _description(saved: SavedModel) -> str:
     model = saved.model
     facts = [
         f"A saved model, fitted to {saved.rows_used:,} rows",
-        METHOD_NAMES[model.spec.method],
+        ESTIMATORS[model.spec.method].name,
         *([f"weights {model.spec.weights}"] if model.spec.weights else []),
-        *([f"{ERROR_NAMES[model.spec.errors]} standard errors"] if model.covariance else []),
+        *([f"{COVARIANCES[model.spec.errors].label} standard errors"] if model.covariance else []),
         f"R² {show.fraction(saved.r_squared)}",
         f"typical error {show.number(model.sigma)}" + " at weight 1" * bool(model.spec.weights),
     ]

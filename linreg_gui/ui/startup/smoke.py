@@ -19,6 +19,7 @@ from linreg_gui.model.formula.expression import quoted
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present.fit.figures import fit_figure
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.plots.export import figure_svg
 from linreg_gui.ui.startup.examples import examples
@@ -112,7 +113,7 @@ class _Tour:
     def _fit_by_each_method(self) -> Iterator[str]:
         spec = self._fit().spec
         for method in Method:
-            self._workspace.show_tab("Descent" if method.descends else "Fit")
+            self._workspace.show_tab("Descent" if ESTIMATORS[method].descends else "Fit")
             self._session.set_spec("choose a method", spec.replace(method=method))
             _expect(self._fit().spec.method is method, f"a fit by {method}")
             self._window.grab()

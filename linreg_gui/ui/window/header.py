@@ -10,11 +10,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from linreg_gui.present.effects.choices import column_strengths
+from linreg_gui.present.estimators.table import remarks
 from linreg_gui.present.format import DASH, clipped
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.summary import Headline, equation, headlines
 from linreg_gui.progress import Cancelled
 from linreg_gui.stats.estimators.descent.estimate import Diverged
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.panes import NO_RESPONSE, FitPane
@@ -98,17 +100,21 @@ class Header(FitPane[_Summary]):
         changed, self._beside_descent = beside != self._beside_descent, beside
         if changed:
             self.body.setMinimumHeight(0)
-        if changed and self.session.spec is not None and self.session.spec.method.descends:
+        if (
+            changed
+            and self.session.spec is not None
+            and ESTIMATORS[self.session.spec.method].descends
+        ):
             self.refresh()
 
     def job(self, fit: Fit) -> Callable[[], _Summary]:
-        said = fit.remarks if self._beside_descent and fit.spec.method.descends else ()
+        said = remarks(fit) if self._beside_descent and ESTIMATORS[fit.spec.method].descends else []
 
         def work() -> _Summary:
             space, strengths = "\N{NO-BREAK SPACE}", column_strengths(fit)
             equations = [equation(fit.model, most, space, strengths) for most in _LENGTHS]
             notices = [each for each in model_notices(fit) if each not in said]
-            calm = fit.testable and set(notices) <= set(fit.remarks)
+            calm = fit.testable and set(notices) <= set(remarks(fit))
             return _Summary(equations, headlines(fit), notices, calm)
 
         return work

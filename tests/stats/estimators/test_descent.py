@@ -11,11 +11,13 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.present.estimators.descent import descent_summary
+from linreg_gui.present.estimators.table import remarks
 from linreg_gui.solvers.descent import cost, updates
 from linreg_gui.solvers.descent.run import Status
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.estimators.descent import estimate
-from linreg_gui.stats.estimators.descent.estimate import Diverged, descent_summary
+from linreg_gui.stats.estimators.descent.estimate import Diverged
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.problem import Unfittable
 
@@ -96,7 +98,7 @@ def test_a_valley_that_could_never_be_crossed_is_given_up_early():
     columns = table(40)
     found = descended(columns | {"a": columns["a"] * 1e5}, Method.STOCHASTIC, scaling=False)
     assert (found.details.status, found.details.epochs) == (Status.LIMIT, 1000)
-    assert "very different scales" in found.remarks[0]
+    assert "very different scales" in remarks(found)[0]
 
 
 @pytest.mark.parametrize("share", [0.002, 0.9999])
@@ -166,10 +168,10 @@ def test_redundant_and_constant_columns_are_dropped_as_in_the_exact_fit():
 def test_tiny_steps_are_not_taken_for_convergence():
     found = descended(table(), learning_rate=1e-14)
     assert found.details.status is Status.LIMIT
-    assert found.factor is None
+    assert not found.is_least_squares
     assert found.model.covariance is None
-    assert "too small" in found.remarks[0]
-    assert "no standard errors" in found.remarks[1]
+    assert "too small" in remarks(found)[0]
+    assert "no standard errors" in remarks(found)[1]
 
 
 @pytest.mark.parametrize(
@@ -223,7 +225,7 @@ def test_a_very_wide_model_descends_on_the_rows_alone(method, held, monkeypatch)
     assert descent_summary(found)["stable_rate"] == pytest.approx(stable, rel=5e-3)
     assert [each.column for each in found.model.dropped] == [3]
     assert found.model.covariance is None
-    assert "left out" in found.remarks[-1]
+    assert "left out" in remarks(found)[-1]
 
 
 def test_a_bowl_too_large_for_its_axes_is_descended_with_an_adaptive_rate(monkeypatch):

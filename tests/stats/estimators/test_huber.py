@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from linreg_gui.model.spec import Method
-from linreg_gui.present.fit.method_figures import method_figures
-from linreg_gui.stats.estimators.huber import huber_summary
+from linreg_gui.present.estimators.huber import huber_summary
+from linreg_gui.present.estimators.table import method_figures, remarks
 from linreg_gui.stats.selection.validation import cross_validate
 from tests.stats.made_up import columns_of, fitted, made_up
 
@@ -51,7 +51,7 @@ def test_most_rows_exactly_on_a_line():
     x = np.arange(20.0)
     fit = fitted({"x": x, "y": 1 + 2 * x + 50 * (x == 9)}, "y ~ x", method=Method.HUBER)
     assert_allclose(fit.model.estimates, [1, 2], rtol=1e-9)
-    assert huber_summary(fit)["downweighted"] == 1 and "exactly" in fit.remarks[1]
+    assert huber_summary(fit)["downweighted"] == 1 and "exactly" in remarks(fit)[1]
 
 
 def test_settles_on_an_ill_conditioned_design_with_a_redundant_column():

@@ -10,8 +10,8 @@ from sklearn.linear_model import ElasticNet, Ridge
 from linreg_gui import progress
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import Method
-from linreg_gui.present.fit.method_figures import method_figures
-from linreg_gui.stats.estimators.penalised import penalty_summary
+from linreg_gui.present.estimators.penalised import penalty_summary
+from linreg_gui.present.estimators.table import method_figures, remarks
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.selection.folds import make_folds
@@ -106,7 +106,7 @@ def test_shows_no_p_values_and_says_why(method):
     x, y, _ = made_up(40, 3)
     fit = fitted(columns_of(x, y, same=np.full(40, 0.1)), "y ~ .", method=method)
     assert np.isnan(coefficients(fit.model).p).all()
-    assert f"{fit.details.penalty:.4g}" in fit.remarks[0] and "p-values" in fit.remarks[0]
+    assert f"{fit.details.penalty:.4g}" in remarks(fit)[0] and "p-values" in remarks(fit)[0]
     assert [fit.model.design.names[each.column] for each in fit.model.dropped] == ["same"]
     assert [each.title for each in method_figures(fit)] == [
         "Coefficient path",

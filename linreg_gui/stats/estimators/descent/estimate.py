@@ -1,7 +1,7 @@
 """Fitting by gradient descent."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from linreg_gui import progress
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.descent.run import Run, Status
 from linreg_gui.solvers.descent.solver import descend
-from linreg_gui.stats.estimators.descent.outcome import outcome
+from linreg_gui.stats.estimators.descent.divergence import divergence
 from linreg_gui.stats.estimators.descent.plan import make_plan, survey
 from linreg_gui.stats.estimators.ols import MAX_EXACT_WIDTH, fit_ols_estimates, require_enough_rows
 from linreg_gui.stats.inference.covariance import estimate_covariance
@@ -28,13 +28,13 @@ class Diverged(Unfittable):
     """A run that is no model, though it can still be looked at."""
 
     def __init__(self, problem: Problem, run: Run) -> None:
-        ending = outcome(run, problem.spec)
-        super().__init__(ending.text, *ending.mends)
+        message, mends = divergence(run, problem.spec)
+        super().__init__(message, *mends)
         self.problem, self.run = problem, run
 
 
 def fit_by_descent(problem: Problem) -> Fit:
-    """The Fit's `details` are the Run."""
+    """Fit by gradient descent. A run that converges gets the inference of least squares."""
     exact = yardstick(problem)
     run = run_descent(problem, problem.spec, exact)
     if run.status is Status.DIVERGED:
@@ -44,7 +44,7 @@ def fit_by_descent(problem: Problem) -> Fit:
         return fit
     errors = estimate_covariance(exact) if exact.df_residual else None
     model = replace(fit.model, covariance=errors, perfect=exact.model.perfect)
-    return replace(fit, model=model, factor=exact.factor)
+    return replace(fit, model=model, ols_factor=exact.factor)
 
 
 def yardstick(problem: Problem) -> Fit | None:
@@ -58,21 +58,6 @@ def run_descent(problem: Problem, spec: ModelSpec, exact: Fit | None) -> Run:
     surface, lines = survey(problem, spec, exact)
     plan = make_plan(surface, lines, spec)
     return descend(surface, plan, lines, lambda run: progress.iterate(Underway(problem, run)))
-
-
-def descent_summary(fit: Fit) -> dict[str, Any]:
-    run = fit.details
-    assert isinstance(run, Run)
-    return {
-        "status": run.status,
-        "epochs": run.epochs,
-        "learning_rate": run.plan.rate,
-        "stable_rate": run.surface.stable_rate,
-        "schedule": run.plan.schedule,
-        "batch_size": run.plan.batch_size,
-        "steps": run.last.step,
-        "gap": run.last.gap,
-    }
 
 
 def _from_run(problem: Problem, run: Run, exact: Fit | None) -> Fit:
@@ -95,17 +80,4 @@ def _from_run(problem: Problem, run: Run, exact: Fit | None) -> Fit:
         covariance=None,
         dropped=dropped,
     )
-    return Fit(problem, model, rss, explained, rank, None, _remarks(run, problem.spec), run)
-
-
-def _remarks(run: Run, spec: ModelSpec) -> tuple[str, ...]:
-    remarks = [outcome(run, spec).text]
-    if run.status is Status.LIMIT:
-        remarks.append("The descent has not converged, so it has no standard errors or p-values.")
-    if run.surface.bowl is None:
-        remarks.append(
-            f"With over {MAX_EXACT_WIDTH:,} coefficients, standard errors, p-values, the checks "
-            "and the search for redundant columns are left out: each needs a matrix of every "
-            "feature by every other."
-        )
-    return tuple(remarks)
+    return Fit(problem, model, rss, explained, rank, details=run)

@@ -78,6 +78,16 @@ def make_plan(surface: CostSurface, lines: Lines, spec: ModelSpec) -> Plan:
     )
 
 
+def slow_rate(surface: CostSurface, plan: Plan) -> float:
+    """The rate below which a run takes some twenty times the epochs that it needs to."""
+    return min(plan.limit, surface.stable_rate / plan.steps_per_epoch) / 40
+
+
+def swinging_rate(plan: Plan) -> float:
+    """The rate above which a step lands beyond the bottom in the steepest direction."""
+    return plan.limit / 2 * (1 + 1e-9)
+
+
 def two_digits(value: float) -> float:
     return float(f"{value:.2g}")
 
@@ -118,7 +128,7 @@ def _row_rates(surface: CostSurface, lines: Lines, size: int) -> tuple[float, fl
     rows = surface.rows
     own = (rows - size) / (size * (rows - 1))
     worst, usual = (
-        own * each + (1 - own) * surface.max_eigenvalue for each in lines.squared_lengths()
+        own * length + (1 - own) * surface.max_eigenvalue for length in lines.squared_lengths()
     )
     rate = min(1.5 / worst, 0.3 / usual)
     if surface.min_eigenvalue is not None:  # with many rows, a smaller rate arrives with less noise

@@ -6,8 +6,13 @@ from linreg_gui import progress
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.descent.run import CostSurface, Plan, Run
 from linreg_gui.solvers.descent.solver import descend
-from linreg_gui.stats.estimators.descent.outcome import slow_rate
-from linreg_gui.stats.estimators.descent.plan import make_plan, survey, two_digits, with_options
+from linreg_gui.stats.estimators.descent.plan import (
+    make_plan,
+    slow_rate,
+    survey,
+    two_digits,
+    with_options,
+)
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
@@ -34,10 +39,10 @@ def race(problem: Problem, spec: ModelSpec, exact: Fit | None, kind: Race) -> di
         rates = _rates(surface, make_plan(surface, lines, spec))
         specs = {f"α = {rate:g}": with_options(spec, learning_rate=rate) for rate in rates}
     runs = {}
-    for done, (name, each) in enumerate(specs.items()):
+    for done, (name, runner) in enumerate(specs.items()):
         progress.report("Racing", done / len(specs))
         with progress.quietly():
-            runs[name] = descend(surface, make_plan(surface, lines, each), lines)
+            runs[name] = descend(surface, make_plan(surface, lines, runner), lines)
     return runs
 
 

@@ -4,11 +4,21 @@ from typing import NamedTuple
 
 from linreg_gui.model.descent_options import MAX_EPOCHS
 from linreg_gui.model.spec import Method, ModelSpec
-from linreg_gui.solvers.descent.run import CostSurface, Plan, Run, Schedule, Status
-from linreg_gui.stats.estimators.descent.plan import two_digits, with_options
+from linreg_gui.solvers.descent.run import Plan, Run, Schedule, Status
+from linreg_gui.stats.estimators.descent.divergence import (
+    Mend,
+    automatic_rate_mend,
+    divergence,
+    scaling_mend,
+)
+from linreg_gui.stats.estimators.descent.plan import (
+    slow_rate,
+    swinging_rate,
+    two_digits,
+    with_options,
+)
 from linreg_gui.words import counted
 
-Mend = tuple[str, ModelSpec]
 _NARROW = 300  # a valley whose curvatures differ by more than this is what slows a descent
 _SAME = 1e-8  # a gap that no figure on show can tell from none
 _FAR = 0.5  # a gap at which the cost is a quarter above the best
@@ -26,7 +36,7 @@ class Outcome(NamedTuple):
 
 def outcome(run: Run, spec: ModelSpec) -> Outcome:
     if run.status is Status.DIVERGED:
-        return _diverged(run, spec)
+        return Outcome(*divergence(run, spec))
     ending = "Stopped at the limit of" if run.status is Status.LIMIT else "Converged after"
     gap = "The gap to the normal equation's fit is"
     gap = "The gap still to go is estimated at" if run.surface.bowl is None else gap
@@ -35,15 +45,16 @@ def outcome(run: Run, spec: ModelSpec) -> Outcome:
 
 
 def plain_outcome(run: Run, spec: ModelSpec) -> Outcome:
-    """For someone who is watching the run: in steps, and without the gap."""
+    """Say how a run ended to someone who is watching it: in steps, and without the gap."""
     if run.status is Status.DIVERGED:
-        return _diverged(run, spec)
+        return Outcome(*divergence(run, spec))
     took = counted(run.last.step, "step")
-    took += f" ({counted(run.epochs, 'epoch')})" * (run.plan.steps_per_epoch > 1)
+    if run.plan.steps_per_epoch > 1:
+        took += f" ({counted(run.epochs, 'epoch')})"
     if run.status is Status.LIMIT:
         return _explained(run, spec, f"Stopped at the limit of {took}.", "")
     swings = spec.descent.learning_rate is not None and run.plan.rate > swinging_rate(run.plan)
-    return _explained(run, spec, f"{_arrival(run)} in {took}.", _SWINGS * swings)
+    return _explained(run, spec, f"{_arrival(run)} in {took}.", _SWINGS if swings else "")
 
 
 def unfinished_race(best: Run, spec: ModelSpec) -> Outcome | None:
@@ -54,7 +65,7 @@ def unfinished_race(best: Run, spec: ModelSpec) -> Outcome | None:
         return None
     said = f"No runner gets near the bottom in {counted(best.epochs, 'epoch')}."
     if _is_narrow(best) and not spec.descent.scaling:
-        return Outcome(f"{said} The features are on very different scales.", (_scale(spec),))
+        return Outcome(f"{said} The features are on very different scales.", (scaling_mend(spec),))
     return Outcome(said, _longer(best.plan, spec))
 
 
@@ -65,16 +76,6 @@ def gap_text(gap: float) -> str:
         return f"{two_digits(gap):,.10g} times the typical error"
     share = f"{two_digits(gap * 100):g}%" if gap > 1e-6 else f"{gap:.0e}"
     return f"{share} of the typical error"
-
-
-def slow_rate(surface: CostSurface, plan: Plan) -> float:
-    """Below this, a run takes some twenty times the epochs that it needs to."""
-    return min(plan.limit, surface.stable_rate / plan.steps_per_epoch) / 40
-
-
-def swinging_rate(plan: Plan) -> float:
-    """Above this, a step lands beyond the bottom in the steepest direction."""
-    return plan.limit / 2 * (1 + 1e-9)
 
 
 def _arrival(run: Run) -> str:
@@ -89,26 +90,11 @@ def _explained(run: Run, spec: ModelSpec, headline: str, remark: str) -> Outcome
     return Outcome(" ".join(filter(None, (headline, cause.text, remark, turned))), cause.mends)
 
 
-def _diverged(run: Run, spec: ModelSpec) -> Outcome:
-    plan, stable = run.plan, run.surface.stable_rate
-    reason = f"The learning rate {plan.rate:g} is too large, so each step overshoots by more. "
-    reason += f"The stable limit is {stable:.4g}"
-    if plan.limit < 0.9 * stable:
-        reason += f" for a step on all rows, and roughly {plan.limit:.2g} for steps this small"
-    mends = [_automatic(spec)]
-    if plan.steps_per_epoch == 1:
-        safe = two_digits(stable / 2)
-        mends.insert(0, (f"Use a rate of {safe:g}", with_options(spec, learning_rate=safe)))
-    if not spec.descent.scaling:
-        mends.append(_scale(spec))
-    return Outcome(f"The descent diverged. {reason}.", tuple(mends))
-
-
 def _why_slow(run: Run, spec: ModelSpec) -> Outcome:
     if _is_narrow(run) and not spec.descent.scaling:
-        return Outcome("Features on different scales made it slow.", (_scale(spec),))
+        return Outcome("Features on different scales made it slow.", (scaling_mend(spec),))
     if spec.descent.learning_rate and run.plan.rate < slow_rate(run.surface, run.plan):
-        return Outcome("The small learning rate made it slow.", (_automatic(spec),))
+        return Outcome("The small learning rate made it slow.", (automatic_rate_mend(spec),))
     return Outcome("")
 
 
@@ -116,7 +102,7 @@ def _why_unfinished(run: Run, spec: ModelSpec) -> Outcome:
     plan, options, longer = run.plan, spec.descent, _longer(run.plan, spec)
     if _is_narrow(run) and not options.scaling:
         reason = "The features are on very different scales, so the valley is long and narrow."
-        return Outcome(reason, (_scale(spec), *longer))
+        return Outcome(reason, (scaling_mend(spec), *longer))
     if plan.steps_per_epoch == 1 and plan.schedule is Schedule.DECAYING and not options.epochs:
         reason = "The rate is set to decay, which steps on all the rows do not need."
         return Outcome(reason, (("Keep the rate constant", with_options(spec, schedule=None)),))
@@ -136,7 +122,7 @@ def _why_unfinished(run: Run, spec: ModelSpec) -> Outcome:
         reason = "The features are strongly correlated, so the valley is long and narrow."
     else:
         return Outcome("The rate is sound, but it needs more epochs to arrive.", longer)
-    return Outcome(reason, (_automatic(spec), *longer))
+    return Outcome(reason, (automatic_rate_mend(spec), *longer))
 
 
 def _is_narrow(run: Run) -> bool:
@@ -154,13 +140,3 @@ def _has_levelled(run: Run) -> bool:
 def _longer(plan: Plan, spec: ModelSpec) -> tuple[Mend, ...]:
     more = with_options(spec, epochs=min(plan.epochs * 10, MAX_EPOCHS))
     return (("Run 10 times as long", more),) if plan.epochs < MAX_EPOCHS else ()
-
-
-def _scale(spec: ModelSpec) -> Mend:
-    return "Standardise the features", with_options(spec, scaling=True, learning_rate=None)
-
-
-def _automatic(spec: ModelSpec) -> Mend:
-    return "Choose the rate for me", with_options(
-        spec, learning_rate=None, schedule=None, epochs=None
-    )

@@ -1,0 +1,1 @@
+"""How each estimator is presented: its words, figures, JSON and scripts."""

@@ -1,0 +1,102 @@
+"""One record for each estimator. Its words, figures and scripts are in `present.estimators`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import NoneType
+
+from linreg_gui.arrays import Floats
+from linreg_gui.model.methods import CovarianceType, Method
+from linreg_gui.solvers.descent.run import Run
+from linreg_gui.solvers.robust.huber import Huber
+from linreg_gui.stats.estimators.descent.estimate import fit_by_descent
+from linreg_gui.stats.estimators.huber import fit_huber
+from linreg_gui.stats.estimators.ols import fit_ols
+from linreg_gui.stats.estimators.penalised import Penalised, fit_penalised
+from linreg_gui.stats.estimators.refits import huber_refits, ols_refits
+from linreg_gui.stats.estimators.tuning import penalised_refits
+from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.result import Fit
+from linreg_gui.stats.selection.folds import Folds
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimator:
+    name: str  # in a list, or as a heading
+    phrase: str  # completes “The model was fitted by …”
+    fit: Callable[[Problem], Fit]
+    details: type  # of `Fit.details`
+    refits: Callable[[Problem, Folds], Iterator[Floats]]  # centred coefficients, for each split
+    options: tuple[str, ...]  # the fields of ModelSpec that are its own
+    least_squares: bool  # whether it seeks that solution; a Fit says whether it was reached
+    resists_outliers: bool
+    covariances: tuple[CovarianceType, ...]  # the standard errors that it takes
+
+    @property
+    def descends(self) -> bool:
+        return "descent" in self.options
+
+    @property
+    def penalised(self) -> bool:
+        return "penalty" in self.options
+
+
+def _descent(name: str, mode: str) -> Estimator:
+    """Describe a descent, which is cross-validated as the least-squares fit that it approaches."""
+    return Estimator(
+        name=name,
+        phrase=f"{mode} gradient descent on the squared error",
+        fit=fit_by_descent,
+        details=Run,
+        refits=ols_refits,
+        options=("descent",),
+        least_squares=True,
+        resists_outliers=False,
+        covariances=tuple(CovarianceType),
+    )
+
+
+def _penalised(name: str, phrase: str, *options: str) -> Estimator:
+    return Estimator(
+        name=name,
+        phrase=f"{phrase} on standardised columns",
+        fit=fit_penalised,
+        details=Penalised,
+        refits=penalised_refits,
+        options=("penalty", *options),
+        least_squares=False,
+        resists_outliers=False,
+        covariances=(),
+    )
+
+
+# In the order in which the window lists them.
+ESTIMATORS = {
+    Method.NORMAL: Estimator(
+        name="Normal equation",
+        phrase="least squares",
+        fit=fit_ols,
+        details=NoneType,
+        refits=ols_refits,
+        options=(),
+        least_squares=True,
+        resists_outliers=False,
+        covariances=tuple(CovarianceType),
+    ),
+    Method.BATCH: _descent("Batch gradient descent", "batch"),
+    Method.MINI_BATCH: _descent("Mini-batch descent", "mini-batch"),
+    Method.STOCHASTIC: _descent("Stochastic descent", "stochastic"),
+    Method.RIDGE: _penalised("Ridge", "ridge regression"),
+    Method.LASSO: _penalised("Lasso", "the lasso"),
+    Method.ELASTIC_NET: _penalised("Elastic net", "the elastic net", "l1_ratio"),
+    Method.HUBER: Estimator(
+        name="Huber (robust)",
+        phrase="Huber's robust regression",
+        fit=fit_huber,
+        details=Huber,
+        refits=huber_refits,
+        options=(),
+        least_squares=False,
+        resists_outliers=True,
+        covariances=(),
+    ),
+}

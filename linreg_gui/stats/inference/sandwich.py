@@ -1,0 +1,75 @@
+"""The meat of each sandwich covariance.
+
+It is formed in the basis in which the columns are orthonormal, `fit.factor.root`, where the bread
+is the identity and nothing is ill-conditioned.
+"""
+
+import numpy as np
+
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.errors import LinregError
+from linreg_gui.stats.result import Fit
+
+
+def scores_of(fit: Fit) -> Floats:
+    """Each row's residual times its weight."""
+    weights = fit.problem.weights
+    return fit.residuals if weights is None else fit.residuals * weights
+
+
+def hc0_meat(fit: Fit) -> Floats:
+    return fit.problem.matrix.cross_in(fit.factor.root, scores_of(fit) ** 2)
+
+
+def hc1_meat(fit: Fit) -> Floats:
+    return hc0_meat(fit) * (fit.n / fit.df_residual)
+
+
+def leverage_adjusted_meat(fit: Fit, power: int) -> Floats:
+    """Divide each squared score by (1 − leverage) to a power: 1 for HC2, and 2 for HC3."""
+    # A row of leverage 1 has no residual, and so says nothing about its own spread.
+    free = np.where(fit.leverage < 1, 1 - fit.leverage, np.inf)
+    return fit.problem.matrix.cross_in(fit.factor.root, scores_of(fit) ** 2 / free**power)
+
+
+def clusters_of(fit: Fit) -> tuple[Ints, int]:
+    """Each row's cluster, and the number of clusters."""
+    groups = fit.problem.groups
+    if groups is None:
+        raise LinregError("Clustered errors need the column that groups the rows (--cluster).")
+    count = int(groups.max()) + 1
+    if count < 2:
+        raise LinregError(f"Clustered errors need two groups or more; {fit.spec.cluster} has one.")
+    return groups, count
+
+
+def clustered_meat(fit: Fit) -> Floats:
+    """Sum the scores within each cluster, with the CR1 correction."""
+    groups, count = clusters_of(fit)
+    sums = fit.problem.matrix.group_sums(scores_of(fit), groups, count) @ fit.factor.root
+    return sums.T @ sums * (count / (count - 1) * (fit.n - 1) / fit.df_residual)
+
+
+def lags_used(fit: Fit) -> int:
+    """The spec's number of lags, or else Newey and West's rule of thumb, 4 (n/100)^(2/9)."""
+    return int(4 * (fit.n / 100) ** (2 / 9)) if fit.spec.lags is None else fit.spec.lags
+
+
+def newey_west_meat(fit: Fit) -> Floats:
+    """Sum the scores over a moving window, which gives Bartlett's weights in one pass."""
+    basis, scores = fit.factor.root, scores_of(fit)
+    lags, matrix, order = lags_used(fit), fit.problem.matrix, fit.problem.sequence
+    if lags >= fit.n:
+        raise LinregError(f"{lags:,} lags are too many for {fit.n:,} rows.")
+    if order is not None:
+        matrix, scores = matrix.take(order), scores[order]
+    rank = basis.shape[1]
+    meat, recent = np.zeros((rank, rank)), np.zeros((rank, lags + 1))
+    for span, block in matrix.blocks():
+        totals = recent[:, -1:] + np.cumsum(basis.T @ block * scores[span], axis=1)
+        totals = np.hstack([recent, totals])
+        windows = totals[:, lags + 1 :] - totals[:, : -(lags + 1)]
+        meat += windows @ windows.T
+        recent = totals[:, -(lags + 1) :]
+    closing = recent[:, -1:] - recent[:, :-1]
+    return (meat + closing @ closing.T) / (lags + 1) * fit.n / fit.df_residual
