@@ -1,9 +1,23 @@
-"""Counts and lists, as they stand in a sentence."""
+"""Counts, lists and names, as they stand in a sentence."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from linreg_gui.arrays import Ints
+
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_UNDECODED = re.compile(r"[\ud800-\udfff]")
+
+
+def encodable(text: str) -> str:
+    """Put � for the bytes of a file's name that were not valid in the system's encoding."""
+    return _UNDECODED.sub("\ufffd", text)
+
+
+def xml_safe(text: str) -> str:
+    """Replace the characters that no workbook, web page or SVG may hold. A control is a space."""
+    return _NOT_IN_XML.sub(" ", encodable(text))
 
 
 def counted(count: int, noun: str) -> str:
@@ -11,14 +25,14 @@ def counted(count: int, noun: str) -> str:
 
 
 def quoted(texts: Iterable[str], most: int = 3) -> str:
-    """A few texts for a sentence: “a”, “b”, “c”, …"""
+    """Quote the first few texts: “a”, “b”, “c”, …"""
     some = [" ".join(text[:200].split()) for text in islice(texts, most + 1)]
     shown = [f"“{text if len(text) <= 40 else text[:39] + '…'}”" for text in some[:most]]
-    return ", ".join(shown + ["…"] * (len(some) > most))
+    return ", ".join([*shown, "…"] if len(some) > most else shown)
 
 
 def row_list(rows: Ints, most: int = 6) -> str:
-    """Row numbers as people count them: “rows 3, 7 and 12”."""
+    """List rows, counted from 1: “rows 3, 7 and 12”."""
     numbers = [str(row + 1) for row in rows[:most]]
     return f"{'row' if len(rows) == 1 else 'rows'} {few(numbers, most, len(rows))}"
 
@@ -28,6 +42,6 @@ def listed(words: Sequence[str]) -> str:
 
 
 def few(names: Sequence[str], most: int = 4, total: int | None = None) -> str:
-    """“a, b and 7 more”. Give the `total` if the names are only the first of them."""
+    """List the first names: “a, b and 7 more”. Give the `total` if `names` is not all of them."""
     rest = (len(names) if total is None else total) - most
-    return listed([*names[:most], *[f"{rest:,} more"] * (rest > 0)])
+    return listed([*names[:most], f"{rest:,} more"] if rest > 0 else names[:most])

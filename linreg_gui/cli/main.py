@@ -20,18 +20,26 @@ def main(words: Sequence[str] | None = None) -> int:
     blas.use_one_thread()
     if words is None:
         _spare_the_collector()
-    arguments = _parser().parse_args(words)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a pipe on Windows has no θ
+        if isinstance(stream, io.TextIOWrapper):  # redirected, Windows would use a code page
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    if sys.stdout is None:  # it was closed before the start
+        sys.stdout = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace")
     try:
-        import_module(f"linreg_gui.cli.{arguments.command}").run(arguments)
+        try:
+            arguments = _parser().parse_args(words)
+            import_module(f"linreg_gui.cli.{arguments.command}").run(arguments)
+        finally:
+            sys.stdout.flush()
     except LinregError as error:
         print(f"linreg: {error}", file=sys.stderr)
     except MemoryError:
         print("linreg: There is not enough memory for this table and model.", file=sys.stderr)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has seen enough
+            what = f"use “{error.filename}”" if error.filename else "write the output"
+            print(f"linreg: Could not {what}: {error.strerror or error}.", file=sys.stderr)
+        _discard_unwritten()
     except KeyboardInterrupt:
         return 130
     else:
@@ -39,8 +47,16 @@ def main(words: Sequence[str] | None = None) -> int:
     return 1
 
 
+def _discard_unwritten() -> None:
+    """Drop output that cannot be written, which Python would try again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _spare_the_collector() -> None:
-    """Searching the libraries for cycles, as they load and at the exit, took a quarter of a run."""
+    """Put off the cycle collector, which would spend a quarter of a run on the libraries."""
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 

@@ -12,7 +12,7 @@ from linreg_gui.present.table import Table
 
 
 def print_json(content: object) -> None:
-    """As UTF-8, with null for NaN and infinity."""
+    """Print JSON in UTF-8, with null for NaN and infinity."""
     text = msgspec.json.encode(content, enc_hook=np.generic.item)
     sys.stdout.flush()
     sys.stdout.buffer.write(msgspec.json.format(text) if len(text) < 1e6 else text)
@@ -46,8 +46,8 @@ def _wrapped(text: str, indent: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """Without the control characters by which a cell could steer the terminal."""
+    """Remove the control characters by which a cell could steer the terminal."""
     text = text.replace(GROUP, "")  # so that a number stays one word
     if text.isprintable():
         return text
-    return "".join(" " if unicodedata.category(each) == "Cc" else each for each in text)
+    return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)

@@ -12,7 +12,10 @@ from linreg_gui.data.dataset import GAP, Column, Kind, date_text
 
 
 def cell_texts(
-    column: Column, rows: Ints, escape: Callable[[pa.Array], pa.Array] = lambda texts: texts
+    column: Column,
+    rows: Ints,
+    escape: Callable[[pa.Array], pa.Array] = lambda texts: texts,
+    decimal: str = ".",
 ) -> pa.Array:
     """Texts that read back as the same cells, null for a gap. `escape` gets the user's own text."""
     values = column.values[rows]
@@ -22,6 +25,8 @@ def cell_texts(
             return escape(column.levels).take(codes)
         return escape(column.levels.take(codes))
     texts = _date_texts(values) if column.kind is Kind.DATE else number_texts(values)
+    if decimal != "." and column.kind is Kind.NUMBER:
+        texts = pc.replace_substring(texts, ".", decimal)
     if column.unread is None:
         return texts
     unread = arrow.scattered(column.unread.texts, column.unread.rows, rows)

@@ -25,7 +25,7 @@ from linreg_gui.data.read.layout.header import Layout, find_layout
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.types.values import is_value
 from linreg_gui.data.spelling import guarded
-from linreg_gui.data.write.workbook import CATEGORY_PROPERTY, SHEET_PROPERTY
+from linreg_gui.data.write.workbook import CATEGORY_PROPERTY, SHEET_PROPERTY, property_text
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 from linreg_gui.words import quoted
@@ -59,7 +59,9 @@ def read_workbook(path: Path, options: ReadOptions, most_rows: int | None) -> Re
         raise LinregError(_TOO_LARGE if "Cell limit" in str(error) else _DAMAGED) from error
     marked = {name for key, name in properties.items() if key.startswith(CATEGORY_PROPERTY)}
     grid = _grid(sheet, options, most_rows)
-    grid.categories = {at for at, name in enumerate(grid.layout.names) if name[:255] in marked}
+    grid.categories = {
+        at for at, name in enumerate(grid.layout.names) if property_text(name) in marked
+    }
     grid.keep_empty = properties.get(SHEET_PROPERTY) == sheet.name
     reading = from_grid(grid, options)
     notes = reading.notes

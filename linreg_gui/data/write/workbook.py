@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -14,6 +14,7 @@ from linreg_gui.data.read.types.dates import SERIAL_OF_1970
 from linreg_gui.data.spelling import cell_texts
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
+from linreg_gui.words import xml_safe
 
 CATEGORY_PROPERTY = "Linreg category"  # a document property that names a column of labels
 SHEET_PROPERTY = "Linreg sheet"  # and one that names the sheet, whose empty rows are rows of gaps
@@ -24,7 +25,7 @@ _CELLS_A_BLOCK = 8000
 
 
 class AllDigits(float):
-    """XlsxWriter formats numbers to 16 digits, and some need 17."""
+    """A float that is written with every digit. XlsxWriter asks for 16, and some need 17."""
 
     def __format__(self, spec: str) -> str:
         return float.__repr__(self).removesuffix(".0")
@@ -32,7 +33,7 @@ class AllDigits(float):
 
 @contextmanager
 def new_workbook(file: BinaryIO) -> Iterator[Any]:
-    """Its sheets go to disk as they are written, so each is written from the top down."""
+    """Open a workbook whose rows go to disk at once, so each sheet is written from the top."""
     import xlsxwriter
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -72,23 +73,33 @@ def _fill(book: Any, sheet: Any, dataset: Dataset) -> None:
         sheet.set_column(place, place, _width(column))
         write_text(sheet, 0, place, column.name, bold)
         if column.kind is Kind.CATEGORY:
-            book.set_custom_property(f"{CATEGORY_PROPERTY} {place + 1}", column.name[:255], "text")
-    writers = [_cell_writer(book, sheet, column) for column in dataset.columns]
-    step = max(1, _CELLS_A_BLOCK // len(dataset.columns))
-    for start in range(0, len(dataset), step):
-        progress.report("Saving", start / len(dataset))
-        rows = np.arange(start, min(start + step, len(dataset)))
-        block = zip(*(_cells(column, rows) for column in dataset.columns), strict=True)
+            key = f"{CATEGORY_PROPERTY} {place + 1}"
+            book.set_custom_property(key, property_text(column.name), "text")
+    write_columns(sheet, dataset.columns, [_style(book, column) for column in dataset.columns])
+
+
+def property_text(name: str) -> str:
+    """Spell a column's name as a document property can hold it."""
+    return xml_safe(name[:255])
+
+
+def write_columns(sheet: Any, columns: Sequence[Column], styles: Sequence[object]) -> None:
+    """Write columns under a sheet's first row, each in its own style. A gap is an empty cell."""
+    length, step = len(columns[0]), max(1, _CELLS_A_BLOCK // len(columns))
+    for start in range(0, length, step):
+        progress.report("Writing the workbook", start / length)
+        rows = np.arange(start, min(start + step, length))
+        block = zip(*(_cells(column, rows) for column in columns), strict=True)
         for row, cells in enumerate(block, start + 1):
             for place, cell in enumerate(cells):
-                if isinstance(cell, str):
-                    write_text(sheet, row, place, cell)
+                if isinstance(cell, float):
+                    sheet.write_number(row, place, cell, styles[place])
                 elif cell is not None:
-                    writers[place](row, place, cell)
+                    write_text(sheet, row, place, cell, styles[place])
 
 
 def _width(column: Column) -> int:
-    """In characters. A longer heading wraps."""
+    """Choose a column's width, in characters. A longer heading wraps."""
     some = range(min(len(column), 100) if column.levels else 0)
     longest = max([len(column.name), *(len(column.text(row)) for row in some)])
     return min(max(longest + 2, 19 if column.kind is Kind.DATE else 13), 32)
@@ -106,21 +117,20 @@ def write_text(sheet: Any, row: int, place: int, text: str, style: object = None
         sheet.write_string(row, place, text, style)
 
 
-def _cell_writer(book: Any, sheet: Any, column: Column) -> Callable[[int, int, float], object]:
-    style, shift = None, 0
-    if column.kind is Kind.DATE:
-        timed = (np.floor(column.values) < column.values).any()
-        style = book.add_format({"num_format": "yyyy-mm-dd" + " hh:mm:ss" * bool(timed)})
-        shift = SERIAL_OF_1970
-    return lambda row, place, value: sheet.write_number(row, place, AllDigits(value + shift), style)
+def _style(book: Any, column: Column) -> object:
+    if column.kind is not Kind.DATE:
+        return None
+    timed = (np.floor(column.values) < column.values).any()
+    return book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss" if timed else "yyyy-mm-dd"})
 
 
 def _cells(column: Column, rows: np.ndarray) -> list[str | float | None]:
-    """A number where Excel has one for the cell, and otherwise its text."""
+    """Give each cell as a number where Excel has one for it, and otherwise as its text."""
     if column.kind is Kind.CATEGORY:
         return list(cell_texts(column, rows).to_pylist())
     low, high = _EXCEL_DAYS if column.kind is Kind.DATE else (-math.inf, math.inf)
+    shift = SERIAL_OF_1970 if column.kind is Kind.DATE else 0
     return [
-        value if low < value < high else column.text(row) or None
+        AllDigits(value + shift) if low < value < high else column.text(row) or None
         for row, value in enumerate(column.values[rows].tolist(), rows[0])
     ]

@@ -1,6 +1,6 @@
 """Saving a dataset as CSV, TSV, a workbook or Parquet, and copying a range of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -17,39 +17,35 @@ from linreg_gui.data.spelling import cell_texts, guarded
 from linreg_gui.data.write.atomic import atomic_file
 from linreg_gui.data.write.workbook import write_workbook
 from linreg_gui.errors import LinregError
+from linreg_gui.formats import Format, format_of
 from linreg_gui.threads import in_parallel
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 _CELLS_A_BLOCK = 400_000
 
 
 def write_table(dataset: Dataset, path: Path) -> None:
-    """Save in the format that the suffix names. A failure or a cancel leaves the old file whole."""
-    suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise LinregError(
-            f"Could not save “{path.name}”: end the name with .csv, .tsv, .xlsx or .parquet."
-        )
+    """Save in the format that the ending names. A failure or a cancel leaves the old file whole."""
+    write = format_of(path, TABLE_FORMATS).write
     if not dataset.columns:
         raise LinregError(f"Could not save “{path.name}”: the table has no columns.")
     with atomic_file(path) as file:
-        if suffix == ".xlsx":
-            write_workbook(dataset, file)
-        elif suffix == ".parquet":
-            store.write_parquet(dataset, file)
-        else:
-            _write_text(dataset, file, "," if suffix == ".csv" else "\t")
+        write(dataset, file)
 
 
 def range_text(
-    dataset: Dataset, rows: Ints | Sequence[int], names: Sequence[str], *, header: bool = False
+    dataset: Dataset,
+    rows: Ints | Sequence[int],
+    names: Sequence[str],
+    *,
+    header: bool = False,
+    decimal: str = ".",
 ) -> str:
-    """Cells as tab-separated text, which a spreadsheet pastes."""
+    """Write cells as tab-separated text, which a spreadsheet pastes."""
     columns = [dataset[name] for name in names]
     if not columns:
         return ""
     lines = [_header(names, "\t", quote_all=False)] if header else []
-    lines += _blocks(columns, np.asarray(rows, np.int64), "\t", quote_text=False)
+    lines += _blocks(columns, np.asarray(rows, np.int64), "\t", quote_text=False, decimal=decimal)
     return b"".join(lines).decode().replace("\r\n", "\n")
 
 
@@ -66,22 +62,24 @@ def _header(names: Sequence[str], separator: str, *, quote_all: bool) -> bytes:
 
 
 def _blocks(
-    columns: Sequence[Column], rows: Ints, separator: str, *, quote_text: bool
+    columns: Sequence[Column], rows: Ints, separator: str, *, quote_text: bool, decimal: str = "."
 ) -> Iterator[bytes]:
     step = max(256, _CELLS_A_BLOCK // len(columns))
     blocks = [rows[start : start + step] for start in range(0, len(rows), step)]
-    lines = partial(_lines, columns, separator, quote_text)
+    lines = partial(_lines, columns, separator, quote_text, decimal)
     for done, block in enumerate(in_parallel(lines, blocks)):
         progress.report("Writing", done / len(blocks))
         yield block
 
 
-def _lines(columns: Sequence[Column], separator: str, quote_text: bool, rows: Ints) -> bytes:
+def _lines(
+    columns: Sequence[Column], separator: str, quote_text: bool, decimal: str, rows: Ints
+) -> bytes:
     cells = []
     for column in columns:
         progress.check()
         always = quote_text and column.kind is Kind.CATEGORY
-        cells.append(cell_texts(column, rows, partial(_safe, separator, always)))
+        cells.append(cell_texts(column, rows, partial(_safe, separator, always), decimal))
     lines = pc.binary_join_element_wise(*cells, arrow.string(separator), null_handling="replace")
     ended = pc.binary_join_element_wise(lines, arrow.string(""), arrow.string("\r\n"))
     return arrow.to_bytes(ended)[1].tobytes()
@@ -98,3 +96,11 @@ def _quoted(texts: pa.Array, separator: str, *, always: bool) -> pa.Array:
     if always:
         return inside
     return pc.if_else(pc.match_substring_regex(texts, f'["\r\n{separator}]'), inside, texts)
+
+
+TABLE_FORMATS: tuple[Format[Callable[[Dataset, BinaryIO], None]], ...] = (
+    Format(".csv", "CSV", partial(_write_text, separator=",")),
+    Format(".tsv", "Tab-separated text", partial(_write_text, separator="\t")),
+    Format(".xlsx", "Excel workbook", write_workbook),
+    Format(".parquet", "Parquet", store.write_parquet),
+)

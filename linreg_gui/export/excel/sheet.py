@@ -14,6 +14,7 @@ from linreg_gui.data.write.workbook import AllDigits, write_text
 from linreg_gui.export.report.content import Pictures
 from linreg_gui.present import format as show
 from linreg_gui.present.table import Field, Table
+from linreg_gui.words import encodable, xml_safe
 
 _WIDTH, _WIDEST = 13, 70  # of a column, in characters
 _PAGE = 110  # the least width of a paragraph
@@ -68,7 +69,9 @@ class Sheet:
         self.row += 1
 
     def text(self, place: int, text: str, style: str) -> None:
-        write_text(self.sheet, self.row, place, text[:_LONGEST_TEXT], self.styles.get(style))
+        write_text(
+            self.sheet, self.row, place, encodable(text[:_LONGEST_TEXT]), self.styles.get(style)
+        )
 
     def number(self, place: int, value: float, style: str, numbers: str) -> None:
         self.sheet.write_number(self.row, place, AllDigits(value), self.styles.get(style, numbers))
@@ -94,7 +97,7 @@ class Sheet:
         left = 0
         for picture in block.pictures:
             # The picture's own dots per inch bring it back to its size.
-            how = {"image_data": io.BytesIO(picture.png), "description": picture.title}
+            how = {"image_data": io.BytesIO(picture.png), "description": xml_safe(picture.title)}
             self.sheet.insert_image(self.row, 0, "plot.png", how | {"x_offset": left})
             left += picture.size[0] + 16
         self.row += math.ceil(max(each.size[1] for each in block.pictures) / _LINE_PIXELS)

@@ -4,21 +4,21 @@ import math
 from typing import Any, BinaryIO
 
 from linreg_gui.arrays import Floats
-from linreg_gui.data.dataset import Kind
+from linreg_gui.data.dataset import Kind, numbers
 from linreg_gui.data.read.types.dates import SERIAL_OF_1970
-from linreg_gui.data.write.workbook import (
-    new_workbook,
-)
+from linreg_gui.data.write.workbook import MAX_ROWS, new_workbook, write_columns
 from linreg_gui.errors import LinregError
 from linreg_gui.export.excel import spreadsheet
-from linreg_gui.export.excel.rows import write_rows
 from linreg_gui.export.excel.sheet import Sheet, Styles, format_for, width_for, widths_for
 from linreg_gui.export.report.content import Block, Equation, Headlines, Pictures, Report, Verdicts
 from linreg_gui.export.report.methods import Points
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.present.checks.tables import verdict_word
+from linreg_gui.present.fit.tables import row_table
 from linreg_gui.present.table import Table, words
 from linreg_gui.stats.result import Fit
+from linreg_gui.stats.selection.candidates import naming_column
+from linreg_gui.words import xml_safe
 
 _DATE = "yyyy-mm-dd"
 
@@ -35,8 +35,8 @@ def write_workbook(report: Report, fit: Fit, file: BinaryIO) -> None:
                 sheet.prose(report.byline, "note")
             for block in blocks:
                 _add(sheet, block)
-        _calculator(book, styles, fit)
-        write_rows(book, styles, fit)
+        _add_calculator(book, styles, fit)
+        _add_rows(book, styles, fit)
 
 
 def _tabled(block: Block) -> Block:
@@ -46,10 +46,11 @@ def _tabled(block: Block) -> Block:
             fields = words("Measure", [line.name for line in lines]), words("Value", values)
             return Table("In brief", fields)
         case Verdicts(findings):
-            checks = words("Check", [each.title for each in findings])
+            checks = words("Check", [finding.title for finding in findings])
             verdicts = words("Verdict", [*map(verdict_word, findings)])
             return Table(
-                "Verdicts", (checks, verdicts, words("Finding", [each.text for each in findings]))
+                "Verdicts",
+                (checks, verdicts, words("Finding", [finding.text for finding in findings])),
             )
     return block
 
@@ -71,11 +72,33 @@ def _add(sheet: Sheet, block: Block) -> None:
     sheet.row += 1
 
 
-def _calculator(book: Any, styles: Styles, fit: Fit) -> None:
-    """The inputs start as those of the first row used."""
+def _add_rows(book: Any, styles: Styles, fit: Fit) -> None:
+    """Add the sheet with a line for each row of the fit."""
+    columns = [numbers(field.heading, field.values[:MAX_ROWS]) for field in row_table(fit).fields]
+    formats = ["General", *(format_for(column.values) for column in columns[1:])]
+    if (naming := naming_column(fit.problem)) is not None:
+        columns.insert(1, naming.at(fit.problem.sample.rows[:MAX_ROWS]))
+        formats.insert(1, _DATE if naming.kind is Kind.DATE else "0")
+    some = range(min(fit.n, 100))
+    widths = [width_for([c.name, *map(c.text, some if c.levels else ())]) for c in columns]
+    sheet = Sheet(book, styles, "Rows", widths)
+    for place, column in enumerate(columns):
+        sheet.text(place, column.name, "left" if column.levels else "right")
+    if fit.n > MAX_ROWS:
+        sheet.text(len(columns), f"A sheet has room for only the first {MAX_ROWS:,} rows.", "left")
+    sheet.sheet.freeze_panes(1, 0)
+    looks = [
+        styles.get("name") if column.levels else styles.get("number", shown)
+        for column, shown in zip(columns, formats, strict=True)
+    ]
+    write_columns(sheet.sheet, columns, looks)
+
+
+def _add_calculator(book: Any, styles: Styles, fit: Fit) -> None:
+    """Add the sheet that predicts. Its inputs start as those of the first row used."""
     names, row = list(fit.model.design.kinds), int(fit.problem.sample.rows[0])
     columns, answer = [*map(fit.problem.input, names)], f"Predicted {spreadsheet.predicted(fit)}"
-    widths = width_for([answer, *names]), width_for([each.text(row) for each in columns])
+    widths = width_for([answer, *names]), width_for([c.text(row) for c in columns])
     sheet = Sheet(book, styles, "Calculator", widths)
     try:
         formula = spreadsheet.formula(fit, {name: f"B{at}" for at, name in enumerate(names, 3)})
@@ -98,7 +121,7 @@ def _calculator(book: Any, styles: Styles, fit: Fit) -> None:
     style = styles.get("right", _DATE if spreadsheet.gives_date(fit) else format_for(values))
     # The value is for a program that shows a workbook without calculating it.
     value = float(values[0]) if math.isfinite(values[0]) else "#NUM!"
-    sheet.sheet.write_formula(sheet.row, 1, formula, style, value)
+    sheet.sheet.write_formula(sheet.row, 1, xml_safe(formula), style, value)
 
 
 def _first_values(fit: Fit) -> Floats:

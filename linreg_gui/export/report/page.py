@@ -12,6 +12,7 @@ from linreg_gui.present.checks.tables import verdict_word
 from linreg_gui.present.compare.tables import STANDARD_ERROR
 from linreg_gui.present.format import shortened
 from linreg_gui.present.table import Field, Table
+from linreg_gui.words import xml_safe
 
 MAX_LINES, MAX_SENTENCES = 60, 20
 _LETTER, _PADDING = 7, 12  # pixels for a letter or digit, and for a cell's margins
@@ -55,7 +56,7 @@ class Grid(NamedTuple):
 
 
 def as_page(report: Report) -> str:
-    return render("report.html.j2", {"title": report.title, "pieces": pieces(report)})
+    return render("report.html.j2", {"title": xml_safe(report.title), "pieces": pieces(report)})
 
 
 def style_sheet() -> str:
@@ -77,7 +78,7 @@ def _html(block: object) -> str:
     tools = {"base64": lambda png: b64encode(png).decode(), "word": verdict_word, "cut": shortened}
     html = render("report_piece.html.j2", {"kind": type(block).__name__, "it": block, **tools})
     # A name in Hebrew or Arabic would otherwise turn round the numbers and signs that follow it.
-    return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", _DIRECTION_MARKS.sub("", html))
+    return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", _DIRECTION_MARKS.sub("", xml_safe(html)))
 
 
 def _page_sized(table: Table) -> list[Grid]:

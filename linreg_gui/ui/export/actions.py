@@ -1,4 +1,4 @@
-"""The commands that hand a fit to others."""
+"""The commands that export a fit: reports, scripts and the spreadsheet formula."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui import progress
 from linreg_gui.export.report.answers import Asked
+from linreg_gui.formats import dialog_kinds
 from linreg_gui.project.project import Project, spare
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.commands import Command
@@ -29,25 +30,31 @@ def commands(
     typed: Callable[[], object],
     name: Callable[[], str],
 ) -> list[Command]:
-    """`typed` gives the state of the Predict tab, whose answers a report includes.
+    """List the export commands.
 
+    `typed` gives the state of the Predict tab, whose answers a report includes.
     `name` gives that of the project's file, or else of its table.
     """
     exporter = _Exporter(session, parent, name)
     command = partial(Command, enabled=lambda: session.fit is not None, section=_SECTION)
 
-    def saving(what: str, kinds: Kinds, save: Save) -> Callable[[], None]:
-        return partial(exporter.save, what, kinds, save)
+    def scripting(ending: str) -> None:
+        from linreg_gui.export.scripts.save import SCRIPT_FORMATS
 
-    def reporting(what: str, kinds: Kinds) -> Callable[[], None]:
-        return lambda: exporter.save(what, kinds, partial(exporter.report, typed(), name()))
+        exporter.save("analysis", dialog_kinds(SCRIPT_FORMATS, ending), _script)
+
+    def reporting(what: str, ending: str) -> None:
+        from linreg_gui.ui.export.saving import REPORT_FORMATS
+
+        save = partial(exporter.report, typed(), name())
+        exporter.save(what, dialog_kinds(REPORT_FORMATS, ending), save)
 
     return [
         command(
             "File",
             "Save report…",
             "Save the summary, tables, plots, verdicts and methods as one PDF or web page.",
-            reporting("report", {"PDF": [".pdf"], "Web page": [".html"]}),
+            partial(reporting, "report", ".pdf"),
             keys="Ctrl+P",
             icon="report",
         ),
@@ -55,19 +62,19 @@ def commands(
             "File",
             "Export results to Excel…",
             "Save every result at full precision in one workbook, with a sheet that predicts.",
-            reporting("results", {"Excel workbook": [".xlsx"]}),
+            partial(reporting, "results", ".xlsx"),
         ),
         command(
             "File",
             "Export R script…",
             "Save an R script that repeats this analysis.",
-            saving("analysis", {"R script": [".R"]}, _script),
+            partial(scripting, ".R"),
         ),
         command(
             "File",
             "Export Python script…",
             "Save a Python script that repeats this analysis.",
-            saving("analysis", {"Python script": [".py"]}, _script),
+            partial(scripting, ".py"),
         ),
         command(
             "Model",
@@ -117,7 +124,7 @@ class _Exporter(QObject):
             self._copying.run("Writing the formula", partial(_formula, fit, decimal), done)
 
     def _on_gui_thread(self, draw: Callable[[], QImage]) -> QImage:
-        """The wait can be cancelled, since a window that is closing waits for this thread."""
+        """Draw on the GUI thread. The wait can be cancelled, as a closing window waits for us."""
         answer: Future[QImage] = Future()
         self._wanted.emit(draw, answer)
         while not wait([answer], timeout=0.05).done:

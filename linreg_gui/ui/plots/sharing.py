@@ -8,14 +8,13 @@ from PySide6.QtCore import QObject, Slot
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.data.write.atomic import write_bytes
+from linreg_gui.formats import dialog_kinds, format_of
 from linreg_gui.present.figure import Figure
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.plots import export
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.pickers import pick_to_save
-
-_KINDS = {"PNG picture": [".png"], "SVG drawing": [".svg"]}
 
 
 class Sharing(QObject):
@@ -33,15 +32,13 @@ class Sharing(QObject):
         self._prepare(self._copying, done)
 
     def save(self) -> None:
-        path = pick_to_save(self._canvas, "Save plot", self._canvas.figure.title, _KINDS)
+        kinds = dialog_kinds(export.PLOT_FORMATS)
+        path = pick_to_save(self._canvas, "Save plot", self._canvas.figure.title, kinds)
         if path is None:
             return
 
         def draw(figure: Figure, dense: export.Densities) -> None:
-            if path.suffix.lower() == ".svg":
-                content = partial(bytes, export.figure_svg(figure, dense=dense))
-            else:
-                content = partial(export.png_bytes, export.figure_image(figure, dense=dense))
+            content = format_of(path, export.PLOT_FORMATS).write(figure, dense)
             self._session.save(path, lambda: write_bytes(path, content()))
 
         self._prepare(self._saving, draw)

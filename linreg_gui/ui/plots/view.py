@@ -135,7 +135,9 @@ class PlotView(QWidget):
         pan.toggled.connect(self._set_panning)
         reset = tool_button("home", "Reset view", "Show the whole plot", self.canvas.reset_view)
         copy = tool_button("copy", "Copy plot", "Copy the plot as a picture", self._sharing.copy)
-        save = tool_button("save", "Save plot", "Save the plot as PNG or SVG", self._sharing.save)
+        save = tool_button(
+            "save", "Save plot", "Save the plot as a picture or PDF", self._sharing.save
+        )
         tip = "Fill the window with this plot, or put it back (F11)"
         enlarge = tool_button("frame", "Enlarge", tip, self.toggle_enlarged)
         tools = panel(row(pan, reset, copy, save, enlarge, spacing=0), "surface")
@@ -273,7 +275,7 @@ class PlotView(QWidget):
         add_action(menu, "Put back" if self.enlarged else "Enlarge", self.toggle_enlarged)
         add_action(menu, "Reset view", self.canvas.reset_view)
         add_action(menu, "Copy plot", self._sharing.copy)
-        add_action(menu, "Save plot as PNG or SVG…", self._sharing.save)
+        add_action(menu, "Save plot as…", self._sharing.save)
         menu.popup(self.canvas.mapToGlobal(pixel.toPoint()))
 
 

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.reader import SUFFIXES
-from linreg_gui.data.write.writer import write_table
+from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
+from linreg_gui.formats import dialog_kinds
 from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
 from linreg_gui.present.predict.scored import exported_dataset
 from linreg_gui.project.project import Source, spare
@@ -26,7 +27,6 @@ from linreg_gui.ui.widgets.tables import TableCard
 from linreg_gui.words import counted, quoted
 
 _MAX_NOTES = 3
-_EXPORTS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "TSV": [".tsv"], "Parquet": [".parquet"]}
 
 
 class TablePage(Page[Predicted | None]):
@@ -184,7 +184,9 @@ class TablePage(Page[Predicted | None]):
     def _export(self) -> None:
         if (scored := self.scored) is None or self.stale:
             self.session.tell("The predictions are still being made.")
-        elif path := pick_to_save(self, "Export predictions", "predictions", _EXPORTS):
+        elif path := pick_to_save(
+            self, "Export predictions", "predictions", dialog_kinds(TABLE_FORMATS)
+        ):
             spared = [each.source for each in (self.session.project, self.batch) if each]
             self.session.save(path, partial(_write, scored, path, spared))
 

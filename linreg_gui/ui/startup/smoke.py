@@ -100,8 +100,8 @@ class _Tour:
         for command, name, sign in _EXPORTS:
             _expect(sign in self._save(command, name).read_bytes(), f"{sign!r} in {name}")
             yield f"Wrote {name}"
-        for suffix in writer.SUFFIXES:
-            self._save("Save table", f"saved{suffix}")
+        for table_format in writer.TABLE_FORMATS:
+            self._save("Save table", f"saved{table_format.ending}")
         model, estimates = self._save("Save model", "model.json"), self._fit().model.estimates
         project = self._save("Save project", "project.linreg")
         self._open(model)

@@ -9,6 +9,14 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 Kinds = Mapping[str, Iterable[str]]  # a kind's name, and its suffixes with their dots
 
+# Endings that are meant as a format, unlike that of "run 1.2" or "fit.final".
+_FILE_TYPES = {
+    *("bmp", "emf", "eps", "gif", "jpeg", "jpg", "png", "svg", "tif", "tiff", "webp"),
+    *("doc", "docx", "htm", "html", "md", "odt", "pdf", "pptx", "rtf", "tex", "txt"),
+    *("csv", "dta", "ods", "parquet", "sav", "tsv", "xls", "xlsm", "xlsx"),
+    *("ipynb", "json", "linreg", "py", "r", "rmd"),
+}
+
 
 def pick_to_open(parent: QWidget, title: str, kinds: Kinds) -> Path | None:
     filters = ";;".join([*_filters(kinds), "All files (*)"])
@@ -17,7 +25,7 @@ def pick_to_open(parent: QWidget, title: str, kinds: Kinds) -> Path | None:
 
 
 def pick_to_save(parent: QWidget, title: str, stem: str, kinds: Kinds) -> Path | None:
-    """The path always ends in one of the kinds' suffixes."""
+    """Ask where to save. A typed ending decides the kind, and otherwise the chosen filter does."""
     filters = _filters(kinds)
     safe = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", stem)[:100]
     name, chosen = QFileDialog.getSaveFileName(
@@ -25,28 +33,33 @@ def pick_to_save(parent: QWidget, title: str, stem: str, kinds: Kinds) -> Path |
     )
     if not name:
         return None
-    path = Path(name)
-    if path.suffix.lower() not in {
-        each.lower() for suffixes in filters.values() for each in suffixes
-    }:
-        path = path.with_name(path.name + filters.get(chosen, next(iter(filters.values())))[0])
-        question = f"“{path.name}” exists already. Replace it?"
-        if path.exists() and ask(parent, question, "Replace") is None:
+    path, offered = Path(name), [ending for endings in filters.values() for ending in endings]
+    if path.suffix.lower() in map(str.lower, offered):
+        return _remembered(path)
+    ending = filters.get(chosen, offered)[0]
+    if path.suffix[1:].lower() in _FILE_TYPES:
+        question = f"This can be saved as {', '.join(offered)}, but not as {path.suffix}."
+        if ask(parent, question, f"Save as {ending}") is None:
             return None
+        path = path.with_suffix(ending)
+    else:
+        path = path.with_name(path.name + ending)
+    if path.exists() and not ask(parent, f"“{path.name}” exists already. Replace it?", "Replace"):
+        return None
     return _remembered(path)
 
 
 def ask(parent: QWidget, question: str, *answers: str) -> str | None:
-    """One of the answers, or None for Cancel. The first is the default."""
+    """Ask a question, and return the answer or None for Cancel. The first is the default."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Linreg", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = [box.addButton(each, QMessageBox.ButtonRole.AcceptRole) for each in answers]
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.setDefaultButton(buttons[0])
     box.exec()
     box.deleteLater()
     pairs = zip(answers, buttons, strict=True)
-    return next((answer for answer, each in pairs if each is box.clickedButton()), None)
+    return next((answer for answer, button in pairs if button is box.clickedButton()), None)
 
 
 def _filters(kinds: Kinds) -> dict[str, list[str]]:

@@ -14,8 +14,9 @@ from linreg_gui.cli.options import add_model_options, with_model
 from linreg_gui.data.edits import empty_table
 from linreg_gui.data.read import reader
 from linreg_gui.data.read.options import AUTOMATIC, ReadOptions
-from linreg_gui.data.write.writer import write_table
+from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
 from linreg_gui.errors import LinregError
+from linreg_gui.formats import dialog_kinds
 from linreg_gui.project import model_file, project_file
 from linreg_gui.project.opening import open_project
 from linreg_gui.project.project import Project, Source
@@ -25,13 +26,6 @@ from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.startup.examples import Example
 from linreg_gui.ui.widgets.pickers import ask, pick_to_open, pick_to_save
-
-_TABLE_KINDS = {
-    "CSV": [".csv"],
-    "Excel workbook": [".xlsx"],
-    "Parquet": [".parquet"],
-    "Tab-separated text": [".tsv"],
-}
 
 
 class _Opened(NamedTuple):
@@ -163,7 +157,10 @@ class Documents(QObject):
         self._session.save(path, partial(project_file.save_project, project, view, path), done)
 
     def save_table(self) -> None:
-        project, path = self._session.project, self._pick("Save table", "", _TABLE_KINDS)
+        project, path = (
+            self._session.project,
+            self._pick("Save table", "", dialog_kinds(TABLE_FORMATS)),
+        )
         if project is None or path is None:
             return
         question = (

@@ -15,9 +15,10 @@ from linreg_gui import progress
 from linreg_gui.data import store
 from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, categories, dataset_of, numbers
 from linreg_gui.data.read.reader import read_table
-from linreg_gui.data.write.writer import SUFFIXES, range_text, write_table
+from linreg_gui.data.write.writer import TABLE_FORMATS, range_text, write_table
 from linreg_gui.errors import LinregError
 
+SUFFIXES = [table_format.ending for table_format in TABLE_FORMATS]
 TABLE = Dataset(
     (
         numbers("x", [0.1 + 0.2, -1e-300, np.nan, np.inf, 1.234]),

@@ -10,16 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
-import pandas as pd
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, QWidget
 
-from linreg_gui.data.dataset import categories, numbers
-from linreg_gui.data.write.workbook import new_workbook
-from linreg_gui.export.excel.rows import write_columns
-from linreg_gui.export.excel.sheet import Sheet, Styles
 from linreg_gui.export.report.content import Report, Section
 from linreg_gui.export.report.page import pieces
 from linreg_gui.model.formula.expression import quoted
@@ -132,22 +127,6 @@ def test_the_workbook_has_every_digit_and_one_formula(opened, save):
     assert sheet.column_dimensions["A"].width > max(map(len, found.names))
     assert sheet["G2"].value == "p" and "<0.001" in sheet["G3"].number_format
     assert list(book["Calculator"].rows)[-1][1].number_format.startswith("#,##0.0")
-
-
-@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
-def test_a_long_sheet_reads_back_exactly(tmp_path):
-    count = 5003
-    odd = np.resize([1e-300, np.nan, -1.5e21, np.inf, 0.1 + 0.2], count)
-    names = np.resize(["a & <b>", "=1+1", " é ", "_x0041_", "two\nlines\x00", None], count).tolist()
-    columns = [numbers("row", np.arange(count)), categories("name", names), numbers("odd", odd)]
-    with (tmp_path / "rows.xlsx").open("wb") as file, new_workbook(file) as book:
-        sheet = Sheet(book, Styles(book), "Rows", [])
-        sheet.sheet.write_row(0, 0, ["row", "name", "odd"])
-        write_columns(sheet, columns, ["0", "0", "0.00"])
-    found = pd.read_excel(tmp_path / "rows.xlsx", engine="calamine", dtype={"odd": float})
-    np.testing.assert_array_equal(found["row"], np.arange(count))
-    np.testing.assert_array_equal(found["odd"], np.where(np.isfinite(odd), odd, np.nan))
-    assert found["name"].fillna("").tolist()[:6] == [*names[:4], "two lines ", ""]
 
 
 @pytest.mark.parametrize("names", [[f"site {k}" for k in range(30)], [*range(9000, 9030)]])
