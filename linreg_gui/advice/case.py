@@ -12,8 +12,9 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import Call, Expr, Number, label
+from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
+from linreg_gui.model.terms.variables import base_of
 from linreg_gui.stats.diagnostics.influence import standardised_residuals
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.table import ESTIMATORS
@@ -153,11 +154,3 @@ class Case:
         rows = sample.rows if sample.left_out else None
         some = np.sort(column.values[self.some if rows is None else rows[self.some]])
         return Variable(expr, column.values, rows, degree, some, column.kind is Kind.DATE)
-
-
-def base_of(variable: Expr) -> tuple[Expr, int]:
-    """What it is a whole power of, and which power."""
-    match variable:
-        case Call("poly" | "^", (base, Number(power))) if power >= 1 and power == int(power):
-            return base, int(power)
-    return variable, 1

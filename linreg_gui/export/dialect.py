@@ -1,30 +1,39 @@
 """An expression in another language: R, Python or a spreadsheet's."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from linreg_gui.data.dataset import Kind, number_text
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, Text, call, is_operation
-from linreg_gui.model.terms.evaluate import Evaluator, literal_text, spelled_out
-from linreg_gui.model.terms.functions import COMPARISONS, SUMMARIES
-from linreg_gui.model.terms.variables import without_factor
-
-ARITHMETIC_FORMS = {sign: f"{{0}} {sign} {{1}}" for sign in "+-*/"} | {"negative": "-{0}"}
+from linreg_gui.model.terms.evaluate import Evaluator, literal_text
+from linreg_gui.model.terms.functions import FUNCTIONS
+from linreg_gui.model.terms.logic import COMPARISONS, options_of
+from linreg_gui.model.terms.record import Form, Spelling
+from linreg_gui.model.terms.variables import (
+    is_summary,
+    required_columns,
+    spelled_out,
+    without_factor,
+)
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """A form has {0}, {1} for its arguments. Where `%in%` has {1}, that is the list."""
+    """Writes expressions in one language, by the spellings in their functions' records."""
 
     evaluator: Evaluator  # to tell a category or a date from a number
-    forms: Mapping[str, str]
+    language: Literal["r", "python", "sheet"]
     name: Callable[[str], str]
     text: Callable[[str], str]
     summary: Callable[[Call], str]  # of mean(x) and the like
+    row: str = ""  # the row's number, where the language leaves its name to the caller
     number: Callable[[float], str] = number_text
     separator: str = ", "
+    cell: Callable[[str], str] = str  # in a sheet, where a column's value is
+    _spelled: dict[str, Spelling] = field(default_factory=dict)
 
     def code(self, expr: Expr) -> str:
         match expr := self._plainer(expr):
@@ -34,15 +43,32 @@ class Dialect:
                 return self.text(text)
             case Number(value):
                 return self.number(value)
-            case Call(function) if function in SUMMARIES:
+            case Call() if is_summary(expr):
                 return self.summary(expr)
-            case Call("c", options):
-                return self.separator.join(map(self.code, options))
-            case Call("-", (only,)):
-                return self.forms["negative"].format(self.operand(only))
-            case Call(function, arguments):
+            case Call(_, arguments):
+                if callable(form := self._form(expr)):
+                    return form(self, expr)
+                template = form if isinstance(form, str) else form[len(arguments) - 1]
                 codes = map(self.operand if is_operation(expr) else self.code, arguments)
-                return self.forms[function].format(*codes)
+                return self.fill(template, *codes)
+
+    def fill(self, template: str, *codes: str) -> str:
+        return template.replace(";", self.separator).format(*codes, all=self.separator.join(codes))
+
+    def summarising(self, summary: Call) -> str:
+        """Return a script's code for a summary, with {0} for the values that it is of."""
+        form = self._form(summary)
+        assert isinstance(form, str)
+        return self.fill(form, "{0}", *map(self.code, summary.arguments[1:]))
+
+    def blanks(self, expr: Expr) -> list[str]:
+        """Return a sheet's tests for the blank cells that would leave `expr` without a value."""
+        return [f'{self.cell(name)}=""' for name in required_columns(expr)]
+
+    def helpers(self) -> list[str]:
+        """Return the definitions that the code written so far needs."""
+        needed = (getattr(used, f"{self.language}_helper") for used in self._spelled.values())
+        return list(dict.fromkeys(filter(None, needed)))
 
     def operand(self, expr: Expr) -> str:
         """Bracketed wherever languages might disagree on what binds first."""
@@ -53,22 +79,21 @@ class Dialect:
         """The value that a categorical variable's own expression has at a level."""
         return self._like(without_factor(variable), Text(level))
 
+    def _form(self, expr: Call) -> Form:
+        spelling = FUNCTIONS[expr.function].spelling
+        form: Form | None = getattr(spelling, self.language, None)
+        assert spelling and form, f"{expr.function} has no spelling in {self.language}"
+        self._spelled[expr.function] = spelling
+        return form
+
     def _plainer(self, expr: Expr) -> Expr:
-        """The same value, by fewer kinds of function, with constants of the kind they meet."""
-        match expr:
-            case Call("center" | "scale"):
-                return spelled_out(expr)
+        """Spell out shorthands, and give constants the kind of the columns that they meet."""
+        match expr := spelled_out(expr):
             case Call("factor" | "relevel"):
                 return self._plainer(without_factor(expr))
-            case Call("log", (inner, base)):
-                return call("/", call("log", inner), call("log", base))
-            case Call("round", (inner, digits)):
-                scale = call("^", Number(10), digits)
-                return call("/", call("round", call("*", inner, scale)), scale)
             case Call("%in%", (left, right)):
-                is_list = isinstance(right, Call) and right.function == "c"
-                options = right.arguments if is_list and isinstance(right, Call) else (right,)
-                return call("%in%", left, call("c", *(self._like(left, each) for each in options)))
+                options = (self._like(left, option) for option in options_of(right))
+                return call("%in%", left, call("c", *options))
             case Call(sign, (left, right)) if sign in COMPARISONS:
                 return call(sign, self._like(right, left), self._like(left, right))
             case Call("ifelse", (test, yes, no)):

@@ -14,12 +14,12 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints, Strip
 from linreg_gui.data.dataset import GAP, Column, Kind
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import ROW, Call, Expr, Number, call, label, source, walk
-from linreg_gui.model.formula.expression_parser import MAX_DEGREE
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Number, label, source, walk
 from linreg_gui.model.formula.formula import Formula, Term, term_name
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.terms.bases import MAX_DEGREE
 from linreg_gui.model.terms.evaluate import Evaluator, as_category, literal_text
-from linreg_gui.model.terms.variables import poly_base
+from linreg_gui.model.terms.variables import columns_of, learned_by, without_basis
 
 MAX_COEFFICIENTS = 50_000
 
@@ -57,9 +57,12 @@ class Design:
         """Levels that none of the `rows` has get no coefficient."""
         levels = {}
         for variable in spec.formula.variables:
-            column = evaluator.column(poly_base(variable))
+            column = evaluator.column(without_basis(variable))
             if column.kind is Kind.CATEGORY:
                 levels[source(variable)] = _levels(variable, column, rows, dict(spec.references))
+            elif isinstance(variable, Call):
+                for summary in learned_by(variable):
+                    evaluator.summary(summary)
         kinds = {name: evaluator.dataset[name].kind for name in spec.formula.predictors}
         if any(ROW in walk(variable) for variable in spec.formula.variables):
             kinds[label(ROW)] = Kind.NUMBER
@@ -84,7 +87,7 @@ class Design:
             for variable in term:
                 levels = self.levels_of(variable)
                 if levels is None:
-                    choices.append(_numeric_parts(variable))
+                    choices.append(tuple(map(Part, columns_of(variable, self.learned))))
                     continue
                 rest = [other for other in term if other != variable]
                 covered = not rest or any(held >= {*rest} for held in holders.get(rest[0], []))
@@ -139,14 +142,14 @@ class Design:
 
 def variable_values(variable: Expr, evaluator: Evaluator) -> Column:
     """A variable on every row, to see where it is undefined. For poly(x, k) that is x."""
-    return evaluator.column(poly_base(variable))
+    return evaluator.column(without_basis(variable))
 
 
 def _levels(
     variable: Expr, column: Column, rows: Ints, references: Mapping[str, str]
 ) -> tuple[str, ...]:
-    if poly_base(variable) != variable:
-        raise LinregError(f"{column.name} is a category, so it has no powers.")
+    if without_basis(variable) != variable:
+        raise LinregError(f"{column.name} is a category, so it has no powers and no curve.")
     codes = column.values if len(rows) == len(column) else column.values[rows]
     seen = np.zeros(column.level_count, bool)
     seen[codes] = True
@@ -162,14 +165,6 @@ def _levels(
         if reference not in levels:
             raise LinregError(f"No row that is used has the level “{reference}”.")
     return tuple(sorted(levels, key=lambda level: level != reference))
-
-
-def _numeric_parts(variable: Expr) -> tuple[Part, ...]:
-    match variable:
-        case Call("poly", (base, Number(degree))):
-            powers = (call("^", base, Number(k)) for k in range(2, int(degree) + 1))
-            return tuple(map(Part, (base, *powers)))
-    return (Part(variable),)
 
 
 def _factors(variable: Expr, evaluator: Evaluator) -> tuple[Floats, ...]:

@@ -17,16 +17,16 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.data.write.atomic import write_bytes
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import Design
-from linreg_gui.model.formula.expression import ROW, Call, columns_in, label, source, walk
+from linreg_gui.model.formula.expression import ROW, columns_in, label, source, walk
 from linreg_gui.model.spec import ModelSpec, encode_formula
-from linreg_gui.model.terms.functions import SUMMARIES
+from linreg_gui.model.terms.variables import learned_by
 from linreg_gui.project.saved_format import Record, decode, opening, require
 from linreg_gui.stats.prediction.raw_inputs import Computed
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scope import Hull, Input, Pattern
 from linreg_gui.stats.result import Covariance, Dropped, Fit, Model
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".json"
 MAX_BYTES = 2_000_000_000
 _MAX_SPELLED = 20_000  # numbers in one matrix; more are packed, at half the size
@@ -201,7 +201,7 @@ def _design(file: _File) -> Design:
         require(each.low <= each.high and place, f"the range of {each.name} makes no sense")
     for levels in file.levels.values():
         require(0 < len(levels) == len(set(levels)), "a category's levels are missing or repeat")
-    summaries = (each for each in nodes if isinstance(each, Call) and each.function in SUMMARIES)
+    summaries = (summary for variable in formula.variables for summary in learned_by(variable))
     require(all(source(each) in file.learned for each in summaries), "a mean or the like is lost")
     learned = {key: _number(value) for key, value in file.learned.items()}
     return Design(formula, file.levels, learned, {each.name: each.kind for each in file.predictors})

@@ -12,10 +12,10 @@ from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import variable_values
-from linreg_gui.model.formula.expression import Call, Expr, Name, columns_in, label, walk
+from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
-from linreg_gui.model.terms.functions import ARITHMETIC, ROW_BY_ROW
+from linreg_gui.model.terms.variables import functions_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +85,9 @@ def _faults(column: Column, among: Bools) -> Iterator[LeftOut]:
 
 
 def _domain(variable: Expr) -> str:
-    functions = (ROW_BY_ROW | ARITHMETIC).get
-    known = (functions(node.function) for node in walk(variable) if isinstance(node, Call))
-    needs = list(dict.fromkeys(each.needs for each in known if each and each.needs))
+    needs = list(
+        dict.fromkeys(record.needs for _, record in functions_in(variable) if record.needs)
+    )
     return f"needs {needs[0]}" if len(needs) == 1 else "is undefined"
 
 

@@ -143,7 +143,7 @@ def test_any_change_gives_a_message_or_a_model_that_works(tmp_path, path, value)
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (lambda: changed(["version"], 2), "newer Linreg"),
+        (lambda: changed(["version"], 3), "newer Linreg"),
         (lambda: changed(["coefficients", 1, "estimate"], 5), "disagree"),
         (lambda: changed(["spec", "formula"], "yield ~ log(dose) + batch"), "not those of"),
         (lambda: changed(["spec", "formula"], "yield ~ eval(dose)"), "no function"),

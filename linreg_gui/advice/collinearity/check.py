@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.advice.case import Case, base_of
+from linreg_gui.advice.case import Case
 from linreg_gui.advice.collinearity.vifs import Vif, vifs
 from linreg_gui.advice.finding import Check, Evidence, Finding, Remedy, Verdict
 from linreg_gui.advice.naming import multiple
@@ -15,6 +15,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Name, call, label
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.spec import Method
+from linreg_gui.model.terms.variables import base_of
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import solve

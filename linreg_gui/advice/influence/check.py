@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.advice.case import Case, base_of
+from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import ALARM, Check, Evidence, Finding, Remedy, Verdict
 from linreg_gui.advice.influence.outliers import find_outliers
 from linreg_gui.advice.naming import coefficient, multiple, opening, rows_text
@@ -12,6 +12,7 @@ from linreg_gui.advice.remedies.robust import HUBER_LABEL, try_huber
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.spec import Method
+from linreg_gui.model.terms.variables import base_of
 from linreg_gui.solvers.robust.huber import CUTOFF
 from linreg_gui.stats.diagnostics.influence import dfbeta, influence
 from linreg_gui.stats.estimators.table import ESTIMATORS

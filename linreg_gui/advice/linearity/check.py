@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.advice.case import Case, base_of
+from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import (
     HINT,
     Check,
@@ -26,6 +26,7 @@ from linreg_gui.arrays import Floats
 from linreg_gui.model.design import Part
 from linreg_gui.model.formula.expression import call, label
 from linreg_gui.model.formula.formula import term_name
+from linreg_gui.model.terms.variables import base_of
 
 _CHECK = Check.LINEARITY
 

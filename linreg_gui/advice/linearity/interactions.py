@@ -4,12 +4,13 @@ from itertools import combinations
 
 import numpy as np
 
-from linreg_gui.advice.case import Case, base_of
+from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import Evidence
 from linreg_gui.advice.linearity.curves import TOLERANCE
 from linreg_gui.arrays import Floats
 from linreg_gui.model.design import TermColumns
 from linreg_gui.model.formula.formula import Term, term_name
+from linreg_gui.model.terms.variables import base_of
 from linreg_gui.stats.inference.distributions import chi2_p_value
 
 _MIN_DF = 20

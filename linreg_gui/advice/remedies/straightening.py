@@ -14,8 +14,8 @@ from linreg_gui.advice.linearity.curves import CONSTANT, Curve, curves
 from linreg_gui.advice.linearity.interactions import plain_terms
 from linreg_gui.advice.remedies.trials import Trials, adjusted_bic
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, call, columns_in, label
-from linreg_gui.model.formula.expression_parser import MAX_DEGREE
 from linreg_gui.model.formula.formula import Formula, term_name
+from linreg_gui.model.terms.bases import MAX_DEGREE
 
 _STRAIGHTENERS = ("log", "log2", "log10", "log1p", "sqrt", "exp")
 _FIRST_CHOICE = 3.0  # the lead in BIC that a less usual choice needs over a more usual one

@@ -17,8 +17,7 @@ from linreg_gui.model.design import variable_values
 from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, columns_in, label, walk
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import CovarianceType
-from linreg_gui.model.terms.functions import SUMMARIES
-from linreg_gui.model.terms.variables import poly_base
+from linreg_gui.model.terms.variables import summaries_in, without_basis
 from linreg_gui.present.estimators.presentation import Language
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.standard_errors import ERROR_PRESENTATIONS
@@ -71,7 +70,7 @@ def common_values(
     variables = [spec.formula.response, *spec.formula.variables, *filter(None, [weights])]
     structure = [Name(name) for name in (spec.cluster, spec.order) if name is not None]
     incomplete = [
-        (dialect.code(poly_base(each)), values.levels is not None)
+        (dialect.code(without_basis(each)), values.levels is not None)
         for each in dict.fromkeys([*variables, *structure])
         if not (values := variable_values(each, fit.problem.evaluator)).complete
     ]
@@ -144,15 +143,11 @@ def _reads(project: Project, fit: Fit, table: ScriptTable) -> Iterator[Read]:
 
 
 def _summaries(expressions: list[Expr], dialect: Dialect) -> list[tuple[str, str, str]]:
-    """Each as its variable, its function and what it is of. Inner ones come first."""
-    found: dict[Call, None] = {}
-    for node in (node for expr in expressions for node in reversed(list(walk(expr)))):
-        if isinstance(node, Call) and node.function in (*SUMMARIES, "center", "scale"):
-            needed = {"center": ["mean"], "scale": ["mean", "sd"]}.get(
-                node.function, [node.function]
-            )
-            found |= dict.fromkeys(Call(function, node.arguments) for function in needed)
-    return [(dialect.summary(c), c.function, dialect.code(c.arguments[0])) for c in found]
+    """List each summary as its variable, its template and what it is of. Inner ones come first."""
+    return [
+        (dialect.summary(summary), dialect.summarising(summary), dialect.code(summary.arguments[0]))
+        for summary in summaries_in(expressions)
+    ]
 
 
 def _ranges(numbers: Any) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from linreg_gui.data.dataset import Kind
-from linreg_gui.export.dialect import ARITHMETIC_FORMS, Dialect
+from linreg_gui.export.dialect import Dialect
 from linreg_gui.export.scripts.plan import (
     Identifiers,
     comment,
@@ -15,33 +15,13 @@ from linreg_gui.export.scripts.plan import (
 )
 from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.export.templating import render
-from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number, label
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, is_operation, label
 from linreg_gui.model.formula.formula import Term
-from linreg_gui.model.terms.functions import COMPARISONS
-from linreg_gui.model.terms.variables import is_truth, without_factor
+from linreg_gui.model.terms.variables import basis_of, is_truth, without_factor
 from linreg_gui.present.estimators.presentation import Language
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 
-_AS_IN_R = "log log2 log10 log1p sqrt exp abs sin cos floor ceiling round is.na"
-_CALENDAR = 'as.POSIXlt(as.Date(floor({0}), origin = "1970-01-01"))'
-_FORMS = (
-    ARITHMETIC_FORMS
-    | {name: f"{name}({{0}})" for name in _AS_IN_R.split()}
-    | {sign: f"{{0}} {sign} {{1}}" for sign in (*COMPARISONS, "&", "|", "%%")}
-    | {
-        "^": "{0}^{1}",
-        "!": "!{0}",
-        "%in%": "{0} %in% c({1})",
-        "pmin": "pmin({0}, {1})",
-        "pmax": "pmax({0}, {1})",
-        "ifelse": "ifelse({0}, {1}, {2})",
-        "NA": "NA",
-        "year": f"({_CALENDAR}$year + 1900)",
-        "month": f"({_CALENDAR}$mon + 1)",
-        "weekday": "((floor({0}) + 3) %% 7 + 1)",
-    }
-)
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?"
 )
@@ -57,13 +37,13 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
         usable = len(name.encode()) <= _LONGEST_NAME and not re.fullmatch(r"\.*|\.\.\d+", name)
         return name if usable else names.of(Name(name), f"column {name}")
 
-    forms = _FORMS | {"row": names.of(ROW, "row")}
     dialect = Dialect(
         fit.problem.evaluator,
-        forms,
+        "r",
         lambda name: _symbol(column(name)),
         _string,
         summary_namer(names),
+        names.of(ROW, "row"),
     )
     # A category that is made from an expression gets a column, and before any that it is made from.
     categories = [each for each in fit.spec.formula.variables if fit.model.design.levels_of(each)]
@@ -81,7 +61,7 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
         | {
             "column": column,
             "comment": comment,
-            "row": forms["row"],
+            "row": dialect.row,
             "weight": names.of("weight", "weight"),
             "factors": [_factor(fit, dialect, *each) for each in factors.items()],
             "bundles": [
@@ -90,6 +70,7 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
             ],
             "formula": _formula(fit, dialect, factors, bundles),
             "dropped": ", ".join(str(each.column + 1) for each in fit.model.dropped),
+            "helpers": dialect.helpers(),
         },
     )
 
@@ -127,12 +108,12 @@ def _formula(fit: Fit, dialect: Dialect, factors: dict[Expr, str], bundles: dict
         match expr:
             case _ if expr in factors:
                 return _symbol(factors[expr])
-            case Call("poly", (base, Number(degree))):
-                return f"poly({dialect.code(base)}, {degree:.0f}, raw = TRUE)"
             case Call(function) if is_truth(expr) or function == "ifelse":
                 return f"as.numeric({dialect.code(expr)})"  # R takes a truth for a category
-            case Call(function, arguments) if function not in _AS_IN_R.split() or arguments[1:]:
-                return f"I({dialect.code(expr)})"
+            case Call(function) if not basis_of(expr):
+                code = dialect.code(expr)
+                is_call = code.startswith(f"{function}(") and not is_operation(expr)
+                return code if is_call else f"I({code})"
         return dialect.code(expr)
 
     formula = fit.spec.formula

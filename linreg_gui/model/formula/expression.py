@@ -58,6 +58,19 @@ def call(function: str, *arguments: Expr) -> Call:
     return Call(function, arguments)
 
 
+def named(option: str, value: Expr) -> Call:
+    """Make an argument that is given by name, such as least = 2."""
+    return call("=", Text(option), value)
+
+
+def split_option(expr: Call) -> tuple[tuple[Expr, ...], Expr | None]:
+    """Return a call's plain arguments, and the value of its named one if it has one."""
+    match expr.arguments:
+        case (*plain, Call("=", (_, value))):
+            return tuple(plain), value
+    return expr.arguments, None
+
+
 def quoted(name: str) -> str:
     """A column's name as it must be typed."""
     if _plain.fullmatch(name) and name != "." and name not in KEYWORDS:
@@ -114,6 +127,10 @@ def _render(expr: Expr, name: Callable[[str], str], outer: int) -> str:
             text, binding = number_text(expr.value), PREFIX_BINDING["-"] if expr.value < 0 else 10
         case Call("NA"):
             return "NA"
+        case Call("=", (Text(option), value)):
+            return f"{option} = {_render(value, name, 0)}"
+        case Call("[", (basis, place)):  # one column of a basis, which cannot be typed
+            return f"{_render(basis, name, 0)}[{_render(place, name, 0)}]"
         case Call(operator, (only,)) if operator in PREFIX_BINDING:
             binding = PREFIX_BINDING[operator]
             text = operator + _render(only, name, binding)

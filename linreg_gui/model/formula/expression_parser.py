@@ -18,12 +18,13 @@ from linreg_gui.model.formula.expression import (
     Number,
     Text,
     call,
+    named,
     quoted,
+    split_option,
 )
-from linreg_gui.model.terms.functions import ARGUMENT_COUNTS, SYNONYMS
+from linreg_gui.model.terms.functions import FUNCTIONS, NAMES, SYNONYMS
 
 MAX_DEPTH = 120
-MAX_DEGREE = 20
 
 _TOKEN = re.compile(
     rf"""\s*(?:
@@ -38,7 +39,6 @@ _TOKEN = re.compile(
 _SAME_SIGN = {"**": "^", "&&": "&", "||": "|", "−": "-", "×": "*", "≤": "<=", "≥": ">=", "≠": "!="}
 _WORD_SIGNS = {"and": "&", "or": "|", "not": "!"}
 _CONSTANTS: dict[str, Expr] = {"TRUE": Number(1), "FALSE": Number(0), "NA": call("NA")}
-_NAMED_SECOND = {"log": "base", "poly": "degree", "round": "digits", "relevel": "ref"}
 
 
 class Token(NamedTuple):
@@ -178,8 +178,8 @@ class Parser:
 
     def _call(self, name: Token) -> Expr:
         function = SYNONYMS.get(name.text, name.text)
-        if function not in ARGUMENT_COUNTS:
-            known = ", ".join(sorted(ARGUMENT_COUNTS, key=str.lower))
+        if function not in NAMES:
+            known = ", ".join(sorted(NAMES, key=str.lower))
             message = f"There is no function “{name.text}”. The functions are {known}."
             raise self._unquoted(name) or mistake(message, name)
         opening, arguments, options = self.take(), [], {}
@@ -193,8 +193,11 @@ class Parser:
             if not self.accept(","):
                 break
         self.close(opening)
-        if _NAMED_SECOND.get(function) in options:
-            arguments.append(options[_NAMED_SECOND[function]])
+        record = FUNCTIONS[function]
+        if record.second in options:
+            arguments.append(options[record.second])
+        if record.option in options:
+            arguments.append(named(record.option, options[record.option]))
         if function == "scale" and options.get("scale") == Number(0):
             function = "center"
         return _checked(Call(function, tuple(arguments)), name)
@@ -203,14 +206,15 @@ class Parser:
         """The value of one of the named arguments that R's users are used to giving."""
         value = Number(1) if self._accept_word("T") else None
         given = value or (Number(0) if self._accept_word("F") else self.expression())
-        flags = [Number(1)] if option.text in ("raw", "center", "na.rm") else []
+        harmless = option.text in ("raw", "center", "na.rm") and not FUNCTIONS[function].option
+        flags = [Number(1)] if harmless else []
         if (function, option.text) == ("scale", "scale"):
             flags = [Number(0), Number(1)]
-        if _NAMED_SECOND.get(function) == option.text or given in flags:
+        record = FUNCTIONS[function]
+        if option.text in (record.second, record.option) or given in flags:
             return given
-        raise mistake(
-            f"{function}() does not take this “{option.text}”. To compare, use ==.", option
-        )
+        hint = f"It takes “{record.option}”." if record.option else "To compare, use ==."
+        raise mistake(f"{function}() does not take this “{option.text}”. {hint}", option)
 
     def _accept_word(self, word: str) -> bool:
         found = self.peek()[:2] == ("name", word)
@@ -232,13 +236,14 @@ def mistake(message: str, token: Token) -> FormulaError:
 
 
 def _checked(expr: Call, name: Token) -> Expr:
-    counts = ARGUMENT_COUNTS[expr.function]
-    if len(expr.arguments) not in counts:
-        wanted = " or ".join(map(str, counts)) if len(counts) <= 2 else "one or more"
+    record = FUNCTIONS[expr.function]
+    counts = record.arguments
+    if len(split_option(expr)[0]) not in counts:
+        wanted = (
+            " or ".join(map(str, counts)) if len(counts) <= 2 else f"{counts[0]} to {counts[-1]:,}"
+        )
         noun = "argument" if wanted == "1" else "arguments"
         raise mistake(f"{name.text}() takes {wanted} {noun}.", name)
-    if expr.function == "poly":
-        degree = expr.arguments[1]
-        if not (isinstance(degree, Number) and degree.value in range(1, MAX_DEGREE + 1)):
-            raise mistake(f"The degree must be a whole number from 1 to {MAX_DEGREE}.", name)
+    if record.fault is not None and (fault := record.fault(expr)):
+        raise mistake(fault, name)
     return expr.arguments[0] if expr.function == "I" else expr

@@ -19,17 +19,19 @@ from linreg_gui.model.formula.expression import (
     Name,
     Number,
     Text,
-    call,
     label,
     source,
 )
-from linreg_gui.model.terms.functions import ARITHMETIC, COMPARISONS, ROW_BY_ROW, SUMMARIES
+from linreg_gui.model.terms.functions import FUNCTIONS
+from linreg_gui.model.terms.logic import COMPARISONS
+from linreg_gui.model.terms.record import Basis, OfColumns, RowByRow, Shorthand, Summary
 
 
 @dataclass
 class Evaluator:
-    """Truth is 1 or 0, and a gap stays a gap. Arithmetic outside its domain gives NaN or ±inf.
+    """Computes expressions on a dataset, and keeps the columns that it has made.
 
+    Truth is 1 or 0, and a gap stays a gap. Arithmetic outside its domain gives NaN or ±inf.
     A summary such as mean(x) is taken over the `included` rows and noted in `learned`, unless it
     is there already.
     """
@@ -67,61 +69,48 @@ class Evaluator:
             case Text(text):
                 codes = np.zeros(len(self.dataset), np.int32)
                 return Column("", Kind.CATEGORY, codes, arrow.strings([text]))
-            case Call(function, arguments) if function in ROW_BY_ROW or function in ARITHMETIC:
-                apply = (ROW_BY_ROW.get(function) or ARITHMETIC[function]).apply
-                return apply(*map(self._number, arguments))
-            case Call(function, (left, right)) if function in COMPARISONS:
-                return self._compare(function, left, right)
-            case Call(function, (inner,)) if function in SUMMARIES:
-                return self._summary(expr, inner)
-            case Call("center" | "scale"):
-                return self._value(spelled_out(expr))
-            case Call("factor", (inner,)):
-                return as_category(self.column(inner))
-            case Call("relevel", (inner, _)):
-                return as_category(self.column(inner))
-            case _:
-                return self._logic(expr)
+            case Call():
+                return self._called(expr)
 
-    def _logic(self, expr: Call) -> Any:
-        match expr:
-            case Call("NA"):
-                return np.float64(np.nan)
-            case Call("row") if label(ROW) in self.dataset:
-                return self.dataset[label(ROW)]
-            case Call("row"):
-                return np.arange(1.0, len(self.dataset) + 1)
-            case Call("is.na", (inner,)):
-                return self.column(inner).gaps().astype(float)
-            case Call("!", (inner,)):
-                return 1 - self._truth(inner)
-            case Call("&", (left, right)):
-                a, b = self._truth(left), self._truth(right)
-                return np.where((a == 0) | (b == 0), 0.0, a * b)
-            case Call("|", (left, right)):
-                a, b = self._truth(left), self._truth(right)
-                return np.where((a == 1) | (b == 1), 1.0, a + b)
-            case Call("%in%", (left, Call("c", options))):
-                return self._among(left, options)
-            case Call("%in%", (left, right)):
-                return self._among(left, (right,))
-            case Call("ifelse", (test, yes, no)):
-                return self._choose(self._truth(test), yes, no)
-        raise LinregError(f"{label(expr)} cannot be used there.")
+    def _called(self, expr: Call) -> Any:
+        match FUNCTIONS[expr.function].value:
+            case RowByRow(apply):
+                return apply(*map(self._number, expr.arguments))
+            case Summary():
+                return np.float64(self.summary(expr))
+            case Shorthand(expand):
+                return self._value(expand(*expr.arguments))
+            case OfColumns(compute):
+                return compute(self, expr)
+            case Basis():
+                raise LinregError(
+                    f"{label(expr)} makes several columns, so it can only be a term of a model."
+                )
 
-    def _truth(self, expr: Expr) -> Any:
-        return np.abs(np.sign(self._number(expr)))
-
-    def _summary(self, expr: Call, inner: Expr) -> Any:
-        key = source(expr)
+    def summary(self, expr: Call) -> float:
+        """Return a summary such as mean(x), learning it if it is not yet known."""
+        key, record = source(expr), FUNCTIONS[expr.function].value
+        assert isinstance(record, Summary)
         if key not in self.learned:
-            values = self.numbers(inner)
+            values = self.numbers(expr.arguments[0])
             usable = np.isfinite(values)
             values = values[usable if self.included is None else usable & self.included]
-            self.learned[key] = float(SUMMARIES[expr.function](values)) if len(values) else np.nan
-        return np.float64(self.learned[key])
+            settings = map(self._number, expr.arguments[1:])
+            self.learned[key] = float(record.reduce(values, *settings)) if len(values) else np.nan
+        return self.learned[key]
 
-    def _among(self, left: Expr, options: tuple[Expr, ...]) -> Any:
+    def category(self, expr: Expr) -> Column:
+        return as_category(self.column(expr))
+
+    def row_numbers(self) -> Column | Floats:
+        if label(ROW) in self.dataset:
+            return self.dataset[label(ROW)]
+        return np.arange(1.0, len(self.dataset) + 1)
+
+    def truth(self, expr: Expr) -> Any:
+        return np.abs(np.sign(self._number(expr)))
+
+    def among(self, left: Expr, options: tuple[Expr, ...]) -> Any:
         column = self.column(left)
         if column.levels is not None:
             wanted = arrow.strings([literal_text(option) for option in options])
@@ -132,9 +121,9 @@ class Evaluator:
             raise LinregError("After %in% comes a list of values, as in c(1, 2).")
         return np.isin(column.values, values).astype(float)
 
-    def _compare(self, sign: str, left: Expr, right: Expr) -> Any:
+    def compare(self, sign: str, left: Expr, right: Expr) -> Any:
         if isinstance(left, Text | Number) and not isinstance(right, Text | Number):
-            return self._compare(sign.translate({60: ">", 62: "<"}), right, left)
+            return self.compare(sign.translate({60: ">", 62: "<"}), right, left)
         column = self.column(left)
         if column.kind is not Kind.CATEGORY:
             other = self._comparable(right, column)
@@ -156,7 +145,8 @@ class Evaluator:
         except ValueError:
             raise LinregError(f"Write the date “{expr.value}” as in “2024-03-31”.") from None
 
-    def _choose(self, truth: Any, yes: Expr, no: Expr) -> Any:
+    def choose(self, test: Expr, yes: Expr, no: Expr) -> Any:
+        truth = self.truth(test)
         first, second = self.column(yes), self.column(no)
         if Kind.CATEGORY not in (first.kind, second.kind):
             return np.where(np.isnan(truth), np.nan, np.where(truth, first.values, second.values))
@@ -164,13 +154,6 @@ class Evaluator:
         merged = categories("", pa.concat_arrays([first.levels, second.levels]))
         codes = np.where(truth, recode(first, merged.levels), recode(second, merged.levels))
         return replace(merged, values=np.where(np.isnan(truth), GAP, codes).astype(np.int32))
-
-
-def spelled_out(expr: Call) -> Expr:
-    """center(x) or scale(x) as arithmetic."""
-    (inner,) = expr.arguments
-    centred = call("-", inner, call("mean", inner))
-    return centred if expr.function == "center" else call("/", centred, call("sd", inner))
 
 
 def literal_text(expr: Expr) -> str:

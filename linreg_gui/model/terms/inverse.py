@@ -1,29 +1,51 @@
 """From a transformed response back to the column's own units."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.data.dataset import dataset_of
-from linreg_gui.model.formula.expression import Call, Expr, Name, call
-from linreg_gui.model.terms.evaluate import Evaluator, spelled_out
-from linreg_gui.model.terms.functions import ROW_BY_ROW, SUMMARIES
+from linreg_gui.data.dataset import Dataset, numbers
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number
+from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.model.terms.functions import FUNCTIONS
+from linreg_gui.model.terms.record import Learned
+from linreg_gui.model.terms.variables import is_summary, spelled_out
+
+RESULT = Name("")  # in an inverse, the value that is turned back; no column has this name
 
 
-def invert(expr: Expr, values: Floats, learned: Mapping[str, float]) -> Floats | None:
-    """The column's values at which `expr` equals `values`, or None if it cannot be undone.
+def inverse_of(expr: Expr, learned: Learned) -> Expr | None:
+    """Write the column under `expr` in terms of RESULT, or return None if it cannot be undone.
 
-    A value that the transform never takes gives NaN, except below a square root, which gives 0.
+    A value that the transform never takes gives NaN, except below a root or an even power, where
+    it gives 0.
     """
-    with np.errstate(all="ignore"):
-        return _invert(expr, values, Evaluator(dataset_of({"": [0.0]}), None, dict(learned)))
+    constants = Evaluator(Dataset((numbers("", [0.0]),)), None, dict(learned))
+    undone: Expr | None = RESULT
+    while isinstance(expr := spelled_out(expr), Call) and undone is not None:
+        unknown = [argument for argument in expr.arguments if not is_constant(argument)]
+        inverse = FUNCTIONS[expr.function].inverse
+        if inverse is None or len(unknown) != 1:
+            return None
+        known = (
+            None if argument is unknown[0] else Number(float(constants.numbers(argument)[0]))
+            for argument in expr.arguments
+        )
+        expr, undone = unknown[0], inverse(undone, *known)
+    return undone if isinstance(expr, Name) else None
+
+
+def invert(expr: Expr, values: Floats, learned: Learned) -> Floats | None:
+    """Find the column's values at which `expr` equals `values`, by `inverse_of`."""
+    if (inverse := inverse_of(expr, learned)) is None:
+        return None
+    results = Dataset((numbers(RESULT.name, np.ravel(values)),))
+    return np.require(Evaluator(results).numbers(inverse).reshape(np.shape(values)), None, "W")
 
 
 def is_linear(expr: Expr) -> bool:
-    """Whether it only moves or rescales its column, so that a mean stays a mean."""
-    match expr:
-        case Call("center" | "scale" | "-", (inner,)):
+    """Tell whether it only moves or rescales its column, so that a mean stays a mean."""
+    match expr := spelled_out(expr):
+        case Call("-", (inner,)):
             return is_linear(inner)
         case Call("+" | "-" | "*" | "/", (inner, other)) if is_constant(other):
             return is_linear(inner)
@@ -34,32 +56,5 @@ def is_linear(expr: Expr) -> bool:
 
 def is_constant(expr: Expr) -> bool:
     if isinstance(expr, Call):
-        fixed = expr.function != "row" and all(map(is_constant, expr.arguments))
-        return fixed or expr.function in SUMMARIES
+        return is_summary(expr) or (expr != ROW and all(map(is_constant, expr.arguments)))
     return not isinstance(expr, Name)
-
-
-def _invert(expr: Expr, y: Floats, constants: Evaluator) -> Floats | None:
-    match expr:
-        case Name():
-            return y
-        case Call("center" | "scale"):
-            return _invert(spelled_out(expr), y, constants)
-        case Call("-", (inner,)):
-            return _invert(inner, -y, constants)
-        case Call("log", (inner, base)):
-            return _invert(call("/", call("log", inner), call("log", base)), y, constants)
-        case Call(function, (inner,)) if function in ROW_BY_ROW:
-            inverse = ROW_BY_ROW[function].inverse
-            return None if inverse is None else _invert(inner, inverse(y), constants)
-        case Call("+" | "-" | "*" | "/" | "^" as sign, (inner, other)) if is_constant(other):
-            k = constants.numbers(other)[0]
-            root = np.where(y < 0, np.nan, y) if k < 0 else np.maximum(y, 0)
-            undone = {"+": y - k, "-": y + k, "*": y / k, "/": y * k, "^": root ** (1 / k)}
-            if sign == "^" and k % 2 == 1:
-                undone["^"] = np.sign(y) * np.abs(y) ** (1 / k)
-            return _invert(inner, undone[sign], constants)
-        case Call("+" | "-" | "*" | "/" as sign, (other, inner)) if is_constant(other):
-            k = constants.numbers(other)[0]
-            return _invert(inner, {"+": y - k, "-": k - y, "*": y / k, "/": k / y}[sign], constants)
-    return None

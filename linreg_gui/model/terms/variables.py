@@ -1,21 +1,54 @@
-"""Questions about one variable of a formula."""
+"""Questions about one variable of a formula, answered from the records of its functions."""
 
-from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, walk
-from linreg_gui.model.terms.functions import COMPARISONS
+from collections.abc import Iterable, Iterator
 
-_TRUTHS = {*COMPARISONS, "&", "|", "!", "%in%", "is.na"}
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number, columns_in, walk
+from linreg_gui.model.terms.functions import FUNCTIONS
+from linreg_gui.model.terms.record import Basis, Function, Learned, Shorthand, Summary
 
 
 def inputs_of(variable: Expr) -> tuple[Expr, ...]:
-    """The columns, and the row number, that it is made from."""
+    """List the columns, and the row number, that a variable is made from."""
     return tuple(dict.fromkeys(n for n in walk(variable) if isinstance(n, Name) or n == ROW))
 
 
-def poly_base(variable: Expr) -> Expr:
-    """x for poly(x, k), and any other variable as it is."""
-    if isinstance(variable, Call) and variable.function == "poly":
-        return variable.arguments[0]
-    return variable
+def functions_in(expr: Expr) -> Iterator[tuple[Call, Function]]:
+    """Yield each call in an expression with its record. A named argument is not a call."""
+    for node in walk(expr):
+        if isinstance(node, Call) and node.function != "=":
+            yield node, FUNCTIONS[node.function]
+
+
+def basis_of(variable: Expr) -> Basis | None:
+    """Return the record of a variable that makes several columns, such as poly(x, 3)."""
+    value = FUNCTIONS[variable.function].value if isinstance(variable, Call) else None
+    return value if isinstance(value, Basis) else None
+
+
+def without_basis(variable: Expr) -> Expr:
+    """Return x for poly(x, k) or ns(x, k), and any other variable as it is."""
+    return variable.arguments[0] if isinstance(variable, Call) and basis_of(variable) else variable
+
+
+def is_smooth(variable: Expr) -> bool:
+    """Tell whether a variable's columns are read together, as one curve."""
+    return (basis := basis_of(variable)) is not None and basis.smooth
+
+
+def columns_of(variable: Expr, learned: Learned) -> tuple[Expr, ...]:
+    """Expand a numeric variable into the expressions of its design columns."""
+    if isinstance(variable, Call) and (basis := basis_of(variable)):
+        return basis.columns(variable, learned)
+    return (variable,)
+
+
+def base_of(variable: Expr) -> tuple[Expr, int]:
+    """Return what a variable is a whole power or a curve of, and its degree or flexibility."""
+    match variable:
+        case Call(function, (base, Number(size))) if function == "^" or basis_of(variable):
+            if size >= 1 and size == int(size):
+                return base, int(size)
+    return variable, 1
 
 
 def without_factor(variable: Expr) -> Expr:
@@ -25,5 +58,51 @@ def without_factor(variable: Expr) -> Expr:
 
 
 def is_truth(variable: Expr) -> bool:
-    """Whether it is 1 where something holds, and otherwise 0."""
-    return isinstance(variable, Call) and variable.function in _TRUTHS
+    """Tell whether a variable is 1 where something holds, and otherwise 0."""
+    return isinstance(variable, Call) and FUNCTIONS[variable.function].truth
+
+
+def is_summary(expr: Expr) -> bool:
+    record = FUNCTIONS.get(expr.function) if isinstance(expr, Call) else None
+    return record is not None and isinstance(record.value, Summary)
+
+
+def spelled_out(expr: Expr) -> Expr:
+    """Replace an outermost shorthand, such as center(x), with what it stands for."""
+    while isinstance(expr, Call) and expr.function != "=":
+        if not isinstance(value := FUNCTIONS[expr.function].value, Shorthand):
+            break
+        expr = value.expand(*expr.arguments)
+    return expr
+
+
+def summaries_in(expressions: Iterable[Expr]) -> tuple[Call, ...]:
+    """List the summaries that the expressions' values need, inner ones first."""
+    found: dict[Call, None] = {}
+    seen: set[Expr] = set()
+
+    def visit(expr: Expr) -> None:
+        if isinstance(expr := spelled_out(expr), Call) and expr not in seen:
+            seen.add(expr)
+            for argument in expr.arguments:
+                visit(argument)
+            if is_summary(expr):
+                found[expr] = None
+
+    for expr in expressions:
+        visit(expr)
+    return tuple(found)
+
+
+def learned_by(variable: Expr) -> tuple[Call, ...]:
+    """List every summary that a model must keep for a variable, its knots included."""
+    if isinstance(variable, Call) and (basis := basis_of(variable)):
+        return summaries_in([variable, *basis.learns(variable)])
+    return summaries_in([variable])
+
+
+def required_columns(expr: Expr) -> tuple[str, ...]:
+    """List the columns in which a gap always leaves the expression without a value."""
+    tolerant = (node for node, record in functions_in(expr) if record.takes_gaps)
+    optional = {name for node in tolerant for name in columns_in(node)}
+    return tuple(name for name in columns_in(expr) if name not in optional)

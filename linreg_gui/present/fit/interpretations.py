@@ -12,7 +12,7 @@ from functools import cached_property
 from linreg_gui import progress
 from linreg_gui.model.design import Part, TermColumns
 from linreg_gui.model.formula.expression import Call, Expr, Number, call, label
-from linreg_gui.model.formula.expression_parser import MAX_DEGREE
+from linreg_gui.model.terms.bases import MAX_DEGREE
 from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS

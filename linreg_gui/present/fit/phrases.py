@@ -18,8 +18,9 @@ from linreg_gui.model.formula.expression import (
     columns_in,
     label,
 )
+from linreg_gui.model.terms.bases import knots_of
 from linreg_gui.model.terms.inverse import invert, is_linear
-from linreg_gui.model.terms.variables import is_truth, without_factor
+from linreg_gui.model.terms.variables import basis_of, is_smooth, is_truth, without_factor
 from linreg_gui.present import format as show
 from linreg_gui.stats.result import Fit
 
@@ -120,7 +121,12 @@ def where_zero(fit: Fit, variable: Expr) -> str:
     """“x is 1” for log(x), and “x is at its mean (12.3)” for center(x)."""
     learned = fit.model.design.learned
     match variable:
-        case Call("poly" | "^", (inner, Number(power))) if power > 0:
+        case Call(_, (inner, _)) if is_smooth(variable):
+            lowest = knots_of(variable, learned)[0]
+            return position(fit, inner, lowest).replace(" = ", " is ", 1)
+        case Call(function, (inner, Number(power))) if power > 0 and (
+            function == "^" or basis_of(variable)
+        ):
             return where_zero(fit, inner)
         case Call("center" | "scale", (inner,)):
             mean = fit.problem.evaluator.numbers(call("mean", inner))[0]
@@ -145,6 +151,8 @@ def reaches(fit: Fit, variable: Expr, value: float) -> bool:
     match variable:
         case Call("^", (inner, Number(power))) if power > 0 and value == 0:
             return reaches(fit, inner, 0)
+        case _ if is_smooth(variable):  # it is 0 at its lowest knot
+            return True
     values = _values(fit, variable)
     return bool(values.min() <= value <= values.max())
 

@@ -20,7 +20,7 @@ from linreg_gui.model.design import Design, TermColumns
 from linreg_gui.model.formula.expression import Expr, Name, label, source, substitute
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.terms.evaluate import Evaluator
-from linreg_gui.model.terms.variables import inputs_of, poly_base
+from linreg_gui.model.terms.variables import inputs_of, without_basis
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.distributions import t_critical
@@ -54,7 +54,7 @@ def focus_of(design: Design, variable: Expr) -> Expr:
     inputs = inputs_of(variable)
     if len(inputs) == 1 and design.kinds[label(inputs[0])] is not Kind.CATEGORY:
         return inputs[0]
-    return poly_base(variable)
+    return without_basis(variable)
 
 
 def observed(fit: Fit, focus: Expr) -> Values:

@@ -19,8 +19,8 @@ from linreg_gui.model.formula.expression import (
 )
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.formula.parser import parse_formula
-from linreg_gui.model.terms.evaluate import Evaluator, spelled_out
-from linreg_gui.model.terms.functions import SUMMARIES
+from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.model.terms.variables import is_summary, spelled_out
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Model
 
@@ -76,12 +76,10 @@ def _definitions(model: Model, problem: Problem, computed: Computed) -> dict[str
 
 def _fixed(expr: Expr, evaluator: Evaluator) -> Expr:
     """In a computed column a mean is of every row, and in a formula of those used: so fix it."""
-    if not isinstance(expr, Call):
+    if not isinstance(expr := spelled_out(expr), Call):
         return expr
-    if expr.function in ("center", "scale"):
-        return _fixed(spelled_out(expr), evaluator)
-    if expr.function in SUMMARIES:
-        value = float(evaluator.numbers(expr)[0])
+    if is_summary(expr):
+        value = evaluator.summary(expr)
         return Number(value) if abs(value) < float("inf") else Call("NA", ())
     return Call(expr.function, tuple(_fixed(each, evaluator) for each in expr.arguments))
 

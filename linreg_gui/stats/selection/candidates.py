@@ -15,6 +15,7 @@ from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, call, columns_in
 from linreg_gui.model.formula.formula import Term
+from linreg_gui.model.terms.variables import basis_of
 from linreg_gui.stats.problem import Problem
 
 MAX_PAIRED = 40  # terms whose squares and interactions can be tried
@@ -97,8 +98,7 @@ def _pairs(problem: Problem, variables: list[Expr]) -> list[Term]:
     squares: list[Term] = [
         (call("^", each, Number(2)),)
         for each in variables
-        if not (isinstance(each, Call) and each.function == "poly")
-        and problem.evaluator.column(each).kind is Kind.NUMBER
+        if basis_of(each) is None and problem.evaluator.column(each).kind is Kind.NUMBER
     ]
     distinct = (pair for pair in combinations(variables, 2) if len({*map(columns_in, pair)}) == 2)
     return [*squares, *distinct]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 
 from linreg_gui.data.edits import free_name
 from linreg_gui.errors import LinregError
-from linreg_gui.model.terms.functions import ARGUMENT_COUNTS
+from linreg_gui.model.terms.functions import FUNCTIONS, NAMES
 from linreg_gui.project import computed
 from linreg_gui.project.edits import rename_column
 from linreg_gui.project.project import Project
@@ -30,7 +30,7 @@ from linreg_gui.ui.widgets.expression_edit import ExpressionEdit
 
 _LANGUAGE = (
     'Use + - * / ^, comparisons, & and |, and "quotes" around a level or a date. Functions: '
-    + ", ".join(name for name in ARGUMENT_COUNTS if name not in ("I", "poly", "relevel"))
+    + ", ".join(name for name in NAMES if FUNCTIONS[name].listed)
     + "."
 )
 
