@@ -8,7 +8,7 @@ import msgspec
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
-from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.data.dataset import Column, Dataset, Kind, matching_name
 from linreg_gui.data.read.cells import NO_ROWS, Cells
 from linreg_gui.data.read.layout.extras import find_extras
 from linreg_gui.data.read.layout.header import NOTHING_IN_IT, Layout, distinct_names
@@ -86,6 +86,9 @@ def from_sources(
     if not sources:
         raise LinregError(NOTHING_IN_IT)
     notes = _rename(sources)
+    names = {source.name for source in sources}
+    kinds = {matching_name(name, names): kind for name, kind in options.kinds}
+    options = msgspec.structs.replace(options, kinds=tuple((kinds | dict(options.kinds)).items()))
     results = _type_all(sources, Context(options, separator, missing=marks))
     context = _context(results, Context(options, separator))
     columns = [
