@@ -1,4 +1,4 @@
-"""What was done to a table since it was read, in short sentences for the report."""
+"""What was done to a table since it was read: as steps to do again, and as sentences to report."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,6 +10,7 @@ from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Dataset
 from linreg_gui.model.terms.evaluate import recode
 from linreg_gui.project.project import Project
+from linreg_gui.project.steps import Compute, Step, Unrepeatable
 from linreg_gui.words import counted, few, row_list
 
 MAX_LOGGED = 200
@@ -18,14 +19,19 @@ _MAX_IN_ONE = 6  # cells, columns or levels that one edit lists singly
 _LONGEST = 300
 
 
-def logged(project: Project, *sentences: str) -> Project:
-    log = project.edit_log + tuple(" ".join(each[:_LONGEST].split()) for each in sentences)
+def recorded(project: Project, step: Step, *sentences: str) -> Project:
+    """Note an edit that was just made: its step for a reload, and its sentences for the report."""
+    if not (step == Unrepeatable() and step in project.steps):
+        project = replace(project, steps=(*project.steps, step))
+    if isinstance(step, Compute):  # the report lists computed columns apart from the edits
+        return project
+    log = project.edit_log + tuple(" ".join(text[:_LONGEST].split()) for text in sentences)
     log = (*log[:MAX_LOGGED], OVERFLOW) if len(log) > MAX_LOGGED else log
     return replace(project, edit_log=log, edited=True)
 
 
 def changed_cells(old: Dataset, new: Dataset) -> dict[str, Ints]:
-    """The rows that differ, by column. The table may have grown, at its foot and to the right."""
+    """Find the rows that differ, by column. The table may have grown downwards and rightwards."""
     found, earlier = {}, {column.name: column for column in old.columns}
     for column in new.columns:
         progress.check()
@@ -36,7 +42,7 @@ def changed_cells(old: Dataset, new: Dataset) -> dict[str, Ints]:
 
 
 def cell_sentences(old: Project, new: Dataset, changed: Mapping[str, Ints]) -> list[str]:
-    """Filling in a table that was typed from the start is no edit worth telling."""
+    """Describe changed cells, except those first filled in a table that was typed from scratch."""
 
     def was(name: str, row: int) -> str:
         return old.dataset[name].text(row) if name in old.dataset and row < len(old.dataset) else ""
@@ -57,11 +63,14 @@ def cell_sentences(old: Project, new: Dataset, changed: Mapping[str, Ints]) -> l
 
 
 def level_sentences(column: Column, new_names: Mapping[str, str]) -> list[str]:
-    moves = {old: new.strip() for old, new in new_names.items() if old != new.strip()}
+    present = set(column.level_names())
+    moves = {
+        old: new.strip() for old, new in new_names.items() if old in present and old != new.strip()
+    }
     if len(moves) > _MAX_IN_ONE:
         pairs = [f"{old} to {new or 'empty'}" for old, new in moves.items()]
         return [f"{column.name}: renamed or merged {few(pairs)}"]
-    taken, said = set(column.level_names()) - set(moves), []
+    taken, said = present - set(moves), []
     for old, new in moves.items():
         how = f"merged {old} into {new}" if new in taken else f"renamed {old} to {new}"
         said.append(f"{column.name}: {how if new else f'made {old} a gap'}")
@@ -76,7 +85,7 @@ def _differences(old: Column | None, new: Column) -> Ints:
         values = new.values if old.levels is None else recode(new, old.levels)
         both_empty = old.gaps() & ~differs[:size]
         differs[:size] = ((old.values != values[:size]) | old.gaps()) & ~both_empty
-    unread = [each.unread.rows for each in (old, new) if each is not None and each.unread]
+    unread = [side.unread.rows for side in (old, new) if side is not None and side.unread]
     for row in np.concatenate([np.empty(0, int), *unread])[:10_000].tolist():
         differs[row] = new.text(row) != (old.text(row) if old and row < len(old) else "")
     return np.flatnonzero(differs)

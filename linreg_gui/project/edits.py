@@ -12,9 +12,11 @@ from linreg_gui.data import edits, entry
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.read.types.category_columns import case_variants
 from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.row_keys import KnownRows
 from linreg_gui.errors import LinregError
-from linreg_gui.project.computed import filter_fault, following_inputs
-from linreg_gui.project.edit_log import cell_sentences, changed_cells, level_sentences, logged
+from linreg_gui.project import steps
+from linreg_gui.project.computed import entered_columns, filter_fault, following_inputs
+from linreg_gui.project.edit_log import cell_sentences, changed_cells, level_sentences, recorded
 from linreg_gui.project.project import Project
 from linreg_gui.project.references import (
     forgetting_columns,
@@ -26,11 +28,17 @@ from linreg_gui.project.references import (
 )
 from linreg_gui.words import counted, few, row_list
 
+# Past these, an edit is not recorded row by row, and a reload asks before it replaces the edit.
+_MAX_RECORDED_CELLS = 1000
+_MAX_RECORDED_ROWS = 100_000
+_MAX_TABLE_CELLS = 2_000_000  # each correction of a cell hashes the whole table
+_UNREPEATABLE = steps.Unrepeatable()
+
 
 def set_cells(
     project: Project, rows: Ints, first_column: int, block: Iterable[Sequence[str]]
 ) -> Project:
-    """See `data.entry.set_cells`."""
+    """Enter a block of texts, as `data.entry.set_cells` does, but never in a computed column."""
     names = project.dataset.names[first_column:]
     room = min((names.index(name) for name, _ in project.computed if name in names), default=None)
 
@@ -43,12 +51,22 @@ def set_cells(
     return _with_cells(project, dataset)
 
 
+def correct_cells(project: Project, cells: Sequence[tuple[str, int, str]]) -> Project:
+    """Enter texts in cells that are given by their column's name and their row."""
+    dataset = project.dataset
+    for name in dict.fromkeys(name for name, _, _ in cells):
+        texts = {row: [text] for column, row, text in cells if column == name}
+        at = dataset.names.index(dataset[name].name)
+        dataset = entry.set_cells(dataset, list(texts), at, texts.values())
+    return _with_cells(project, dataset)
+
+
 def paste(project: Project, rows: Ints, first_column: int, block: Iterable[list[str]]) -> Project:
-    """As `set_cells`, but names that come with their numbers go to the head of blank columns."""
+    """Enter a pasted block. Over blank columns, a line of names above numbers heads them."""
     lines = iter(block)
     head = list(islice(lines, 2))
     under = project.dataset.columns[first_column : first_column + max(map(len, head), default=0)]
-    fresh = rows[:1].sum() == 0 and all(is_unnamed(each) and is_blank(each) for each in under)
+    fresh = rows[:1].sum() == 0 and all(is_unnamed(old) and is_blank(old) for old in under)
     if not (fresh and len(head) == 2 and look_like_names(*head)):
         return set_cells(project, rows, first_column, chain(head, lines))
     project = set_cells(project, rows, first_column, chain(head[1:], lines))
@@ -59,7 +77,7 @@ def paste(project: Project, rows: Ints, first_column: int, block: Iterable[list[
 
 
 def clear_cells(project: Project, rows: Ints, names: Sequence[str]) -> Project:
-    """Computed columns among others are left to follow their inputs."""
+    """Make cells gaps. Computed columns among others are left to follow their inputs."""
     computed = dict(project.computed)
     plain = [name for name in names if name not in computed]
     _require_plain(project, plain or names)
@@ -69,7 +87,8 @@ def clear_cells(project: Project, rows: Ints, names: Sequence[str]) -> Project:
 def insert_rows(project: Project, at: int, count: int = 1) -> Project:
     dataset = edits.insert_rows(project.dataset, at, count)
     moved = moving_rows(project, lambda rows: rows + count * (rows >= at))
-    return _with_table(moved, dataset, f"Inserted {counted(count, 'row')} at row {at + 1}")
+    said = f"Inserted {counted(count, 'row')} at row {at + 1}"
+    return with_table(moved, dataset, _UNREPEATABLE, said)
 
 
 def delete_rows(project: Project, rows: Ints) -> Project:
@@ -79,18 +98,23 @@ def delete_rows(project: Project, rows: Ints) -> Project:
     moved = moving_rows(project, lambda old: places[old[staying[old]]])
     gone = np.flatnonzero(~staying)
     said = f"Deleted {counted(len(gone), 'row')} ({row_list(gone)})"
-    shorter = _with_table(moved, edits.delete_rows(project.dataset, rows), said)
+    step: steps.Step = _UNREPEATABLE
+    if len(gone) <= _MAX_RECORDED_ROWS:
+        step = steps.DeleteRows(known_rows(project, gone))
+    shorter = with_table(moved, edits.delete_rows(project.dataset, rows), step, said)
     return without_answered_notes(shorter, dict.fromkeys(project.dataset.names, gone[:0]))
 
 
 def add_columns(project: Project, columns: Iterable[Column], at: int | None = None) -> Project:
-    """A name that is taken gets a number."""
+    """Add columns of values. A name that is taken gets a number."""
     dataset, names = project.dataset, []
     for offset, column in enumerate(columns):
         named = replace(column, name=edits.free_name(dataset, column.name))
         names.append(named.name)
         dataset = edits.add_column(dataset, named, None if at is None else at + offset)
-    return _with_table(project, dataset, f"Added {_columns(names)}")
+    return with_table(
+        project, dataset, steps.Unrepeatable(tuple(names)), f"Added {_columns(names)}"
+    )
 
 
 def add_empty_column(project: Project, at: int | None = None) -> Project:
@@ -100,11 +124,11 @@ def add_empty_column(project: Project, at: int | None = None) -> Project:
 
 
 def delete_columns(project: Project, names: Collection[str]) -> Project:
-    """What was computed from them keeps its values. Kept models stay as they are."""
+    """Delete columns. What was computed from them keeps its values, and kept models stay."""
     dataset, gone = edits.delete_columns(project.dataset, names), set(names)
     project = with_notes(project, lambda note: None if note.column in gone else note)
     project = replace(forgetting_columns(project, gone), dataset=dataset)
-    return logged(project, f"Deleted {_columns(list(names))}")
+    return recorded(project, steps.DeleteColumns(tuple(names)), f"Deleted {_columns(list(names))}")
 
 
 def rename_column(project: Project, old: str, new: str) -> Project:
@@ -113,7 +137,22 @@ def rename_column(project: Project, old: str, new: str) -> Project:
         return project
     new = dataset.names[project.dataset.names.index(old)]
     project = replace(renaming(project, old, new), dataset=dataset)
-    return logged(project, f"Renamed the column {old} to {new}")
+    step = steps.RenameColumns(((old, new),))
+    return recorded(project, step, f"Renamed the column {old} to {new}")
+
+
+def rename_columns(project: Project, new_names: Mapping[str, str]) -> Project:
+    """Rename columns all at once, so that two may swap their names."""
+    waiting = dict(new_names)
+    while waiting:
+        old = next(iter(waiting))
+        new = waiting.pop(old)
+        if new in waiting:
+            aside = edits.free_name(project.dataset, new)
+            project = rename_column(project, new, aside)
+            waiting[aside] = waiting.pop(new)
+        project = rename_column(project, old, new)
+    return project
 
 
 def change_kind(project: Project, name: str, kind: Kind) -> Project:
@@ -121,27 +160,44 @@ def change_kind(project: Project, name: str, kind: Kind) -> Project:
         return project
     _require_plain(project, [name])
     said = f"{name}: changed from {project.dataset[name].kind} to {kind}"
-    changed = _with_table(project, edits.change_kind(project.dataset, name, kind), said)
+    dataset = edits.change_kind(project.dataset, name, kind)
+    changed = with_table(project, dataset, steps.ChangeKind(name, kind), said)
     if (fault := filter_fault(changed)) is not None:
         raise LinregError(f"That would break the filter: {fault} Change or remove it first.")
     return with_notes(changed, lambda note: None if note.column == name else note)
 
 
 def rename_levels(project: Project, name: str, new_names: Mapping[str, str]) -> Project:
-    """Wherever the model, the filter or a computed column names a level, it follows."""
+    """Rename or merge levels, in the table and wherever a model or an expression names them."""
     _require_plain(project, [name])
     dataset = edits.rename_levels(project.dataset, name, new_names)
     renamed = {old: new.strip() for old, new in new_names.items() if new.strip()}
     said = level_sentences(project.dataset[name], new_names)
     changed = changed_cells(project.dataset, dataset)
-    project = _with_table(renaming_levels(project, name, renamed), dataset, *said)
+    step = steps.RenameLevels(name, tuple(new_names.items()))
+    project = with_table(renaming_levels(project, name, renamed), dataset, step, *said)
     return without_answered_notes(project, changed)
 
 
+def reorder_levels(project: Project, name: str, order: Sequence[str]) -> Project:
+    """Put a category's levels in this order. Any that it does not name follow."""
+    dataset = edits.reorder_levels(project.dataset, name, order)
+    said = f"{name}: put the levels in the order {few(dataset[name].level_names(), 8)}"
+    return with_table(project, dataset, steps.ReorderLevels(name, tuple(order)), said)
+
+
+def describe_column(project: Project, name: str, label: str, unit: str) -> Project:
+    """Set a column's variable label and unit."""
+    dataset = edits.describe_column(project.dataset, name, label, unit)
+    column = dataset[name]
+    said = f"{name}: set the label to “{column.label}” and the unit to “{column.unit}”"
+    return with_table(project, dataset, steps.Describe(name, column.label, column.unit), said)
+
+
 def merge_case_variants(project: Project, name: str) -> Project:
-    """Levels that seem to be spellings of one take the commonest spelling."""
+    """Give levels that seem to be spellings of one the commonest spelling."""
     sets = case_variants(project.dataset[name])
-    return rename_levels(project, name, {level: each[0] for each in sets for level in each[1:]})
+    return rename_levels(project, name, {level: same[0] for same in sets for level in same[1:]})
 
 
 def is_unnamed(column: Column) -> bool:
@@ -162,14 +218,14 @@ def look_like_names(first: Sequence[str], second: Sequence[str]) -> bool:
 def names_in_first_row(dataset: Dataset) -> bool:
     if len(dataset) < 2 or not all(map(is_unnamed, dataset.columns)):
         return False
-    first, second = ([each.text(row) for each in dataset.columns] for row in (0, 1))
+    first, second = ([column.text(row) for column in dataset.columns] for row in (0, 1))
     return look_like_names(first, second)
 
 
 def use_first_row_as_names(project: Project) -> Project:
-    """The rest of each column is entered afresh, so that it takes its proper kind."""
+    """Name the columns by the first row, and enter the rest afresh to find their proper kinds."""
     old, computed = project.dataset, dict(project.computed)
-    before, project = project.edit_log, delete_rows(project, np.array([0]))
+    before, project = project, delete_rows(project, np.array([0]))
     for at, column in enumerate(old.columns):
         if column.name in computed or not (name := column.text(0)):
             continue
@@ -177,25 +233,60 @@ def use_first_row_as_names(project: Project) -> Project:
             blank = edits.empty_column(column.name, len(project.dataset))
             dataset = edits.replace_column(project.dataset, column.name, blank)
             block = [[column.text(row)] for row in range(1, len(old))]
-            project = _with_table(project, entry.set_cells(dataset, range(len(block)), at, block))
+            project = following_inputs(
+                project, entry.set_cells(dataset, range(len(block)), at, block)
+            )
         project = rename_column(project, column.name, edits.free_name(project.dataset, name))
-    return logged(replace(project, edit_log=before), "Used the first row as the columns' names")
+    project = replace(project, edit_log=before.edit_log, steps=before.steps)
+    return recorded(project, _UNREPEATABLE, "Used the first row as the columns' names")
+
+
+def known_rows(project: Project, rows: Ints) -> KnownRows:
+    """Describe rows by their content, for a step that must find them again."""
+    return KnownRows.of(project.dataset, entered_columns(project) or project.dataset.names, rows)
+
+
+def with_table(project: Project, dataset: Dataset, step: steps.Step, *said: str) -> Project:
+    """Take an edited dataset, update the computed columns, and record the step."""
+    if dataset is project.dataset:
+        return project
+    return recorded(following_inputs(project, dataset), step, *said)
 
 
 def _columns(names: Sequence[str]) -> str:
-    return f"the column{'s' * (len(names) > 1)} {few(names)}"
+    return f"the {'columns' if len(names) > 1 else 'column'} {few(names)}"
 
 
 def _with_cells(project: Project, dataset: Dataset) -> Project:
     changed = changed_cells(project.dataset, dataset)
     said = cell_sentences(project, dataset, changed)
-    return without_answered_notes(_with_table(project, dataset, *said), changed)
+    step = _cell_step(project, dataset, changed)
+    return without_answered_notes(with_table(project, dataset, step, *said), changed)
 
 
-def _with_table(project: Project, dataset: Dataset, *said: str) -> Project:
-    if dataset is project.dataset:
-        return project
-    return logged(following_inputs(project, dataset), *said)
+def _cell_step(project: Project, new: Dataset, changed: Mapping[str, Ints]) -> steps.Step:
+    old, source = project.dataset, project.source
+    if (
+        (source.path is None and source.pasted is None)
+        or (len(new), new.names) != (len(old), old.names)
+        or len(old) * len(old.columns) > _MAX_TABLE_CELLS
+        or sum(map(len, changed.values())) > _MAX_RECORDED_CELLS
+    ):
+        return steps.Unrepeatable(new.names[len(old.names) :])
+    rows = np.unique(np.concatenate([np.empty(0, np.int64), *changed.values()]))
+    cells = tuple(
+        (name, int(np.searchsorted(rows, row)), _exact_text(new[name], row))
+        for name in changed
+        for row in changed[name].tolist()
+    )
+    return steps.SetCells(known_rows(project, rows), cells)
+
+
+def _exact_text(column: Column, row: int) -> str:
+    """Write a fraction with an exponent, so that its point cannot be read as a thousands mark."""
+    text = column.text(row)
+    is_number = column.kind is Kind.NUMBER and np.isfinite(column.values[row])
+    return f"{text}e0" if is_number and "." in text and "e" not in text else text
 
 
 def _require_plain(project: Project, names: Collection[str]) -> None:

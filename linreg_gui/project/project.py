@@ -17,6 +17,7 @@ from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.project.steps import Step
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut
@@ -85,6 +86,7 @@ class Project:
     remedies: tuple[str, ...] = ()  # the labels of those applied to reach `spec`
     edited: bool = False  # the table is no longer as it was read
     edit_log: tuple[str, ...] = ()  # how, in sentences without full stops: see `edit_log`
+    steps: tuple[Step, ...] = ()  # the edits, to do again on a reload
 
     @staticmethod
     def of(reading: Reading, name: str, path: Path | None, asked: ReadOptions) -> Project:

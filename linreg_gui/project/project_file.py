@@ -23,12 +23,14 @@ from linreg_gui.data.write.atomic import atomic_file
 from linreg_gui.errors import FormulaError, LinregError
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec, encode_formula
+from linreg_gui.project import steps
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
 
 VERSION = 2
 SUFFIX = ".linreg"
 View = dict[str, Any]
+_Steps = tuple[steps.Step, ...]
 
 _STATE, _TABLE = "project.json", "table.parquet"
 _CHUNK = 1 << 22
@@ -74,6 +76,7 @@ class State(Record, frozen=True):
     remedies: tuple[str, ...] = ()
     edited: bool = False
     edit_log: tuple[str, ...] = ()
+    steps: _Steps | None = None  # version 1 has none
     view: View = msgspec.field(default_factory=dict)
 
 
@@ -126,6 +129,7 @@ def encode_state(project: Project, view: View) -> bytes:
         remedies=project.remedies,
         edited=project.edited,
         edit_log=project.edit_log,
+        steps=project.steps,
         view=view,
     )
     text = msgspec.json.encode(state, enc_hook=encode_formula)
@@ -169,6 +173,7 @@ def restored(state: State, dataset: Dataset) -> Project:
         remedies=state.remedies,
         edited=state.edited,
         edit_log=state.edit_log,
+        steps=_steps_of_version_1(state, dataset) if state.steps is None else state.steps,
     )
 
 
@@ -176,6 +181,23 @@ def _from_version_1(state: State) -> State:
     """Give each kept model the project's filter, which held for all of them in version 1."""
     kept = tuple(msgspec.structs.replace(model, filter=state.filter) for model in state.kept)
     return msgspec.structs.replace(state, version=2, kept=kept)
+
+
+def _steps_of_version_1(state: State, dataset: Dataset) -> _Steps:
+    """Work out the steps from what version 1 kept: origins, the log and the computed columns."""
+    computed = tuple(steps.Compute(*pair) for pair in state.computed)
+    if not state.edited:
+        return computed
+    read = [column for column in dataset.columns if column.name not in dict(state.computed)]
+    renamed = ((c.origin.name, c.name) for c in read if c.origin.name not in ("", c.name))
+    found: list[steps.Step] = [steps.RenameColumns(tuple(renamed))]
+    for column in read:
+        changes = tuple(f"{name}: changed from " for name in (column.name, column.origin.name))
+        if any(sentence.startswith(changes) for sentence in state.edit_log):
+            found.append(steps.ChangeKind(column.name, column.kind))
+        if column.origin.levels:
+            found.append(steps.RenameLevels(column.name, column.origin.levels))
+    return (*found, *computed, steps.Unrepeatable())
 
 
 def _source(source: _Source, total: int) -> Source:

@@ -1,13 +1,13 @@
 """Keeping the models, exclusions, filter and notes in step with the table that they refer to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import msgspec
 import numpy as np
 
 from linreg_gui.arrays import Ints
-from linreg_gui.data.read.options import Note
+from linreg_gui.data.read.options import Note, noted
 from linreg_gui.data.read.types.category_columns import case_notes
 from linreg_gui.model.formula.expression import (
     Call,
@@ -18,6 +18,7 @@ from linreg_gui.model.formula.expression import (
     columns_in,
     source,
     substitute,
+    walk,
 )
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.formula.formula import Formula
@@ -27,20 +28,22 @@ from linreg_gui.project.computed import inputs
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.covariance import COVARIANCES
 
+_NAMING_LEVELS = ("==", "!=", "%in%", "relevel")
+
 
 def moving_rows(project: Project, moved: Callable[[Ints], Ints]) -> Project:
-    """With every reference to rows passed through `moved`. The table is the caller's to change."""
+    """Pass every reference to rows through `moved`. The table is the caller's to change."""
 
     def follow(note: Note) -> Note | None:
         rows = tuple(moved(np.array(note.rows, np.int64)).tolist())
         return msgspec.structs.replace(note, rows=rows) if rows or not note.rows else None
 
-    kept = tuple(replace(each, excluded=moved(each.excluded)) for each in project.kept)
+    kept = tuple(replace(model, excluded=moved(model.excluded)) for model in project.kept)
     return replace(with_notes(project, follow), excluded=moved(project.excluded), kept=kept)
 
 
 def renaming(project: Project, old: str, new: str) -> Project:
-    """With every reference to a column renamed. The table is the caller's to change."""
+    """Rename every reference to a column. The table is the caller's to change."""
     project = _rewritten(
         project,
         lambda expr: substitute(expr, Name(old), Name(new)),
@@ -55,8 +58,8 @@ def renaming(project: Project, old: str, new: str) -> Project:
 
 
 def forgetting_columns(project: Project, gone: set[str]) -> Project:
-    """Without the terms, filter and expressions that need these columns."""
-    computed = (each for each in project.computed if gone.isdisjoint((each[0], *inputs(each[1]))))
+    """Drop the terms, filter and expressions that need these columns."""
+    computed = (pair for pair in project.computed if gone.isdisjoint((pair[0], *inputs(pair[1]))))
     usable = project.filter is not None and gone.isdisjoint(inputs(project.filter))
     spec = project.spec and _spec_without(project.spec, gone)
     return replace(
@@ -76,7 +79,7 @@ def _spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
     unclustered = spec.cluster in gone and "cluster" in COVARIANCES[spec.errors].needs
     return spec.replace(
         formula=spec.formula.without_columns(gone),
-        references=tuple(each for each in spec.references if each[0] not in gone),
+        references=tuple(pair for pair in spec.references if pair[0] not in gone),
         weights=spec.weights if spec.weights and gone.isdisjoint(inputs(spec.weights)) else None,
         cluster=None if spec.cluster in gone else spec.cluster,
         order=None if spec.order in gone else spec.order,
@@ -90,9 +93,19 @@ def with_notes(project: Project, change: Callable[[Note], Note | None]) -> Proje
     return replace(project, source=replace(project.source, notes=notes))
 
 
+def with_warning(project: Project, text: str, rows: Iterable[int] = ()) -> Project:
+    """Add a note that the user should look at to those on how the table was read."""
+    note = Note(text, rows=noted(rows), ambiguous=True)
+    notes = tuple(dict.fromkeys((*project.source.notes, note)))
+    return replace(project, source=replace(project.source, notes=notes))
+
+
 def without_answered_notes(project: Project, changed: Mapping[str, Ints]) -> Project:
-    """A note on some cells goes once they have all been changed, and one on spelling once it is
-    no longer so. `changed` has the rows by column."""
+    """Drop the notes that edits have answered. `changed` has the edited rows by column.
+
+    A note on some cells goes once they have all been changed, and one on spelling once it is no
+    longer so.
+    """
 
     def follow(note: Note) -> Note | None:
         if note.column is None or note.column not in changed:
@@ -124,12 +137,24 @@ def _rewritten(
     )
 
 
+def named_levels(expr: Expr) -> Iterator[tuple[str, str]]:
+    """Find each column that an expression compares with a literal, with that literal's text."""
+    for node in walk(expr):
+        if isinstance(node, Call) and node.function in _NAMING_LEVELS:
+            columns = [part.name for part in node.arguments if isinstance(part, Name)]
+            for part in node.arguments:
+                listed = isinstance(part, Call) and part.function == "c"
+                for literal in walk(part) if listed else [part]:
+                    if isinstance(literal, Text | Number):
+                        yield from ((column, literal_text(literal)) for column in columns)
+
+
 def _relevelled(expr: Expr, column: Name, renamed: Mapping[str, str], near: bool = False) -> Expr:
-    """`near` says that a literal here stands beside the column, and so names one of its levels."""
+    """Rename a column's levels. `near` says that a literal here stands beside the column."""
     if isinstance(expr, Call):
         if expr.function != "c":
-            near = expr.function in ("==", "!=", "%in%", "relevel") and column in expr.arguments
-        arguments = (_relevelled(each, column, renamed, near) for each in expr.arguments)
+            near = expr.function in _NAMING_LEVELS and column in expr.arguments
+        arguments = (_relevelled(part, column, renamed, near) for part in expr.arguments)
         return Call(expr.function, tuple(arguments))
     if near and isinstance(expr, Text | Number) and literal_text(expr) in renamed:
         return Text(renamed[literal_text(expr)])
@@ -137,7 +162,7 @@ def _relevelled(expr: Expr, column: Name, renamed: Mapping[str, str], near: bool
 
 
 def renaming_levels(project: Project, name: str, renamed: Mapping[str, str]) -> Project:
-    """With every reference to those levels renamed. The table is the caller's to change."""
+    """Rename every reference to those levels. The table is the caller's to change."""
 
     def follow(expr: Expr) -> Expr:
         return _relevelled(expr, Name(name), renamed)

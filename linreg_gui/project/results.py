@@ -20,7 +20,7 @@ _MAX_COLUMNS = 1000
 
 
 def add_results(project: Project, fit: Fit, keys: Sequence[str]) -> Project:
-    """Keys are those of `row_results`, or DFBETAS. The columns do not follow later fits."""
+    """Add results as columns, which do not follow later fits. Keys: `row_results`, or DFBETAS."""
     known = row_results(fit)
     results = {key: known[key] for key in keys if key in known}
     if DFBETAS in keys and fit.is_least_squares:

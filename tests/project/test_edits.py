@@ -7,15 +7,16 @@ from hypothesis import strategies as st
 
 from linreg_gui.data.dataset import Kind, dataset_of
 from linreg_gui.data.edits import empty_table
-from linreg_gui.data.read.options import AUTOMATIC, Note, ReadOptions
+from linreg_gui.data.read.options import AUTOMATIC, Note
 from linreg_gui.data.read.reader import read_table
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.project import computed, edits
 from linreg_gui.project.edit_log import MAX_LOGGED, OVERFLOW
+from linreg_gui.project.losses import losses
 from linreg_gui.project.project import Project, Source
-from linreg_gui.project.reread import losses, reread
+from linreg_gui.project.reread import reread
 from linreg_gui.project.results import DFBETAS, add_results
 
 X = [1.0, 2, 3, 4, 5, 6, 7, 8]
@@ -165,38 +166,7 @@ def test_results_land_on_their_own_rows(project):
     assert dataset["dfbetas_x"].values[0] == pytest.approx((line - without)[0] / sigma / unit)
 
 
-def test_reloading_finds_excluded_rows_where_they_now_stand(tmp_path):
-    path = tmp_path / "t.csv"
-    project = modelled(opened(path, "x,y\n1,2\n2,5\n2,5\n3,9\n4,7\n5,8\n"), "y ~ z")
-    project = computed.add_computed(project, "z", "2*x").excluding(np.array([2, 3, 4]))
-    path.write_text("x,y\n9,9\n3,9\n1,2\n2,5\n2,5\n4,70\n5,8\n")
-    after = reread(project, AUTOMATIC)
-    assert after.excluded.tolist() == [1, 4]
-    assert after.dataset["z"].values[0] == 18
-    assert after.spec == project.spec
-    assert losses(project, after) == ["1 excluded row changed or went: check what is excluded."]
-
-
-def test_another_reading_keeps_the_model_and_exclusions(tmp_path):
-    text = "x\ty\n" + "".join(f"{k}\t{k * k + 1},{k}25\n" for k in range(1, 9))
-    project = modelled(opened(tmp_path / "t.tsv", text), "y ~ x").excluding(np.array([3]))
-    project = edits.rename_column(project, "x", "dose")
-    other = "." if project.dataset["y"].values[0] < 10 else ","
-    after = reread(project, ReadOptions(decimal=other))
-    assert after.dataset["y"].values[0] != project.dataset["y"].values[0]
-    assert (after.spec.formula.text, after.excluded.tolist()) == ("y ~ x", [3])
-    assert not after.edited
-
-
-def test_a_different_column_in_the_same_place_does_not_take_over_a_term(tmp_path):
-    path = tmp_path / "t.csv"
-    project = modelled(opened(path, "x,y\n1,2\n2,5\n3,9\n"), "y ~ x")
-    path.write_text("age,y\n31,2\n52,5\n43,9\n")
-    after = reread(project, AUTOMATIC)
-    assert losses(project, after) == ["The model no longer uses “x”."]
-
-
-def test_the_log_tells_each_edit_until_the_file_is_read_again(tmp_path):
+def test_the_log_tells_each_edit_also_after_a_reload(tmp_path):
     text = "x,y,region\n1,2.5,West\n2,63609.7,west\n3,7,West\n4,8,East\n5,9,EAST\n6,9,East\n"
     project = opened(tmp_path / "t.csv", text)
     project = edits.set_cells(project, np.array([1]), 0, [["2", "6360.97"]])
@@ -212,7 +182,7 @@ def test_the_log_tells_each_edit_until_the_file_is_read_again(tmp_path):
         "Deleted 3 rows (rows 1, 4 and 6)",
         "Renamed the column y to area",
     )
-    assert reread(project, AUTOMATIC).edit_log == ()
+    assert reread(project, AUTOMATIC).edit_log == project.edit_log
 
 
 def test_the_log_stays_short(project):

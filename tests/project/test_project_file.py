@@ -26,6 +26,7 @@ from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.project.recovery import Draft, read_draft
+from linreg_gui.project.steps import Compute, RenameColumns
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.linreg"
 TEXT = """day;dose;batch;yield;twice
@@ -59,6 +60,7 @@ def full_project():
         remedies=("Use weights",),
         edited=True,
         edit_log=("dose in row 4: 40 to 4",),
+        steps=(RenameColumns((("Dose", "dose"),)), Compute("twice", "2 * dose")),
     )
 
 

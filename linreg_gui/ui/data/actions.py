@@ -178,7 +178,7 @@ def _add_changes(menu: QMenu, page: RowsPage, column: Column) -> None:
         )
     for kind in Kind:
         change = partial(edits.change_kind, name=name, kind=kind)
-        act = partial(apply, "change a column's kind", change)
+        act = partial(page.editor.apply_reporting, "change a column's kind", change)
         add_action(menu, f"Treat as {kind}", act, column.kind is kind)
 
 

@@ -18,8 +18,9 @@ from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.write.writer import range_text
 from linreg_gui.errors import LinregError
 from linreg_gui.project import edits
+from linreg_gui.project.losses import losses
 from linreg_gui.project.project import Project
-from linreg_gui.project.reread import losses, reread
+from linreg_gui.project.reread import reread
 from linreg_gui.project.results import add_results
 from linreg_gui.ui.commands import Keys
 from linreg_gui.ui.data.grid import Grid, spans_of
@@ -108,7 +109,7 @@ class Editor(QObject):
                 return _filled(project, selected(), marked, head[0][0])
             if len(head) > 1 and (line, at) == (0, 0) and _is_empty(project):
                 source = replace(project.source, pasted=text)
-                return reread(replace(project, source=source), AUTOMATIC)
+                return reread(replace(project, source=source, steps=()), AUTOMATIC)
             rows = (
                 first + np.arange(max(map(text.count, "\n\r")) + 1)
                 if order is None or below

@@ -11,7 +11,7 @@ from linreg_gui.data.read.options import Note, ReadOptions
 from linreg_gui.present.format import clipped
 from linreg_gui.project.edits import merge_case_variants
 from linreg_gui.project.project import Source
-from linreg_gui.project.reread import can_reread, reread
+from linreg_gui.project.reread import can_reread, loses_edits, reread
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.import_dialog import ImportDialog
 from linreg_gui.ui.session import Session
@@ -96,10 +96,10 @@ class SourceStrip(QWidget):
     def _read(self, label: str, options: ReadOptions) -> None:
         project = self._session.project
         question = (
-            "You have edited this table, and reading it again replaces those edits. "
-            "The model and computed columns stay, and Undo brings your edits back."
+            "Some of your edits, such as rows or columns that you added, cannot be done again on "
+            "a new reading. The others and the model stay, and Undo brings everything back."
         )
-        if project is None or (project.edited and ask(self, question, "Read again") is None):
+        if project is None or (loses_edits(project) and ask(self, question, "Read again") is None):
             self._draw()
             return
         self._dismissed = False

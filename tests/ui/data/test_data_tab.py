@@ -392,14 +392,15 @@ def test_a_changed_file_is_noticed_and_edits_are_not_replaced_unasked(user, tmp_
     from_menu_bar(user.window, "View", "Data")
     user.cell(0, 0)
     user.type("7\n")
+    from_menu_bar(user.window, "Data", "Insert row below")
     path.write_text("x,y\n1,2\n2,5\n3,5\n4,9\n")
     qtbot.waitUntil(lambda: "changed on disk" in shown_text(user.window))
     with answering("Cancel"):
         user.click("Reload")
-    assert user.dataset["x"].values[0] == 7
+    assert user.dataset["x"].gap_count == 1
     with answering("Read again"):
         user.click("Reload")
-    assert (user.session.fit.n, user.dataset["x"].values[0]) == (4, 1)
+    assert (user.session.fit.n, user.dataset["x"].values[0]) == (4, 7)
 
 
 def test_the_import_dialog_previews_and_applies_overrides(user, tmp_path):

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.format import clipped, shortened
-from linreg_gui.project.edit_log import logged
+from linreg_gui.project.edits import insert_rows
 from linreg_gui.ui.plots.axes import AxisItem
 from linreg_gui.ui.widgets.keyboard import FocusRing
 from linreg_gui.ui.window.help import Manual
@@ -55,7 +55,7 @@ def test_the_only_other_column_is_ticked_with_the_response(window):
 @pytest.mark.parametrize(("rows", "tab"), [(2, "Data"), (6, "Fit")])
 def test_a_typed_table_goes_to_its_fit_once_there_are_values(window, rows, tab):
     session = show(window, {"x": X[:rows], "y": NOISE[0, :rows]})
-    session.edit("typing", logged(session.project))
+    session.edit("typing", insert_rows(session.project, 0))
     choose(window, "Response", "y")
     assert window.controller.workspace.tab_name == tab
 

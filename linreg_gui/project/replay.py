@@ -1,0 +1,121 @@
+"""Doing a project's recorded steps again, on a table that has just been read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.data.edits import free_name
+from linreg_gui.data.row_keys import LOST, row_keys
+from linreg_gui.errors import LinregError
+from linreg_gui.project import computed, edits, steps
+from linreg_gui.project.edit_log import recorded
+from linreg_gui.project.project import Project
+from linreg_gui.project.references import with_warning
+from linreg_gui.words import counted, quoted
+
+
+def replayed(project: Project, recipe: Iterable[steps.Step]) -> Project:
+    """Do each step that still fits the table. One that does not leaves a note on the source.
+
+    A step that finds nothing to change stays recorded, since the next file may need it.
+    """
+    for step in recipe:
+        progress.check()
+        try:
+            done = _REDO[type(step)](project, step)
+        except LinregError as error:
+            project = with_warning(project, f"An earlier edit could not be done again. {error}")
+        else:
+            idle = done is project and not isinstance(step, steps.Unrepeatable)
+            project = replace(done, steps=(*done.steps, step)) if idle else done
+    return project
+
+
+def _rename_columns(project: Project, step: steps.RenameColumns) -> Project:
+    """A column that the file itself now calls by its new name needs no renaming."""
+    names = {old: new for old, new in step.names if old in project.dataset}
+    if gone := [old for old, new in step.names if old not in names and new not in project.dataset]:
+        project = with_warning(project, f"The file no longer has {quoted(gone)} to rename.")
+    for new in names.values():
+        if new not in names:
+            project = _making_way(project, new)
+    return edits.rename_columns(project, names)
+
+
+def _rename_levels(project: Project, step: steps.RenameLevels) -> Project:
+    return edits.rename_levels(project, step.column, dict(step.names))
+
+
+def _change_kind(project: Project, step: steps.ChangeKind) -> Project:
+    return edits.change_kind(project, step.column, step.kind)
+
+
+def _reorder_levels(project: Project, step: steps.ReorderLevels) -> Project:
+    return edits.reorder_levels(project, step.column, step.order)
+
+
+def _describe(project: Project, step: steps.Describe) -> Project:
+    return edits.describe_column(project, step.column, step.label, step.unit)
+
+
+def _delete_columns(project: Project, step: steps.DeleteColumns) -> Project:
+    names = [name for name in step.columns if name in project.dataset]
+    return edits.delete_columns(project, names) if names else project
+
+
+def _compute(project: Project, step: steps.Compute) -> Project:
+    name, dataset = step.column, project.dataset
+    if name in dict(project.computed):
+        return computed.redefine(project, name, step.expression)
+    column = computed.evaluated(dataset, name, step.expression)
+    if name in dataset and np.array_equal(row_keys([dataset[name]]), row_keys([column])):
+        definitions = (*project.computed, (name, step.expression))  # its values were saved there
+        return recorded(replace(project, computed=definitions), step)
+    return computed.add_computed(_making_way(project, name), name, step.expression)
+
+
+def _delete_rows(project: Project, step: steps.DeleteRows) -> Project:
+    rows = step.rows.found_in(project.dataset)
+    if lost := int((rows == LOST).sum()):
+        said = f"The file has changed or lost {counted(lost, 'row')} that you had deleted."
+        project = with_warning(project, f"{said} Changed rows are back in the table.")
+    return edits.delete_rows(project, rows[rows != LOST]) if lost < len(rows) else project
+
+
+def _set_cells(project: Project, step: steps.SetCells) -> Project:
+    rows = dict(enumerate(step.rows.found_in(project.dataset).tolist()))
+    cells = [(name, rows.get(place, LOST), text) for name, place, text in step.cells]
+    if lost := [name for name, row, _ in cells if row == LOST]:
+        project = with_warning(
+            project,
+            f"Your edit of {counted(len(lost), 'cell')} in {quoted(dict.fromkeys(lost))} no longer "
+            "applies, because the row has changed in the file.",
+        )
+    return edits.correct_cells(project, [cell for cell in cells if cell[1] != LOST])
+
+
+def _making_way(project: Project, name: str) -> Project:
+    """Rename a column that is new in the file, so that it cannot take over the user's name."""
+    if name not in project.dataset:
+        return project
+    other = free_name(project.dataset, name)
+    moved = replace(edits.rename_column(project, name, other), steps=project.steps)
+    return with_warning(moved, f"The file now has a “{name}” of its own. It is “{other}” here.")
+
+
+_REDO: dict[type, Callable[[Project, Any], Project]] = {
+    steps.RenameColumns: _rename_columns,
+    steps.RenameLevels: _rename_levels,
+    steps.ChangeKind: _change_kind,
+    steps.ReorderLevels: _reorder_levels,
+    steps.Describe: _describe,
+    steps.DeleteColumns: _delete_columns,
+    steps.Compute: _compute,
+    steps.KeepValues: lambda project, step: computed.keep_values(project, step.columns),
+    steps.DeleteRows: _delete_rows,
+    steps.SetCells: _set_cells,
+    steps.Unrepeatable: lambda project, step: project,
+}
