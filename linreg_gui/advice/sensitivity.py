@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.advice.case import judged
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.estimators.ols import fit_ols
@@ -34,6 +34,11 @@ class Estimates:
         picks = [place.get(name, -1) for name in names]
         columns = (found.estimate, found.std_error, found.p, found.low, found.high)
         return Estimates(*(np.append(each, np.nan)[picks] for each in columns))
+
+    @property
+    def withheld(self) -> Bools:
+        """Which have an estimate, but no standard error."""
+        return np.isfinite(self.estimate) & np.isnan(self.std_error)
 
     @property
     def sign(self) -> Floats:

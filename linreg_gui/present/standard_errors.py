@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from linreg_gui.model.methods import CovarianceType
+from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.inference.sandwich import clusters_of, lags_used
-from linreg_gui.stats.result import Fit
+from linreg_gui.stats.result import Fit, Model
+from linreg_gui.words import few
 
 _MIN_CLUSTERS = 20
 
@@ -15,7 +19,12 @@ _MIN_CLUSTERS = 20
 class ErrorPresentation:
     setting: Callable[[Fit], str]  # follows “Clustered standard errors”, unless it is empty
     cautions: Callable[[Fit], list[str]]
+    unit: Callable[[ModelSpec], str]  # whose residuals it judges the noise by: “row”
     template: str  # export/templates/errors/ has it as NAME.R.j2 and NAME.py.j2
+
+
+def _row(spec: ModelSpec) -> str:
+    return "row"
 
 
 def _few_clusters(fit: Fit) -> list[str]:
@@ -25,24 +34,31 @@ def _few_clusters(fit: Fit) -> list[str]:
     return [f"With only {count} groups, clustered errors tend to be too small."]
 
 
-_HC = ErrorPresentation(setting=lambda fit: "", cautions=lambda fit: [], template="hc")
+_HC = ErrorPresentation(setting=lambda fit: "", cautions=lambda fit: [], unit=_row, template="hc")
 ERROR_PRESENTATIONS = {
     CovarianceType.CLASSICAL: ErrorPresentation(
-        setting=lambda fit: "", cautions=lambda fit: [], template="classical"
+        setting=lambda fit: "", cautions=lambda fit: [], unit=_row, template="classical"
     ),
     CovarianceType.HC0: _HC,
     CovarianceType.HC1: _HC,
     CovarianceType.HC2: _HC,
     CovarianceType.HC3: _HC,
     CovarianceType.CLUSTER: ErrorPresentation(
-        setting=lambda fit: f"by {fit.spec.cluster}", cautions=_few_clusters, template="cluster"
+        setting=lambda fit: f"by {fit.spec.cluster}",
+        cautions=_few_clusters,
+        unit=lambda spec: f"group of {spec.cluster}",
+        template="cluster",
     ),
     CovarianceType.HAC: ErrorPresentation(
-        setting=lambda fit: f"with {lags_used(fit)} lags", cautions=lambda fit: [], template="hac"
+        setting=lambda fit: f"with {lags_used(fit)} lags",
+        cautions=lambda fit: [],
+        unit=_row,
+        template="hac",
     ),
     CovarianceType.BOOTSTRAP: ErrorPresentation(
         setting=lambda fit: f"with seed {fit.spec.seed}",
         cautions=lambda fit: [],
+        unit=_row,
         template="bootstrap",
     ),
 }
@@ -59,4 +75,30 @@ def error_notices(fit: Fit) -> list[str]:
     """Say what the user must know about the fit's standard errors."""
     if fit.model.covariance is None or fit.model.perfect:
         return []
-    return ERROR_PRESENTATIONS[fit.spec.errors].cautions(fit)
+    cautions = ERROR_PRESENTATIONS[fit.spec.errors].cautions(fit)
+    return list(filter(None, [withheld_notice(fit.model), *cautions]))
+
+
+def withheld_notice(model: Model) -> str:
+    """Name the coefficients whose standard errors are withheld, and say why. Empty if none is."""
+    if model.covariance is None or not model.covariance.withheld.any():
+        return ""
+    names = [model.design.names[column] for column in np.flatnonzero(model.covariance.withheld)]
+    which = "each" if len(names) > 1 else "it"
+    return (
+        f"No standard error, test or interval is given for {few(names)}: "
+        f"{which} {withheld_reason(model.spec)}."
+    )
+
+
+def withheld_reason(spec: ModelSpec) -> str:
+    """Give the reason as a predicate: “rests on a single row, whose noise …”."""
+    unit, word = ERROR_PRESENTATIONS[spec.errors].unit(spec), COVARIANCES[spec.errors].word
+    return f"rests on a single {unit}, whose own noise {word} errors cannot measure"
+
+
+def withheld_intervals(model: Model) -> str:
+    """Say why some of a model's means or predictions have no interval. Empty if all have one."""
+    if model.covariance is None or model.covariance.unseen is None:
+        return ""
+    return f"There is no interval for a value that {withheld_reason(model.spec)}."

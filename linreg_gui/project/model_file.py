@@ -50,6 +50,7 @@ class _Coefficient(Record, frozen=True):
 class _Covariance(Record, frozen=True):
     df: Annotated[int, msgspec.Meta(ge=1, le=2**53)]
     root: _Columns | None = None  # left out, it is sigma times the leverage's root
+    unseen: _Columns | None = None
 
 
 class _Leverage(Record, frozen=True):
@@ -99,7 +100,9 @@ def _file(saved: SavedModel) -> _File:
     model, hull, errors = saved.model, saved.hull, saved.model.covariance
     covariance = leverage = None
     if errors is not None:
-        covariance = _Covariance(int(errors.df), None if saved.classical else _columns(errors.root))
+        root = None if saved.classical else _columns(errors.root)
+        unseen = None if errors.unseen is None else _columns(errors.unseen)
+        covariance = _Covariance(int(errors.df), root, unseen)
     if hull is not None:
         names = tuple(each.name for each in hull.patterns)
         relations = np.array([each.relation for each in hull.patterns]).T
@@ -236,7 +239,8 @@ def _covariance(file: _File, hull: Hull | None) -> Covariance | None:
     else:
         root = _matrix(file.covariance.root, len(file.coefficients))
     std_errors = np.array([_number(each.std_error) for each in file.coefficients])
-    return Covariance(root, std_errors, file.covariance.df)
+    unseen = _matrix(file.covariance.unseen, len(root)) if file.covariance.unseen else None
+    return Covariance(root, std_errors, file.covariance.df, unseen)
 
 
 def _number(value: float | None) -> float:

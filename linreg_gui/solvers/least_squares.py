@@ -33,19 +33,17 @@ class _Route(Enum):
 
 
 def cross_products(matrix: Matrix, y: Floats, weights: Floats | None) -> Floats:
-    """Of Z with the centred response as a last column."""
+    """Sum the cross-products of Z, with the centred response as a last column."""
     with np.errstate(over="ignore", invalid="ignore"):
         cross = matrix.cross(weights, [y - _mean(matrix, y, weights)])
     require_summable(cross)
     return cross
 
 
-def least_squares(
-    matrix: Matrix, y: Floats, weights: Floats | None = None, cross: Floats | None = None
-) -> LeastSquares:
-    """Give the `cross_products` if they are known."""
+def least_squares(matrix: Matrix, y: Floats, weights: Floats | None = None) -> LeastSquares:
+    """Minimise the weighted sum of squared residuals."""
     mean = _mean(matrix, y, weights)
-    cross = cross_products(matrix, y, weights) if cross is None else cross
+    cross = cross_products(matrix, y, weights)
     small = matrix.height * max(matrix.width, 8) ** 2 <= _FREE_WORK
     cheap = small or matrix.height * matrix.width <= _CHEAP_CELLS
     factor, route = _factorise(matrix, y, weights, cross, small, cheap)

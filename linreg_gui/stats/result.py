@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 
-from linreg_gui.arrays import Floats
+from linreg_gui.arrays import Bools, Floats
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.model.design import Design
 from linreg_gui.model.spec import ModelSpec
@@ -17,6 +17,7 @@ from linreg_gui.solvers.factor import Factor
 from linreg_gui.stats.problem import Problem
 
 _FOR_EACH_ROW = ("fitted", "residuals", "weighted_residuals", "leverage")
+_MAX_UNSEEN = 0.05  # of a variance; lacking this much, a 95% interval still covers 94.4%
 
 
 class Details(Protocol):
@@ -34,8 +35,26 @@ class Covariance:
     """The covariance of the centred coefficients is root root'. Intervals use t with `df`."""
 
     root: Floats
-    std_errors: Floats  # of the estimates in the data's units
+    std_errors: Floats  # of the estimates in the data's units; NaN where one is withheld
     df: int
+    unseen: Floats | None = None  # a root of what robust errors lack: see `inference.withheld`
+
+    @property
+    def withheld(self) -> Bools:
+        """For each design column, whether the data cannot give its standard error."""
+        return np.isnan(self.std_errors)
+
+    def variances(self, squared_norms: Callable[[Floats], Floats]) -> Floats:
+        """Find the variance of each line of L b, given the function that maps R to ‖L R‖².
+
+        It is NaN where too much of it is unseen. A mean over many rows is thus kept, though each
+        of them has a small share in it.
+        """
+        # The order in memory decides the order of sums, and so the last digit.
+        seen = squared_norms(np.ascontiguousarray(self.root))
+        if self.unseen is None:
+            return seen
+        return np.where(squared_norms(self.unseen) > _MAX_UNSEEN * seen, np.nan, seen)
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,7 +86,8 @@ class Trials:
         except LinregError:
             return None
         classical = estimate_covariance(fit, CovarianceType.CLASSICAL).std_errors
-        return robust / np.where(classical > 0, classical, np.nan)
+        ratios = robust / np.where(classical > 0, classical, np.nan)
+        return None if np.isnan(ratios).all() else ratios
 
     def changes(self, errors: CovarianceType) -> bool:
         """Whether these standard errors can be had, and differ from the classical ones."""

@@ -1,6 +1,7 @@
 """The steps of an analysis, as the R and the Python script both take them."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,10 +21,11 @@ from linreg_gui.model.spec import CovarianceType
 from linreg_gui.model.terms.variables import summaries_in, without_basis
 from linreg_gui.present.estimators.presentation import Language
 from linreg_gui.present.estimators.table import PRESENTATIONS
-from linreg_gui.present.standard_errors import ERROR_PRESENTATIONS
+from linreg_gui.present.standard_errors import ERROR_PRESENTATIONS, withheld_notice
 from linreg_gui.project.project import Project
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.bootstrap import RESAMPLES
+from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.inference.sandwich import lags_used
 from linreg_gui.stats.result import Fit
@@ -108,10 +110,13 @@ def method_values(fit: Fit, language: Language) -> dict[str, Any]:
     """Name the templates that repeat the fit and its standard errors, and give their values."""
     part = PRESENTATIONS[fit.spec.method].script(fit, language)
     errors = CovarianceType.CLASSICAL if fit.model.covariance is None else fit.spec.errors
+    withheld = np.flatnonzero(np.isnan(coefficients(fit.model).std_error))
     return {
         "estimator_template": part.template,
         "errors_template": ERROR_PRESENTATIONS[errors].template,
         "python_imports": part.python_imports,
+        "withheld": [] if fit.model.covariance is None else withheld.tolist(),
+        "withheld_notice": "\n# ".join(textwrap.wrap(comment(withheld_notice(fit.model), 900), 96)),
         **part.values,
     }
 

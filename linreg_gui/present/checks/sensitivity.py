@@ -20,6 +20,7 @@ from linreg_gui.present.figure import (
     Tone,
     segments,
 )
+from linreg_gui.present.standard_errors import withheld_reason
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.result import Fit
@@ -78,13 +79,18 @@ def conclusion(fit: Fit, found: Sensitivity) -> str:
     """Which estimates cross the line between clear of zero and not."""
 
     def compared(other: Estimates) -> str:
-        differs = other.sign != found.classical.sign
+        differs = (other.sign != found.classical.sign) & ~other.withheld
         start = int(fit.spec.formula.intercept)
         names = [found.names[k] for k in np.flatnonzero(differs) if k >= start]
         names += ["the intercept"] * bool(start and differs[0])
         return f"the conclusion changes for {few(names)}." if names else "no conclusion changes."
 
     sentences = [f"With {COVARIANCES[found.errors].word} errors, {compared(found.robust)}"]
+    if untested := [found.names[k] for k in np.flatnonzero(found.robust.withheld)]:
+        reason = withheld_reason(fit.spec.replace(errors=found.errors))
+        sentences.append(
+            f"That leaves out {few(untested)}, as {'each' if untested[1:] else 'it'} {reason}."
+        )
     if not len(found.rows):
         sentences.append("No row is flagged.")
     else:

@@ -81,7 +81,7 @@ def _slope_columns(fit: Fit) -> Ints:
 def column_strengths(fit: Fit) -> Floats:
     """For each design column, a size by which to choose among too many: |t|, if there is one."""
     model, matrix = fit.model, fit.problem.matrix
-    if model.covariance is not None:
+    if model.covariance is not None and not model.covariance.withheld.any():
         errors = model.covariance.std_errors
         return np.abs(model.estimates) / np.where(errors > 0, errors, np.inf)
     some = np.random.default_rng(0).choice(fit.n, min(fit.n, 128), replace=False)
@@ -142,7 +142,7 @@ def _added_variable_figure(fit: Fit, column: int) -> Figure:
     x, y = added_variable(fit, column) or (np.zeros(fit.n), fit.residuals)
     ends = np.array([x.min(), 0, x.max()])
     layers: list[Layer] = [Rule(), Points(x, y, fit.problem.sample.rows)]
-    if fit.model.covariance is not None:
+    if np.isfinite(found.low[at]):
         low, high = np.sort(np.outer([found.low[at], found.high[at]], ends), axis=0)
         layers.append(Band(ends, low, high))
     return Figure(

@@ -20,7 +20,7 @@ from linreg_gui.present.figure import (
     segments,
 )
 from linreg_gui.present.fit.phrases import logarithm
-from linreg_gui.present.standard_errors import errors_used
+from linreg_gui.present.standard_errors import errors_used, withheld_intervals
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.inference.effects import Effect, Values, effect, observed
 from linreg_gui.stats.prediction.predict import Prediction, in_original_units
@@ -83,6 +83,7 @@ def means_table(fit: Fit, focus: Expr) -> Table:
     notes = [
         f"Of {label(response)}{_averaged(fit, 1)}.",
         f"{errors_used(fit)}." * has_standard_errors,
+        withheld_intervals(fit.model),
         cut,
     ]
     notes.append(_UNKNOWN * bool(np.isnan(found.mean).any()))
@@ -92,7 +93,8 @@ def means_table(fit: Fit, focus: Expr) -> Table:
 def interval_note(fit: Fit) -> str:
     if fit.model.covariance is None:
         return "This fit has no intervals."
-    return f"Intervals: {show.level(fit.spec.level)} confidence. {errors_used(fit)}."
+    said = f"Intervals: {show.level(fit.spec.level)} confidence. {errors_used(fit)}."
+    return f"{said} {withheld_intervals(fit.model)}".rstrip()
 
 
 def _means_figure(fit: Fit, focus: Expr) -> Figure:

@@ -9,6 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from linreg_gui import progress
 from linreg_gui.model.design import Part, TermColumns
 from linreg_gui.model.formula.expression import Call, Expr, Number, call, label
@@ -17,6 +19,7 @@ from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.fit import phrases as say
+from linreg_gui.present.standard_errors import withheld_reason
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.effects import estimated_terms
@@ -38,6 +41,8 @@ def readings(fit: Fit) -> list[str]:
         if (moving := reader.moving(column)) and low < 0 < high and not fit.model.perfect:
             doubt = "there may be no such difference" if moving[1:] else "its sign is uncertain"
             sentence += f" Its {includes}, so {doubt}."
+        elif np.isnan(low) and fit.model.covariance is not None:
+            sentence += f" Its interval is withheld, as it {withheld_reason(fit.spec)}."
         sentences.append(sentence)
     return sentences
 

@@ -6,7 +6,7 @@ from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
-from linreg_gui.present.standard_errors import errors_used
+from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import row_results
@@ -58,6 +58,7 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
             Field("p", found.p, show.p_value, _P_TIP),
         ]
         notes[:0] = [] if fit is None else [f"{errors_used(fit)}."]
+        notes += filter(None, [withheld_notice(model)])
     if fit is not None and model.design.terms:
         tip = "The change in SDs of the response for one SD more."
         fields.append(Field("Standardised", standardised(fit)[found.columns], _three_decimals, tip))
@@ -86,6 +87,8 @@ def term_table(fit: Fit) -> Table | None:
         ),
     )
     note = "Type II: what each term adds to all the terms that do not contain it."
+    if fit.model.covariance is not None and fit.model.covariance.withheld.any():
+        note += f" A term has no test if one of its coefficients {withheld_reason(fit.spec)}."
     notes = note, f"{errors_used(fit)}.", _inflation_note(fit, max(inflation.values(), default=1))
     return Table("Term tests", fields, " ".join(filter(None, notes)))
 

@@ -12,6 +12,7 @@ from linreg_gui.data.dataset import GAP, Column, recoded
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.present import format as show
 from linreg_gui.present.predict.predicted import is_median
+from linreg_gui.present.standard_errors import withheld_intervals
 from linreg_gui.stats.prediction.predict import is_invertible
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scoring import Scored, accuracy
@@ -109,6 +110,9 @@ def interval_notice(scored: Scored) -> str:
     model, prediction = scored.saved.model, scored.prediction
     if model.covariance is None:
         return "There are no intervals, since this fit has no standard errors."
+    lacking = np.isnan(prediction.ci_low) & ~np.isnan(prediction.fit)
+    if lacking.any() and (reason := withheld_intervals(model)):
+        return reason
     if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
         names = listed([each.name for each in scored.saved.weighting])
         how = f"Give {names} as well" if names else "It is missing here, or not above 0"

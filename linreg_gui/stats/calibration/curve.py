@@ -119,6 +119,8 @@ def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
     scatter = float(np.sqrt(heights.var() / (len(readings) - 1) / noise)) if judged else np.nan
     if model.covariance is None or np.isnan(noise):
         return Estimate(len(readings), y, x, scatter)
+    if np.isnan(cases_of(model, Dataset((numbers(curve.predictor.name, at),))).variance[0]):
+        return Estimate(len(readings), y, x, scatter)
     critical, root = t_critical(model.spec.level, model.covariance.df), model.covariance.root
 
     def spread(places: Floats) -> Floats:

@@ -10,7 +10,6 @@ from linreg_gui.model.formula.edits import without_term
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.least_squares import least_squares
-from linreg_gui.stats.estimators.borrowing import cross_products_of
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
@@ -30,7 +29,7 @@ def fit_ols_estimates(problem: Problem) -> Fit:
     require_enough_rows(problem)
     _require_affordable(problem)
     progress.report("Fitting")
-    solved = least_squares(problem.matrix, problem.y, problem.weights, cross_products_of(problem))
+    solved = least_squares(problem.matrix, problem.y, problem.weights)
     factor, df = solved.factor, problem.n - solved.factor.rank
     if factor.rank == 0:
         raise LinregError("Every predictor is 0 in the rows used, and there is no intercept.")

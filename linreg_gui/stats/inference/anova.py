@@ -45,6 +45,8 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
             widest = len(own) > max(factor.rank / 2, _MANY)
             if classical and widest and not len(given) and not len(factor.redundant):
                 f = _beyond_others(factor, own, fit.model.estimates[own]) / df / fit.model.sigma**2
+            elif errors.withheld[own].any() or errors.withheld[given].any():
+                f = np.nan
             else:
                 together = np.concatenate([fit.model.estimates[given], estimates])
                 f = wald_test(together, np.concatenate([errors.root[given], root]), df)

@@ -12,7 +12,7 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.factor import upper_root
-from linreg_gui.stats.inference import sandwich
+from linreg_gui.stats.inference import sandwich, withheld
 from linreg_gui.stats.inference.bootstrap import bootstrap_spread
 from linreg_gui.stats.result import Covariance, Fit
 from linreg_gui.threads import in_background
@@ -36,6 +36,7 @@ class CovarianceEstimator:
     # In the basis in which the columns are orthonormal. A number is that multiple of the identity.
     meat: Callable[[Fit], Floats | float]
     df: Callable[[Fit], int]
+    unseen: Callable[[Fit], Floats]  # in that basis, the directions whose noise the meat lacks
     needs: tuple[str, ...]  # the fields of ModelSpec that it reads
     answers: tuple[Fault, ...]  # those under which its intervals still hold
 
@@ -49,6 +50,7 @@ def _heteroskedasticity_consistent(name: str, meat: Callable[[Fit], Floats]) -> 
         label=f"Robust ({name})",
         word=name,
         meat=meat,
+        unseen=withheld.decided_by_one_row,
         df=_residual_df,
         needs=(),
         answers=(Fault.UNEQUAL_VARIANCE,),
@@ -61,6 +63,7 @@ COVARIANCES = {
         label="Classical",
         word="classical",
         meat=lambda fit: fit.model.sigma**2,
+        unseen=withheld.no_directions,
         df=_residual_df,
         needs=(),
         answers=(),
@@ -77,6 +80,7 @@ COVARIANCES = {
         label="Clustered",
         word="clustered",
         meat=sandwich.clustered_meat,
+        unseen=withheld.decided_by_one_cluster,
         df=lambda fit: sandwich.clusters_of(fit)[1] - 1,
         needs=("cluster",),
         answers=(Fault.UNEQUAL_VARIANCE, Fault.CLUSTERING),
@@ -85,6 +89,7 @@ COVARIANCES = {
         label="Newey-West",
         word="Newey-West",
         meat=sandwich.newey_west_meat,
+        unseen=withheld.decided_by_one_row,
         df=_residual_df,
         needs=("lags", "order"),
         answers=(Fault.UNEQUAL_VARIANCE, Fault.SERIAL_CORRELATION),
@@ -93,6 +98,7 @@ COVARIANCES = {
         label="Bootstrap",
         word="bootstrap",
         meat=bootstrap_spread,
+        unseen=withheld.decided_by_one_row,
         df=_residual_df,
         needs=("seed",),
         answers=(Fault.UNEQUAL_VARIANCE, Fault.NON_NORMALITY),
@@ -111,7 +117,22 @@ def estimate_covariance(fit: Fit, errors: CovarianceType | None = None) -> Covar
         return Covariance(factor.root * sigma, lengths * sigma, kind.df(fit))
     root = _square_root(meat)
     std_errors = np.linalg.norm(factor.original_root @ root, axis=1)
-    return Covariance(factor.root @ root, std_errors, kind.df(fit))
+    may_lack = not fit.model.perfect and _is_nearly_singular(meat, fit.model.sigma)
+    if not may_lack or not (directions := kind.unseen(fit)).size:
+        return Covariance(factor.root @ root, std_errors, kind.df(fit))
+    std_errors[withheld.depends_on(factor.original_root, directions)] = np.nan
+    unseen = factor.root @ directions * fit.model.sigma
+    return Covariance(factor.root @ root, std_errors, kind.df(fit), unseen)
+
+
+def _is_nearly_singular(meat: Floats, sigma: float) -> bool:
+    """Whether some direction has next to no noise. If none has, there is none to search for."""
+    floor = 1e-6 * max(sigma**2, np.diag(meat).max())
+    try:
+        upper_root(meat - floor * np.eye(len(meat)))
+    except np.linalg.LinAlgError:
+        return True
+    return False
 
 
 def _square_root(meat: Floats) -> Floats:

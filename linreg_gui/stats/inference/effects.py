@@ -73,7 +73,8 @@ def effect(fit: Fit, settings: Settings) -> Effect:
     mean = np.where(_estimable(fit, rows), rows @ model.centred, np.nan)
     error = reach = np.full(len(mean), np.nan)
     if model.covariance is not None:
-        error = np.linalg.norm(rows @ model.covariance.root, axis=1) + 0 * mean
+        variances = model.covariance.variances(lambda root: np.sum((rows @ root) ** 2, axis=1))
+        error = np.sqrt(variances) + 0 * mean
         reach = t_critical(model.spec.level, model.covariance.df) * error
     return Effect(mean, error, mean - reach, mean + reach)
 

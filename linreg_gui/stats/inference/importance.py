@@ -18,12 +18,13 @@ _MAX_COLUMNS = 500  # the time grows with the cube
 def losses_without(fit: Fit) -> dict[str, float] | None:
     """The fall in R² without each predictor, from the largest until one fails its test.
 
-    None unless it is a least-squares fit in which no column could stand in for another.
+    None unless it is a least-squares fit in which no column could stand in for another, and
+    each has its standard error.
     """
     model, errors = fit.model, fit.model.covariance
     if errors is None or not fit.testable:
         return None
-    if model.dropped or model.design.width > _MAX_COLUMNS:
+    if model.dropped or errors.withheld.any() or model.design.width > _MAX_COLUMNS:
         return None
     columns = _columns_by_predictor(fit)
 

@@ -73,6 +73,8 @@ def _overall_test(fit: Fit, df: int) -> tuple[float, float]:
         f = fit.explained / df / fit.model.sigma**2
     else:
         slopes = fit.factor.kept[-df:]
+        if errors.withheld[slopes].any():
+            return np.nan, np.nan
         f = wald_test(fit.model.estimates[slopes], errors.root[slopes], df)
     return f, f_p_value(f, df, errors.df)
 

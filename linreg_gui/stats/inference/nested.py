@@ -8,6 +8,7 @@ from linreg_gui.arrays import Floats
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.inference.withheld import depends_on
 from linreg_gui.stats.result import Fit
 
 
@@ -35,6 +36,9 @@ def nested_test(small: Fit, large: Fit) -> NestedTest | None:
         if large.spec.errors is not CovarianceType.CLASSICAL:
             beyond = _directions_beyond(small, large)
             f = wald_test(beyond @ large.factor.effects, beyond @ large.factor.r @ errors.root, df)
+            if errors.unseen is not None:
+                unseen = large.factor.r @ errors.unseen / large.model.sigma
+                f = np.nan if depends_on(beyond, unseen).any() else f
     p = f_p_value(f, df, df_residual)
     return NestedTest(df, df_residual, gain, gain / large.problem.tss, f, p, large.spec.errors)
 

@@ -43,10 +43,9 @@ class Cases:
 
     @cached_property
     def variance(self) -> Floats:
-        """Of each row's predicted mean. The model must have standard errors."""
+        """The variance of each predicted mean, or NaN if it is withheld. Needs a covariance."""
         assert self.model.covariance is not None
-        # The order in memory decides the order of sums, and so the last digit.
-        return self.matrix.squared_norms(np.ascontiguousarray(self.model.covariance.root))
+        return self.model.covariance.variances(self.matrix.squared_norms)
 
 
 def cases_of(model: Model, dataset: Dataset) -> Cases:

@@ -1,0 +1,80 @@
+"""What robust standard errors cannot see.
+
+They judge the noise by the residuals of independent units: rows, or clusters. If one unit alone
+decides a combination of the coefficients, the fit passes through it, and its residuals hold none
+of that noise. Such combinations are the eigenvectors of the unit's block of the hat matrix that
+have eigenvalue 1. Each function gives them as columns, in the basis `fit.factor.root`.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from operator import itemgetter
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.solvers.factor import triangle
+from linreg_gui.stats.inference.sandwich import clusters_of
+from linreg_gui.stats.result import Fit
+
+_NEARLY_ONE = 1 - 1e-8
+_ROUNDING = 1e-6  # of a combination's length
+
+
+def no_directions(fit: Fit) -> Floats:
+    """For errors that pool the noise of all the rows, and so miss none."""
+    return np.empty((fit.rank, 0))
+
+
+def decided_by_one_row(fit: Fit) -> Floats:
+    """Find the directions that rest on a row of leverage 1."""
+    alone = fit.problem.matrix.take(np.flatnonzero(fit.leverage == 1))
+    directions = np.hstack(
+        [no_directions(fit), *(fit.factor.root.T @ b for _, b in alone.blocks())]
+    )
+    return np.asarray(directions / np.linalg.norm(directions, axis=0))
+
+
+def decided_by_one_cluster(fit: Fit) -> Floats:
+    return decided_by_one_group(fit, clusters_of(fit)[0])
+
+
+def decided_by_one_group(fit: Fit, groups: Ints) -> Floats:
+    """Find the directions that rest on the rows of a single group."""
+    # A block's eigenvalues add up to its leverages, so at most `rank` groups can have one of 1.
+    suspects = np.flatnonzero((np.bincount(groups, fit.leverage) > _NEARLY_ONE)[groups])
+    suspects = suspects[np.argsort(groups[suspects], kind="stable")]
+    directions = [no_directions(fit)]
+    for _, pieces in groupby(_hat_roots(fit, suspects, groups[suspects]), itemgetter(0)):
+        root = np.empty((0, fit.rank))
+        for _, piece in pieces:
+            root = np.vstack([root, piece])
+            if len(root) > fit.rank:
+                root = triangle(root)
+        values, vectors = np.linalg.eigh(root @ root.T)
+        directions.append(root.T @ vectors[:, values > _NEARLY_ONE])
+    return np.hstack(directions)
+
+
+def depends_on(combinations: Floats, directions: Floats) -> Bools:
+    """For each line of `combinations`, whether more than rounding of it lies along `directions`."""
+    along = np.linalg.norm(combinations @ directions, axis=1)
+    return np.asarray(along > _ROUNDING * np.linalg.norm(combinations, axis=1))
+
+
+def _hat_roots(fit: Fit, positions: Ints, groups: Ints) -> Iterator[tuple[int, Floats]]:
+    """Yield each run of one group's rows as a few lines with the same cross-products in the basis.
+
+    Only the columns that the run touches are factored, so many dummies cost little.
+    """
+    weights = fit.problem.weights
+    for span, block in fit.problem.matrix.take(positions).blocks():
+        if weights is not None:
+            block *= np.sqrt(weights[positions[span]])
+        starts = np.flatnonzero(np.diff(groups[span], prepend=-1)).tolist()
+        for start, stop in pairwise([*starts, block.shape[1]]):
+            progress.check()
+            touched = np.flatnonzero(block[:, start:stop].any(axis=1))
+            root = triangle(block[touched, start:stop].T) @ fit.factor.root[touched]
+            yield int(groups[span][start]), root
