@@ -11,7 +11,7 @@ MAX_BYTES = 256 << 20  # of all but the newest fit, which is kept whatever its s
 
 
 class FitCache:
-    """Safe to use from any thread."""
+    """The recent fits, with whatever `Fit.memo` has kept. Safe to use from any thread."""
 
     def __init__(self) -> None:
         self._fits: dict[Hashable, Fit] = {}
@@ -33,7 +33,7 @@ class FitCache:
         return found
 
     def _make_room(self) -> None:
-        """Results for each row go first, as they are found again sooner than fits and verdicts."""
+        """Free older fits' results for each row, and only then the fits, which cost more."""
         *older, _ = self._fits.items()
         held = sum(_size(fit) for _, fit in older)
         for _, fit in older:
@@ -48,7 +48,7 @@ class FitCache:
 
 
 def _size(fit: Fit) -> int:
-    """The vectors over the rows, and about three square matrices."""
+    """Estimate a fit's bytes: its vectors over the rows, and about three square matrices."""
     problem, square = fit.problem, fit.factor.root.nbytes if fit.is_least_squares else 0
     vectors = 2 + (problem.weights is not None) + len(fit.row_results_held)
     return vectors * problem.y.nbytes + 3 * square

@@ -61,7 +61,7 @@ class LeastSquares:
 
 
 def by_cholesky(cross: Floats, shift: Floats) -> Factor | None:
-    """From the cross-products of [Z y]. None if they are singular to working precision."""
+    """Factor the cross-products of [Z y]. None if they are singular to working precision."""
     width = len(cross) - 1
     try:
         r = upper_root(cross[:width, :width])
@@ -75,7 +75,7 @@ def by_cholesky(cross: Floats, shift: Floats) -> Factor | None:
 
 
 def by_second_pass(first: Factor, matrix: Matrix, weights: Floats | None) -> Factor:
-    """As accurate as a QR, and quicker (CholeskyQR2). Its effects still need a correction.
+    """Refine a factor to a QR's accuracy (CholeskyQR2). Its effects still need a correction.
 
     Z root should be orthonormal. It nearly is, so its cross-products lose no digits.
     """
@@ -92,7 +92,7 @@ def by_second_pass(first: Factor, matrix: Matrix, weights: Floats | None) -> Fac
 
 
 def by_eigenvalues(cross: Floats, shift: Floats) -> Factor:
-    """From cross-products that may be singular. Half the digits are left to judge rank with."""
+    """Factor cross-products that may be singular, judging the rank by half the digits."""
     lengths = np.sqrt(np.diag(cross))
     lengths[lengths == 0] = 1
     values, vectors = np.linalg.eigh(cross / np.outer(lengths, lengths))
@@ -102,7 +102,7 @@ def by_eigenvalues(cross: Floats, shift: Floats) -> Factor:
 
 
 def by_householder(matrix: Matrix, y: Floats, weights: Floats | None) -> Factor:
-    """From the rows themselves: QR of each block, stacked under the factor so far."""
+    """Factor the rows themselves, by a QR of each block stacked under the factor so far."""
     r = np.empty((0, matrix.width + 1))
     # numpy holds the GIL throughout the QR of up to 500 columns, so wide blocks are kept short.
     for span in matrix.spans(

@@ -53,7 +53,7 @@ class Matrix:
     def of(x: Floats, intercept: bool = True) -> Matrix:
         """The columns of an array, after a column of ones if there is an intercept."""
         factors = [()] * intercept + [(np.ascontiguousarray(column),) for column in x.T]
-        strips = [Strip(each, np.array([at])) for at, each in enumerate(factors)]
+        strips = [Strip(factor, np.array([at])) for at, factor in enumerate(factors)]
         return Matrix.centred(strips, len(strips), np.arange(len(x)), intercept)
 
     @property
@@ -93,7 +93,7 @@ class Matrix:
         return ((span, self.block(span)) for span in self.spans(size, part))
 
     def in_parts(self, work: Callable[[slice], T], heavy: bool = False) -> Iterator[T]:
-        """Over all the rows, on several threads where the work outweighs filling the blocks.
+        """Run `work` over all the rows, on several threads if it outweighs filling blocks.
 
         The parts do not depend on the number of cores, so neither does the rounding.
         """

@@ -95,7 +95,7 @@ def _sum_exactly(
 
 def _polished(factor: Factor, cross: Floats, shift: Floats) -> Factor:
     correction = inverted(upper_root(cross))
-    first_line = np.array([_original_units(_exact(each), shift)[0] for each in factor.root.T])
+    first_line = np.array([_original_units(_exact(axis), shift)[0] for axis in factor.root.T])
     return replace(factor, root=factor.root @ correction, first_line=first_line @ correction)
 
 

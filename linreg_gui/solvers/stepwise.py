@@ -15,7 +15,7 @@ Change = tuple[float, int]  # of the residual sum of squares, and of the rank
 
 
 class Growing:
-    """Starts from no columns. What is in the model is projected out of all the others."""
+    """The state of a forward selection: the model's columns are projected out of the rest."""
 
     def __init__(self, lines: Floats, y: Floats, independent: bool) -> None:
         """One line for each column. If all are `independent`, however little one adds is real."""
@@ -50,7 +50,7 @@ class Growing:
 
 
 class Shrinking:
-    """Starts from all the columns. The coefficients are root @ effects, plus any of `relations`."""
+    """The state of a backward selection, with coefficients root @ effects plus any `relations`."""
 
     def __init__(self, factor: Factor) -> None:
         lengths = np.linalg.norm(factor.r, axis=0)
@@ -93,7 +93,7 @@ def _orthonormal(lines: Floats, least: float) -> Floats:
 
 
 def _without(lines: Floats, basis: Floats) -> Floats:
-    """Twice, since once leaves rounding along the basis where most of a line cancels."""
+    """Project the basis out of the lines, twice, since once leaves rounding along it."""
     for _ in range(2):
         progress.check()
         lines = lines - (lines @ basis.T) @ basis

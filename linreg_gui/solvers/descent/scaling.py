@@ -63,7 +63,7 @@ class Scaling:
 
 
 def standardise_factor(factor: Factor, matrix: Matrix, total_weight: float) -> Scaling:
-    """Each feature gets mean 0 and mean square 1; without an intercept it keeps its origin."""
+    """Scale each feature to mean square 1, and centre it if there is an intercept."""
     r = factor.r[:, factor.kept]
     centre = np.zeros(factor.rank)
     spread = np.linalg.norm(r[int(matrix.intercept) :], axis=0) / np.sqrt(total_weight)
@@ -73,7 +73,7 @@ def standardise_factor(factor: Factor, matrix: Matrix, total_weight: float) -> S
 
 
 def standardise_rows(matrix: Matrix, weights: Floats | None) -> Scaling:
-    """The same from the rows themselves. Columns that never vary are left out."""
+    """Standardise from the rows themselves, leaving out the columns that never vary."""
     shares = (
         np.full(matrix.height, 1 / matrix.height) if weights is None else weights / weights.sum()
     )

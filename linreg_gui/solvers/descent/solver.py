@@ -79,7 +79,7 @@ class _Gauge:
         return self._previous
 
     def _estimated_excess(self, theta: Floats, gradient: Floats) -> float:
-        """‖∇J‖²/2λ bounds it for the smallest eigenvalue λ: take the gentlest curvature met."""
+        """Bound the excess cost by ‖∇J‖²/2λ, with λ the gentlest curvature met so far."""
         if self._previous is not None:
             move = theta - self._previous.theta
             bend = float(move @ (gradient - self._previous.gradient))
@@ -89,12 +89,12 @@ class _Gauge:
 
 
 def _next_kept(step: int, width: int, detail: int) -> int:
-    """Kept steps thin out geometrically, so that any run keeps a few thousand at most."""
+    """Choose the next step to record. They thin out, so a run keeps a few thousand at most."""
     return step + max(step // max(min(detail, 20_000 // width), 16), 1)
 
 
 def _batch(gauge: _Gauge, plan: Plan) -> Iterator[Point]:
-    """Every step uses all the rows."""
+    """Run batch descent, in which every step uses all the rows."""
     bowl = gauge.surface.bowl
     point = gauge.point(0, plan.start, plan.rate)
     yield point
@@ -124,7 +124,7 @@ def _batch_step(gauge: _Gauge, plan: Plan, point: Point) -> Point:
 
 
 def _row_by_row(gauge: _Gauge, plan: Plan, lines: Lines) -> Iterator[Point]:
-    """Stages of whole epochs. A constant rate has one; a decaying one halves between them.
+    """Run mini-batch or stochastic descent in stages, between which a decaying rate halves.
 
     Noise keeps θ at a distance that shrinks with the rate, and cancels in the average over whole
     epochs. The rate is halved once that average beats the last θ, which shows that noise, and
@@ -152,7 +152,7 @@ def _row_by_row(gauge: _Gauge, plan: Plan, lines: Lines) -> Iterator[Point]:
 
 
 def _first_stage(surface: CostSurface, plan: Plan) -> int:
-    """Enough epochs for the gentlest direction to settle."""
+    """Count the epochs that the gentlest direction needs to settle."""
     min_eigenvalue = surface.min_eigenvalue or surface.max_eigenvalue / 100
     epochs = 2 / max(plan.rate * min_eigenvalue * plan.steps_per_epoch, 1e-300)
     return math.ceil(min(epochs, plan.epochs / 8))

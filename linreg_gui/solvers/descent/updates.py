@@ -20,7 +20,7 @@ _ALWAYS_HELD_BYTES = 256 << 20
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Each line is √w [f y], so that with θ extended by −1 its product is √w (h − y)."""
+    """The weighted rows √w [f y], whose product with θ extended by −1 is √w (h − y)."""
 
     matrix: Matrix
     y: Floats
@@ -73,14 +73,14 @@ class Lines:
 
     def squared_lengths(self) -> tuple[float, float]:
         """The largest w‖f‖² of a row, and the mean that counts each row by its own."""
-        parts = [np.einsum("ij,ij->i", each[:, :-1], each[:, :-1]) for each in self.pieces()]
+        parts = [np.einsum("ij,ij->i", rows[:, :-1], rows[:, :-1]) for rows in self.pieces()]
         lengths = np.concatenate(parts)
         largest = float(lengths.max())
         return largest, float(np.average(lengths, weights=lengths / largest))
 
     @cached_property
     def _held(self) -> Floats | None:
-        """All the lines, if there is room: a row drawn at random is then one read of memory."""
+        """Build all the lines, if there is room, so that a random row is one read of memory."""
         shape = len(self.y), self.width + 1
         size = 8 * shape[0] * shape[1]
         if size > _ALWAYS_HELD_BYTES:
@@ -132,7 +132,7 @@ def _batch_by_batch(batches: Floats, theta: Floats, rate: float) -> tuple[Floats
 
 
 def _one_by_one(features: Floats, y: Floats, theta: Floats, rate: float) -> tuple[Floats, Floats]:
-    """Steps on single rows, with LAPACK running the loop.
+    """Take steps on single rows, with LAPACK running the loop.
 
     For each row i in turn, dormrz does c := c − τ v v'c, where v is 1 at i and ends with the
     row f. With c = [−y, θ], v'c is that row's error f'θ − y, so with the rate as τ this is the

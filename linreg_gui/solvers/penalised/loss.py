@@ -25,7 +25,7 @@ class Loss(Protocol):
 
     @property
     def weight(self) -> float:
-        """Of all the rows together."""
+        """The total weight of the rows."""
 
     @property
     def pull(self) -> Floats: ...
@@ -37,7 +37,7 @@ class Loss(Protocol):
         """G among the active columns."""
 
     def eigenvalues(self, active: Ints) -> Floats:
-        """Of G among the active columns. Some that are 0 may be left out."""
+        """The eigenvalues of G among the active columns, perhaps without some that are 0."""
 
     def solve(self, active: Ints, ridge: float, right: Floats) -> Floats:
         """(G + ridge I)⁻¹ right, among the active columns."""
@@ -54,7 +54,7 @@ class CrossLoss:
 
     @staticmethod
     def of(sums: Floats, intercept: bool) -> CrossLoss:
-        """From the sums of products of [1, columns, y]."""
+        """Build the loss from the sums of products of [1, columns, y]."""
         weight = float(sums[0, 0])
         centre = sums[0, 1:] / weight * intercept
         return CrossLoss(sums[1:, 1:] / weight - np.outer(centre, centre), centre, weight)
@@ -129,7 +129,7 @@ class RowLoss:
         return _combination(self.lines, active, coefficients) - coefficients @ self.centre[active]
 
     def _kernel(self, active: Ints) -> Floats:
-        """Between the rows. Few columns come or go between calls, so it is kept and updated."""
+        """Update the rows' Gram matrix for the few columns that came or went since last time."""
         (included, kernel), wanted = self._last_kernel, np.zeros(len(self.lines), bool)
         wanted[active] = True
         come, gone = (
@@ -149,7 +149,7 @@ class RowLoss:
 
 
 def _combination(lines: Floats, active: Ints, coefficients: Floats) -> Floats:
-    """Of some lines. Where they are many, picking them out costs more than it saves."""
+    """Form a linear combination of some lines, picking them out only if they are few."""
     if 3 * len(active) < len(lines):
         return coefficients @ lines[active]
     return np.bincount(active, coefficients, len(lines)) @ lines

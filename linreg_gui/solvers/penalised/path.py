@@ -15,7 +15,7 @@ _NOISE = 1e-14  # of an eigenvalue, relative to the largest
 
 
 def path(loss: Loss, penalties: Floats, l1_ratio: float) -> Iterator[Floats]:
-    """Batches of solutions, one to a line. Each starts from the one before."""
+    """Yield the solutions for the penalties in batches, each started from the one before."""
     if l1_ratio == 0:
         yield _ridge_path(loss, penalties)
         return
@@ -30,7 +30,7 @@ def path(loss: Loss, penalties: Floats, l1_ratio: float) -> Iterator[Floats]:
 
 
 def _minimise(loss: Loss, b: Floats, pull: Floats, l1: float, l2: float) -> tuple[Floats, Floats]:
-    """An active-set method: once the signs are right, the minimum solves a linear system.
+    """Minimise by an active set: once the signs are right, a linear system gives the rest.
 
     `pull` is minus the gradient of the loss at b. It is returned again for the new b.
     """
@@ -85,7 +85,7 @@ def _descend(
 
 
 def _ridge_path(loss: Loss, penalties: Floats) -> Floats:
-    """One eigendecomposition serves every penalty."""
+    """Solve ridge at every penalty from one eigendecomposition."""
     progress.check()
     values, vectors = np.linalg.eigh(loss.gram(np.arange(len(loss.pull))))
     kept = values > _NOISE * values.max(initial=0)
@@ -102,7 +102,7 @@ def degrees_of_freedom(loss: Loss, coefficients: Floats, l2: float) -> float:
 
 
 def penalty_grid(loss: Loss, l1_ratio: float, wide: bool) -> Floats:
-    """From a penalty that leaves next to nothing, down to one that changes next to nothing."""
+    """List penalties from one that shrinks nearly all to 0 to one that hardly matters."""
     if l1_ratio == 0:
         largest = loss.eigenvalues(np.arange(len(loss.pull))).max(initial=1)
         return np.geomspace(100 * largest, (1e-6 if wide else 1e-7) * largest, _GRID)

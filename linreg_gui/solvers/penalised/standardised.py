@@ -50,7 +50,7 @@ class Standardised:
         )
 
     def rotated(self) -> Standardised:
-        """Wide rows on their principal axes, which are no more than the rows.
+        """Rotate a wide design onto its principal axes, which are no more than its rows.
 
         A ridge penalty does not notice a rotation, so it can be solved in this smaller space.
         """
@@ -102,7 +102,7 @@ def _from_cross_products(
     require_summable(total)
     ones = matrix.width + 1
     moments = total[ones, : matrix.width], np.diag(total)[: matrix.width]
-    scaling = _scaling(matrix, mean, *(each / total[ones, ones] for each in moments))
+    scaling = _scaling(matrix, mean, *(sums / total[ones, ones] for sums in moments))
     picked = np.array([ones, *scaling.columns, matrix.width])
     scales = np.array([1, *scaling.scales, 1])
 
@@ -151,7 +151,7 @@ def _from_rows(
 
 
 def _scaling(matrix: Matrix, y_mean: float, means: Floats, squares: Floats) -> Scaling:
-    """With no intercept a constant column stands in for one, and is scaled by its own size."""
+    """Choose each column's scale. With no intercept, a constant one is scaled by its size."""
     variances = squares - means**2
     varies = variances > 1e-13 * squares + (1e-14 * matrix.shift) ** 2
     scales = np.sqrt(np.where(varies, variances, 0 if matrix.intercept else squares))

@@ -23,7 +23,7 @@ class Huber:
     converged: bool
 
     def lightest(self, count: int) -> Ints:
-        """Where up to that many of the least weights below 1 are, in the order of the rows."""
+        """Find the positions of up to that many of the least weights below 1, ascending."""
         least = np.argpartition(self.weights, min(count, len(self.weights) - 1))[:count]
         return np.sort(least[self.weights[least] < 1])
 

@@ -66,7 +66,7 @@ def kept_columns(fit: Fit) -> list[tuple[TermColumns, Ints]]:
 
 
 def wald_test(estimates: Floats, root: Floats, df: int) -> float:
-    """F for the last `df` estimates being 0, given that those before them are.
+    """Find the Wald F for the last `df` estimates being 0, given that those before them are.
 
     NaN if their covariance, root root', is singular, as it is with too few clusters.
     """

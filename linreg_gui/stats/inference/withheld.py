@@ -19,6 +19,7 @@ from linreg_gui.stats.inference.sandwich import clusters_of
 from linreg_gui.stats.result import Fit
 
 _NEARLY_ONE = 1 - 1e-8
+_SAMPLED_ROWS = 4096
 _ROUNDING = 1e-6  # of a combination's length
 
 
@@ -42,6 +43,8 @@ def decided_by_one_cluster(fit: Fit) -> Floats:
 
 def decided_by_one_group(fit: Fit, groups: Ints) -> Floats:
     """Find the directions that rest on the rows of a single group."""
+    if _either_half_decides_all(fit, groups):
+        return no_directions(fit)
     # A block's eigenvalues add up to its leverages, so at most `rank` groups can have one of 1.
     suspects = np.flatnonzero((np.bincount(groups, fit.leverage) > _NEARLY_ONE)[groups])
     suspects = suspects[np.argsort(groups[suspects], kind="stable")]
@@ -61,6 +64,27 @@ def depends_on(combinations: Floats, directions: Floats) -> Bools:
     """For each line of `combinations`, whether more than rounding of it lies along `directions`."""
     along = np.linalg.norm(combinations @ directions, axis=1)
     return np.asarray(along > _ROUNDING * np.linalg.norm(combinations, axis=1))
+
+
+def _either_half_decides_all(fit: Fit, groups: Ints) -> bool:
+    """Whether a few rows of the odd groups decide every coefficient, and so do a few of the even.
+
+    Then no group is needed, which spares a long table the search.
+    """
+    some = np.random.default_rng(0).choice(
+        len(groups), min(len(groups), _SAMPLED_ROWS), replace=False
+    )
+    matrix, weights = fit.problem.matrix, fit.problem.weights
+    for parity in (0, 1):
+        half = np.sort(some[groups[some] % 2 == parity])
+        if len(half) < fit.rank or matrix.scattered:
+            return False
+        cross = matrix.take(half).cross_in(
+            fit.factor.root, None if weights is None else weights[half]
+        )
+        if np.linalg.eigvalsh(cross)[0] <= 1 - _NEARLY_ONE:
+            return False
+    return True
 
 
 def _hat_roots(fit: Fit, positions: Ints, groups: Ints) -> Iterator[tuple[int, Floats]]:

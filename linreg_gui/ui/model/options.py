@@ -137,6 +137,7 @@ class OptionsPanel(QWidget):
         self._section.summarise(_summary(spec))
         self._list_columns(dataset, spec)
         self._errors.show_value(spec.errors)
+        self._errors.setEnabled(bool(ESTIMATORS[spec.method].covariances))
         self._groups.show_value(spec.cluster)
         self._order.show_value(spec.order or (_AS_THEY_STAND if spec.in_order else None))
         self._penalty.show_value(spec.penalty)

@@ -18,14 +18,14 @@ from linreg_gui.stats.result import Dropped, Fit, Model
 
 
 class Underway(NamedTuple):
-    """What a descent announces as it goes. It is whole, so a view can join at any time."""
+    """A descent's progress so far, in whole, so that a view can join at any time."""
 
     problem: Problem
     run: Run
 
 
 class Diverged(Unfittable):
-    """A run that is no model, though it can still be looked at."""
+    """The error for a descent that diverged. It holds the run, which can still be shown."""
 
     def __init__(self, problem: Problem, run: Run) -> None:
         message, mends = divergence(run, problem.spec)

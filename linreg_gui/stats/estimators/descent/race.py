@@ -26,7 +26,7 @@ class Race(StrEnum):
 
 
 def race(problem: Problem, spec: ModelSpec, exact: Fit | None, kind: Race) -> dict[str, Run]:
-    """The runs by name. The first is the one most like `spec`."""
+    """Run the race, and return its runs by name. The first is the one most like `spec`."""
     surface, lines = survey(problem, spec, exact)
     usual = 30 if problem.n * lines.width < 5e6 else 5
     # All have the same finishing line, where alone a noisy run would settle for less.
@@ -47,7 +47,7 @@ def race(problem: Problem, spec: ModelSpec, exact: Fit | None, kind: Race) -> di
 
 
 def _rates(surface: CostSurface, plan: Plan) -> list[float]:
-    """The present one, a slow one, and one on each side of the limit."""
+    """Choose the rates to race: the present one, a slow one, and one each side of the limit."""
     beyond = 1.1 if plan.steps_per_epoch == 1 else 2  # the limit for a few rows is only rough
     others = slow_rate(surface, plan) / 2, 0.93 * plan.limit, beyond * plan.limit
     return [plan.rate, *map(two_digits, others)]
