@@ -5,18 +5,23 @@ import html
 import io
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from linreg_gui import progress
+from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
-from linreg_gui.data.dataset import number_text
-from linreg_gui.data.spelling import guarded
-from linreg_gui.present.format import GROUP
+from linreg_gui.data.dataset import Column, Kind, number_text
+from linreg_gui.data.read.types.dates import SERIAL_OF_1970
+from linreg_gui.data.spelling import cell_texts, guarded
+from linreg_gui.present.format import GROUP, P_VALUE_FORMAT, SMALL_P
 from linreg_gui.present.table import Field, Table
+from linreg_gui.words import xml_safe
 
 # Excel and LibreOffice each have their own way to be told that a cell is text, or its exact value.
 _AS_TEXT = """ style="mso-number-format:'\\@'" sdnum="1033;0;@\""""
 _EXCEL = 'xmlns:x="urn:schemas-microsoft-com:office:excel"'
+
+_SHOWN_NUMBER = re.compile(rf"[-−+]?[\d,{GROUP}]+(?:\.(\d+))?(e[-+]?\d+)?(%?)")
 
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&$!#]")
 _LATEX = str.maketrans(
@@ -41,14 +46,14 @@ _LATEX = str.maketrans(
 )
 
 
-def as_tsv(table: Table) -> str:
-    """For a spreadsheet, with every digit. An undefined number is an empty cell."""
+def as_tsv(table: Table, decimal: str = ".") -> str:
+    """Write for a spreadsheet, with every digit. An undefined number is an empty cell."""
 
     def cell(field: Field, row: int) -> str:
         value = field.values[row]
         if isinstance(value, str):
             return _not_a_formula(value)
-        return number_text(value) if math.isfinite(value) else ""
+        return number_text(value).replace(".", decimal) if math.isfinite(value) else ""
 
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
@@ -58,27 +63,63 @@ def as_tsv(table: Table) -> str:
 
 
 def as_html(table: Table) -> str:
-    """For pasting. A word processor gets the digits as shown, and a spreadsheet all of them."""
+    """Write for pasting. A word processor gets the digits shown, and a spreadsheet all of them."""
 
     def cell(field: Field, row: int) -> str:
-        value, shown = field.values[row], html.escape(_one_line(field.text(row)))
-        if isinstance(value, str) or not math.isfinite(value):
-            return f"<td {side(field)}{_AS_TEXT}>{shown}</td>"
-        exact = number_text(value)
-        return f'<td {side(field)} x:num="{exact}" sdval="{exact}" sdnum="1033;">{shown}</td>'
+        return _html_cell(field.text(row), field.values[row], side(field))
 
     def side(field: Field) -> str:
-        return 'align="right"' if field.style else 'align="left"'
+        return "right" if field.style else "left"
 
-    headings = [
-        f"<th {side(field)}{_AS_TEXT}>{html.escape(_one_line(field.heading))}</th>"
-        for field in table.fields
-    ]
-    rows = "".join(f"<tr>{''.join(line)}</tr>\n" for line in (headings, *_lines(table, cell)))
+    headings = [_text_cell(field.heading, side(field), "th") for field in table.fields]
+    return _html_table([headings, *_lines(table, cell)])
+
+
+def range_html(columns: Sequence[Column], rows: Ints, *, header: bool) -> str:
+    """Write some of a dataset's cells for pasting."""
+
+    def cells(column: Column) -> Iterator[str]:
+        texts = cell_texts(column, rows).to_pylist()
+        for text, value in zip(texts, column.values[rows].tolist(), strict=True):
+            progress.check()
+            if text is None:
+                yield "<td></td>"
+            elif column.kind is Kind.CATEGORY or math.isnan(value):
+                yield _text_cell(text, "left")
+            elif column.kind is Kind.DATE:
+                yield _date_cell(text, value)
+            else:
+                yield _html_cell(text, value, "right")
+
+    lines = zip(*map(cells, columns), strict=True)
+    headings = [_text_cell(column.name, "left", "th") for column in columns]
+    return _html_table([headings, *lines] if header else lines)
+
+
+def _html_table(lines: Iterable[Sequence[str]]) -> str:
+    rows = "".join(f"<tr>{''.join(line)}</tr>\n" for line in lines)
     return (
         f'<html {_EXCEL}><head><meta charset="utf-8"></head><body>\n'
         f'<table border="1" cellspacing="0" cellpadding="4">\n{rows}</table>\n</body></html>\n'
     )
+
+
+def _html_cell(shown: str, value: float | str, side: str) -> str:
+    if isinstance(value, str) or not (code := _format_code(shown, value)):
+        return _text_cell(shown, side)
+    exact = number_text(value)
+    numeric = f'x:num="{exact}" sdval="{exact}" sdnum="1033;0;{html.escape(code)}"'
+    return f'<td align="{side}" {numeric}>{html.escape(shown)}</td>'
+
+
+def _date_cell(text: str, days: float) -> str:
+    """Excel reads the ISO text in any locale, and LibreOffice needs the day's number."""
+    code = "YYYY-MM-DD HH:MM:SS" if ":" in text else "YYYY-MM-DD"
+    return f'<td sdval="{number_text(days + SERIAL_OF_1970)}" sdnum="1033;0;{code}">{text}</td>'
+
+
+def _text_cell(text: str, side: str, tag: str = "td") -> str:
+    return f'<{tag} align="{side}"{_AS_TEXT}>{html.escape(_one_line(text))}</{tag}>'
 
 
 def as_markdown(table: Table) -> str:
@@ -94,7 +135,7 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """A plain tabular, which needs no package."""
+    """Write a plain tabular, which needs no package."""
 
     def escaped(text: str) -> str:
         return _one_line(text).translate(_LATEX)
@@ -116,6 +157,22 @@ def as_latex(table: Table) -> str:
     )
 
 
+def _format_code(shown: str, value: float) -> str:
+    """Give the number format that shows a value as Linreg does, or none if it is not a number.
+
+    LibreOffice Writer ignores a cell's text, and shows its value to two decimals unless told.
+    """
+    if not math.isfinite(value):
+        return ""
+    if shown == SMALL_P:
+        return P_VALUE_FORMAT
+    if (parts := _SHOWN_NUMBER.fullmatch(shown)) is None:
+        return ""
+    decimals, exponent, percent = parts.groups("")
+    code = f"0.{'0' * len(decimals)}" if decimals else "0"
+    return f"{code}E+00" if exponent else code + percent
+
+
 def _lines(table: Table, cell: Callable[[Field, int], str]) -> Iterator[list[str]]:
     for row in range(len(table)):
         progress.check()
@@ -123,7 +180,7 @@ def _lines(table: Table, cell: Callable[[Field, int], str]) -> Iterator[list[str
 
 
 def _one_line(text: str) -> str:
-    return re.sub(rf"[^\S{GROUP}]+", " ", text).strip()
+    return re.sub(rf"[^\S{GROUP}]+", " ", xml_safe(text)).strip()
 
 
 def _not_a_formula(text: str) -> str:

@@ -4,6 +4,8 @@ import math
 
 DASH = "–"
 GROUP = "\N{NARROW NO-BREAK SPACE}"
+SMALL_P = "<0.001"
+P_VALUE_FORMAT = f'[<0.001]"{SMALL_P}";0.000'  # `p_value` as a spreadsheet's number format
 
 
 def fixed(value: float, decimals: int, always_grouped: bool = False) -> str:
@@ -58,7 +60,7 @@ def level(confidence: float) -> str:
 def p_value(p: float) -> str:
     if math.isnan(p):
         return DASH
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
+    return SMALL_P if p < 0.001 else f"{p:.3f}"
 
 
 def p_statement(p: float) -> str:

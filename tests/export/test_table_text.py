@@ -1,5 +1,7 @@
 import csv
 import io
+import re
+from html import unescape
 from html.parser import HTMLParser
 
 import numpy as np
@@ -71,3 +73,9 @@ def test_latex():
     assert (lines[0], lines[-1]) == (r"\begin{tabular}{lrr}", r"\end{tabular}")
     assert lines[5] == r"=1+1 & $-$1\,234\,568 & $<$0.001 \\"
     assert lines[9].startswith(r"{[}1]\_\{a\}\textasciicircum{}2 \& 5\% \textbackslash{}x & ")
+
+
+def test_html_tells_a_word_processor_how_many_digits_to_show():
+    codes = re.findall('sdval="(.*?)" sdnum="1033;0;(.*?)"', unescape(as_html(TABLE)))
+    assert {("0.3333333333333333", "0.0000"), ("1e-300", "0.000E+00")} <= set(codes)
+    assert 'sdnum="1033;0;[<0.001]"<0.001";0.000"' in unescape(as_html(TABLE))

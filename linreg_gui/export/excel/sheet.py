@@ -22,7 +22,7 @@ _MIN_FOR_WORDS = 60  # and of a table's last column, if it holds sentences
 _LINE_POINTS, _LINE_PIXELS = 15, 20
 _LONGEST_TEXT = 32_000
 _FIXED = ["#,##0" + f".{'0' * decimals}".rstrip(".") for decimals in range(9)]
-_SCIENTIFIC, _P_VALUE, _PERCENT = "0.000E+00", '[<0.001]"<0.001";0.000', "0.0%"
+_SCIENTIFIC, _PERCENT = "0.000E+00", "0.0%"
 _SHADE = {"bold": True, "bottom": 1, "bg_color": "#e9f0fd"}
 _INPUT = {"bg_color": "#fdf4dd", "border": 1, "border_color": "#dfe3ea", "align": "right"}
 _STYLES: dict[str, dict[str, object]] = {
@@ -165,7 +165,7 @@ def _number_format(value: float) -> str:
 def _format_in(field: Field, value: float) -> str:
     """A number with few digits, such as a count or a value of the data, stands as it is."""
     if field.style in (show.p_value, show.percent):
-        return _P_VALUE if field.style is show.p_value else _PERCENT
+        return show.P_VALUE_FORMAT if field.style is show.p_value else _PERCENT
     return "General" if float(f"{value:.9g}") == value else _number_format(value)
 
 

@@ -7,8 +7,7 @@ from itertools import islice, repeat
 
 import numpy as np
 import pyarrow.compute as pc
-from PySide6.QtCore import QMimeData, QObject, Signal, Slot
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QObject, Signal, Slot
 
 from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import Dataset, Kind
@@ -17,6 +16,7 @@ from linreg_gui.data.read.options import AUTOMATIC
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.write.writer import range_text
 from linreg_gui.errors import LinregError
+from linreg_gui.export.table_text import range_html
 from linreg_gui.project import edits
 from linreg_gui.project.losses import losses
 from linreg_gui.project.project import Project
@@ -26,10 +26,12 @@ from linreg_gui.ui.commands import Keys
 from linreg_gui.ui.data.grid import Grid, spans_of
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import clipboard
 from linreg_gui.ui.widgets.basic import Act
 from linreg_gui.words import counted
 
 MAX_COPIED = 2_000_000  # cells; the clipboard is filled on the GUI thread
+MAX_AS_TABLE = 100_000  # cells; more are copied as plain text alone
 Change = Callable[[Project], Project]
 
 
@@ -63,20 +65,24 @@ class Editor(QObject):
 
     def copy(self, header: bool = False, then: Act | None = None) -> None:
         dataset, rows, names = self._cells.dataset, self._selected_rows(), self._marked_names()
+        mark = clipboard.decimal_mark()
 
-        def work() -> tuple[bytes, int]:
+        def work() -> tuple[Act, int]:
             chosen = rows()
             if len(chosen) * len(names) > MAX_COPIED:
                 raise LinregError(
                     f"The clipboard takes up to {MAX_COPIED:,} cells, and "
                     f"{len(chosen) * len(names):,} are selected. For more, use “Save table as”."
                 )
-            return range_text(dataset, chosen, names, header=header).encode(), len(chosen)
+            write = partial(range_text, dataset, chosen, names, header=header)
+            own, html = write().encode(), ""
+            text = own if mark == "." else write(decimal=mark).encode()
+            if len(chosen) * len(names) <= MAX_AS_TABLE:
+                html = range_html([dataset[name] for name in names], chosen, header=header)
+            return partial(clipboard.copy_cells, text, own, html), len(chosen)
 
-        def done(copied: tuple[bytes, int]) -> None:
-            content = QMimeData()
-            content.setData("text/plain", copied[0])  # as bytes, which Qt need not convert
-            QApplication.clipboard().setMimeData(content)
+        def done(copied: tuple[Act, int]) -> None:
+            copied[0]()
             self._session.tell(
                 f"Copied {counted(copied[1], 'row')} of {counted(len(names), 'column')}."
             )
@@ -94,8 +100,8 @@ class Editor(QObject):
             self._clearing("clear cells")()
 
     def paste(self) -> None:
-        """From the selection's first cell on. A single value fills the selection."""
-        if not (text := QApplication.clipboard().text()):
+        """Paste from the selection's first cell on. A single value fills the selection."""
+        if (pasted := clipboard.pasted_cells()) is None:
             self._session.tell("The clipboard holds no text.")
             return
         cells, spans, selected = self._cells, spans_of(self._grid), self._selected_rows()
@@ -104,6 +110,7 @@ class Editor(QObject):
         order, first, below = cells.order, cells.row_at(line), line >= cells.lines
 
         def change(project: Project) -> Project:
+            text = pasted()
             head = list(islice(split_block(text), 2))
             if len(head) == len(head[0]) == 1 and marked:
                 return _filled(project, selected(), marked, head[0][0])

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QLocale, QObject, Signal, Slot
+from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
@@ -18,6 +18,7 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.ui.commands import Command
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.clipboard import decimal_mark
 from linreg_gui.ui.widgets.pickers import Kinds, pick_to_save
 
 _SECTION = 3
@@ -120,8 +121,7 @@ class _Exporter(QObject):
             self._session.tell(found[1])
 
         if (fit := self._session.fit) is not None:
-            decimal = "," if QLocale.system().decimalPoint() == "," else "."
-            self._copying.run("Writing the formula", partial(_formula, fit, decimal), done)
+            self._copying.run("Writing the formula", partial(_formula, fit, decimal_mark()), done)
 
     def _on_gui_thread(self, draw: Callable[[], QImage]) -> QImage:
         """Draw on the GUI thread. The wait can be cancelled, as a closing window waits for us."""

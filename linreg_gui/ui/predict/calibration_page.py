@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Slot
-from PySide6.QtWidgets import QPlainTextEdit
 
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.predict.calibration import Assessment, assess, calibration_figure
@@ -22,6 +21,7 @@ from linreg_gui.ui.predict.form import CaseForm
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import column, described, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.clipboard import CellsEdit
 from linreg_gui.ui.widgets.controls import Banner, ElidedLabel
 from linreg_gui.ui.widgets.tables import TableCard
 
@@ -44,7 +44,7 @@ class CalibrationPage(Page[_Result]):
         self._assessment: Assessment | None = None
         self._prompt, self._hint = ElidedLabel(role="heading"), text_label(role="small", wrap=True)
         self.readings = described(
-            QPlainTextEdit(placeholderText="Well 3: 0.52 0.54", tabChangesFocus=True),
+            CellsEdit(placeholderText="Well 3: 0.52 0.54", tabChangesFocus=True),
             "Measured response",
             _HOW,
         )

@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication
 
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.reader import SUFFIXES
@@ -18,9 +17,11 @@ from linreg_gui.present.predict.scored import exported_dataset
 from linreg_gui.project.project import Source, spare
 from linreg_gui.stats.prediction.new_cases import MissingColumns
 from linreg_gui.stats.prediction.scoring import Scored
+from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, scrolling
+from linreg_gui.ui.widgets.clipboard import pasted_cells
 from linreg_gui.ui.widgets.controls import Banner, Offer
 from linreg_gui.ui.widgets.pickers import pick_to_open, pick_to_save
 from linreg_gui.ui.widgets.tables import TableCard
@@ -33,6 +34,7 @@ class TablePage(Page[Predicted | None]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Predicting")
         self.scored: Scored | None = None
+        self._pasting = Lane(session.jobs, self)
         self.batch: Batch | None = None  # none for the open table's blank rows
         self.open_button = button(
             "Open a file…", "Predict every row of a file", self._pick, icon="open"
@@ -175,7 +177,9 @@ class TablePage(Page[Predicted | None]):
             self._use(Batch(str(project.source.path)).restored())
 
     def _paste(self) -> None:
-        self._use(Batch(pasted=QApplication.clipboard().text()))
+        self._pasting.run(
+            "Reading", pasted_cells() or str, lambda text: self._use(Batch(pasted=text))
+        )
 
     def _pick_sheet(self, sheet: str) -> None:
         if self.batch is not None:

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
-    QMimeData,
     QRect,
     QSize,
     Qt,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QSizePolicy, QTa
 from linreg_gui.export import table_text
 from linreg_gui.present.table import Field, Table
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets import clipboard
 from linreg_gui.ui.widgets.basic import (
     add_action,
     column,
@@ -121,12 +121,12 @@ class TableView(QTableView):
     def copy(self, form: str = "") -> None:
         if (table := self.table) is None:
             return
-        content = QMimeData()
-        write = {"markdown": table_text.as_markdown, "latex": table_text.as_latex}
-        content.setText(write.get(form, table_text.as_tsv)(table))
-        if not form:
-            content.setHtml(table_text.as_html(table))
-        QApplication.clipboard().setMimeData(content)
+        if form:
+            write = {"markdown": table_text.as_markdown, "latex": table_text.as_latex}[form]
+            QApplication.clipboard().setText(write(table))
+        else:
+            text, own = (table_text.as_tsv(table, mark) for mark in (clipboard.decimal_mark(), "."))
+            clipboard.copy_cells(text.encode(), own.encode(), table_text.as_html(table))
         self._session.tell(f"Copied “{table.title}”.")
 
     def sizeHint(self) -> QSize:

@@ -25,6 +25,7 @@ from linreg_gui.ui import preferences
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.startup.examples import Example
+from linreg_gui.ui.widgets.clipboard import pasted_cells
 from linreg_gui.ui.widgets.pickers import ask, pick_to_open, pick_to_save
 
 
@@ -106,8 +107,8 @@ class Documents(QObject):
         content = QApplication.clipboard().mimeData()
         if content is not None and content.hasUrls() and content.urls()[0].isLocalFile():
             self.open(Path(content.urls()[0].toLocalFile()))
-        elif (text := QApplication.clipboard().text()).strip():
-            self.open_text(text)
+        elif QApplication.clipboard().text().strip() and (cells := pasted_cells()):
+            self._lane.run("Reading", cells, self.open_text)
         else:
             self._session.fail(LinregError("There is nothing to paste. Copy some cells first."))
 
