@@ -122,6 +122,7 @@ def _entry_json(entry: Entry) -> dict[str, Any]:
         "cv_rmse": entry.cv_rmse,
         "holdout_rmse": entry.holdout_rmse,
         "error_units": entry.units,
-        "folds": entry.folds.count,
+        "folds": len(entry.folds.scored),
+        "rolling": entry.folds.rolling,
         "seed": entry.folds.seed,
     }

@@ -25,6 +25,7 @@ from linreg_gui.present.fit.figures import fit_figure
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.result import Fit
+from linreg_gui.stats.selection.folds import fold_setter, make_folds
 from linreg_gui.stats.selection.validation import cross_validate
 from linreg_gui.words import listed
 
@@ -46,9 +47,9 @@ def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
         figures = [_intervals(before, after)]
     else:
         figures = _side_by_side(before, after, finding)
-    first = _error(before)
+    first = _error(before, (before, after))
     errors_only = same_model and before.spec.method is after.spec.method
-    second = first if errors_only else _error(after)
+    second = first if errors_only else _error(after, (before, after))
     if errors_only:
         summary = (
             "The estimates and predictions stay as they are. Only intervals and p-values change."
@@ -99,9 +100,10 @@ def remedy_text(label: str, columns: Sequence[str], fits: Callable[[str], bool])
     return text
 
 
-def _error(fit: Fit) -> float:
+def _error(fit: Fit, both: Sequence[Fit]) -> float:
+    folds = make_folds(fold_setter(fit.problem, [side.problem for side in both]))
     try:
-        return cross_validate(fit.problem).rmse_original
+        return cross_validate(fit.problem, folds).rmse_original
     except LinregError:
         return np.nan
 

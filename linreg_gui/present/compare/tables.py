@@ -10,6 +10,7 @@ from linreg_gui.project.choosing import FitOf, compare_models, models_of, was_se
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.selection.comparison import Comparison
+from linreg_gui.stats.selection.folds import Folds
 from linreg_gui.words import listed
 
 STANDARD_ERROR = "(SE)"  # heads a column that goes with the one before it
@@ -82,6 +83,11 @@ def cautions(found: Comparison) -> list[str]:
         counts = list(dict.fromkeys(f"{entry.fit.n:,}" for entry in found.entries))
         sizes = f" ({listed(counts)})" if len(counts) > 1 else ""
         said.append(f"The models use different rows{sizes}, so they cannot be ranked as they are.")
+    if names := [entry.name for entry in found.entries if entry.undetermined]:
+        said.append(
+            f"With rows held out, the rest cannot determine {listed(names)}, so a held-out "
+            "error is missing. It is a sign of too many terms for these rows."
+        )
     if not found.same_units:
         said.append("The models explain different responses, so their measures do not compare.")
     elif not found.same_response:
@@ -141,13 +147,20 @@ def _measure_table(found: Comparison, where: str) -> Table:
 
 
 def _validation_note(found: Comparison) -> str:
-    ways = dict.fromkeys(
-        f"{folds.count} folds{f' of whole {folds.grouped_by} groups' if folds.grouped_by else ''} "
-        f"and a {len(folds.hold_out) / folds.count:.0%} hold-out, with seed {folds.seed}"
-        for folds in (entry.folds for entry in found.entries)
-    )
+    ways = dict.fromkeys(_scheme(entry.folds) for entry in found.entries)
     units = f" of {found.entries[0].units}" if found.same_units else ""
     return f"Errors are the RMSE{units} on held-out rows: {'; or '.join(ways)}."
+
+
+def _scheme(folds: Folds) -> str:
+    groups = f" of whole {folds.grouped_by} groups" if folds.grouped_by else ""
+    share = f"{len(folds.hold_out) / folds.count:.0%}"
+    if folds.rolling:
+        return (
+            f"the later half of the series in {len(folds.scored)} stretches{groups}, each "
+            f"predicted from the rows before it, and the last {share} as the hold-out"
+        )
+    return f"{folds.count} folds{groups} and a {share} hold-out, with seed {folds.seed}"
 
 
 def _nested_table(found: Comparison, where: str) -> Table:

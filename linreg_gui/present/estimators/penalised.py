@@ -43,6 +43,8 @@ def _remarks(fit: Fit) -> list[str]:
     how = "as given"
     if tuning is not None:
         how = f"chosen by {tuning.folds}-fold cross-validation with seed {spec.seed}"
+        if tuning.rolling:
+            how = f"chosen by predicting {tuning.folds} stretches of time from the rows before each"
     said = f"The penalty is {details.penalty:.4g}, {how}."
     slopes = model.design.width - spec.formula.intercept - len(model.dropped)
     if spec.method is not Method.RIDGE and slopes:

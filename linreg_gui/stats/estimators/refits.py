@@ -12,6 +12,7 @@ from linreg_gui.solvers.robust.reweighting import Basis
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
+from linreg_gui.stats.selection.coverage import can_predict
 from linreg_gui.stats.selection.folds import Folds
 
 _HUBER_TOLERANCE = 1e-4  # in scales: far less than the chance in the choice of folds
@@ -35,13 +36,17 @@ def _refits(problem: Problem, folds: Folds, *, is_huber: bool) -> Iterator[Float
     robust = None
     if is_huber:
         robust = _huber(problem, np.arange(problem.n), basis, fit.model.centred)
-    for split in folds.splits:
+    for index, split in enumerate(folds.splits):
         held = folds.positions(split)
         part = basis.equations(matrix.take(held), _at(weights, held), fit.residuals[held])
         cross, right = whole[0] - part[0], whole[1] - part[1]
         decided, undecided = basis.split(cross, matrix.scattered)
         own = basis
         if undecided.size:
+            predicted = folds.positions(folds.predicted(index))
+            if not can_predict(problem, fit.factor, undecided, held, predicted):
+                yield np.full(matrix.width, np.nan)
+                continue
             cross, right = decided.T @ cross @ decided, right @ decided
             own = replace(basis, vectors=basis.vectors @ decided)
         if robust is None:

@@ -1,7 +1,7 @@
 """Choosing a penalty by cross-validation."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.penalised.loss import Loss
 from linreg_gui.solvers.penalised.path import path, penalty_grid
 from linreg_gui.solvers.penalised.standardised import Standardised, offsets, standardise
+from linreg_gui.stats.estimators.refits import ols_refits
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.selection.folds import Folds
 
@@ -19,6 +20,7 @@ MAX_SIDE = 5000  # of the rows or the coefficients, whichever are fewer
 MAX_CELLS = 200_000_000  # of a design with more columns than rows, which is held whole
 _MAX_CHEAP_COLUMNS = 60  # with more in use, a path is cut short once it is past its best
 _MIN_PAST_BEST = 8  # penalties
+_WARM_UP = 2  # folds of a series, by which the first that is scored chooses its penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,7 @@ class Tuning:
     path: Floats  # standardised coefficients on all the rows
     columns: tuple[int, ...]  # of the design, for those of `path`
     folds: int
+    rolling: bool  # each fold was predicted from the earlier ones
 
     @property
     def best(self) -> int:
@@ -50,7 +53,9 @@ def l1_ratio(spec: ModelSpec) -> float:
 def losses(problem: Problem, folds: Folds | None, splits: Sequence[range] = ()) -> Standardised:
     _require_affordable(problem)
     progress.report("Standardising")
-    parts = [np.arange(problem.n)] if folds is None else list(map(folds.positions, folds.singly))
+    parts = [np.arange(problem.n)]
+    if folds is not None:
+        parts = [np.flatnonzero(folds.of_row == fold) for fold in range(folds.count)]
     found = standardise(problem.matrix, problem.y, problem.weights, parts, splits)
     return found.rotated() if l1_ratio(problem.spec) == 0 else found
 
@@ -71,59 +76,72 @@ def solve_at(problem: Problem, loss: Loss, penalties: Floats, penalty: float) ->
 
 def tune(problem: Problem, folds: Folds) -> tuple[Tuning, Standardised, Floats]:
     """Cross-validate the penalties. Also return the losses, and the best one's solution."""
-    found = losses(problem, folds, folds.singly)
-    penalties, errors, _ = _search(problem, found, folds.count)
-    weights = np.array([found.whole.weight - loss.weight for loss in found.training])
+    found, count = losses(problem, folds, folds.splits[:-1]), len(folds.scored)
+    penalties, errors, _ = _search(problem, found, folds)
+    weights = np.array([wider.weight - loss.weight for wider, loss in _fold_losses(found, folds)])
     mse = errors.sum(axis=0) / weights.sum()
     deviations = errors - np.outer(weights, mse)
-    spread = np.sqrt(np.sum(deviations**2, axis=0) * folds.count / (folds.count - 1))
+    spread = np.sqrt(np.sum(deviations**2, axis=0) * count / (count - 1))
     solutions = np.vstack(list(path(found.whole, penalties, l1_ratio(problem.spec))))
     columns = tuple(found.scaling.columns.tolist())
-    tuning = Tuning(
-        penalties, mse, spread / weights.sum(), found.unrotated(solutions), columns, folds.count
-    )
+    std_errors, whole_path = spread / weights.sum(), found.unrotated(solutions)
+    tuning = Tuning(penalties, mse, std_errors, whole_path, columns, count, folds.rolling)
     return tuning, found, solutions[tuning.best]
 
 
 def penalised_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
     """Centred coefficients for each of `folds.splits`.
 
-    Where the penalty is to be chosen, a split gets the one that did best on the other folds.
+    Where the penalty is to be chosen, a split gets the one that did best on the folds that it
+    keeps. In a series those are the earlier ones.
     """
-    found, penalty = losses(problem, folds, folds.splits), problem.spec.penalty
+    if (penalty := problem.spec.penalty) == 0:
+        yield from ols_refits(problem, folds)
+        return
     if penalty is not None:
+        found = losses(problem, folds, folds.splits)
         penalties = grid(problem, found)
         for loss in found.training:
             yield found.centred(loss, solve_at(problem, loss, penalties, penalty))
         return
-    _, errors, paths = _search(problem, found, folds.count)
-    for split, loss, solutions in zip(folds.splits, found.training, paths, strict=True):
-        best = np.argmin(np.delete(errors, split, axis=0).sum(axis=0))
-        yield found.centred(loss, solutions[best])
+    tried = replace(folds, origin=max(folds.origin - _WARM_UP, 1)) if folds.rolling else folds
+    found = losses(problem, tried, tried.splits)
+    _, errors, paths = _search(problem, found, tried)
+    refitted = list(zip(tried.splits, found.training, paths, strict=True))
+    for split, loss, solutions in refitted[folds.origin - tried.origin :]:
+        kept = [fold.start not in split for fold in tried.scored]
+        yield found.centred(loss, solutions[np.argmin(errors[kept].sum(axis=0))])
+
+
+def _fold_losses(found: Standardised, folds: Folds) -> list[tuple[Loss, Loss]]:
+    """Pair each scored fold's training loss, second, with the loss that adds that fold to it."""
+    training = found.training[: len(folds.scored)]
+    wider = [*training[1:], found.whole] if folds.rolling else [found.whole] * len(training)
+    return list(zip(wider, training, strict=True))
 
 
 def _search(
-    problem: Problem, found: Standardised, count: int
+    problem: Problem, found: Standardised, folds: Folds
 ) -> tuple[Floats, Floats, list[Floats]]:
     """The penalties tried, each fold's held-out squared error at each, and every split's path."""
     penalties = grid(problem, found)
     walks = [path(loss, penalties, l1_ratio(problem.spec)) for loss in found.training]
     batches: list[list[Floats]] = []
-    errors = np.empty((count, 0))
+    errors = np.empty((len(folds.scored), 0))
     while errors.shape[1] < len(penalties):
         progress.report("Choosing the penalty", errors.shape[1] / len(penalties))
         batches.append([next(walk) for walk in walks])
-        pairs = zip(found.training[:count], batches[-1], strict=False)
-        errors = np.hstack([errors, [_held_out_errors(found.whole, *pair) for pair in pairs]])
+        pairs = zip(_fold_losses(found, folds), batches[-1], strict=False)
+        errors = np.hstack([errors, [_held_out_errors(*both, batch) for both, batch in pairs]])
         if np.count_nonzero(batches[-1][0][-1]) > _MAX_CHEAP_COLUMNS and _past_best(errors):
             break
     return penalties[: errors.shape[1]], errors, list(map(np.vstack, zip(*batches, strict=True)))
 
 
-def _held_out_errors(whole: Loss, training: Loss, solutions: Floats) -> Floats:
+def _held_out_errors(wider: Loss, training: Loss, solutions: Floats) -> Floats:
     progress.check()
     intercepts = offsets(training, solutions)
-    everywhere = whole.squared_errors(intercepts, solutions)
+    everywhere = wider.squared_errors(intercepts, solutions)
     return np.maximum(everywhere - training.squared_errors(intercepts, solutions), 0)
 
 

@@ -17,7 +17,7 @@ from linreg_gui.stats.inference.nested import NestedTest, nested_test
 from linreg_gui.stats.prediction.predict import is_invertible
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.selection.folds import Folds, make_folds
+from linreg_gui.stats.selection.folds import Folds, fold_setter, make_folds
 from linreg_gui.stats.selection.validation import Validation, cross_validate
 
 # Keeping one more model then costs one more validation. A Problem is known by its identity.
@@ -33,6 +33,7 @@ class Entry:
     cv_rmse: float  # NaN if there are too few rows or too many columns to find it
     holdout_rmse: float
     units: str  # of those two
+    undetermined: bool  # by some of the training sets, which leaves it without a CV error
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +57,8 @@ class Comparison:
             return {}
         losses = {}
         if self.same_units:
-            losses["cv_rmse"] = [entry.cv_rmse for entry in self.entries]
-            losses["holdout_rmse"] = [entry.holdout_rmse for entry in self.entries]
+            losses["cv_rmse"] = [_loss(entry, entry.cv_rmse) for entry in self.entries]
+            losses["holdout_rmse"] = [_loss(entry, entry.holdout_rmse) for entry in self.entries]
         if self.same_response:
             losses["aic"] = [entry.measures.aic for entry in self.entries]
             losses["bic"] = [entry.measures.bic for entry in self.entries]
@@ -68,7 +69,7 @@ class Comparison:
                 if value <= min(values) + 1e-10 * abs(min(values))
             ]
             for key, values in losses.items()
-            if np.isfinite(values).all()
+            if np.isfinite(np.min(values))
         }
 
 
@@ -80,7 +81,7 @@ def compare(fits: Mapping[str, Fit], failures: Mapping[str, str]) -> Comparison:
     entries: list[Entry] = []
     for name, fit in fits.items():
         progress.report(f"Cross-validating {name}", len(entries) / len(fits))
-        folds = _shared_folds(fit.problem, problems)
+        folds = make_folds(fold_setter(fit.problem, problems))
         entries.append(_entry(name, fit, folds, same_response and same_weights))
     nested = [
         (small, large, test)
@@ -104,6 +105,11 @@ def uncommon_rows(fits: Sequence[Fit]) -> Ints:
     return np.flatnonzero((uses > 0) & (uses < len(fits)))
 
 
+def _loss(entry: Entry, error: float) -> float:
+    """Rank last a model that the training rows do not determine, and still rank the others."""
+    return np.inf if entry.undetermined and np.isnan(error) else error
+
+
 def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
     """Errors are on the fitted scale if all models share it, and otherwise in the column's own."""
     found, response = _validation(fit.problem, folds), fit.spec.formula.response
@@ -116,12 +122,13 @@ def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
         weights = None if as_fitted else fit.spec.weights
         units += "" if weights is None else f", weighted by {weights}"
         errors = found.rmse, found.holdout_rmse
-    return Entry(name, fit, measures(fit), folds, *errors, units)
+    undetermined = found is not None and bool(np.isnan([found.rmse, found.holdout_rmse]).any())
+    return Entry(name, fit, measures(fit), folds, *errors, units, undetermined)
 
 
 def _validation(problem: Problem, folds: Folds) -> Validation | None:
     known = _validated.get(problem)
-    if known is None or not np.array_equal(known.folds.of_row, folds.of_row):
+    if known is None or not _same_folds(known.folds, folds):
         try:
             with progress.quietly():
                 known = _validated[problem] = cross_validate(problem, folds)
@@ -130,10 +137,8 @@ def _validation(problem: Problem, folds: Folds) -> Validation | None:
     return known
 
 
-def _shared_folds(problem: Problem, problems: Sequence[Problem]) -> Folds:
-    """Those of the first model on these rows, or of the first that declares groups."""
-    alike = [each for each in problems if _same_rows(each, problem)]
-    return make_folds(min(alike, key=lambda each: each.spec.cluster is None))
+def _same_folds(one: Folds, other: Folds) -> bool:
+    return one.origin == other.origin and np.array_equal(one.of_row, other.of_row)
 
 
 def _same_rows(one: Problem, other: Problem) -> bool:

@@ -1,5 +1,6 @@
-"""Dealing rows into folds, the same way for every model that uses the same rows."""
+"""Dividing rows into folds, the same way for every model that uses the same rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,47 +11,108 @@ from linreg_gui.stats.problem import Problem
 FOLDS = 10
 _HOLD_OUT_SHARE = 0.2
 _EVEN_BY_CHANCE = 50_000  # with this many units, folds need no sorting to be of like size
+_MIN_PERIODS = 4  # fewer, such as before and after, are not a series to forecast
 
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """Each fold is held out in turn. Then the first few are together, as the hold-out set."""
+    """The rows' folds. A split is the range of folds that one refit leaves out.
+
+    Random folds are each predicted from all the others. The folds of a series are in time order,
+    and each from the `origin` on is predicted from the earlier ones alone.
+    """
 
     of_row: Ints
     count: int
     seed: int
     grouped_by: str | None
+    origin: int = 0  # the first fold that is predicted
+
+    @property
+    def rolling(self) -> bool:
+        return self.origin > 0
+
+    @property
+    def scored(self) -> list[range]:
+        """The folds that are predicted, one by one."""
+        return [range(fold, fold + 1) for fold in range(self.origin, self.count)]
 
     @property
     def hold_out(self) -> range:
-        return range(max(1, round(self.count * _HOLD_OUT_SHARE)))
-
-    @property
-    def singly(self) -> list[range]:
-        return [range(fold, fold + 1) for fold in range(self.count)]
+        """About a fifth of the folds: in a series, the last."""
+        size = max(1, round(self.count * _HOLD_OUT_SHARE))
+        return range(self.count - size, self.count) if self.rolling else range(size)
 
     @property
     def splits(self) -> list[range]:
-        return [*self.singly, self.hold_out]
+        """One for each of the `scored` folds, and then the hold-out set."""
+        left_out = (range(f.start, self.count) if self.rolling else f for f in self.scored)
+        return [*left_out, self.hold_out]
+
+    def predicted(self, index: int) -> range:
+        """The folds that the refit without `splits[index]` has to predict."""
+        return [*self.scored, self.hold_out][index]
 
     def positions(self, split: range) -> Ints:
         return np.flatnonzero((self.of_row >= split.start) & (self.of_row < split.stop))
 
 
 def make_folds(problem: Problem, count: int = FOLDS) -> Folds:
-    """A declared group stays whole. With few rows or groups, each is a fold of its own.
+    """Cut a series into stretches of time, and deal other rows at random.
 
-    Lots are drawn for the dataset's rows, so leaving some out moves few of the others.
+    A declared group stays whole, unless the groups run side by side through time, as in a panel.
+    With few rows, groups or periods, each is a fold of its own.
     """
     spec, groups = problem.spec, problem.groups
+    if groups is not None and not groups.any():
+        groups = None
+    if spec.is_sequence:
+        periods, whole = _periods(problem, groups)
+        if (total := int(periods.max()) + 1) >= _MIN_PERIODS:
+            count = min(count, total)
+            of_row = (periods * count // total).astype(np.int32)
+            return Folds(of_row, count, spec.seed, spec.cluster if whole else None, -(-count // 2))
+    # Lots are drawn for the dataset's rows, so leaving some out moves few of the others.
     lots = problem.used(np.random.default_rng(spec.seed).random(problem.sample.total))
-    if groups is None or not groups.any():
-        count = min(count, problem.n)
+    if groups is None:
+        count = min(count, len(lots))
         return Folds(_by_lot(lots, count), count, spec.seed, None)
-    first_rows = np.full(groups.max() + 1, problem.n)
-    np.minimum.at(first_rows, groups, np.arange(problem.n))
+    first_rows = _group_minima(np.arange(len(groups)), groups)
     count = min(count, len(first_rows))
     return Folds(_by_lot(lots[first_rows], count)[groups], count, spec.seed, spec.cluster)
+
+
+def fold_setter(problem: Problem, rivals: Sequence[Problem]) -> Problem:
+    """Choose whose folds models of the same rows share: a time order counts most, then groups."""
+    alike = [rival for rival in rivals if np.array_equal(rival.sample.rows, problem.sample.rows)]
+    return min(alike, key=lambda rival: (not rival.spec.is_sequence, rival.spec.cluster is None))
+
+
+def _periods(problem: Problem, groups: Ints | None) -> tuple[Ints, bool]:
+    """Number each row's period from 0, and say whether the periods are whole groups."""
+    if problem.spec.order is None:
+        return np.arange(len(problem.y)) if groups is None else _places_within(groups), False
+    times = problem.used(problem.dataset[problem.spec.order].values)
+    periods = np.unique(times, return_inverse=True)[1]
+    if groups is not None:
+        starts, ends = _group_minima(periods, groups), -_group_minima(-periods, groups)
+        by_start = np.argsort(starts)
+        if len(starts) >= _MIN_PERIODS and (ends[by_start][:-1] < starts[by_start][1:]).all():
+            return np.argsort(by_start)[groups], True
+    return periods, False
+
+
+def _places_within(groups: Ints) -> Ints:
+    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    places = np.empty(len(groups), np.int64)
+    places[order] = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return places
+
+
+def _group_minima(values: Ints, groups: Ints) -> Ints:
+    minima = np.full(groups.max() + 1, values.max())
+    np.minimum.at(minima, groups, values)
+    return minima
 
 
 def _by_lot(lots: Floats, count: int) -> Ints:

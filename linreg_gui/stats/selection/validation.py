@@ -19,10 +19,11 @@ class Validation:
 
     The `original` ones are in the response column's own units, with every row counting the same,
     so they compare across transforms and weights. They are NaN if the transform has no inverse.
+    Any error is NaN if one of its training sets does not determine the model.
     """
 
     folds: Folds
-    predictions: Floats  # of each row, by the fit without its fold
+    predictions: Floats  # of each row, by the fit without its fold; NaN before a series' origin
     rmse: float
     mae: float
     rmse_original: float
@@ -31,35 +32,37 @@ class Validation:
 
 
 def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
-    """A descent is judged by the least-squares fit that it approaches."""
+    """Refit without each fold and score it. A descent is judged by its least-squares fit."""
     dealt = folds if isinstance(folds, Folds) else make_folds(problem, folds)
-    predictions = np.empty(problem.n)
+    predictions = np.full(len(problem.y), np.nan)
     fits = ESTIMATORS[problem.spec.method].refits(problem, dealt)
-    for fold in dealt.singly:
+    for fold in dealt.scored:
         progress.report("Cross-validating", fold.start / dealt.count)
         held = dealt.positions(fold)
         predictions[held] = problem.matrix.take(held).times(next(fits))
     held = dealt.positions(dealt.hold_out)
     held_out = problem.matrix.take(held).times(next(fits))
+    scored = dealt.positions(range(dealt.origin, dealt.count))
+    weights = None if problem.weights is None else problem.weights[scored]
     return Validation(
         dealt,
         predictions,
-        rmse=_rmse(problem, predictions, slice(None)),
-        mae=float(np.average(np.abs(problem.y - predictions), weights=problem.weights)),
-        rmse_original=_original_rmse(problem, predictions, slice(None)),
+        rmse=_rmse(problem, predictions[scored], scored),
+        mae=float(np.average(np.abs(problem.y - predictions)[scored], weights=weights)),
+        rmse_original=_original_rmse(problem, predictions[scored], scored),
         holdout_rmse=_rmse(problem, held_out, held),
         holdout_rmse_original=_original_rmse(problem, held_out, held),
     )
 
 
-def _rmse(problem: Problem, predictions: Floats, positions: Ints | slice) -> float:
+def _rmse(problem: Problem, predictions: Floats, positions: Ints) -> float:
     weights = None if problem.weights is None else problem.weights[positions]
     with np.errstate(over="ignore"):
         squares = (problem.y[positions] - predictions) ** 2
         return float(np.sqrt(np.average(squares, weights=weights)))
 
 
-def _original_rmse(problem: Problem, predictions: Floats, positions: Ints | slice) -> float:
+def _original_rmse(problem: Problem, predictions: Floats, positions: Ints) -> float:
     response = problem.spec.formula.response
     turned_back = invert(response, predictions, problem.design.learned)
     if turned_back is None:
