@@ -3,33 +3,43 @@
 import numpy as np
 
 from linreg_gui.arrays import Ints
-from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.data.dataset import Column, Dataset
+from linreg_gui.data.row_labels import counts_rows, label_column
 from linreg_gui.model.design import Design
 from linreg_gui.words import few, row_list
 
 
-def name_column(dataset: Dataset) -> Column | None:
-    """The first column of text that tells nearly all the rows apart."""
-    texts = (column for column in dataset.columns if column.kind is Kind.CATEGORY)
-    return next((column for column in texts if column.level_count >= 0.9 * len(dataset)), None)
-
-
 def row_names(dataset: Dataset, rows: Ints) -> list[str]:
-    """“minister”, “id 1017” where a name is a bare number, or “row 6” where there is none."""
-    column, names = name_column(dataset), []
-    for row in rows.tolist():
-        name = "" if column is None else " ".join(column.text(row).split())
-        if column is not None and name.isdigit():
-            name = f"{column.name} {name}"
-        names.append(f"{name[:31]}…" if len(name) > 32 else name or f"row {row + 1}")
-    return names
+    """Name rows: “minister”, “id 1017”, “Smith (row 9)” for a name that is shared, or “row 6”."""
+    column = _naming_column(dataset)
+    return [_row_name(column, row) for row in rows.tolist()]
 
 
 def rows_text(dataset: Dataset, rows: Ints, most: int = 3) -> str:
-    """“minister and conductor”, or “rows 3 and 7”."""
-    if name_column(dataset) is None:
+    """List rows in a sentence: “minister and conductor”, or “rows 3 and 7”."""
+    if _naming_column(dataset) is None:
         return row_list(rows, most)
     return few(row_names(dataset, rows[:most]), most, len(rows))
+
+
+def _naming_column(dataset: Dataset) -> Column | None:
+    """Find the rows' labels, unless they only repeat the row numbers."""
+    column = label_column(dataset)
+    return None if column is None or counts_rows(column) else column
+
+
+def _row_name(column: Column | None, row: int) -> str:
+    name = "" if column is None else " ".join(column.text(row).split())
+    if column is None or not name:
+        return f"row {row + 1}"
+    if name.isdigit():
+        name = f"{column.name} {name}"
+    if len(name) > 32:
+        name = f"{name[:31]}…"
+    distinct = column.level_count == len(column)
+    if distinct or np.count_nonzero(column.values == column.values[row]) == 1:
+        return name
+    return f"{name} (row {row + 1})"
 
 
 def opening(text: str) -> str:

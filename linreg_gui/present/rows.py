@@ -6,20 +6,16 @@ import numpy as np
 
 from linreg_gui.advice.naming import row_names
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.data.dataset import Dataset, Kind
 from linreg_gui.present.format import brief, shortened
-
-
-def is_identifier(column: Column) -> bool:
-    """A category with so many levels that it names rows more than it groups them."""
-    return column.kind is Kind.CATEGORY and column.level_count > max(len(column) / 2, 4)
 
 
 def row_description(dataset: Dataset, row: int, columns: Iterable[str]) -> str:
     """For hovering: the row's name, and a line for each of the first few columns."""
     (name,) = row_names(dataset, np.array([row]))
-    lines = [f"Row {row + 1}" + ("" if name == f"row {row + 1}" else f": {name}")]
-    for column in [dataset[each] for each in columns if each in dataset][:8]:
+    own = f"row {row + 1}"
+    lines = [f"Row {row + 1}" + ("" if name == own else f": {name.removesuffix(f' ({own})')}")]
+    for column in [dataset[shown] for shown in columns if shown in dataset][:8]:
         plain = column.kind is Kind.NUMBER and column.text(row) and not column.unread
         value = brief(column.values[row], 7) if plain else shortened(column.text(row))
         lines.append(f"{shortened(column.name)}: {value or 'missing'}")

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Kind, numbers
 from linreg_gui.data.read.types.dates import SERIAL_OF_1970
+from linreg_gui.data.row_labels import caption_column
 from linreg_gui.data.write.workbook import MAX_ROWS, new_workbook, write_columns
 from linreg_gui.errors import LinregError
 from linreg_gui.export.excel import spreadsheet
@@ -17,7 +18,6 @@ from linreg_gui.present.checks.tables import verdict_word
 from linreg_gui.present.fit.tables import row_table
 from linreg_gui.present.table import Table, words
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.selection.candidates import naming_column
 from linreg_gui.words import xml_safe
 
 _DATE = "yyyy-mm-dd"
@@ -76,7 +76,7 @@ def _add_rows(book: Any, styles: Styles, fit: Fit) -> None:
     """Add the sheet with a line for each row of the fit."""
     columns = [numbers(field.heading, field.values[:MAX_ROWS]) for field in row_table(fit).fields]
     formats = ["General", *(format_for(column.values) for column in columns[1:])]
-    if (naming := naming_column(fit.problem)) is not None:
+    if (naming := caption_column(fit.problem.dataset)) is not None:
         columns.insert(1, naming.at(fit.problem.sample.rows[:MAX_ROWS]))
         formats.insert(1, _DATE if naming.kind is Kind.DATE else "0")
     some = range(min(fit.n, 100))

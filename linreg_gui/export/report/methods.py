@@ -7,6 +7,7 @@ import numpy as np
 
 from linreg_gui import __version__
 from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.data.row_labels import caption_column
 from linreg_gui.export.report.summary import how_fitted
 from linreg_gui.model.formula.expression import columns_in, label
 from linreg_gui.model.formula.expression_parser import parse_expression
@@ -18,7 +19,6 @@ from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut
-from linreg_gui.stats.selection.candidates import naming_column
 from linreg_gui.words import counted, few, row_list
 
 _MAX_ROWS = 60  # that are named, or listed with their values
@@ -46,7 +46,7 @@ def data_used(project: Project, fit: Fit, standards: bool) -> list[Table]:
     dataset, names = project.dataset, _columns_behind(project)
     if len(dataset) > (_MAX_STANDARDS if standards else _MAX_ROWS) or len(names) > _MAX_COLUMNS:
         return []
-    if (naming := naming_column(fit.problem)) is not None:
+    if (naming := caption_column(fit.problem.dataset)) is not None:
         names.add(naming.name)
     fields = [Field("Row", range(1, len(dataset) + 1), show.count)]
     fields += (_field(column) for column in dataset.columns if column.name in names)

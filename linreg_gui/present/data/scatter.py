@@ -8,11 +8,12 @@ from numpy.polynomial import Polynomial, polyutils
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.data.row_labels import labels_rows
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.present.data.scope import Scope
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, segments
 from linreg_gui.present.fit.figures import excluded_points
-from linreg_gui.present.rows import is_identifier, nudges
+from linreg_gui.present.rows import nudges
 
 _MAX_LEVELS = 40  # in one plot
 _CLEARLY = 10  # the F ratio that a bend needs
@@ -34,7 +35,7 @@ def candidates(scope: Scope) -> list[Candidate]:
         if (
             column.name not in own
             and column.level_count <= _MAX_LEVELS
-            and not is_identifier(column)
+            and not (column.kind is Kind.CATEGORY and labels_rows(column))
         ):
             column = scope.taken(column)
             if column.gap_count < len(column):

@@ -1,16 +1,15 @@
 """A table with its predictions: on the screen, and as it is saved."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import overload
 
 import numpy as np
 
-from linreg_gui.advice.naming import name_column
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.edits import free_name
+from linreg_gui.data.row_labels import caption_column
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.predict.predicted import (
@@ -89,7 +88,7 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
         return Field(heading, values, lambda value: predicted_text(saved, value), tip)
 
     numbers = (np.arange(len(scored.dataset)) if rows is None else rows).astype(float) + 1
-    naming = name_column(scored.dataset) or _id_column(scored.dataset)
+    naming = caption_column(scored.dataset)
     names = [naming] if naming and naming.name not in saved.model.design.kinds else []
     fields = [
         Field("Row", numbers, show.count),
@@ -115,11 +114,6 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
     )
     note *= not np.isnan(shown.pi_low).all()
     return Table(f"Predicted {predicted_name(saved)}", tuple(fields), note, rows)
-
-
-def _id_column(dataset: Dataset) -> Column | None:
-    first = dataset.columns[0]
-    return first if re.search(r"(?:\b|_)id$", first.name, re.IGNORECASE) else None
 
 
 def _input_field(column: Column) -> Field:

@@ -1,6 +1,5 @@
 """The terms that a selection chooses among, and which of them rest on which."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Bools
 from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.data.row_labels import counts_rows, labels_rows
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, call, columns_in
 from linreg_gui.model.formula.formula import Term
@@ -21,7 +21,6 @@ from linreg_gui.stats.problem import Problem
 MAX_PAIRED = 40  # terms whose squares and interactions can be tried
 _MAX_LEVELS = 200
 _MIN_ROWS_KEPT = 0.75
-_ID_WORDS = re.compile(r"(?i:(^|[\W_])(id|no|nr|index|key|row)\.?$|^id[\W_]|^unnamed)|[a-z]I[dD]$")
 
 
 class Among(StrEnum):
@@ -39,7 +38,9 @@ class Candidates:
 def candidates(problem: Problem, among: Among, derived: Collection[str]) -> Candidates:
     """`derived` names the columns that hold the response in another form."""
     formula = problem.spec.formula
-    skipped = {name: "labels the rows" for name in formula.predictors if _labels(problem, name)}
+    own = (problem.dataset[name] for name in formula.predictors)
+    rows = problem.sample.rows
+    skipped = {column.name: "labels the rows" for column in own if labels_rows(column, rows)}
     skipped |= {
         name: "would give the response away" for name in formula.predictors if name in derived
     }
@@ -64,14 +65,6 @@ def prerequisites(terms: Sequence[Term]) -> list[set[int]]:
     return [
         {other for base in own for other in holders[base] if powers[other] < own} for own in powers
     ]
-
-
-def naming_column(problem: Problem) -> Column | None:
-    """The first column that labels the rows, or else the table's first column if it is text."""
-    dataset = problem.dataset
-    labels = (column for column in dataset.columns if _labels(problem, column.name))
-    first = dataset.columns[0]
-    return next(labels, first if first.kind is Kind.CATEGORY else None)
 
 
 def _powers(variable: Expr) -> Counter[Expr]:
@@ -115,7 +108,7 @@ def _other_columns(problem: Problem, derived: Collection[str]) -> Iterator[tuple
         left = complete & present
         if column.name in derived:
             yield column.name, "would give the response away"
-        elif _labels(problem, column.name) or counts_rows(column):
+        elif labels_rows(column, problem.sample.rows) or counts_rows(column):
             yield column.name, "labels the rows"
         elif np.count_nonzero(left) < _MIN_ROWS_KEPT * problem.n:
             yield column.name, "is missing in too many rows"
@@ -133,27 +126,3 @@ def _present(problem: Problem, column: Column) -> Bools:
 
 def _level_count(problem: Problem, column: Column) -> int:
     return int(np.count_nonzero(np.bincount(problem.used(column.values) + 1)[1:]))
-
-
-def _labels(problem: Problem, name: str) -> bool:
-    """Text with under two rows to a level, or whole numbers like that under a name such as ID."""
-    column = problem.dataset[name]
-    if column.kind is Kind.CATEGORY:
-        return 2 * _level_count(problem, column) > max(problem.n, 8)
-    return is_numeric_id(column)
-
-
-def is_numeric_id(column: Column) -> bool:
-    if column.kind is not Kind.NUMBER or not _ID_WORDS.search(column.name):
-        return False
-    some = column.values[:10_000]
-    some = some[np.isfinite(some)]
-    return bool((some % 1 == 0).all() and 2 * len(np.unique(some)) > len(some))
-
-
-def counts_rows(column: Column) -> bool:
-    """0, 1, 2, … or 1, 2, 3, …. A user who has ticked such a column means it, as a dose or time."""
-    values = column.values
-    if column.kind is not Kind.NUMBER or len(values) == 0 or values[0] not in (0, 1):
-        return False
-    return bool(values[-1] - values[0] == len(values) - 1 and (np.diff(values) == 1).all())

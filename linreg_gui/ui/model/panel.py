@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, Slot
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.data.row_labels import counts_rows, labels_rows
 from linreg_gui.model.formula.edits import ticking, with_new_response, without_term
 from linreg_gui.model.formula.expression import Name, columns_in, label
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.edits import is_blank
 from linreg_gui.project.project import Project
-from linreg_gui.stats.selection.candidates import counts_rows, is_numeric_id
 from linreg_gui.ui.model.formula_box import FormulaBox
 from linreg_gui.ui.model.options import OptionsPanel
 from linreg_gui.ui.model.predictor_list import Entry, PredictorList
@@ -182,7 +182,7 @@ class ModelPanel(QWidget):
 
 
 def _is_label(column: Column) -> bool:
-    return is_unwieldy(column) or is_numeric_id(column)
+    return is_unwieldy(column) or labels_rows(column)
 
 
 def _only_other(dataset: Dataset, response: str) -> str | None:

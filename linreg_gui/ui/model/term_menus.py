@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.data.row_labels import labels_rows
 from linreg_gui.model.formula.edits import (
     AS_CATEGORY,
     FORMS,
@@ -27,7 +28,6 @@ from linreg_gui.model.formula.edits import (
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.present.format import shortened
-from linreg_gui.present.rows import is_identifier
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import add_action, column, described, passing_menu, text_label
 from linreg_gui.ui.widgets.pickers import ask
@@ -43,7 +43,7 @@ def edit_formula(session: Session, what: str, change: Callable[[Formula], Formul
 
 
 def is_unwieldy(column: Column) -> bool:
-    return is_identifier(column) or column.level_count > MANY_LEVELS
+    return column.level_count > MANY_LEVELS or (column.level_count > 0 and labels_rows(column))
 
 
 def wants_dummies(parent: QWidget, name: str, levels: str) -> bool:
