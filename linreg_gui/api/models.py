@@ -25,6 +25,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.notices import fit_notices
+from linreg_gui.present.predict.new_cases import read_cases
 from linreg_gui.present.predict.scored import result_columns
 from linreg_gui.present.predict.scored_notices import scoring_notices
 from linreg_gui.present.summary import headlines
@@ -35,7 +36,6 @@ from linreg_gui.project.project import Project, Source, spare
 from linreg_gui.stats import result
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.prediction.new_cases import read_cases
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
 

@@ -84,7 +84,7 @@ def _typical_error(fit: Fit, sigma: float) -> Headline:
     log = None if weighted or fit.model.perfect else logarithm(response)
     if log is not None and isinstance(log[0], Name) and (step := sigma * log[1]) < 10:
         above, below = (show.brief(abs(math.expm1(each)) * 100, 2) for each in (step, -step))
-        value += f", or {above}%"
+        value += f", or a factor of {show.brief(math.exp(step), 3 if step > 0.02 else 5)}"
         meaning += f" That is {above}% above the fit or {below}% below it."
     return Headline("Typical error", value, meaning, "at weight 1" * weighted)
 

@@ -24,7 +24,7 @@ from linreg_gui.project.saved_format import Record, decode, opening, require
 from linreg_gui.stats.prediction.raw_inputs import Computed
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scope import Hull, Input, Pattern
-from linreg_gui.stats.result import Covariance, Dropped, Fit, Model
+from linreg_gui.stats.result import Covariance, Dropped, Fit, Model, Spread
 
 VERSION = 2
 SUFFIX = ".json"
@@ -76,6 +76,7 @@ class _File(Record, frozen=True):
     learned: dict[str, float | None]
     covariance: _Covariance | None
     leverage: _Leverage | None
+    spread: Spread | None = None
 
 
 def save_model(fit: Fit, path: Path, computed: Computed = ()) -> None:
@@ -106,7 +107,7 @@ def _file(saved: SavedModel) -> _File:
     if hull is not None:
         names = tuple(each.name for each in hull.patterns)
         relations = np.array([each.relation for each in hull.patterns]).T
-        leverage = _Leverage(hull.reach, _columns(hull.root), names, _columns(relations))
+        leverage = _Leverage(hull.max_leverage, _columns(hull.root), names, _columns(relations))
     return _File(
         "linreg-model",
         VERSION,
@@ -123,6 +124,7 @@ def _file(saved: SavedModel) -> _File:
         dict(model.design.learned),
         covariance,
         leverage,
+        model.spread,
     )
 
 
@@ -185,7 +187,16 @@ def _restored(file: _File) -> SavedModel:
     hull, sigma = _hull(file.leverage, len(names)), _number(file.sigma)
     errors = _covariance(file, hull)
     model = Model(
-        file.spec, design, estimates, centred, shift, sigma, errors, dropped, file.perfect
+        file.spec,
+        design,
+        estimates,
+        centred,
+        shift,
+        sigma,
+        errors,
+        dropped,
+        file.perfect,
+        _spread(file),
     )
     inputs = file.predictors, file.responses, file.weighting
     return SavedModel(model, *inputs, means, hull, file.rows_used, _number(file.r_squared))
@@ -241,6 +252,14 @@ def _covariance(file: _File, hull: Hull | None) -> Covariance | None:
     std_errors = np.array([_number(each.std_error) for each in file.coefficients])
     unseen = _matrix(file.covariance.unseen, len(root)) if file.covariance.unseen else None
     return Covariance(root, std_errors, file.covariance.df, unseen)
+
+
+def _spread(file: _File) -> Spread | None:
+    if (spread := file.spread) is not None:
+        paired = len(spread.fitted) == len(spread.sd) > 0
+        sound = paired and min(spread.sd) > 0 and list(spread.fitted) == sorted(spread.fitted)
+        require(sound, "the spread of its weights makes no sense")
+    return spread
 
 
 def _number(value: float | None) -> float:

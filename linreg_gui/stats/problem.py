@@ -19,6 +19,7 @@ from linreg_gui.model.formula.expression import ROW, label
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator, as_category
 from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.stats.magnitudes import require_workable_sizes
 from linreg_gui.stats.sample import LeftOut, Sample, draw_sample, included_rows, require_rows
 from linreg_gui.words import row_list
 
@@ -95,7 +96,9 @@ def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) 
     design = Design.learn(spec, evaluator, sample.rows)
     if design.width == 0:
         raise LinregError("With no intercept, the model needs a predictor.")
-    matrix = Matrix.centred(design.strips(evaluator), design.width, sample.rows, formula.intercept)
+    strips = design.strips(evaluator)
+    require_workable_sizes(design, strips, sample.rows, y, weights)
+    matrix = Matrix.centred(strips, design.width, sample.rows, formula.intercept)
     return Problem(dataset, spec, tuple(omitted), evaluator, sample, design, matrix, y, weights)
 
 

@@ -65,6 +65,17 @@ class Dropped:
     follows_from: tuple[int, ...]  # none, if it never varies
 
 
+@dataclass(frozen=True)
+class Spread:
+    """One over the root of the weight, at some fitted values. Between them it runs straight."""
+
+    fitted: tuple[float, ...]  # ascending
+    sd: tuple[float, ...]
+
+    def weights_at(self, fitted: Floats) -> Floats:
+        return np.interp(fitted, self.fitted, self.sd) ** -2.0
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """The estimates and their covariance: all that predicting needs."""
@@ -78,6 +89,7 @@ class Model:
     covariance: Covariance | None  # None if the fit has no standard errors
     dropped: tuple[Dropped, ...] = ()
     perfect: bool = False  # the residuals are no more than rounding
+    spread: Spread | None = None  # kept for predicting, if the weights have columns of their own
 
 
 @dataclass(frozen=True, eq=False)

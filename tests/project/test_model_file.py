@@ -12,13 +12,13 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present.fit.tables import coefficient_table
+from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.scored import prediction_columns, scored_table
 from linreg_gui.present.predict.scored_notices import scoring_notices
 from linreg_gui.project.computed import add_computed
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.fit import fit
-from linreg_gui.stats.prediction.new_cases import typed_case
 from linreg_gui.stats.prediction.predict import predict
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.prediction.scoring import score

@@ -141,7 +141,7 @@ def _size(fit: Fit) -> float:
 
 
 def _centring(case: Case, trials: Trials) -> Iterator[Remedy]:
-    """Where the table of terms shows a high VIF that centring removes, with the same fit."""
+    """Offer centring where it parts a predictor from its own powers and keeps the same fit."""
     formula = case.spec.formula
     compound = [term for term in formula.terms if len(term) > 1 or base_of(term[0])[1] > 1]
     if not compound or case.problem.design.width > _MAX_COEFFICIENTS or not case.fit.testable:

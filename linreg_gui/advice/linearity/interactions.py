@@ -45,6 +45,9 @@ def missed_interaction(case: Case) -> tuple[Term, Evidence] | None:
     )
     roots = np.ones(len(at)) if weights is None else np.sqrt(weights[at])
     centred = block - block.mean(axis=1, keepdims=True)
+    # Units do not matter here, and products of very large or small ones would not be numbers.
+    centred /= np.abs(centred).max(axis=1, keepdims=True).clip(1e-300)
+    errors, roots = errors / max(np.abs(errors).max(), 1e-300), roots / roots.max()
     first, second = _likeliest(pairs, centred, errors * roots)
     products = (centred[first.columns, None] * centred[second.columns]).reshape(-1, len(at))
     size, p = _score_test(block * roots, products * roots, errors)

@@ -12,13 +12,13 @@ from linreg_gui.errors import LinregError
 from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
 from linreg_gui.present.predict.calibration import Assessment, assess
 from linreg_gui.present.predict.detection_limits import limits_caution, limits_table
+from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.one_case import case_answer
 from linreg_gui.present.predict.predicted import predicted_kind
+from linreg_gui.present.predict.samples import Unknown, typed_unknowns
 from linreg_gui.present.predict.unknowns import signal_style, unknowns_table
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.stats.calibration.unknowns import Unknown, typed_unknowns
-from linreg_gui.stats.prediction.new_cases import typed_case
 from linreg_gui.stats.prediction.raw_inputs import Computed
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
@@ -55,7 +55,7 @@ def _case_blocks(saved: SavedModel, values: dict[str, str]) -> list[str | Table]
         return []
     case = typed_case(saved, values)
     answer = case_answer(score(saved, case))
-    inputs = [Headline(each.name, each.text(0), "as given") for each in case.columns]
+    inputs = [Headline(c.name, c.text(0), "as given") for c in case.columns if c.text(0)]
     lines = [*inputs, Headline(answer.title, answer.value, ""), *answer.lines]
     return [_facts("The case", lines, f"{answer.warning} {answer.remark}".strip())]
 

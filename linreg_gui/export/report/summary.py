@@ -12,7 +12,7 @@ from linreg_gui.present import format as show
 from linreg_gui.present.checks.tables import verdict_word
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.fit.interpretations import readings
-from linreg_gui.present.fit.phrases import change
+from linreg_gui.present.fit.phrases import change, logarithm
 from linreg_gui.present.summary import Headline, headlines
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.coefficients import coefficients
@@ -45,9 +45,7 @@ def overview(fit: Fit) -> str:
             "squares about 0, which is an easier task than the variation about its mean."
         )
     if np.isfinite(found.sigma) and not weighted:
-        miss = change(fit, found.sigma)
-        what = "a row" if miss.relative or miss.name == response else f"a row's {miss.name}"
-        said.append(f"It typically misses {what} by about {miss.amount}.")
+        said.append(_median_miss(fit))
     if found.f_p_value < 1 - fit.spec.level:
         said.append("Chance alone would seldom give so close a fit.")
     elif np.isfinite(found.f_p_value):
@@ -55,6 +53,17 @@ def overview(fit: Fit) -> str:
             f"Chance alone could well give so close a fit (p = {show.p_value(found.f_p_value)})."
         )
     return " ".join(said)
+
+
+def _median_miss(fit: Fit) -> str:
+    """Say how near half of the rows are. After a log, that is a share of the fitted value."""
+    if (log := logarithm(fit.spec.formula.response)) is not None:
+        shares = np.abs(np.expm1((fit.residuals * log[1]).clip(max=700)))
+        name, amount = label(log[0]), f"{show.brief(float(np.median(shares)) * 100, 2)}%"
+    else:
+        miss = change(fit, float(np.median(np.abs(fit.residuals))))
+        name, amount = miss.name, miss.amount
+    return f"In half of the rows, {name} is within {amount} of the fitted value."
 
 
 def how_fitted(fit: Fit) -> str:

@@ -5,10 +5,10 @@ import numpy as np
 from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import label
+from linreg_gui.model.formula.formula import term_name
 from linreg_gui.present import format as show
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.inference.anova import term_tests
@@ -70,7 +70,7 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
 
 
 def term_table(fit: Fit) -> Table | None:
-    tests, inflation = term_tests(fit), variance_inflation(fit)
+    tests = term_tests(fit)
     if not tests:
         return None
     fields = (
@@ -79,28 +79,23 @@ def term_table(fit: Fit) -> Table | None:
         Field("Sum of squares", [test.sum_sq for test in tests], tip="What this term explains."),
         Field("F", [test.f for test in tests]),
         Field("p", [test.p for test in tests], show.p_value, _P_TIP),
-        Field(
-            "GVIF",
-            [inflation.get(test.name, np.nan) for test in tests],
-            _two_decimals,
-            "Generalised variance inflation: 1 if the term is unrelated to the others.",
-        ),
+        *_vif_fields(fit, [test.name for test in tests]),
     )
     note = "Type II: what each term adds to all the terms that do not contain it."
     if fit.model.covariance is not None and fit.model.covariance.withheld.any():
         note += f" A term has no test if one of its coefficients {withheld_reason(fit.spec)}."
-    notes = note, f"{errors_used(fit)}.", _inflation_note(fit, max(inflation.values(), default=1))
-    return Table("Term tests", fields, " ".join(filter(None, notes)))
+    return Table("Term tests", fields, f"{note} {errors_used(fit)}.")
 
 
-def _inflation_note(fit: Fit, largest: float) -> str:
-    """Why a high GVIF can stand beside a collinearity check that finds little."""
-    if largest < 5 or largest < 1.5 * max((each.vif for each in vifs(fit)), default=1):
-        return ""
-    return (
-        "A GVIF here grows with a term's df, and with its overlap with its own powers and "
-        "interactions. Both are harmless, so the Collinearity check's VIF leaves them out."
+def _vif_fields(fit: Fit, names: list[str]) -> list[Field]:
+    """Give each term its predictor's VIF, as the Collinearity check has it."""
+    found = {term_name(term): own.vif for own in vifs(fit) for term in own.terms}
+    tip = (
+        "How many times the other predictors inflate this one's variance: 1 if they are unrelated. "
+        "Overlap with its own powers and interactions is harmless, and is not counted."
     )
+    values = [found.get(name, "") for name in names]
+    return [Field("VIF", values, _two_decimals, tip)] if found else []
 
 
 def anova_table(fit: Fit) -> Table | None:

@@ -15,6 +15,7 @@ from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.data.read.reader import read_table, read_text
 from linreg_gui.errors import LinregError
+from linreg_gui.present.predict.new_cases import MissingColumns, read_cases, respelled, unanswered
 from linreg_gui.present.predict.scored import scored_table
 from linreg_gui.present.predict.scored_notices import (
     accuracy_notice,
@@ -24,7 +25,6 @@ from linreg_gui.present.predict.scored_notices import (
 )
 from linreg_gui.present.table import Table
 from linreg_gui.project.project import Source
-from linreg_gui.stats.prediction.new_cases import MissingColumns, read_cases, respelled, unanswered
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scoring import Scored, score
 from linreg_gui.words import counted

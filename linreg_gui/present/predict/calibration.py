@@ -11,13 +11,13 @@ from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Tone
 from linreg_gui.present.fit.figures import excluded_points, excluded_rows
 from linreg_gui.present.predict.detection_limits import limit_lines
+from linreg_gui.present.predict.samples import Unknown
 from linreg_gui.present.predict.unknowns import signal_style, table_unknowns
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table
 from linreg_gui.stats.calibration.curve import Curve, curve_of
 from linreg_gui.stats.calibration.detection_limits import Limits, limits
 from linreg_gui.stats.calibration.standards import nominal_values, standards
-from linreg_gui.stats.calibration.unknowns import Unknown
 from linreg_gui.stats.diagnostics.lack_of_fit import lack_of_fit
 from linreg_gui.stats.prediction.predict import predict
 from linreg_gui.stats.prediction.saved_model import SavedModel

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from linreg_gui.data.read.types.numerals import KNOWN_UNIT
 from linreg_gui.present import format as show
+from linreg_gui.present.predict.predicted import range_text
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.calibration.detection_limits import DETECTION, QUANTITATION, Limits, Noise
 from linreg_gui.stats.prediction.scope import Input
-from linreg_gui.stats.prediction.scoring import range_text
 
 _FAR = 3  # times
 _SOURCES = {

@@ -12,6 +12,7 @@ from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Tone, segments
+from linreg_gui.present.predict.new_cases import choices, typed_column
 from linreg_gui.present.predict.predicted import (
     is_median,
     predicted_kind,
@@ -21,7 +22,6 @@ from linreg_gui.present.predict.predicted import (
 from linreg_gui.present.predict.scored_notices import interval_notice, row_notes, scale_notice
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.stats.prediction.new_cases import choices, typed_column
 from linreg_gui.stats.prediction.predict import Prediction, in_original_units, predict
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.stats.prediction.scoring import Scored, contributions

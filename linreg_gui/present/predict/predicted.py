@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_gui.data.dataset import Kind, date_text
+from linreg_gui.data.dataset import Kind, date_text, number_text
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.terms.inverse import is_linear
 from linreg_gui.present import format as show
@@ -37,3 +37,12 @@ def value_text(seen: Input, value: float) -> str:
     """Four figures, and as many more as all the column's fitted values have in common."""
     shared = abs(seen.typical) / (seen.high - seen.low) if seen.high > seen.low else 0
     return show.number(value, 4 + int(np.log10(np.clip(shared, 0.1, 1e10)) + 1))
+
+
+def range_text(seen: Input) -> str:
+    """Write a column's range in the fitted rows, as “3 to 17.5”."""
+    ends = (seen.low, seen.high)
+    if seen.kind is Kind.DATE:
+        return " to ".join(map(date_text, ends))
+    close = seen.high - seen.low < 1e-3 * abs(seen.high)
+    return " to ".join(number_text(end if close else float(f"{end:.7g}")) for end in ends)

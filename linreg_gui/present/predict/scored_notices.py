@@ -11,24 +11,30 @@ from linreg_gui.data import arrow
 from linreg_gui.data.dataset import GAP, Column, recoded
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.present import format as show
-from linreg_gui.present.predict.predicted import is_median
+from linreg_gui.present.predict.predicted import is_median, range_text
 from linreg_gui.present.standard_errors import withheld_intervals
-from linreg_gui.stats.prediction.predict import is_invertible
+from linreg_gui.stats.prediction.predict import given_weights, is_invertible
 from linreg_gui.stats.prediction.saved_model import SavedModel
-from linreg_gui.stats.prediction.scoring import Scored, accuracy
+from linreg_gui.stats.prediction.scoring import Cause, Scored, accuracy
 from linreg_gui.stats.sample import LeftOut
 from linreg_gui.words import counted, listed, row_list
 
 _MAX_NOTICES = 8
 _MAX_TALLIED = 3
 _MAX_REASONS = 3  # in one row's note
+_CAUSES = {
+    Cause.OUT_OF_RANGE: "{name} is outside the range fitted, {range}",
+    Cause.NEW_LEVEL: "{name} has a level that the fit lacked",
+    Cause.DROPPED_COLUMN: "it depends on {name}, whose own effect the fitted rows do not show",
+    Cause.LEVERAGE: "each value is in range, but no fitted row has so unusual a combination",
+}
 
 
 def row_notes(scored: Scored) -> Column:
     """Why each row has no prediction, or one to doubt. A row with nothing to note is a gap."""
     codes = np.full(len(scored.dataset), GAP, np.int32)
     notes: list[tuple[str, ...]] = []
-    for each in (*_refusals(scored), *scored.doubts):
+    for each in (*_refusals(scored), *_doubts(scored)):
         progress.check()
         earlier, places = np.unique(codes[each.rows], return_inverse=True)
         for at, code in enumerate(earlier.tolist()):
@@ -56,13 +62,13 @@ def _row_notices(scored: Scored) -> list[str]:
         if len(groups) > _MAX_NOTICES:
             yield f"More rows are {state} for other reasons: see each row's note."
 
-    return [*notices(_refusals(scored), "not predicted"), *notices(scored.doubts, "extrapolated")]
+    return [*notices(_refusals(scored), "not predicted"), *notices(_doubts(scored), "extrapolated")]
 
 
 def tally_notices(scored: Scored, rows: Ints | None) -> list[str]:
     """The totals, and then the commonest reasons. Nothing if all is well."""
     groups = [(each, "not predicted") for each in _refusals(scored)]
-    groups += [(each, "extrapolated") for each in scored.doubts]
+    groups += [(each, "extrapolated") for each in _doubts(scored)]
     if not groups:
         return []
     predicted = np.count_nonzero(~np.isnan(scored.shown.fit))
@@ -106,7 +112,7 @@ def accuracy_notice(scored: Scored) -> str:
 
 
 def interval_notice(scored: Scored) -> str:
-    """Why an interval is missing, if one is."""
+    """Say why an interval is missing, or where its weight came from."""
     model, prediction = scored.saved.model, scored.prediction
     if model.covariance is None:
         return "There are no intervals, since this fit has no standard errors."
@@ -115,7 +121,8 @@ def interval_notice(scored: Scored) -> str:
         return reason
     if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
         names = listed([each.name for each in scored.saved.weighting])
-        how = f"Give {names} as well" if names else "It is missing here, or not above 0"
+        lacking = names and model.spread is None
+        how = f"Give {names} as well" if lacking else "It is missing here, or not above 0"
         return (
             "The model is weighted, so the interval for a single case needs that case's weight, "
             f"{model.spec.weights}. {how}."
@@ -123,6 +130,11 @@ def interval_notice(scored: Scored) -> str:
     if (np.isnan(scored.shown.pi_low) & ~np.isnan(scored.shown.fit)).any():
         response = label(model.spec.formula.response)
         return f"Where an interval reaches values that {response} cannot take, it is left out."
+    if model.spread is not None:
+        own = given_weights(model, scored.dataset, prediction.fit)
+        if (np.isnan(own) & ~np.isnan(prediction.fit)).any():
+            names = listed([seen.name for seen in scored.saved.weighting])
+            return f"Without {names}, a case has the weight of fitted rows with a like prediction."
     return ""
 
 
@@ -136,6 +148,15 @@ def scale_notice(saved: SavedModel) -> str:
     if isinstance(response, Name) or is_invertible(saved.model):
         return ""
     return f"Predictions are of {label(response)}, which cannot be turned back into one column."
+
+
+def _doubts(scored: Scored) -> list[LeftOut]:
+    """Put the extrapolations in words."""
+    inputs, doubts = {seen.name: seen for seen in scored.saved.predictors}, []
+    for found in scored.extrapolations:
+        ends = range_text(inputs[found.name]) if found.cause is Cause.OUT_OF_RANGE else ""
+        doubts.append(LeftOut(_CAUSES[found.cause].format(name=found.name, range=ends), found.rows))
+    return doubts
 
 
 def _refusals(scored: Scored) -> list[LeftOut]:

@@ -10,13 +10,12 @@ from linreg_gui.data.dataset import Dataset, Kind, numbers
 from linreg_gui.present import format as show
 from linreg_gui.present.data.cells import digits_of
 from linreg_gui.present.predict.one_case import Answer
-from linreg_gui.present.predict.predicted import value_text
+from linreg_gui.present.predict.predicted import range_text, value_text
+from linreg_gui.present.predict.samples import MAX_UNKNOWNS, Unknown, row_unknown, unknown_rows
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.calibration.curve import Curve, Estimate
 from linreg_gui.stats.calibration.detection_limits import Limits
-from linreg_gui.stats.calibration.unknowns import MAX_UNKNOWNS, Unknown, row_unknown, unknown_rows
-from linreg_gui.stats.prediction.scoring import range_text
 
 _MAX_SCATTER = 5  # times that of the standards
 _NOTHING = Estimate(0, np.nan, np.nan, np.nan)

@@ -21,7 +21,7 @@ from linreg_gui.stats.sample import LeftOut, first_reasons, undefined
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """One entry per row, NaN where there is none."""
+    """Predictions and their intervals: one entry for each row, NaN where there is none."""
 
     fit: Floats
     ci_low: Floats  # for the mean of such cases
@@ -49,7 +49,7 @@ class Cases:
 
 
 def cases_of(model: Model, dataset: Dataset) -> Cases:
-    """The dataset's columns must have the kinds in `design.kinds`."""
+    """Put a table in the model's terms. Its columns must have the kinds in `design.kinds`."""
     evaluator = Evaluator(dataset, None, dict(model.design.learned))
     sample = first_reasons(len(dataset), _unpredictable(model, evaluator))
     strips, intercept = tuple(model.design.strips(evaluator)), model.spec.formula.intercept
@@ -59,12 +59,12 @@ def cases_of(model: Model, dataset: Dataset) -> Cases:
 
 
 def predict(model: Model, dataset: Dataset) -> Prediction:
-    """On the scale of the formula's left side."""
+    """Predict each row, with intervals, on the scale of the formula's left side."""
     return predict_cases(model, cases_of(model, dataset))
 
 
 def predict_cases(model: Model, cases: Cases) -> Prediction:
-    fit, mean_reach, case_reach = np.full((3, len(cases.evaluator.dataset)), np.nan)
+    fit, mean_half_width, case_half_width = np.full((3, len(cases.evaluator.dataset)), np.nan)
     rows = slice(None) if len(cases.rows) == len(fit) else cases.rows
     fit[rows] = cases.matrix.times(model.centred)
     overflowed = cases.rows[~np.isfinite(fit[rows])]
@@ -72,14 +72,13 @@ def predict_cases(model: Model, cases: Cases) -> Prediction:
     if (errors := model.covariance) is not None:
         critical = t_critical(model.spec.level, errors.df)
         noise = model.sigma**2 / case_weights(model, cases.evaluator.dataset, fit)[rows]
-        mean_reach[rows] = critical * np.sqrt(cases.variance)
-        case_reach[rows] = critical * np.sqrt(cases.variance + noise)
-    refused = cases.refused + (LeftOut("the result is too large", overflowed),) * (
-        len(overflowed) > 0
-    )
-    return Prediction(
-        fit, fit - mean_reach, fit + mean_reach, fit - case_reach, fit + case_reach, refused
-    )
+        mean_half_width[rows] = critical * np.sqrt(cases.variance)
+        case_half_width[rows] = critical * np.sqrt(cases.variance + noise)
+    refused = cases.refused
+    if len(overflowed):
+        refused += (LeftOut("the result is too large", overflowed),)
+    confidence = fit - mean_half_width, fit + mean_half_width
+    return Prediction(fit, *confidence, fit - case_half_width, fit + case_half_width, refused)
 
 
 def is_invertible(model: Model) -> bool:
@@ -88,7 +87,7 @@ def is_invertible(model: Model) -> bool:
 
 
 def in_original_units(model: Model, prediction: Prediction) -> Prediction | None:
-    """None if the response is not transformed, or cannot be turned back."""
+    """Undo the response's transform. It gives None if there is none, or it has no inverse."""
     response, learned = model.spec.formula.response, model.design.learned
     fit = None if isinstance(response, Name) else invert(response, prediction.fit, learned)
     if fit is None:
@@ -107,7 +106,18 @@ def in_original_units(model: Model, prediction: Prediction) -> Prediction | None
 
 
 def case_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
-    """A single case's spread depends on its weight. Without one it is unknown: NaN.
+    """Find each case's weight: its own, or else that of fitted rows with a like prediction.
+
+    It is NaN where there is neither, or where its own is not above 0.
+    """
+    weights = given_weights(model, dataset, fit)
+    if model.spread is not None:
+        weights = np.where(np.isnan(weights), model.spread.weights_at(fit), weights)
+    return np.where((weights > 0) & np.isfinite(weights), weights, np.nan)
+
+
+def given_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
+    """Evaluate the weights on new cases. It gives NaN where a column for them is missing.
 
     In a weight such as 1/y^2, the value expected, `fit`, stands in for the response.
     """
@@ -123,8 +133,7 @@ def case_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
     if not all(name in known for name in needed):
         return np.full(len(dataset), np.nan)
     column = Evaluator(known, None, dict(learned)).column(expr)
-    usable = (column.values > 0) & np.isfinite(column.values) & (column.kind is not Kind.CATEGORY)
-    return np.where(usable, column.values, np.nan)
+    return np.full(len(dataset), np.nan) if column.kind is Kind.CATEGORY else column.values
 
 
 def _unpredictable(model: Model, evaluator: Evaluator) -> Iterator[LeftOut]:

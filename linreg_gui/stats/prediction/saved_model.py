@@ -12,6 +12,7 @@ from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.prediction.raw_inputs import Computed, with_raw_inputs
 from linreg_gui.stats.prediction.scope import Hull, Input, hull_of, input_of
+from linreg_gui.stats.prediction.spread import spread_along
 from linreg_gui.stats.result import Fit, Model
 
 
@@ -47,6 +48,8 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
     predictors, responses = tuple(model.design.kinds), columns_in(fit.spec.formula.response)
     weighting = [] if weights is None else columns_in(weights)
     weighting = [name for name in weighting if name not in predictors + responses]
+    if weighting and problem.weights is not None:
+        model = replace(model, spread=spread_along(fit.fitted, problem.weights))
     return SavedModel(
         model,
         tuple(input_of(problem.input(name), problem) for name in predictors),

@@ -40,7 +40,7 @@ class Input(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
 
     @property
     def decimals(self) -> int:
-        """Enough to cross the range in a few hundred steps, or in whole ones."""
+        """The decimals that cross the range in a few hundred steps, or in whole ones."""
         span = min(self.high - self.low, 1e300)
         decimals = 2 - math.floor(math.log10(span)) if span > 0 else 17
         return min(decimals, 0) if self.whole else decimals
@@ -59,10 +59,10 @@ class Pattern:
 
 @dataclass(frozen=True, eq=False)
 class Hull:
-    """The ellipsoid that just holds the rows: those z with ‖z root‖² up to `reach`."""
+    """The ellipsoid that just holds the rows: those z with ‖z root‖² up to `max_leverage`."""
 
     root: Floats
-    reach: float  # without weights, the largest leverage
+    max_leverage: float  # with each row counted at weight 1
     patterns: tuple[Pattern, ...] = ()
 
 
@@ -98,13 +98,13 @@ def _as_used(column: Column, problem: Problem) -> Input:
 
 
 def hull_of(fit: Fit) -> Hull | None:
-    """None for a penalised or unfinished fit with too many columns for leverage to be afforded."""
+    """Find the rows' ellipsoid, unless a fit with no factor has too many columns to afford one."""
     factor = fit.factor if fit.is_least_squares else _factor(fit.problem)
     if factor is None:
         return None
     root = compacted(factor.root, fit.problem)
-    reach = float(fit.problem.matrix.squared_norms(root).max())
-    return Hull(root, reach, tuple(_patterns(factor, fit.problem)))
+    max_leverage = float(fit.problem.matrix.squared_norms(root).max())
+    return Hull(root, max_leverage, tuple(_patterns(factor, fit.problem)))
 
 
 def compacted(root: Floats, problem: Problem) -> Floats:

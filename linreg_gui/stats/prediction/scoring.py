@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data import arrow
-from linreg_gui.data.dataset import Column, Dataset, Kind, date_text, number_text
+from linreg_gui.data.dataset import Column, Dataset
 from linreg_gui.model.formula.expression import Name, columns_in
 from linreg_gui.stats.prediction.predict import (
     Cases,
@@ -21,7 +22,22 @@ from linreg_gui.stats.prediction.predict import (
 )
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
-from linreg_gui.stats.sample import LeftOut
+
+
+class Cause(Enum):
+    """Why a prediction is an extrapolation."""
+
+    OUT_OF_RANGE = auto()
+    NEW_LEVEL = auto()
+    DROPPED_COLUMN = auto()
+    LEVERAGE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Extrapolation:
+    cause: Cause
+    name: str  # of the predictor or the dropped column, if one is the cause
+    rows: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +47,7 @@ class Scored:
     cases: Cases
     prediction: Prediction  # on the scale of the formula's left side
     original: Prediction | None  # in the response's own units, if it was transformed
-    doubts: tuple[LeftOut, ...]  # rows whose prediction is an extrapolation; they may overlap
+    extrapolations: tuple[Extrapolation, ...]  # their rows may overlap
     observed: Floats | None  # on the scale of `shown`, if the table has the response
 
     @property
@@ -46,8 +62,8 @@ class Scored:
     @property
     def extrapolated(self) -> Bools:
         marks = np.zeros(len(self.dataset), bool)
-        for each in self.doubts:
-            marks[each.rows] = True
+        for extrapolation in self.extrapolations:
+            marks[extrapolation.rows] = True
         return marks
 
 
@@ -66,10 +82,10 @@ def score(saved: SavedModel, dataset: Dataset) -> Scored:
     with np.errstate(over="ignore", invalid="ignore"):
         prediction = predict_cases(saved.model, cases)
         original = in_original_units(saved.model, prediction)
-        found = _doubts(saved, cases, ~np.isnan((original or prediction).fit))
-        doubts = tuple(each for each in found if len(each.rows))
+        found = _extrapolations(saved, cases, ~np.isnan((original or prediction).fit))
+        extrapolations = tuple(group for group in found if len(group.rows))
     observed = _observed(saved, cases, original is not None)
-    return Scored(saved, dataset, cases, prediction, original, doubts, observed)
+    return Scored(saved, dataset, cases, prediction, original, extrapolations, observed)
 
 
 def accuracy(scored: Scored) -> Accuracy | None:
@@ -99,14 +115,6 @@ def contributions(scored: Scored) -> tuple[Floats, Floats]:
     return adds, over
 
 
-def range_text(seen: Input) -> str:
-    ends = (seen.low, seen.high)
-    if seen.kind is Kind.DATE:
-        return " to ".join(map(date_text, ends))
-    close = seen.high - seen.low < 1e-3 * abs(seen.high)
-    return " to ".join(number_text(end if close else float(f"{end:.7g}")) for end in ends)
-
-
 def _observed(saved: SavedModel, cases: Cases, own_units: bool) -> Floats | None:
     response = saved.model.spec.formula.response
     if not all(name in cases.evaluator.dataset for name in columns_in(response)):
@@ -114,7 +122,7 @@ def _observed(saved: SavedModel, cases: Cases, own_units: bool) -> Floats | None
     return cases.evaluator.numbers(Name(saved.responses[0].name) if own_units else response)
 
 
-def _doubts(saved: SavedModel, cases: Cases, predicted: Bools) -> Iterator[LeftOut]:
+def _extrapolations(saved: SavedModel, cases: Cases, predicted: Bools) -> Iterator[Extrapolation]:
     ordinary = predicted.copy()
     rows: Ints
     for seen in saved.predictors:
@@ -122,25 +130,19 @@ def _doubts(saved: SavedModel, cases: Cases, predicted: Bools) -> Iterator[LeftO
         rows = np.flatnonzero(_outside(cases.evaluator.dataset[seen.name], seen) & predicted)
         if len(rows):
             ordinary[rows] = False
-            fault = (
-                "has a level that the fit lacked"
-                if seen.levels
-                else f"is outside the range fitted, {range_text(seen)}"
-            )
-            yield LeftOut(f"{seen.name} {fault}", rows)
+            cause = Cause.NEW_LEVEL if seen.levels else Cause.OUT_OF_RANGE
+            yield Extrapolation(cause, seen.name, rows)
     if (hull := saved.hull) is None:
         return
     for pattern in hull.patterns:
         rows = cases.rows[np.abs(cases.matrix.times(pattern.relation)) > 1]
-        reason = f"it depends on {pattern.name}, whose own effect the fitted rows do not show"
-        yield LeftOut(reason, rows[predicted[rows]])
+        yield Extrapolation(Cause.DROPPED_COLUMN, pattern.name, rows[predicted[rows]])
     known = saved.classical and saved.model.sigma**2 > 1e-250
     leverage = (
         cases.variance / saved.model.sigma**2 if known else cases.matrix.squared_norms(hull.root)
     )
-    rows = cases.rows[leverage > hull.reach * (1 + 1e-6)]
-    reason = "each value is in range, but no fitted row has so unusual a combination"
-    yield LeftOut(reason, rows[ordinary[rows]])
+    rows = cases.rows[leverage > hull.max_leverage * (1 + 1e-6)]
+    yield Extrapolation(Cause.LEVERAGE, "", rows[ordinary[rows]])
 
 
 def _outside(column: Column, seen: Input) -> Bools:

@@ -5,13 +5,14 @@ from typing import Any
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from linreg_gui.data.dataset import Dataset, Kind
-from linreg_gui.model.formula.expression import Name, columns_in, label, quoted
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
+from linreg_gui.ui.model.weights_box import WeightsBox
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, column, panel, text_label
 from linreg_gui.ui.widgets.controls import NumberEdit, Section
@@ -63,9 +64,7 @@ class OptionsPanel(QWidget):
         self._errors.offer(
             ((record.label, key) for key, record in COVARIANCES.items()), CovarianceType.CLASSICAL
         )
-        self._weights = Choice(
-            "Weights", "Rows with more weight count for more", lambda each: self._set(weights=each)
-        )
+        self._weights = WeightsBox(lambda weights: self._set(weights=weights), self._session.tell)
         self._groups = Choice(
             "Groups",
             "The column that marks related rows, such as the same patient or site",
@@ -152,14 +151,7 @@ class OptionsPanel(QWidget):
             named = [(name, name) for name in dataset.names]
             self._groups.offer([("None", None), *named], None)
             self._order.offer([("None", None), ("As the rows stand", _AS_THEY_STAND), *named], None)
-        numeric = [each.name for each in dataset.columns[:500] if each.kind is Kind.NUMBER]
-        used = (*spec.formula.predictors[:12], *columns_in(spec.formula.response))
-        options: dict[str | None, str] = {None: "Equal"}
-        for name in (each for each in used if each in numeric):
-            options |= {f"1/{quoted(name)}": f"1 / {name}", f"1/{quoted(name)}^2": f"1 / {name}²"}
-        options |= {quoted(name): name for name in numeric}
-        options.setdefault(spec.weights, spec.weights or "")
-        self._weights.offer(((text, value) for value, text in options.items()), spec.weights)
+        self._weights.show_model(dataset, spec)
 
 
 def _form(fields: dict[str, QWidget]) -> QFormLayout:

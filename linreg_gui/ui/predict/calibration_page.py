@@ -10,10 +10,10 @@ from linreg_gui.present.figure import Figure
 from linreg_gui.present.predict.calibration import Assessment, assess, calibration_figure
 from linreg_gui.present.predict.detection_limits import limits_caution, limits_table
 from linreg_gui.present.predict.one_case import Answer
+from linreg_gui.present.predict.samples import typed_unknowns
 from linreg_gui.present.predict.unknowns import unknown_answer, unknowns_table
 from linreg_gui.present.table import Table
 from linreg_gui.progress import Cancelled
-from linreg_gui.stats.calibration.unknowns import typed_unknowns
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.answer import AnswerView, Facts
@@ -29,6 +29,8 @@ _LINES = 7  # of readings in view
 _PLOT_LINES = 14  # of text, as the least height of the plot
 _TABLE_LINES = 200
 _HOW = "Type or paste a line for each sample: its name, if any, and its replicates."
+_OWN_WEIGHTS = "Each sample is weighted as the standards near it were."
+_ONE_WEIGHT = "Every typed sample has the weight below. Clear it to go by the standards near each."
 
 
 class _Result(NamedTuple):
@@ -139,6 +141,9 @@ def _work(
 ) -> _Result:
     found = known or _assess(subject)
     typed, hint = typed_unknowns(found.curve, text, weights)
+    if typed and found.curve.saved.model.spread is not None:
+        given = any(weights.get(seen.name, "").strip() for seen in found.curve.saved.weighting)
+        hint = f"{hint} {_ONE_WEIGHT if given else _OWN_WEIGHTS}".strip()
     unknowns = typed + found.unknowns
     figure = calibration_figure(found.curve, subject.fit, unknowns)
     if len(typed) == len(unknowns) == 1:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Slot
 
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.format import DASH
+from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.one_case import (
     Answer,
     case_answer,
@@ -15,7 +16,6 @@ from linreg_gui.present.predict.one_case import (
     profile_figure,
 )
 from linreg_gui.present.table import Table
-from linreg_gui.stats.prediction.new_cases import typed_case
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.ui.plots.view import PlotView

@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from linreg_gui.data.dataset import Column, Kind
-from linreg_gui.stats.prediction.new_cases import choices, typed_column, typical_column
+from linreg_gui.present.predict.new_cases import choices, typed_column, typical_column
+from linreg_gui.present.predict.predicted import range_text
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
-from linreg_gui.stats.prediction.scoring import range_text
 from linreg_gui.ui.widgets.basic import Choice, clear, column, described, row, text_label, with_role
 from linreg_gui.ui.widgets.controls import ElidedLabel
 
@@ -23,11 +23,15 @@ _MAX_STEPS = 1000
 class ValueField(QWidget):
     """A box to type in, and a slider over the range that was fitted."""
 
-    def __init__(self, seen: Input, text: str, act: Callable[[str], object]) -> None:
+    def __init__(
+        self, seen: Input, text: str, act: Callable[[str], object], blank: str = ""
+    ) -> None:
+        """Give `blank` if the box may be left empty: it says what that means."""
         super().__init__()
         self._seen, self._act = seen, act
         fitted = f"The fitted rows run from {range_text(seen)}."
         self.box = described(QLineEdit(text), seen.name, f"The case's {seen.name}. {fitted}")
+        self.box.setPlaceholderText(blank)
         self._size_box()
         self.box.setCursorPosition(0)
         self.slider = described(QSlider(Qt.Orientation.Horizontal), f"{seen.name} slider", fitted)
@@ -56,7 +60,8 @@ class ValueField(QWidget):
 
     def _place(self, text: str) -> None:
         seen, value = self._seen, typed_column(self._seen, [text]).values[0]
-        with_role(self.box, "" if np.isfinite(value) else "invalid")
+        left_blank = self.box.placeholderText() and not text.strip()
+        with_role(self.box, "" if np.isfinite(value) or left_blank else "invalid")
         if np.isfinite(value) and seen.high > seen.low:
             share = (min(max(value, seen.low), seen.high) - seen.low) / (seen.high - seen.low)
             with QSignalBlocker(self.slider):
@@ -85,6 +90,7 @@ class CaseForm(QWidget):
         self._options: dict[Input, tuple[str, ...]] = {}
         self._weighting: tuple[Input, ...] = ()
         self._saved: SavedModel | None = None
+        self._blank_weight = ""
         self.search = described(QLineEdit(placeholderText="Find a predictor"), "Find a predictor")
         self.search.textEdited.connect(self._build)
         self._more, self._list = text_label(role="small", wrap=True), column(spacing=8)
@@ -95,6 +101,7 @@ class CaseForm(QWidget):
             return
         options = {seen: choices(saved, seen) for seen in inputs}
         self._saved, self._weighting = saved, saved.weighting
+        self._blank_weight = "automatic" if saved.model.spread else "not given"
         if options != self._options or not options:
             self._options = options
             self.search.clear()
@@ -130,15 +137,18 @@ class CaseForm(QWidget):
         self._more.setVisible(hidden > 0)
 
     def _add(self, seen: Input) -> ValueField | Choice:
-        text = self.texts.get(seen.name, typical_column(seen).text(0))
+        weighs = seen in self._weighting
+        text = self.texts.get(seen.name, "" if weighs else typical_column(seen).text(0))
+        blank = self._blank_weight if weighs else ""
         act, options = partial(self._enter, seen.name), self._options[seen]
         field: ValueField | Choice
         if options or seen.kind is Kind.CATEGORY:
             field, hint = Choice(seen.name, f"The case's {seen.name}", act), ""
-            field.offer(zip(options, options, strict=True), text)
+            listed = ("", *options) if weighs else options
+            field.offer(((option or blank, option) for option in listed), text)
         else:
-            field, hint = ValueField(seen, text, act), range_text(seen)
-        name = seen.name + (" (for the weight)" if seen in self._weighting else "")
+            field, hint = ValueField(seen, text, act, blank), range_text(seen)
+        name = f"{seen.name} (for the weight)" if weighs else seen.name
         heading = row(ElidedLabel(name), None, text_label(hint, "small"))
         self._list.addLayout(column(heading, field, spacing=2))
         return field

@@ -13,9 +13,9 @@ from linreg_gui.data.read.reader import SUFFIXES
 from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
 from linreg_gui.formats import dialog_kinds
 from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
+from linreg_gui.present.predict.new_cases import MissingColumns
 from linreg_gui.present.predict.scored import exported_dataset
 from linreg_gui.project.project import Source, spare
-from linreg_gui.stats.prediction.new_cases import MissingColumns
 from linreg_gui.stats.prediction.scoring import Scored
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.predict.page import Page, Subject

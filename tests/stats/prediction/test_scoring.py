@@ -10,10 +10,10 @@ from linreg_gui.data.read.reader import read_text
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
+from linreg_gui.present.predict.new_cases import read_cases, typed_case, typed_readings, unanswered
 from linreg_gui.present.predict.one_case import case_answer, contribution_table
 from linreg_gui.present.predict.scored_notices import row_notes, scoring_notices
 from linreg_gui.stats.fit import fit
-from linreg_gui.stats.prediction.new_cases import read_cases, typed_case, typed_readings, unanswered
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.prediction.scoring import accuracy, score
 
@@ -100,7 +100,7 @@ def test_an_overflow_is_no_prediction():
 @pytest.mark.parametrize("method", [Method.NORMAL, Method.RIDGE, Method.HUBER])
 def test_extrapolation_is_flagged_by_range_and_by_leverage(method):
     model = saved("y ~ x + near", method=method)
-    assert not score(model, dataset_of(OLD)).doubts
+    assert not score(model, dataset_of(OLD)).extrapolations
     inside, combined, both = notes(model, x=[5, 2, 20], near=[5, 9, 20])
     assert inside == ""
     assert "combination" in combined

@@ -130,6 +130,9 @@ def test_a_weighted_model_asks_for_the_weight(user):
     assert case.answer.answer.lines[0] != narrow[0]
     assert case.answer.answer.lines[1] == narrow[1]
     user.type(case.form.fields["w"].box, " ")
+    assert case.answer.answer.lines == narrow
+    assert "the weight of fitted rows" in case.answer.answer.remark
+    user.type(case.form.fields["w"].box, "0")
     assert "needs that case's weight" in case.answer.answer.remark
 
 

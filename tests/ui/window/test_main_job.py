@@ -178,7 +178,7 @@ def test_an_interaction_of_three(fitted):
 
 def test_weights_errors_and_level_are_chosen_by_clicking(fitted):
     click(fitted, "Weights and errors")
-    choose(fitted, "Weights", "1 / b²")
+    choose(fitted, "Weights", "1/b^2")
     choose(fitted, "Standard errors", "Clustered")
     choose(fitted, "Groups", "site")
     type_into(fitted, "Confidence level", "90")
@@ -186,6 +186,16 @@ def test_weights_errors_and_level_are_chosen_by_clicking(fitted):
     fit = fitted.controller.session.fit
     assert (fit.spec.weights, fit.model.covariance.df) == ("1/b^2", 16)
     assert control(fitted, "Coefficients").table.fields[3].heading == "90% from"
+
+
+def test_the_weights_box_takes_any_expression_and_refuses_a_mistake(fitted):
+    session = fitted.controller.session
+    click(fitted, "Weights and errors")
+    for typed, weights in [("1/(b+9)^2", "1/(b + 9)^2"), ("1/nosuch", "1/(b + 9)^2"), ("", None)]:
+        type_into(fitted, "Weights", typed)
+        settle(fitted)
+        assert session.fit.spec.weights == weights
+        assert (control(fitted, "Weights").property("role") == "invalid") == ("nosuch" in typed)
 
 
 def test_the_formula_box_completes_names_and_points_at_a_mistake(fitted):

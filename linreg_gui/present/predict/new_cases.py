@@ -118,7 +118,8 @@ def typed_readings(seen: Input, text: str) -> Floats:
 
 
 def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
-    """One row. An input with no text has its usual value."""
+    """Make one row. A predictor with no text has its usual value, and a weight's column a gap."""
+    texts = {seen.name: "" for seen in saved.weighting} | dict(texts)
     columns = tuple(
         typed_column(seen, [texts[seen.name]], listed=bool(choices(saved, seen)))
         if seen.name in texts

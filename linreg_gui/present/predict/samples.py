@@ -14,8 +14,8 @@ from linreg_gui.data.read.typed_samples import split_samples
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.read.types.missing_marks import ALWAYS_MISSING
 from linreg_gui.errors import LinregError
+from linreg_gui.present.predict.new_cases import typed_case, typed_readings
 from linreg_gui.stats.calibration.curve import Curve, Estimate, estimate
-from linreg_gui.stats.prediction.new_cases import typed_case, typed_readings
 
 MAX_UNKNOWNS = 500  # from each source
 _NOT_MEASURED = "|".join([r"n[./]?a\.?|k\.a\.|missing", *map(re.escape, sorted(ALWAYS_MISSING))])
