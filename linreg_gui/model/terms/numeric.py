@@ -87,6 +87,14 @@ def _plain(name: str, sheet: str, **more: Any) -> Function:
     return Function(RowByRow(getattr(np, name)), spelling, **more)
 
 
+def _sd(x: Floats) -> float:
+    """Find the sample SD, in units in which no square overflows or vanishes."""
+    if len(x) < 2:
+        return np.nan
+    power = int(np.frexp(np.abs(x).max())[1])
+    return float(np.ldexp(np.std(np.ldexp(x, -power), ddof=1), power))
+
+
 def _summary(reduce: Callable[..., Any], r: str, python: str, **more: Any) -> Function:
     """Describe a summary. A script computes it once, and a sheet has its value."""
     return Function(Summary(reduce), Spelling(r, python, ""), **more)
@@ -204,7 +212,7 @@ NUMERIC = {
         ),
     ),
     "mean": _summary(np.mean, "mean({0})", "{0}.mean()"),
-    "sd": _summary(lambda x: np.std(x, ddof=1) if len(x) > 1 else np.nan, "sd({0})", "{0}.std()"),
+    "sd": _summary(_sd, "sd({0})", "{0}.std()"),
     "median": _summary(np.median, "median({0})", "{0}.median()"),
     "min": _summary(np.min, "min({0})", "{0}.min()"),
     "max": _summary(np.max, "max({0})", "{0}.max()"),
