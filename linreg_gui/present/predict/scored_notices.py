@@ -121,8 +121,8 @@ def interval_notice(scored: Scored) -> str:
         return reason
     if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
         names = listed([each.name for each in scored.saved.weighting])
-        lacking = names and model.spread is None
-        how = f"Give {names} as well" if lacking else "It is missing here, or not above 0"
+        unknown = names and model.spread is None
+        how = f"Give {names} as well" if unknown else "It is missing here, or not above 0"
         return (
             "The model is weighted, so the interval for a single case needs that case's weight, "
             f"{model.spec.weights}. {how}."

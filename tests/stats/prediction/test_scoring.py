@@ -63,11 +63,10 @@ def test_a_row_is_predicted_alike_whichever_levels_the_other_rows_have(levels):
         assert alone.pi_low[0] == pytest.approx(together.pi_low[row], rel=1e-10)
 
 
-def test_a_missing_weight_is_asked_for():
+def test_a_missing_weight_is_taken_from_the_fitted_rows():
     scored = score(saved("y ~ x", weights="w"), dataset_of({"x": [5.0]}))
-    assert np.isnan(scored.shown.pi_low[0])
-    assert np.isfinite(scored.shown.ci_low[0])
-    assert "Give w as well" in scoring_notices(scored)[0]
+    assert scored.shown.pi_low[0] < scored.shown.ci_low[0]
+    assert "Without w, a case has the weight of fitted rows" in scoring_notices(scored)[-1]
 
 
 def test_a_weight_from_the_response_uses_the_prediction():
