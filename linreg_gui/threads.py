@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from linreg_gui import progress
@@ -26,7 +27,7 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(run, item))
+            pending.append(pool.submit(copy_context().run, run, item))
             if len(pending) > _THREADS:
                 yield _awaited(pending.popleft())
         while pending:

@@ -21,6 +21,7 @@ from linreg_gui.cli.options import reading_options, with_model
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Reading, ReadOptions
 from linreg_gui.data.read.reader import read_table
+from linreg_gui.data.write.guard import Guard, guarding
 from linreg_gui.errors import LinregError
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.tables import coefficient_table
@@ -32,7 +33,7 @@ from linreg_gui.present.summary import headlines
 from linreg_gui.project import project_file
 from linreg_gui.project.model_file import load_model, write_model
 from linreg_gui.project.opening import open_project
-from linreg_gui.project.project import Project, Source, spare
+from linreg_gui.project.project import Project
 from linreg_gui.stats import result
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.inference.coefficients import coefficients
@@ -179,11 +180,12 @@ class FittedModel(Model):
     def save(self, path: FilePath) -> None:
         """Save the model as JSON or, given a .linreg name, a project that the window opens."""
         target = _path(path)
-        spare(target, self._project.source, Source("", self._path))
-        if target.suffix.lower() == project_file.SUFFIX:
-            project_file.save_project(self._project, {}, target)
-        else:
-            super().save(target)
+        opened = [] if self._path is None else [self._path]
+        with guarding(Guard([*self._project.source.files, *opened])):
+            if target.suffix.lower() == project_file.SUFFIX:
+                project_file.save_project(self._project, {}, target)
+            else:
+                super().save(target)
 
     def _summary(self) -> Summary:
         figures = [f"{line.name}: {line.value}" for line in headlines(self._fit)]

@@ -13,6 +13,7 @@ from pathlib import Path
 from linreg_gui import __version__, blas
 from linreg_gui.cli import compare, suggest
 from linreg_gui.cli.options import add_model_options, add_reading_options
+from linreg_gui.data.write.guard import Guard, guarding
 from linreg_gui.errors import LinregError
 
 
@@ -28,7 +29,8 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         try:
             arguments = _parser().parse_args(words)
-            import_module(f"linreg_gui.cli.{arguments.command}").run(arguments)
+            with guarding(Guard()):
+                import_module(f"linreg_gui.cli.{arguments.command}").run(arguments)
         finally:
             sys.stdout.flush()
     except LinregError as error:

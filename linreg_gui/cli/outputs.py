@@ -3,15 +3,16 @@
 import sys
 from argparse import Namespace
 
+from linreg_gui.data.write.guard import current_guard
 from linreg_gui.errors import LinregError
-from linreg_gui.project.project import Project, Source, spare
+from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 
 
 def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
     paths = [path for path in (arguments.save, arguments.report, arguments.script) if path]
-    for path in paths:
-        spare(path, project.source, Source(arguments.data.name, arguments.data))
+    for path in paths:  # before any of them is written
+        current_guard().check(path)
     if len({path.resolve() for path in paths}) < len(paths):
         raise LinregError("Give --save, --report and --script a file each.")
     if arguments.save:

@@ -11,18 +11,17 @@ from linreg_gui.cli.fit_json import records
 from linreg_gui.cli.options import reading_options
 from linreg_gui.cli.terminal import print_json, print_table, print_text
 from linreg_gui.data.read.reader import read_table
+from linreg_gui.data.write.guard import spare
 from linreg_gui.data.write.writer import write_table
 from linreg_gui.present.predict.new_cases import read_cases
 from linreg_gui.present.predict.scored import prediction_columns, scored_dataset, scored_table
 from linreg_gui.present.predict.scored_notices import row_notes, scoring_notices
 from linreg_gui.project.model_file import load_model
-from linreg_gui.project.project import Source, spare
 from linreg_gui.stats.prediction.scoring import Scored, accuracy, score
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.out:
-        spare(arguments.out, Source(arguments.data.name, arguments.data))
+    spare(arguments.model, arguments.data)
     saved = load_model(arguments.model)
     reading = read_cases(saved, partial(read_table, arguments.data), reading_options(arguments))
     scored = score(saved, reading.dataset)

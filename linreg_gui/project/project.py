@@ -12,6 +12,7 @@ import numpy as np
 from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
+from linreg_gui.data.write.guard import Stamp, stamp_of
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.formula.expression_parser import parse_expression
@@ -54,13 +55,14 @@ class Source:
     decided: ReadOptions = AUTOMATIC
     notes: tuple[Note, ...] = ()
     sheets: tuple[str, ...] = ()
-    holds_more: bool = False
     pasted: str | None = None  # the text itself, so that it can be read another way
+    stamp: Stamp | None = None  # of the file, when it was read
+    copies: tuple[Path, ...] = ()  # other files that may hold the same data: see `source_paths`
 
-    def is_at(self, path: Path) -> bool:
-        """Also through a link, or under another spelling."""
-        here = self.path
-        return here is not None and here.exists() and path.exists() and here.samefile(path)
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The files that no export may replace."""
+        return () if self.path is None else (self.path, *self.copies)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +92,9 @@ class Project:
 
     @staticmethod
     def of(reading: Reading, name: str, path: Path | None, asked: ReadOptions) -> Project:
+        stamp = None if path is None else stamp_of(path)
         source = Source(
-            name, path, asked, reading.options, reading.notes, reading.sheets, reading.holds_more
+            name, path, asked, reading.options, reading.notes, reading.sheets, stamp=stamp
         )
         return Project(reading.dataset, source)
 
@@ -124,6 +127,14 @@ class Project:
             raise LinregError("Choose a response: the column of numbers that you want to explain.")
         return fit(self.dataset, self.spec, self.omitted)
 
+    def with_spec(self, spec: ModelSpec | None) -> Project:
+        """Change the model, and forget the remedies if they were applied to another response."""
+        responses = (
+            columns_in(model.formula.response) if model else () for model in (self.spec, spec)
+        )
+        same = len(set(responses)) == 1
+        return replace(self, spec=spec, remedies=self.remedies if same else ())
+
     def excluding(self, rows: Ints | Bools) -> Project:
         return self._marking(rows, True)
 
@@ -155,11 +166,3 @@ class Project:
         marks[self.excluded] = True
         marks[rows] = excluded
         return replace(self, excluded=np.flatnonzero(marks))
-
-
-def spare(path: Path, *sources: Source) -> None:
-    """Refuse to save over a file that the data came from."""
-    if any(source.is_at(path) for source in sources):
-        raise LinregError(
-            f"“{path.name}” holds the data, which saving would destroy. Give another name."
-        )

@@ -6,7 +6,6 @@ import time
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -20,12 +19,14 @@ from linreg_gui.data import size_limits, store
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Note, ReadOptions
 from linreg_gui.data.write.atomic import atomic_file
+from linreg_gui.data.write.guard import Stamp
 from linreg_gui.errors import FormulaError, LinregError
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.project import steps
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
+from linreg_gui.project.source_paths import locate, relative_path
 
 VERSION = 2
 SUFFIX = ".linreg"
@@ -50,8 +51,10 @@ class _Source(Record, frozen=True):
     decided: ReadOptions = AUTOMATIC
     notes: tuple[Note, ...] = ()
     sheets: tuple[str, ...] = ()
-    holds_more: bool = False
     pasted: str | None = None
+    relative_path: str | None = None  # from the project's folder
+    stamp: Stamp | None = None
+    holds_more: bool = False  # version 1 wrote it, and nothing uses it
 
 
 class _Kept(Record, frozen=True):
@@ -81,8 +84,8 @@ class State(Record, frozen=True):
 
 
 def save_project(project: Project, view: View, path: Path) -> None:
-    """A failure, a cancel or a crash leaves the old file whole."""
-    state = encode_state(project, view)
+    """Write a project. A failure, a cancel or a crash leaves the old file whole."""
+    state = encode_state(project, view, path.resolve().parent)
     with atomic_file(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_entry(_STATE), state)
         with archive.open(_entry(_TABLE), "w", force_zip64=True) as member:
@@ -100,11 +103,13 @@ def load_project(path: Path) -> tuple[Project, View]:
             raise LinregError(
                 "It is not a Linreg project, or it is damaged or cut short."
             ) from None
-        return restored(state, _dataset(table)), state.view
+        return restored(state, _dataset(table), path.resolve().parent), state.view
 
 
-def encode_state(project: Project, view: View) -> bytes:
+def encode_state(project: Project, view: View, folder: Path | None = None) -> bytes:
+    """Encode all but the table. `folder` is that of the project's file, if it is going into one."""
     source = project.source
+    relative = relative_path(source.path, folder) if source.path and folder else None
     state = State(
         format="linreg-project",
         version=VERSION,
@@ -115,7 +120,8 @@ def encode_state(project: Project, view: View) -> bytes:
             decided=source.decided,
             notes=source.notes,
             sheets=source.sheets,
-            holds_more=source.holds_more,
+            relative_path=relative and _unicode(relative),
+            stamp=source.stamp,
             pasted=source.pasted and _unicode(source.pasted),
         ),
         spec=project.spec,
@@ -146,7 +152,7 @@ def decode_state(text: bytes) -> State:
     return _from_version_1(state) if state.version == 1 else state
 
 
-def restored(state: State, dataset: Dataset) -> Project:
+def restored(state: State, dataset: Dataset, folder: Path | None = None) -> Project:
     """Check a state against its table, and join them into a project.
 
     A model may name a column that has been deleted. Fitting it will say so.
@@ -159,7 +165,7 @@ def restored(state: State, dataset: Dataset) -> Project:
     total = len(dataset)
     return Project(
         dataset=dataset,
-        source=_source(state.source, total),
+        source=_source(state.source, total, folder),
         spec=state.spec,
         excluded=_rows(state.excluded, total),
         filter=state.filter,
@@ -200,14 +206,28 @@ def _steps_of_version_1(state: State, dataset: Dataset) -> _Steps:
     return (*found, *computed, steps.Unrepeatable())
 
 
-def _source(source: _Source, total: int) -> Source:
+def _source(source: _Source, total: int, folder: Path | None) -> Source:
     notes = tuple(  # rows may have been deleted since the note was made
         msgspec.structs.replace(note, rows=tuple(row for row in note.rows if 0 <= row < total))
         for note in source.notes
     )
-    require("\0" not in (source.path or ""), "the path of its source is impossible")
+    paths = f"{source.path}{source.relative_path}"
+    require("\0" not in paths, "the path of its source is impossible")
     path = None if source.path is None else Path(source.path)
-    return replace(Source(**msgspec.structs.asdict(source)), path=path, notes=notes)
+    copies: tuple[Path, ...] = ()
+    if source.path is not None and folder is not None:
+        path, copies = locate(source.path, source.relative_path, folder)
+    return Source(
+        name=source.name,
+        path=path,
+        asked=source.asked,
+        decided=source.decided,
+        notes=notes,
+        sheets=source.sheets,
+        pasted=source.pasted,
+        stamp=source.stamp,
+        copies=copies,
+    )
 
 
 def _check_expression(text: str | None) -> None:

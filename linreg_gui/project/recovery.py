@@ -4,17 +4,30 @@ Each table has a number, and the state with the same number belongs to it. A sta
 after its table, and the older pair goes only after that.
 """
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
 import pyarrow as pa
 
 from linreg_gui.data import store
 from linreg_gui.data.write.atomic import atomic_file, write_bytes
+from linreg_gui.data.write.guard import Stamp
 from linreg_gui.errors import LinregError
 from linreg_gui.project.project import Project
 from linreg_gui.project.project_file import View, decode_state, encode_state, restored
 from linreg_gui.project.saved_format import opening
+
+_HOME = "home"  # the key that a draft adds to the view
+
+
+class Home(NamedTuple):
+    """A project's own file, with its stamp when the project was last opened or saved."""
+
+    path: Path
+    stamp: Stamp | None
 
 
 @dataclass
@@ -25,7 +38,9 @@ class Draft:
     _number: int = 0
     _tokens: tuple[int, ...] | None = None
 
-    def write(self, project: Project, view: View) -> None:
+    def write(self, project: Project, view: View, home: Home | None = None) -> None:
+        if home is not None:  # the path as bytes, since it need not be Unicode
+            view = view | {_HOME: (os.fsencode(home.path), home.stamp)}
         state = encode_state(project, view)
         tokens = tuple(column.token for column in project.dataset.columns)
         if tokens != self._tokens or not self._path(".parquet").exists():
@@ -45,6 +60,16 @@ class Draft:
 
 def latest_state(folder: Path) -> Path | None:
     return max(folder.glob("*.json"), default=None)
+
+
+def split_home(view: View) -> tuple[View, Home | None]:
+    """Part a draft's view from the project's file that is noted in it."""
+    rest = {key: value for key, value in view.items() if key != _HOME}
+    try:
+        path, stamp = msgspec.convert(view.get(_HOME), tuple[bytes, Stamp | None])
+    except msgspec.ValidationError:
+        return rest, None
+    return rest, Home(Path(os.fsdecode(path)), stamp)
 
 
 def read_draft(folder: Path) -> tuple[Project, View]:

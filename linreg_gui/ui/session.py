@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from linreg_gui.arrays import Bools, Ints
+from linreg_gui.data.write.guard import Guard, guarding
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.progress import Cancelled
@@ -28,6 +28,12 @@ class _Edit(NamedTuple):
     done: Callable[[], object] | None
 
 
+class _Waiter(NamedTuple):
+    for_saves: bool  # as well as for edits
+    then: Callable[[bool], object]
+    failures: int  # how many there had been when it began to wait
+
+
 class Session(QObject):
     opened = Signal()  # another project altogether; `changed` follows
     changed = Signal()  # the project, by an edit, undo or redo; `fit` is already in step
@@ -37,6 +43,7 @@ class Session(QObject):
     saved = Signal()  # `unsaved`, by other means than an edit
     told = Signal(str)  # passing news, for the status bar
     warned = Signal(str, object)  # a failure and its offers, which stay until dismissed
+    noted = Signal(str)  # news that stays until dismissed
     tab_wanted = Signal(str)
 
     def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
@@ -47,7 +54,10 @@ class Session(QObject):
         self.fit: Fit | None = None  # never that of an earlier project
         self.failure: Exception | None = None  # a LinregError, or Cancelled
         self.selection: Bools = np.zeros(0, bool)  # over the dataset's rows; never written to
-        self._saved: Project | None = None
+        self.view_edits = 0  # counts the changes to work that is saved with the view
+        self._saved: tuple[Project | None, int] | None = None, 0
+        self._waiters: list[_Waiter] = []
+        self._failures = 0  # of edits and saves
         self._fitting: Project | None = None
         self._edits: deque[_Edit] = deque()
         self._saves: dict[Path, Lane] = {}
@@ -69,7 +79,7 @@ class Session(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self.project is not self._saved
+        return self._saved != (self.project, self.view_edits)
 
     @property
     def saving(self) -> bool:
@@ -82,30 +92,32 @@ class Session(QObject):
         self.fits = FitCache()
         self.history = None if project is None else History(project)
         self.fit = self.failure = self._fitting = None
-        self._saved = None if unsaved else project
+        self._saved = None if unsaved else (project, self.view_edits)
         self.selection = np.zeros(0 if project is None else len(project.dataset), bool)
         self.opened.emit()
         self._follow()
         self.selected.emit()
+        self._release_waiters(failed=True)
 
-    def mark_saved(self, project: Project) -> None:
-        self._saved = project
+    def mark_saved(self, project: Project, view_edits: int | None = None) -> None:
+        """Note what is now on disk. `view_edits` is the count when the save began."""
+        self._saved = project, self.view_edits if view_edits is None else view_edits
         self.saved.emit()
 
     def mark_unsaved(self) -> None:
-        """For work that is saved with the view, and is not in the project."""
-        self._saved = None
+        """Note a change to work that is saved with the view, and is not in the project."""
+        self.view_edits += 1
         self.saved.emit()
 
     def edit(self, label: str, project: Project, merge: bool = False) -> None:
-        """One undoable step. The label completes “Undo …”. See `History.push` for `merge`."""
+        """Make one undoable step, whose label completes “Undo …”. `History.push` has `merge`."""
         if self.history is not None and project is not self.project:
             self.history.push(label, project, merge)
             self._follow()
 
     def set_spec(self, label: str, spec: ModelSpec | None, merge: bool = False) -> None:
         if self.project is not None and spec != self.spec:
-            self.edit(label, replace(self.project, spec=spec), merge)
+            self.edit(label, self.project.with_spec(spec), merge)
 
     def edit_in_worker(
         self,
@@ -113,10 +125,19 @@ class Session(QObject):
         change: Callable[[Project], Project],
         done: Callable[[], object] | None = None,
     ) -> None:
-        """For an edit that may be slow or fail. Edits queue up, and none is lost to a later one."""
+        """Queue an edit that may be slow or fail. None is lost to a later one."""
         self._edits.append(_Edit(label, change, done))
         if len(self._edits) == 1:
             self._next_edit()
+
+    def after_edits(self, then: Callable[[], object]) -> None:
+        """Go on once no edit is queued, unless another project has been opened by then."""
+        history = self.history
+        self._wait(False, lambda _: then() if history is self.history else None)
+
+    def after_edits_and_saves(self, then: Callable[[bool], object]) -> None:
+        """Go on once nothing is being edited or saved. `then` is told if all of it succeeded."""
+        self._wait(True, then)
 
     def undo(self) -> None:
         if self.history is not None and (label := self.history.undo_label) is not None:
@@ -146,21 +167,39 @@ class Session(QObject):
         self._mark_selected("bring back rows", Project.including)
 
     def save(
-        self, path: Path, write: Callable[[], str | None], then: Callable[[], object] | None = None
+        self,
+        path: Path,
+        write: Callable[[], str | None],
+        then: Callable[[], object] | None = None,
+        guard: Guard | None = None,
+        failed: Callable[[Exception], object] | None = None,
     ) -> None:
         """Write a file in a worker, and tell the news that `write` gives, or else the usual.
 
-        Each file has its own lane, so that saving one never cancels another.
+        The usual guard spares the project's source. Each file has its own lane, so that saving one
+        never cancels another.
         """
+        guard = guard or Guard([] if self.project is None else list(self.project.source.files))
+
+        def work() -> str | None:
+            with guarding(guard):
+                return write()
 
         def done(news: str | None) -> None:
             self.tell(news or f"Saved {path.name}.")
+            if (old := guard.old_copy) is not None:
+                self.noted.emit(f"Saved “{path.name}”. The old file is beside it, as “{old.name}”.")
             if then is not None:
                 then()
+            self._release_waiters()
+
+        def give_up(error: Exception) -> None:
+            self._release_waiters(failed=True)
+            (failed or self.fail)(error)
 
         if path not in self._saves:
             self._saves[path] = Lane(self.jobs, self)
-        self._saves[path].run(f"Saving {path.name}", write, done)
+        self._saves[path].run(f"Saving {path.name}", work, done, give_up)
 
     def tell(self, text: str) -> None:
         self.told.emit(text)
@@ -172,12 +211,25 @@ class Session(QObject):
             self.warned.emit(str(error), offers)
 
     def refit(self) -> None:
-        """After the user has cancelled."""
+        """Fit again, after the user has cancelled."""
         self._fitting = None
         self._follow()
 
+    def _wait(self, for_saves: bool, then: Callable[[bool], object]) -> None:
+        self._waiters.append(_Waiter(for_saves, then, self._failures))
+        self._release_waiters()
+
+    def _release_waiters(self, failed: bool = False) -> None:
+        self._failures += failed
+        while not self._edits:
+            ready = (waiter for waiter in self._waiters if not (waiter.for_saves and self.saving))
+            if (waiter := next(ready, None)) is None:
+                return
+            self._waiters.remove(waiter)
+            waiter.then(waiter.failures == self._failures)
+
     def _mark_selected(self, label: str, mark: Callable[[Project, Bools], Project]) -> None:
-        """If an edit ahead in the queue adds or deletes rows, the selection means nothing."""
+        """Mark the selected rows, unless an edit ahead in the queue adds or deletes rows."""
         rows = self.selection
         self.edit_in_worker(label, lambda p: mark(p, rows) if len(p.dataset) == len(rows) else p)
 
@@ -228,10 +280,12 @@ class Session(QObject):
             self._next_edit()
             if done is not None:
                 done()
+            self._release_waiters()
 
         def give_up(error: Exception) -> None:
             self._edits.popleft()
             self.fail(error)
             self._next_edit()
+            self._release_waiters(failed=True)
 
         self._edit_lane.run("Editing", partial(change, project), finish, give_up)

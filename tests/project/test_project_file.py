@@ -20,6 +20,7 @@ from linreg_gui.data import size_limits
 from linreg_gui.data.dataset import Dataset, categories, dataset_of, numbers
 from linreg_gui.data.read.options import ReadOptions
 from linreg_gui.data.read.reader import read_text
+from linreg_gui.data.write.guard import Stamp
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
@@ -49,7 +50,7 @@ def full_project():
     ridge = ModelSpec(parse_formula("log(yield) ~ dose"), Method.RIDGE, penalty=0.1)
     return replace(
         project,
-        source=replace(project.source, pasted=TEXT, sheets=("a",), holds_more=True),
+        source=replace(project.source, pasted=TEXT, sheets=("a",), stamp=Stamp(5, 7)),
         spec=ModelSpec(
             parse_formula("yield ~ dose + batch"), weights="1/dose", errors=CovarianceType.HC1
         ),

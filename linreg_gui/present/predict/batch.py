@@ -14,6 +14,7 @@ from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.data.read.reader import read_table, read_text
+from linreg_gui.data.write.guard import spare
 from linreg_gui.errors import LinregError
 from linreg_gui.present.predict.new_cases import MissingColumns, read_cases, respelled, unanswered
 from linreg_gui.present.predict.scored import scored_table
@@ -54,6 +55,7 @@ class Batch(msgspec.Struct, frozen=True, omit_defaults=True):
     def read(self, options: ReadOptions) -> Reading:
         if self.waiting:
             raise LinregError(f"“{self.path}” may be on the network, so it has not been read.")
+        spare(*self.source.files)
         return (
             read_table(Path(self.path), options) if self.path else read_text(self.pasted, options)
         )

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui import progress
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.formats import dialog_kinds
-from linreg_gui.project.project import Project, spare
+from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.commands import Command
 from linreg_gui.ui.jobs import Lane
@@ -102,12 +102,7 @@ class _Exporter(QObject):
         stem = f"{Path(self._name()).stem} {what}"
         if (path := pick_to_save(self._window, f"Save the {what}", stem, kinds)) is None:
             return
-
-        def work() -> str | None:
-            spare(path, project.source)
-            return save(project, fit, path)
-
-        self._session.save(path, work)
+        self._session.save(path, partial(save, project, fit, path))
 
     def report(self, typed: object, name: str, project: Project, fit: Fit, path: Path) -> None:
         from linreg_gui.ui.export.saving import save_report

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, Slot
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QKeySequence
 
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.reader import SUFFIXES
+from linreg_gui.data.write.guard import spare
 from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
 from linreg_gui.formats import dialog_kinds
 from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
 from linreg_gui.present.predict.new_cases import MissingColumns
 from linreg_gui.present.predict.scored import exported_dataset
-from linreg_gui.project.project import Source, spare
 from linreg_gui.stats.prediction.scoring import Scored
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.predict.page import Page, Subject
@@ -23,6 +23,7 @@ from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, scrolling
 from linreg_gui.ui.widgets.clipboard import pasted_cells
 from linreg_gui.ui.widgets.controls import Banner, Offer
+from linreg_gui.ui.widgets.drops import accept_file
 from linreg_gui.ui.widgets.pickers import pick_to_open, pick_to_save
 from linreg_gui.ui.widgets.tables import TableCard
 from linreg_gui.words import counted, quoted
@@ -107,10 +108,14 @@ class TablePage(Page[Predicted | None]):
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
+        accept_file(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_file(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._open(Path(event.mimeData().urls()[0].toLocalFile()))
+        if (path := accept_file(event)) is not None:
+            self._open(path)
 
     def _lay_out(self) -> None:
         shown = column(self.doubt, self.accuracy, self.cautions, self.card)
@@ -191,7 +196,7 @@ class TablePage(Page[Predicted | None]):
         elif path := pick_to_save(
             self, "Export predictions", "predictions", dialog_kinds(TABLE_FORMATS)
         ):
-            spared = [each.source for each in (self.session.project, self.batch) if each]
+            spared = self.batch.source.files if self.batch else ()
             self.session.save(path, partial(_write, scored, path, spared))
 
     @Slot()
@@ -206,7 +211,7 @@ class TablePage(Page[Predicted | None]):
             self.refresh()
 
 
-def _write(scored: Scored, path: Path, spared: list[Source]) -> str:
-    spare(path, *spared)
+def _write(scored: Scored, path: Path, spared: Sequence[Path]) -> str:
+    spare(*spared)
     write_table(exported_dataset(scored), path)
     return f"Saved {counted(len(scored.dataset), 'row')} to {path.name}."

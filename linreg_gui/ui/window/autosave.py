@@ -19,7 +19,7 @@ from linreg_gui import progress
 from linreg_gui.errors import LinregError
 from linreg_gui.project.project import Project
 from linreg_gui.project.project_file import View, decode_state
-from linreg_gui.project.recovery import Draft, latest_state, read_draft
+from linreg_gui.project.recovery import Draft, Home, latest_state, read_draft, split_home
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 
@@ -29,7 +29,7 @@ _PREFIX = "work-"
 
 @dataclass(frozen=True)
 class Recoverable:
-    name: str  # of the project's table
+    name: str  # of the project's file, or else of its table
     time: float  # of its last save, in seconds since 1970
     path: Path  # of its folder
 
@@ -48,10 +48,10 @@ class _Claim:
         self._lock.setStaleLockTime(0)  # stale only once its process is gone, however old it is
         self.held = self._lock.tryLock(0)
 
-    def write(self, project: Project, view: View) -> None:
+    def write(self, project: Project, view: View, home: Home | None) -> None:
         try:
             with progress.quietly():
-                self.draft.write(project, view)
+                self.draft.write(project, view, home)
         except OSError as error:
             raise LinregError(f"{error.strerror or error}.") from error
         finally:
@@ -68,7 +68,7 @@ class _Claim:
 
 
 def recoverable(folder: Path) -> list[Recoverable]:
-    """The work that crashes have left, the newest first."""
+    """List the work that crashes have left, the newest first."""
     found = []
     for path in filter(Path.is_dir, folder.glob(f"{_PREFIX}*")):
         if not (claim := _Claim(path)).held:
@@ -77,18 +77,26 @@ def recoverable(folder: Path) -> list[Recoverable]:
             claim.remove()
             continue
         with suppress(LinregError, OSError):  # a newer Linreg's work is left for that to find
-            name = decode_state(state.read_bytes()).source.name
+            saved = decode_state(state.read_bytes())
+            _, home = split_home(saved.view)
+            name = saved.source.name if home is None else home.path.name
             found.append(Recoverable(name, state.stat().st_mtime, path))
         claim.release()
-    return sorted(found, key=lambda each: each.time, reverse=True)
+    return sorted(found, key=lambda work: work.time, reverse=True)
 
 
 class Autosave(QObject):
-    """It follows the session by itself. Call `clear` when the window closes for good."""
+    """Copies the session's unsaved work to disk. Call `clear` when the window closes for good."""
 
-    def __init__(self, session: Session, folder: Path, view: Callable[[], View] = dict) -> None:
+    def __init__(
+        self,
+        session: Session,
+        folder: Path,
+        view: Callable[[], View] = dict,
+        home: Callable[[], Home | None] = lambda: None,
+    ) -> None:
         super().__init__(session)
-        self._session, self._folder, self._view = session, folder, view
+        self._session, self._folder, self._view, self._home = session, folder, view, home
         self._claim: _Claim | None = None
         self._recovered: _Claim | None = None  # kept until its work is safe somewhere else
         self._warned = False
@@ -109,8 +117,8 @@ class Autosave(QObject):
         self._claim = None
         self._drop_recovered()
 
-    def recover(self, work: Recoverable, done: Callable[[View], object]) -> None:
-        """Open it in the session, as unsaved work. `done` is given its view."""
+    def recover(self, work: Recoverable, done: Callable[[View, Home | None], object]) -> None:
+        """Open it in the session, as unsaved work. `done` is given its view and its file."""
         if not (claim := _Claim(work.path)).held:
             self._session.fail(LinregError("Another window has recovered that work."))
             return
@@ -118,7 +126,7 @@ class Autosave(QObject):
         def opened(found: tuple[Project, View]) -> None:
             self._session.open(found[0], unsaved=True)
             self._recovered = claim
-            done(found[1])
+            done(*split_home(found[1]))
 
         def failed(error: Exception) -> None:
             claim.release()
@@ -143,7 +151,7 @@ class Autosave(QObject):
             except OSError as error:
                 self._failed(LinregError(f"{error.strerror or error}."))
                 return
-            write = partial(self._claim.write, project, self._view())
+            write = partial(self._claim.write, project, self._view(), self._home())
             self._lane.run("", write, lambda _: self._drop_recovered(), self._failed)
 
     def _new_claim(self) -> _Claim:

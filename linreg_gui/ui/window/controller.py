@@ -1,15 +1,14 @@
 """All of the window that needs numpy: the session, the workspace, the files and their commands."""
 
-from __future__ import annotations
-
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Slot
 from PySide6.QtWidgets import QWidget
 
+from linreg_gui.project.recovery import Home
 from linreg_gui.ui import preferences
 from linreg_gui.ui.export.actions import commands as export_commands
 from linreg_gui.ui.session import Session
@@ -18,57 +17,52 @@ from linreg_gui.ui.widgets.basic import add_action, button, column, panel, row
 from linreg_gui.ui.widgets.controls import ElidedLabel
 from linreg_gui.ui.window.autosave import Autosave, recoverable
 from linreg_gui.ui.window.documents import Documents
+from linreg_gui.ui.window.frame import Frame
 from linreg_gui.ui.window.row_status import RowStatus
+from linreg_gui.ui.window.saving import Saver
 from linreg_gui.ui.window.window_commands import window_commands
 from linreg_gui.ui.window.workspace import Workspace
 
-if TYPE_CHECKING:
-    from linreg_gui.ui.window.main_window import MainWindow
-
 
 class Controller(QObject):
-    def __init__(self, window: MainWindow, folder: Path) -> None:
+    def __init__(self, window: Frame, folder: Path) -> None:
         super().__init__(window)
         self.window = window
         self.session = session = Session(window.jobs, self)
         self.workspace = Workspace(session)
-        self.documents = Documents(session, window, self.workspace.view_state)
-        self.autosave = Autosave(session, folder, self.workspace.view_state)
+        self.saver = saver = Saver(session, window, self.workspace.view_state)
+        self.documents = Documents(session, window, saver)
+        self.autosave = Autosave(session, folder, self.workspace.view_state, lambda: saver.home)
         self._model_page: QWidget | None = None
         window.pages.addWidget(self.workspace)
         window.statusBar().addWidget(RowStatus(session), 1)
         self._fill_menus()
         session.opened.connect(self._show_page)
         session.warned.connect(self._warn)
+        session.noted.connect(window.banner.say)
         self.documents.shown.connect(self.workspace.restore_view)
         self.documents.model_opened.connect(self._show_model)
         for signal in (session.changed, session.fitted, session.selected, session.saved):
             signal.connect(self._refresh)
         self._offer_recovery(folder)
 
-    def has_project(self) -> bool:
-        return self.session.project is not None
-
-    def keep_model(self) -> None:
-        if (project := self.session.project) is not None:
-            self.session.edit("keep model", project.keeping())
-            self.session.tell("This model is kept in the Compare tab.")
-
     def _fill_menus(self) -> None:
         menus, data = self.window.menus, self.workspace.tab("Data")
         menus.fill(
             [
-                *window_commands(self),
+                *window_commands(
+                    self.window, self.session, self.workspace, self.documents, self.saver
+                ),
                 *data.commands(),
                 *export_commands(
-                    self.session, self.window, self._predict_view, lambda: self.documents.name
+                    self.session, self.window, self._predict_view, lambda: self.saver.name
                 ),
             ]
         )
         file, place = menus.menus["File"], menus.action("Paste as a new table")
         self._recent, samples = file.addMenu("Open recent"), file.addMenu("Open an example")
-        for each in (self._recent, samples):
-            file.insertMenu(place, each)
+        for submenu in (self._recent, samples):
+            file.insertMenu(place, submenu)
         file.aboutToShow.connect(self._list_recent)
         for example in examples():
             add_action(samples, example.title, partial(self.documents.open_example, example))
@@ -92,7 +86,7 @@ class Controller(QObject):
 
     @Slot()
     def _refresh(self) -> None:
-        name = self.documents.name.replace("[*]", "[*][*]")
+        name = self.saver.name.replace("[*]", "[*][*]")
         self.window.setWindowTitle(f"{name}[*] – Linreg" if name else "Linreg[*]")
         self.window.setWindowModified(self.session.unsaved)
         self.window.menus.refresh()
@@ -100,7 +94,10 @@ class Controller(QObject):
     @Slot()
     def _show_page(self) -> None:
         pages = self.window.pages
-        pages.setCurrentWidget(self.workspace) if self.has_project() else pages.setCurrentIndex(0)
+        if self.session.project is None:
+            pages.setCurrentIndex(0)
+        else:
+            pages.setCurrentWidget(self.workspace)
         self.window.banner.hide()
         if self._model_page is not None:
             pages.removeWidget(self._model_page)
@@ -113,7 +110,7 @@ class Controller(QObject):
 
     @Slot(object, str)
     def _show_model(self, saved: Any, name: str) -> None:
-        """Over the open work, which stays as it is."""
+        """Show a saved model over the open work, which stays as it is."""
         from linreg_gui.ui.predict.saved_page import SavedModelPage
 
         self._show_page()
@@ -136,8 +133,8 @@ class Controller(QObject):
             banner.hide()
             self.autosave.recover(work, restored)
 
-        def restored(view: dict[str, Any]) -> None:
-            self.documents.home = None
+        def restored(view: dict[str, Any], home: Home | None) -> None:
+            self.saver.move_to(home)
             self.workspace.restore_view(view)
             self._refresh()
 
@@ -150,5 +147,5 @@ class Controller(QObject):
         banner.say(
             text,
             "caution",
-            [("Recover", partial(self.documents.leave, recover)), ("Discard", discard)],
+            [("Recover", partial(self.saver.leave, recover)), ("Discard", discard)],
         )

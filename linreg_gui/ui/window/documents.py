@@ -1,7 +1,6 @@
-"""Opening and saving. Work that is open is replaced only once the new work has been read."""
+"""Opening and closing. Work that is open is replaced only once the new work has been read."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,25 +13,26 @@ from linreg_gui.cli.options import add_model_options, with_model
 from linreg_gui.data.edits import empty_table
 from linreg_gui.data.read import reader
 from linreg_gui.data.read.options import AUTOMATIC, ReadOptions
-from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
+from linreg_gui.data.write.guard import stamp_of
 from linreg_gui.errors import LinregError
-from linreg_gui.formats import dialog_kinds
 from linreg_gui.project import model_file, project_file
 from linreg_gui.project.opening import open_project
 from linreg_gui.project.project import Project, Source
 from linreg_gui.project.project_file import View
+from linreg_gui.project.recovery import Home
 from linreg_gui.ui import preferences
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.startup.examples import Example
 from linreg_gui.ui.widgets.clipboard import pasted_cells
-from linreg_gui.ui.widgets.pickers import ask, pick_to_open, pick_to_save
+from linreg_gui.ui.widgets.pickers import pick_to_open
+from linreg_gui.ui.window.saving import Saver
 
 
 class _Opened(NamedTuple):
     project: Project
     view: View
-    home: Path | None = None  # the project file, where Save goes
+    home: Home | None = None
     unsaved: bool = False
     mistake: LinregError | None = None  # in the model given on the command line
 
@@ -41,16 +41,10 @@ class Documents(QObject):
     shown = Signal(object)  # the view of a project that has just been opened
     model_opened = Signal(object, str)  # a SavedModel, and its file's name
 
-    def __init__(self, session: Session, window: QWidget, view: Callable[[], View]) -> None:
+    def __init__(self, session: Session, window: QWidget, saver: Saver) -> None:
         super().__init__(window)
-        self.home: Path | None = None
-        self._session, self._window, self._view = session, window, view
+        self._session, self._window, self._saver = session, window, saver
         self._lane = Lane(session.jobs, self)
-
-    @property
-    def name(self) -> str:
-        project = self._session.project
-        return self.home.name if self.home else project.source.name if project else ""
 
     def browse(self) -> None:
         kinds = {
@@ -66,7 +60,7 @@ class Documents(QObject):
     def open(
         self, path: Path, options: ReadOptions = AUTOMATIC, model: Namespace | None = None
     ) -> None:
-        """A table, a project or a model. `model` has the command line's options."""
+        """Open a table, a project or a model. `model` has the command line's options."""
         label, suffix = f"Reading {path.name}", path.suffix.lower()
         if suffix == model_file.SUFFIX:
             self._lane.run(
@@ -75,10 +69,9 @@ class Documents(QObject):
             return
 
         def work() -> _Opened:
+            home = Home(path.absolute(), stamp_of(path)) if suffix == project_file.SUFFIX else None
             project, view = open_project(path, options)
-            opened = _Opened(
-                project, view, path.absolute() if suffix == project_file.SUFFIX else None
-            )
+            opened = _Opened(project, view, home)
             try:
                 return (
                     opened if model is None else opened._replace(project=with_model(project, model))
@@ -125,75 +118,20 @@ class Documents(QObject):
 
     def close(self) -> None:
         def empty() -> None:
-            self.home = None
+            self._saver.move_to(None)
             self._session.open(None)
 
-        self.leave(empty)
-
-    def leave(self, then: Callable[[], object]) -> None:
-        """Go on once the open work is saved or given up; not at all if the user cancels."""
-        answer: str | None = "Don't save"
-        if self._session.unsaved:
-            answer = ask(self._window, f"Save your changes to “{self.name}”?", "Save", "Don't save")
-        if answer == "Save":
-            self.save(lambda: self.leave(then))
-        elif answer is not None:
-            then()
-
-    def save(self, then: Callable[[], object] | None = None, choosing: bool = False) -> None:
-        project, path, view = self._session.project, None if choosing else self.home, self._view()
-        path = path or self._pick("Save project", "", {"Linreg project": [project_file.SUFFIX]})
-        if project is None or path is None:
-            return
-        history = self._session.history
-
-        def done() -> None:
-            preferences.remember(path)
-            if history is self._session.history:  # and not another project by now
-                self.home = path
-                self._session.mark_saved(project)
-            if then is not None:
-                then()
-
-        self._session.save(path, partial(project_file.save_project, project, view, path), done)
-
-    def save_table(self) -> None:
-        project, path = (
-            self._session.project,
-            self._pick("Save table", "", dialog_kinds(TABLE_FORMATS)),
-        )
-        if project is None or path is None:
-            return
-        question = (
-            f"“{path.name}” holds more than this table, such as other sheets, titles, formulas or "
-            "notes. Saving over it loses them."
-        )
-        if project.source.holds_more and project.source.is_at(path):
-            answer = ask(self._window, question, "Choose another name", "Overwrite")
-            if answer != "Overwrite":
-                if answer is not None:
-                    self.save_table()
-                return
-        self._session.save(path, partial(write_table, project.dataset, path))
-
-    def save_model(self) -> None:
-        fit, project = self._session.fit, self._session.project
-        path = self._pick("Save model", " model", {"Linreg model": [model_file.SUFFIX]})
-        if fit is not None and project is not None and path is not None:
-            self._session.save(path, partial(model_file.save_model, fit, path, project.computed))
-
-    def _pick(self, title: str, ending: str, kinds: dict[str, list[str]]) -> Path | None:
-        return pick_to_save(self._window, title, Path(self.name).stem + ending, kinds)
+        self._saver.leave(empty)
 
     def _offer(self, opened: _Opened) -> None:
         def show() -> None:
-            self.home = opened.home
+            self._saver.move_to(opened.home)
             self._session.open(opened.project, opened.unsaved)
             self.shown.emit(opened.view)
             if opened.mistake is not None:
                 self._session.fail(opened.mistake)
 
-        self.leave(show)
+        self._saver.leave(show)
 
     def _show_model(self, path: Path, saved: object) -> None:
         preferences.remember(path)

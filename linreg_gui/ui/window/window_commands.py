@@ -1,51 +1,51 @@
 """The commands that belong to the window itself and not to one of its tabs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.ui import preferences
 from linreg_gui.ui.commands import Command, Keys
 from linreg_gui.ui.model.term_menus import ask_interaction
 from linreg_gui.ui.plots.view import enlarge_likeliest
+from linreg_gui.ui.session import Session
+from linreg_gui.ui.window.documents import Documents
 from linreg_gui.ui.window.help import show_about, show_manual
-from linreg_gui.ui.window.workspace import TABS
-
-if TYPE_CHECKING:
-    from linreg_gui.ui.window.controller import Controller
+from linreg_gui.ui.window.saving import Saver
+from linreg_gui.ui.window.workspace import TABS, Workspace
 
 
-def window_commands(controller: Controller) -> Iterator[Command]:
-    for group in (_file, _edit, _model, _view, _help):
-        yield from group(controller)
+def window_commands(
+    window: QWidget, session: Session, space: Workspace, documents: Documents, saver: Saver
+) -> Iterator[Command]:
+    yield from _file(window, session, documents, saver)
+    yield from _edit(session)
+    yield from _model(window, session, space)
+    yield from _view(window, session, space)
+    yield from _help(window, session, space)
 
 
-def _file(controller: Controller) -> Iterator[Command]:
-    files, session = controller.documents, controller.session
+def _file(window: QWidget, session: Session, files: Documents, saver: Saver) -> Iterator[Command]:
     entry = partial(Command, "File")
     yield entry("New table", "Start from an empty table", files.new_table, Keys.New)
     yield entry("Open…", "Open a table, a project or a model", files.browse, Keys.Open)
     yield entry("Paste as a new table", "Open the copied cells", files.paste, "Ctrl+Shift+V")
-    entry = partial(entry, enabled=controller.has_project, section=1)
+    entry = partial(entry, enabled=lambda: session.project is not None, section=1)
     yield entry(
-        "Save project", "Keep the data, edits and models in one file", files.save, Keys.Save
+        "Save project", "Keep the data, edits and models in one file", saver.save_project, Keys.Save
     )
-    save_as = partial(files.save, choosing=True)
+    save_as = partial(saver.save_project, choosing=True)
     yield entry("Save project as…", "Save the project under a new name", save_as, "Ctrl+Shift+S")
-    yield entry("Save table as…", "Save the data as CSV, Excel or Parquet", files.save_table)
+    yield entry("Save table as…", "Save the data as CSV, Excel or Parquet", saver.save_table)
     tip = "Save the model without its rows, to predict with later"
-    yield entry("Save model as…", tip, files.save_model, enabled=lambda: session.fit is not None)
+    yield entry("Save model as…", tip, saver.save_model, enabled=lambda: session.fit is not None)
     yield entry("Close project", "Go back to the start page", files.close, Keys.Close, section=8)
-    yield Command("File", "Quit", "Leave Linreg", controller.window.close, "Ctrl+Q", section=8)
+    yield Command("File", "Quit", "Leave Linreg", window.close, "Ctrl+Q", section=8)
 
 
-def _edit(controller: Controller) -> Iterator[Command]:
-    session = controller.session
-
+def _edit(session: Session) -> Iterator[Command]:
     def step(verb: str, keys: Keys | str) -> Command:
         def label() -> str | None:
             return getattr(session.history, f"{verb.lower()}_label", None)
@@ -78,31 +78,35 @@ def _edit(controller: Controller) -> Iterator[Command]:
     )
 
 
-def _model(controller: Controller) -> Iterator[Command]:
-    session, panel = controller.session, controller.workspace.model
-    entry = partial(Command, "Model", enabled=controller.has_project)
+def _model(window: QWidget, session: Session, space: Workspace) -> Iterator[Command]:
+    def keep_model() -> None:
+        if (project := session.project) is not None:
+            session.edit("keep model", project.keeping())
+            session.tell("This model is kept in the Compare tab.")
+
+    panel = space.model
+    entry = partial(Command, "Model", enabled=lambda: session.project is not None)
     yield entry("Choose the response", "Go to the response", panel.choose_response, "Ctrl+R")
     yield entry("Tick predictors", "Go to the predictors", panel.predictors.setFocus, "Ctrl+T")
     yield entry("Type the formula", "Go to the formula", panel.formula.edit.setFocus, "Ctrl+L")
     yield entry(
         "Add an interaction…",
         "Let the effect of one ticked column depend on others",
-        partial(ask_interaction, session, controller.window),
+        partial(ask_interaction, session, window),
         enabled=lambda: session.spec is not None and len(session.spec.formula.predictors) > 1,
     )
     yield entry(
         "Keep for comparison",
         "Set this model aside in the Compare tab",
-        controller.keep_model,
+        keep_model,
         "Ctrl+K",
         enabled=lambda: session.fit is not None,
         section=1,
     )
 
 
-def _view(controller: Controller) -> Iterator[Command]:
-    space = controller.workspace
-    entry = partial(Command, "View", enabled=controller.has_project)
+def _view(window: QWidget, session: Session, space: Workspace) -> Iterator[Command]:
+    entry = partial(Command, "View", enabled=lambda: session.project is not None)
 
     def go_to(name: str) -> None:
         space.show_tab(name)
@@ -116,15 +120,15 @@ def _view(controller: Controller) -> Iterator[Command]:
         "Tab then moves through them, and Enter opens one",
         space.focus_verdicts,
         f"Ctrl+{len(TABS) + 1}",
-        enabled=lambda: controller.session.fit is not None,
+        enabled=lambda: session.fit is not None,
         section=1,
     )
     tip = "Fold or unfold the verdicts"
     yield entry("Verdicts", tip, space.toggle_right, checked=space.cards.isVisible, section=1)
 
     def enlarge() -> None:
-        if not enlarge_likeliest(controller.window):
-            controller.session.tell("There is no plot in view to enlarge.")
+        if not enlarge_likeliest(window):
+            session.tell("There is no plot in view to enlarge.")
 
     tip = "Fill the window with the plot that you point at. Esc goes back."
     yield Command("View", "Enlarge plot", tip, enlarge, "F11", section=1)
@@ -148,16 +152,16 @@ def _view(controller: Controller) -> Iterator[Command]:
         )
 
 
-def _help(controller: Controller) -> Iterator[Command]:
-    entry, manual = partial(Command, "Help"), partial(show_manual, controller.window)
+def _help(window: QWidget, session: Session, space: Workspace) -> Iterator[Command]:
+    entry, manual = partial(Command, "Help"), partial(show_manual, window)
 
     def on_tab() -> None:
-        space = controller.workspace
-        manual(space.tab_name, space.page_names) if controller.has_project() else manual("Tutorial")
+        if session.project is None:
+            manual("Tutorial")
+        else:
+            manual(space.tab_name, space.page_names)
 
     yield entry("Help on this tab", "Open the manual at this tab", on_tab, "F1")
     yield entry("Five-minute tutorial", "From a table to a report", partial(manual, "Tutorial"))
     yield entry("Glossary", "What the terms mean", partial(manual, "Glossary"))
-    yield entry(
-        "About Linreg", "Versions and licences", partial(show_about, controller.window), section=1
-    )
+    yield entry("About Linreg", "Versions and licences", partial(show_about, window), section=1)

@@ -143,7 +143,7 @@ def test_a_lab_report_gives_its_name_weights_edits_and_values(window, opened, sa
     project = table_of(columns, "y ~ x").excluding(np.array([2]))
     spec, log = project.spec.replace(weights="1/x"), ("y in row 1: 21.25 to 2.125",)
     opened(replace(project, spec=spec, edited=True, edit_log=log))
-    window.controller.documents.home = Path("Lead in water.linreg")
+    window.controller.saver.path = Path("Lead in water.linreg")
     text = page_text(save("Save report", "report.html"))
     summary = text[: text.index("Estimates")]
     assert "Lead in water ·" in summary and "weights 1/x" in summary and "at weight 1" in summary

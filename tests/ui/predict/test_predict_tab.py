@@ -299,7 +299,7 @@ def test_the_typed_case_and_the_batch_are_saved_with_the_project(window, qtbot, 
     QApplication.clipboard().setText("x\tg\n1\ta\n")
     user.click("Paste")
     pick(path)
-    controller.documents.save()
+    controller.saver.save_project()
     user.settle()
     controller.session.open(None)
     window.open(path)

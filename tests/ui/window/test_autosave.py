@@ -71,7 +71,7 @@ def test_work_comes_back_after_a_crash(qtbot, session, saver, folder):
     crash(folder)
     [work], views = recoverable(folder), []
     assert work.name == "lost.csv"
-    saver.recover(work, views.append)
+    saver.recover(work, lambda view, home: views.append(view))
     assert recoverable(folder) == []  # no other window can take it now
     qtbot.waitUntil(lambda: not work.path.exists())
     assert (session.project.filter, session.unsaved, views) == ("x > 4", True, [{"tab": "Data"}])

@@ -81,7 +81,7 @@ def test_from_a_file_to_a_fit_and_a_saved_model(window, table, pick, tmp_path):
     pick(tmp_path / "model")
     from_menu_bar(window, "File", "Save model")
     settle(window)
-    assert json.loads((tmp_path / "model.json").read_bytes())["version"] == 1
+    assert json.loads((tmp_path / "model.json").read_bytes())["version"] == 2
     window.open(tmp_path / "model.json")
     settle(window)
     assert "Saved model: model.json" in shown_text(window)
@@ -332,20 +332,6 @@ def test_closing_asks_and_a_saved_project_reopens_the_same(fitted, pick, tmp_pat
     assert formula(fitted) == "y ~ a + b + g"
     assert control(fitted, "Analysis of variance")
     assert not fitted.isWindowModified()
-
-
-def test_saving_over_a_source_that_holds_more_asks_first(window, pick, tmp_path):
-    source = tmp_path / "titled.csv"
-    source.write_text("My trial\n\nx,y\n1,2\n2,5\n3,5\n")
-    window.open(source)
-    settle(window)
-    pick(source)
-    pick(tmp_path / "plain.csv")
-    with answering("Choose another name"):
-        from_menu_bar(window, "File", "Save table")
-    settle(window)
-    assert source.read_text().startswith("My trial")
-    assert list(pd.read_csv(tmp_path / "plain.csv").y) == [2, 5, 5]
 
 
 @pytest.fixture
