@@ -4,6 +4,7 @@ import numpy as np
 
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present import format as show
+from linreg_gui.present.compare.line_names import line_names
 from linreg_gui.present.model_words import description, differences
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.choosing import FitOf, compare_models, models_of, was_selected
@@ -182,14 +183,16 @@ def _nested_table(found: Comparison, where: str) -> Table:
 
 def _coefficient_table(found: Comparison, where: str) -> Table:
     models = [coefficients(entry.fit.model) for entry in found.entries]
-    names = list(dict.fromkeys(name for model in models for name in model.names))
+    named = line_names([entry.fit.model.design for entry in found.entries])
+    lines = [[own[at] for at in model.columns] for own, model in zip(named, models, strict=True)]
+    names = list(dict.fromkeys(name for own in lines for name in own))
     fields = [words("Term", names)]
-    for entry, model in zip(found.entries, models, strict=True):
-        estimates = dict(zip(model.names, model.estimate.tolist(), strict=True))
+    for entry, model, own in zip(found.entries, models, lines, strict=True):
+        estimates = dict(zip(own, model.estimate.tolist(), strict=True))
         tip = f"The estimate in {entry.name}."
         fields.append(Field(entry.name, [estimates.get(name, "") for name in names], tip=tip))
         if entry.fit.model.covariance is not None:
-            errors = dict(zip(model.names, model.std_error.tolist(), strict=True))
+            errors = dict(zip(own, model.std_error.tolist(), strict=True))
             values = [errors.get(name, "") for name in names]
             tip = f"Its standard error in {entry.name}."
             fields.append(Field(STANDARD_ERROR, values, _bracketed, tip))

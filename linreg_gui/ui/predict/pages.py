@@ -1,9 +1,11 @@
 """The three ways to use a model, one at a time."""
 
 import re
+from functools import partial
 from typing import Any
 
 import msgspec
+from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.export.report.answers import Asked
@@ -12,9 +14,14 @@ from linreg_gui.ui.predict.calibration_page import CalibrationPage
 from linreg_gui.ui.predict.case_page import CasePage
 from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.table_page import TablePage
+from linreg_gui.ui.predict.typed_readings import Readings, Shelf
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import column, row
 from linreg_gui.ui.widgets.controls import Banner, Segments
+
+
+class _View(Asked, frozen=True):
+    shelved: tuple[Readings, ...] = ()  # typed for other responses, sheets or groups of rows
 
 
 class Pages(QWidget):
@@ -31,11 +38,20 @@ class Pages(QWidget):
             ],
             self._turn,
         )
-        self._stack, self.caution = QStackedLayout(), Banner()
+        self._stack, self.caution, self._shelved = QStackedLayout(), Banner(), Banner()
         top = row(self.segments, None)
-        self.setLayout(column(top, self.caution, self._stack, spacing=8, margins=(12, 8, 12, 8)))
+        self.setLayout(
+            column(top, self.caution, self._shelved, self._stack, spacing=8, margins=(12, 8, 12, 8))
+        )
         for page in self._pages:  # only now, or the first would open as a window of its own
             self._stack.addWidget(page)
+        self._session = session
+        self._shelf: Shelf | None = None  # none for a model that was opened from its file
+        session.opened.connect(self._drop_shelf)
+        session.changed.connect(self._follow_response)
+        self._stack.currentChanged.connect(self._mention_shelved)
+        self.calibration.readings.textChanged.connect(self._mention_shelved)
+        self.calibration.weights.edited.connect(self._weights_typed)
 
     def show_subject(self, subject: Subject | None) -> None:
         for page in self._pages:
@@ -45,22 +61,65 @@ class Pages(QWidget):
         calibration = self.calibration
         readings = calibration.readings.toPlainText()
         typed = self.case.form.texts, readings, calibration.weights.texts
-        return dict(msgspec.to_builtins(Asked(self.segments.index, *typed, self._batch())))
+        shelved = () if self._shelf is None else tuple(self._shelf.held)
+        view = _View(self.segments.index, *typed, self._batch(), shelved=shelved)
+        return dict(msgspec.to_builtins(view))
 
     def restore_view(self, state: object) -> None:
         try:
-            view = msgspec.convert(state, Asked)
+            view = msgspec.convert(state, _View)
         except msgspec.ValidationError:
-            view = Asked()
+            view = _View()
         self.case.form.fill(view.values)
         self.calibration.fill(view.readings, view.weights)
+        self._shelf = Shelf(self._session.project, view.shelved)
         self.table.batch = view.batch and view.batch.restored()
         self.segments.show_index(view.page)
         self._stack.setCurrentIndex(view.page)
         self.show_subject(self.case.subject)
+        self._mention_shelved()
+
+    @Slot()
+    def _drop_shelf(self) -> None:
+        self._shelf = None
+
+    @Slot()
+    def _weights_typed(self) -> None:
+        if self._shelf is not None:
+            self._session.mark_unsaved()
+
+    @Slot()
+    def _follow_response(self) -> None:
+        """Show the readings of what is now measured, also while the tab is out of view."""
+        if self._shelf is not None:
+            typed = self.calibration.readings.toPlainText(), self.calibration.weights.texts
+            readings = self._shelf.follow(self._session.project, *typed)
+            if (readings.text, readings.weights) != typed:
+                self._show_readings(readings)
+            self._mention_shelved()
+
+    def _show_readings(self, readings: Readings) -> None:
+        self.calibration.fill(readings.text, readings.weights)
+        self.calibration.refresh()
+
+    @Slot()
+    def _mention_shelved(self) -> None:
+        """Say where the last readings went, for as long as the box is empty."""
+        held = [] if self._shelf is None else [found for found in self._shelf.held if found.text]
+        in_view = self._stack.currentWidget() is self.calibration
+        if not held or not in_view or self.calibration.readings.toPlainText():
+            self._shelved.hide()
+            return
+        text = f"The unknowns typed for {held[-1].analyte.name} are kept, and come back with it."
+        self._shelved.say(text, "note", [("Use them here", partial(self._use_here, held[-1]))])
+
+    def _use_here(self, readings: Readings) -> None:
+        self._show_readings(readings)
+        self._session.mark_unsaved()
+        self._mention_shelved()
 
     def _batch(self) -> Batch | None:
-        """A name or text that is not Unicode is forgotten, or the project could not be saved."""
+        """Return the batch, unless it has text that is not Unicode and so cannot be saved."""
         batch = self.table.batch
         return None if batch and re.search("[\ud800-\udfff]", batch.path + batch.pasted) else batch
 

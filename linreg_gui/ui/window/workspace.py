@@ -110,8 +110,10 @@ class Workspace(Columns):
         """The view may come from a file, so nothing in it is trusted."""
         tabs, name, spec = view.get("tabs"), view.get("tab"), self._session.spec
         self._views = tabs if isinstance(tabs, dict) else {}
-        for each in self._tabs:
-            self._restore(each)
+        for built in self._tabs:
+            self._restore(built)
+        if "Predict" in self._views:  # what was typed there must follow edits, in view or not
+            self.tab("Predict")
         self._awaits_first_predictor = spec is None
         project = self._session.project
         in_doubt = project is not None and any(note.ambiguous for note in project.source.notes)
