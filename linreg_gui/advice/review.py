@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from threading import Lock
 
 from linreg_gui import progress
 from linreg_gui.advice.case import Case, judged
@@ -28,6 +29,17 @@ _CHECKS: dict[Check, Callable[[Case, Trials], Finding]] = {
     Check.INFLUENCE: check_influence,
     Check.COLLINEARITY: check_collinearity,
 }
+_reviewing = Lock()
+
+
+def reviewed(fit: Fit) -> tuple[Finding, ...]:
+    """Review a fit only once, however many ask. It waits for a review that is under way."""
+    while not _reviewing.acquire(timeout=0.05):
+        progress.check()
+    try:
+        return fit.memo(review)
+    finally:
+        _reviewing.release()
 
 
 def review(fit: Fit) -> tuple[Finding, ...]:

@@ -12,7 +12,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from linreg_gui.advice.review import review
+from linreg_gui.advice.review import reviewed
 from linreg_gui.api.display import Summary
 from linreg_gui.api.frames import read_frame, to_frame
 from linreg_gui.api.options import FitOptions, ReadingOptions, parse_options
@@ -162,7 +162,7 @@ class FittedModel(Model):
 
     def checks(self) -> pd.DataFrame:
         """Give a row for each check: its verdict, its message, the rows at fault and remedies."""
-        found = checks_json(self._project, review(self._fit))
+        found = checks_json(self._project, reviewed(self._fit))
         index = (
             pd.RangeIndex(len(self._project.dataset)) if self._frame is None else self._frame.index
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from linreg_gui.advice.finding import Finding
-from linreg_gui.advice.review import review
+from linreg_gui.advice.review import reviewed
 from linreg_gui.cli.fit_json import checks_json, fit_json, rows_json
 from linreg_gui.cli.options import open_project, with_model
 from linreg_gui.cli.terminal import print_json, print_table, print_text
@@ -31,12 +31,12 @@ def run(arguments: Namespace) -> None:
 
         write_outputs(project, fit, arguments)
     if arguments.json:
-        findings, content = together(partial(review, fit), partial(fit_json, fit))
+        findings, content = together(partial(reviewed, fit), partial(fit_json, fit))
         more = {"checks": checks_json(project, findings), "notices": notices}
         print_json(content | more | ({"rows": rows_json(fit)} if arguments.rows else {}))
     else:
         _print_fit(fit, notices, arguments.rows)
-        _print_findings(review(fit))
+        _print_findings(reviewed(fit))
 
 
 def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
@@ -52,7 +52,7 @@ def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
     for table in fit_tables(fit) + means_tables(fit) + ([row_table(fit)] if rows else []):
         print_table(table)
     print("\nIn words")
-    for sentence in readings(fit)[:_MAX_READINGS]:
+    for sentence in fit.memo(readings)[:_MAX_READINGS]:
         print_text(sentence, "  ")
 
 

@@ -98,6 +98,6 @@ def _coefficients(fit: Fit) -> dict[str, msgspec.Struct]:
         "ci_high": found.high,
         "standardised": standardised(fit)[found.columns],
         "partial_r": partial_correlations(fit)[found.columns],
-        "reading": np.array(readings(fit), object),
+        "reading": np.array(fit.memo(readings), object),
     }
     return dict(zip(found.names, records(columns), strict=True))

@@ -15,7 +15,7 @@ def write_report(project: Project, fit: Fit, path: Path, name: str = "") -> None
     # Windows and macOS always have their own platform, and only that finds their fonts.
     platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
     if QApplication.instance() is None:
-        QApplication([*sys.argv[:1], *platform])
+        QApplication(["linreg", *platform])
     from linreg_gui.ui.export.saving import save_report
 
     fits = FitCache()

@@ -1,9 +1,11 @@
 import os
 import subprocess
 import sys
+from unittest.mock import patch
 
 import pytest
 
+from linreg_gui.advice import review
 from linreg_gui.cli.main import main
 from linreg_gui.project.model_file import load_model
 
@@ -49,3 +51,9 @@ def test_the_table_is_never_overwritten(flag, words, tmp_path, capsys):
 def test_a_report_that_cannot_be_written_says_why(name, message, words, tmp_path, capsys, qapp):
     assert main([*words, "--report", str(tmp_path / name)]) == 1
     assert message in capsys.readouterr().err
+
+
+def test_a_report_and_the_terminal_share_one_review(words, tmp_path, qapp):
+    with patch.object(review, "review", wraps=review.review) as reviewing:
+        assert main([*words, "--report", str(tmp_path / "r.html")]) == 0
+    assert reviewing.call_count == 1

@@ -18,7 +18,7 @@ from linreg_gui.words import quoted
 
 def read_parquet(path: Path, options: ReadOptions, most_rows: int | None) -> Reading:
     try:
-        with pa.OSFile(str(path)) as file:
+        with pa.OSFile(bytes(path)) as file:
             found = store.parquet_columns(file, _source, most_rows)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise LinregError("The Parquet file is damaged or cut short. Save it again.") from error

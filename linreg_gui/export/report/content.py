@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from linreg_gui import __version__, progress
 from linreg_gui.advice.finding import Check, Finding
-from linreg_gui.advice.review import review
+from linreg_gui.advice.review import reviewed
 from linreg_gui.export.report import summary
 from linreg_gui.export.report.answers import (
     Asked,
@@ -98,7 +98,7 @@ def build_report(
     project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: Draw, name: str
 ) -> Report:
     """Each figure is drawn as soon as it is made, since a large one holds every row."""
-    findings, calibration = review(fit), calibration_of(fit, asked)
+    findings, calibration = reviewed(fit), calibration_of(fit, asked)
     parts: dict[str, Callable[[], Sequence[Block]]] = {
         "Summary": lambda: _summary(fit, findings, calibration, draw),
         "Prediction": lambda: prediction_blocks(fit, project.computed, asked),
@@ -127,7 +127,7 @@ def build_report(
 def _summary(
     fit: Fit, findings: tuple[Finding, ...], calibration: Assessment | None, draw: Draw
 ) -> list[Block]:
-    fields = words("Term", coefficients(fit.model).names), words("Reading", readings(fit))
+    fields = words("Term", coefficients(fit.model).names), words("Reading", fit.memo(readings))
     note = "These are associations. They are causes only if the way the data were gathered says so."
     if calibration is None:
         main, figure = summary.drivers(fit), fit_figure(fit)

@@ -95,7 +95,7 @@ def drivers(fit: Fit) -> str:
 
 def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
     """For each predictor that has a single term of its own, its clearest coefficient's reading."""
-    sentences, clarity = readings(fit), np.abs(coefficients(fit.model).t)
+    sentences, clarity = fit.memo(readings), np.abs(coefficients(fit.model).t)
     for name in names:
         terms = [each for each in fit.model.design.terms if name in term_columns(each.term)]
         if len(terms) == 1 and term_columns(terms[0].term) == (name,):

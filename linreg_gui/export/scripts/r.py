@@ -148,6 +148,8 @@ def _enclosed(text: str, quote: str) -> str:
             return "\\" + character
         if character.isprintable():
             return character
-        return "".join(f"\\x{byte or 32:02x}" for byte in character.encode())
+        return "".join(
+            f"\\x{byte or 32:02x}" for byte in character.encode(errors="surrogateescape")
+        )
 
     return quote + "".join(map(escaped, text)) + quote

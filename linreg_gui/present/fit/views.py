@@ -42,7 +42,7 @@ class TableChoice(NamedTuple):
 
 
 def _in_words(fit: Fit) -> list[Table]:
-    fields = words("Term", coefficients(fit.model).names), words("Reading", readings(fit))
+    fields = words("Term", coefficients(fit.model).names), words("Reading", fit.memo(readings))
     return [Table("Coefficients in words", fields)]
 
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from linreg_gui.advice.finding import Check, Finding, Verdict
+from linreg_gui.advice.review import reviewed
 from linreg_gui.present.checks.sensitivity import TITLE as MATTER_TITLE
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.tab import MATTER, MATTER_TIP
 from linreg_gui.ui.checks.verdict import VerdictLine, remedy_button, rows_button, verdict_tip
 from linreg_gui.ui.panes import FitPane

@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.advice.finding import Check, Finding, Remedy
+from linreg_gui.advice.review import reviewed
 from linreg_gui.present.checks.preview import SIDES, Contrast, contrast, verdict_change
 from linreg_gui.present.format import number
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.verdict import VerdictLine
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from linreg_gui.advice.finding import Check, Finding, Verdict
+from linreg_gui.advice.review import reviewed
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.verdict import verdict_icon, verdict_tip
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session

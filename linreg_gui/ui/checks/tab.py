@@ -9,13 +9,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.advice.review import reviewed
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.present.checks.pages import Page, check_page, overview_page, sensitivity_page
 from linreg_gui.present.checks.sensitivity import TITLE as MATTER_TITLE
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.table import Table
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.checks.verdict import Previewer, VerdictLine, remedy_button, rows_button
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView

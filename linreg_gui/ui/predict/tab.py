@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import Slot
 
+from linreg_gui.advice.review import reviewed
 from linreg_gui.present.predict.scored_notices import prediction_caution
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.reviews import reviewed
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.predict.page import Subject

@@ -41,7 +41,8 @@ def main() -> int:
     if sys.platform == "linux" and not (arguments.platform or any(map(os.environ.get, screens))):
         print(_NO_SCREEN, file=sys.stderr)
         return 1
-    application = Application(sys.argv)  # macOS sends any word that Qt has not seen as a file
+    # macOS sends any word that Qt has not seen as a file to open. PySide crashes on stray bytes.
+    application = Application([os.fsencode(word).decode(errors="replace") for word in sys.argv])
     window = start(application, arguments.smoke_test)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in a terminal
     application.file_sent.connect(window.open)

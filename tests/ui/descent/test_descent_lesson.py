@@ -5,7 +5,9 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method
@@ -149,6 +151,7 @@ def test_large_text_leaves_whole_controls_and_two_usable_views(opened, window):
     tab = opened()
     try:
         preferences.step_text_size(3)
+        window.setFixedHeight(30 * QFontMetrics(QApplication.font()).height())
         settle(window)
         views, mode = tab.pane.views, control(tab, "Mini-batch")
         assert mode.width() >= mode.sizeHint().width()

@@ -63,3 +63,16 @@ print(window.findChild(faults.FaultDialog) is not None)
 def test_a_fault_in_an_override_reaches_the_dialog(tmp_path, override):
     assert said_by(_FAULT, tmp_path, override) == "True"
     assert "IndexError" in (tmp_path / "linreg.log").read_text()
+
+
+_ARGUMENTS = """
+from linreg_gui.ui.startup import app
+
+app.start = lambda application, _: (print(ascii(application.arguments()), flush=True), exit())
+app.main()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_qt_is_given_the_real_arguments_even_if_they_are_not_utf_8():
+    assert said_by(_ARGUMENTS, b"caf\xe9.csv") == ascii(["-c", "caf\ufffd.csv"])
