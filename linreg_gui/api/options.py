@@ -7,6 +7,7 @@ from numbers import Real
 from typing import NoReturn, TypedDict
 
 from linreg_gui.cli.options import add_model_options, add_reading_options
+from linreg_gui.cli.parser import Parser
 from linreg_gui.errors import LinregError
 
 _COMMA_SEPARATED = ("exclude", "start")  # a list for any other option repeats it
@@ -53,7 +54,7 @@ class FitOptions(ReadingOptions, total=False):
     no_shuffle: bool
 
 
-class _Parser(argparse.ArgumentParser):
+class _Parser(Parser):
     def error(self, message: str) -> NoReturn:
         raise LinregError(message.replace("argument --", "Option ", 1))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from linreg_gui.cli.options import add_model_options, add_reading_options, open_project, with_model
+from linreg_gui.cli.parser import Parser
 from linreg_gui.errors import LinregError
 
 if TYPE_CHECKING:
@@ -71,22 +72,23 @@ def _with_models(project: Project, arguments: Namespace) -> Project:
     """The formulas as kept models, after any that a project has. Options apply to those alone."""
     from linreg_gui.project.project import KeptModel
 
-    own_parser = ArgumentParser(prog="linreg compare --with", add_help=False)
+    own_parser = Parser(prog="linreg compare --with", add_help=False)
     add_model_options(own_parser)
-    asked: list[Namespace] = []
+    asked: list[tuple[str, list[str]]] = []  # each formula, with the words of all its --with
     for kind, text in arguments.models:
         if kind == "formula":
-            asked.append(Namespace(**vars(arguments), formula=text))
+            asked.append((text, []))
         elif not asked:
             raise LinregError("Put --with after the --formula that it is for.")
         else:
-            own_parser.parse_args(_words(text), asked[-1])
+            asked[-1][1].extend(_words(text))
     present = with_model(project, Namespace(**vars(arguments), formula=None))
     kept = list(project.kept)
     if arguments.filter is not None:  # outside --with, it is for a project's kept models too
         kept = [replace(model, filter=present.filter) for model in kept]
-    for each in asked:
-        model = with_model(project, each)
+    for formula, words in asked:
+        options = own_parser.parse_args(words, Namespace(**vars(arguments), formula=formula))
+        model = with_model(project, options)
         assert model.spec is not None
         name = f"Model {len(kept) + 1}"
         kept.append(KeptModel(name, model.spec, model.excluded, filter=model.filter))

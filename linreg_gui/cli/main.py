@@ -13,6 +13,7 @@ from pathlib import Path
 from linreg_gui import __version__, blas
 from linreg_gui.cli import compare, suggest
 from linreg_gui.cli.options import add_model_options, add_reading_options
+from linreg_gui.cli.parser import Parser
 from linreg_gui.data.write.guard import Guard, guarding
 from linreg_gui.errors import LinregError
 
@@ -64,9 +65,7 @@ def _spare_the_collector() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="linreg", description="Linear regression. For the window, run linreg-gui."
-    )
+    parser = Parser(prog="linreg", description="Linear regression. For the window, run linreg-gui.")
     parser.add_argument("--version", action="version", version=f"Linreg {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 

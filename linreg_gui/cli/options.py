@@ -72,8 +72,18 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--reference": _option(
             "references", "a category's reference level", action="append", metavar="COL=LEVEL"
         ),
-        "--exclude": _option("exclude", "rows to leave out, such as 6,16,20-25", metavar="ROWS"),
-        "--filter": _option("filter", "a condition that rows must meet", metavar="CONDITION"),
+        "--exclude": _option(
+            "exclude",
+            "rows to leave out, such as 6,16,20-25",
+            metavar="ROWS",
+            combine="{},{}".format,
+        ),
+        "--filter": _option(
+            "filter",
+            "a condition that rows must meet",
+            metavar="CONDITION",
+            combine="({}) & ({})".format,
+        ),
     }
     _add(parser, "the model", _MODEL | extra)
     _add(parser, "gradient descent", _DESCENT)
@@ -169,9 +179,20 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
         given["weights"] = quoted(weights) if weights in names else weights
         parse_expression(given["weights"], names)
     if arguments.references:
-        given["references"] = tuple(_reference(text, project) for text in arguments.references)
+        given["references"] = _references(arguments.references, project)
     descent = msgspec.structs.replace(spec.descent, **_given(arguments, _DESCENT))
     return spec.replace(**given, descent=descent)
+
+
+def _references(texts: list[str], project: Project) -> tuple[tuple[str, str], ...]:
+    """Read each --reference, and refuse two levels for one category."""
+    levels: dict[str, str] = {}
+    for name, level in (_reference(text, project) for text in texts):
+        if levels.setdefault(name, level) != level:
+            raise LinregError(
+                f"--reference gives {name} both “{levels[name]}” and “{level}”. Choose one."
+            )
+    return tuple(levels.items())
 
 
 def _reference(text: str, project: Project) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present import format as show
 from linreg_gui.present.compare.line_names import line_names
 from linreg_gui.present.model_words import description, differences
+from linreg_gui.present.standard_errors import withheld_notice
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.choosing import FitOf, compare_models, models_of, was_selected
 from linreg_gui.project.project import Project
@@ -197,6 +198,9 @@ def _coefficient_table(found: Comparison, where: str) -> Table:
             tip = f"Its standard error in {entry.name}."
             fields.append(Field(STANDARD_ERROR, values, _bracketed, tip))
     note = "Standard errors are in brackets." * (len(fields) > len(models) + 1)
+    for entry in found.entries:
+        if notice := withheld_notice(entry.fit.model):
+            note += f" {entry.name}: {notice}"
     return Table(f"Coefficients side by side{where}", tuple(fields), note)
 
 

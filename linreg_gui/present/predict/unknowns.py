@@ -12,12 +12,14 @@ from linreg_gui.present.data.cells import digits_of
 from linreg_gui.present.predict.one_case import Answer
 from linreg_gui.present.predict.predicted import range_text, value_text
 from linreg_gui.present.predict.samples import MAX_UNKNOWNS, Unknown, row_unknown, unknown_rows
+from linreg_gui.present.standard_errors import withheld_intervals
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.calibration.curve import Curve, Estimate
 from linreg_gui.stats.calibration.detection_limits import Limits
 
 _MAX_SCATTER = 5  # times that of the standards
+_NO_INTERVAL = "There is no interval: it needs standard errors, and a weight above 0."
 _NOTHING = Estimate(0, np.nan, np.nan, np.nan)
 
 
@@ -54,7 +56,7 @@ def unknown_answer(curve: Curve, unknown: Unknown, limits: Limits | None) -> Ans
         value_text(seen, found.x),
         lines,
         " ".join(_flags(curve, unknown, limits).values()),
-        "" if lines else "There is no interval: it needs standard errors, and a weight above 0.",
+        "" if lines else withheld_intervals(curve.saved.model) or _NO_INTERVAL,
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,9 +18,6 @@ from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection.folds import Folds, fold_setter, make_folds
 from linreg_gui.stats.selection.validation import Validation, cross_validate
-
-# Keeping one more model then costs one more validation. A Problem is known by its identity.
-_validated: WeakKeyDictionary[Problem, Validation] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +108,7 @@ def _loss(entry: Entry, error: float) -> float:
 
 def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
     """Errors are on the fitted scale if all models share it, and otherwise in the column's own."""
-    found, response = _validation(fit.problem, folds), fit.spec.formula.response
+    found, response = fit.memo(_validation, folds), fit.spec.formula.response
     errors, units = (np.nan, np.nan), label(response)
     if not as_fitted and is_invertible(fit.model):
         units = columns_in(response)[0]
@@ -126,19 +122,12 @@ def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
     return Entry(name, fit, measures(fit), folds, *errors, units, undetermined)
 
 
-def _validation(problem: Problem, folds: Folds) -> Validation | None:
-    known = _validated.get(problem)
-    if known is None or not _same_folds(known.folds, folds):
-        try:
-            with progress.quietly():
-                known = _validated[problem] = cross_validate(problem, folds)
-        except LinregError:  # a descent on more columns than least squares can take
-            return None
-    return known
-
-
-def _same_folds(one: Folds, other: Folds) -> bool:
-    return one.origin == other.origin and np.array_equal(one.of_row, other.of_row)
+def _validation(fit: Fit, folds: Folds) -> Validation | None:
+    try:
+        with progress.quietly():
+            return cross_validate(fit.problem, folds)
+    except LinregError:  # a descent on more columns than least squares can take
+        return None
 
 
 def _same_rows(one: Problem, other: Problem) -> bool:

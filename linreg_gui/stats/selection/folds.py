@@ -28,6 +28,15 @@ class Folds:
     grouped_by: str | None
     origin: int = 0  # the first fold that is predicted
 
+    def __eq__(self, other: object) -> bool:
+        """Folds are equal if they hold out the same rows, so that a validation can be reused."""
+        if not isinstance(other, Folds):
+            return NotImplemented
+        return self.origin == other.origin and np.array_equal(self.of_row, other.of_row)
+
+    def __hash__(self) -> int:
+        return hash((self.origin, len(self.of_row)))
+
     @property
     def rolling(self) -> bool:
         return self.origin > 0

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from linreg_gui import __version__, blas
 from linreg_gui.cli.options import add_model_options, add_reading_options, reading_options
+from linreg_gui.cli.parser import Parser
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.preferences import apply_look
 from linreg_gui.ui.startup.faults import FaultHandler
@@ -136,7 +137,7 @@ def _make_qt_classes(
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="linreg-gui", description="Linear regression.")
+    parser = Parser(prog="linreg-gui", description="Linear regression.")
     parser.add_argument("file", nargs="?", type=Path, help="a table, a project or a model")
     parser.add_argument("--formula", help="such as 'price ~ log(area) + district'")
     parser.add_argument("--version", action="version", version=f"Linreg {__version__}")

@@ -1,6 +1,6 @@
 """Opening and closing. Work that is open is replaced only once the new work has been read."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linreg_gui.cli.options import add_model_options, with_model
+from linreg_gui.cli.parser import Parser
 from linreg_gui.data.edits import empty_table
 from linreg_gui.data.read import reader
 from linreg_gui.data.read.options import AUTOMATIC, ReadOptions
@@ -86,7 +87,7 @@ class Documents(QObject):
         self._lane.run(label, work, done, partial(self._unreadable, path))
 
     def open_example(self, example: Example) -> None:
-        parser = ArgumentParser()
+        parser = Parser()
         add_model_options(parser)
         model = parser.parse_args(example.args, Namespace(formula=example.formula))
 
