@@ -2,7 +2,7 @@
 
 
 class LinregError(Exception):
-    """Its text is shown as it stands, so it names the cause and, if there is one, the way out."""
+    """A failure shown to the user as it stands, so its text names the cause and any way out."""
 
 
 class FormulaError(LinregError):

@@ -16,7 +16,7 @@ _THREADS = min(os.cpu_count() or 1, 8)
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, taking only as many items ahead as keep the threads busy."""
+    """Map in threads, taking only as many items ahead as keep them busy."""
     abandoned = threading.Event()
 
     def run(item: Item) -> Result:
@@ -43,7 +43,7 @@ def in_background(work: Callable[[Item], Result], item: Item) -> Result:
 
 
 def together(*jobs: Callable[[], Any]) -> list[Any]:
-    """The results of unlike jobs, in their order."""
+    """Run unlike jobs at once, and return their results in order."""
     return list(in_parallel(lambda job: job(), jobs))
 
 

@@ -69,7 +69,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _with_models(project: Project, arguments: Namespace) -> Project:
-    """The formulas as kept models, after any that a project has. Options apply to those alone."""
+    """Add the formulas as kept models, after the project's own, which take no options."""
     from linreg_gui.project.project import KeptModel
 
     own_parser = Parser(prog="linreg compare --with", add_help=False)

@@ -53,12 +53,12 @@ def run(arguments: Namespace) -> None:
         return
     steps = [
         {
-            "terms": list(map(term_name, each.terms)),
-            "rank": each.rank,
-            "r_squared": each.r_squared,
-            found.criterion.value: each.score,
+            "terms": list(map(term_name, step.terms)),
+            "rank": step.rank,
+            "r_squared": step.r_squared,
+            found.criterion.value: step.score,
         }
-        for each in found.steps
+        for step in found.steps
     ]
     print_json(
         {

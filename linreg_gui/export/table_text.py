@@ -113,7 +113,7 @@ def _html_cell(shown: str, value: float | str, side: str) -> str:
 
 
 def _date_cell(text: str, days: float) -> str:
-    """Excel reads the ISO text in any locale, and LibreOffice needs the day's number."""
+    """Write a date as ISO text for Excel, and as the day's number for LibreOffice."""
     code = "YYYY-MM-DD HH:MM:SS" if ":" in text else "YYYY-MM-DD"
     return f'<td sdval="{number_text(days + SERIAL_OF_1970)}" sdnum="1033;0;{code}">{text}</td>'
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def render(template: str, values: Mapping[str, object]) -> str:
-    """An HTML template escapes its values. A script's must be code already."""
+    """Fill a template. One for HTML escapes its values; a script's must be code already."""
     return _environment().get_template(template).render(values)
 
 

@@ -16,7 +16,7 @@ _BLOCK = 1 << 16
 
 @dataclass(frozen=True, eq=False)
 class Density:
-    """Every point within the view is counted. Arrays are indexed [x, y]."""
+    """Counts of the points in view, on a grid. Arrays are indexed [x, y]."""
 
     x: Range
     y: Range
@@ -25,7 +25,7 @@ class Density:
     lone: Ints  # points with few neighbours, which would be hard to see as one cell
 
     def near(self, x: Range, y: Range) -> Ints:
-        """A point from each cell that touches the rectangle."""
+        """Pick a point from each cell that touches the rectangle."""
         cuts = []
         for wanted, whole, size in zip((x, y), (self.x, self.y), self.counts.shape, strict=True):
             first, last = (np.array(wanted) - whole[0]) / (whole[1] - whole[0]) * size
@@ -48,7 +48,7 @@ def densities(
 def density(
     points: Points, view: tuple[Range, Range], pixels: tuple[int, int], among: Bools | None = None
 ) -> Density:
-    """With `among`, a mask over the dataset's rows, only the points of those rows."""
+    """Bin the points in view. With `among`, a mask of the dataset's rows, bin only those."""
     cell = 2 if len(points.x) > 50_000 else 3
     width, height = (max(side // cell, 8) for side in pixels)
     # A border of cells takes all that is out of view, so that no block needs filtering.
@@ -63,7 +63,7 @@ def density(
             cells *= among[points.rows[part]]
         np.add.at(counts, cells, 1)
         member[cells] = np.arange(start, start + len(cells))
-    counts, member = (each.reshape(width + 2, -1)[1:-1, 1:-1] for each in (counts, member))
+    counts, member = (grid.reshape(width + 2, -1)[1:-1, 1:-1] for grid in (counts, member))
     return Density(*view, counts, member, _lone(counts, member))
 
 

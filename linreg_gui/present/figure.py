@@ -28,7 +28,7 @@ Size = tuple[int, int]  # in pixels
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Any number of them. With `rows` they can be hovered over and selected."""
+    """A scatter of any size. With `rows`, its points can be hovered over and selected."""
 
     x: Floats
     y: Floats
@@ -47,7 +47,7 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """NaN breaks it, so one Line can hold many segments."""
+    """A polyline. NaN breaks it, so one Line can hold many segments."""
 
     x: Floats
     y: Floats
@@ -131,15 +131,15 @@ class Figure:
     frame: tuple[Range, Range] = field(init=False)
 
     def __post_init__(self) -> None:
-        """The frame is found here, so that the worker pays for it and not the window."""
+        """Find the frame now, so that the worker pays for it and not the window."""
         spans = [_spans(layer) for layer in self.layers]
-        x = self.x.range or _around([each for span in spans for each in span[0]], self.x)
-        y = self.y.range or _around([each for span in spans for each in span[1]], self.y)
+        x = self.x.range or _around([end for span in spans for end in span[0]], self.x)
+        y = self.y.range or _around([end for span in spans for end in span[1]], self.y)
         object.__setattr__(self, "frame", (x, y))
 
 
 def segments(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> tuple[Floats, Floats]:
-    """The x and y of a Line that joins each first point to its second."""
+    """Give the x and y of a Line that joins each first point to its second."""
     gap = np.full(len(x0), np.nan)
     return np.stack([x0, x1, gap]).T.ravel(), np.stack([y0, y1, gap]).T.ravel()
 

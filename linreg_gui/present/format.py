@@ -9,13 +9,16 @@ P_VALUE_FORMAT = f'[<0.001]"{SMALL_P}";0.000'  # `p_value` as a spreadsheet's nu
 
 
 def fixed(value: float, decimals: int, always_grouped: bool = False) -> str:
-    """Spaces group five digits or more, since half of the world reads 1,185 as a little over 1."""
+    """Format to a number of decimals.
+
+    Spaces group five digits or more, since half of the world reads 1,185 as a little over 1.
+    """
     text = f"{value:z,.{decimals}f}"
     return text.replace(",", GROUP if always_grouped or abs(value) >= 9999.5 else "")
 
 
 def number(value: float, digits: int = 4) -> str:
-    """To `digits` significant figures, but never rounding away the whole part below 10^10."""
+    """Format to `digits` significant figures, keeping the whole part below 10^10."""
     if math.isnan(value):
         return DASH
     if math.isinf(value):
@@ -29,13 +32,13 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def brief(value: float, digits: int = 3) -> str:
-    """For a sentence: as `number`, without trailing zeros."""
+    """Format for a sentence: as `number`, without trailing zeros."""
     mantissa, e, exponent = number(value, digits).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
 
 
 def fraction(value: float) -> str:
-    """Three decimals, or more where they would round to 1: a calibration's R² of 0.99987."""
+    """Format to three decimals, or more where they would round to 1, as for 0.99987."""
     if not abs(value) < 1e4:
         return number(value)
     nines = -math.floor(math.log10(1 - value)) if 0.99 < value < 1 - 1e-9 else 0
@@ -47,7 +50,7 @@ def percent(share: float, decimals: int = 1) -> str:
 
 
 def explained(r_squared: float) -> str:
-    """As a percentage, which only a perfect fit's rounds to 100."""
+    """Format R² as a percentage, which rounds to 100 only for a perfect fit."""
     if 0.9999 < r_squared < 1 - 1e-14:
         return "over 99.99%"
     return percent(r_squared, 1 + (r_squared > 0.999))
@@ -64,7 +67,7 @@ def p_value(p: float) -> str:
 
 
 def p_statement(p: float) -> str:
-    """“p = 0.032” or “p < 0.001”."""
+    """State a p-value: “p = 0.032” or “p < 0.001”."""
     text = p_value(p)
     return f"p < {text[1:]}" if text[0] == "<" else f"p = {text}"
 
@@ -74,12 +77,12 @@ def count(value: float) -> str:
 
 
 def shortened(text: str, most: int = 40) -> str:
-    """A name on one line. It is cut in the middle, since its end often tells it from the next."""
+    """Fit a name on one line, cut in the middle since its end often tells it from the next."""
     text, end = " ".join(text.split()), most // 3
     return text if len(text) <= most else f"{text[: most - 1 - end]}…{text[len(text) - end :]}"
 
 
 def clipped(text: str, most: int = 40) -> str:
-    """A sentence on one line, cut at its end."""
+    """Fit a sentence on one line, cut at its end."""
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"

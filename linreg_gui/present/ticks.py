@@ -31,7 +31,7 @@ def ticks(axis: Axis, low: float, high: float, most: int) -> Ticks:
 
 def _round_step(rough: float) -> float:
     power = 10.0 ** math.floor(math.log10(rough))
-    return power * next(each for each in (1, 2, 5, 10) if each * power >= rough * 0.85)
+    return power * next(multiple for multiple in (1, 2, 5, 10) if multiple * power >= rough * 0.85)
 
 
 def _multiples(low: float, high: float, step: float) -> list[float]:
@@ -39,7 +39,7 @@ def _multiples(low: float, high: float, step: float) -> list[float]:
 
 
 def _linear(low: float, high: float, most: int) -> Ticks:
-    """With just the digits that tell neighbours apart, however far they are from 0."""
+    """Place round ticks, with just the digits that tell neighbours apart."""
     step = _round_step(max((high - low) / most, 1e-14 * max(-low, high)))
     place, largest = math.floor(math.log10(step)), math.floor(math.log10(max(-low, high)))
     values = _multiples(low, high, step)
@@ -59,7 +59,7 @@ def _logarithmic(low: float, high: float, most: int) -> Ticks:
         return [(math.log10(v), text) for v, text in _linear(10**low, 10**high, most) if v > 0]
     within = (1, 2, 5) if 3 * (high - low) <= most + 2 else (1,)
     powers = _multiples(low - 1, high, math.ceil((high - low) / (most + 1)))
-    places = [power + math.log10(each) for power in powers for each in within]
+    places = [power + math.log10(multiple) for power in powers for multiple in within]
     return [
         (at, brief(10**at) if -5 < at < 6.9 else _scientific(10**at, 0))
         for at in places
@@ -70,7 +70,7 @@ def _logarithmic(low: float, high: float, most: int) -> Ticks:
 def _dates(low: float, high: float, most: int) -> Ticks:
     rough = (high - low) / most
     if rough <= _DAY_STEPS[-1]:
-        step = next(each for each in _DAY_STEPS if each >= rough)
+        step = next(days for days in _DAY_STEPS if days >= rough)
         return [(value, date_text(value)) for value in _multiples(low, high, step)]
     yearly = rough > 183
     months = 12 * max(round(_round_step(rough / 365)), 1) if yearly else 1 if rough < 31 else 3

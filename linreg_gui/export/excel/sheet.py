@@ -54,7 +54,7 @@ class Styles:
 
 
 class Sheet:
-    """Written from the top down, as a sheet that is not kept in memory must be."""
+    """A worksheet that is written from the top down, since its rows are not kept in memory."""
 
     def __init__(self, book: Any, styles: Styles, title: str, widths: Sequence[int]) -> None:
         self.sheet, self.styles, self.row = book.add_worksheet(title), styles, 0
@@ -100,12 +100,12 @@ class Sheet:
             how = {"image_data": io.BytesIO(picture.png), "description": xml_safe(picture.title)}
             self.sheet.insert_image(self.row, 0, "plot.png", how | {"x_offset": left})
             left += picture.size[0] + 16
-        self.row += math.ceil(max(each.size[1] for each in block.pictures) / _LINE_PIXELS)
+        self.row += math.ceil(max(picture.size[1] for picture in block.pictures) / _LINE_PIXELS)
         for picture in block.pictures:
             self.prose(picture.caption and f"{picture.title}. {picture.caption}", "note")
 
     def _cell(self, table: Table, place: int, at: int) -> int:
-        """How many lines it takes."""
+        """Write one cell of a table, and return how many lines it takes."""
         field = table.fields[place]
         value = field.values[at]
         if not isinstance(value, str):
@@ -115,20 +115,20 @@ class Sheet:
             self.text(place, value, "number")
         else:
             runs_on = _runs_on(table, field) and len(value) + 3 > self._widths[place]
-            return self._spread(place, value, "words", _MIN_FOR_WORDS * runs_on)
+            return self._spread(place, value, "words", _MIN_FOR_WORDS if runs_on else 0)
         return 1
 
     def _spread(self, place: int, text: str, style: str, least: int) -> int:
-        """Over enough columns to be `least` wide. Gives how many lines it takes."""
+        """Write text over enough columns to be `least` wide, and return its lines."""
         sums = enumerate(accumulate(self._widths[place:]), place)
-        last, width = next(each for each in sums if each[1] >= least)
+        last, width = next((end, total) for end, total in sums if total >= least)
         if last > place:
             self.sheet.merge_range(self.row, place, self.row, last, "", self.styles.get(style))
         self.text(place, text, style)
         return math.ceil(len(text) / (width - 3))
 
     def _set_height(self, lines: int) -> None:
-        """A merged cell does not grow to hold its text."""
+        """Make the row tall enough, since a merged cell does not grow to hold its text."""
         if lines > 1:
             self.sheet.set_row(self.row, min(_LINE_POINTS * lines + 2, 409))
 
@@ -148,14 +148,14 @@ def width_for(texts: Sequence[str]) -> int:
 
 
 def format_for(values: Floats) -> str:
-    """One for them all, so that their points line up."""
+    """Choose one number format for a column, so that its points line up."""
     sizes = np.abs(values[:1000])
     sizes = sizes[np.isfinite(sizes)]
     return _number_format(float(np.quantile(sizes, 0.9))) if len(sizes) else "General"
 
 
 def _number_format(value: float) -> str:
-    """Five digits are shown. The cell holds them all."""
+    """Choose the number format that shows five digits of a value."""
     size = abs(value)
     if size >= 1e10 or 0 < size < 1e-4:
         return _SCIENTIFIC
@@ -163,12 +163,12 @@ def _number_format(value: float) -> str:
 
 
 def _format_in(field: Field, value: float) -> str:
-    """A number with few digits, such as a count or a value of the data, stands as it is."""
+    """Choose a cell's number format. A number with few digits stands as it is."""
     if field.style in (show.p_value, show.percent):
         return show.P_VALUE_FORMAT if field.style is show.p_value else _PERCENT
     return "General" if float(f"{value:.9g}") == value else _number_format(value)
 
 
 def _runs_on(table: Table, field: Field) -> bool:
-    """Words in the last column have the empty ones to their right as well."""
+    """Say whether a field's words may spread over the empty columns to its right."""
     return field is table.fields[-1] and not field.style

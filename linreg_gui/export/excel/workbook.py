@@ -125,7 +125,7 @@ def _add_calculator(book: Any, styles: Styles, fit: Fit) -> None:
 
 
 def _first_values(fit: Fit) -> Floats:
-    """What the formula gives for the first rows."""
+    """Work out what the formula gives for the first rows."""
     fitted = fit.fitted[:1000]
     undone = invert(fit.spec.formula.response, fitted, fit.model.design.learned)
     return (fitted if undone is None else undone) + SERIAL_OF_1970 * spreadsheet.gives_date(fit)

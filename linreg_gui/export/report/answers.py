@@ -51,7 +51,7 @@ def prediction_blocks(fit: Fit, computed: Computed, asked: Asked) -> list[str | 
 
 
 def _case_blocks(saved: SavedModel, values: dict[str, str]) -> list[str | Table]:
-    if not any(each.name in values for each in saved.predictors):
+    if not any(predictor.name in values for predictor in saved.predictors):
         return []
     case = typed_case(saved, values)
     answer = case_answer(score(saved, case))
@@ -70,26 +70,26 @@ def _batch_blocks(saved: SavedModel, fit: Fit, batch: Batch | None) -> list[str 
         return []
     notices = [*found.cautions, found.accuracy, *(note.text for note in found.notes)]
     text = " ".join(filter(None, notices))
-    return [*[text] * bool(text), _first_lines(found)]
+    return [text, _first_lines(found)] if text else [_first_lines(found)]
 
 
 def _first_lines(found: Predicted) -> Table:
-    """As much as suits a page. A date is written out, or a workbook would show a count of days."""
+    """Cut the predictions to suit a page, and write their dates out as text."""
     table, dated = found.table, predicted_kind(found.scored.saved) is Kind.DATE
     lines = range(min(len(table), _MAX_LINES))
     shown = list(table.fields)
     if len(shown) > _MAX_FIELDS:  # a flagged row keeps its note, in place of the flag
-        inputs = {each.name for each in found.scored.saved.predictors}
+        inputs = {predictor.name for predictor in found.scored.saved.predictors}
         shown = [f for f in shown if f.heading != "Flag" and (f.tip or f.heading not in inputs)]
     fields = (
-        replace(each, values=list(map(each.text, lines)) if dated else each.values[: len(lines)])
-        for each in shown
+        replace(field, values=list(map(field.text, lines)) if dated else field.values[: len(lines)])
+        for field in shown
     )
     return Table(table.title, tuple(fields), f"{_cut(len(table))} {table.note}".strip())
 
 
 def calibration_of(fit: Fit, asked: Asked) -> Assessment | None:
-    """With the typed unknowns too. Not every line is one, so only if the user has treated it so."""
+    """Assess the calibration and its unknowns, if the user has treated the fit as one."""
     if asked.page != _CALIBRATION and not asked.readings.strip():
         return None
     try:
@@ -110,17 +110,17 @@ def calibration_tables(found: Assessment) -> list[Table]:
     if found.limits:
         tables.append(limits_table(curve.predictor, found.limits))
     tables.append(found.standards)
-    if replicated := [each for each in unknowns if len(each.readings) > 1]:
+    if replicated := [unknown for unknown in unknowns if len(unknown.readings) > 1]:
         tables.append(_replicates(replicated))
     return tables
 
 
 def _replicates(unknowns: list[Unknown]) -> Table:
-    """A sample with many goes on in further lines."""
+    """Tabulate each unknown's readings, on several lines if it has many."""
     lines = [
-        (each.name, each.readings[start : start + _READINGS_A_LINE])
-        for each in unknowns
-        for start in range(0, len(each.readings), _READINGS_A_LINE)
+        (unknown.name, unknown.readings[start : start + _READINGS_A_LINE])
+        for unknown in unknowns
+        for start in range(0, len(unknown.readings), _READINGS_A_LINE)
     ]
     names, readings = zip(*lines, strict=True)
     style = signal_style(np.concatenate(readings), averaged=False)
@@ -130,7 +130,7 @@ def _replicates(unknowns: list[Unknown]) -> Table:
 
 
 def _cut(count: int) -> str:
-    return f"These are the first {_MAX_LINES} of {count:,} rows." * (count > _MAX_LINES)
+    return f"These are the first {_MAX_LINES} of {count:,} rows." if count > _MAX_LINES else ""
 
 
 def _facts(title: str, lines: list[Headline], note: str = "") -> Table:

@@ -42,7 +42,7 @@ def methods(project: Project, fit: Fit, calibrated: bool) -> list[str | Points]:
 
 
 def data_used(project: Project, fit: Fit, standards: bool) -> list[Table]:
-    """Of a small table, the columns behind the fit and the one that names the rows."""
+    """Tabulate a small table's columns behind the fit, and the one that names its rows."""
     dataset, names = project.dataset, _columns_behind(project)
     if len(dataset) > (_MAX_STANDARDS if standards else _MAX_ROWS) or len(names) > _MAX_COLUMNS:
         return []
@@ -51,9 +51,9 @@ def data_used(project: Project, fit: Fit, standards: bool) -> list[Table]:
     fields = [Field("Row", range(1, len(dataset) + 1), show.count)]
     fields += (_field(column) for column in dataset.columns if column.name in names)
     if left_out := fit.problem.sample.left_out:
-        reasons = {row: _reason(each) for each in left_out for row in each.rows.tolist()}
+        reasons = {row: _reason(group) for group in left_out for row in group.rows.tolist()}
         fields.append(words("Left out", [reasons.get(row, "") for row in range(len(dataset))]))
-    note = "These are the values after the edits listed under Methods." * bool(project.edit_log)
+    note = "These are the values after the edits listed under Methods." if project.edit_log else ""
     return [Table("The values used", tuple(fields), note, np.arange(len(dataset)))]
 
 
@@ -78,7 +78,7 @@ def _field(column: Column) -> Field:
 
 
 def _as_typed(value: float) -> str:
-    """A value with endless digits was computed, so a few of them will do."""
+    """Show a value as it was typed, or to a few digits if it was computed."""
     text = f"{value:.14g}"
     return text if float(text) == value else f"{value:.7g}"
 
@@ -88,7 +88,7 @@ def _data(project: Project) -> list[str | Points]:
     notes = [note.text for note in source.notes]
     sheet = source.decided.sheet if source.sheets[1:] else None
     untold = sheet is not None and not any(f"sheet “{sheet}”" in note for note in notes)
-    where = f"“{source.name}”" + f", sheet “{sheet}”" * untold
+    where = f"“{source.name}”, sheet “{sheet}”" if untold else f"“{source.name}”"
     origin = "were pasted into Linreg" if source.pasted else f"are from {where}"
     size = f"{counted(len(dataset), 'row')} and {counted(len(dataset.columns), 'column')}"
     said = f"The data {origin}. The table has {size}."
@@ -107,8 +107,8 @@ def _rows(fit: Fit) -> str | Points:
     if not sample.left_out:
         return "Every row was used."
     reasons = [
-        f"{counted(len(each.rows), 'row')}: {_reason(each)} ({row_list(each.rows, _MAX_ROWS)})"
-        for each in sample.left_out
+        f"{counted(len(group.rows), 'row')}: {_reason(group)} ({row_list(group.rows, _MAX_ROWS)})"
+        for group in sample.left_out
     ]
     return _points(f"The fit uses {fit.n:,} of the {sample.total:,} rows. It leaves out:", reasons)
 
@@ -164,6 +164,9 @@ def _remedies(project: Project) -> str | Points:
 
 
 def _points(lead: str, sentences: Sequence[str], ordered: bool = False) -> Points:
-    items = [each if each.endswith((".", "…")) else f"{each}." for each in sentences[:_MAX_POINTS]]
+    items = [
+        sentence if sentence.endswith((".", "…")) else f"{sentence}."
+        for sentence in sentences[:_MAX_POINTS]
+    ]
     rest = len(sentences) - _MAX_POINTS
-    return Points(lead, items + [f"And {rest:,} more."] * (rest > 0), ordered)
+    return Points(lead, [*items, f"And {rest:,} more."] if rest > 0 else items, ordered)

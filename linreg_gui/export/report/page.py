@@ -33,7 +33,7 @@ class _Column(NamedTuple):
     under: Field | None = None  # on paper, a standard error stands under its estimate
 
     def pixels(self, least: int) -> float:
-        """The least width at which no number or word is broken."""
+        """Estimate the least width at which no number or word is broken."""
         texts = _texts(self.field) + (_texts(self.under) if self.under else [])
         whole = texts if self.field.style else [text[:least] for text in texts]
         whole += self.field.heading[:60].split()
@@ -50,8 +50,8 @@ class Grid(NamedTuple):
 
     @property
     def first_width(self) -> str:
-        """Left alone, long names would take as much room as the sentences beside them."""
-        first, *rest = (max(map(len, _texts(each.field)), default=0) for each in self.columns)
+        """Give the first column's width, if long names would crowd the sentences."""
+        first, *rest = (max(map(len, _texts(column.field)), default=0) for column in self.columns)
         return "28%" if first > _LONG_NAME and max(rest, default=0) > _SENTENCE else ""
 
 
@@ -64,7 +64,7 @@ def style_sheet() -> str:
 
 
 def pieces(report: Report) -> list[Piece]:
-    """Their HTML keeps to what Qt can lay out, which is why it arranges things in tables."""
+    """Split a report into pieces of HTML, arranged in tables so that Qt can lay them out."""
     found = [Piece(_html(report), True)]
     for section in report.sections:
         found.append(Piece(_html(section), True))
@@ -82,7 +82,7 @@ def _html(block: object) -> str:
 
 
 def _page_sized(table: Table) -> list[Grid]:
-    """A table that is too wide goes on in another, which repeats its first column."""
+    """Split a table that is too wide into several, each with its first column."""
     table = _cut(table)
     first, *rest = _columns(table)
     room = WIDE[0] - first.pixels(_MIN_FIRST)
@@ -96,7 +96,9 @@ def _page_sized(table: Table) -> list[Grid]:
         parts[-1].append(column)
     return [
         Grid(
-            table.title + ", continued" * (at > 0), [first, *part], table.note * (part is parts[-1])
+            f"{table.title}, continued" if at else table.title,
+            [first, *part],
+            table.note if part is parts[-1] else "",
         )
         for at, part in enumerate(parts)
     ]
@@ -107,7 +109,7 @@ def _cut(table: Table) -> Table:
     if len(table) <= most or table.rows is not None:  # the data are given whole or not at all
         return table
     cut = f"These are the first {most} of {len(table):,} lines; the workbook has them all."
-    fields = tuple(replace(each, values=each.values[:most]) for each in table.fields)
+    fields = tuple(replace(field, values=field.values[:most]) for field in table.fields)
     return Table(table.title, fields, f"{table.note} {cut}".strip())
 
 

@@ -34,7 +34,7 @@ def overview(fit: Fit) -> str:
         said.append(f"The fit is by {how_fitted(fit)}.")
     if fit.model.perfect:
         return " ".join([*said, "The model fits the rows exactly."])
-    weighted = "weighted " * (fit.problem.weights is not None)
+    weighted = "" if fit.problem.weights is None else "weighted "
     if found.r_squared <= 0:
         said.append("The model fits the rows no better than one without these predictors.")
     elif fit.spec.formula.intercept:
@@ -67,7 +67,7 @@ def _median_miss(fit: Fit) -> str:
 
 
 def how_fitted(fit: Fit) -> str:
-    """“least squares, with weights 1/x^2”."""
+    """Name the estimator and its weights: “least squares, with weights 1/x^2”."""
     spec, weights = fit.spec, fit.spec.weight_expression
     said = ESTIMATORS[spec.method].phrase
     if settings := PRESENTATIONS[spec.method].settings(spec):
@@ -76,28 +76,29 @@ def how_fitted(fit: Fit) -> str:
 
 
 def drivers(fit: Fit) -> str:
-    """The predictors that matter most. Empty where there is nothing to rank."""
+    """Say which predictors matter most, or nothing if there is nothing to rank."""
     if len(fit.model.design.kinds) < 2:
         return ""
     losses = losses_without(fit)
     if losses is None:
         names = list(largest_standardised(fit))[:_MAX_DRIVERS]
         whose = "The largest standardised coefficients belong to"
-        return f"{whose} {listed(names)}{', in that order' * (len(names) > 1)}." if names else ""
+        return f"{whose} {listed(names)}{', in that order' if names[1:] else ''}." if names else ""
     if not losses:
         return ""
     (first, most), *others = ((n, show.brief(losses[n], 2)) for n in list(losses)[:_MAX_DRIVERS])
     said = f"{first} matters most: without it, R² would be {most} lower."
     rest = listed([f"{name} ({loss})" for name, loss in others])
-    said += f" Next {'come' if others[1:] else 'comes'} {rest}." * bool(others)
+    if others:
+        said += f" Next {'come' if others[1:] else 'comes'} {rest}."
     return " ".join([said, *_effects(fit, list(losses)[:_MAX_DRIVERS])])
 
 
 def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
-    """For each predictor that has a single term of its own, its clearest coefficient's reading."""
+    """Interpret the clearest coefficient of each predictor that has one term of its own."""
     sentences, clarity = fit.memo(readings), np.abs(coefficients(fit.model).t)
     for name in names:
-        terms = [each for each in fit.model.design.terms if name in term_columns(each.term)]
+        terms = [block for block in fit.model.design.terms if name in term_columns(block.term)]
         if len(terms) == 1 and term_columns(terms[0].term) == (name,):
             own = terms[0].columns
             if len(own) == 1 or fit.model.design.levels_of(terms[0].term[0]):
@@ -105,15 +106,15 @@ def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
 
 
 def key_figures(fit: Fit) -> tuple[Headline, ...]:
-    """The prose has said what R² means, so only the typical error keeps its gloss."""
+    """Pick the summary's headline measures. Only the typical error keeps its gloss."""
     lines = (line for line in headlines(fit) if line.name != "Cost J")
     return tuple(
-        each if each.name == "Typical error" else each._replace(gloss="") for each in lines
+        line if line.name == "Typical error" else line._replace(gloss="") for line in lines
     )
 
 
 def trust(findings: Sequence[Finding]) -> str:
-    """Grouped by the very words of the cards, so that the two cannot disagree."""
+    """Sum up the verdicts, in the very words of the cards so that the two cannot disagree."""
     sentences = {
         "problem": "The checks found a problem with {}, so read the results with care.",
         "provisional": "What shows in {} is provisional: another fault may be causing it.",
@@ -124,6 +125,6 @@ def trust(findings: Sequence[Finding]) -> str:
         "not checked": "Not checked: {}.",
     }
     titles: dict[str, list[str]] = {}
-    for each in findings:
-        titles.setdefault(verdict_word(each), []).append(each.title.lower())
+    for finding in findings:
+        titles.setdefault(verdict_word(finding), []).append(finding.title.lower())
     return " ".join(form.format(listed(titles[k])) for k, form in sentences.items() if k in titles)

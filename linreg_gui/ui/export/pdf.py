@@ -45,11 +45,11 @@ def pdf_bytes(report: Report) -> bytes:
         for page in range(pages):
             if page:
                 writer.newPage()
-            for each in (each for each in placed if each.page == page):
+            for piece in (piece for piece in placed if piece.page == page):
                 progress.report("Printing the report", page / pages)
                 painter.save()
-                painter.translate(left, _TOP + each.top - each.part.top())
-                _draw(painter, each)
+                painter.translate(left, _TOP + piece.top - piece.part.top())
+                _draw(painter, piece)
                 painter.restore()
             foot = QRectF(left, writer.height() - _BOTTOM + 20, _WIDTH, 20)
             _footer(painter, foot, report.title, f"Page {page + 1} of {pages}")
@@ -68,7 +68,7 @@ def _writer(buffer: QBuffer, title: str) -> QPdfWriter:
 
 
 def _laid_out(parts: list[Piece], room: int) -> Iterator[_Placed]:
-    """A short piece is kept whole, and a heading stays with what follows it."""
+    """Place the pieces on pages, keeping short ones whole and headings with what follows."""
     documents = [_document(piece.html) for piece in parts]
     heights = [document.size().height() for document in documents]
     needs = [_MIN_START if height > _TALLEST_WHOLE else height for height in heights]
@@ -90,7 +90,7 @@ def _laid_out(parts: list[Piece], room: int) -> Iterator[_Placed]:
 
 
 def _over_pages(piece: Piece, page: int, top: float, room: int) -> list[_Placed]:
-    """Qt breaks it between lines, and repeats a table's headings on each page."""
+    """Break a tall piece between lines. Qt repeats a table's headings on each page."""
     taken = f'<p style="line-height: {top + 1:.0f}px; -qt-line-height-type: fixed">&nbsp;</p>'
     document = _document(taken + piece.html)
     document.setPageSize(QSizeF(_WIDTH, room))
@@ -114,7 +114,7 @@ def _document(html: str) -> QTextDocument:
 
 
 def _draw(painter: QPainter, placed: _Placed) -> None:
-    """A table that cannot be made narrow enough is squeezed."""
+    """Paint a piece, squeezing a table that cannot be made narrow enough."""
     scale = min(1, _WIDTH / placed.part.width())
     painter.scale(scale, 1)
     placed.document.drawContents(painter, placed.part)

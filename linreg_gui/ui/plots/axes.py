@@ -39,7 +39,7 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
     def show_ticks(
         self, painter: Painter, axis: Axis, ticks: Ticks, widest: int, length: int
     ) -> None:
-        """`widest` is a tick's room, and `length` the title's."""
+        """Set the ticks. `widest` is a tick's room, and `length` the title's."""
         metrics, upright = QFontMetrics(painter.font), self.orientation == "left"
         places = painter.place([value for value, _ in ticks], int(upright)).tolist()
         texts = [fitted_name(text, metrics, widest) for _, text in ticks]
@@ -64,7 +64,7 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         return bounds.adjusted(-_OVERHANG, -_OVERHANG, _OVERHANG, _OVERHANG)
 
     def generateDrawSpecs(self, painter: QPainter) -> Any:
-        """A text at the right end moves in, so that the plot's edge does not cut it."""
+        """Move in a text at the right end, so that the plot's edge does not cut it."""
         specs = super().generateDrawSpecs(painter)
         for box, *_ in specs[2] if specs and self.orientation == "bottom" else ():
             box.moveRight(min(box.right(), self.width() + RIGHT_MARGIN - 1))
@@ -72,7 +72,7 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
 
 
 def _folded(title: str, metrics: QFontMetrics, length: int) -> list[str]:
-    """In two lines if one will not hold it, broken at the space nearest its middle."""
+    """Break a text that one line will not hold, at the space nearest its middle."""
     spaces = [at for at, letter in enumerate(title) if letter == " "]
     if not spaces or metrics.horizontalAdvance(title) <= length:
         return [title]

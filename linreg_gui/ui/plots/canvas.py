@@ -30,7 +30,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     magnified = 1.0  # the size of text, dots and lines, from the next `set_theme` on
 
     def __init__(self, theme: Theme, ratio: float | None = None) -> None:
-        """For an export, give its device pixels to a pixel. Its text then has a fixed size."""
+        """Make a canvas. For an export, give its pixel ratio; its text then has a fixed size."""
         self._ratio, self.figure, self._ready = ratio, EMPTY, False
         super().__init__()
         self.painter = Painter(theme, EMPTY, small_font())
@@ -66,7 +66,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.draw(self.figure, keep_view=True)
 
     def draw(self, figure: Figure, keep_view: bool = False) -> None:
-        """Layers that the last figure also had are left as they are, so animation is cheap.
+        """Draw a figure, leaving in place the layers that the last one also had.
 
         Dense layers are left to `draw_densities`.
         """
@@ -79,7 +79,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             for item in self._drawn[layer]:
                 item.setZValue(depth)
         grid = False if figure.x.categories and figure.y.categories else 255  # none on a heat map
-        for axis in (each for each in self._axes.values() if each.grid != grid):
+        for axis in (item for item in self._axes.values() if item.grid != grid):
             axis.setGrid(grid)
         self._arrange_heading()
         (left, right), (bottom, top) = figure.frame
@@ -109,7 +109,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def shown(self) -> tuple[Range, Range]:
-        """The ranges in view, in the data's units."""
+        """Give the ranges in view, in the data's units."""
         (left, right), (bottom, top) = self.box.viewRange()
         value = self.painter.value
         return (value(left, 0), value(right, 0)), (value(bottom, 1), value(top, 1))
@@ -120,7 +120,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def names_down(self) -> int:
-        """How many categories the upright axis has room to name."""
+        """Count the categories that the vertical axis has room to name."""
         return int(self._plot_height() / (1.1 * self.painter.font.pixelSize()))
 
     def values_at(self, pixel: QPointF) -> tuple[float, float]:
@@ -138,7 +138,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._settle()
 
     def _settle(self) -> None:
-        """Left until it is painted, the layout would change then, and all be painted again."""
+        """Lay out now, since a change of layout while painting would paint all again."""
         self._retick()
         self.grid.activate()
         self.box.prepareForPaint()
@@ -151,7 +151,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.remove(self._drawn.pop(layer))
 
     def _retick(self, *_: object) -> None:
-        """Room is judged from the widget's size, since the plot's own depends on the ticks."""
+        """Choose ticks for the widget's size, since the plot's own depends on the ticks."""
         metrics, x, y = QFontMetrics(self.painter.font), self.figure.x, self.figure.y
         line, (across, up) = metrics.height(), self.shown
         width, height = max(self.width() - 5 * line, 40), self._plot_height()

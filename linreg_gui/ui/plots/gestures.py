@@ -18,7 +18,7 @@ _ARROWS = {
 
 
 class LiveCanvas(Canvas):
-    """A left drag brushes, picks or pans, by `mode`. The other buttons always pan."""
+    """A canvas on which a left drag brushes, picks or pans, by `mode`. Other buttons pan."""
 
     hovered = Signal(QPointF)
     tapped = Signal(QPointF, bool)  # and whether to add to the selection
@@ -87,7 +87,7 @@ class LiveCanvas(Canvas):
         self.entered.emit(True)
 
     def leaveEvent(self, event: QEvent) -> None:
-        """pyqtgraph's own hovering is not used."""
+        """End the hover, bypassing pyqtgraph's own."""
         self.entered.emit(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -110,6 +110,6 @@ class LiveCanvas(Canvas):
             self.picked.emit(at)
 
     def _pan(self, right: float, up: float) -> None:
-        """By shares of what is in view."""
+        """Move the view by shares of its width and height."""
         view = self.box.viewRect()
         self.box.translateBy(x=right * view.width(), y=up * view.height())

@@ -24,14 +24,16 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         self._colours: Painter | None = None
 
     def arrange(self, figure: Figure, colours: Painter, width: float, corner: float) -> None:
-        """The legend follows the title if all of it fits there, clear of the top right corner."""
-        named = {each.name: each for each in figure.layers if isinstance(each, Named) and each.name}
+        """Place the legend after the title if it fits there, clear of the top right corner."""
+        named = {
+            layer.name: layer for layer in figure.layers if isinstance(layer, Named) and layer.name
+        }
         texts = [shortened(name, 32) for name in named]
         small, bold = QFontMetricsF(colours.font), QFontMetricsF(_title_font(colours.font))
         widths = [_SWATCH + small.horizontalAdvance(text) + _BETWEEN for text in texts]
         self._title = fitted_name(figure.title, bold, width)
         line = bold.height() + 3
-        x, y = bold.horizontalAdvance(self._title) + 18 * bool(self._title), 0.0
+        x, y = bold.horizontalAdvance(self._title) + 18 if self._title else 0, 0.0
         if x + sum(widths) > width - corner and self._title and named:
             x, y = 0, line
         self._entries, self._colours = [], colours

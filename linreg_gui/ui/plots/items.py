@@ -113,7 +113,7 @@ class Painter:
         ]
 
     def cloud(self, points: Points, density: Density, chosen: bool = False) -> list[Any]:
-        """The strength of a cell goes with the logarithm of its count."""
+        """Draw binned points as an image, shaded by the logarithm of each cell's count."""
         counts = density.counts
         share = np.log(np.maximum(counts, 1), dtype=np.float32) / np.log(max(counts.max(), 4))
         strength = np.where(counts > 0, (0.55 if chosen else 0.22) + 0.75 * share, 0).clip(max=1)
@@ -136,21 +136,21 @@ class Painter:
         return pen
 
     def _points(self) -> list[Points]:
-        return [each for each in self.figure.layers if isinstance(each, Points)]
+        return [layer for layer in self.figure.layers if isinstance(layer, Points)]
 
     def _outline(self, colour: Colour, width: float) -> QPen | None:
-        """In the ground's colour, for a line that has to show over a crowd of points."""
-        if colour is Tone.GUIDE or sum(len(each.x) for each in self._points()) <= _CROWD:
+        """Make a pen in the background's colour, to set a line off from a crowd of points."""
+        if colour is Tone.GUIDE or sum(len(layer.x) for layer in self._points()) <= _CROWD:
             return None
         pen = self._pen(colour, width + 2.5, dashed=False)
         pen.setColor(faded(self.theme.surface, 0.85))
         return pen
 
     def _labels(self, labels: Labels) -> Any:
-        dots = [] if labels.centred else [each for each in self._points() if not is_dense(each)]
+        dots = [] if labels.centred else [layer for layer in self._points() if not is_dense(layer)]
         own = self.place(labels.x, 0), self.place(labels.y, 1)
-        x = self.place(np.concatenate([[], *(each.x for each in dots)]), 0)
-        y = self.place(np.concatenate([[], *(each.y for each in dots)]), 1)
+        x = self.place(np.concatenate([[], *(layer.x for layer in dots)]), 0)
+        y = self.place(np.concatenate([[], *(layer.y for layer in dots)]), 1)
         halo = faded(self.theme.surface, 0 if labels.centred else 0.7)
         return LabelsItem(labels, own, (x, y), self.font, self.colour(labels.colour), halo)
 
@@ -192,11 +192,13 @@ class Painter:
         pen = self._pen(rule.colour, 1.2 if outline is None else 1.8, dashed=True)
         through, angle = np.clip(at, -_FAR, _FAR), np.degrees(np.arctan(slope))
         return [
-            pg.InfiniteLine(through, angle, each) for each in (outline, pen) if each is not None
+            pg.InfiniteLine(through, angle, stroke)
+            for stroke in (outline, pen)
+            if stroke is not None
         ]
 
     def _image(self, colours: list[QColor], index: Ints, alpha: Any, x: Range, y: Range) -> Any:
-        table = np.array([each.getRgb() for each in colours], np.uint8)
+        table = np.array([colour.getRgb() for colour in colours], np.uint8)
         pixels = table[index.T]
         pixels[..., 3] = alpha.T * 255
         item = pg.ImageItem(np.ascontiguousarray(pixels), axisOrder="row-major", levels=None)

@@ -16,7 +16,7 @@ _GAP = 6
 
 
 def small_font() -> QFont:
-    """In pixels, so that an exported plot is laid out as on the screen."""
+    """Make the plots' font, sized in pixels so that an export is laid out as on screen."""
     font = QApplication.font()
     font.setPixelSize(
         round(font.pointSizeF() * QApplication.primaryScreen().logicalDotsPerInch() / 78)

@@ -12,7 +12,7 @@ from linreg_gui.ui.widgets.keyboard import ring_focus
 
 
 class Stage(Cover):
-    """It borrows `parts` from `home`, the plot first. `leave` must take them back."""
+    """Shows a plot enlarged. It borrows `parts` from `home`, and `leave` must take them back."""
 
     def __init__(self, home: QWidget, parts: Sequence[QWidget], leave: Act) -> None:
         window = home.window()
@@ -30,7 +30,7 @@ class Stage(Cover):
         self.show()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        """Tab stays out of the controls underneath."""
+        """Keep Tab out of the controls underneath."""
         (self._plot if self._back.hasFocus() else self._back).setFocus()
         ring_focus(self)
         return True

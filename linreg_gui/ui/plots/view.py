@@ -35,7 +35,7 @@ _HOW = "Drag to select rows, scroll to zoom, right-drag to pan, and double-click
 
 
 class PlotView(QWidget):
-    """With `picking`, a click or drag emits `picked` with its x and y, and selects nothing."""
+    """An interactive plot. With `picking`, a click or drag emits `picked` and selects nothing."""
 
     picked = Signal(float, float)
 
@@ -70,7 +70,7 @@ class PlotView(QWidget):
         return self.canvas.figure
 
     def show_figure(self, figure: Figure, keep_view: bool = False) -> None:
-        """Quick enough for animation. With `keep_view` and the same frame, the zoom stays."""
+        """Draw a figure. With `keep_view` and the same frame, the zoom stays."""
         same = figure.frame == self.figure.frame
         self._count_lane.cancel()
         self.canvas.draw(figure, keep_view)
@@ -82,7 +82,7 @@ class PlotView(QWidget):
         self._mark_selection()
 
     def show_status(self, text: str) -> None:
-        """A line for above the plot while it is enlarged, and hides the controls round it."""
+        """Set the line shown above the plot while it is enlarged and hides the controls."""
         self._status = text
         if self._stage is not None:
             self._stage.status.setText(text)
@@ -100,7 +100,7 @@ class PlotView(QWidget):
 
     @Slot()
     def toggle_enlarged(self) -> None:
-        """This widget stays where it is, so its pane goes on drawing in the canvas."""
+        """Move the canvas to fill the window, or back. Its pane goes on drawing in it."""
         parts, stage = (self.canvas, self._caption), self._stage
         self._show_tools(False)
         if stage is None:
@@ -174,7 +174,7 @@ class PlotView(QWidget):
             self._recount.start()
 
     def _linked(self) -> Iterator[tuple[Points, Ints]]:
-        """The layers of rows, unless rows have been deleted since the figure was made."""
+        """List the layers of rows, unless rows have been deleted since the figure was made."""
         total = len(self._session.selection)
         for layer in self.figure.layers:
             rows = layer.rows if isinstance(layer, Points) else None
@@ -286,6 +286,6 @@ def enlarge_likeliest(window: QWidget) -> bool:
         canvas = plot.canvas
         return plot.enlarged, canvas.underMouse(), canvas.hasFocus(), plot.width() * plot.height()
 
-    if plots := [each for each in window.findChildren(PlotView) if each.isVisible()]:
+    if plots := [plot for plot in window.findChildren(PlotView) if plot.isVisible()]:
         max(plots, key=claim).toggle_enlarged()
     return bool(plots)

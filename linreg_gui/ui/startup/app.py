@@ -120,7 +120,7 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
 def _make_qt_classes(
     owner: QObject, then: Callable[[], object], modules: Sequence[str] = _QT_MODULES
 ) -> None:
-    """On the GUI thread, a module at a time.
+    """Have PySide make all its classes on the GUI thread, a module at a time.
 
     PySide makes a class when it is first named, and pyqtgraph names them all as it is imported.
     If a worker is halfway through one when the event loop looks at it, the program crashes.

@@ -33,7 +33,7 @@ Margins = int | tuple[int, int, int, int]
 
 
 def tip_text(text: str) -> str:
-    """For a tooltip, which would otherwise read `a<b` as markup."""
+    """Escape text for a tooltip, which would otherwise read `a<b` as markup."""
     if not text:
         return ""
     wrapping = "pre-wrap" if max(map(len, text.splitlines() or [""])) > 60 else "pre"
@@ -41,12 +41,12 @@ def tip_text(text: str) -> str:
 
 
 def menu_text(text: str) -> str:
-    """For a menu, button or tab, which would otherwise eat `&`."""
+    """Escape text for a menu, button or tab, which would otherwise eat `&`."""
     return " ".join(text.split()).replace("&", "&&")
 
 
 def fitted_name(name: str, metrics: QFontMetrics | QFontMetricsF, width: float) -> str:
-    """Cut within, as `shortened` does by letters: a third of the room is for its end."""
+    """Shorten a name to a width, keeping a third of the room for its end."""
     if metrics.horizontalAdvance(name) <= width:
         return name
     end = metrics.elidedText(name, Qt.TextElideMode.ElideLeft, int(width * 0.38)).lstrip("…")
@@ -85,7 +85,7 @@ def text_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 def button(
     text: str, tip: str, act: Act | None = None, role: str = "", icon: str = ""
 ) -> QPushButton:
-    """Roles: primary, link."""
+    """Make a push button. Its role may be primary or link."""
     made = with_role(described(QPushButton(menu_text(text)), text, tip), role)
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -105,7 +105,7 @@ def tool_button(icon: str, name: str, tip: str = "", act: Act | None = None) -> 
 
 
 def check_box(text: str, tip: str, act: Callable[[bool], object]) -> QCheckBox:
-    """`act` is called when the user changes it, and not when the program does."""
+    """Make a check box. `act` is called when the user changes it, not when the program does."""
     made = described(QCheckBox(menu_text(text)), text, tip)
     made.clicked.connect(lambda ticked: act(ticked))
     return made
@@ -148,7 +148,7 @@ class Choice(QComboBox):
         option.currentText = fitted_name(option.currentText, self.fontMetrics(), room)
 
     def showPopup(self) -> None:
-        """The list is made only now, which spares each drop-down 2 ms at the start."""
+        """Build the list only now, which spares each drop-down 2 ms at the start."""
         if not self.view().property("uniformItemSizes"):
             self.view().setProperty("uniformItemSizes", True)
             self.setItemDelegate(QStyledItemDelegate(self))
@@ -166,7 +166,7 @@ def add_action(menu: QMenu, text: str, act: Act, checked: bool | None = None) ->
 
 
 def passing_menu(parent: QWidget) -> QMenu:
-    """A menu to fill and `popup` once. Its parent is the window, which outlives what it changes."""
+    """Make a menu to fill and `popup` once, owned by the window so that it outlives edits."""
     menu = QMenu(parent.window())
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
@@ -181,14 +181,14 @@ def column(*items: Item, spacing: int = 6, margins: Margins = 0) -> QBoxLayout:
 
 
 def panel(layout: QLayout, role: str = "") -> QFrame:
-    """Roles: surface, card, note, caution, failure."""
+    """Make a frame. Its role may be surface, card, note, caution or failure."""
     made = with_role(QFrame(), role)
     made.setLayout(layout)
     return made
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    """Scrolls up and down only."""
+    """Put content in an area that scrolls up and down only."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -69,7 +69,7 @@ class ElidedLabel(QLabel):
 
 
 class Cover(QFrame):
-    """Lies over the whole of its parent, at any size."""
+    """A widget that lies over the whole of its parent, at any size."""
 
     def __init__(self, parent: QWidget, role: str) -> None:
         super().__init__(parent)
@@ -99,7 +99,7 @@ class Banner(QFrame):
         self.hide()
 
     def say(self, text: str, role: str = "note", offers: Sequence[Offer] = ()) -> None:
-        """Roles: note, caution, failure."""
+        """Show a message. Its role may be note, caution or failure."""
         looks = {"note": ("info", "accent"), "caution": ("info", "warn")}
         self._icon.show_icon(*looks.get(role, ("problem", "bad")))
         with_role(self, role)
@@ -139,9 +139,9 @@ class Segments(QWidget):
         super().__init__()
         self.buttons = [button(text, tip, role="segment") for text, tip in options]
         self._group = QButtonGroup(self)
-        for index, each in enumerate(self.buttons):
-            each.setCheckable(True)
-            self._group.addButton(each, index)
+        for index, option in enumerate(self.buttons):
+            option.setCheckable(True)
+            self._group.addButton(option, index)
         self._group.idToggled.connect(self._follow)
         self.show_index(0)
         self._group.idClicked.connect(lambda index: act(index))
@@ -156,12 +156,12 @@ class Segments(QWidget):
 
     @Slot(int, bool)
     def _follow(self, index: int, chosen: bool) -> None:
-        """Only the chosen one is a Tab stop, and the arrows lead to the others."""
+        """Make the chosen option the only Tab stop. The arrows lead to the others."""
         if chosen:
             focused = self.window().focusWidget() in self.buttons
-            for each in self.buttons:
+            for option in self.buttons:
                 policy = Qt.FocusPolicy
-                each.setFocusPolicy(policy.TabFocus if each.isChecked() else policy.ClickFocus)
+                option.setFocusPolicy(policy.TabFocus if option.isChecked() else policy.ClickFocus)
             if focused:
                 self.buttons[index].setFocus()
             self.changed.emit()
@@ -233,9 +233,12 @@ class NumberEdit(QLineEdit):
             self._act(int(value) if self._whole and value is not None else value)
         else:
             # Limits that only guard the arithmetic are not worth telling.
-            ends = " above 0" if 0 < low < 1e-100 else f" from {low:g}" * math.isfinite(low)
-            ends += f" up to {high:,.12g}" * (high < 1e12)
-            self._mark(f"Type a {'whole ' * self._whole}number{ends}.")
+            ends = f" from {low:g}" if math.isfinite(low) else ""
+            if 0 < low < 1e-100:
+                ends = " above 0"
+            if high < 1e12:
+                ends += f" up to {high:,.12g}"
+            self._mark(f"Type a {'whole number' if self._whole else 'number'}{ends}.")
 
     def _mark(self, mistake: str) -> None:
         with_role(self, "invalid" if mistake else "").setToolTip(tip_text(mistake or self._tip))
@@ -252,7 +255,7 @@ class NumberEdit(QLineEdit):
 
 
 def _message_at(field: QWidget, text: str) -> QLabel:
-    """Under the field, or else over it. A tooltip would vanish as the focus moves on."""
+    """Place the message under the field, or else over it. A tooltip would not stay."""
     window, label = field.window(), text_label(text, "mistake")
     label.setParent(window)
     label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

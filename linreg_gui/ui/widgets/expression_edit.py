@@ -40,7 +40,7 @@ class ExpressionEdit(QPlainTextEdit):
         self._names = names
 
     def show_text(self, text: str) -> None:
-        """Without emitting `edited`."""
+        """Set the text without emitting `edited`."""
         self.point_at(None)
         if text != self.toPlainText():
             self._setting = True
@@ -88,7 +88,7 @@ class ExpressionEdit(QPlainTextEdit):
         popup.setCurrentIndex(popup.rootIndex())
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        """While names are on offer, Tab takes one."""
+        """Let Tab take a name while names are on offer."""
         popup = self._completer.popup()
         return not (popup and popup.isVisible()) and super().focusNextPrevChild(forwards)
 
@@ -105,7 +105,7 @@ class ExpressionEdit(QPlainTextEdit):
             self.edited.emit()
 
     def _word(self) -> str:
-        """The name being typed, with its opening backtick if it has one."""
+        """Find the name being typed, with its opening backtick if it has one."""
         cursor = self.textCursor()
         cursor.movePosition(QTextCursor.MoveOperation.Start, QTextCursor.MoveMode.KeepAnchor)
         before = cursor.selectedText()
@@ -121,5 +121,5 @@ class ExpressionEdit(QPlainTextEdit):
 
 
 def _units(text: str) -> int:
-    """Its length as Qt counts it."""
+    """Measure a text in UTF-16 units, as Qt does."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -11,8 +11,8 @@ _GAP = 4
 
 
 def put_in_tab_order(widgets: Sequence[QWidget]) -> None:
-    """So that a late arrival is reached where it stands, and not at the end."""
-    policies = [each.focusPolicy() for each in widgets]
+    """Make Tab visit the widgets in this order, whenever each was made."""
+    policies = [widget.focusPolicy() for widget in widgets]
     for widget in widgets:
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
     for previous, widget in pairwise(widgets):
@@ -22,7 +22,7 @@ def put_in_tab_order(widgets: Sequence[QWidget]) -> None:
 
 
 class Flow(QWidget):
-    """It hides itself while it holds nothing."""
+    """Widgets in a line that wraps. It hides itself while it holds nothing."""
 
     def __init__(self) -> None:
         super().__init__()

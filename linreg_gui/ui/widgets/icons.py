@@ -12,13 +12,13 @@ from linreg_gui.ui.theme import look
 
 
 def icon(name: str, tone: str = "muted") -> QIcon:
-    """`tone` names a field of the Theme, or is "white". For a lasting icon, see `set_icon`."""
+    """Paint an icon in a `tone`: a field of the Theme, or "white". See also `set_icon`."""
     theme = look().theme
     return _drawn(name, getattr(theme, tone, tone), theme.outline)
 
 
 def set_icon(owner: QAbstractButton | QAction, name: str, tone: str = "muted") -> None:
-    """An icon that follows the theme."""
+    """Set an icon that follows the theme."""
     keeper = owner.findChild(_Keeper, options=Qt.FindChildOption.FindDirectChildrenOnly)
     keeper = keeper or _Keeper(owner)
     keeper.setObjectName(f"{name} {tone}")

@@ -30,7 +30,7 @@ class FocusRing(Cover):
 
 
 def ring_focus(window: QWidget) -> None:
-    """For after Tab. Other controls show the focus by their own borders."""
+    """Outline the widget that Tab has reached, unless its own border shows the focus."""
     if isinstance(widget := window.focusWidget(), QGraphicsView | QTableView | QTabBar):
         FocusRing(widget)
 

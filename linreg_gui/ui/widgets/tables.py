@@ -66,7 +66,7 @@ class TableModel(QAbstractTableModel):
 
 
 class TableView(QTableView):
-    """With `whole`, it is as tall as its lines, up to that many, for stacking in a scroll area.
+    """A table of results. With `whole`, it is as tall as its lines, up to that many.
 
     Where the table's lines are rows of the dataset, selecting lines selects those rows.
 
@@ -155,7 +155,7 @@ class TableView(QTableView):
             self._measure()
 
     def _measure(self) -> None:
-        """From a few lines' text. Qt's own measuring asks Python seven times for each cell."""
+        """Measure the columns from a few lines. Qt would ask Python seven times for each cell."""
         if (table := self.table) is None:
             return
         metrics, lines = self.fontMetrics(), range(0, len(table), len(table) // 40 + 1)
@@ -171,7 +171,7 @@ class TableView(QTableView):
         self._share_width()
 
     def _share_width(self) -> None:
-        """A last column of words takes the spare width, or wraps. Otherwise each gets a share."""
+        """Share out the spare width. A last column of words takes it all, or wraps."""
         if (table := self.table) is None or len(self._widths) != len(table.fields):
             return
         room, line = self.viewport().width(), self.fontMetrics().height()
@@ -196,7 +196,8 @@ class TableView(QTableView):
     def _hint_height(self, lines: int, too_wide: bool) -> None:
         height = self.horizontalHeader().sizeHint().height() + 2
         height += sum(map(self.rowHeight, range(lines)))
-        height += self.horizontalScrollBar().sizeHint().height() * too_wide
+        if too_wide:
+            height += self.horizontalScrollBar().sizeHint().height()
         if height != self._height:
             self._height = height
             self.updateGeometry()
@@ -214,7 +215,7 @@ class TableView(QTableView):
         if self.table is not None and self.table.rows is not None:
             selection = self.selectionModel().selection()
             spans = map(selection.at, range(selection.count()))
-            picked = [self.table.rows[each.top() : each.bottom() + 1] for each in spans]
+            picked = [self.table.rows[span.top() : span.bottom() + 1] for span in spans]
             rows = np.concatenate([np.empty(0, int), *picked])
             self._session.select(rows[rows < len(self._session.selection)])
 
