@@ -64,4 +64,4 @@ def _print_findings(findings: Sequence[Finding]) -> None:
         print_text(f"{finding.title}: {verdict_word(finding).lower()}", "  ")
         print_text(finding.text, "    ")
         if finding.remedies:
-            print_text(f"Try: {'; '.join(each.label for each in finding.remedies)}", "    ")
+            print_text(f"Try: {'; '.join(remedy.label for remedy in finding.remedies)}", "    ")

@@ -58,7 +58,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Pictures:
-    """Side by side."""
+    """Pictures that stand side by side."""
 
     pictures: tuple[Picture, ...]
 
@@ -97,7 +97,10 @@ class Report:
 def build_report(
     project: Project, fit: Fit, asked: Asked, fit_of: FitOf, draw: Draw, name: str
 ) -> Report:
-    """Each figure is drawn as soon as it is made, since a large one holds every row."""
+    """Assemble the report's sections.
+
+    Each figure is drawn as soon as it is made, since a large one holds every row.
+    """
     findings, calibration = reviewed(fit), calibration_of(fit, asked)
     parts: dict[str, Callable[[], Sequence[Block]]] = {
         "Summary": lambda: _summary(fit, findings, calibration, draw),
@@ -150,8 +153,11 @@ def _estimates(fit: Fit, draw: Draw) -> list[Block]:
 
 
 def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
-    """The table without some rows is of least squares, so it would misstate another method."""
-    flagged = any(each.check is Check.INFLUENCE and len(each.rows) for each in findings)
+    """Build the Checks section.
+
+    The table without some rows is of least squares, so it would misstate another method.
+    """
+    flagged = any(finding.check is Check.INFLUENCE and len(finding.rows) for finding in findings)
     without_them = sensitivity_page(fit, findings).tables if flagged and fit.testable else []
     figures = report_figures(fit)
     whose = "The checks and their plots are of the same model fitted by least squares."
@@ -164,17 +170,22 @@ def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
 
 
 def _effects(fit: Fit, draw: Draw) -> list[Block]:
-    """With a single predictor, the summary's plot has shown its effect already."""
+    """Build the Effects section.
+
+    With a single predictor, the summary's plot has shown its effect already.
+    """
     if len(fit.model.design.kinds) < 2:
         return [*means_tables(fit)]
     choices = effect_choices(fit, _MAX_EFFECTS)
-    shown = [each for each in choices if each.group in (EFFECT, INTERACTION)]
-    blocks: list[Block] = [*dict.fromkeys(each.cut for each in shown if each.cut)]
-    blocks += _in_pairs((each.build() for each in shown), len(shown), draw)
+    shown = [choice for choice in choices if choice.group in (EFFECT, INTERACTION)]
+    blocks: list[Block] = [*dict.fromkeys(choice.cut for choice in shown if choice.cut)]
+    blocks += _in_pairs((choice.build() for choice in shown), len(shown), draw)
     scaled = (
-        each for each in choices if (each.group, each.title) == (COEFFICIENTS, "Standardised")
+        choice
+        for choice in choices
+        if (choice.group, choice.title) == (COEFFICIENTS, "Standardised")
     )
-    for figure in (each.build() for each in scaled):
+    for figure in (choice.build() for choice in scaled):
         size = WIDE[0], max(160, 90 + 22 * len(figure.y.categories))
         blocks.append(Pictures((_picture(figure, size, draw),)))
     return [*blocks, *means_tables(fit)]
@@ -185,11 +196,11 @@ def _picture(figure: Figure, size: Size, draw: Draw) -> Picture:
 
 
 def _in_pairs(figures: Iterable[Figure], count: int, draw: Draw) -> list[Pictures]:
-    """An odd one out takes the whole width. A caption is given only the first time."""
+    """Draw figures two to a line, an odd one at full width. No caption is given twice."""
     pictures: list[Picture] = []
     for figure in figures:
         is_odd = count % 2 and len(pictures) == count - 1
         picture = _picture(figure, (WIDE[0], HALF[1]) if is_odd else HALF, draw)
-        repeated = any(each.caption == picture.caption for each in pictures)
+        repeated = any(earlier.caption == picture.caption for earlier in pictures)
         pictures.append(replace(picture, caption="") if repeated else picture)
     return [Pictures(tuple(pictures[start : start + 2])) for start in range(0, count, 2)]
