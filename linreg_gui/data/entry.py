@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_gui import progress
-from linreg_gui.arrays import Ints
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, Unread
 from linreg_gui.data.edits import (
@@ -25,15 +25,17 @@ from linreg_gui.data.edits import (
     unread_where,
 )
 from linreg_gui.data.read.cells import Cells, trimmed
+from linreg_gui.data.read.options import ReadOptions
 from linreg_gui.data.read.types import numerals
 from linreg_gui.data.read.types.attempt import Context
 from linreg_gui.data.read.types.category_columns import tidied
 from linreg_gui.data.read.types.date_columns import as_dates
-from linreg_gui.data.read.types.dates import days_of
+from linreg_gui.data.read.types.dates import days_from_digits, days_of
 from linreg_gui.data.read.types.decimal_marks import Sizes, groups_thousands, sizes_of
+from linreg_gui.data.read.types.durations import as_durations, duration_form
 from linreg_gui.data.read.types.kinds import converted, typed
 from linreg_gui.data.read.types.missing_marks import MISSING
-from linreg_gui.data.read.types.shapes import shapes_of
+from linreg_gui.data.read.types.shapes import Shape, shapes_of
 from linreg_gui.data.spelling import unguarded
 from linreg_gui.data.value_labels import spelled_as_labels
 from linreg_gui.errors import LinregError
@@ -112,9 +114,11 @@ def entered_column(column: Column, texts: Sequence[str], sizes: Sizes | None) ->
 def _entered(column: Column, rows: Ints, texts: pa.Array) -> Column:
     progress.check()
     if column.gap_count == len(column) and not column.unread and column.kind is Kind.NUMBER:
-        kind = typed(column.name, Cells(texts), Context()).column.kind
-        if kind is not Kind.NUMBER:
-            column = converted(column, kind, Context()).column
+        first = typed(column.name, Cells(texts), Context()).column
+        if first.kind is not Kind.NUMBER:
+            column = converted(column, first.kind, Context()).column
+        elif first.origin.minutes_first is not None:
+            column = replace(column, unit=first.unit, origin=first.origin)
     if column.levels is not None:
         entered = tidied(texts).dictionary_encode()
         codes = column.values.astype(np.int32)
@@ -149,23 +153,45 @@ def _values(column: Column, texts: pa.Array, sizes: Callable[[], Sizes | None]) 
     """NaN where the text is not of the column's kind, or could be read in two ways."""
     shapes = shapes_of(texts)
     if column.kind is Kind.DATE:
-        attempt = as_dates(column.name, shapes, len(texts), Context())
-        if not attempt.unsettled:
-            return attempt.values
-        one, other = (days_of(shapes, len(texts), day_first=first) for first in (True, False))
-        return np.where(one == other, one, np.nan)
+        return _dates(column, shapes, len(texts))
+    values = _numbers(column, shapes, len(texts), sizes)
+    timed = [shape for shape in shapes if duration_form(shape.form)]
+    if timed and column.unit == "s":
+        options = ReadOptions(minutes_first=column.origin.minutes_first)
+        values = np.fmin(values, as_durations(column.name, timed, len(texts), options).values)
+    return values
+
+
+def _dates(column: Column, shapes: list[Shape], count: int) -> Floats:
+    attempt = as_dates(column.name, shapes, count, Context())
+    days = attempt.values
+    if attempt.unsettled:
+        one, other = (days_of(shapes, count, day_first=first) for first in (True, False))
+        days = np.where(one == other, days, np.nan)
+    whole = [shape for shape in shapes if shape.form.isdigit()]
+    digits = numerals.numbers_of(whole, count, ".", {""})
+    written = (
+        days_from_digits(digits, np.fmin.reduce(digits), np.fmax.reduce(digits)) if whole else None
+    )
+    return days if written is None else np.fmin(days, written)
+
+
+def _numbers(
+    column: Column, shapes: list[Shape], count: int, sizes: Callable[[], Sizes | None]
+) -> Floats:
+    shapes, _ = numerals.with_multiples(shapes, column.values[:1000])
     found = numerals.census(shapes)
     marks = "".join(mark for mark, _ in found.marks.most_common())
     units = {"", "%", column.unit, *filter(numerals.is_currency, found.units)}
     read = partial(numerals.numbers_of, units=units, hundredths=column.unit != "%")
     if marks:
-        return read(shapes, len(texts), marks)
-    values = read(shapes, len(texts), ".")
+        return read(shapes, count, marks)
+    values = read(shapes, count, ".")
     doubtful = [s for s in shapes if (number := numerals.numeral(s.form)) and number.either_way]
     for mark in ".,":
         if some := [s for s in doubtful if mark in s.form]:
             places = np.concatenate([s.places for s in some])
-            small, large = (read(some, len(texts), m) for m in (mark, numerals.OTHER_MARK[mark]))
+            small, large = (read(some, count, m) for m in (mark, numerals.OTHER_MARK[mark]))
             usual = sizes()
             # The column's own values, as Linreg shows and copies them, stay what they are.
             own = (

@@ -11,6 +11,7 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str = ""
     levels: tuple[tuple[str, str], ...] = ()  # each as it was, and as it is; "" for a gap
     decimal: str = ""  # the decimal mark, if the source showed it or the user chose it
+    minutes_first: bool | None = None  # in a column of durations, 12:30 is m:ss and not h:mm
 
     def renaming(self, old: str) -> "Origin":
         return msgspec.structs.replace(self, name=self.name or old)

@@ -6,7 +6,7 @@ metadata.
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 import numpy as np
@@ -181,6 +181,13 @@ def read_parquet(file: BinaryIO | pa.NativeFile) -> Dataset:
         raise LinregError("The saved table is damaged or cut short.") from error
 
 
+def open_parquet(file: BinaryIO | pa.NativeFile) -> Any:
+    """Open it with Spark's INT96 times in milliseconds, as nanoseconds wrap round after 2262."""
+    import pyarrow.parquet as pq
+
+    return pq.ParquetFile(file, pre_buffer=False, coerce_int96_timestamp_unit="ms")
+
+
 T = TypeVar("T")
 
 
@@ -190,9 +197,7 @@ def parquet_columns(
     most_rows: int | None = None,
 ) -> list[T]:
     """Convert a few columns at a time, so that the table is never held twice."""
-    import pyarrow.parquet as pq
-
-    source = pq.ParquetFile(file, pre_buffer=False)
+    source = open_parquet(file)
     rows, width = source.metadata.num_rows, source.metadata.num_columns
     if most_rows is not None and rows > most_rows:
         top = pa.Table.from_batches([next(source.iter_batches(max(most_rows, 1)))])

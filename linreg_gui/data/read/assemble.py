@@ -8,7 +8,7 @@ import msgspec
 from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
-from linreg_gui.data.dataset import Column, Dataset, Kind, matching_name
+from linreg_gui.data.dataset import Column, Dataset, Kind, ValueLabels, matching_name
 from linreg_gui.data.read.cells import NO_ROWS, Cells
 from linreg_gui.data.read.layout.extras import find_extras
 from linreg_gui.data.read.layout.header import NOTHING_IN_IT, Layout, distinct_names
@@ -34,6 +34,8 @@ class Source:
     label: str = ""
     kind: Kind | None = None  # if the file says so
     unit: str = ""
+    value_labels: ValueLabels = ()  # of cells that are numbers
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass
@@ -101,12 +103,14 @@ def from_sources(
     if missing:
         shown = quoted((mark for mark, _ in missing.most_common()), 8)
         notes.append(Note(f"Read as missing in {counted(missing.total(), 'cell')}: {shown}."))
+    notes += [note for source in sources for note in source.notes]
     notes += [note for result in results for note in result.notes]
     day_first = context.day_first if options.day_first is None else options.day_first
     decided = msgspec.structs.replace(options, decimal=decimal, day_first=day_first)
     # Labels are not saved in a CSV file, and a code such as -999 does not come back.
     more = any(column.label or column.unit for column in columns)
     more = more or bool(options.missing) or len(missing) > 1
+    more = more or any(result.altered or result.column.value_labels for result in results)
     return Reading(Dataset(tuple(columns)), _at_most(notes), decided, holds_more=more)
 
 
@@ -147,7 +151,11 @@ def _type_each(sources: list[Source], context: Context) -> list[Typed]:
     def one(source: Source) -> Typed:
         progress.check()
         kind, content = asked.get(source.name, source.kind), source.content
-        if isinstance(content, Cells):
+        if isinstance(content, Cells) and source.value_labels:
+            result = typed(source.name, content, context, Kind.NUMBER)
+            labelled = replace(result.column, value_labels=source.value_labels)
+            result.column = converted(labelled, kind, context).column
+        elif isinstance(content, Cells):
             result = typed(source.name, content, context, kind)
         elif kind in (None, content.kind):
             result = Typed(replace(content, name=source.name))

@@ -26,6 +26,7 @@ class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     kinds: tuple[tuple[str, Kind], ...] = ()  # by column name
     day_first: bool | None = None
     year_first: bool | None = None  # in dates like 24/03/01
+    minutes_first: bool | None = None  # 12:30 is m:ss, and not h:mm
     percent_as_fraction: bool | None = None
     keep_all_rows: bool = False  # totals, footnotes and empty rows between the others too
     keep_empty_rows: bool = False  # those among the data, so that each row keeps its place

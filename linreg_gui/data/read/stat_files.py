@@ -5,11 +5,13 @@ take unsaved work with it nor freeze the window, and a cancel can end it. A froz
 call `multiprocessing.freeze_support()` first thing.
 """
 
+import math
 import multiprocessing
+import re
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import pyarrow as pa
@@ -19,13 +21,17 @@ from linreg_gui.data import size_limits
 from linreg_gui.data.dataset import number_text
 from linreg_gui.errors import LinregError
 
-_PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
+PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
 
 
 class Variable(msgspec.Struct, frozen=True):
     name: str
     label: str
-    value_labels: dict[str, str]  # by the value's text
+    format: str  # for display, which says whether a number is a date
+    value_labels: list[tuple[float, str]]
+    text_labels: list[tuple[str, str]]  # of a text variable's values
+    nominal: bool
+    is_weight: bool
 
 
 def load(
@@ -51,7 +57,7 @@ def load(
         return [(v, pa.ipc.open_stream(received()).read_all().column(0)) for v in variables]
     except (EOFError, OSError, msgspec.MsgspecError) as error:
         raise LinregError(
-            f"The {_PROGRAMS[form]} file is damaged, cut short or in another encoding."
+            f"The {PROGRAMS[form]} file is damaged, cut short or in another encoding."
         ) from error
     finally:
         child.kill()
@@ -62,7 +68,7 @@ def load(
 def _send(
     pipe: Connection, path: Path, form: str, encoding: str | None, most_rows: int | None
 ) -> None:
-    """The table's size, its variables, and then each column. Any failure just closes the pipe."""
+    """Send the table's size, its variables, and then each column. A failure closes the pipe."""
     import pyreadstat
 
     read = getattr(pyreadstat, f"read_{form}")
@@ -71,30 +77,66 @@ def _send(
         _, about = read(str(path), metadataonly=True, **settings)
         rows = about.number_rows or 0
         pipe.send_bytes(msgspec.json.encode([min(rows, most_rows or rows), about.number_columns]))
-        frame, about = read(str(path), row_limit=most_rows or 0, **settings)
-        labels = about.variable_value_labels
-        if form == "sas7bdat" and (catalog := _catalog(path)):
-            formats = pyreadstat.read_sas7bcat(str(catalog))[1].value_labels
-            labels = {name: formats.get(key, {}) for name, key in about.variable_to_label.items()}
-        variables = [
-            Variable(name, label or "", _by_text(labels.get(name, {})))
-            for name, label in zip(about.column_names, about.column_labels, strict=True)
-        ]
-        pipe.send_bytes(msgspec.json.encode(variables))
+        # Its own conversion knows only some date formats, and wraps durations at 24 hours.
+        frame, about = read(
+            str(path), row_limit=most_rows or 0, disable_datetime_conversion=True, **settings
+        )
+        pipe.send_bytes(msgspec.json.encode(_variables(about, path, form)))
         for name in about.column_names:
-            table = pa.table([pa.array(frame[name], from_pandas=True)], names=["values"])
-            sink = pa.BufferOutputStream()
+            values = pa.array(frame[name], from_pandas=True)
+            if about.readstat_variable_types.get(name) == "float":
+                values = values.cast(pa.float32())
+            table, sink = pa.table([values], names=["values"]), pa.BufferOutputStream()
             with pa.ipc.new_stream(sink, table.schema) as stream:
                 stream.write_table(table)
             pipe.send_bytes(sink.getvalue())
 
 
-def _by_text(labels: dict[Any, str]) -> dict[str, str]:
-    return {
-        value.strip() if isinstance(value, str) else number_text(value): label
-        for value, label in labels.items()
-        if label
-    }
+def _variables(about: Any, path: Path, form: str) -> list[Variable]:
+    import pyreadstat
+
+    labels = about.variable_value_labels
+    if form == "sas7bdat" and (catalog := _catalog(path)):
+        formats = pyreadstat.read_sas7bcat(str(catalog))[1].value_labels
+        labels = {name: formats.get(key, {}) for name, key in about.variable_to_label.items()}
+    weight = _weight(path, about) if form == "sav" else None
+    variables = []
+    for name, label in zip(about.column_names, about.column_labels, strict=True):
+        named = [(code, text.strip()) for code, text in labels.get(name, {}).items() if text]
+        numeric = [(code, text) for code, text in named if not isinstance(code, str)]
+        variables.append(
+            Variable(
+                name,
+                label or "",
+                about.original_variable_types.get(name) or "",
+                [(float(code), text) for code, text in numeric if math.isfinite(code)],
+                [(code.strip(), text) for code, text in named if isinstance(code, str) and text],
+                about.variable_measure.get(name) == "nominal",
+                name == weight,
+            )
+        )
+    return variables
+
+
+def _weight(path: Path, about: Any) -> str | None:
+    """Find the variable that a .sav file's header names, by its place among slots of 8 bytes."""
+    with path.open("rb") as file:
+        header = file.read(80)
+    order: Literal["little", "big"] = "little" if header[64] in (2, 3) else "big"
+    wanted, slot = int.from_bytes(header[76:80], order), 1
+    for name in about.column_names:
+        is_text = about.readstat_variable_types[name] == "string"
+        if slot == wanted and not is_text:
+            return str(name)
+        slot += _text_slots(about.original_variable_types[name]) if is_text else 1
+    return None
+
+
+def _text_slots(display: str) -> int:
+    """A text of more than 255 bytes is stored in segments of 32 slots, for 252 bytes each."""
+    width = int(re.sub(r"\D", "", display) or 8) // (2 if display.startswith("AHEX") else 1)
+    whole = 0 if width <= 255 else (width - 1) // 252
+    return 32 * whole + math.ceil((width - 252 * whole) / 8)
 
 
 def _catalog(path: Path) -> Path | None:

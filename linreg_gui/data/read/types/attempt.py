@@ -32,6 +32,7 @@ class Attempt:
     decimal: str = ""  # where the column itself shows it
     day_first: bool | None = None  # likewise
     unsettled: bool = False  # other columns may know better
+    minutes_first: bool | None = None  # in a column of durations
 
 
 def kind_note(text: str, name: str, other: Kind, options: ReadOptions) -> Note:
@@ -47,6 +48,7 @@ class Typed:
     day_first: bool | None = None  # likewise
     missing: Counter[str] = field(default_factory=Counter)  # the marks that became gaps
     unsettled: bool = False  # the other columns may change how this one reads
+    altered: bool = False  # the cells hold something that the column no longer does
 
 
 def tally(marks: pa.Array) -> Counter[str]:

@@ -1,5 +1,9 @@
 """Reading a column's texts as levels."""
 
+import re
+import unicodedata
+
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,7 +11,7 @@ import pyarrow.compute as pc
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, recoded
 from linreg_gui.data.read.cells import Cells
-from linreg_gui.data.read.options import Note, noted
+from linreg_gui.data.read.options import Note, ReadOptions, noted
 from linreg_gui.data.read.types.attempt import Context, Typed, gap_note, tally
 from linreg_gui.data.read.types.missing_marks import (
     ALWAYS_LEVELS,
@@ -18,6 +22,8 @@ from linreg_gui.data.spelling import unguarded
 from linreg_gui.words import counted, quoted
 
 ONLY_SPELLING = "differ only in letter case, spaces or punctuation"
+_SHORT_WORDS = ("no", "ja", "si", "sí", "ok", "on", "up", "uk", "us")
+_GENOTYPE = re.compile(r"(?:(.)\1+)+")  # aabb
 
 
 def tidied(spellings: pa.Array) -> pa.Array:
@@ -39,6 +45,8 @@ def as_category(name: str, cells: Cells, context: Context, *, asked: bool = Fals
     result = Typed(recoded(name, codes, arrow.nulled(spellings, is_gap)))
     if is_gap.any():
         result.missing = tally(arrow.take(spellings, codes[is_gap[codes]]))
+    if not context.options.keep_spellings:
+        _merge_spellings(result, context.options)
     levels = result.column.levels
     assert levels is not None
     result.unsettled = not asked and bool(arrow.among(levels, MISSING - ALWAYS_LEVELS).any())
@@ -79,11 +87,55 @@ def case_variants(column: Column) -> list[list[str]]:
 
 
 def case_notes(column: Column) -> list[Note]:
+    """Tell of the levels that may be spellings of one, and were kept apart."""
     if not (sets := case_variants(column)):
         return []
-    more = f", as in {counted(len(sets) - 1, 'more set')} of levels" * (len(sets) > 1)
-    text = f"In “{column.name}”, {quoted(sets[0])} {ONLY_SPELLING}{more}."
-    text += " They were kept apart."
-    rarer = arrow.among(column.levels, [level for each in sets for level in each[1:]])
-    rows = np.flatnonzero(np.append(rarer, False)[column.values])
-    return [Note(text, column.name, noted(rows), case_variants=True)]
+    text = f"{_differing(column.name, sets)} They were kept apart."
+    return [Note(text, column.name, _rarer_rows(column, sets), case_variants=True)]
+
+
+def _merge_spellings(result: Typed, options: ReadOptions) -> None:
+    """Give each word its commonest spelling. Short codes, such as AA and Aa, stay apart."""
+    column = result.column
+    sets = [words for some in case_variants(column) for words in _same_words(some)]
+    if not sets:
+        return
+    moves = {level: levels[0] for levels in sets for level in levels[1:]}
+    spellings = arrow.strings([moves.get(level, level) for level in column.level_names()])
+    result.column, result.altered = recoded(column.name, column.values, spellings), True
+    text = f"{_differing(column.name, sets)} They were merged under the commonest spelling."
+    other = msgspec.structs.replace(options, keep_spellings=True)
+    rows = _rarer_rows(column, sets)
+    result.notes.append(Note(text, column.name, rows, False, "Keep them apart", other))
+
+
+def _same_words(levels: list[str]) -> list[list[str]]:
+    """Group those that differ only in letter case, width or a last full stop."""
+    groups: dict[str, list[str]] = {}
+    for level in levels:
+        narrow = "".join(
+            unicodedata.normalize("NFKC", sign) if sign >= "\u3000" else sign for sign in level
+        )
+        word = " ".join(re.sub(r"(?<=[^\W\d])[.。]$", "", narrow).split())
+        groups.setdefault(word.lower() if _is_word(word) else word, []).append(level)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _is_word(text: str) -> bool:
+    """Whether its case is a matter of style, unlike that of AaBb, Co or 5 mM."""
+    runs = re.findall(r"[^\W\d_]+", text)
+    if not all(run in (run.lower(), run.upper(), run.capitalize()) or run[4:] for run in runs):
+        return False
+    return text.lower() in _SHORT_WORDS or any(
+        len(run) > 2 and not _GENOTYPE.fullmatch(run.lower()) for run in runs
+    )
+
+
+def _differing(name: str, sets: list[list[str]]) -> str:
+    more = f", as in {counted(len(sets) - 1, 'more set')} of levels" if len(sets) > 1 else ""
+    return f"In “{name}”, {quoted(sets[0])} {ONLY_SPELLING}{more}."
+
+
+def _rarer_rows(column: Column, sets: list[list[str]]) -> tuple[int, ...]:
+    rarer = arrow.among(column.levels, [level for levels in sets for level in levels[1:]])
+    return noted(np.flatnonzero(np.append(rarer, False)[column.values]))

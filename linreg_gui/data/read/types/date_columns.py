@@ -1,6 +1,8 @@
 """Reading a column's texts as dates, and settling the order of their parts."""
 
 import re
+from datetime import date
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,24 +14,37 @@ from linreg_gui.data.read.types import dates
 from linreg_gui.data.read.types.attempt import Attempt, Context
 from linreg_gui.data.read.types.shapes import Shape
 
+_BIRTH_NAME = re.compile(
+    r"born|birth|(?<![a-z])(?:dob|d\.o\.b|b(?:date|day))|geburt|geboren|geboorte|naissance|"
+    r"nacimiento|nascita|nascimento",
+    re.IGNORECASE,
+)
+
 
 def as_dates(name: str, shapes: list[Shape], count: int, context: Context) -> Attempt:
     forms = {shape.form: form for shape in shapes if (form := dates.date_form(shape.form))}
     options = context.options
-    attempt = Attempt(
-        Kind.DATE, dates.days_of(shapes, count, day_first=options.day_first is not False)
-    )
+    # Nobody is born in the future.
+    first_year = date.today().year - 99 if _BIRTH_NAME.search(name) else dates.FIRST_SHORT_YEAR
+    read = partial(dates.days_of, shapes, count, first_year=first_year)
+    attempt = Attempt(Kind.DATE, read(day_first=options.day_first is not False))
     if options.day_first is None and any(form.either_order for form in forms.values()):
-        _choose_order(name, attempt, dates.days_of(shapes, count, day_first=False), forms, context)
+        _choose_order(name, attempt, read(day_first=False), forms, context)
     if any(form.short_year for form in forms.values()):
-        leading = dates.days_of(shapes, count, day_first=True, year_first=True)
-        attempt = _place_year(name, attempt, leading, options)
-    if any("zone_hour" in form.fields for form in forms.values()):
-        attempt.notes.append(Note(f"The times in “{name}” were converted to UTC.", name))
+        leading = read(day_first=True, year_first=True)
+        attempt = _place_year(name, attempt, leading, first_year, options)
+    if any(form.zoned and not text.endswith("Z") for text, form in forms.items()):
+        attempt.notes.append(zone_note(name))
     return attempt
 
 
-def _place_year(name: str, last: Attempt, leading: Floats, options: ReadOptions) -> Attempt:
+def zone_note(name: str) -> Note:
+    return Note(f"The times in “{name}” keep their local clock, without its time zone.", name)
+
+
+def _place_year(
+    name: str, last: Attempt, leading: Floats, first_year: int, options: ReadOptions
+) -> Attempt:
     """24/03/01 is in 2001 or in 2024. `leading` has the dates with their first part as the year."""
     ours, theirs = (days[~np.isnan(days)] for days in (last.values, leading))
     possible = len(theirs) >= len(ours) and not np.array_equal(ours, theirs)
@@ -39,13 +54,12 @@ def _place_year(name: str, last: Attempt, leading: Floats, options: ReadOptions)
     if first is None:
         first = doubt and options.day_first is None and _year_leads(ours, theirs)
     attempt = Attempt(Kind.DATE, leading) if first else last
-    century = 1900 + dates.CENTURY_TURN
     text = (
         f"In “{name}”, the {'first' if first else 'last'} part of each date was read as a year, "
-        f"{century} to {century + 99}."
+        f"{first_year} to {first_year + 99}."
     )
     doubt = doubt and options.year_first is None
-    note = Note(text + " The file is ambiguous here." * doubt, name, ambiguous=doubt)
+    note = Note(f"{text} The file is ambiguous here." if doubt else text, name, ambiguous=doubt)
     if doubt or first:
         label = f"Read the year {'last' if first else 'first'}"
         note = replace(note, other_label=label, other=replace(options, year_first=not first))

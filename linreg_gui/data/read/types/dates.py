@@ -11,7 +11,7 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.read.types.shapes import Shape
 
 SERIAL_OF_1970 = 25_569  # in a spreadsheet's count of days
-CENTURY_TURN = 40  # a two-digit year below this is in the 2000s
+FIRST_SHORT_YEAR = 1940  # of the hundred that two digits can stand for
 _MONTHS = (
     "january januar jänner janvier enero gennaio janeiro januari",
     "february februar février febrero febbraio fevereiro februari",
@@ -33,7 +33,8 @@ _GAP = r"(?:[-/., ]{1,2}| de | of )"
 _TIME = (
     r"(?:(?:[t_: ]|, | at | - )\s*(?P<hour>\d\d?):(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?\s?(?:(?P<half>[ap])\.?m\.?)?"
-    r"\s?(?:z|utc|gmt)?(?:(?P<east>[-+])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?)?"
+    r"\s?(?P<zone>(?:z|utc|gmt|[a-z]{1,4}t|msk|mes?z)?\s?(?:[-+]\d\d?:?(?:\d\d)?)?"
+    r"(?: ?\[?[a-z]+/[a-z_/]+\]?| [a-z]{2,4}t| utc| \([a-z ]+\))?))?"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
 _FORMS = (
@@ -45,8 +46,10 @@ _FORMS = (
     rf"{_DAY}{_GAP}?{_NAME}{_GAP}?{_YEAR}",
     rf"{_NAME}{_GAP}{_DAY}{_GAP}{_YEAR}",
     rf"(?P<year>\d{{4}}){_GAP}{_NAME}(?:{_GAP}{_DAY})?",
+    r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?=[t ]\d\d?:)",
     rf"{_NAME}(?:{_GAP}(?=\d{{4}})|-){_YEAR}",
-    r"(?P<year>\d{4})[-/m](?P<month>\d\d)",
+    r"(?P<year>\d{4})(?:[-/]|[- ]?m)(?P<month>\d\d)",
+    r"(?P<year>\d{4})m(?P<month>\d)",
     r"(?P<month>\d\d?)[-/](?P<year>\d{4})",
     r"(?P<year>\d{4})[- ]?q(?P<quarter>\d)",
     r"q(?P<quarter>\d)[- /](?P<year>\d{4})",
@@ -62,7 +65,7 @@ class DateForm:
     fields: dict[str, slice]  # where each part is among the digits
     month: int  # if given by name
     half: str  # "a" or "p"
-    east: int  # the sign of the time zone's offset
+    zoned: bool
 
     @property
     def either_order(self) -> bool:
@@ -90,7 +93,7 @@ def date_form(form: str) -> DateForm | None:
         if text.isdigit():
             start = sum(map(str.isdigit, form[: found.start(name)]))
             fields[name] = slice(start, start + len(text))
-    return DateForm(fields, month, parts.get("half", ""), -1 if parts.get("east") == "-" else 1)
+    return DateForm(fields, month, parts.get("half", ""), "zone" in parts)
 
 
 def _month(word: str) -> int | None:
@@ -108,18 +111,25 @@ def are_seasons(shapes: list[Shape]) -> bool:
 
 
 def days_of(
-    shapes: list[Shape], count: int, *, day_first: bool, year_first: bool = False
+    shapes: list[Shape],
+    count: int,
+    *,
+    day_first: bool,
+    year_first: bool = False,
+    first_year: int = FIRST_SHORT_YEAR,
 ) -> Floats:
-    """Each text's date, in UTC if it names a time zone. NaN if it is none, like 31 February."""
+    """Return each text's date by its own clock, or NaN if it is none, like 31 February."""
     days = np.full(count, np.nan)
     for shape in shapes:
         progress.check()
         if form := date_form(shape.form):
-            days[shape.places] = _days(shape, form, day_first, year_first)
+            days[shape.places] = _days(shape, form, day_first, year_first, first_year)
     return days
 
 
-def _days(shape: Shape, form: DateForm, day_first: bool, year_first: bool) -> Floats:
+def _days(
+    shape: Shape, form: DateForm, day_first: bool, year_first: bool, first_year: int
+) -> Floats:
     def part(name: str, default: int = 0) -> Ints:
         if name not in form.fields:
             return np.full(len(shape.places), default)
@@ -134,14 +144,14 @@ def _days(shape: Shape, form: DateForm, day_first: bool, year_first: bool) -> Fl
     if "quarter" in form.fields:
         month = 3 * part("quarter") - 2
     if form.short_year:
-        year = year + np.where(year < CENTURY_TURN, 2000, 1900)
+        year = first_year + (year - first_year) % 100
     hour, minute, second = part("hour"), part("minute"), part("second")
     valid = (hour <= (12 if form.half else 24)) & (minute < 60) & (second <= 60)
     if "day" not in form.fields and not form.either_order:  # 4711-03 is a code
         valid &= (year >= 1600) & (year < 2200)
     if form.half:
         hour = hour % 12 + 12 * (form.half == "p")
-    minutes = 60 * hour + minute - form.east * (60 * part("zone_hour") + part("zone_minute"))
+    minutes = 60 * hour + minute
     decimals = form.fields.get("fraction", slice(0, 0))
     ticks = 1000 * (60 * minutes + second) + 1000 * part("fraction") / 10 ** (
         decimals.stop - decimals.start
@@ -157,12 +167,33 @@ def _calendar_days(year: Ints, month: Ints, day: Ints | int) -> Floats:
     return np.where(valid, start + day - 1, np.nan)
 
 
+def days_from_digits(values: Floats, low: float, high: float) -> Floats | None:
+    """Read 201812, 20231227 and 202312271430 as dates, if all the numbers are such.
+
+    `low` and `high` are the least and greatest of them.
+    """
+    width = next((w for w in (2, 4, 6, 8, 10) if 1600 <= low / 10**w <= high / 10**w < 2200), 0)
+    known = np.isfinite(values) if width else None
+    if known is None or (values[known] % 1).any():
+        return None
+    year, rest = np.divmod(values[known].astype(np.int64) * 10 ** (10 - width), 10**10)
+    month, day, hour, minute, second = (rest // 100**place % 100 for place in range(4, -1, -1))
+    found = _calendar_days(year, month, day if width > 2 else 1)
+    if np.isnan(found).any() or hour.max() > 24 or max(minute.max(), second.max()) > 59:
+        return None
+    days = np.full(len(values), np.nan)
+    days[known] = (found * 86_400 + 3600 * hour + 60 * minute + second) / 86_400
+    return days
+
+
 def days_from_numbers(values: Floats) -> tuple[Floats, str]:
     """Numbers that are meant as dates, and what they were taken to be."""
     known = np.isfinite(values)
     if not known.any():
         return values, "days since 1970"
     low, high = values[known].min(), values[known].max()
+    if (days := days_from_digits(values, low, high)) is not None and low < 1e9:
+        return days, "year, month and day" if low > 1e7 else "year and month"
     if low >= 1000 and high < 30_000_000 and (values[known] % 1 == 0).all():
         whole = np.where(known, values, 0).astype(np.int64)
         if high < 3000:

@@ -12,19 +12,22 @@ import pyarrow.compute as pc
 
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow
-from linreg_gui.data.dataset import Column, Kind, Unread, number_text
+from linreg_gui.data.dataset import Column, Kind, Unread
+from linreg_gui.data.origin import Origin
 from linreg_gui.data.read.cells import NO_TEXTS, Cells
 from linreg_gui.data.read.options import Note, ReadOptions, noted
 from linreg_gui.data.read.types import dates, numerals
-from linreg_gui.data.read.types.attempt import Attempt, Context, Typed, gap_note, kind_note, tally
+from linreg_gui.data.read.types.attempt import Attempt, Context, Typed, kind_note, tally
 from linreg_gui.data.read.types.category_columns import as_category
+from linreg_gui.data.read.types.coded_numbers import decoded
 from linreg_gui.data.read.types.date_columns import as_dates
+from linreg_gui.data.read.types.durations import are_ratios, as_durations, duration_form
+from linreg_gui.data.read.types.flags import flagged, without_flags
 from linreg_gui.data.read.types.missing_marks import (
     ALWAYS_LEVELS,
     EXCUSE,
     FURTHER_LEVEL,
     MISSING,
-    SUSPECT_CODES,
 )
 from linreg_gui.data.read.types.number_columns import as_numbers
 from linreg_gui.data.read.types.shapes import Shape, rough_form, shapes_of
@@ -35,7 +38,6 @@ from linreg_gui.words import counted, quoted
 _SAMPLE = 400
 _FEW_LEVELS = 12
 _ID_NAME = re.compile(r"(?:^|[ _.])(?:id|subject|patient|station|room|code|icd)$", re.IGNORECASE)
-_DATE_NAME = re.compile("date|datum|day|when|time|fecha", re.IGNORECASE)
 
 
 def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -> Typed:
@@ -43,16 +45,16 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
     if kind is Kind.CATEGORY:
         return as_category(name, cells, context, asked=True)
     if cells.numbers is not None and len(cells.texts) == 0 and kind is not Kind.DATE:
-        return _finished(
-            Typed(Column(name, Kind.NUMBER, cells.numbers), [], cells.decimal), context
-        )
+        result = Typed(Column(name, Kind.NUMBER, cells.numbers), [], cells.decimal)
+        return decoded(result, context.options, dates_too=kind is None)
     is_mark = cells.where(partial(arrow.among, others=MISSING.union(context.options.missing)))
     texts = arrow.take(cells.texts, ~is_mark) if is_mark.any() else cells.texts
     others = np.empty(0) if cells.numbers is None else cells.numbers[~np.isnan(cells.numbers)]
     marks = tally(arrow.take(cells.texts, is_mark))
     if kind is None and len(others) == 0 and _is_prose(texts, marks):
         return as_category(name, cells, context)
-    shapes = shapes_of(unguarded(texts))
+    shapes, multiples = numerals.with_multiples(shapes_of(unguarded(texts)), others)
+    shapes, flags = (shapes, []) if _ID_NAME.search(name) else without_flags(shapes, others)
     found = numerals.census(shapes)
     found.units[""] += len(others)
     if cells.decimal:
@@ -61,12 +63,25 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
         found.large_wholes += int(np.count_nonzero(np.abs(others) >= 1000))
         found.small_wholes += int(np.count_nonzero(np.abs(others) < 1000))
     dated = sum(len(shape.places) for shape in shapes if dates.date_form(shape.form))
+    timed = sum(len(shape.places) for shape in shapes if duration_form(shape.form))
     if kind is Kind.DATE and not dated:
         return _dates_from_numbers(typed(name, cells, context, Kind.NUMBER), cells)
     if kind is Kind.DATE or (kind is None and dated > found.units.total()):
         attempt = as_dates(name, shapes, len(texts), context)
+    elif timed and timed >= found.units[""]:
+        attempt = as_durations(name, shapes, len(texts), context.options)
+        if kind is None and are_ratios(name, shapes, attempt.values):
+            return as_category(name, cells, context)
+        found = numerals.Census(others=timed)
     else:
         attempt = as_numbers(name, shapes, len(texts), found, others, context)
+    if multiples:
+        meanings = (f"{letter} as {10 ** numerals.POWERS[letter]:,}" for letter in multiples)
+        text = f"In “{name}”, the numbers were multiplied out: {', '.join(meanings)}."
+        attempt.notes.append(kind_note(text, name, Kind.CATEGORY, context.options))
+    if flags:
+        text = f"In “{name}”, flags after the numbers were ignored: {quoted(flags, 6)}."
+        attempt.notes.append(kind_note(text, name, Kind.CATEGORY, context.options))
     if (
         kind is None
         and (why := _why_category(name, attempt, texts, shapes, found, others)) is not None
@@ -77,8 +92,8 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
             result.notes.append(kind_note(text, name, attempt.kind, context.options))
         return result
     result = _assembled(name, cells, attempt, cells.text_rows(~is_mark), texts, context.options)
-    result.missing = marks
-    return _finished(result, context)
+    result.missing, result.altered = marks, bool(flags)
+    return decoded(result, context.options, dates_too=kind is None)
 
 
 def _is_prose(texts: pa.Array, marks: Counter[str]) -> bool:
@@ -87,7 +102,8 @@ def _is_prose(texts: pa.Array, marks: Counter[str]) -> bool:
         return len(marks) > 1 or not ALWAYS_LEVELS.isdisjoint(marks)
     places = np.linspace(0, len(texts) - 1, min(len(texts), _SAMPLE)).astype(np.int64)
     forms = [rough_form(text) for text in unguarded(arrow.take(texts, places)).to_pylist()]
-    return 20 * sum(bool(numerals.numeral(f) or dates.date_form(f)) for f in forms) < len(forms)
+    tests = (numerals.numeral, dates.date_form, duration_form, flagged)
+    return 20 * sum(any(test(form) for test in tests) for form in forms) < len(forms)
 
 
 def _why_category(
@@ -129,7 +145,9 @@ def _why_category(
     levels = kinds_of_word + kinds_of_number
     repeats = levels <= min(_FEW_LEVELS, total / 2) and words >= 2 * kinds_of_word  # 1, 2, 3+
     measured = kinds_of_number >= 5 * kinds_of_word  # mostly "<LOD", but measured otherwise
-    suffixed = bool(attempt.unit) and 3 * words >= total  # 1m, 2m, 1f, 2f
+    suffixed = (
+        bool(attempt.unit) and attempt.minutes_first is None and 3 * words >= total
+    )  # 1m, 2m, 1f, 2f
     if not repeats and not suffixed and (2 * words <= total or measured):
         return None
     return "it mixes numbers and text" if 4 * (total - words) > total else ""
@@ -155,7 +173,8 @@ def _too_long(texts: pa.Array, values: Floats) -> bool:
 def _assembled(
     name: str, cells: Cells, attempt: Attempt, rows: Ints, texts: pa.Array, options: ReadOptions
 ) -> Typed:
-    reuse = cells.numbers is not None and attempt.kind is Kind.NUMBER
+    plain = attempt.kind is Kind.NUMBER and attempt.minutes_first is None
+    reuse = cells.numbers is not None and plain
     failed = np.isnan(attempt.values)
     values = cells.numbers if cells.numbers is not None and reuse else np.full(len(cells), np.nan)
     if not failed.all():
@@ -163,11 +182,12 @@ def _assembled(
         values[rows] = attempt.values
     unread_rows = rows[failed]
     unread_texts = arrow.take(texts, failed)
-    if cells.numbers is not None and not reuse:  # bare numbers among dates
+    if cells.numbers is not None and not reuse:  # bare numbers among dates or durations
         unread_rows = np.union1d(unread_rows, np.flatnonzero(~np.isnan(cells.numbers)))
         unread_texts = cells.at(unread_rows)
     unread = Unread(unread_rows, unguarded(unread_texts)) if len(unread_rows) else None
-    column = Column(name, attempt.kind, values, None, unread, unit=attempt.unit)
+    origin = Origin(minutes_first=attempt.minutes_first)
+    column = Column(name, attempt.kind, values, None, unread, origin=origin, unit=attempt.unit)
     notes = attempt.notes + ([_unread_note(column, unread, options)] if unread else [])
     decimal = attempt.decimal or cells.decimal
     return Typed(column, notes, decimal, attempt.day_first, unsettled=attempt.unsettled)
@@ -195,37 +215,6 @@ def _dates_from_numbers(result: Typed, cells: Cells) -> Typed:
     return replace(result, column=dated, notes=[*result.notes, note])
 
 
-def _finished(result: Typed, context: Context) -> Typed:
-    """Deal with numbers that stand for something else: a gap, or a date."""
-    column, options = result.column, context.options
-    if column.kind is not Kind.NUMBER or len(column) == 0:
-        return result
-    values = column.values
-    for mark in options.missing:
-        code = numerals.numbers_of(shapes_of(arrow.strings([mark])), 1, ".,", {""})[0]
-        if (coded := values == code).any():
-            values = np.where(coded, np.nan, values)
-            result.missing[mark] += int(np.count_nonzero(coded))
-    if values is not column.values:
-        result.column = replace(column, values=values)
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    asked = column.name in dict(options.kinds)
-    if low > 29_000 and high < 60_000 and _DATE_NAME.search(column.name) and not asked:
-        text = f"“{column.name}” was read as numbers, but may hold a spreadsheet's day numbers."
-        result.notes.append(kind_note(text, column.name, Kind.DATE, options))
-    for code in SUSPECT_CODES.intersection([low, high]):
-        coded = values == code
-        rest = np.abs(values[~coded])
-        if len(rest) > 4 and np.fmax.reduce(rest) < abs(code) / 4:
-            mark = number_text(code)
-            text = (
-                f"“{column.name}” holds {mark}, far from its other values. It was read as a "
-                "number, but may be a code for missing."
-            )
-            result.notes.append(gap_note(text, column.name, mark, np.flatnonzero(coded), options))
-    return result
-
-
 def converted(column: Column, kind: Kind | None, context: Context) -> Typed:
     """Convert a column to another kind. The text of its unread cells is read again."""
     if column.value_labels and column.kind is Kind.NUMBER and kind is Kind.CATEGORY:
@@ -240,7 +229,9 @@ def converted(column: Column, kind: Kind | None, context: Context) -> Typed:
         cells = Cells(guarded(column.unread.texts), column.values, column.unread.rows)
     else:
         cells = Cells(NO_TEXTS, column.values)
-    result = typed(column.name, cells, context, kind)
-    unit = column.unit or result.column.unit
-    result.column = replace(result.column.described_as(column), unit=unit)
+    options = msgspec.structs.replace(context.options, keep_codes=True, keep_spellings=True)
+    result = typed(column.name, cells, replace(context, options=options), kind)
+    new = result.column
+    origin = msgspec.structs.replace(column.origin, minutes_first=new.origin.minutes_first)
+    result.column = replace(new.described_as(column), unit=column.unit or new.unit, origin=origin)
     return result

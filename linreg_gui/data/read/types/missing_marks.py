@@ -15,13 +15,10 @@ MISSING = ALWAYS_MISSING.union(
     ["", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", "??", "*", ":", "/", "_"],
     (spell(word) for word in _WORDS.split() for spell in (str.lower, str.upper, str.title)),
     ["NaT", "N/a", "k.A.", "-nan", "00/00/0000", "0000-00-00", "0000-00-00 00:00:00"],
+    (f": {flag}" for flag in "bcdefnprsuz"),  # Eurostat's gap, with the reason for it
 )
 # A level, even in a file whose numbers use it for gaps: no therapy, sex unknown.
 ALWAYS_LEVELS = frozenset(mark for mark in MISSING if mark.lower() in ("none", "nil", "unknown"))
-# Numbers that often stand for a gap, but may be real.
-SUSPECT_CODES = frozenset(
-    [-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -99999, 999, 9999, 99999]
-)
 # Words that say why a value is absent, as opposed to naming a further level.
 EXCUSE = (
     r"\b(?:spil|lost|brok|err|fail|invalid|bad|refus|declin|skip|miss|absent|dead|died|"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -32,6 +32,8 @@ _NUMERAL = re.compile(
     r"(?:(?:[eE]|[dD](?=[-+]))(?P<power>[-+]?[0-9]+))?"
     r"(?P<after>[-) ]*)(?P<unit>[^-+0-9.,:;/()*'\" ](?:[^-()0-9]{0,14}[^-() ])?)?(?P<last>[-) ]*)"
 )
+POWERS = {"k": 3, "K": 3, "m": 6, "M": 6, "mn": 6, "B": 9, "b": 9, "bn": 9, "T": 12, "tn": 12}
+POWERS |= {"thousand": 3, "million": 6, "Mio.": 6, "billion": 9, "Mrd.": 9, "trillion": 12}
 _ACCOUNTANTS_ZERO = re.compile(rf"({_CURRENCY}) *-|- *({_CURRENCY})")
 CITATION = re.compile(r"(?<=[0-9%])(?:\[(?:(?:note )?[0-9]{1,3}|[a-f])\])+$")  # in a web table
 _INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
@@ -53,6 +55,7 @@ class Numeral:
     attached: bool = False  # no space before the unit
     bare_digits: int = 0  # how many, if it is a whole number with nothing between them
     padded: bool = False  # like 007
+    multiple: str = ""  # the K of 850K
 
     @property
     def either_way(self) -> bool:
@@ -70,7 +73,10 @@ def numeral(form: str) -> Numeral | None:
     if found := _ACCOUNTANTS_ZERO.fullmatch(form):
         return Numeral(dict.fromkeys(".,", "0"), found[1] or found[2])
     found = _NUMERAL.fullmatch(form)
-    if not found or (found["currency"] and found["unit"]) or (sign := _sign(found)) is None:
+    if not found or (sign := _sign(found)) is None:
+        return None
+    multiple = found["unit"] if found["unit"] in POWERS and not found["power"] else ""
+    if found["currency"] and found["unit"] and not multiple:
         return None
     core = found["core"]
     power = f"e{found['power']}" if found["power"] else ""
@@ -84,7 +90,8 @@ def numeral(form: str) -> Numeral | None:
     unit = found["currency"] or found["unit"] or ""
     bare = len(core) if core.isdigit() and not power else 0
     padded = len(form) == bare > 1 and core[0] == "0"
-    return Numeral(templates, unit, bool(found["unit"]) and not found["after"], bare, padded)
+    attached = bool(found["unit"]) and not found["after"]
+    return Numeral(templates, unit, attached, bare, padded, multiple)
 
 
 def _sign(found: re.Match[str]) -> str | None:
@@ -106,6 +113,53 @@ def may_be_codes(shapes: list[Shape]) -> bool:
 
 def is_currency(unit: str) -> bool:
     return re.fullmatch(_CURRENCY, unit) is not None
+
+
+def with_multiples(shapes: list[Shape], others: Floats) -> tuple[list[Shape], list[str]]:
+    """Take the K out of 850K, if the column's letters are plainly thousands, millions and so on.
+
+    A lone letter may be a unit (300 K, 0.5M) or part of a code (2B). Return the letters too.
+    """
+    numbers = [(shape, number) for shape in shapes if (number := numeral(shape.form))]
+    letters = sorted({number.multiple for _, number in numbers} - {""})
+    if not letters:
+        return shapes, []
+    units = {number.unit for _, number in numbers} - {"", *letters}
+    if not all(map(is_currency, units)):
+        return shapes, []
+    powers = {POWERS[letter] for letter in letters}
+    scaled = [shape for shape, number in numbers if number.multiple]
+    bare = [shape for shape, number in numbers if not number.multiple]
+    sizes = np.abs(np.append(others, numbers_of(bare, _span(bare), ".,", {""})))
+    largest = np.fmax.reduce(sizes, initial=0)
+    attached = all(number.attached for _, number in numbers if number.multiple)
+    long = any(shape.digits.shape[1] > 1 for shape in scaled)
+    plain = (
+        bool(units)
+        or any(len(letter) > 1 or letter == "k" for letter in letters)
+        or (len(powers) > 1 and (3 in powers or any("." in shape.form for shape in scaled)))
+        or (letters == ["K"] and attached and long and _are_thousands(scaled, largest))
+        or (letters == ["M"] and attached and largest >= 10_000)
+    )
+    if not plain:
+        return shapes, []
+    rewritten = {id(shape): _with_power(shape, n.multiple) for shape, n in numbers if n.multiple}
+    return [rewritten.get(id(shape), shape) for shape in shapes], letters
+
+
+def _span(shapes: list[Shape]) -> int:
+    return max((int(shape.places.max()) + 1 for shape in shapes), default=0)
+
+
+def _are_thousands(shapes: list[Shape], largest_bare: float) -> bool:
+    """Whether they cannot be kelvins that were typed with the unit in some cells only."""
+    values = numbers_of(shapes, _span(shapes), ".,", {"K"})
+    return bool(largest_bare >= 1000 or (largest_bare > 0 and np.nanmin(values) < 50))
+
+
+def _with_power(shape: Shape, letter: str) -> Shape:
+    form = "".join(shape.form.rsplit(letter, 1)).strip()
+    return replace(shape, form=form, power=POWERS[letter])
 
 
 @dataclass
@@ -149,11 +203,13 @@ def numbers_of(
     for shape in shapes:
         progress.check()
         number = numeral(shape.form)
-        if number is None or number.unit not in units:
+        if number is None or number.unit not in units or (number.multiple not in ("", number.unit)):
             continue
         template = next((number.templates[m] for m in marks if m in number.templates), None)
         if template is None:
             continue
+        if shape.power:
+            template += f"e{shape.power}"
         divisor = 100 if hundredths and number.unit == "%" else 1
         if divisor == 100 and "e" not in template:
             template, divisor = template + "e-2", 1

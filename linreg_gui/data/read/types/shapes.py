@@ -27,6 +27,7 @@ class Shape:
     form: str  # every digit is a 9, except for a 0 that begins a run of digits
     places: Ints  # which of the texts have it
     digits: NDArray[np.uint8]  # their digits, as characters: a row for each text
+    power: int = 0  # of ten, where a suffix such as the K of 850K was taken out of the form
 
 
 def rough_form(text: str) -> str:

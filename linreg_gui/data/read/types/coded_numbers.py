@@ -1,0 +1,133 @@
+"""Numbers that stand for something else: a gap, as -999 does, or a date, as 201812 does."""
+
+import re
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from linreg_gui.arrays import Bools, Floats
+from linreg_gui.data import arrow
+from linreg_gui.data.dataset import Kind, number_text
+from linreg_gui.data.read.options import Note, ReadOptions, noted
+from linreg_gui.data.read.types import dates, numerals
+from linreg_gui.data.read.types.attempt import Typed, gap_note, kind_note
+from linreg_gui.data.read.types.shapes import shapes_of
+from linreg_gui.words import counted
+
+_NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9{2,}")
+_ALWAYS_FAR = 10  # times the other values' size
+_DATE_NAME = re.compile(
+    r"dat(?:e|um|a\b)|day|when|time|fecha|month|monat|\bmois|\bmes\b|period|yyyy|ymd|born|birth|"
+    r"(?<![a-z])(?:dt|ym|dob|tag|jour|week)(?![a-z])|日付|日期|年月",
+    re.IGNORECASE,
+)
+_UNNAMED = re.compile(r"column\d+|Unnamed: \d+")
+_FEW = 5  # other values, below which nothing is far from them
+
+
+def decoded(result: Typed, options: ReadOptions, *, dates_too: bool) -> Typed:
+    """Turn a number column's missing codes into gaps, and its written-out dates into dates."""
+    if result.column.kind is not Kind.NUMBER or len(result.column) == 0:
+        return result
+    for mark in options.missing:
+        code = numerals.numbers_of(shapes_of(arrow.strings([mark])), 1, ".,", {""})[0]
+        if (coded := result.column.values == code).any():
+            _make_gaps(result, coded)
+            result.missing[mark] += int(np.count_nonzero(coded))
+    low, high = _ends(result.column.values)
+    kept: set[float] = set()
+    # From the outside in, as a column may hold both -9999 and -999.
+    while codes := [end for end in {low, high} - kept if _NINES.fullmatch(number_text(end))]:
+        code = max(codes, key=abs)
+        if _take_for_gaps(result, code, options):
+            low, high = _ends(result.column.values)
+        else:
+            kept.add(code)
+    if dates_too:
+        _take_for_dates(result, low, high, options)
+    return result
+
+
+def _ends(values: Floats) -> tuple[float, float]:
+    return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+
+
+def _make_gaps(result: Typed, coded: Bools) -> None:
+    result.column = replace(result.column, values=np.where(coded, np.nan, result.column.values))
+
+
+def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
+    """Make a run of nines a gap if it is far from all else, or note it if it is only suspect."""
+    name, values = result.column.name, result.column.values
+    coded, mark = values == code, number_text(code)
+    rest = _without_outer_nines(values[~coded & np.isfinite(values)], code)
+    if len(rest) < _FEW:
+        return False
+    low, high = _ends(rest)
+    distance = max(low - code, code - high)
+    # A price of 999 may tower over the others, but no count or price is -99.
+    wrong_sign = code < 0 <= low and code <= -99
+    if code < 0:
+        far = distance > (high - low) / 2 if wrong_sign else distance > 2 * max(high - low, -low)
+        suspect = wrong_sign
+    else:
+        size = max(abs(low), abs(high))
+        far = code >= 999 and code > (4 if coded.sum() > 1 else _ALWAYS_FAR) * size
+        suspect = code > 4 * size
+    rows = np.flatnonzero(coded)
+    if far and not options.keep_codes:
+        _make_gaps(result, coded)
+        text = (
+            f"In “{name}”, {mark} is far from all other values, and was read as a code for "
+            f"missing in {counted(len(rows), 'cell')}."
+        )
+        other = msgspec.structs.replace(options, keep_codes=True)
+        result.notes.append(Note(text, name, noted(rows), False, "Keep as numbers", other))
+        result.altered = True
+        return True
+    if far or suspect:
+        text = (
+            f"“{name}” holds {mark}, far from its other values. It was read as a number, but may "
+            "be a code for missing."
+        )
+        result.notes.append(gap_note(text, name, mark, rows, options))
+    return False
+
+
+def _without_outer_nines(values: Floats, code: float) -> Floats:
+    """Leave out the other codes that a column may have, such as -999 beside -9999 or 9999."""
+    while len(values):
+        ends = [end for end in _ends(values) if 999 <= abs(end) <= abs(code)]
+        codes = [end for end in ends if _NINES.fullmatch(number_text(end))]
+        if not codes:
+            break
+        values = values[~np.isin(values, codes)]
+    return values
+
+
+def _take_for_dates(result: Typed, low: float, high: float, options: ReadOptions) -> None:
+    column = result.column
+    named = _DATE_NAME.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", column.name))
+    if low > 29_000 and high < 60_000 and named:
+        text = f"“{column.name}” was read as numbers, but may hold a spreadsheet's day numbers."
+        result.notes.append(kind_note(text, column.name, Kind.DATE, options))
+    if not (named or _UNNAMED.fullmatch(column.name)) or column.unit or column.value_labels:
+        return
+    if (days := dates.days_from_digits(column.values, low, high)) is None:
+        return
+    known = np.isfinite(days)
+    if not named and not _is_calendar(days[known]):
+        return
+    row = int(known.argmax())
+    result.column = replace(column, kind=Kind.DATE, values=days)
+    text = f"“{column.name}” was read as dates: {column.text(row)} is {result.column.text(row)}."
+    result.notes.append(kind_note(text, column.name, Kind.NUMBER, options))
+
+
+def _is_calendar(days: Floats) -> bool:
+    """Whether they run in order over the turn of a year, which plain counting would not do."""
+    steps = np.diff(days)
+    years = days[[0, -1]].astype("datetime64[D]").astype("datetime64[Y]")
+    in_order = (steps >= 0).all() or (steps <= 0).all()
+    return bool(len(days) > 12 and in_order and years[0] != years[1])
