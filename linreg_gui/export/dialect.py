@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial, reduce
 from typing import Literal
 
 import numpy as np
 
 from linreg_gui.data.dataset import Kind, number_text
+from linreg_gui.model.codes import constant_beside, takes_numbers
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, Text, call, is_operation
 from linreg_gui.model.terms.evaluate import Evaluator, literal_text
 from linreg_gui.model.terms.functions import FUNCTIONS
@@ -88,7 +90,7 @@ class Dialect:
 
     def _plainer(self, expr: Expr) -> Expr:
         """Spell out shorthands, and give constants the kind of the columns that they meet."""
-        match expr := spelled_out(expr):
+        match expr := self._by_codes(spelled_out(expr)):
             case Call("factor" | "relevel"):
                 return self._plainer(without_factor(expr))
             case Call("%in%", (left, right)):
@@ -100,10 +102,31 @@ class Dialect:
                 return call("ifelse", test, self._like(expr, yes), self._like(expr, no))
         return expr
 
+    def _by_codes(self, expr: Expr) -> Expr:
+        """Spell out the codes of any labelled category that a function takes as a number."""
+        dataset = self.evaluator.dataset
+        if not isinstance(expr, Call) or not takes_numbers(expr, dataset):
+            return expr
+
+        arguments = expr.arguments
+        for name in (argument for argument in expr.arguments if isinstance(argument, Name)):
+            column = dataset[name.name]
+            if column.level_count and column.is_numeric:
+                pairs = zip(column.level_codes.tolist(), column.level_names(), strict=True)
+                parts = (call("*", Number(code), call("==", name, Text(t))) for code, t in pairs)
+                codes = reduce(partial(call, "+"), parts)
+                arguments = tuple(
+                    codes if other == name else constant_beside(column.as_numbers(), other)
+                    for other in arguments
+                )
+        return Call(expr.function, arguments)
+
     def _like(self, other: Expr, constant: Expr) -> Expr:
         if not isinstance(constant, Text | Number) or isinstance(other, Text | Number):
             return constant
-        kind = self.evaluator.column(without_factor(other)).kind
+        column = self.evaluator.column(without_factor(other))
+        kind, constant = column.kind, constant_beside(column, constant)
+        assert isinstance(constant, Text | Number)
         if kind is Kind.CATEGORY:
             return Text(literal_text(constant))
         if isinstance(constant, Number):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.errors import LinregError
+from linreg_gui.model.codes import with_codes
 from linreg_gui.model.design import Design
 from linreg_gui.model.formula.expression import ROW, label
 from linreg_gui.model.spec import ModelSpec
@@ -85,7 +86,7 @@ class Problem:
 
 
 def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) -> Problem:
-    formula = spec.formula
+    formula, dataset = spec.formula, with_codes(dataset, spec)
     evaluator = Evaluator(dataset, included_rows(len(dataset), omitted) if omitted else None)
     sample = draw_sample(spec, evaluator, omitted)
     require_rows(sample)
@@ -113,7 +114,8 @@ def _require_ordered(column: Column) -> None:
     2024-W07 do. Any other order of levels was given by the file.
     """
     levels = column.level_names()[:10_000]
-    if levels == sorted(levels) and len({re.sub(r"\d", "0", level) for level in levels}) > 1:
+    alphabetical = levels == sorted(levels) and not column.value_labels
+    if alphabetical and len({re.sub(r"\d", "0", level) for level in levels}) > 1:
         raise LinregError(
             f"{column.name} is a category, whose labels do not say which row comes first. Order "
             "the rows by a number or a date, or take them as they stand."

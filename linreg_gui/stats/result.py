@@ -11,6 +11,7 @@ import numpy as np
 
 from linreg_gui.arrays import Bools, Floats
 from linreg_gui.data.dataset import Dataset
+from linreg_gui.model.codes import with_codes
 from linreg_gui.model.design import Design
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.factor import Factor
@@ -159,6 +160,7 @@ class Fit:
         problem = self.problem
         if dataset is problem.dataset:
             return self
+        dataset = with_codes(dataset, problem.spec)
         evaluator = replace(problem.evaluator, dataset=dataset)
         return self.replace(problem=replace(problem, dataset=dataset, evaluator=evaluator))
 

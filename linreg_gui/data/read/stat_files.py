@@ -18,7 +18,6 @@ import pyarrow as pa
 
 from linreg_gui import progress
 from linreg_gui.data import size_limits
-from linreg_gui.data.dataset import number_text
 from linreg_gui.errors import LinregError
 
 PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}

@@ -140,7 +140,7 @@ def _reference(table: Path, script: Path) -> str:
 def _reads(project: Project, fit: Fit, table: ScriptTable) -> Iterator[Read]:
     places = {name: place for place, name in enumerate(table.header)}
     for name in columns_used(project, fit):
-        column = project.dataset[name]
+        column = fit.problem.dataset[name]
         # R may leave a byte-order mark on the first name.
         by_name = places[name] > 0 and name.isascii() and name.isidentifier()
         marked = column.levels is not None and not guarded(column.levels).equals(column.levels)

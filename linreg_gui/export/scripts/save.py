@@ -18,6 +18,7 @@ def save_script(project: Project, fit: Fit, path: Path) -> Path | None:
     """Save a script, and return the path of the cleaned table if it needs one beside it."""
     writer = format_of(path, SCRIPT_FORMATS).write
     with atomic_file(path) as file:
-        table = script_table(project.dataset, columns_used(project, fit), project.source.path, path)
+        dataset = fit.problem.dataset  # in which a labelled response is its codes
+        table = script_table(dataset, columns_used(project, fit), project.source.path, path)
         file.write(writer(project, fit, table, path).encode())
     return table.path if table.cleaned else None

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from linreg_gui.data.dataset import no_such_column
+from linreg_gui.data.dataset import matching_name, no_such_column
 from linreg_gui.errors import FormulaError
 from linreg_gui.model.formula.expression import (
     BINDING,
@@ -157,6 +157,8 @@ class Parser:
         if self._known is not None and token.text not in self._known:
             if token.text == "pi":
                 return Number(math.pi)
+            if (name := matching_name(token.text, self._known)) in self._known:
+                return Name(name)
             raise self._unquoted(token) or mistake(no_such_column(token.text, self._known), token)
         return Name(token.text)
 

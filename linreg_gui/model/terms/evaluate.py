@@ -12,6 +12,7 @@ from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, categories, number_text, numbers
 from linreg_gui.errors import LinregError
+from linreg_gui.model.codes import constant_beside, takes_numbers
 from linreg_gui.model.formula.expression import (
     ROW,
     Call,
@@ -19,6 +20,7 @@ from linreg_gui.model.formula.expression import (
     Name,
     Number,
     Text,
+    call,
     label,
     source,
 )
@@ -112,6 +114,7 @@ class Evaluator:
 
     def among(self, left: Expr, options: tuple[Expr, ...]) -> Any:
         column = self.column(left)
+        options = tuple(constant_beside(column, option) for option in options)
         if column.levels is not None:
             wanted = arrow.strings([literal_text(option) for option in options])
             found = arrow.to_numpy(pc.is_in(column.levels, wanted))
@@ -125,6 +128,9 @@ class Evaluator:
         if isinstance(left, Text | Number) and not isinstance(right, Text | Number):
             return self.compare(sign.translate({60: ">", 62: "<"}), right, left)
         column = self.column(left)
+        if column.is_numeric and takes_numbers(call(sign, left, right), self.dataset):
+            column = column.as_numbers()
+        right = constant_beside(column, right)
         if column.kind is not Kind.CATEGORY:
             other = self._comparable(right, column)
             truth, gaps = COMPARISONS[sign](column.values, other), np.isnan(other)
@@ -148,7 +154,8 @@ class Evaluator:
     def choose(self, test: Expr, yes: Expr, no: Expr) -> Any:
         truth = self.truth(test)
         first, second = self.column(yes), self.column(no)
-        if Kind.CATEGORY not in (first.kind, second.kind):
+        if first.is_numeric and second.is_numeric:
+            first, second = first.as_numbers(), second.as_numbers()
             return np.where(np.isnan(truth), np.nan, np.where(truth, first.values, second.values))
         first, second = as_category(first), as_category(second)
         merged = categories("", pa.concat_arrays([first.levels, second.levels]))
@@ -187,6 +194,6 @@ def recode(column: Column, levels: pa.Array) -> Ints:
 def _as_numbers(value: Any, expr: Expr) -> Any:
     if not isinstance(value, Column):
         return value
-    if value.kind is Kind.CATEGORY:
+    if not value.is_numeric:
         raise LinregError(f"{label(expr)} is a category, where numbers are needed.")
-    return value.values
+    return value.as_numbers().values

@@ -25,6 +25,7 @@ class Scope:
         included, response = included_rows(len(project.dataset), project.omitted), None
         if project.spec is not None:
             response = Evaluator(project.dataset, included).column(project.spec.formula.response)
+            response = response.as_numbers()
         numeric = response is not None and response.levels is None
         return Scope(project, np.flatnonzero(included), response if numeric else None)
 

@@ -17,15 +17,18 @@ from linreg_gui.data.dataset import (
     Kind,
     Unread,
     categories,
+    matching_name,
     no_such_column,
     numbers,
 )
 from linreg_gui.data.edits import rename_column, rename_levels, replace_column
-from linreg_gui.data.entry import entered_column
+from linreg_gui.data.entry import entered_column, set_cells
 from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.read.types.category_columns import ONLY_SPELLING, plain_spellings
+from linreg_gui.data.read.types.coded_numbers import is_nines
 from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.value_labels import spelled_as_labels
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import ROW, Name, call, label
 from linreg_gui.stats.prediction.saved_model import SavedModel
@@ -49,13 +52,21 @@ def read_cases(
     Every row is a case, unless the options ask to keep the empty ones: then totals and notes go.
     """
     former = _former_names(saved)
-    kinds = tuple((name, each.kind) for name, each in former.items())
-    kinds += tuple((each.name, each.kind) for each in saved.inputs)
+    named = former | {seen.name: seen for seen in saved.inputs}
+    kinds = tuple((name, seen.kind) for name, seen in named.items())
     if any("%" in (seen.unit, seen.label) for seen in saved.inputs):  # 12% was 12, not 0.12
         options = msgspec.structs.replace(options, percent_as_fraction=False)
     every = options.keep_all_rows or not options.keep_empty_rows
+    orders = {seen.origin.minutes_first for seen in saved.predictors} - {None}
+    if options.minutes_first is None and len(orders) == 1:
+        options = msgspec.structs.replace(options, minutes_first=orders.pop())
+    # Spellings are matched with the model's own levels, and nines that it fitted are numbers.
+    fitted_nines = any(is_nines(end) for seen in saved.inputs for end in (seen.low, seen.high))
+    options = msgspec.structs.replace(
+        options, keep_spellings=True, keep_codes=options.keep_codes or fitted_nines
+    )
     reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=every))
-    reading = _renamed(reading, former)
+    reading = _recased(_renamed(reading, former), saved)
     _require_predictors(saved, reading)
     return respelled(saved, reading)
 
@@ -64,6 +75,8 @@ def respelled(saved: SavedModel, reading: Reading) -> Reading:
     """With levels as the model spells them, and a note of those that it spells otherwise."""
     dataset, merged, taken = reading.dataset, list[tuple[str, str]](), list[tuple[str, str]]()
     for seen in saved.inputs:
+        if seen.kind is Kind.NUMBER and seen.value_labels and seen.name in dataset:
+            dataset = replace_column(dataset, seen.name, _coded(dataset[seen.name], seen))
         if seen.kind is Kind.CATEGORY and seen.name in dataset:
             dataset = replace_column(dataset, seen.name, _respelled(dataset[seen.name], seen))
             for find, found in ((_merged, merged), (_alike, taken)):
@@ -176,6 +189,25 @@ def _renamed(reading: Reading, former: Mapping[str, Input]) -> Reading:
     return replace(reading, dataset=dataset, notes=reading.notes + notes)
 
 
+def _recased(reading: Reading, saved: SavedModel) -> Reading:
+    """Give the model's name to a column that has it in another letter case."""
+    dataset, wanted = reading.dataset, [seen.name for seen in saved.inputs]
+    for name in wanted:
+        found = matching_name(name, dataset.names)
+        if found != name and matching_name(found, wanted) == name:
+            dataset = rename_column(dataset, found, name)
+    return replace(reading, dataset=dataset)
+
+
+def _coded(column: Column, seen: Input) -> Column:
+    """Read the labels among a column of codes."""
+    labelled = replace(column, value_labels=seen.value_labels)
+    if column.unread is None:
+        return labelled
+    dataset, texts = Dataset((labelled,)), column.unread.texts.to_pylist()
+    return set_cells(dataset, column.unread.rows, 0, ([text] for text in texts)).columns[0]
+
+
 def _took(pairs: Sequence[tuple[str, str]], why: str) -> tuple[Note, ...]:
     said = [f"{quoted([old])} for {quoted([new]) if new else 'a gap'}" for old, new in pairs]
     return (Note(f"Took {few(said, 3)}{why}.", ambiguous=True),) * bool(pairs)
@@ -222,11 +254,13 @@ def _alike(column: Column, seen: Input) -> dict[str, str]:
 
 
 def _respelled(column: Column, seen: Input) -> Column:
-    """NA and the like are gaps unless they were levels, and 4.0 is the level 4."""
-    known, spellings = set(seen.levels), {}
-    for level in set(column.level_names()) - known:
+    """NA and the like are gaps unless they were levels. 4.0 is the level 4, or its label."""
+    known = set(seen.levels)
+    spellings = spelled_as_labels(set(column.level_names()) - known, seen.value_labels)
+    for level in set(column.level_names()) - known - set(spellings):
         if level in MISSING:
             spellings[level] = ""
         elif (whole := level.removesuffix(".0")) in known and whole.lstrip("-").isdecimal():
             spellings[level] = whole
-    return rename_levels(Dataset((column,)), column.name, spellings)[column.name]
+    renamed = rename_levels(Dataset((column,)), column.name, spellings)[column.name]
+    return replace(renamed, value_labels=seen.value_labels) if seen.value_labels else renamed

@@ -100,7 +100,7 @@ class ModelPanel(QWidget):
     def _mirror(self) -> None:
         project, spec = self._session.project, self._session.spec
         columns = () if project is None else project.dataset.columns
-        texts = {each.name: each.name for each in columns if each.kind is not Kind.CATEGORY}
+        texts = {entry.name: entry.name for entry in columns if entry.is_numeric}
         chosen = None if spec is None else columns_in(spec.formula.response)[0]
         if spec is not None and chosen is not None:
             texts[chosen] = label(spec.formula.response)

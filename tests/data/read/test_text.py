@@ -256,7 +256,7 @@ def test_other_columns_settle_a_doubt():
         ("g,x,y\na,3,2\nb,9,3\nc,4,5\nd,12,6\nTotal,5,9\n", "does not sum up the others"),
         ("room,y\n1E1,2\n2E3,4\n", "may be codes"),
         ("lost,2.5\n1,3.5\n2,4\n3,5.5\n", "although it holds numbers"),
-        (NAMES + ROWS + "1.5,-999,a\n", "code for missing"),
+        (NAMES + ROWS + "1.5,99,a\n", "code for missing"),
         ("y,d\n1,24/03/01\n2,24/03/02\n3,24/03/15\n", "first part of each date was read as a year"),
         ("a;b\nx;26.454\ny;8.030\n", "ambiguous"),
     ],

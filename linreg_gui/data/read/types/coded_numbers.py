@@ -38,7 +38,7 @@ def decoded(result: Typed, options: ReadOptions, *, dates_too: bool) -> Typed:
     low, high = _ends(result.column.values)
     kept: set[float] = set()
     # From the outside in, as a column may hold both -9999 and -999.
-    while codes := [end for end in {low, high} - kept if _NINES.fullmatch(number_text(end))]:
+    while codes := [end for end in {low, high} - kept if is_nines(end)]:
         code = max(codes, key=abs)
         if _take_for_gaps(result, code, options):
             low, high = _ends(result.column.values)
@@ -47,6 +47,11 @@ def decoded(result: Typed, options: ReadOptions, *, dates_too: bool) -> Typed:
     if dates_too:
         _take_for_dates(result, low, high, options)
     return result
+
+
+def is_nines(value: float) -> bool:
+    """Whether it is written like -99 or 9999.9, as codes for a missing value often are."""
+    return _NINES.fullmatch(number_text(value)) is not None
 
 
 def _ends(values: Floats) -> tuple[float, float]:
@@ -99,7 +104,7 @@ def _without_outer_nines(values: Floats, code: float) -> Floats:
     """Leave out the other codes that a column may have, such as -999 beside -9999 or 9999."""
     while len(values):
         ends = [end for end in _ends(values) if 999 <= abs(end) <= abs(code)]
-        codes = [end for end in ends if _NINES.fullmatch(number_text(end))]
+        codes = [end for end in ends if is_nines(end)]
         if not codes:
             break
         values = values[~np.isin(values, codes)]
