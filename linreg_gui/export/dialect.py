@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from linreg_gui.data.dataset import Kind, number_text
-from linreg_gui.model.codes import constant_beside, takes_numbers
+from linreg_gui.model.codes import constant_beside, has_codes, takes_numbers
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, Text, call, is_operation
 from linreg_gui.model.terms.evaluate import Evaluator, literal_text
 from linreg_gui.model.terms.functions import FUNCTIONS
@@ -110,8 +110,7 @@ class Dialect:
 
         arguments = expr.arguments
         for name in (argument for argument in expr.arguments if isinstance(argument, Name)):
-            column = dataset[name.name]
-            if column.level_count and column.is_numeric:
+            if name.name in dataset and has_codes(column := dataset[name.name]):
                 pairs = zip(column.level_codes.tolist(), column.level_names(), strict=True)
                 parts = (call("*", Number(code), call("==", name, Text(t))) for code, t in pairs)
                 codes = reduce(partial(call, "+"), parts)

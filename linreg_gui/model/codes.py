@@ -16,7 +16,7 @@ def with_codes(dataset: Dataset, spec: ModelSpec) -> Dataset:
 
     A labelled category becomes its codes if it is the response, or is used only as a number.
     """
-    if not any(_has_codes(dataset[name]) for name in spec.columns if name in dataset):
+    if not any(has_codes(dataset[name]) for name in spec.columns if name in dataset):
         return dataset
     formula, weights = spec.formula, spec.weight_expression
     calls = [node for part in formula.variables for node in walk(part) if isinstance(node, Call)]
@@ -31,7 +31,7 @@ def with_codes(dataset: Dataset, spec: ModelSpec) -> Dataset:
             as_numbers.update(_names(node))
     return Dataset(
         tuple(
-            column.as_numbers() if column.name in as_numbers and _has_codes(column) else column
+            column.as_numbers() if column.name in as_numbers and has_codes(column) else column
             for column in dataset.columns
         )
     )
@@ -59,7 +59,8 @@ def constant_beside(column: Column, constant: Expr) -> Expr:
     return constant
 
 
-def _has_codes(column: Column) -> bool:
+def has_codes(column: Column) -> bool:
+    """Whether it is a category that can serve as a number."""
     return column.levels is not None and column.is_numeric
 
 
@@ -69,7 +70,7 @@ def _names(expr: Call) -> Iterator[str]:
 
 def _is_text(expr: Expr, dataset: Dataset) -> bool:
     if isinstance(expr, Name):
-        return not dataset[expr.name].is_numeric
+        return expr.name in dataset and not dataset[expr.name].is_numeric
     if isinstance(expr, Call) and expr.function == "ifelse":
         return not takes_numbers(expr, dataset)
     return isinstance(expr, Text) or (isinstance(expr, Call) and expr.function in _TAKE_LEVELS)

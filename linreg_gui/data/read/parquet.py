@@ -30,7 +30,7 @@ def read_parquet(path: Path, options: ReadOptions, most_rows: int | None) -> Rea
         notes.append(Note(f"Read the folder's {counted(len(parts), 'Parquet file')} as one table."))
     else:
         try:
-            with pa.OSFile(str(path)) as file:
+            with pa.OSFile(bytes(path)) as file:
                 found = store.parquet_columns(file, _source, most_rows)
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise LinregError(_unreadable("The Parquet file", error)) from error
@@ -102,7 +102,7 @@ def _part(path: Path, folder: Path, most_rows: int | None) -> pa.Table:
     """Read one file, with a column for each folder above it that is named like region=east."""
     inside = path.relative_to(folder)
     try:
-        with pa.OSFile(str(path)) as file:
+        with pa.OSFile(bytes(path)) as file:
             source = store.open_parquet(file)
             size_limits.check_table(source.metadata.num_rows, source.metadata.num_columns)
             if most_rows is None:

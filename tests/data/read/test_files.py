@@ -114,7 +114,7 @@ def test_options_override_each_decision():
     assert read("clean.csv", missing=("c",))["group"].level_names() == ["a", "b"]
     assert read("leading_zeros.csv", kinds=(("clinic", Kind.NUMBER),))["clinic"].values[0] == 7
     assert "8.0" in read("gaps.csv", kinds=(("dose", Kind.CATEGORY),))["dose"].level_names()
-    assert read("labels.dta", kinds=(("hours", Kind.CATEGORY),))["hours"].text(0) == "60"
+    assert read("labels.dta", kinds=(("hours", Kind.CATEGORY),))["hours"].text(0) == "60 or more"
     assert read("percent_signs.csv", percent_as_fraction=False)["actual"].values[0] == 34.4
 
 

@@ -48,7 +48,7 @@ def test_terms(right, terms, intercept):
 @pytest.mark.parametrize(
     ("text", "words", "pointed"),
     [
-        ("y ~ a + B", "Did you mean “b”", "B"),
+        ("y ~ a + BB", "Did you mean “b”", "BB"),
         ("y ~ a + dose (mg)", "between backticks", "dose (mg)"),
         ("y ~ log(a + b", "never closed", "("),
         ("y ~ a b", "not expected", "b"),

@@ -55,7 +55,8 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
         return as_category(name, cells, context)
     shapes, multiples = numerals.with_multiples(shapes_of(unguarded(texts)), others)
     shapes, flags = (shapes, []) if _ID_NAME.search(name) else without_flags(shapes, others)
-    found = numerals.census(shapes)
+    # 2020 JAN would also pass for a number with a unit.
+    found = numerals.census([shape for shape in shapes if not dates.date_form(shape.form)])
     found.units[""] += len(others)
     if cells.decimal:
         found.marks[cells.decimal] += len(others)
