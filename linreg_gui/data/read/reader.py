@@ -78,7 +78,7 @@ def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Reading:
     by_name = {**_LABELLED, ".parquet": "parquet"}.get(path.suffix.lower(), "text")
     form = next((form for mark, form in _SIGNATURES.items() if start.startswith(mark)), by_name)
     if form == "workbook":
-        from linreg_gui.data.read.workbook import read_workbook
+        from linreg_gui.data.read.workbook.sheet import read_workbook
 
         return read_workbook(path, options, most_rows)
     if form == "parquet":
