@@ -41,10 +41,11 @@ def run(arguments: Namespace) -> None:
 
 def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
     from linreg_gui.present.effects.choices import means_tables
+    from linreg_gui.present.fit.equation import Extent, equation
     from linreg_gui.present.fit.tables import fit_tables, row_table
-    from linreg_gui.present.summary import equation, headlines
+    from linreg_gui.present.summary import headlines
 
-    print_text(equation(fit.model))
+    print_text(equation(fit.model, Extent.of_rows(fit.problem)).text)
     for line in headlines(fit):
         print_text(f"{line.name}: {line.value}", "  ")
     for notice in notices:
@@ -52,7 +53,7 @@ def _print_fit(fit: Fit, notices: list[str], rows: bool) -> None:
     for table in fit_tables(fit) + means_tables(fit) + ([row_table(fit)] if rows else []):
         print_table(table)
     print("\nIn words")
-    for sentence in fit.memo(readings)[:_MAX_READINGS]:
+    for sentence in list(dict.fromkeys(fit.memo(readings)))[:_MAX_READINGS]:
         print_text(sentence, "  ")
 
 

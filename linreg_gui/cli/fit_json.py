@@ -17,8 +17,9 @@ from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.inference.anova import term_tests
-from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations, standardised
+from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
 from linreg_gui.stats.inference.measures import error_sizes, measures
+from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.result import Fit
 
 _MAX_DFBETAS = 5_000_000

@@ -1,16 +1,15 @@
-"""The fit in a few lines: its equation, its headline figures, and how it was made."""
+"""The fit in a few lines: its headline figures."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from linreg_gui.arrays import Floats
-from linreg_gui.model.formula.expression import Call, Name, is_operation, label
+from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.stats.inference.measures import measures
-from linreg_gui.stats.result import Fit, Model
+from linreg_gui.stats.result import Fit
 
 
 class Headline(NamedTuple):
@@ -18,30 +17,6 @@ class Headline(NamedTuple):
     value: str
     meaning: str
     gloss: str = ""  # a few words to stand beside the name
-
-
-def equation(
-    model: Model, most: int = 12, space: str = " ", strengths: Floats | None = None
-) -> str:
-    """Rounded for reading, and cut to `most` coefficients: the first, or by `strengths` the
-    intercept and the strongest. `space` is for within a term."""
-    columns = ranked = np.flatnonzero(model.estimates)
-    if strengths is not None:
-        is_slope = columns >= model.spec.formula.intercept
-        ranked = columns[np.lexsort((-strengths[columns], is_slope))]
-    pieces = []
-    for column in np.sort(ranked[:most]):
-        factors = [
-            f"({part.name})" if _is_sum(part.variable) else part.name
-            for part in model.design.parts[column]
-        ]
-        size = show.brief(abs(model.estimates[column]), 4)
-        sign = "−" if model.estimates[column] < 0 else "+"
-        pieces.append(sign + space + f"{space}×{space}".join([size, *factors]))
-    if len(columns) > most:
-        pieces.append(f"+ {len(columns) - most:,} more")
-    right = " ".join(pieces) or "+ 0"
-    return f"{label(model.spec.formula.response)} = {right[0].strip('+')}{right[2:]}"
 
 
 def headlines(fit: Fit) -> list[Headline]:
@@ -87,7 +62,3 @@ def _typical_error(fit: Fit, sigma: float) -> Headline:
         value += f", or a factor of {show.brief(math.exp(step), 3 if step > 0.02 else 5)}"
         meaning += f" That is {above}% above the fit or {below}% below it."
     return Headline("Typical error", value, meaning, "at weight 1" * weighted)
-
-
-def _is_sum(variable: object) -> bool:
-    return isinstance(variable, Call) and is_operation(variable) and variable.function not in "^*"

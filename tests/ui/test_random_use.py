@@ -29,8 +29,7 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.errors import LinregError
-from linreg_gui.present.effects.choices import column_strengths
-from linreg_gui.present.summary import equation
+from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.ui.startup.examples import examples
 from tests.fitting import mixed_table
 from tests.ui.driving import LEFT, settle
@@ -144,8 +143,9 @@ class Monkey:
         assert fit.problem.dataset is session.project.dataset
         if header.isVisible() and not header.stale:
             shown = header.equation.text().replace("\N{NO-BREAK SPACE}", " ")
-            strengths = column_strengths(fit)
-            assert shown in [equation(fit.model, most, " ", strengths) for most in range(1, 13)]
+            whole = equation(fit.model, Extent.of_rows(fit.problem)).line
+            formula = " ".join(fit.spec.formula.text.split())
+            assert shown == whole or formula.startswith(shown.removesuffix("…"))
 
     def assert_the_fit_is_what_a_fresh_one_gives(self):
         if (fit := self.session.fit) is not None and fit.spec.method == "normal":

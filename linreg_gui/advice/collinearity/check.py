@@ -20,7 +20,7 @@ from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import solve
 from linreg_gui.stats.inference.anova import kept_columns
-from linreg_gui.stats.inference.coefficients import standardised
+from linreg_gui.stats.inference.standardised import column_scales
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 
@@ -137,7 +137,7 @@ def _ridge(case: Case, trials: Trials) -> Iterator[Remedy]:
 
 
 def _size(fit: Fit) -> float:
-    return float(np.sqrt(np.nansum(standardised(fit) ** 2)))
+    return float(np.sqrt(np.nansum((fit.model.estimates * column_scales(fit)) ** 2)))
 
 
 def _centring(case: Case, trials: Trials) -> Iterator[Remedy]:

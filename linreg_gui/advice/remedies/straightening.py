@@ -13,9 +13,11 @@ from linreg_gui.advice.finding import (
 from linreg_gui.advice.linearity.curves import CONSTANT, Curve, curves
 from linreg_gui.advice.linearity.interactions import plain_terms
 from linreg_gui.advice.remedies.trials import Trials, adjusted_bic
+from linreg_gui.model.formula.edits import smoothing
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, call, columns_in, label
 from linreg_gui.model.formula.formula import Formula, term_name
-from linreg_gui.model.terms.bases import MAX_DEGREE
+from linreg_gui.model.terms.bases import MAX_DEGREE, MAX_FLEXIBILITY
+from linreg_gui.model.terms.variables import base_of, is_smooth
 
 _STRAIGHTENERS = ("log", "log2", "log10", "log1p", "sqrt", "exp")
 _FIRST_CHOICE = 3.0  # the lead in BIC that a less usual choice needs over a more usual one
@@ -123,6 +125,12 @@ def _power_law(formula: Formula, x: Variable, trials: Trials) -> Iterator[tuple[
 
 
 def _higher_powers(formula: Formula, x: Expr, degree: int) -> Iterator[tuple[str, Formula]]:
+    if any(is_smooth(term) and base_of(term)[0] == x for term in formula.variables):
+        for flexibility in (degree + 2, 2 * degree + 2, 3 * degree + 4):
+            if flexibility <= MAX_FLEXIBILITY:
+                text = f"Use {label(call('ns', x, Number(flexibility)))}"
+                yield text, smoothing(formula, x, flexibility)
+        return
     written = call("poly", x, Number(degree))
     for top in range(degree + 1, min(degree + 4, MAX_DEGREE) + 1):
         powers = [call("^", x, Number(k)) for k in range(degree + 1, top + 1)]

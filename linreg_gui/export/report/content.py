@@ -28,18 +28,18 @@ from linreg_gui.present.effects.choices import (
 )
 from linreg_gui.present.estimators.table import method_figures
 from linreg_gui.present.figure import Figure, Size
+from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.present.fit.figures import fit_figure
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.interpretations import reading_fields
 from linreg_gui.present.fit.tables import fit_tables
 from linreg_gui.present.format import shortened
 from linreg_gui.present.predict.calibration import Assessment, calibration_figure
 from linreg_gui.present.predict.detection_limits import limits_summary
-from linreg_gui.present.summary import Headline, equation
-from linreg_gui.present.table import Table, words
+from linreg_gui.present.summary import Headline
+from linreg_gui.present.table import Table
 from linreg_gui.project.choosing import FitOf
 from linreg_gui.project.project import Project
 from linreg_gui.project.project_file import SUFFIX
-from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.result import Fit
 
 Draw = Callable[[Figure, Size], bytes]  # to a PNG, with more pixels than the size
@@ -130,7 +130,6 @@ def build_report(
 def _summary(
     fit: Fit, findings: tuple[Finding, ...], calibration: Assessment | None, draw: Draw
 ) -> list[Block]:
-    fields = words("Term", coefficients(fit.model).names), words("Reading", fit.memo(readings))
     note = "These are associations. They are causes only if the way the data were gathered says so."
     if calibration is None:
         main, figure = summary.drivers(fit), fit_figure(fit)
@@ -141,9 +140,9 @@ def _summary(
     return [
         *filter(None, prose),
         Headlines(summary.key_figures(fit)),
-        Equation(equation(fit.model, 30)),
+        Equation(equation(fit.model, Extent.of_rows(fit.problem), 60).text),
         Pictures((_picture(figure, WIDE, draw),)),
-        Table("What the coefficients say", fields, note),
+        Table("What the coefficients say", reading_fields(fit), note),
     ]
 
 

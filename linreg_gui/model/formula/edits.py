@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from linreg_gui.model.formula.expression import Expr, Name, Number, call, columns_in, quoted
 from linreg_gui.model.formula.formula import Formula, Term
+from linreg_gui.model.terms.variables import base_of
 
 _MAX_SPELLED_OUT = 30
 
@@ -59,6 +60,15 @@ def reforming(formula: Formula, name: str, variable: Expr) -> Formula:
     return formula.with_terms(
         tuple(variable if each in old else each for each in term) for term in formula.terms
     )
+
+
+def smoothing(formula: Formula, x: Expr, flexibility: int) -> Formula:
+    """Put a smooth curve in x in place of its column's present forms, or add one."""
+    curve, names = call("ns", x, Number(flexibility)), columns_in(x)
+    if len(names) == 1:
+        return reforming(formula, names[0], curve)
+    terms = (tuple(curve if base_of(v)[0] == x else v for v in term) for term in formula.terms)
+    return formula.with_terms(terms).adding((curve,))
 
 
 def interacting(formula: Formula, names: Sequence[str]) -> Formula:

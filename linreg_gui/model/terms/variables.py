@@ -45,6 +45,8 @@ def columns_of(variable: Expr, learned: Learned) -> tuple[Expr, ...]:
 def base_of(variable: Expr) -> tuple[Expr, int]:
     """Return what a variable is a whole power or a curve of, and its degree or flexibility."""
     match variable:
+        case Call("[", (basis, _)):
+            return base_of(basis)
         case Call(function, (base, Number(size))) if function == "^" or basis_of(variable):
             if size >= 1 and size == int(size):
                 return base, int(size)

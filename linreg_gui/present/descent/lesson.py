@@ -10,6 +10,7 @@ import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.present.figure import Axis, Colour, Figure
+from linreg_gui.present.fit.equation import Extent
 from linreg_gui.solvers.descent.run import CostSurface, Point, Run
 from linreg_gui.stats.estimators.descent.race import MODES
 from linreg_gui.stats.problem import Problem
@@ -56,6 +57,10 @@ class Lesson:
     @property
     def run(self) -> Run:
         return self.tracks[0].run
+
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent.of_rows(self.problem)
 
     @property
     def surface(self) -> CostSurface:

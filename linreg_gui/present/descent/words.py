@@ -10,7 +10,7 @@ from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.descent.lesson import Lesson, Track
 from linreg_gui.present.descent.outcome import Outcome, gap_text, unfinished_race
-from linreg_gui.present.summary import equation
+from linreg_gui.present.fit.equation import equation
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.solvers.descent.run import Point, Status
 from linreg_gui.stats.result import Model
@@ -157,4 +157,5 @@ def _rule(lesson: Lesson, point: Point) -> str:
 def _line(lesson: Lesson, theta: Floats) -> str:
     problem, scaling = lesson.problem, lesson.surface.scaling
     coefficients = scaling.to_original(theta), scaling.to_centred(theta), scaling.shift
-    return equation(Model(problem.spec, problem.design, *coefficients, np.nan, None))
+    model = Model(problem.spec, problem.design, *coefficients, np.nan, None)
+    return equation(model, lesson.extent).line

@@ -18,9 +18,12 @@ from linreg_gui.present.effects.figures import (
     means_table,
 )
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
+from linreg_gui.present.fit.lines import curve_columns
 from linreg_gui.present.table import Table
-from linreg_gui.stats.inference.coefficients import coefficients, standardised
+from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.inference.distributions import t_critical
 from linreg_gui.stats.inference.effects import added_variable, estimated_terms, focus_of
+from linreg_gui.stats.inference.standardised import standardised, standardised_errors
 from linreg_gui.stats.result import Fit
 
 EFFECT, INTERACTION = "Effect", "Interaction"
@@ -44,7 +47,7 @@ class Choice:
 
 def effect_choices(fit: Fit, most: int = MAX_CHOICES, dots: int = MAX_COEFFICIENTS) -> list[Choice]:
     """Group by group, each in the order of the formula. `dots` limits the coefficient plots."""
-    if not len(_slope_columns(fit)):
+    if not estimated_terms(fit.model):
         return []
     strengths = column_strengths(fit)
     singles, pairs = _foci(fit, strengths)
@@ -58,12 +61,11 @@ def effect_choices(fit: Fit, most: int = MAX_CHOICES, dots: int = MAX_COEFFICIEN
         for a, b in crossed
     ]
     plot = partial(_coefficient_figure, fit, strengths, dots)
-    return [
-        *choices,
-        *_added_variable_choices(fit, strengths, most),
-        Choice(COEFFICIENTS, UNSCALED, partial(plot, scaled=False)),
-        Choice(COEFFICIENTS, "Standardised", partial(plot, scaled=True)),
-    ]
+    choices += _added_variable_choices(fit, strengths, most)
+    if len(_slope_columns(fit)):
+        choices.append(Choice(COEFFICIENTS, UNSCALED, partial(plot, scaled=False)))
+        choices.append(Choice(COEFFICIENTS, "Standardised", partial(plot, scaled=True)))
+    return choices
 
 
 def means_tables(fit: Fit) -> list[Table]:
@@ -74,8 +76,10 @@ def means_tables(fit: Fit) -> list[Table]:
 
 
 def _slope_columns(fit: Fit) -> Ints:
+    """List the columns whose estimates can be read one by one, which a smooth curve's cannot."""
     columns = coefficients(fit.model).columns
-    return columns[columns >= fit.spec.formula.intercept]
+    is_curve = curve_columns(fit.model.design)[columns]
+    return columns[(columns >= fit.spec.formula.intercept) & ~is_curve]
 
 
 def column_strengths(fit: Fit) -> Floats:
@@ -126,7 +130,7 @@ def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choi
     """With more columns than rows, the others leave nothing of any one."""
     columns, design = _slope_columns(fit), fit.model.design
     can_factor = fit.is_least_squares or design.width <= min(fit.n - 1, _MAX_TO_FACTOR)
-    if len(columns) < 2 or not can_factor:
+    if design.width - len(fit.model.dropped) - design.formula.intercept < 2 or not can_factor:
         return []
     chosen, cut = _strongest_columns(columns, strengths, most)
     return [
@@ -159,14 +163,18 @@ def _coefficient_figure(fit: Fit, strengths: Floats, dots: int, *, scaled: bool)
     found, response = coefficients(fit.model), label(fit.spec.formula.response)
     columns, cut = _strongest_columns(_slope_columns(fit), strengths, dots)
     at = np.searchsorted(found.columns, columns[::-1])  # the first stands at the top
-    estimate, scale = found.estimate[at], np.ones(len(at))
+    estimate, low, high = found.estimate[at], found.low[at], found.high[at]
     if scaled:
-        scale = standardised(fit)[columns[::-1]] / np.where(estimate == 0, 1, estimate)
+        estimate = standardised(fit)[columns[::-1]]
+    if scaled and (covariance := fit.model.covariance) is not None:
+        errors = standardised_errors(fit)[columns[::-1]]
+        half_width = t_critical(fit.spec.level, covariance.df) * errors
+        low, high = estimate - half_width, estimate + half_width
     y = np.arange(len(at), dtype=float)
     layers = (
         Rule(slope=np.inf),
-        Line(*segments(found.low[at] * scale, y, found.high[at] * scale, y), width=2.5),
-        Points(estimate * scale, y, colour=Tone.MODEL, size=1.2),
+        Line(*segments(low, y, high, y), width=2.5),
+        Points(estimate, y, colour=Tone.MODEL, size=1.2),
     )
     units = f"SDs of {response} for one SD more" if scaled else f"{response} for one unit more"
     notes = [

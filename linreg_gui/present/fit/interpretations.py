@@ -14,15 +14,19 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.model.design import Part, TermColumns
 from linreg_gui.model.formula.expression import Call, Expr, Number, call, label
-from linreg_gui.model.terms.bases import MAX_DEGREE
-from linreg_gui.model.terms.variables import inputs_of
+from linreg_gui.model.terms.bases import MAX_DEGREE, knots_of
+from linreg_gui.model.terms.spline import Spline
+from linreg_gui.model.terms.variables import inputs_of, is_smooth, without_basis
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.fit import phrases as say
+from linreg_gui.present.fit.lines import lines_of, smooth_terms
 from linreg_gui.present.standard_errors import withheld_reason
+from linreg_gui.present.table import Field, words
 from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.inference.effects import estimated_terms
+from linreg_gui.stats.inference.effects import estimated_terms, observed
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 
@@ -31,12 +35,15 @@ _NO_READING = "It has no plain reading by itself: see the effect plots."
 
 
 def readings(fit: Fit) -> list[str]:
-    """In the order of `coefficients(fit.model)`."""
+    """Read each of `coefficients(fit.model)`. A smooth curve's columns share one sentence."""
     found, reader = coefficients(fit.model), _Reader(fit)
     includes = f"{show.level(fit.spec.level)} interval includes 0"
-    sentences = []
+    sentences, curves = [], reader.curve_readings()
     for column, low, high in zip(found.columns.tolist(), found.low, found.high, strict=True):
         progress.check()
+        if column in curves:
+            sentences.append(curves[column])
+            continue
         sentence = reader.sentence(column)
         if (moving := reader.moving(column)) and low < 0 < high and not fit.model.perfect:
             doubt = "there may be no such difference" if moving[1:] else "its sign is uncertain"
@@ -47,9 +54,59 @@ def readings(fit: Fit) -> list[str]:
     return sentences
 
 
+def reading_fields(fit: Fit) -> tuple[Field, Field]:
+    """Give the two columns of a table of readings."""
+    lines, sentences = lines_of(fit.model.design, coefficients(fit.model)), fit.memo(readings)
+    return words("Term", lines.names), words("Reading", [sentences[at] for at in lines.places])
+
+
 @dataclass
 class _Reader:
     fit: Fit
+
+    def curve_readings(self) -> dict[int, str]:
+        """Give each column of a smooth term the sentence for its whole curve."""
+        terms = smooth_terms(self.fit.model.design)
+        tests = {test.name: test.p for test in term_tests(self.fit)} if terms else {}
+        sentences: dict[int, str] = {}
+        for term in (term for term in terms if term.columns):
+            sentence = self._smooth(term)
+            if (p := tests.get(term.name, 0)) >= 1 - self.fit.spec.level:
+                sentence += f" Taken as a whole, this could be chance ({show.p_statement(p)})."
+            sentences |= dict.fromkeys(term.columns, sentence)
+        return sentences
+
+    def _smooth(self, term: TermColumns) -> str:
+        curve = next(filter(is_smooth, term.term))
+        assert isinstance(curve, Call)
+        x = curve.arguments[0]
+        if others := [label(without_basis(other)) for other in term.term if other != curve]:
+            return (
+                f"The curve of {label(x)} differs with {listed(others)}: see the interaction plot."
+            )
+        held, own = self._held(term.columns.start), {part.variable for part in term.choices[0]}
+        if held is None or any({*self._numbers_from.get(n, ())} != own for n in inputs_of(x)):
+            return _NO_READING
+        knots = knots_of(curve, self.fit.model.design.learned)
+        spline = Spline(knots, np.append(0, self.fit.model.estimates[term.columns]))
+        reference = np.ones(self.fit.n, bool)  # the rows that this curve is of
+        for variable in held:
+            if self.fit.model.design.levels_of(variable):
+                reference &= observed(self.fit, variable) == 0
+        if not reference.any():
+            return _NO_READING
+        among = observed(self.fit, x)[reference]
+        claim = say.course(self.fit, x, spline, (among.min(), among.max()))
+        return self._claimed(term.columns.start, held, claim, {curve}) + self._caveat(
+            term.columns.start
+        )
+
+    def _claimed(self, column: int, held: list[Expr], claim: str, named: set[Expr]) -> str:
+        """Make a sentence of a claim, with the conditions under which it holds."""
+        others = len(self.fit.spec.formula.variables) > len(named | {*held})
+        where = self._where(column, held)
+        text = ", ".join(filter(None, [where, claim, "other things equal" if others else ""]))
+        return f"{text[0].upper()}{text[1:]}.{self._beyond(held)}"
 
     def sentence(self, column: int) -> str:
         estimate, moving = float(self.fit.model.estimates[column]), self.moving(column)
@@ -61,22 +118,23 @@ class _Reader:
         held = self._held(column)
         if held is None:
             return _NO_READING
-        where = self._where(column, held)
         if not moving:
-            return self._baseline(estimate, where, held)
-        caveat = f" {PRESENTATIONS[self.fit.spec.method].caveat(self.fit)}".rstrip()
-        if twins := [self._name(each) for each in self._dropped_for.get(column, [])]:
-            caveat += f" This includes the effect of {few(twins)}, which cannot be told from it."
+            return self._baseline(estimate, self._where(column, held), held)
+        caveat = self._caveat(column)
         tied = [part for part in moving if self._is_tied(part)]
         if len(moving) == 1 and tied:
             return self._curve(estimate, tied[0]) + caveat
         claim = self._difference(moving, tied, estimate)
         if claim is None:
             return _NO_READING
-        named = {part.variable for part in self.fit.model.design.parts[column]} | {*held}
-        others = len(self.fit.spec.formula.variables) > len(named)
-        text = ", ".join(filter(None, [where, claim, "other things equal" * others]))
-        return f"{text[0].upper()}{text[1:]}.{self._beyond(held)}{caveat}"
+        named = {part.variable for part in self.fit.model.design.parts[column]}
+        return self._claimed(column, held, claim, named) + caveat
+
+    def _caveat(self, column: int) -> str:
+        caveat = f" {PRESENTATIONS[self.fit.spec.method].caveat(self.fit)}".rstrip()
+        if twins := [self._name(twin) for twin in self._dropped_for.get(column, [])]:
+            caveat += f" This includes the effect of {few(twins)}, which cannot be told from it."
+        return caveat
 
     def moving(self, column: int) -> list[Part]:
         term = self._term_of[column]

@@ -20,6 +20,7 @@ from linreg_gui.model.formula.expression import (
 )
 from linreg_gui.model.terms.bases import knots_of
 from linreg_gui.model.terms.inverse import invert, is_linear
+from linreg_gui.model.terms.spline import Spline
 from linreg_gui.model.terms.variables import basis_of, is_smooth, is_truth, without_factor
 from linreg_gui.present import format as show
 from linreg_gui.stats.result import Fit
@@ -108,6 +109,30 @@ def step(fit: Fit, part: Part) -> Step:
     if is_linear(variable):
         return _linear_step(fit, variable)
     return _plain_step(name, float(np.ptp(_values(fit, variable))), 1)
+
+
+def course(fit: Fit, x: Expr, spline: Spline, ends: tuple[float, float]) -> str:
+    """Describe a smooth curve by where it is lowest and highest, between two values of x."""
+    knots = spline.knots.clip(*ends)
+    grid = np.unique(np.linspace(knots[:-1], knots[1:], 101))
+    heights = spline(grid)
+    low, high = int(heights.argmin()), int(heights.argmax())
+    span = change(fit, heights[high] - heights[low])
+    if low == high:
+        return f"{span.name} does not change with {label(x)}"
+
+    def near(place: int) -> str:
+        at_end = place in (0, len(grid) - 1)
+        digits = 1 - math.floor(math.log10(grid[-1] - grid[0]) - 0.3)
+        value = grid[place] if at_end else round(grid[place], digits)
+        return f"{'at' if at_end else 'near'} {position(fit, x, value)}"
+
+    if not span.up:  # the response is a falling function of its column
+        low, high, span = high, low, span._replace(up=True)
+    return (
+        f"along a smooth curve, {span.name} is lowest {near(low)} and highest {near(high)}, "
+        f"where it is {span.compared}"
+    )
 
 
 def level_words(variable: Expr, level: str) -> str:

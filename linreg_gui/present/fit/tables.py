@@ -7,14 +7,16 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_name
 from linreg_gui.present import format as show
+from linreg_gui.present.fit.lines import with_curves_joined
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.inference.anova import term_tests
-from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations, standardised
+from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.measures import error_sizes, measures
+from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.words import listed
 
@@ -66,7 +68,7 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
         tip = "The correlation with the response, once the other terms are taken out of both."
         partial = partial_correlations(fit)[found.columns]
         fields.append(Field("Partial r", partial, _three_decimals, tip))
-    return Table("Coefficients", tuple(fields), " ".join(notes))
+    return with_curves_joined(Table("Coefficients", tuple(fields), " ".join(notes)), model, fit)
 
 
 def term_table(fit: Fit) -> Table | None:

@@ -9,7 +9,7 @@ from linreg_gui.present.effects.choices import Choice as FigureChoice
 from linreg_gui.present.estimators.table import method_figures
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.fit.figures import fit_figure, observed_against_predicted
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.interpretations import reading_fields
 from linreg_gui.present.fit.tables import (
     anova_table,
     coefficient_table,
@@ -17,9 +17,8 @@ from linreg_gui.present.fit.tables import (
     residual_test_table,
     term_table,
 )
-from linreg_gui.present.table import Table, words
+from linreg_gui.present.table import Table
 from linreg_gui.stats.estimators.table import ESTIMATORS
-from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.result import Fit
 
 __all__ = ["FIGURE_GROUPS", "TABLE_VIEWS", "FigureChoice", "figure_choices"]
@@ -42,8 +41,7 @@ class TableChoice(NamedTuple):
 
 
 def _in_words(fit: Fit) -> list[Table]:
-    fields = words("Term", coefficients(fit.model).names), words("Reading", fit.memo(readings))
-    return [Table("Coefficients in words", fields)]
+    return [Table("Coefficients in words", reading_fields(fit))]
 
 
 _UNTESTED = "This needs a least-squares fit with a predictor and some scatter left over."

@@ -35,26 +35,8 @@ def coefficients(model: Model) -> Coefficients:
     return Coefficients(columns, names, estimate, error, t, p, estimate - reach, estimate + reach)
 
 
-def standardised(fit: Fit) -> Floats:
-    """For each design column, the change in SDs of the response for one SD of the column."""
-    problem = fit.problem
-    if fit.is_least_squares and problem.matrix.intercept:
-        spreads, total = np.sum(fit.factor.r[1:] ** 2, axis=0), fit.explained + fit.rss
-    else:
-        weights = np.ones(fit.n) if problem.weights is None else problem.weights
-        sums, squares = np.zeros((2, problem.matrix.width))
-        for span, block in problem.matrix.blocks():
-            sums += block @ weights[span]
-            squares += block**2 @ weights[span]
-        spreads = np.maximum(squares - sums**2 / weights.sum(), 0)
-        total = problem.sum_of_squares(problem.y - np.average(problem.y, weights=weights))
-    result: Floats = fit.model.estimates * np.sqrt(spreads / total)
-    result[: int(problem.matrix.intercept)] = np.nan
-    return result
-
-
 def partial_correlations(fit: Fit) -> Floats:
-    """For each design column, its correlation with the response once the others are removed."""
+    """Give each design column's correlation with the response, once the others are removed."""
     result = np.full(fit.model.design.width, np.nan)
     if fit.testable:
         kept = fit.factor.kept[int(fit.problem.matrix.intercept) :]

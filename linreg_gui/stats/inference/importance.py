@@ -8,15 +8,15 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.stats.inference.anova import wald_test
-from linreg_gui.stats.inference.coefficients import standardised
 from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.result import Fit
 
 _MAX_COLUMNS = 500  # the time grows with the cube
 
 
 def losses_without(fit: Fit) -> dict[str, float] | None:
-    """The fall in R² without each predictor, from the largest until one fails its test.
+    """Give the fall in R² without each predictor, from the largest until one fails its test.
 
     None unless it is a least-squares fit in which no column could stand in for another, and
     each has its standard error.
@@ -42,16 +42,16 @@ def losses_without(fit: Fit) -> dict[str, float] | None:
 
 
 def largest_standardised(fit: Fit) -> dict[str, float]:
-    """The size of each predictor's largest standardised coefficient, largest first."""
+    """Rank the predictors by the size of their largest standardised coefficient."""
     sizes = np.abs(standardised(fit))
     return _ranked({name: sizes[own].max() for name, own in _columns_by_predictor(fit).items()})
 
 
 def _columns_by_predictor(fit: Fit) -> dict[str, Ints]:
     columns: dict[str, list[int]] = {}
-    for each in fit.model.design.terms:
-        for name in term_columns(each.term):
-            columns.setdefault(name, []).extend(each.columns)
+    for term in fit.model.design.terms:
+        for name in term_columns(term.term):
+            columns.setdefault(name, []).extend(term.columns)
     return {name: np.array(own) for name, own in columns.items() if own}
 
 

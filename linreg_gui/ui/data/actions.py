@@ -15,6 +15,7 @@ from linreg_gui.ui.commands import Command, Keys
 from linreg_gui.ui.data.grid import Select
 from linreg_gui.ui.data.levels import edit_levels, pick_levels
 from linreg_gui.ui.data.model import Sort
+from linreg_gui.ui.data.recoding import ask_bands, ask_score, holds_numbers
 from linreg_gui.ui.data.rows_page import RowsPage
 from linreg_gui.ui.data.viewer import Showing
 from linreg_gui.ui.widgets.basic import add_action, passing_menu
@@ -66,6 +67,13 @@ def table_commands(page: RowsPage) -> list[Command]:
     def open_results() -> None:
         results_menu(page).popup(page.grid.headings.foot(0))
 
+    def open_score() -> None:
+        ask_score(page, _selected_columns(page))
+
+    def open_bands() -> None:
+        current = page.grid.cells.column_at(page.grid.place[1])
+        ask_bands(page, current.name if current else "")
+
     def open_column() -> None:
         at = page.grid.place[1]
         column_menu(page, at).popup(page.grid.headings.foot(at))
@@ -74,6 +82,8 @@ def table_commands(page: RowsPage) -> list[Command]:
         data("Find a value…", "Search the cells", lambda: page.find_bar.open(), Keys.Find),
         data("Filter rows…", "Fit only some rows", page.filter_bar.open, "Ctrl+Shift+L"),
         columns("Add computed column…", "From an expression", lambda: page.compute_bar.open()),
+        columns("Add scale score…", "Each row's mean or sum of some columns", open_score),
+        columns("Recode into bands…", "Cut a number into ordered groups", open_bands),
         columns("Add empty column", "A column to type into", page.editor.add_column),
         columns(
             "Add the fit's results…",
@@ -131,6 +141,8 @@ def column_menu(page: RowsPage, at: int) -> QMenu:
     if (column := grid.cells.column_at(at)) is None:
         add("Empty column", editor.add_column)
         add("Computed column…", lambda: page.compute_bar.open())
+        add("Scale score…", partial(ask_score, page))
+        add("Bands of a number…", partial(ask_bands, page))
         return menu
     name, last = column.name, max(grid.cells.lines - 1, 0)
     _add_sorts(menu, page, name)
@@ -147,6 +159,10 @@ def column_menu(page: RowsPage, at: int) -> QMenu:
     menu.addSeparator()
     add("Rename", partial(grid.headings.start_naming, at))
     _add_changes(menu, page, column)
+    if holds_numbers(column):
+        selected = _selected_columns(page)
+        add("Recode into bands…", partial(ask_bands, page, name))
+        add("Add scale score…", partial(ask_score, page, selected if name in selected else [name]))
     menu.addSeparator()
     add("Insert column to the left", partial(editor.add_column, at))
     add("Insert column to the right", partial(editor.add_column, at + 1))
@@ -155,6 +171,12 @@ def column_menu(page: RowsPage, at: int) -> QMenu:
     if name in marked and 1 < len(marked) < len(grid.cells.dataset.columns):
         add(f"Delete the {len(marked):,} selected columns", partial(editor.delete_columns, marked))
     return menu
+
+
+def _selected_columns(page: RowsPage) -> list[str]:
+    """Name the marked columns, unless the selection is of whole rows."""
+    names, marked = page.grid.cells.dataset.names, page.grid.marked_columns()
+    return [names[at] for at in marked] if len(marked) < len(names) else []
 
 
 def _add_sorts(menu: QMenu, page: RowsPage, name: str) -> None:

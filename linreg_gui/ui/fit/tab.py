@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSplitter
 from linreg_gui.data.dataset import Kind
 from linreg_gui.present.effects.choices import COEFFICIENTS, MAX_CHOICES
 from linreg_gui.present.figure import Figure
+from linreg_gui.present.fit.lines import line_count
 from linreg_gui.present.fit.views import FIGURE_GROUPS, TABLE_VIEWS, FigureChoice, figure_choices
 from linreg_gui.present.table import Table
 from linreg_gui.stats.result import Fit
@@ -145,7 +146,7 @@ class FitTab(QSplitter):
         fit, height = self._session.fit, self.height()
         if self._dragged or (fit is None and self._session.spec is not None):
             return
-        lines = 0 if fit is None else fit.model.design.width
+        lines = 0 if fit is None else line_count(fit.model.design)
         needed = (lines + 3.5) * (self.fontMetrics().height() + 7)
         most = {"Overview": 0.55, COEFFICIENTS: 0.3}.get(self.figure.group, 0.42)
         table = round(min(max(needed, 0.36 * height), most * height))

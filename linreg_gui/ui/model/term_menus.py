@@ -4,13 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QInputDialog,
-    QListWidget,
-    QListWidgetItem,
     QMenu,
     QWidget,
 )
@@ -28,9 +25,11 @@ from linreg_gui.model.formula.edits import (
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.present.format import shortened
+from linreg_gui.ui.model.smooth_menu import add_smooth_entries
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import add_action, column, described, passing_menu, text_label
+from linreg_gui.ui.widgets.basic import add_action, column, passing_menu, text_label
 from linreg_gui.ui.widgets.pickers import ask
+from linreg_gui.ui.widgets.tick_list import TickList
 
 MANY_LEVELS = 100
 _LONGEST_MENU = 30
@@ -58,7 +57,7 @@ def response_menu(session: Session, parent: QWidget) -> QMenu:
     menu = passing_menu(parent)
     if session.spec is not None:
         response = session.spec.formula.response
-        for form in (each for each in FORMS if each.for_response):
+        for form in (form for form in FORMS if form.for_response):
             variable = form.of(Name(columns_in(response)[0]))
             change = partial(Formula.with_response, response=variable)
             act = partial(edit_formula, session, "response transform", change)
@@ -72,12 +71,14 @@ def column_menu(session: Session, parent: QWidget, column: Column) -> QMenu:
     present = forms_by_column(formula).get(name, [])
     if column.kind is not Kind.CATEGORY:
         for form in FORMS:
+            if form is AS_CATEGORY:
+                add_smooth_entries(menu, session, name, present)
             act = partial(_reform, session, parent, column, form)
             add_action(menu, form.name, act, checked=present == [form.of(Name(name))])
         menu.addSeparator()
     _add_references(menu, session, parent, column, present[0] if present else Name(name))
     partners = menu.addMenu("Interact with")
-    for other in [each for each in formula.predictors if each != name][:_LONGEST_MENU]:
+    for other in [other for other in formula.predictors if other != name][:_LONGEST_MENU]:
         change = partial(interacting, names=[other, name])
         add_action(
             partners, shortened(other), partial(edit_formula, session, "interaction", change)
@@ -87,32 +88,27 @@ def column_menu(session: Session, parent: QWidget, column: Column) -> QMenu:
 
 
 def ask_interaction(session: Session, parent: QWidget) -> None:
-    """Of any order, among the ticked columns."""
+    """Ask for an interaction of any order among the model's columns, and add it."""
     assert session.spec is not None
     dialog = QDialog(parent)
     dialog.setWindowTitle("Add an interaction")
     names = session.spec.formula.predictors
-    choices = described(QListWidget(), "Columns that interact", "Tick two columns or more")
-    items = [QListWidgetItem(name, choices) for name in names]
-    for item in items:
-        item.setCheckState(Qt.CheckState.Checked if len(names) == 2 else Qt.CheckState.Unchecked)
+    proposed = names if len(names) == 2 else ()
+    choices = TickList("Columns that interact", "Tick two columns or more", names, proposed)
     standard = QDialogButtonBox.StandardButton
     buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
 
-    def ticked() -> list[str]:
-        return [item.text() for item in items if item.checkState() is Qt.CheckState.Checked]
-
     def allow() -> None:
-        buttons.button(standard.Ok).setEnabled(2 <= len(ticked()) <= _HIGHEST_ORDER)
+        buttons.button(standard.Ok).setEnabled(2 <= len(choices.ticked()) <= _HIGHEST_ORDER)
 
     choices.itemChanged.connect(allow)
     allow()
     hint = "Tick the columns whose effects depend on each other. Their lower-order terms come too."
     dialog.setLayout(column(text_label(hint, wrap=True), choices, buttons, spacing=10, margins=14))
     if dialog.exec():
-        edit_formula(session, "interaction", partial(interacting, names=ticked()))
+        edit_formula(session, "interaction", partial(interacting, names=choices.ticked()))
     dialog.deleteLater()
 
 

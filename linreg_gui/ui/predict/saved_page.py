@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QFrame, QSplitter
 
 from linreg_gui.present import format as show
+from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.present.fit.tables import coefficient_table
-from linreg_gui.present.summary import equation
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.prediction.saved_model import SavedModel
@@ -21,7 +21,9 @@ class SavedModelPage(QFrame):
         self.pages, self.coefficients = Pages(session), TableCard(session)
         self.coefficients.show_table(coefficient_table(saved.model))
         self.pages.show_subject(Subject(saved))
-        title = text_label(equation(saved.model), "large", wrap=True)
+        title = text_label(
+            equation(saved.model, Extent.of_saved(saved), 12).line, "large", wrap=True
+        )
         about = text_label(_description(saved), "muted", wrap=True)
         parts = QSplitter(childrenCollapsible=False, handleWidth=1)
         parts.addWidget(self.pages)

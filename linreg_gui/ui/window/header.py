@@ -9,11 +9,11 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from linreg_gui.present.effects.choices import column_strengths
 from linreg_gui.present.estimators.table import remarks
+from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.present.format import DASH, clipped
 from linreg_gui.present.notices import model_notices
-from linreg_gui.present.summary import Headline, equation, headlines
+from linreg_gui.present.summary import Headline, headlines
 from linreg_gui.progress import Cancelled
 from linreg_gui.stats.estimators.descent.estimate import Diverged
 from linreg_gui.stats.estimators.table import ESTIMATORS
@@ -25,13 +25,13 @@ from linreg_gui.ui.widgets.basic import column, described, row, text_label, tip_
 from linreg_gui.ui.widgets.controls import Banner, Offer
 from linreg_gui.words import counted
 
-_LENGTHS = (12, 9, 7, 6, 5, 4, 3, 2, 1)  # coefficients shown, until the equation fits
 _MAX_NOTICES = 2
 _GAP = 20
 
 
 class _Summary(NamedTuple):
-    equations: list[str]
+    equations: list[str]  # the whole equation, and the formula for where that does not fit
+    tip: str
     headlines: list[Headline]
     notices: list[str]
     calm: bool  # the notices only tell how an ordinary fit was reached
@@ -111,17 +111,18 @@ class Header(FitPane[_Summary]):
         said = remarks(fit) if self._beside_descent and ESTIMATORS[fit.spec.method].descends else []
 
         def work() -> _Summary:
-            space, strengths = "\N{NO-BREAK SPACE}", column_strengths(fit)
-            equations = [equation(fit.model, most, space, strengths) for most in _LENGTHS]
+            whole = equation(fit.model, Extent.of_rows(fit.problem), space="\N{NO-BREAK SPACE}")
+            equations = [whole.line, clipped(fit.spec.formula.text, 400)]
             notices = [each for each in model_notices(fit) if each not in said]
             calm = fit.testable and set(notices) <= set(remarks(fit))
-            return _Summary(equations, headlines(fit), notices, calm)
+            return _Summary(equations, whole.text, headlines(fit), notices, calm)
 
         return work
 
     def present(self, result: _Summary) -> None:
         self.body.setMinimumHeight(0)
         self._show_equation(result.equations)
+        self.equation.setToolTip(tip_text(result.tip))
         self._figures.show_lines(result.headlines)
         notices = result.notices
         more = len(notices) - _MAX_NOTICES
@@ -159,6 +160,7 @@ class Header(FitPane[_Summary]):
         """In the equation's place, so that the header stays low."""
         self.show_body()
         self._show_equation([text])
+        self.equation.setToolTip(tip_text(text))
         self._figures.hide()
         self._notices.say("")
         self._notices.setToolTip("")
@@ -168,7 +170,7 @@ class Header(FitPane[_Summary]):
         self._show_equation(self._equations)
 
     def _show_equation(self, equations: list[str]) -> None:
-        """The longest that fits in two lines."""
+        """Show the first that fits in two lines, or else the start of the last."""
         self._equations, metrics = equations, self.equation.fontMetrics()
         room = QRect(0, 0, self.width() - 32, 0)
 
@@ -176,5 +178,5 @@ class Header(FitPane[_Summary]):
             needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text)
             return needed.height() < 2.5 * metrics.lineSpacing()
 
-        self.equation.setText(next(filter(fits, equations), equations[-1][:200]))
-        self.equation.setToolTip(tip_text(equations[0]))
+        starts = (clipped(equations[-1], length) for length in range(200, 20, -20))
+        self.equation.setText(next(filter(fits, [*equations, *starts]), clipped(equations[-1], 20)))

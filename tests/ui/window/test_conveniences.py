@@ -100,10 +100,10 @@ def test_an_enlarged_plot_is_live_and_goes_back(window):
     assert not plot.enlarged
 
 
-def test_every_dot_is_named_and_the_equation_keeps_the_strongest(window):
+def test_every_dot_is_named_and_a_long_equation_gives_way_to_the_formula(window):
     show(window, MANY, "y ~ .")
     pane = window.controller.workspace.tab("Fit").figure
-    assert "x29" in control(window, "Equation").text()
+    assert control(window, "Equation").text().startswith("y ~ x1 + x2 + ")
     click(pane, "Coefficients")
     named = []
     for _ in range(2):  # as it opens, and enlarged
