@@ -1,5 +1,10 @@
 """The most that is read. Past it, a file is refused before the memory is spent."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
 from linreg_gui.errors import LinregError
 
 MAX_ROWS = 200_000_000
@@ -30,6 +35,33 @@ def check_memory(needed: int) -> None:
 
 
 def free_memory() -> int:
+    """Return the bytes that this process may still take, under any cap that is set on it."""
     import psutil
 
-    return int(psutil.virtual_memory().available)
+    free = [psutil.virtual_memory().available]
+    if sys.platform == "linux":
+        process = psutil.Process()
+        used = process.memory_info()
+        for kind, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
+            if (cap := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
+                free.append(cap - taken)
+        free += _room_in_control_groups()
+    return max(int(min(free)), 0)
+
+
+def lacked_memory(error: BaseException | None) -> bool:
+    """Say whether an error comes of running out of memory, whatever it was then taken for."""
+    while error is not None and not isinstance(error, MemoryError):
+        error = error.__cause__
+    return error is not None
+
+
+def _room_in_control_groups() -> Iterator[int]:
+    """Yield what each cap of a container or a login leaves. Cached files count as free."""
+    with suppress(OSError):
+        own = Path(Path("/proc/self/cgroup").read_text().strip().rpartition("::/")[2])
+        for group in (own, *own.parents):
+            with suppress(OSError, ValueError, KeyError):  # a group without a cap says “max”
+                folder = Path("/sys/fs/cgroup") / group
+                use = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                yield int((folder / "memory.max").read_text()) - int(use["anon"])

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
+from linreg_gui.data.size_limits import lacked_memory
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import decode_formula
 
@@ -14,7 +15,7 @@ T = TypeVar("T")
 
 
 class Damaged(LinregError):
-    """Its text completes “The file is damaged: …”."""
+    """A fault in a saved file. Its text completes “The file is damaged: …”."""
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -32,7 +33,7 @@ def require(sound: object, fault: str) -> None:
 
 
 def decode(text: bytes, schema: type[T], noun: str, newest: int) -> T:
-    """The header is judged first, since a newer file need not fit this version's schema."""
+    """Decode a saved file, judging its header first, since a newer one need not fit the schema."""
     try:
         header = msgspec.json.decode(text, type=Header)
     except (msgspec.MsgspecError, UnicodeError, RecursionError):
@@ -62,6 +63,8 @@ def opening(path: Path) -> Iterator[None]:
 
 
 def _cause(error: Exception) -> str:
+    if lacked_memory(error):
+        return "There is not enough memory."
     match error:
         case Damaged():
             return f"The file is damaged: {str(error).rstrip('.')}."
@@ -69,6 +72,4 @@ def _cause(error: Exception) -> str:
             return "There is no such file. It may have been moved or deleted."
         case OSError():
             return f"{error.strerror or error}."
-        case MemoryError():
-            return "There is not enough memory."
     return str(error)

@@ -36,13 +36,13 @@ class Worker(QThread):
         self.began = time.monotonic()
         self.status: tuple[str, float | None] = job.label, None
         self.result: Any = None
-        self.error: Exception | None = None
+        self.error: BaseException | None = None
 
     def run(self) -> None:
         try:
             with watching(Watcher(self.unwanted.is_set, self._report, self.iterated.emit)):
                 self.result = self.job.work()
-        except Exception as error:
+        except BaseException as error:  # a panic in a Rust library is no Exception
             self.error = error
 
     def _report(self, label: str, fraction: float | None) -> None:
@@ -67,10 +67,10 @@ class Jobs(QObject):
     @property
     def shown(self) -> list[Worker]:
         """The jobs that the user may be waiting for, the oldest first."""
-        return [each for each in self._workers if each.job.label and not each.unwanted.is_set()]
+        return [worker for worker in self._workers if worker.job.label and not worker.unwanted.is_set()]
 
     def cancel(self) -> None:
-        """At the user's request."""
+        """Cancel the jobs that are shown, and tell their owners."""
         for worker in self.shown:
             worker.lane.cancel()
             if isValid(worker.lane):
