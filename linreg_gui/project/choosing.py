@@ -1,8 +1,10 @@
 """Comparing a project's models, and the edits that choose among them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+
+import numpy as np
 
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in
@@ -21,37 +23,44 @@ FitOf = Callable[[Project], Fit]
 
 
 def models_of(project: Project) -> dict[str, Project]:
-    """The kept models by name, and last the present one unless it is among them."""
+    """Return the kept models by name, and last the present one unless it is among them."""
     models: dict[str, Project] = {}
     for kept in project.kept:
         models[_free(kept.name, models)] = project.showing(kept)
-    if project.spec is not None and all(each.key != project.key for each in models.values()):
+    if project.spec is not None and all(model.key != project.key for model in models.values()):
         models[_free(PRESENT, models)] = project
     return models
 
 
 def compare_models(project: Project, fit_of: FitOf, common_rows: bool = False) -> Comparison:
-    """With `common_rows`, each is refitted on only the rows that all of them use."""
+    """Fit and compare the models: with `common_rows`, on only the rows that all of them use."""
     models = models_of(project)
     fits, failures = _fit_all(models, fit_of)
-    if common_rows and fits and len(uncommon := uncommon_rows(list(fits.values()))):
+    refit = common_rows and share_rows(fits.values())
+    if refit and len(uncommon := uncommon_rows(list(fits.values()))):
         fits, more = _fit_all({name: models[name].excluding(uncommon) for name in fits}, fit_of)
         return replace(compare(fits, failures | more), refitted=True)
     return compare(fits, failures)
+
+
+def share_rows(fits: Collection[Fit]) -> bool:
+    """Say whether any row is in all the fits, as none is in those of separate groups."""
+    rows = [fit.problem.sample.rows for fit in fits]
+    return bool(rows) and bool(np.any(np.bincount(np.concatenate(rows)) == len(rows)))
 
 
 def renaming(project: Project, model: KeptModel, name: str) -> Project:
     name = " ".join(name.split())
     if name in ("", model.name):
         return project
-    if name == PRESENT or any(each.name == name for each in project.kept):
+    if name == PRESENT or any(kept.name == name for kept in project.kept):
         raise LinregError(f"The name “{name}” is taken. Give each model a name of its own.")
-    kept = (replace(each, name=name) if each is model else each for each in project.kept)
-    return replace(project, kept=tuple(kept))
+    renamed = (replace(kept, name=name) if kept is model else kept for kept in project.kept)
+    return replace(project, kept=tuple(renamed))
 
 
 def removing(project: Project, model: KeptModel) -> Project:
-    return replace(project, kept=tuple(each for each in project.kept if each is not model))
+    return replace(project, kept=tuple(kept for kept in project.kept if kept is not model))
 
 
 def suggest(
@@ -64,7 +73,7 @@ def suggest(
 
 
 def was_selected(project: Project) -> bool:
-    return any(each.startswith(_SELECTED) for each in project.remedies)
+    return any(remedy.startswith(_SELECTED) for remedy in project.remedies)
 
 
 def applying(project: Project, selection: Selection) -> Project:
@@ -78,14 +87,16 @@ def applying(project: Project, selection: Selection) -> Project:
 
 
 def set_aside(project: Project) -> Project:
-    """A model that is being replaced is kept for comparison, if it has any terms."""
+    """Keep a model that is about to be replaced, if it has any terms."""
     return project.keeping() if project.spec and project.spec.formula.terms else project
 
 
 def _giving_away(project: Project, response: set[str]) -> set[str]:
-    """The columns that hold the response in another form, or the results of a fit."""
+    """Find the columns that hold the response in another form, or the results of a fit."""
     sources = {name: columns_in(parse_expression(text)) for name, text in project.computed}
-    found = response | {each.name for each in project.dataset.columns if _RESULT.match(each.label)}
+    found = response | {
+        column.name for column in project.dataset.columns if _RESULT.match(column.label)
+    }
     for name in reversed(sources):
         if name in found and len(sources[name]) == 1:
             found.update(sources[name])

@@ -32,7 +32,7 @@ class History:
         return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else None
 
     def push(self, label: str, project: Project, merge: bool = False) -> None:
-        """With `merge`, it replaces a last step of the same label, so a drag undoes in one."""
+        """Add a step. With `merge` it replaces a last one of its label, so a drag undoes in one."""
         self._at += not (merge and self.undo_label == label and self.redo_label is None)
         replaced = _bytes_only_in(self._steps[self._at - 1].project, project)
         self._steps[self._at :] = [Step(label, project, replaced)]
@@ -55,6 +55,6 @@ def _bytes_only_in(old: Project, new: Project) -> int:
     if old.dataset is not new.dataset:
         kept = {id(column.values) for column in new.dataset.columns}
         total += sum(
-            each.values.nbytes for each in old.dataset.columns if id(each.values) not in kept
+            column.values.nbytes for column in old.dataset.columns if id(column.values) not in kept
         )
     return total

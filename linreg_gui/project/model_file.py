@@ -97,7 +97,7 @@ def load_model(path: Path) -> SavedModel:
 
 
 def _file(saved: SavedModel) -> _File:
-    """msgspec writes NaN as null."""
+    """Lay a model out as the file's records, in which msgspec will write NaN as null."""
     model, hull, errors = saved.model, saved.hull, saved.model.covariance
     covariance = leverage = None
     if errors is not None:
@@ -105,8 +105,8 @@ def _file(saved: SavedModel) -> _File:
         unseen = None if errors.unseen is None else _columns(errors.unseen)
         covariance = _Covariance(int(errors.df), root, unseen)
     if hull is not None:
-        names = tuple(each.name for each in hull.patterns)
-        relations = np.array([each.relation for each in hull.patterns]).T
+        names = tuple(pattern.name for pattern in hull.patterns)
+        relations = np.array([pattern.relation for pattern in hull.patterns]).T
         leverage = _Leverage(hull.max_leverage, _columns(hull.root), names, _columns(relations))
     return _File(
         "linreg-model",
@@ -130,7 +130,7 @@ def _file(saved: SavedModel) -> _File:
 
 def _coefficients(saved: SavedModel) -> list[_Coefficient]:
     model, errors = saved.model, saved.model.covariance
-    dropped = {each.column: list(each.follows_from) for each in model.dropped}
+    dropped = {drop.column: list(drop.follows_from) for drop in model.dropped}
     values = np.stack([model.estimates, model.centred, model.shift, saved.means], axis=1)
     if not np.isfinite(values).all():
         raise LinregError("This model cannot be saved: not all of its coefficients are numbers.")
@@ -171,18 +171,18 @@ def _matrix(columns: _Columns, height: int) -> Floats:
 
 def _restored(file: _File) -> SavedModel:
     design = _design(file)
-    names = tuple(each.name for each in file.coefficients)
+    names = tuple(entry.name for entry in file.coefficients)
     require(names and names == design.names, "the coefficients are not those of the formula")
     estimates, centred, shift, means = np.array(
-        [[each.estimate, each.centred, each.shift, each.mean] for each in file.coefficients]
+        [[entry.estimate, entry.centred, entry.shift, entry.mean] for entry in file.coefficients]
     ).T.copy()
     _check_agreement(estimates, centred, shift, design.formula.intercept)
     dropped = tuple(
-        Dropped(at, tuple(each.dropped_for))
-        for at, each in enumerate(file.coefficients)
-        if each.dropped_for is not None
+        Dropped(at, tuple(entry.dropped_for))
+        for at, entry in enumerate(file.coefficients)
+        if entry.dropped_for is not None
     )
-    named = (column for each in dropped for column in each.follows_from)
+    named = (column for drop in dropped for column in drop.follows_from)
     require(max(named, default=0) < len(names), "it refers to a coefficient that it lacks")
     hull, sigma = _hull(file.leverage, len(names)), _number(file.sigma)
     errors = _covariance(file, hull)
@@ -204,25 +204,27 @@ def _restored(file: _File) -> SavedModel:
 
 def _design(file: _File) -> Design:
     formula, weights = file.spec.formula, file.spec.weight_expression
-    nodes = {node for each in formula.variables for node in walk(each)}
+    nodes = {node for variable in formula.variables for node in walk(variable)}
     needed = [*formula.predictors, *([label(ROW)] if ROW in nodes else [])]
     inputs = file.predictors + file.responses + file.weighting
     used = {*columns_in(formula.response), *(columns_in(weights) if weights else ())}
-    listed = [each.name for each in file.predictors] == needed and len(file.responses) > 0
-    require(listed and used <= {each.name for each in inputs}, "its columns do not match")
-    for each in inputs:
-        place = each.kind is not Kind.CATEGORY or 0 <= each.typical < max(len(each.levels), 1)
-        require(each.low <= each.high and place, f"the range of {each.name} makes no sense")
+    listed = [seen.name for seen in file.predictors] == needed and len(file.responses) > 0
+    require(listed and used <= {seen.name for seen in inputs}, "its columns do not match")
+    for seen in inputs:
+        place = seen.kind is not Kind.CATEGORY or 0 <= seen.typical < max(len(seen.levels), 1)
+        require(seen.low <= seen.high and place, f"the range of {seen.name} makes no sense")
     for levels in file.levels.values():
         require(0 < len(levels) == len(set(levels)), "a category's levels are missing or repeat")
     summaries = (summary for variable in formula.variables for summary in learned_by(variable))
-    require(all(source(each) in file.learned for each in summaries), "a mean or the like is lost")
+    require(
+        all(source(summary) in file.learned for summary in summaries), "a mean or the like is lost"
+    )
     learned = {key: _number(value) for key, value in file.learned.items()}
-    return Design(formula, file.levels, learned, {each.name: each.kind for each in file.predictors})
+    return Design(formula, file.levels, learned, {seen.name: seen.kind for seen in file.predictors})
 
 
 def _check_agreement(estimates: Floats, centred: Floats, shift: Floats, intercept: bool) -> None:
-    """Otherwise an edited file could show one equation and predict with another."""
+    """Refuse an edited file that would show one equation and predict with another."""
     with np.errstate(all="ignore"):
         gaps, sizes = estimates - centred, np.abs(centred)
         gaps[0] += shift @ centred
@@ -249,7 +251,7 @@ def _covariance(file: _File, hull: Hull | None) -> Covariance | None:
         root = hull.root * _number(file.sigma)
     else:
         root = _matrix(file.covariance.root, len(file.coefficients))
-    std_errors = np.array([_number(each.std_error) for each in file.coefficients])
+    std_errors = np.array([_number(entry.std_error) for entry in file.coefficients])
     unseen = _matrix(file.covariance.unseen, len(root)) if file.covariance.unseen else None
     return Covariance(root, std_errors, file.covariance.df, unseen)
 

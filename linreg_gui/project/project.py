@@ -100,7 +100,7 @@ class Project:
 
     @cached_property
     def key(self) -> Hashable:
-        """Equal for two projects exactly when their fits are the same."""
+        """A key that two projects share exactly when their fits are the same."""
         used = () if self.spec is None else self.spec.columns
         if self.filter is not None:
             used += columns_in(parse_expression(self.filter))
@@ -109,7 +109,7 @@ class Project:
 
     @property
     def rows_key(self) -> Hashable:
-        """Equal for two projects exactly when they use the same rows of the same table."""
+        """A key that two projects share exactly when they use the same rows of the same table."""
         return self.dataset, self.filter, _Same(self.excluded)
 
     @cached_property
@@ -120,7 +120,7 @@ class Project:
             truth = Evaluator(self.dataset).numbers(parse_expression(self.filter))
             fails = np.flatnonzero(~(np.abs(truth) > 0))
             omitted.insert(0, LeftOut(f"outside the filter {self.filter}", fails))
-        return tuple(each for each in omitted if len(each.rows))
+        return tuple(left_out for left_out in omitted if len(left_out.rows))
 
     def fit(self) -> Fit:
         if self.spec is None:
@@ -142,12 +142,12 @@ class Project:
         return self._marking(rows, False)
 
     def keeping(self, name: str | None = None) -> Project:
-        """With the present model among the kept ones, unless it is there already."""
-        if self.spec is None or any(self.showing(each).key == self.key for each in self.kept):
+        """Add the present model to the kept ones, unless it is there already."""
+        if self.spec is None or any(self.showing(kept).key == self.key for kept in self.kept):
             return self
-        taken = {each.name for each in self.kept}
+        taken = {kept.name for kept in self.kept}
         numbered = (f"Model {k}" for k in range(len(taken) + 1, 2 * len(taken) + 2))
-        name = name or next(each for each in numbered if each not in taken)
+        name = name or next(free for free in numbered if free not in taken)
         model = KeptModel(name, self.spec, self.excluded, self.remedies, self.filter)
         return replace(self, kept=(*self.kept, model))
 

@@ -265,7 +265,7 @@ def _rows(listed: msgspec.Raw, total: int) -> Ints:
 
 
 def _dataset(parquet: pa.Buffer) -> Dataset:
-    """Parquet is compressed too, and its count of cells does not show how long their texts are."""
+    """Read the table, once its unpacked size is known to fit in memory."""
     import pyarrow.parquet as pq
 
     with suppress(pa.ArrowException, OSError, UnicodeError):  # reading it will say what is wrong
@@ -276,7 +276,7 @@ def _dataset(parquet: pa.Buffer) -> Dataset:
 
 
 def _unicode(text: str) -> str:
-    """Without the stray bytes that a file's name may hold, which JSON cannot."""
+    """Replace the stray bytes that a file's name may hold, and JSON cannot."""
     return text.encode(errors="replace").decode()
 
 
@@ -287,7 +287,7 @@ def _entry(name: str) -> zipfile.ZipInfo:
 
 
 def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> pa.Buffer:
-    """Read to its end, so that its checksum is tested. Nothing is ever unpacked to disk."""
+    """Read a member into memory, and to its end, so that its checksum is tested."""
     if name not in archive.namelist():
         raise LinregError(f"It is not a Linreg project: it has no {name}.")
     entry = archive.getinfo(name)

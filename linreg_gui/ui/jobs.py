@@ -67,7 +67,9 @@ class Jobs(QObject):
     @property
     def shown(self) -> list[Worker]:
         """The jobs that the user may be waiting for, the oldest first."""
-        return [worker for worker in self._workers if worker.job.label and not worker.unwanted.is_set()]
+        return [
+            worker for worker in self._workers if worker.job.label and not worker.unwanted.is_set()
+        ]
 
     def cancel(self) -> None:
         """Cancel the jobs that are shown, and tell their owners."""

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Slot
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from linreg_gui.progress import Cancelled
 from linreg_gui.project.project import Project
@@ -13,13 +13,20 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets.basic import column
+from linreg_gui.ui.widgets.basic import Item, column, panel, scrolling
 from linreg_gui.ui.widgets.controls import Offer, Placeholder
 
 T = TypeVar("T")
 NO_RESPONSE = "Choose a response on the left: the column that you want to explain."
 _DIM_AFTER = 90  # ms; a quick refit then replaces the old result without a flicker
 _ANY_SIZE = 30_000  # pixels
+
+
+def page_layout(controls: Item, content: QLayout) -> QBoxLayout:
+    """Lay out a pane's content under controls that stay in view with or without a result."""
+    layout = column(controls, content, spacing=10, margins=(12, 2, 12, 8))
+    layout.setStretch(1, 1)
+    return column(scrolling(panel(layout)))
 
 
 class _Veil(QWidget):
@@ -52,8 +59,9 @@ class _Veil(QWidget):
 
 
 class Pane(QWidget, Generic[T]):
-    """Lay out `body`, put `content` in the pane's own layout, and write `start` and `present`.
+    """A widget that shows a worker's result, or a message in its place.
 
+    Lay out `body`, put `content` in the pane's own layout, and write `start` and `present`.
     Call `refresh` when a control changes. What is out of date is dimmed until the new result comes.
     """
 
@@ -68,14 +76,14 @@ class Pane(QWidget, Generic[T]):
         session.opened.connect(self._forget)
 
     def start(self) -> None:
-        """Call `run`, `wait` or `say`."""
+        """Begin to bring the pane up to date, by calling `run`, `wait` or `say`."""
         raise NotImplementedError
 
     def present(self, result: T) -> None:
         raise NotImplementedError
 
     def explain(self, error: Exception) -> None:
-        """The work has failed, or was cancelled."""
+        """Say that the work has failed, or was cancelled."""
         if isinstance(error, Cancelled):
             self.say("This was cancelled.", [("Try again", self.refresh)])
         else:
@@ -126,7 +134,7 @@ class Pane(QWidget, Generic[T]):
 
 
 class FitPane(Pane[T]):
-    """Of the current fit. It fills itself, and says why when there is no fit."""
+    """A pane of the current fit. It fills itself, and says why when there is no fit."""
 
     def __init__(self, session: Session, doing: str, tone: str = "surface") -> None:
         super().__init__(session, doing, tone)
@@ -147,7 +155,7 @@ class FitPane(Pane[T]):
             self.run(self.job(session.fit))
 
     def explain_absence(self) -> None:
-        """There is no response yet, or the fit has failed or was cancelled."""
+        """Say why there is no fit: no response yet, a failure or a cancel."""
         failure = self.session.failure
         if failure is None:
             self.say(NO_RESPONSE)
@@ -158,7 +166,7 @@ class FitPane(Pane[T]):
 
 
 class ProjectPane(Pane[T]):
-    """Of some of the project's inputs. It works again only when those change."""
+    """A pane of some of the project's inputs. It works again only when those change."""
 
     def __init__(self, session: Session, doing: str) -> None:
         super().__init__(session, doing)
@@ -167,11 +175,11 @@ class ProjectPane(Pane[T]):
         session.fitted.connect(self.follow)
 
     def inputs(self, project: Project) -> Hashable:
-        """All that the result depends on, or None if it needs a response and there is none."""
+        """Return all that the result depends on, or None if it needs a response and has none."""
         raise NotImplementedError
 
     def job(self, project: Project) -> Callable[[], T] | None:
-        """None to wait for the present fit."""
+        """Return the work for the worker, or None to wait for the present fit."""
         raise NotImplementedError
 
     @Slot()

@@ -19,25 +19,26 @@ def against_present(selection: Selection) -> str:
     found, present = selection.steps[-1], selection.present
     if present is None:
         return ""
-    return (
+    scores = (
         f"{selection.criterion.upper()} {one_decimal(found.score)}, against "
         f"{one_decimal(present.score)} for the present model on the same rows "
         f"(R² {show.fraction(found.r_squared)} against {show.fraction(present.r_squared)})."
-    ) + " Lower is better, so keep the present model." * selection.worse
+    )
+    return f"{scores} Lower is better, so keep the present model." if selection.worse else scores
 
 
 def step_table(selection: Selection, compared: bool = True) -> Table:
-    """If `compared`, its note also says how the present model scores."""
+    """Tabulate the steps. If `compared`, the note also says how the present model scores."""
     steps, name = selection.steps, selection.criterion.upper()
     forward = selection.direction is Direction.FORWARD
     start, verb = ("Start with no terms", "Add") if forward else ("Start with all terms", "Remove")
-    moves = [start, *(f"{verb} {_moved(each)}" for each in steps[1:])]
-    scores = [each.score for each in steps]
+    moves = [start, *(f"{verb} {_moved(step)}" for step in steps[1:])]
+    scores = [step.score for step in steps]
     changes = [after - before for before, after in pairwise(scores)]
     fields = (
         words("Step", moves),
-        Field("Size", [each.rank for each in steps], show.count, "The number of coefficients."),
-        Field("R²", [each.r_squared for each in steps], show.fraction),
+        Field("Size", [step.rank for step in steps], show.count, "The number of coefficients."),
+        Field("R²", [step.r_squared for step in steps], show.fraction),
         Field(name, scores, one_decimal, "Lower is better."),
         Field("Change", ["", *changes], one_decimal, f"In {name}. Less than 2 is weak evidence."),
     )

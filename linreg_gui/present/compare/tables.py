@@ -8,7 +8,7 @@ from linreg_gui.present.compare.line_names import line_names
 from linreg_gui.present.model_words import description, differences
 from linreg_gui.present.standard_errors import withheld_notice
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.project.choosing import FitOf, compare_models, models_of, was_selected
+from linreg_gui.project.choosing import FitOf, compare_models, models_of, share_rows, was_selected
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.selection.comparison import Comparison
@@ -20,7 +20,7 @@ _RANKED = {"cv_rmse": "CV error", "holdout_rmse": "hold-out error", "aic": "AIC"
 
 
 def comparison_tables(project: Project, fit_of: FitOf) -> list[str | Table]:
-    """For a report. Models on different rows are ranked and tested on the common ones."""
+    """Compare the models for a report. Those on different rows are ranked on the common ones."""
     models = models_of(project)
     if len(models) < 2:
         return []
@@ -34,9 +34,9 @@ def comparison_tables(project: Project, fit_of: FitOf) -> list[str | Table]:
     )
     said = cautions(own) + verdict(fair) + optimism(project)
     return [
-        *[" ".join(said)] * bool(said),
+        *([" ".join(said)] if said else []),
         Table("Models compared", fields),
-        *[_measure_table(own, "")] * (fair is not own),
+        *([] if not fair.refitted else [_measure_table(own, "")]),
         *side_by_side(fair)[:-1],
         _coefficient_table(own, ""),
     ]
@@ -46,7 +46,7 @@ def model_table(project: Project, found: Comparison) -> Table:
     models = models_of(project)
     fields = (
         words("Model", list(models)),
-        words("Formula and options", [description(each) for each in models.values()]),
+        words("Formula and options", [description(model) for model in models.values()]),
     )
     said = cautions(found) + verdict(found) + optimism(project)
     return Table("Models compared", fields, " ".join(said))
@@ -61,7 +61,7 @@ def side_by_side(found: Comparison) -> list[Table]:
 
 
 def verdict(found: Comparison) -> list[str]:
-    """Which model wins by each measure that can rank them."""
+    """Say which model wins by each measure that can rank them."""
     wins: dict[str, list[str]] = {}
     for key, names in found.best.items():
         tie = " are equal best" if len(names) > 1 else " is best"
@@ -79,12 +79,17 @@ def optimism(project: Project) -> list[str]:
 
 
 def cautions(found: Comparison) -> list[str]:
-    """Why the models are not ranked, or not by everything."""
+    """Say why the models are not ranked, or not by everything."""
     said = [f"{name} cannot be fitted. {why}" for name, why in found.failures.items()]
     if not found.same_rows:
         counts = list(dict.fromkeys(f"{entry.fit.n:,}" for entry in found.entries))
         sizes = f" ({listed(counts)})" if len(counts) > 1 else ""
-        said.append(f"The models use different rows{sizes}, so they cannot be ranked as they are.")
+        if share_rows([entry.fit for entry in found.entries]):
+            said.append(
+                f"The models use different rows{sizes}, so they cannot be ranked as they are."
+            )
+        else:
+            said.append("The models have no rows in common, so they cannot be ranked.")
     if names := [entry.name for entry in found.entries if entry.undetermined]:
         said.append(
             f"With rows held out, the rest cannot determine {listed(names)}, so a held-out "
@@ -107,7 +112,7 @@ def cautions(found: Comparison) -> list[str]:
 
 
 def one_decimal(value: float) -> str:
-    """For AIC and BIC, where only differences count."""
+    """Format an AIC or a BIC, of which only differences count."""
     return show.fixed(value, 1) if np.isfinite(value) else show.DASH
 
 
@@ -115,36 +120,36 @@ def _measure_table(found: Comparison, where: str) -> Table:
     entries = found.entries
     lower = "Lower is better, among models of the same rows and response."
     fields = [
-        words("Model", [each.name for each in entries]),
-        Field("Rows", [each.fit.n for each in entries], show.count, "Rows in the fit."),
+        words("Model", [entry.name for entry in entries]),
+        Field("Rows", [entry.fit.n for entry in entries], show.count, "Rows in the fit."),
         Field(
             "Size",
-            [each.fit.rank for each in entries],
+            [entry.fit.rank for entry in entries],
             show.count,
             "The number of coefficients. With a penalty, the effective number.",
         ),
-        Field("R²", [each.measures.r_squared for each in entries], show.fraction),
+        Field("R²", [entry.measures.r_squared for entry in entries], show.fraction),
         Field(
             "Adj. R²",
-            [each.measures.adj_r_squared for each in entries],
+            [entry.measures.adj_r_squared for entry in entries],
             show.fraction,
             "R², allowing for the number of coefficients.",
         ),
-        Field("AIC", [each.measures.aic for each in entries], one_decimal, lower),
-        Field("BIC", [each.measures.bic for each in entries], one_decimal, lower),
+        Field("AIC", [entry.measures.aic for entry in entries], one_decimal, lower),
+        Field("BIC", [entry.measures.bic for entry in entries], one_decimal, lower),
         Field(
             "CV error",
-            [each.cv_rmse for each in entries],
+            [entry.cv_rmse for entry in entries],
             tip="The RMSE when each fold of rows is predicted from the others. Lower is better.",
         ),
         Field(
             "Hold-out",
-            [each.holdout_rmse for each in entries],
+            [entry.holdout_rmse for entry in entries],
             tip="The RMSE on one set of rows held out of the fit. It is less steady than CV error.",
         ),
     ]
     if not found.same_units:
-        fields.append(words("Errors in", [each.units for each in entries]))
+        fields.append(words("Errors in", [entry.units for entry in entries]))
     return Table(f"Fit and prediction{where}", tuple(fields), _validation_note(found))
 
 
@@ -197,7 +202,7 @@ def _coefficient_table(found: Comparison, where: str) -> Table:
             values = [errors.get(name, "") for name in names]
             tip = f"Its standard error in {entry.name}."
             fields.append(Field(STANDARD_ERROR, values, _bracketed, tip))
-    note = "Standard errors are in brackets." * (len(fields) > len(models) + 1)
+    note = "Standard errors are in brackets." if len(fields) > len(models) + 1 else ""
     for entry in found.entries:
         if notice := withheld_notice(entry.fit.model):
             note += f" {entry.name}: {notice}"

@@ -21,7 +21,7 @@ from linreg_gui.ui.widgets.basic import (
 
 
 class ModelLine(QWidget):
-    """A kept model, or with none the present one."""
+    """The line of a kept model, or of the present one."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -103,7 +103,7 @@ class ModelLine(QWidget):
 
 
 class ModelList(QWidget):
-    """Each line says what changed from the one above.
+    """The models' lines, each of which says what changed from the one above.
 
     Lines are reused, so that an edit leaves the keyboard's focus where it was.
     """

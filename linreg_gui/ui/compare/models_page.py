@@ -8,12 +8,11 @@ from linreg_gui.errors import LinregError
 from linreg_gui.present.compare.tables import cautions, optimism, side_by_side, verdict
 from linreg_gui.present.table import Table
 from linreg_gui.progress import Cancelled
-from linreg_gui.project.choosing import compare_models, models_of
+from linreg_gui.project.choosing import compare_models, models_of, share_rows
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.compare.model_list import ModelList
-from linreg_gui.ui.compare.page import page_layout
-from linreg_gui.ui.panes import ProjectPane
+from linreg_gui.ui.panes import ProjectPane, page_layout
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import column
 from linreg_gui.ui.widgets.controls import Banner, Offer
@@ -27,7 +26,7 @@ class Shown:
     tables: list[Table]
     caution: str
     news: str
-    same_rows: bool
+    can_refit: bool
     refitted: bool
 
 
@@ -42,7 +41,7 @@ class ModelsPage(ProjectPane[Shown]):
         session.opened.connect(partial(self.use_common_rows, False))
 
     def use_common_rows(self, common: bool) -> None:
-        """The models themselves keep their own rows."""
+        """Compare on the common rows, or not. The models themselves keep their own rows."""
         self.common_rows = common
         self.follow()
 
@@ -66,16 +65,15 @@ class ModelsPage(ProjectPane[Shown]):
             found = compare_models(project, fit_of, common)
             news = verdict(found) + optimism(project) if len(models_of(project)) > 1 else [_ALONE]
             caution = " ".join(cautions(found))
-            return Shown(
-                side_by_side(found), caution, " ".join(news), found.same_rows, found.refitted
-            )
+            can_refit = not found.same_rows and share_rows([entry.fit for entry in found.entries])
+            return Shown(side_by_side(found), caution, " ".join(news), can_refit, found.refitted)
 
         return work
 
     def present(self, result: Shown) -> None:
         refit: Offer = "Refit on the common rows", partial(self.use_common_rows, True)
         back: Offer = "Use each model's own rows", partial(self.use_common_rows, False)
-        self._caution.say(result.caution, "caution", [] if result.same_rows else [refit])
+        self._caution.say(result.caution, "caution", [refit] if result.can_refit else [])
         self._news.say(result.news, "note", [back] if result.refitted else [])
         for index, card in enumerate(self._cards):
             card.setVisible(index < len(result.tables))

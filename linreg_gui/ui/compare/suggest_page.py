@@ -12,8 +12,7 @@ from linreg_gui.project.choosing import applying, suggest
 from linreg_gui.project.project import Project
 from linreg_gui.stats.selection.candidates import Among
 from linreg_gui.stats.selection.stepwise import Criterion, Direction, Selection
-from linreg_gui.ui.compare.page import page_layout
-from linreg_gui.ui.panes import ProjectPane
+from linreg_gui.ui.panes import ProjectPane, page_layout
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, text_label, with_role
 from linreg_gui.ui.widgets.controls import Banner

@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from linreg_gui.data.read.options import Note, ReadOptions
+from linreg_gui.data.write.guard import stamp_of
 from linreg_gui.present.format import clipped
 from linreg_gui.project.edits import merge_case_variants
 from linreg_gui.project.project import Source
@@ -133,11 +134,16 @@ class SourceStrip(QWidget):
 
     @Slot()
     def _file_changed(self) -> None:
-        if self._source is not None and self._source.path is not None:
-            text = f"“{self._source.path.name}” has changed on disk."
+        self._watch()  # a file that was replaced is no longer watched
+        self._session.after_edits_and_saves(lambda _: self._offer_reload())
+
+    def _offer_reload(self) -> None:
+        """Say that the file has changed, unless it was this window that saved the table there."""
+        source = self._source
+        if source is not None and source.path and stamp_of(source.path) != source.stamp:
+            text = f"“{source.path.name}” has changed on disk."
             self._news.say(text, "caution", [("Reload", self.reload)])
             self._session.tell(f"{text} Reload it from the Data menu.")
-            self._watch()  # a file that was replaced is no longer watched
 
     def _draw(self) -> None:
         clear(self._lines)

@@ -24,4 +24,4 @@ class Example:
 
 
 def examples() -> list[Example]:
-    return [Example(**each) for each in json.loads((FOLDER / "examples.json").read_bytes())]
+    return [Example(**fields) for fields in json.loads((FOLDER / "examples.json").read_bytes())]

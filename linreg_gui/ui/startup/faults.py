@@ -66,7 +66,7 @@ class FaultHandler(QObject):
 
     @Slot(str)
     def _show(self, details: str) -> None:
-        """One at a time, and each fault once: one in painting would come back without end."""
+        """Show a fault once, and one at a time: one in painting would come back without end."""
         if details not in self._seen and self._window.findChild(FaultDialog) is None:
             self._seen.add(details)
             FaultDialog(self._window, details, self._log).show()

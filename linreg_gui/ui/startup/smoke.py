@@ -40,7 +40,7 @@ _EXPORTS = (
 
 
 def run(window: MainWindow, folder: Path) -> int:
-    """Also opens any tables in the folder, and leaves smoke.log and screenshots there."""
+    """Run the smoke test, on the folder's tables too, and leave smoke.log and pictures there."""
     with (folder / "smoke.log").open("w", encoding="utf-8", buffering=1) as log:
         try:
             with patch.object(sys, "excepthook", sys.excepthook):

@@ -91,8 +91,8 @@ class StartPage(QWidget):
             text_label("Drop a table here", "large"),
             text_label(_FORMATS, "muted", True),
         )
-        for each in (prompt, formats):
-            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for label in (prompt, formats):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = row(
             None,
             button("Open…", "Open a table, project or model", self.browse.emit, "primary", "open"),

@@ -39,7 +39,7 @@ class Recoverable:
 
 
 class _Claim:
-    """The sole use of a folder, if `held`."""
+    """A lock that gives the sole use of a folder, if it is `held`."""
 
     def __init__(self, folder: Path) -> None:
         self.draft = Draft(folder)

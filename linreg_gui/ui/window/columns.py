@@ -10,7 +10,7 @@ _MIDDLE_DIGITS = 84  # the width that the tabs need
 
 
 class Columns(QSplitter):
-    """The right one folds to a rail where the middle needs its room, unless the user has chosen."""
+    """Three columns. The right one folds to a rail when room is short, unless the user chose."""
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)

@@ -10,8 +10,8 @@ from linreg_gui.ui.startup.start_page import StartPage
 from linreg_gui.ui.widgets.basic import column, panel, scrolling
 from linreg_gui.ui.widgets.controls import Banner
 from linreg_gui.ui.widgets.keyboard import ring_focus
+from linreg_gui.ui.window.job_status import JobStatus
 from linreg_gui.ui.window.menus import Menus
-from linreg_gui.ui.window.status import JobStatus
 
 _USUAL_SIZE = QSize(1400, 860)
 

@@ -79,7 +79,7 @@ class Manual(QDialog):
         self.browser.setSource(QUrl.fromLocalFile(MANUAL / PAGES[name]))
 
     def show_heading(self, headings: Collection[str]) -> None:
-        """The first of them that the page has, or else its top."""
+        """Scroll to the first of these headings that the page has, or else to its top."""
         document = self.browser.document()
         block = document.begin()
         while block.isValid() and not (
@@ -98,7 +98,7 @@ class Manual(QDialog):
 
 
 def _space_out(document: QTextDocument) -> None:
-    """Qt sets Markdown very tight."""
+    """Add space between blocks, which Qt sets very tight."""
     document.setDocumentMargin(20)
     cursor, block = QTextCursor(document), document.begin()
     cursor.beginEditBlock()
@@ -116,7 +116,7 @@ def _space_out(document: QTextDocument) -> None:
 
 
 def _rule(table: QTextTable) -> None:
-    """A thin line under each row, and no others."""
+    """Draw a thin line under each row of a table, and no others."""
     whole, cell = table.format(), QTextTableCellFormat()
     whole.setBorder(0)
     whole.setCellSpacing(0)

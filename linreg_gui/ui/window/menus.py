@@ -25,8 +25,10 @@ class Menus(QObject):
             menu.aboutToShow.connect(self.refresh)
 
     def fill(self, commands: Iterable[Command]) -> None:
-        ordered = sorted(commands, key=lambda each: (each.menu, each.section))
-        for (title, _), section in groupby(ordered, lambda each: (each.menu, each.section)):
+        ordered = sorted(commands, key=lambda command: (command.menu, command.section))
+        for (title, _), section in groupby(
+            ordered, lambda command: (command.menu, command.section)
+        ):
             self.menus[title].addSeparator()
             for command in section:
                 self._add(self.menus[title], command)
@@ -36,7 +38,7 @@ class Menus(QObject):
         return next(a for a, command in self._actions.items() if command.text.startswith(start))
 
     def tool(self, start: str, icon: str) -> QToolButton:
-        """A button for the command whose text starts so."""
+        """Make a button for the command whose text starts so."""
         action, button = self.action(start), QToolButton()
         set_icon(action, icon)
         action.setIconVisibleInMenu(False)
@@ -65,5 +67,5 @@ class Menus(QObject):
 
 
 def entry_text(command: Command) -> str:
-    """A menu sets what follows a tab in its column of keys."""
+    """Escape a command's text, but for tabs: a menu sets what follows one with the keys."""
     return "\t".join(map(menu_text, command.text.split("\t")))

@@ -47,10 +47,11 @@ class RowStatus(QWidget):
     def _update(self) -> None:
         session = self._session
         left_out = () if session.fit is None else session.fit.problem.sample.left_out
-        total = sum(len(each.rows) for each in left_out)
+        total = sum(len(group.rows) for group in left_out)
         several = len(left_out) > 1
         reasons = "; ".join(
-            each.reason + several * f" ({len(each.rows):,})" for each in left_out[:6]
+            f"{group.reason} ({len(group.rows):,})" if several else group.reason
+            for group in left_out[:6]
         )
         self._left_out.setText(f"{counted(total, 'row')} left out: {reasons}")
         self._left_out.setToolTip(tip_text("\n".join(map(left_out_notice, left_out[:30]))))
@@ -67,4 +68,6 @@ class RowStatus(QWidget):
     def _show_rows(self) -> None:
         if (fit := self._session.fit) is not None:
             self._session.tab_wanted.emit("Data")
-            self._session.select(np.concatenate([e.rows for e in fit.problem.sample.left_out]))
+            self._session.select(
+                np.concatenate([group.rows for group in fit.problem.sample.left_out])
+            )

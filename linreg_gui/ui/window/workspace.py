@@ -81,33 +81,37 @@ class Workspace(Columns):
 
     @Slot(str)
     def show_tab(self, name: str) -> None:
-        """Or one of its pages, as in "Predict/Calibration"."""
+        """Show a tab, or one of its pages, as in "Predict/Calibration"."""
         name, _, page = name.partition("/")
         self.bar.setCurrentIndex(list(TABS).index(name))
         self._show_current()
-        for each in self._page_buttons() if page else ():
-            if each.accessibleName() == page:
-                each.click()
+        for page_button in self._page_buttons() if page else ():
+            if page_button.accessibleName() == page:
+                page_button.click()
 
     def focus_verdicts(self) -> None:
         (self.rail if self.cards.isHidden() else self.cards).focus_first()
 
     @property
     def page_names(self) -> list[str]:
-        """Of the pages that are open within the tab."""
-        chosen = (each for each in self._page_buttons() if each.isChecked() and each.isVisible())
-        return [each.accessibleName() for each in chosen]
+        """The names of the pages that are open within the tab."""
+        chosen = (
+            page_button
+            for page_button in self._page_buttons()
+            if page_button.isChecked() and page_button.isVisible()
+        )
+        return [page_button.accessibleName() for page_button in chosen]
 
     def _page_buttons(self) -> list[QPushButton]:
         rows = self.tab(self.tab_name).findChildren(Segments)
-        return [each for segments in rows for each in segments.buttons]
+        return [page_button for segments in rows for page_button in segments.buttons]
 
     def view_state(self) -> dict[str, Any]:
         built = {k: tab.view_state() for k, tab in self._tabs.items() if hasattr(tab, "view_state")}
         return {"tab": self.tab_name, "tabs": self._views | built}
 
     def restore_view(self, view: dict[str, Any]) -> None:
-        """The view may come from a file, so nothing in it is trusted."""
+        """Restore the tabs from a view, which may come from a file and so is not trusted."""
         tabs, name, spec = view.get("tabs"), view.get("tab"), self._session.spec
         self._views = tabs if isinstance(tabs, dict) else {}
         for built in self._tabs:
@@ -134,7 +138,7 @@ class Workspace(Columns):
         if self._awaits_first_predictor and project and spec and spec.formula.terms:
             self._awaits_first_predictor = False
             used = (project.dataset[name] for name in spec.columns[:8] if name in project.dataset)
-            unfinished = project.edited and any(len(each) - each.gap_count < 3 for each in used)
+            unfinished = project.edited and any(len(found) - found.gap_count < 3 for found in used)
             if self.tab_name == "Data" and not unfinished:
                 self.show_tab("Fit")
 

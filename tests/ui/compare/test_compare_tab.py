@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method
+from linreg_gui.project.computed import set_filter
 from linreg_gui.ui.compare.tab import CompareTab
 from linreg_gui.ui.widgets.tables import TableView
 from tests.stats.made_up import columns_of, made_up
@@ -130,3 +131,17 @@ def test_each_model_is_shown_by_how_it_differs_from_the_one_before(tab, session)
     wanted = ["y ~ x0", "+ x1, + x0^2", "exp response; − x1", "exp(y) ~ x3", "Lasso; penalty 0.5"]
     assert [text for text in tips if text in wanted] == wanted
     assert "exp(y) ~ x0 + x0^2" in tips["exp response; − x1"]
+
+
+def test_a_model_kept_for_one_group_stays_that_groups(tab, session):
+    session.edit("filter", set_filter(session.project, "x1 > 0"))
+    settle(session)
+    slope = session.fit.model.estimates[1]
+    press(tab, session, "Keep")
+    type_into(tab, "Model name", "High")
+    session.edit("filter", set_filter(session.project, "x1 <= 0"))
+    settle(session)
+    assert tables(tab)["Coefficients side by side"]["High"][1] == slope
+    assert "rows where x1 <= 0" in shown_text(tab) and "no rows in common" in shown_text(tab)
+    press(tab, session, "Make current")
+    assert session.project.filter == "x1 > 0"

@@ -170,6 +170,20 @@ def test_saving_the_table_over_its_source_keeps_the_old_file(window, home, sourc
     assert "My trial" not in source.read_text("utf-8")
 
 
+def test_a_reload_after_saving_over_the_source_does_no_edit_twice(window, home, source, pick):
+    session = window.controller.session
+    session.edit("rename", edits.rename_column(session.project, "x", "dose"))
+    session.edit("rename", edits.rename_column(session.project, "y", "x"))
+    window.controller.workspace.show_tab("Data")
+    pick(source)
+    from_menu_bar(window, "File", "Save table")
+    settle(window)
+    assert "changed on disk" not in shown_text(window)
+    from_menu_bar(window, "Data", "Reload")
+    settle(window)
+    assert session.project.dataset.names == ("dose", "x") and session.fit is not None
+
+
 def test_rows_added_to_the_source_since_are_not_lost(window, home, source, pick):
     window.open(home)
     settle(window)

@@ -32,7 +32,9 @@ class JobStatus(QWidget):
 
     @Slot()
     def _update(self) -> None:
-        slow = [each for each in self._jobs.shown if time.monotonic() - each.began > _PATIENCE]
+        slow = [
+            worker for worker in self._jobs.shown if time.monotonic() - worker.began > _PATIENCE
+        ]
         self.setVisible(bool(slow))
         if self._jobs.idle:
             self._timer.stop()
