@@ -73,12 +73,12 @@ class Dialect:
         return list(dict.fromkeys(filter(None, needed)))
 
     def operand(self, expr: Expr) -> str:
-        """Bracketed wherever languages might disagree on what binds first."""
+        """Write an operand, in brackets wherever languages might disagree on what binds first."""
         code = self.code(expr)
         return f"({code})" if is_operation(self._plainer(expr)) or code[:1] == "-" else code
 
     def level(self, variable: Expr, level: str) -> Expr:
-        """The value that a categorical variable's own expression has at a level."""
+        """Give the value that a categorical variable's own expression has at a level."""
         return self._like(without_factor(variable), Text(level))
 
     def _form(self, expr: Call) -> Form:

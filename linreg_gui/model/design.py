@@ -54,7 +54,7 @@ class Design:
 
     @staticmethod
     def learn(spec: ModelSpec, evaluator: Evaluator, rows: Ints) -> Design:
-        """Levels that none of the `rows` has get no coefficient."""
+        """Learn the levels, means and knots. A level that none of the `rows` has is left out."""
         levels = {}
         for variable in spec.formula.variables:
             column = evaluator.column(without_basis(variable))
@@ -73,7 +73,7 @@ class Design:
 
     @cached_property
     def terms(self) -> tuple[TermColumns, ...]:
-        """Main effects first, then interactions by their order, coded by R's rule.
+        """Lay out the terms' columns: main effects, then interactions by order, coded as in R.
 
         A category omits its reference level where the term without it is already in the model.
         With no intercept, the first category keeps every level instead.
@@ -112,7 +112,7 @@ class Design:
 
     @cached_property
     def parts(self) -> tuple[tuple[Part, ...], ...]:
-        """What each column is the product of. The intercept is the empty product."""
+        """The factors of each column. The intercept has none."""
         products = (
             parts[::-1] for term in self.terms for parts in itertools.product(*term.choices[::-1])
         )
@@ -130,18 +130,18 @@ class Design:
         return tuple(names)
 
     def codes(self, variable: Expr, evaluator: Evaluator) -> Ints:
-        """Each row's place in `levels_of(variable)`; GAP for a gap or a level never seen."""
+        """Find each row's place in `levels_of(variable)`: GAP for a gap or a new level."""
         column = as_category(evaluator.column(variable))
         return _places(column, self.levels_of(variable) or ()).take(column.values)
 
     def strips(self, evaluator: Evaluator) -> list[Strip]:
-        """The matrix for the evaluator's dataset. A row with a gap or a new level is not valid."""
+        """Build the matrix's recipes. They are not valid in a row with a gap or a new level."""
         intercept = [Strip((), np.array([0]))] if self.formula.intercept else []
-        return intercept + [each for term in self.terms for each in _strips(term, evaluator)]
+        return intercept + [strip for term in self.terms for strip in _strips(term, evaluator)]
 
 
 def variable_values(variable: Expr, evaluator: Evaluator) -> Column:
-    """A variable on every row, to see where it is undefined. For poly(x, k) that is x."""
+    """Evaluate a variable, to see where it is undefined. For poly(x, k) or ns(x, k) that is x."""
     return evaluator.column(without_basis(variable))
 
 
@@ -168,21 +168,22 @@ def _levels(
 
 
 def _factors(variable: Expr, evaluator: Evaluator) -> tuple[Floats, ...]:
-    """A whole power stays a product, so that the solver can form it without rounding."""
+    """Evaluate a number. A whole power stays a product, for the solver to form without rounding."""
     match variable:
         case Call("^", (base, Number(power))) if power in range(2, MAX_DEGREE + 1):
-            return (evaluator.numbers(base),) * int(power)
+            if variable not in evaluator.assumed:
+                return (evaluator.numbers(base),) * int(power)
     return (evaluator.numbers(variable),)
 
 
 def _places(column: Column, levels: tuple[str | None, ...]) -> Ints:
-    """A table from the column's codes, the gap's included, to places in `levels`."""
+    """Map the column's codes, the gap's included, to places in `levels`."""
     place = {level: index for index, level in enumerate(levels)}
     return np.array([*(place.get(name, GAP) for name in column.level_names()), GAP])
 
 
 def _strips(term: TermColumns, evaluator: Evaluator) -> Iterator[Strip]:
-    """One strip for each product of the term's numbers. The first variable varies fastest."""
+    """Yield a strip for each product of the term's numbers. The first variable varies fastest."""
     if not term.columns:
         return
     if len(term.term) == len(term.columns) == 1 and (part := term.choices[0][0]).level is None:
@@ -204,7 +205,7 @@ def _strips(term: TermColumns, evaluator: Evaluator) -> Iterator[Strip]:
         stride *= len(parts)
     for picks in itertools.product(*numeric):
         columns = np.where(offsets >= 0, offsets + sum(step for _, step in picks), GAP)
-        yield Strip(tuple(each for factors, _ in picks for each in factors), columns, codes)
+        yield Strip(tuple(factor for factors, _ in picks for factor in factors), columns, codes)
 
 
 def _cross(

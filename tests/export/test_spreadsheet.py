@@ -1,9 +1,11 @@
 """The formulas are worked out by LibreOffice, and set against Linreg's own predictions."""
 
 import csv
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
+import xlsxwriter
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.read.types.dates import SERIAL_OF_1970
@@ -95,3 +97,15 @@ def test_a_model_too_long_for_a_cell_is_refused():
     fit = fitted({"y": y, "g": [f"level {k % 400}" for k in range(800)]}, "y ~ g")
     with pytest.raises(LinregError, match="8,192 characters"):
         formula(fit, table_cells(fit))
+
+
+@needs_office
+def test_the_formula_reads_dates_in_a_workbook_that_counts_from_1904(tmp_path):
+    fit = fit_of("y ~ day + year(day) + month(day) + weekday(day)")
+    day = fit.problem.dataset["day"].values[0]
+    with xlsxwriter.Workbook(tmp_path / "mac.xlsm", {"date_1904": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_datetime(0, 0, datetime(1970, 1, 1) + timedelta(days=day))
+        sheet.write_formula(0, 1, formula(fit, {"day": "A1"}), None, "")
+    [(_, found)] = through_office(tmp_path / "mac.xlsm", "Calc MS Excel 2007 XML")
+    assert found == pytest.approx(fit.fitted[0])

@@ -39,7 +39,7 @@ FORMS = (
 
 
 def forms_by_column(formula: Formula) -> dict[str, list[Expr]]:
-    """The variables in which each column appears."""
+    """List the variables in which each column appears."""
     found: dict[str, list[Expr]] = {}
     for variable in formula.variables:
         for name in columns_in(variable):
@@ -53,12 +53,12 @@ def ticking(formula: Formula, names: Iterable[str]) -> Formula:
 
 
 def reforming(formula: Formula, name: str, variable: Expr) -> Formula:
-    """With the column in this form, in its interactions too. It is added if it was absent."""
-    old = {each for each in formula.variables if columns_in(each) == (name,)}
+    """Put a column in a new form, in its interactions too, or add it if it is absent."""
+    old = {form for form in formula.variables if columns_in(form) == (name,)}
     if not old:
         return formula.adding((variable,))
     return formula.with_terms(
-        tuple(variable if each in old else each for each in term) for term in formula.terms
+        tuple(variable if form in old else form for form in term) for term in formula.terms
     )
 
 
@@ -72,7 +72,7 @@ def smoothing(formula: Formula, x: Expr, flexibility: int) -> Formula:
 
 
 def interacting(formula: Formula, names: Sequence[str]) -> Formula:
-    """With the columns' interaction and all that it contains, each column in its present form."""
+    """Add the columns' interaction and all the terms within it, in their present forms."""
     present = forms_by_column(formula)
     variables = [present.get(name, [Name(name)])[0] for name in names]
     sizes = range(1, len(variables) + 1)
@@ -80,8 +80,8 @@ def interacting(formula: Formula, names: Sequence[str]) -> Formula:
 
 
 def without_term(formula: Formula, term: Term) -> Formula:
-    """The interactions that contain it go too."""
-    return formula.with_terms(each for each in formula.terms if not set(each) >= set(term))
+    """Remove a term and the interactions that contain it."""
+    return formula.with_terms(kept for kept in formula.terms if not set(kept) >= set(term))
 
 
 def with_new_response(formula: Formula | None, name: str) -> Formula:
@@ -91,7 +91,7 @@ def with_new_response(formula: Formula | None, name: str) -> Formula:
 
 
 def brief_text(formula: Formula, names: Sequence[str]) -> str:
-    """The formula's text, with a dot if it is a long list of most of the table's columns."""
+    """Write the formula, with a dot in place of a long list of most of the table's columns."""
     plain = {term[0].name for term in formula.terms if len(term) == 1 and isinstance(term[0], Name)}
     absent = [name for name in names if name not in plain]
     if len(plain) <= _MAX_SPELLED_OUT or len(absent) > len(plain):

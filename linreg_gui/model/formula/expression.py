@@ -72,19 +72,19 @@ def split_option(expr: Call) -> tuple[tuple[Expr, ...], Expr | None]:
 
 
 def quoted(name: str) -> str:
-    """A column's name as it must be typed."""
+    """Write a column's name as it must be typed, between backticks if need be."""
     if _plain.fullmatch(name) and name != "." and name not in KEYWORDS:
         return name
     return _enclose(name, "`")
 
 
 def source(expr: Expr) -> str:
-    """Text that parses back to the same tree."""
+    """Write text that parses back to the same tree."""
     return _render(expr, quoted, 0)
 
 
 def label(expr: Expr) -> str:
-    """Text for people, without backticks."""
+    """Write text for people, without backticks."""
     return _render(expr, str, 0)
 
 
@@ -105,7 +105,7 @@ def substitute(expr: Expr, old: Expr, new: Expr) -> Expr:
     if expr == old:
         return new
     if isinstance(expr, Call):
-        return Call(expr.function, tuple(substitute(each, old, new) for each in expr.arguments))
+        return Call(expr.function, tuple(substitute(inner, old, new) for inner in expr.arguments))
     return expr
 
 
@@ -141,6 +141,6 @@ def _render(expr: Expr, name: Callable[[str], str], outer: int) -> str:
             text = _render(left, name, binding + rightwards) + joint
             text += _render(right, name, binding + (not rightwards))
         case Call():
-            arguments = ", ".join(_render(each, name, 0) for each in expr.arguments)
+            arguments = ", ".join(_render(inner, name, 0) for inner in expr.arguments)
             return f"{expr.function}({arguments})"
     return f"({text})" if binding < outer else text

@@ -49,7 +49,7 @@ class Token(NamedTuple):
 
 
 def parse_expression(text: str, columns: Collection[str] | None = None) -> Expr:
-    """With `columns`, a name that is not among them is a mistake."""
+    """Parse an expression. With `columns`, a name that is not among them is a mistake."""
     parser = Parser(text, columns)
     expr = parser.expression()
     parser.finish()
@@ -135,7 +135,7 @@ class Parser:
             return left
 
     def atom(self) -> Expr:
-        """A number, a text, a column, a call, or an expression in brackets."""
+        """Parse a number, a text, a column, a call, or an expression in brackets."""
         token = self.peek()
         if self.accept("("):
             inner = self.expression()
@@ -205,7 +205,7 @@ class Parser:
         return _checked(Call(function, tuple(arguments)), name)
 
     def _option(self, function: str, option: Token) -> Expr:
-        """The value of one of the named arguments that R's users are used to giving."""
+        """Parse a named argument's value. Some of R's are accepted where they change nothing."""
         value = Number(1) if self._accept_word("T") else None
         given = value or (Number(0) if self._accept_word("F") else self.expression())
         harmless = option.text in ("raw", "center", "na.rm") and not FUNCTIONS[function].option
@@ -224,7 +224,7 @@ class Parser:
         return found
 
     def _unquoted(self, token: Token) -> FormulaError | None:
-        """The mistake of typing a name with spaces or signs in it as it stands."""
+        """Explain a mistake that comes from typing a name without the backticks that it needs."""
         for name in sorted(self.columns or (), key=len, reverse=True):
             start = self.text.find(name, max(token.end - len(name), 0), token.start + len(name))
             if start >= 0 and quoted(name) != name and token.kind != "quoted":

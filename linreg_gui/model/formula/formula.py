@@ -20,7 +20,7 @@ Term = tuple[Expr, ...]  # the variables that are multiplied; one, unless it is 
 
 
 class Formula:
-    """Immutable, and equal to another with the same text.
+    """A response and its terms. It is immutable, and equal to another with the same text.
 
     Terms stay in the order given. Within a term, variables are in order of first appearance.
     """
@@ -57,7 +57,8 @@ class Formula:
     @cached_property
     def predictors(self) -> tuple[str, ...]:
         """The columns that the right side uses."""
-        return tuple(dict.fromkeys(name for each in self.variables for name in columns_in(each)))
+        names = (name for variable in self.variables for name in columns_in(variable))
+        return tuple(dict.fromkeys(names))
 
     def with_response(self, response: Expr) -> Formula:
         return Formula(response, self.terms, self.intercept)
@@ -72,12 +73,12 @@ class Formula:
         return self.with_terms(self.terms + terms)
 
     def without_columns(self, names: Iterable[str]) -> Formula:
-        """Without every term that uses one of the columns."""
+        """Remove every term that uses one of the columns."""
         gone = set(names)
         return self.with_terms(term for term in self.terms if gone.isdisjoint(term_columns(term)))
 
     def replacing(self, old: Expr, new: Expr) -> Formula:
-        """With `new` wherever `old` stands on the right side, also inside a function."""
+        """Put `new` wherever `old` stands on the right side, also inside a function."""
         return self.with_terms(
             tuple(substitute(variable, old, new) for variable in term) for term in self.terms
         )

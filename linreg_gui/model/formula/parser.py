@@ -22,7 +22,7 @@ MAX_TERMS = 50_000
 
 
 def parse_formula(text: str, columns: Collection[str] | None = None) -> Formula:
-    """With `columns`, names are checked, and a dot stands for all but the response's."""
+    """Parse a formula. With `columns`, names are checked, and a dot stands for the others."""
     parser = _FormulaParser(text, columns)
     if "~" not in text or parser.sees("~"):
         raise FormulaError(

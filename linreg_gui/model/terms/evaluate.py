@@ -42,10 +42,13 @@ class Evaluator:
     included: Bools | None = None
     learned: dict[str, float] = field(default_factory=dict)
     _known: dict[Expr, Column] = field(default_factory=dict)
+    assumed: dict[Expr, Column] = field(default_factory=dict)  # values given to whole variables
 
     def column(self, expr: Expr) -> Column:
         if isinstance(expr, Name):
             return self.dataset[expr.name]
+        if expr in self.assumed:
+            return self.assumed[expr]
         if expr not in self._known:
             with np.errstate(all="ignore"):
                 value = self._value(expr)
@@ -61,7 +64,7 @@ class Evaluator:
         return _as_numbers(self._value(expr), expr)
 
     def _value(self, expr: Expr) -> Any:
-        """A Column, an array of numbers, or one number that holds for every row."""
+        """Evaluate to a Column, an array of numbers, or one number that holds for every row."""
         progress.check()
         match expr:
             case Name(name):
@@ -172,7 +175,7 @@ def literal_text(expr: Expr) -> str:
 
 
 def as_category(column: Column) -> Column:
-    """A number or date column with a level for each of its values, in their order."""
+    """Make a category of a number or a date, with a level for each value in ascending order."""
     if column.kind is Kind.CATEGORY:
         return column
     distinct = np.unique(column.values)
@@ -185,7 +188,7 @@ def as_category(column: Column) -> Column:
 
 
 def recode(column: Column, levels: pa.Array) -> Ints:
-    """A category's codes into other levels. One that is not among them is a gap."""
+    """Translate a category's codes into other levels. One that is not among them is a gap."""
     found = pc.index_in(column.levels, value_set=levels)
     table: Ints = np.append(arrow.to_numpy(found, GAP), GAP).astype(np.int32)
     return table.take(column.values)

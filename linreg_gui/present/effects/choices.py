@@ -46,13 +46,13 @@ class Choice:
 
 
 def effect_choices(fit: Fit, most: int = MAX_CHOICES, dots: int = MAX_COEFFICIENTS) -> list[Choice]:
-    """Group by group, each in the order of the formula. `dots` limits the coefficient plots."""
+    """List the plots by group, in the formula's order. `dots` limits the coefficient plots."""
     if not estimated_terms(fit.model):
         return []
     strengths = column_strengths(fit)
     singles, pairs = _foci(fit, strengths)
     foci, cut = _strongest(singles, most, "predictors")
-    choices = [Choice(EFFECT, label(each), partial(effect_figure, fit, each), cut) for each in foci]
+    choices = [Choice(EFFECT, label(x), partial(effect_figure, fit, x), cut) for x in foci]
     crossed, cut = _strongest(pairs, most, "interactions")
     choices += [
         Choice(
@@ -69,10 +69,10 @@ def effect_choices(fit: Fit, most: int = MAX_CHOICES, dots: int = MAX_COEFFICIEN
 
 
 def means_tables(fit: Fit) -> list[Table]:
-    """The adjusted means of each category."""
+    """Tabulate the adjusted means of each category."""
     levels_of = fit.model.design.levels_of
-    categories = [each for each in fit.spec.formula.variables if len(levels_of(each) or ()) > 1]
-    return [means_table(fit, each) for each in categories[:MAX_MEANS_TABLES]]
+    categories = [v for v in fit.spec.formula.variables if len(levels_of(v) or ()) > 1]
+    return [means_table(fit, category) for category in categories[:MAX_MEANS_TABLES]]
 
 
 def _slope_columns(fit: Fit) -> Ints:
@@ -83,7 +83,7 @@ def _slope_columns(fit: Fit) -> Ints:
 
 
 def column_strengths(fit: Fit) -> Floats:
-    """For each design column, a size by which to choose among too many: |t|, if there is one."""
+    """Size each design column, to choose among too many: by |t|, if there is one."""
     model, matrix = fit.model, fit.problem.matrix
     if model.covariance is not None and not model.covariance.withheld.any():
         errors = model.covariance.std_errors
@@ -97,11 +97,11 @@ def column_strengths(fit: Fit) -> Floats:
 def _strongest(strengths: dict[_Item, float], most: int, noun: str) -> tuple[list[_Item], str]:
     chosen = set(sorted(strengths, key=lambda item: -strengths[item])[:most])
     cut = f"Only the {most} strongest of {len(strengths):,} {noun} are shown."
-    return [item for item in strengths if item in chosen], cut * (len(strengths) > most)
+    return [item for item in strengths if item in chosen], cut if len(strengths) > most else ""
 
 
 def _foci(fit: Fit, strengths: Floats) -> tuple[dict[Expr, float], dict[tuple[Expr, Expr], float]]:
-    """What can be plotted alone and in pairs, with the strength of its strongest column."""
+    """Find what can be plotted alone and in pairs, with the strength of its strongest column."""
     design, sizes = fit.model.design, strengths.tolist()
     singles: dict[Expr, float] = {}
     pairs: dict[tuple[Expr, Expr], float] = {}
@@ -127,7 +127,7 @@ def _strongest_columns(
 
 
 def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choice]:
-    """With more columns than rows, the others leave nothing of any one."""
+    """List the added-variable plots. With more columns than rows there are none."""
     columns, design = _slope_columns(fit), fit.model.design
     can_factor = fit.is_least_squares or design.width <= min(fit.n - 1, _MAX_TO_FACTOR)
     if design.width - len(fit.model.dropped) - design.formula.intercept < 2 or not can_factor:
@@ -181,7 +181,7 @@ def _coefficient_figure(fit: Fit, strengths: Floats, dots: int, *, scaled: bool)
         "On one scale, so that sizes can be compared."
         if scaled
         else "Each is in its own units, so their sizes cannot be compared.",
-        "A line that crosses 0 leaves the direction open." * (fit.model.covariance is not None),
+        "A line that crosses 0 leaves the direction open." if fit.model.covariance else "",
         interval_note(fit),
         cut,
     ]

@@ -47,7 +47,7 @@ def effect_figure(fit: Fit, focus: Expr) -> Figure:
 
 
 def interaction_figure(fit: Fit, across: Expr, by: Expr) -> Figure:
-    """`across` is a category only if `by` is one too."""
+    """Plot one predictor's effect at values of another. If `across` is a category, so is `by`."""
     values, names, groups, cut = _slices(fit, by)
     by_level = fit.model.design.levels_of(across) is not None
     draw = _profiles if by_level else _slopes
@@ -82,7 +82,7 @@ def means_table(fit: Fit, focus: Expr) -> Table:
         fields.append(Field("Mean" if is_linear(response) else "Median", original.fit, tip=tip))
     notes = [
         f"Of {label(response)}{_averaged(fit, 1)}.",
-        f"{errors_used(fit)}." * has_standard_errors,
+        f"{errors_used(fit)}." if has_standard_errors else "",
         withheld_intervals(fit.model),
         cut,
     ]
@@ -115,7 +115,7 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
 def _slopes(
     fit: Fit, across: Expr, by: Expr, values: Values, names: list[str], groups: Ints
 ) -> tuple[Axis, tuple[Layer, ...], list[Effect], str]:
-    """Each line spans its own rows only."""
+    """Plot a line for each value of `by`, across the range of its own rows."""
     x, y = observed(fit, across).astype(float), np.full(fit.n, np.nan)
     curves: list[Layer] = []
     effects = []
@@ -150,7 +150,7 @@ def _profiles(
 
 
 def _slices(fit: Fit, by: Expr) -> tuple[Values, list[str], Ints, str]:
-    """The values at which lines are drawn, their names, each row's line, and what was cut."""
+    """Choose the lines: their values, their names, each row's line, and what was cut."""
     if fit.model.design.levels_of(by) is not None:
         places, levels, cut = _commonest(fit, by, MAX_LINES)
         names = [f"{label(by)} = {level}" for level in levels]
@@ -165,7 +165,7 @@ def _slices(fit: Fit, by: Expr) -> tuple[Values, list[str], Ints, str]:
 
 
 def _commonest(fit: Fit, focus: Expr, most: int) -> tuple[Ints, tuple[str, ...], str]:
-    """Levels in the model's order, as places and as names, and a sentence if some are left out."""
+    """Choose levels to show: their places, their names, and a sentence if some are left out."""
     levels = fit.model.design.levels_of(focus) or ()
     places = np.sort(np.argsort(-np.bincount(observed(fit, focus)), kind="stable")[:most])
     cut = f"Only the {most} commonest of the {len(levels):,} levels of {label(focus)} are shown."
@@ -173,14 +173,14 @@ def _commonest(fit: Fit, focus: Expr, most: int) -> tuple[Ints, tuple[str, ...],
 
 
 def _places_among(fit: Fit, focus: Expr, places: Ints) -> Ints:
-    """Where each row's level is in `places`, or -1."""
+    """Find each row's level in `places`, or -1."""
     table = np.full(len(fit.model.design.levels_of(focus) or ()), -1)
     table[places] = np.arange(len(places))
     return np.asarray(table[observed(fit, focus)])
 
 
 def _grid(x: Floats) -> Floats:
-    """Even steps, and some rows' own values, for where the rows crowd."""
+    """Make a grid of even steps, with some rows' own values for where the rows crowd."""
     return np.union1d(np.linspace(x.min(), x.max(), _STEPS), x[:: -(-len(x) // _STEPS)])
 
 
@@ -211,7 +211,7 @@ def _axis(fit: Fit, focus: Expr) -> Axis:
 
 def _averaged(fit: Fit, shown: int) -> str:
     more = len(fit.model.design.kinds) > shown
-    return ", averaged over the other predictors" * more
+    return ", averaged over the other predictors" if more else ""
 
 
 def _figure(
@@ -222,7 +222,7 @@ def _figure(
     if (log := logarithm(response)) is not None:
         y = Axis(label(log[0]), log=True, base=float(np.exp(log[1])))
         notes = [*notes, "In these units, a mean of logarithms is a typical (median) value."]
-    known = np.isfinite(np.concatenate([each.mean for each in found]))
+    known = np.isfinite(np.concatenate([line.mean for line in found]))
     if not known.any():
         why = "These rows cannot tell this effect from that of another term."
         middle = np.array([(len(x.categories) - 1) / 2 if x.categories else 0.5])

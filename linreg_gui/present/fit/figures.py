@@ -66,7 +66,7 @@ def observed_against_predicted(fit: Fit) -> Figure:
 
 
 def excluded_rows(fit: Fit) -> Ints:
-    found = (each.rows for each in fit.problem.sample.left_out if each.reason == EXCLUDED)
+    found = (out.rows for out in fit.problem.sample.left_out if out.reason == EXCLUDED)
     return next(found, np.empty(0, int))
 
 
@@ -75,7 +75,7 @@ def excluded_points(x: Floats, y: Floats, rows: Ints) -> Points:
 
 
 def _response(fit: Fit) -> Column:
-    """The response in its own units, where the predictions can be turned back into them."""
+    """Give the response in its own units, where the predictions can be turned back into them."""
     response = fit.spec.formula.response
     if is_invertible(fit.model):
         return fit.problem.dataset[columns_in(response)[0]]
@@ -125,7 +125,7 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
 
 
 def _with_bands(figure: Figure, bands: list[Layer]) -> Figure:
-    """A band may stretch the frame, but not so far that the data shrink to a stripe."""
+    """Choose the limits. A band may stretch them, but not until the data shrink to a stripe."""
     banded = replace(figure, layers=(*bands, *figure.layers))
     (low, high), (lowest, highest) = figure.frame[1], banded.frame[1]
     reach = (high - low) / 2

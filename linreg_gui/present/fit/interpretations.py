@@ -142,20 +142,20 @@ class _Reader:
         return [] if term is None else [p for k, p in enumerate(parts) if self._vanishes(term, k)]
 
     def _vanishes(self, term: TermColumns, place: int) -> bool:
-        """Whether the term is 0 when this variable is 0, or at its reference level."""
+        """Tell whether the term is 0 when this variable is 0, or at its reference level."""
         levels = self.fit.model.design.levels_of(term.term[place])
         return levels is None or len(term.choices[place]) < len(levels)
 
     def _held(self, column: int) -> list[Expr] | None:
-        """What must be 0 or at its reference. None if that would not silence the other terms."""
+        """List what must be 0 or at its reference to silence the other terms, if anything can."""
         own = self._term_of[column]
         mine = () if own is None else own.term
-        moving = [each for k, each in enumerate(mine) if own and self._vanishes(own, k)]
+        moving = [variable for k, variable in enumerate(mine) if own and self._vanishes(own, k)]
         held: dict[Expr, None] = {}
         for term in self._holders[moving[0]] if moving else self._terms:
-            if term is own or not all(each in term.term for each in moving):
+            if term is own or not all(variable in term.term for variable in moving):
                 continue
-            extra = [k for k, each in enumerate(term.term) if each not in mine]
+            extra = [k for k, variable in enumerate(term.term) if variable not in mine]
             silencing = [term.term[k] for k in extra if self._vanishes(term, k)]
             if not silencing:
                 return None
@@ -182,8 +182,10 @@ class _Reader:
         return f"where {listed(list(dict.fromkeys(places)))}" if places else ""
 
     def _beyond(self, held: list[Expr]) -> str:
-        numeric = [each for each in held if self.fit.model.design.levels_of(each) is None]
-        if all(say.reaches(self.fit, each, 0) for each in numeric):
+        numeric = [
+            variable for variable in held if self.fit.model.design.levels_of(variable) is None
+        ]
+        if all(say.reaches(self.fit, variable, 0) for variable in numeric):
             return ""
         return " The data do not reach that point."
 
@@ -214,7 +216,7 @@ class _Reader:
         if last.level is not None and (slope := self._reference_slope(subject[0])) is not None:
             own, base = (say.change(self.fit, b * first.size) for b in (slope + estimate, slope))
             if not first.against:
-                gap = f" (a difference of {change.amount})" * (not change.relative)
+                gap = "" if change.relative else f" (a difference of {change.amount})"
                 return (
                     f"{first.words} goes with {own.moved} in {own.name} {by.words}, "
                     f"against {base.moved} {by.against}{gap}"
@@ -228,7 +230,7 @@ class _Reader:
         return f"the {noun} {what} is {change.compared} {beside}"
 
     def _reference_slope(self, part: Part) -> float | None:
-        """Of a number that is in the model alone and in just one interaction."""
+        """Give the slope of a number that is in the model alone and in just one interaction."""
         model, alone = self.fit.model, (part,)
         if len(self._holders[part.variable]) != 2 or alone not in model.design.parts:
             return None
@@ -236,9 +238,9 @@ class _Reader:
         return None if column in self._dropped_for else float(model.estimates[column])
 
     def _curve(self, estimate: float, part: Part) -> str:
-        """For a number that cannot change while the other terms stand still."""
+        """Read a number that cannot change while the other terms stand still."""
         inputs = inputs_of(part.variable)
-        family = [*dict.fromkeys(each for name in inputs for each in self._numbers_from[name])]
+        family = [*dict.fromkeys(number for name in inputs for number in self._numbers_from[name])]
         powers = {call("^", part.variable, Number(k)) for k in range(2, MAX_DEGREE + 1)}
         alone = self._interacting.isdisjoint(inputs)
         match part.variable:
@@ -250,7 +252,7 @@ class _Reader:
                     f"is {show.brief(estimate)} where {say.where_zero(self.fit, base)}, and "
                     f"changes along the curve.{self._beyond([base])}"
                 )
-        fellows = few([label(each) for each in family if each != part.variable])
+        fellows = few([label(number) for number in family if number != part.variable])
         return (
             f"It shapes the fit together with {fellows}, and one cannot change without the other. "
             "Read them together, from the effect plot."
@@ -273,15 +275,15 @@ class _Reader:
         )
 
     def _muddle(self, column: int) -> str:
-        """With a level dropped as redundant, its fellows are no longer against the reference."""
+        """Refuse to read a level that a dropped one has made no longer against the reference."""
         parts = self.fit.model.design.parts
         related = self._dropped_for.get(column, [])
         if not parts[column]:
-            related = [each.column for each in self.fit.model.dropped if each.follows_from]
+            related = [dropped.column for dropped in self.fit.model.dropped if dropped.follows_from]
         levels = [k for k in related if any(part.level is not None for part in parts[k])]
         if not levels:
             return ""
-        names = few([self._name(each) for each in levels])
+        names = few([self._name(k) for k in levels])
         return f"It has no plain reading, as the rows cannot tell it from {names}."
 
     def _name(self, column: int) -> str:
@@ -294,7 +296,7 @@ class _Reader:
     @cached_property
     def _term_of(self) -> list[TermColumns | None]:
         design = self.fit.model.design
-        intercept: list[TermColumns | None] = [None] * design.formula.intercept
+        intercept: list[TermColumns | None] = [None] if design.formula.intercept else []
         return intercept + [term for term in design.terms for _ in term.columns]
 
     @cached_property
@@ -307,7 +309,7 @@ class _Reader:
 
     @cached_property
     def _numbers_from(self) -> dict[Expr, list[Expr]]:
-        """For an input, the numbers made from it, once for each variable that gives them."""
+        """The numbers made from each input, once for each variable that gives them."""
         given = {v: parts for t in self._terms for v, parts in zip(t.term, t.choices, strict=True)}
         found: dict[Expr, list[Expr]] = {}
         for part in (part for parts in given.values() for part in parts if part.level is None):
@@ -317,12 +319,12 @@ class _Reader:
 
     @cached_property
     def _interacting(self) -> set[Expr]:
-        crossed = (each for term in self._terms if len(term.term) > 1 for each in term.term)
+        crossed = (variable for term in self._terms if len(term.term) > 1 for variable in term.term)
         return {name for variable in crossed for name in inputs_of(variable)}
 
     @cached_property
     def _dropped_for(self) -> dict[int, list[int]]:
-        """For a column, the dropped ones that are combinations of it."""
+        """The dropped columns that are combinations of each kept one."""
         found: dict[int, list[int]] = {}
         for dropped in self.fit.model.dropped:
             for column in dropped.follows_from:

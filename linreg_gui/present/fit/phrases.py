@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
 
 class Change(NamedTuple):
-    """Of `name`, by `amount`: “3.7” or “4.2%”."""
+    """A change in `name` by `amount`: “3.7” or “4.2%”."""
 
     name: str
     amount: str
@@ -52,7 +52,7 @@ class Change(NamedTuple):
 
 
 def logarithm(expr: Expr) -> tuple[Expr, float] | None:
-    """What it is the logarithm of, and the natural log of the base."""
+    """Find what an expression is the logarithm of, and the natural log of the base."""
     match expr:
         case Call("log" | "log2" | "log10" as name, (inner,)):
             return inner, {"log": 1.0, "log2": math.log(2), "log10": math.log(10)}[name]
@@ -64,7 +64,7 @@ def logarithm(expr: Expr) -> tuple[Expr, float] | None:
 
 
 def change(fit: Fit, difference: float) -> Change:
-    """A difference on the scale of the formula's left side, in the plainest terms that hold."""
+    """Put a difference in the formula's left side in the plainest terms that hold."""
     response = fit.spec.formula.response
     if (log := logarithm(response)) and abs(difference * log[1]) < 20:
         share = math.expm1(difference * log[1])
@@ -74,12 +74,12 @@ def change(fit: Fit, difference: float) -> Change:
     if is_linear(response):
         name = columns_in(response)[0]
         difference *= _units_in_one(response, fit.model.design.learned)
-        unit = " days" * (fit.problem.dataset[name].kind is Kind.DATE)
+        unit = " days" if fit.problem.dataset[name].kind is Kind.DATE else ""
     return Change(name, show.brief(abs(difference)) + unit, difference > 0)
 
 
 def prediction(fit: Fit, value: float) -> str:
-    """“a typical price of 120”."""
+    """Phrase a prediction: “a typical price of 120”."""
     response, learned = fit.spec.formula.response, fit.model.design.learned
     if is_linear(response):
         name = columns_in(response)[0]
@@ -138,12 +138,12 @@ def course(fit: Fit, x: Expr, spline: Spline, ends: tuple[float, float]) -> str:
 def level_words(variable: Expr, level: str) -> str:
     inner = without_factor(variable)
     if is_truth(inner):
-        return label(inner) + " is false" * (level == "0")
+        return f"{label(inner)} is false" if level == "0" else label(inner)
     return f"{label(inner)} = {level}"
 
 
 def where_zero(fit: Fit, variable: Expr) -> str:
-    """“x is 1” for log(x), and “x is at its mean (12.3)” for center(x)."""
+    """Say where a variable is 0: “x is 1” for log(x), “x is at its mean (12.3)” for center(x)."""
     learned = fit.model.design.learned
     match variable:
         case Call(_, (inner, _)) if is_smooth(variable):
@@ -165,14 +165,14 @@ def where_zero(fit: Fit, variable: Expr) -> str:
 
 
 def position(fit: Fit, variable: Expr, value: float) -> str:
-    """“x = 12.3”: in the column's own units, where the variable can be undone."""
+    """Phrase a value as “x = 12.3”, in the column's own units if the variable can be undone."""
     raw = _undone(variable, value, fit.model.design.learned)
     name = columns_in(variable)[0] if math.isfinite(raw) else label(variable)
     return f"{name} = {_value_text(fit, name, raw if math.isfinite(raw) else value)}"
 
 
 def reaches(fit: Fit, variable: Expr, value: float) -> bool:
-    """Whether the value lies within the variable's range on the rows used."""
+    """Tell whether the value lies within the variable's range on the rows used."""
     match variable:
         case Call("^", (inner, Number(power))) if power > 0 and value == 0:
             return reaches(fit, inner, 0)
@@ -187,7 +187,7 @@ def _linear_step(fit: Fit, variable: Expr) -> Step:
     units = _units_in_one(variable, fit.model.design.learned)
     is_date = fit.problem.dataset[name].kind is Kind.DATE
     if variable == call("scale", Name(name)):
-        return Step(f"each extra SD ({show.brief(units)}{' days' * is_date}) of {name}")
+        return Step(f"each extra SD ({show.brief(units)}{' days' if is_date else ''}) of {name}")
     values = _values(fit, Name(name))
     low, high = values.min(), values.max()
     if is_date:
@@ -202,7 +202,7 @@ def _linear_step(fit: Fit, variable: Expr) -> Step:
 
 
 def _plain_step(name: str, span: float, units: float) -> Step:
-    """One unit, unless that is more than the data span or too little to notice."""
+    """Step by one unit, unless that is more than the data span or too little to notice."""
     if 1 <= span < 2000 or not 0 < span < math.inf:
         return Step(f"each extra unit of {name}", 1 / units)
     size = 10.0 ** math.floor(math.log10(span / 2))
@@ -220,7 +220,7 @@ def _undone(expr: Expr, value: float, learned: Mapping[str, float]) -> float:
 
 
 def _units_in_one(linear: Expr, learned: Mapping[str, float]) -> float:
-    """How far its column moves when a linear transform of it rises by 1."""
+    """Find how far a column moves when a linear transform of it rises by 1."""
     if isinstance(linear, Name):
         return 1.0
     far = 2.0**40  # so that a large mean takes no digits from the difference

@@ -73,7 +73,7 @@ def figure_choices(fit: Fit, dots: int = effects.MAX_COEFFICIENTS) -> list[Figur
         choices.append(FigureChoice("Overview", "Observed, predicted", plot))
     choices += effects.effect_choices(fit, dots=dots)
     if len(fit.spec.formula.terms) > 1:  # their units differ, so the standardised come first
-        choices.sort(key=lambda each: each.title == effects.UNSCALED)
+        choices.sort(key=lambda choice: choice.title == effects.UNSCALED)
     if not ESTIMATORS[fit.spec.method].descends:  # a descent has a tab of its own
         choices += [FigureChoice("Method", f.title, partial(_same, f)) for f in method_figures(fit)]
     return choices

@@ -17,7 +17,7 @@ from linreg_gui.arrays import Bools, Floats
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.design import Design, TermColumns
-from linreg_gui.model.formula.expression import Expr, Name, label, source, substitute
+from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.variables import inputs_of, without_basis
@@ -29,11 +29,12 @@ from linreg_gui.stats.result import Fit, Model
 # For each focus, its values: numbers, or places among a category's levels.
 Values = NDArray[Any]
 Settings = Mapping[Expr, Values]
+_MAX_AVERAGED = 20_000  # rows, where a term must be worked out anew at each setting
 
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """NaN for what the rows cannot tell, and for the errors of a fit that has none."""
+    """Mean predictions. NaN stands for what the rows cannot tell, and for absent errors."""
 
     mean: Floats
     std_error: Floats
@@ -42,13 +43,13 @@ class Effect:
 
 
 def estimated_terms(model: Model) -> list[TermColumns]:
-    """The terms that have a coefficient left."""
-    dropped = {each.column for each in model.dropped}
+    """List the terms that have a coefficient left."""
+    dropped = {gone.column for gone in model.dropped}
     return [term for term in model.design.terms if not dropped.issuperset(term.columns)]
 
 
 def focus_of(design: Design, variable: Expr) -> Expr:
-    """What a variable is plotted against: the column under a transform, if there is just one."""
+    """Find what a variable is plotted against: the column under a transform, if it has just one."""
     if design.levels_of(variable) is not None:
         return variable
     inputs = inputs_of(variable)
@@ -58,7 +59,7 @@ def focus_of(design: Design, variable: Expr) -> Expr:
 
 
 def observed(fit: Fit, focus: Expr) -> Values:
-    """A focus on the rows used, in the form that Settings take."""
+    """Evaluate a focus on the rows used, in the form that Settings take."""
     problem = fit.problem
     if problem.design.levels_of(focus) is None:
         return problem.used(problem.evaluator.numbers(focus))
@@ -80,7 +81,7 @@ def effect(fit: Fit, settings: Settings) -> Effect:
 
 
 def added_variable(fit: Fit, column: int) -> tuple[Floats, Floats] | None:
-    """A design column, and the response, less what the other columns account for.
+    """Give a design column and the response, less what the other columns account for.
 
     The fit's estimate is the slope between them, and its residuals are theirs. None if the column
     is a combination of the others.
@@ -95,12 +96,12 @@ def added_variable(fit: Fit, column: int) -> tuple[Floats, Floats] | None:
 
 
 def _design_rows(fit: Fit, settings: Settings) -> Floats:
-    """For each setting, the mean row of the shifted design matrix."""
+    """Give each setting's mean row of the shifted design matrix."""
     problem, count = fit.problem, len(next(iter(settings.values())))
     rows = np.tile(_column_means(problem.matrix), (count, 1))
     for term in problem.design.terms:
         progress.check()
-        moving = [each for each in term.term if _moves(problem.design, each, settings)]
+        moving = [v for v in term.term if _moves(problem.design, v, settings)]
         if moving and term.columns:
             span = slice(term.columns.start, term.columns.stop)
             rows[:, span] = _term_rows(fit, term, moving, settings) - problem.matrix.shift[span]
@@ -114,26 +115,60 @@ def _moves(design: Design, variable: Expr, settings: Settings) -> bool:
 
 
 def _term_rows(fit: Fit, term: TermColumns, moving: Sequence[Expr], settings: Settings) -> Floats:
-    """The moving variables at each setting, times the mean product of the term's others."""
+    """Multiply the moving variables at each setting by the mean product of the term's others."""
+    if any(_mixes_inputs(fit.problem.design, variable, settings) for variable in moving):
+        return _averaged_rows(fit, term, moving, settings)
     axis = {variable: place for place, variable in enumerate(term.term, 1)}
     sizes = {variable: len(parts) for variable, parts in zip(term.term, term.choices, strict=True)}
     operands: list[object] = []
     for variable in moving:
         operands += [_parts_at(fit, variable, settings)[:, -sizes[variable] :], [0, axis[variable]]]
-    if others := [each for each in term.term if each not in moving]:
-        without_references = tuple(slice(-sizes[each], None) for each in others)
+    if others := [variable for variable in term.term if variable not in moving]:
+        without_references = tuple(slice(-sizes[other], None) for other in others)
         operands += [_mean_products(fit, others)[without_references], [axis[v] for v in others]]
     products: Floats = np.einsum(*operands, [0, *reversed(axis.values())])  # type: ignore[call-overload]
     return products.reshape(len(products), -1)
 
 
+def _mixes_inputs(design: Design, variable: Expr, settings: Settings) -> bool:
+    """Tell whether a variable has both inputs that are set and others, as x/z has if x is set."""
+    is_set = focus_of(design, variable) in settings
+    return not is_set and any(name not in settings for name in inputs_of(variable))
+
+
+def _averaged_rows(
+    fit: Fit, term: TermColumns, moving: Sequence[Expr], settings: Settings
+) -> Floats:
+    """Work out a term on the rows themselves at each setting, and average it."""
+    problem, count = fit.problem, len(next(iter(settings.values())))
+    rows = problem.sample.rows
+    if len(rows) > _MAX_AVERAGED:
+        rows = np.sort(np.random.default_rng(0).choice(rows, _MAX_AVERAGED, replace=False))
+    inputs = dict.fromkeys(name for variable in term.term for name in inputs_of(variable))
+    kept = {name: problem.evaluator.column(name).at(rows) for name in inputs}
+    design = _alone(problem.design, term.term)
+    axes = [len(parts) for parts in design.terms[0].choices]
+    without_references = tuple(slice(-len(parts), None) for parts in term.choices)
+    found = np.empty((count, len(term.columns)))
+    for at in range(count):
+        here = {focus: np.full(len(rows), values[at]) for focus, values in settings.items()}
+        columns = kept | {name: _input_at(fit, name, here) for name in inputs if name in here}
+        evaluator = Evaluator(Dataset((*columns.values(),)), None, dict(design.learned))
+        for focus in {focus_of(design, variable) for variable in moving} & {*here} - {*inputs}:
+            evaluator.assumed[focus] = _input_at(fit, focus, here)
+        matrix = Matrix.centred(design.strips(evaluator), design.width, np.arange(len(rows)), False)
+        means = _column_means(matrix).reshape(axes, order="F")
+        found[at] = means[without_references].ravel(order="F")
+    return found
+
+
 def _alone(design: Design, variables: Sequence[Expr]) -> Design:
-    """The design of one term. With no intercept, it has a column for every level."""
+    """Make the design of one term. With no intercept, it has a column for every level."""
     return replace(design, formula=Formula(design.formula.response, [tuple(variables)], False))
 
 
 def _mean_products(fit: Fit, variables: Sequence[Expr]) -> Floats:
-    """With an axis for each variable."""
+    """Average the product of some variables, with an axis for each one's columns."""
     problem = fit.problem
     design = _alone(problem.design, variables)
     strips = design.strips(problem.evaluator)
@@ -146,36 +181,34 @@ def _column_means(matrix: Matrix) -> Floats:
 
 
 def _parts_at(fit: Fit, variable: Expr, settings: Settings) -> Floats:
-    """A line for each setting: the variable's powers, or an indicator for each of its levels."""
+    """Give a line for each setting: the variable's columns, or an indicator for each level."""
     design, count = fit.problem.design, len(next(iter(settings.values())))
     focus = focus_of(design, variable)
     if (levels := design.levels_of(variable)) is not None:
         return np.equal.outer(settings[focus], np.arange(len(levels))).astype(float)
-    if focus in settings and focus not in inputs_of(variable):
-        stand_in = Name(source(focus))
-        variable, settings = substitute(variable, focus, stand_in), {stand_in: settings[focus]}
-    columns = tuple(_input_at(fit, each, settings, count) for each in inputs_of(variable))
+    given = (focus,) if focus in settings else inputs_of(variable)
+    columns = tuple(_input_at(fit, name, settings) for name in given)
+    evaluator = Evaluator(Dataset(columns), None, dict(design.learned))
+    if focus in settings:
+        evaluator.assumed[focus] = columns[0]
     alone = _alone(design, [variable])
-    strips = alone.strips(Evaluator(Dataset(columns), None, dict(design.learned)))
+    strips = alone.strips(evaluator)
     return Matrix.centred(strips, alone.width, np.arange(count), False).block(slice(0, count)).T
 
 
-def _input_at(fit: Fit, name: Expr, settings: Settings, count: int) -> Column:
-    """An input that is not set, like z in x/z, stays at its mean or its commonest level."""
-    problem = fit.problem
-    if name in settings and (levels := problem.design.levels_of(name)) is not None:
-        return Column(label(name), Kind.CATEGORY, settings[name], arrow.strings(levels))
-    if name in settings:
-        kind = problem.design.kinds.get(label(name), Kind.NUMBER)
-        return replace(numbers(label(name), settings[name]), kind=kind)
-    column = problem.evaluator.column(name)
-    values = problem.used(column.values)[~problem.used(column.gaps())]
-    usual = np.bincount(values).argmax() if column.kind is Kind.CATEGORY else values.mean()
-    return replace(column, values=np.full(count, usual), unread=None)
+def _input_at(fit: Fit, focus: Expr, settings: Settings) -> Column:
+    """Make a column of the values that a focus is set to."""
+    design = fit.problem.design
+    if (levels := design.levels_of(focus)) is not None:
+        codes = settings[focus].astype(np.int32)
+        column = fit.problem.evaluator.column(focus)
+        return replace(column, values=codes, levels=arrow.strings(levels), unread=None)
+    kind = design.kinds.get(label(focus), Kind.NUMBER)
+    return replace(numbers(label(focus), settings[focus]), kind=kind)
 
 
 def _estimable(fit: Fit, rows: Floats) -> Bools:
-    """False where the answer hangs on which of some redundant levels was dropped.
+    """Mark as False the answers that hang on which of some redundant levels was dropped.
 
     That is so for a combination of levels that no row has.
     """

@@ -52,8 +52,8 @@ class _FigurePane(FitPane[_Drawn]):
 
         def work() -> _Drawn:
             choices = figure_choices(fit, dots)
-            alike = [each for each in choices if each.group == group] or choices
-            chosen = next((each for each in alike if each.title == title), alike[0])
+            alike = [choice for choice in choices if choice.group == group] or choices
+            chosen = next((choice for choice in alike if choice.title == title), alike[0])
             return choices, chosen, chosen.build()
 
         return work
@@ -61,9 +61,9 @@ class _FigurePane(FitPane[_Drawn]):
     def present(self, result: _Drawn) -> None:
         choices, chosen, figure = result
         for name, segment in zip(FIGURE_GROUPS, self.groups.buttons, strict=True):
-            segment.setVisible(any(each.group == name for each in choices))
+            segment.setVisible(any(choice.group == name for choice in choices))
         self.groups.show_index(list(FIGURE_GROUPS).index(chosen.group))
-        titles = [each.title for each in choices if each.group == chosen.group]
+        titles = [choice.title for choice in choices if choice.group == chosen.group]
         self._which.offer(((title, title) for title in titles), chosen.title)
         self._which.setVisible(len(titles) > 1)
         self.plot.show_figure(figure)
@@ -88,7 +88,7 @@ class _TablePane(FitPane[list[Table]]):
         super().__init__(session, "Tabulating")
         self._tables: list[Table] = []
         self.views = Segments(
-            [(each.name, each.tip) for each in TABLE_VIEWS], lambda _: self.refresh()
+            [(view.name, view.tip) for view in TABLE_VIEWS], lambda _: self.refresh()
         )
         self._which = Choice("Which table", "Which table of this kind to show", self._show)
         self._which.setMinimumContentsLength(12)
@@ -142,7 +142,7 @@ class FitTab(QSplitter):
 
     @Slot()
     def _share(self) -> None:
-        """The table has room by its estimates, until the user drags the divider."""
+        """Give the table room for its estimates, until the user drags the divider."""
         fit, height = self._session.fit, self.height()
         if self._dragged or (fit is None and self._session.spec is not None):
             return

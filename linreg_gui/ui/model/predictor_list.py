@@ -65,7 +65,7 @@ class PredictorModel(QAbstractListModel):
         forms = self.forms.get(entry.name, [])[:4]
         text = ", ".join(map(label, forms)) or entry.name
         if len(forms) > 1 and role == _DISPLAY:  # so that a long name leaves room for them all
-            brief = (label(substitute(each, Name(entry.name), Name("x"))) for each in forms)
+            brief = (label(substitute(form, Name(entry.name), Name("x"))) for form in forms)
             text = text if len(text) <= 16 else f"{entry.name}: {', '.join(brief)}"
         levels = f" with {entry.level_count:,} levels" if entry.kind is Kind.CATEGORY else ""
         about = "\n".join(filter(None, [text, entry.label, f"A {entry.kind}{levels}"]))
@@ -102,7 +102,7 @@ class _Delegate(QStyledItemDelegate):
 
 
 class PredictorList(QListView):
-    """A click anywhere on a line ticks it, except on its arrow."""
+    """The list of predictors. A click anywhere on a line ticks it, except on its arrow."""
 
     toggled = Signal(object)  # an Entry
     menu_wanted = Signal(object, QPoint)  # a Column

@@ -49,6 +49,7 @@ def marginal(theirs, data, **values):
         ("y ~ poly(x, 2) * g + x:z:h", "y ~ (x + I(x**2)) * g + x:z:C(h)"),
         ("y ~ scale(x) * z + g - 1", "y ~ I((x - 5) / 2) * z + g - 1"),
         ("y ~ x + z + I(x * z)", "y ~ x * z"),
+        ("y ~ x + I(x / z) * g + I(x / z):w", "y ~ x + I(x / z) * g + I(x / z):w"),
     ],
 )
 def test_an_effect_is_the_mean_prediction_with_the_chosen_errors(ours, theirs):
@@ -62,6 +63,14 @@ def test_an_effect_is_the_mean_prediction_with_the_chosen_errors(ours, theirs):
         expected = marginal(reference, data, x=line.x[at])
         np.testing.assert_allclose([line.y[at], band.low[at], band.high[at]], expected)
     np.testing.assert_allclose(points.y - np.interp(points.x, line.x, line.y), reference.resid)
+
+
+@pytest.mark.parametrize("term", ["ns(z / x, 3)", "poly(z / x, 2)", "I((z / x)^2)"])
+def test_a_term_of_several_columns_is_plotted_against_its_own_value(term):
+    data = frame()
+    fit = fitted(f"y ~ {term}", data)
+    (points,) = layers(effect_choices(fit)[0].build(), Points)
+    np.testing.assert_allclose(points.y, data.y, atol=0.01)
 
 
 def test_adjusted_means():
