@@ -27,7 +27,10 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(copy_context().run, run, item))
+            try:
+                pending.append(pool.submit(copy_context().run, run, item))
+            except RuntimeError as error:  # there is no room for a new thread's stack
+                raise MemoryError from error
             if len(pending) > _THREADS:
                 yield _awaited(pending.popleft())
         while pending:

@@ -24,10 +24,10 @@ def locate(path: str, relative: str | None, folder: Path) -> tuple[Path, tuple[P
     recorded = Path(path)
     if relative is not None and not PureWindowsPath(relative).anchor:
         moved = Path(os.path.normpath(folder / relative))
-        if _is_file(moved):
+        if _exists(moved):
             return moved, () if moved == recorded else (recorded,)
     within, above = _same_ending(path, folder), _same_ending(path, folder.parent)
-    lost = not recorded.drive.startswith("\\\\") and not _is_file(recorded)
+    lost = not recorded.drive.startswith("\\\\") and not _exists(recorded)
     if relative is not None and not lost:
         return recorded, ()
     found = within[0] if within and lost else recorded
@@ -39,10 +39,10 @@ def _same_ending(path: str, folder: Path) -> list[Path]:
     parts = PureWindowsPath(path).parts[-_MAX_DEPTH:]  # it splits at either kind of slash
     endings = (Path(*parts[start:]) for start in range(len(parts)))
     inside = (folder / ending for ending in endings if not ending.anchor)
-    return [candidate for candidate in inside if _is_file(candidate)]
+    return [candidate for candidate in inside if _exists(candidate)]
 
 
-def _is_file(path: Path) -> bool:
+def _exists(path: Path) -> bool:
     with suppress(OSError):  # a folder that may not be entered, or a name that is too long
-        return path.is_file()
+        return path.exists()
     return False

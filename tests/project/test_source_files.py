@@ -12,6 +12,7 @@ from linreg_gui.data.read.options import AUTOMATIC
 from linreg_gui.data.write.atomic import atomic_file, write_bytes
 from linreg_gui.data.write.guard import ChangedOnDisk, Guard, guarding
 from linreg_gui.data.write.writer import write_table
+from linreg_gui.errors import LinregError
 from linreg_gui.project.opening import open_project
 from linreg_gui.project.project_file import load_project, save_project
 from tests.project.test_project_file import rewrite
@@ -59,6 +60,12 @@ def test_a_version_1_project_from_windows_finds_the_source_beside_it(tmp_path):
     source = {"name": "book.xlsx", "path": r"Q:\Study\raw\book.xlsx"}
     rewrite(tmp_path / "a.linreg", version=1, source=source)
     assert load_project(tmp_path / "a.linreg")[0].source.path == tmp_path / "raw" / "book.xlsx"
+
+
+def test_no_part_of_a_folder_that_was_read_is_replaced(tmp_path):
+    (tmp_path / "part-0.parquet").write_bytes(b"rows")
+    with guarding(Guard([tmp_path])), pytest.raises(LinregError, match="holds the data"):
+        write_bytes(tmp_path / "part-0.parquet", b"predictions")
 
 
 def test_a_change_made_during_a_save_is_not_overwritten(tmp_path):

@@ -75,7 +75,6 @@ def from_grid(grid: Grid, options: ReadOptions) -> Reading:
         reading,
         notes=(*layout.notes, *notes, *reading.notes),
         options=msgspec.structs.replace(reading.options, header_row=header_row),
-        holds_more=reading.holds_more or layout.skipped or bool(notes),
     )
 
 
@@ -107,11 +106,7 @@ def from_sources(
     notes += [note for result in results for note in result.notes]
     day_first = context.day_first if options.day_first is None else options.day_first
     decided = msgspec.structs.replace(options, decimal=decimal, day_first=day_first)
-    # Labels are not saved in a CSV file, and a code such as -999 does not come back.
-    more = any(column.label or column.unit for column in columns)
-    more = more or bool(options.missing) or len(missing) > 1
-    more = more or any(result.altered or result.column.value_labels for result in results)
-    return Reading(Dataset(tuple(columns)), _at_most(notes), decided, holds_more=more)
+    return Reading(Dataset(tuple(columns)), _at_most(notes), decided)
 
 
 def _described(result: Typed, source: Source, context: Context) -> Column:

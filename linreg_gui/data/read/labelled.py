@@ -34,7 +34,7 @@ def read_labelled(path: Path, form: str, options: ReadOptions, most_rows: int | 
         label = " ".join(variable.label.split())
         sources.append(replace(source, label="" if label == variable.name else label))
         weight = variable.name if variable.is_weight else weight
-    reading = replace(from_sources(sources, options, ","), holds_more=True)
+    reading = from_sources(sources, options, ",")
     return reading if weight is None else _weighted(reading, weight, options)
 
 

@@ -61,7 +61,6 @@ class Reading:
     # a decimal mark or date order that is asked for binds every column.
     options: ReadOptions = AUTOMATIC
     sheets: tuple[str, ...] = ()
-    holds_more: bool = False  # saving the dataset over its source would lose something
 
 
 def noted(rows: Iterable[int]) -> tuple[int, ...]:

@@ -42,9 +42,8 @@ def read_parquet(path: Path, options: ReadOptions, most_rows: int | None) -> Rea
                 "one plain value in each cell."
             )
         notes.append(Note(f"Left out columns of lists, records or bytes: {quoted(skipped)}."))
-    ours = not notes and all(source.kind for source in sources)
     reading = from_sources(sources, options, ",")
-    return replace(reading, notes=(*notes, *reading.notes), holds_more=not ours)
+    return replace(reading, notes=(*notes, *reading.notes))
 
 
 def _unreadable(subject: str, error: Exception) -> str:

@@ -13,6 +13,7 @@ from linreg_gui.data.edits import delete_rows
 from linreg_gui.data.read.delimited import read_delimited
 from linreg_gui.data.read.options import AUTOMATIC, Reading, ReadOptions
 from linreg_gui.data.read.text import text_source
+from linreg_gui.data.size_limits import lacked_memory
 from linreg_gui.errors import LinregError
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".prn", ".gz")
@@ -97,6 +98,8 @@ def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Reading:
 
 
 def _cause(error: Exception, path: Path) -> str:
+    if lacked_memory(error):
+        return "There is not enough memory. Save a copy with fewer rows or columns."
     match error:
         case FileNotFoundError():
             return f"There is no such file in “{path.parent}”. It may have been moved or deleted."
@@ -104,8 +107,6 @@ def _cause(error: Exception, path: Path) -> str:
             return "Permission to read it was denied. Another program may have it locked."
         case BadGzipFile() | EOFError() | zlib.error():
             return "The compressed file is damaged or cut short."
-        case MemoryError():
-            return "There is not enough memory. Save a copy with fewer rows or columns."
         case pa.ArrowException():
             return (
                 f"It is damaged, or has more than 2 GB of text in one column ({str(error)[:100]})."

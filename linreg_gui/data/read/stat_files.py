@@ -56,7 +56,8 @@ def load(
         return [(v, pa.ipc.open_stream(received()).read_all().column(0)) for v in variables]
     except (EOFError, OSError, msgspec.MsgspecError) as error:
         raise LinregError(
-            f"The {PROGRAMS[form]} file is damaged, cut short or in another encoding."
+            f"The {PROGRAMS[form]} file is damaged, cut short, in another encoding or too large "
+            "for the memory that is free."
         ) from error
     finally:
         child.kill()

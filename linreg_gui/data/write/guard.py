@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -36,7 +36,7 @@ class Guard:
         """Raise if an existing file at `path` may not be replaced."""
         if (stamp := stamp_of(path)) is None:
             return
-        if any(same_file(path, spared) for spared in self.spared):
+        if is_among(path, self.spared):
             raise LinregError(
                 f"“{path.name}” holds the data, which saving would destroy. Give another name."
             )
@@ -74,6 +74,12 @@ def stamp_of(path: Path) -> Stamp | None:
         status = path.stat()
         return Stamp(status.st_size, status.st_mtime_ns)
     return None
+
+
+def is_among(path: Path, sources: Sequence[Path]) -> bool:
+    """Say whether a file is one of the sources, or lies in a folder that was read as one table."""
+    places = (path, *path.resolve().parents)
+    return any(same_file(place, source) for source in sources for place in places)
 
 
 def same_file(one: Path, other: Path) -> bool:

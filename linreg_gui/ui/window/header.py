@@ -59,7 +59,7 @@ class _Figures(QWidget):
         self._fill()
 
     def _fill(self) -> None:
-        large, small = (each.fontMetrics() for each in self._tiles[0])
+        large, small = (label.fontMetrics() for label in self._tiles[0])
 
         def ends(names: list[str]) -> list[int]:
             pairs = zip(self._lines, names, strict=True)
@@ -76,9 +76,9 @@ class _Figures(QWidget):
             if index < shown:
                 value.setText(self._lines[index].value)
                 name.setText(names[index])
-            for each in (value, name):
-                each.setVisible(index < shown)
-                each.setToolTip(tip_text(self._lines[index].meaning) if index < shown else "")
+            for label in (value, name):
+                label.setVisible(index < shown)
+                label.setToolTip(tip_text(self._lines[index].meaning) if index < shown else "")
 
 
 class Header(FitPane[_Summary]):
@@ -96,7 +96,7 @@ class Header(FitPane[_Summary]):
         self.show_body()
 
     def stand_beside_descent(self, beside: bool) -> None:
-        """The Descent tab tells how a descent ended, so there the header does not."""
+        """Leave out how a descent ended while the Descent tab, which tells that, is in view."""
         changed, self._beside_descent = beside != self._beside_descent, beside
         if changed:
             self.body.setMinimumHeight(0)
@@ -113,7 +113,7 @@ class Header(FitPane[_Summary]):
         def work() -> _Summary:
             whole = equation(fit.model, Extent.of_rows(fit.problem), space="\N{NO-BREAK SPACE}")
             equations = [whole.line, clipped(fit.spec.formula.text, 400)]
-            notices = [each for each in model_notices(fit) if each not in said]
+            notices = [notice for notice in model_notices(fit) if notice not in said]
             calm = fit.testable and set(notices) <= set(remarks(fit))
             return _Summary(equations, whole.text, headlines(fit), notices, calm)
 
@@ -157,7 +157,7 @@ class Header(FitPane[_Summary]):
             self._notices.say(str(failure), "failure", offers)
 
     def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
-        """In the equation's place, so that the header stays low."""
+        """Show a message in the equation's place, so that the header stays low."""
         self.show_body()
         self._show_equation([text])
         self.equation.setToolTip(tip_text(text))

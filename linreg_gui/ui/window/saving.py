@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.data.read.options import AUTOMATIC
-from linreg_gui.data.write.guard import ChangedOnDisk, Guard, Stamp, same_file
+from linreg_gui.data.write.guard import ChangedOnDisk, Guard, Stamp, is_among, same_file
 from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
 from linreg_gui.formats import dialog_kinds
 from linreg_gui.project import model_file, project_file
@@ -116,12 +116,14 @@ class Saver(QObject):
             return
         source = project.source
         guard = Guard(stamps=self._stamps, keep_old=replacing)
-        if any(same_file(path, file) for file in source.files):
-            guard.keep_old, guard.read_as = True, None if replacing else source.stamp
+        if is_among(path, source.files):
+            guard.keep_old = True
+        over_source = source.path is not None and same_file(path, source.path)
+        if over_source and not replacing:
+            guard.read_as = source.stamp
         write = partial(write_table, project.dataset, path)
         retry = partial(self._write_table, path, replacing=True)
         failed = partial(self._failed, path, self.save_table, retry)
-        over_source = source.path is not None and same_file(path, source.path)
         then = partial(self._rebase, project, path) if over_source else None
         self._session.save(path, write, then, guard, failed)
 

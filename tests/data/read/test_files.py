@@ -66,7 +66,7 @@ def test_sample_gives_the_known_fit(case):
 
 def test_clean_file_has_no_notes_and_needs_no_heavy_library():
     reading = read_table(FILES / "clean.csv")
-    assert (reading.notes, reading.holds_more) == ((), False)
+    assert reading.notes == ()
     assert reading.options == ReadOptions(None, "utf-8", ",", ".", 1)
     script = (
         "import sys, pathlib; from linreg_gui.data.read.reader import read_table;"
@@ -77,11 +77,6 @@ def test_clean_file_has_no_notes_and_needs_no_heavy_library():
         subprocess.check_output([sys.executable, "-c", script, FILES / "clean.csv"]).strip()
         == b"set()"
     )
-
-
-@pytest.mark.parametrize("name", ["title_lines.csv", "footnotes.csv", "table_at_c5.xlsx"])
-def test_source_that_holds_more_says_so(name):
-    assert read_table(FILES / name).holds_more
 
 
 @pytest.mark.parametrize(

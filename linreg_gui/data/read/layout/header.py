@@ -26,7 +26,6 @@ class Layout:
     labels: Row
     numeric: list[bool]  # whether each column seems to hold numbers or dates
     notes: list[Note] = field(default_factory=list)
-    skipped: bool = False  # something above the data is not in the dataset
 
 
 def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
@@ -50,7 +49,6 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     if titles := [" ".join(filter(None, row)) for row in above]:
         text = f"Skipped {counted(len(titles), 'line')} above the table: {quoted(titles, 2)}."
         layout.notes.insert(0, Note(text))
-        layout.skipped = True
     if options.header_row is None:
         layout.notes += _header_doubts(head, layout, options)
     return layout
@@ -138,7 +136,7 @@ def _name_columns(head: Head, layout: Layout, header: int, options: ReadOptions)
             break
         units = [cell.strip("()[]<>") if cell not in MISSING else "" for cell in row]
         layout.labels = [old or new for old, new in zip(layout.labels, units, strict=True)]
-        layout.start, layout.skipped = at + 1, True
+        layout.start = at + 1
         text = f"Row {at + 1} was read as units or descriptions: {quoted(filter(None, row))}."
         other = replace(options, keep_all_rows=True)
         layout.notes.append(Note(text, other_label="Keep it as data", other=other))
@@ -170,7 +168,7 @@ def _join_lower(head: Head, layout: Layout, at: int) -> bool:
         f"{group} {cell}".strip() if cell else name
         for group, name, cell in zip(groups, layout.names, row, strict=True)
     ]
-    layout.start, layout.skipped = at + 1, True
+    layout.start = at + 1
     layout.notes.append(_JOINED)
     return True
 
@@ -189,7 +187,6 @@ def _join_groups(head: Head, layout: Layout, groups: Row) -> bool:
         for c, name in enumerate(layout.names)
     ]
     layout.notes += [_JOINED] * (_JOINED not in layout.notes)
-    layout.skipped = True
     return True
 
 

@@ -48,7 +48,6 @@ class Typed:
     day_first: bool | None = None  # likewise
     missing: Counter[str] = field(default_factory=Counter)  # the marks that became gaps
     unsettled: bool = False  # the other columns may change how this one reads
-    altered: bool = False  # the cells hold something that the column no longer does
 
 
 def tally(marks: pa.Array) -> Counter[str]:

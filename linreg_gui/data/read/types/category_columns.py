@@ -102,7 +102,7 @@ def _merge_spellings(result: Typed, options: ReadOptions) -> None:
         return
     moves = {level: levels[0] for levels in sets for level in levels[1:]}
     spellings = arrow.strings([moves.get(level, level) for level in column.level_names()])
-    result.column, result.altered = recoded(column.name, column.values, spellings), True
+    result.column = recoded(column.name, column.values, spellings)
     text = f"{_differing(column.name, sets)} They were merged under the commonest spelling."
     other = msgspec.structs.replace(options, keep_spellings=True)
     rows = _rarer_rows(column, sets)

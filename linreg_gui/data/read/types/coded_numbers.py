@@ -89,7 +89,6 @@ def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
         )
         other = msgspec.structs.replace(options, keep_codes=True)
         result.notes.append(Note(text, name, noted(rows), False, "Keep as numbers", other))
-        result.altered = True
         return True
     if far or suspect:
         text = (

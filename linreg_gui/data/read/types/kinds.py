@@ -93,7 +93,7 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
             result.notes.append(kind_note(text, name, attempt.kind, context.options))
         return result
     result = _assembled(name, cells, attempt, cells.text_rows(~is_mark), texts, context.options)
-    result.missing, result.altered = marks, bool(flags)
+    result.missing = marks
     return decoded(result, context.options, dates_too=kind is None)
 
 

@@ -48,7 +48,7 @@ def read_workbook(path: Path, options: ReadOptions, most_rows: int | None) -> Re
         notes = (Note(f"Read the sheet “{sheet.name}”. The workbook also has {others}."), *notes)
     decided = msgspec.structs.replace(reading.options, sheet=sheet.name)
     # Formulas, formats, charts and comments are not read, and any workbook may have them.
-    return replace(reading, notes=notes, options=decided, sheets=sheets, holds_more=True)
+    return replace(reading, notes=notes, options=decided, sheets=sheets)
 
 
 def _survey_notes(survey: Survey, names: dict[int, str]) -> Iterator[Note]:
