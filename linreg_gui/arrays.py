@@ -1,4 +1,4 @@
-"""The array types that pass between packages."""
+"""The array types that pass between packages, and a quantile that allows for counts."""
 
 from typing import Any, NamedTuple
 
@@ -21,3 +21,15 @@ class Strip(NamedTuple):
     factors: tuple[Floats, ...]
     columns: Ints
     codes: Ints | None = None
+
+
+def quantile(values: Floats, share: float, counts: Floats | None = None) -> float:
+    """Find R's default quantile, as if each value were repeated as often as its count."""
+    if counts is None:
+        return float(np.quantile(values, share))
+    order = np.argsort(values)
+    ends = np.cumsum(counts[order])
+    below, part = divmod(share * max(ends[-1] - 1, 0), 1)
+    places = np.searchsorted(ends, [below, below + 1], "right").clip(max=len(ends) - 1)
+    low, high = values[order[places]]
+    return float(low + part * (high - low))

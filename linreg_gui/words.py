@@ -20,7 +20,7 @@ def xml_safe(text: str) -> str:
     return _NOT_IN_XML.sub(" ", encodable(text))
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: float, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 

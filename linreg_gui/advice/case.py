@@ -15,6 +15,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.variables import base_of
+from linreg_gui.stats.counts import repeated
 from linreg_gui.stats.diagnostics.influence import standardised_residuals
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.table import ESTIMATORS
@@ -31,10 +32,21 @@ class Unjudgeable(LinregError):
 
 
 def judged(fit: Fit) -> Fit:
-    """The least-squares fit of the same model, whose residuals the checks are built for."""
-    if fit.spec.method is Method.NORMAL:
-        return fit
-    return fit.memo(_least_squares_fit)
+    """Fit the same model by least squares with a row for each case, as the checks need."""
+    return by_least_squares(fit) if fit.problem.counts is None else fit.memo(_repeated_fit)
+
+
+def by_least_squares(fit: Fit) -> Fit:
+    """Return the least-squares fit of the same problem."""
+    return fit if fit.spec.method is Method.NORMAL else fit.memo(_least_squares_fit)
+
+
+def _repeated_fit(fit: Fit) -> Fit:
+    problem = repeated(fit.problem)
+    if fit.spec.method is not Method.NORMAL:
+        _require_judgeable(fit.problem)
+    with progress.quietly():
+        return fit_ols_estimates(problem)
 
 
 def _least_squares_fit(fit: Fit) -> Fit:
@@ -151,6 +163,6 @@ class Case:
 
     def _variable(self, expr: Expr, degree: int) -> Variable:
         column, sample = self.problem.evaluator.column(expr), self.problem.sample
-        rows = sample.rows if sample.left_out else None
+        rows = None if sample.is_whole else sample.rows
         some = np.sort(column.values[self.some if rows is None else rows[self.some]])
         return Variable(expr, column.values, rows, degree, some, column.kind is Kind.DATE)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.advice.case import judged
+from linreg_gui.advice.case import by_least_squares
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import CovarianceType, Method
@@ -58,7 +58,7 @@ class Sensitivity:
 
 def sensitivity(fit: Fit, rows: Ints) -> Sensitivity | None:
     """By least squares. None if that leaves no errors to estimate."""
-    errors, fit = _robust_kind(fit), judged(fit)
+    errors, fit = _robust_kind(fit), by_least_squares(fit)
     if not fit.testable or fit.rank == 0:
         return None
     names = coefficients(fit.model).names

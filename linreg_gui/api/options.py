@@ -32,6 +32,7 @@ class FitOptions(ReadingOptions, total=False):
 
     method: str | None
     weights: str | None
+    counts: str | None
     level: float | None
     se: str | None
     lags: int | None

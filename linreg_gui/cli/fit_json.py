@@ -32,7 +32,7 @@ def measures_json(fit: Fit) -> dict[str, Any]:
         "method": fit.spec.method,
         "se": fit.spec.errors,
         "level": fit.spec.level,
-        "n": fit.n,
+        "n": fit.cases,
         "rows_read": fit.problem.sample.total,
         "df_residual": fit.df_residual,
         "rank": fit.rank,

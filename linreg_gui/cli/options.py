@@ -41,6 +41,7 @@ _READING = {
 _MODEL = {
     "--method": _option("method", "how to fit (default: normal)", choices=_METHODS),
     "--weights": _option("weights", "a column, or an expression such as 1/x^2", metavar="W"),
+    "--counts": _option("counts", "the column of cases that each row stands for", metavar="COL"),
     "--level": _option("level", "of the intervals (default: 0.95)", type=float),
     "--se": _option("errors", "the standard errors (default: classical)", choices=_ERRORS),
     "--lags": _option("lags", "for --se hac", type=int),
@@ -121,6 +122,8 @@ def model_words(project: Project) -> list[str]:
     spec = project.spec
     assert spec is not None
     words = _words(spec, type(spec)(spec.formula), _MODEL)
+    if spec.counts is None and project.dataset.counts is not None:
+        words += ["--counts", ""]
     words += _words(spec.descent, type(spec.descent)(), _DESCENT)
     for name, level in spec.references:
         words += ["--reference", f"{name}={level}"]
@@ -169,7 +172,7 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     spec, names = project.spec, project.dataset.names
     if arguments.formula is not None:
         try:
-            spec = ModelSpec(parse_formula(arguments.formula, names))
+            spec = ModelSpec.starting(parse_formula(arguments.formula, names), project.dataset)
         except FormulaError as error:
             raise LinregError(pointed(error, arguments.formula)) from error
     if spec is None:
@@ -178,6 +181,8 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     if (weights := given.get("weights")) is not None:
         given["weights"] = quoted(weights) if weights in names else weights
         parse_expression(given["weights"], names)
+    if given.get("counts") == "":  # which turns off those that the file names
+        given["counts"] = None
     if arguments.references:
         given["references"] = _references(arguments.references, project)
     descent = msgspec.structs.replace(spec.descent, **_given(arguments, _DESCENT))

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from linreg_gui.data.dataset import Dataset
 from linreg_gui.errors import LinregError
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label, source, substitute
@@ -32,6 +33,12 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     penalty: float | None = None
     l1_ratio: float = 0.5
     descent: DescentOptions = DescentOptions()
+    counts: str | None = None  # the column of frequency weights: the cases that a row stands for
+
+    @staticmethod
+    def starting(formula: Formula, dataset: Dataset) -> ModelSpec:
+        """Begin a model, with the counts that the table's file names."""
+        return ModelSpec(formula, counts=dataset.counts)
 
     def __post_init__(self) -> None:
         self._require_member("method", Method)
@@ -77,7 +84,7 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
             *columns_in(self.formula.response),
             *self.formula.predictors,
             *(() if weights is None else columns_in(weights)),
-            *(name for name in (self.cluster, self.order) if name is not None),
+            *(name for name in (self.cluster, self.order, self.counts) if name is not None),
         )
         return tuple(dict.fromkeys(names))
 
@@ -96,6 +103,7 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
             references=tuple((labels.get(name, name), level) for name, level in self.references),
             weights=None if weights is None else source(renamed(weights)),
             cluster=new if self.cluster == old else self.cluster,
+            counts=new if self.counts == old else self.counts,
             order=new if self.order == old else self.order,
         )
 

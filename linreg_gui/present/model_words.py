@@ -89,6 +89,7 @@ def _options(model: Project) -> list[str]:
         ESTIMATORS[spec.method].name,
         *PRESENTATIONS[spec.method].settings(spec),
         "no weights" if weights is None else f"weights {label(weights)}",
+        "no counts" if spec.counts is None else f"counts {spec.counts}",
         f"{COVARIANCES[spec.errors].label} errors",
         "no groups" if spec.cluster is None else f"grouped by {spec.cluster}",
         "no filter" if model.filter is None else f"rows where {model.filter}",

@@ -1,7 +1,10 @@
 """What the user must be told about a fit: rows left out, columns dropped, and the like."""
 
+import numpy as np
+
 from linreg_gui.present.estimators.table import remarks
 from linreg_gui.present.standard_errors import error_notices
+from linreg_gui.stats.counts import repeats
 from linreg_gui.stats.result import Dropped, Fit, Model
 from linreg_gui.stats.sample import LeftOut
 from linreg_gui.words import counted, few, row_list
@@ -36,7 +39,21 @@ def model_notices(fit: Fit) -> list[str]:
         )
     elif model.perfect:
         notices.append("The fit is perfect, up to rounding, so tests and p-values mean nothing.")
-    return notices + error_notices(fit) + remarks(fit)
+    return _count_notices(fit) + notices + error_notices(fit) + remarks(fit)
+
+
+def _count_notices(fit: Fit) -> list[str]:
+    name, counts = fit.spec.counts, fit.problem.counts
+    if counts is None:
+        return []
+    said = f"Each row stands for as many cases as {name} gives: {fit.cases:,} in all."
+    if name == fit.problem.dataset.counts:
+        said = f"The file is weighted by {name}. {said}"
+    if (counts % 1).any():
+        said += " If these are a survey's sampling weights, use them as weights with robust errors."
+    if not np.array_equal(whole := repeats(counts), counts):
+        said += f" The checks round them to {whole.sum():,} whole cases."
+    return [said]
 
 
 def dropped_notice(model: Model, dropped: Dropped) -> str:

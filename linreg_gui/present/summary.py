@@ -21,7 +21,7 @@ class Headline(NamedTuple):
 
 def headlines(fit: Fit) -> list[Headline]:
     found, response = measures(fit), label(fit.spec.formula.response)
-    total, share = fit.problem.sample.total, show.explained(found.r_squared)
+    share = show.explained(found.r_squared)
     if fit.spec.formula.intercept:
         meaning = f"The model explains {share} of the variance in {response}."
         r_squared = "R²", meaning, f"explains {share} of the variance"
@@ -30,7 +30,7 @@ def headlines(fit: Fit) -> list[Headline]:
         meaning += "that is explained. It is higher than an ordinary R²."
         r_squared = "R² about 0", meaning, "no intercept"
     lines = [
-        Headline("Rows used", f"{fit.n:,} of {total:,}", "Rows in the fit, of the rows read."),
+        _sample_size(fit),
         Headline(r_squared[0], show.fraction(found.r_squared), *r_squared[1:]),
         Headline(
             "Adjusted R²",
@@ -51,8 +51,16 @@ def headlines(fit: Fit) -> list[Headline]:
     return lines
 
 
+def _sample_size(fit: Fit) -> Headline:
+    rows = f"{fit.n:,} of {fit.problem.sample.total:,}"
+    if fit.spec.counts is None:
+        return Headline("Rows used", rows, "Rows in the fit, of the rows read.")
+    meaning = f"The sum of {fit.spec.counts} over the rows used, which are {rows}."
+    return Headline("Cases", f"{fit.cases:,}", meaning, f"in {fit.n:,} rows")
+
+
 def _typical_error(fit: Fit, sigma: float) -> Headline:
-    response, weighted = fit.spec.formula.response, fit.problem.weights is not None
+    response, weighted = fit.spec.formula.response, fit.problem.precisions is not None
     value = "0" if fit.model.perfect else show.number(sigma)
     meaning = f"The residual standard deviation, in the units of {label(response)}"
     meaning += ", for a row of weight 1." if weighted else "."

@@ -24,6 +24,7 @@ from linreg_gui.project.saved_format import Record, decode, opening, require
 from linreg_gui.stats.prediction.raw_inputs import Computed
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scope import Hull, Input, Pattern
+from linreg_gui.stats.problem import tidy_count
 from linreg_gui.stats.result import Covariance, Dropped, Fit, Model, Spread
 
 VERSION = 2
@@ -48,7 +49,7 @@ class _Coefficient(Record, frozen=True):
 
 
 class _Covariance(Record, frozen=True):
-    df: Annotated[int, msgspec.Meta(ge=1, le=2**53)]
+    df: Annotated[float, msgspec.Meta(gt=0, le=1e300)]
     root: _Columns | None = None  # left out, it is sigma times the leverage's root
     unseen: _Columns | None = None
 
@@ -103,7 +104,7 @@ def _file(saved: SavedModel) -> _File:
     if errors is not None:
         root = None if saved.classical else _columns(errors.root)
         unseen = None if errors.unseen is None else _columns(errors.unseen)
-        covariance = _Covariance(int(errors.df), root, unseen)
+        covariance = _Covariance(errors.df, root, unseen)
     if hull is not None:
         names = tuple(pattern.name for pattern in hull.patterns)
         relations = np.array([pattern.relation for pattern in hull.patterns]).T
@@ -253,7 +254,7 @@ def _covariance(file: _File, hull: Hull | None) -> Covariance | None:
         root = _matrix(file.covariance.root, len(file.coefficients))
     std_errors = np.array([_number(entry.std_error) for entry in file.coefficients])
     unseen = _matrix(file.covariance.unseen, len(root)) if file.covariance.unseen else None
-    return Covariance(root, std_errors, file.covariance.df, unseen)
+    return Covariance(root, std_errors, tidy_count(file.covariance.df), unseen)
 
 
 def _spread(file: _File) -> Spread | None:

@@ -81,6 +81,7 @@ def _spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
         formula=spec.formula.without_columns(gone),
         references=tuple(pair for pair in spec.references if pair[0] not in gone),
         weights=spec.weights if spec.weights and gone.isdisjoint(inputs(spec.weights)) else None,
+        counts=None if spec.counts in gone else spec.counts,
         cluster=None if spec.cluster in gone else spec.cluster,
         order=None if spec.order in gone else spec.order,
         errors=CovarianceType.CLASSICAL if unclustered else spec.errors,

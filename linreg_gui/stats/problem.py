@@ -16,13 +16,15 @@ from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.codes import with_codes
 from linreg_gui.model.design import Design
-from linreg_gui.model.formula.expression import ROW, label
-from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.formula.expression import ROW, Name, label, quoted
+from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator, as_category
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.magnitudes import require_workable_sizes
 from linreg_gui.stats.sample import LeftOut, Sample, draw_sample, included_rows, require_rows
 from linreg_gui.words import row_list
+
+MAX_COUNT = 10**12
 
 
 class Unfittable(LinregError):
@@ -45,11 +47,39 @@ class Problem:
     design: Design
     matrix: Matrix
     y: Floats
-    weights: Floats | None
+    precisions: Floats | None  # the weight of each of a row's cases
+    counts: Floats | None = None  # the cases that each row stands for
 
     @property
     def n(self) -> int:
+        """The number of rows, which is the length of every vector. Inference goes by `cases`."""
         return len(self.y)
+
+    @cached_property
+    def cases(self) -> float:
+        """The sample size: the sum of the counts, or else of the rows. An int if it is whole."""
+        return self.n if self.counts is None else tidy_count(float(self.counts.sum()))
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        """Each row's weight in a sum of squares: its precision times its count."""
+        if self.counts is None or self.precisions is None:
+            return self.precisions if self.counts is None else self.counts
+        return self.precisions * self.counts
+
+    @property
+    def log_precision(self) -> float:
+        """The sum of the cases' log weights, which a likelihood needs."""
+        if self.precisions is None:
+            return 0.0
+        return float(np.average(np.log(self.precisions), weights=self.counts) * self.cases)
+
+    @property
+    def shares(self) -> Floats:
+        """Each row's share of the cases, for an average that the precisions do not weigh."""
+        return (
+            np.full(self.n, 1 / self.n) if self.counts is None else self.counts / self.counts.sum()
+        )
 
     def used(self, values: NDArray[Any]) -> NDArray[Any]:
         """A whole column's values on the rows in use."""
@@ -88,6 +118,8 @@ class Problem:
 def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) -> Problem:
     formula, dataset = spec.formula, with_codes(dataset, spec)
     evaluator = Evaluator(dataset, included_rows(len(dataset), omitted) if omitted else None)
+    if spec.counts is not None:
+        evaluator.counts = _counts(spec, spec.counts, evaluator)
     sample = draw_sample(spec, evaluator, omitted)
     require_rows(sample)
     if spec.order is not None:
@@ -100,11 +132,53 @@ def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) 
     strips = design.strips(evaluator)
     require_workable_sizes(design, strips, sample.rows, y, weights)
     matrix = Matrix.centred(strips, design.width, sample.rows, formula.intercept)
-    return Problem(dataset, spec, tuple(omitted), evaluator, sample, design, matrix, y, weights)
+    counts = None if evaluator.counts is None else _used(evaluator.counts, sample)
+    problem = Problem(
+        dataset, spec, tuple(omitted), evaluator, sample, design, matrix, y, weights, counts
+    )
+    _require_enough_cases(problem)
+    return problem
+
+
+def tidy_count(count: float) -> float:
+    """Take the rounding error out of a sum of counts, and give a whole one as an int."""
+    count = round(count, 9 - len(f"{count:.0f}") // 2)
+    return int(count) if count == int(count) else count
+
+
+def _counts(spec: ModelSpec, name: str, evaluator: Evaluator) -> Floats:
+    """Read the counts of every row. One that is missing is NaN."""
+    if spec.is_sequence:
+        unordered = spec.replace(order=None, in_order=False)
+        if unordered.is_sequence:
+            unordered = unordered.replace(errors=CovarianceType.CLASSICAL)
+        raise Unfittable(
+            f"The cases that {name} counts have no order among themselves, so counts cannot go "
+            "with a time order or with Newey-West errors.",
+            ("Drop the order", unordered),
+            ("Drop the counts", spec.replace(counts=None)),
+        )
+    counts = evaluator.numbers(Name(name))
+    bad = (counts < 0) | (np.isfinite(counts) & (counts > MAX_COUNT))
+    if len(rows := np.flatnonzero(bad if evaluator.included is None else bad & evaluator.included)):
+        raise LinregError(
+            f"A count lies between 0 and {MAX_COUNT:,}, and {name} does not in {row_list(rows)}."
+        )
+    return np.where(np.isfinite(counts), counts, np.nan)
+
+
+def _require_enough_cases(problem: Problem) -> None:
+    spec = problem.spec
+    if spec.counts is not None and problem.cases < min(problem.n, problem.design.width + 1):
+        raise Unfittable(
+            f"The counts in {spec.counts} add up to only {problem.cases:,} cases, too few for this "
+            "model. If they are shares or precisions, use them as weights.",
+            ("Use them as weights", spec.replace(counts=None, weights=quoted(spec.counts))),
+        )
 
 
 def _used(values: NDArray[Any], sample: Sample) -> NDArray[Any]:
-    return values[sample.rows] if sample.left_out else values
+    return values if sample.is_whole else values[sample.rows]
 
 
 def _require_ordered(column: Column) -> None:

@@ -15,7 +15,7 @@ from linreg_gui.model.codes import with_codes
 from linreg_gui.model.design import Design
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.factor import Factor
-from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.problem import Problem, tidy_count
 
 _FOR_EACH_ROW = ("fitted", "residuals", "weighted_residuals", "leverage")
 _MAX_UNSEEN = 0.05  # of a variance; lacking this much, a 95% interval still covers 94.4%
@@ -37,7 +37,7 @@ class Covariance:
 
     root: Floats
     std_errors: Floats  # of the estimates in the data's units; NaN where one is withheld
-    df: int
+    df: float
     unseen: Floats | None = None  # a root of what robust errors lack: see `inference.withheld`
 
     @property
@@ -115,8 +115,13 @@ class Fit:
         return self.problem.n
 
     @property
-    def df_residual(self) -> int:
-        return self.n - self.rank
+    def cases(self) -> float:
+        return self.problem.cases
+
+    @property
+    def df_residual(self) -> float:
+        """An int, unless the counts add up to a fraction."""
+        return tidy_count(self.cases - self.rank)
 
     @property
     def is_least_squares(self) -> bool:
@@ -184,14 +189,21 @@ class Fit:
     @cached_property
     def weighted_residuals(self) -> Floats:
         """The residuals times the root of the weight, which should all have one spread."""
-        weights = self.problem.weights
+        weights = self.problem.precisions
         return self.residuals if weights is None else self.residuals * np.sqrt(weights)
 
     @cached_property
     def leverage(self) -> Floats:
-        """The hat values of least squares: exactly 1 for a row that alone decides a coefficient."""
+        """The hat value of one case of each row: exactly 1 if it alone decides a coefficient."""
         leverage = self.problem.matrix.squared_norms(self.factor.root)
-        if self.problem.weights is not None:
-            leverage *= self.problem.weights
+        if self.problem.precisions is not None:
+            leverage *= self.problem.precisions
         leverage[leverage > 1 - 1e-10] = 1
         return leverage
+
+    @property
+    def row_leverage(self) -> Floats:
+        """The hat values of all a row's cases together."""
+        if (counts := self.problem.counts) is None:
+            return self.leverage
+        return np.where(self.leverage * counts > 1 - 1e-10, 1.0, self.leverage * counts)

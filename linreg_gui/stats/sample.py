@@ -29,6 +29,12 @@ class Sample:
     rows: Ints  # ascending
     total: int
     left_out: tuple[LeftOut, ...]  # each row under the first reason that it meets
+    repeats: bool = False  # a row with a count is listed for each of its cases, or parts of them
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it lists every row of the table just once."""
+        return not (self.left_out or self.repeats)
 
 
 def included_rows(total: int, omitted: Sequence[LeftOut]) -> Bools:
@@ -92,8 +98,10 @@ def _domain(variable: Expr) -> str:
 
 
 def _unusable(spec: ModelSpec, evaluator: Evaluator) -> Iterator[LeftOut]:
-    structure = [Name(name) for name in (spec.cluster, spec.order) if name is not None]
+    structure = [Name(name) for name in (spec.cluster, spec.order, spec.counts) if name is not None]
     yield from undefined([spec.formula.response, *spec.formula.variables, *structure], evaluator)
+    if spec.counts is not None:
+        yield LeftOut("the count is 0", np.flatnonzero(evaluator.numbers(Name(spec.counts)) == 0))
     if (expr := spec.weight_expression) is not None:
         lacking = np.flatnonzero(~np.isfinite(evaluator.numbers(expr)))
         for column in (evaluator.dataset[name] for name in columns_in(expr)):

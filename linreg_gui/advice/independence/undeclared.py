@@ -21,6 +21,9 @@ _MIN_SHARE = 0.1  # of the errors' variance, beyond chance, for a grouping to be
 
 
 def look_for_dependence(case: Case) -> Finding:
+    if case.spec.counts is not None:
+        message = "No grouping is declared, and counted cases have no order to look along."
+        return Finding(_CHECK, Verdict.NOT_CHECKED, message)
     y = case.problem.y
     if _is_sorted(y) or _is_sorted(y[::-1]):
         name = label(case.spec.formula.response)

@@ -157,7 +157,7 @@ def _sums(case: Case, probes: Sequence[Probe]) -> tuple[Floats, Floats, Floats]:
 
 def _robust_variances(
     case: Case, probes: Sequence[Probe], projections: Floats, estimates: Floats, lengths: Floats
-) -> tuple[Floats, int]:
+) -> tuple[Floats, float]:
     """HC3 in the model with the probe added; or clustered, if the rows depend and that is wider."""
     fit, matrix, weights = case.fit, case.problem.matrix, case.problem.weights
     batches = _batches(case)

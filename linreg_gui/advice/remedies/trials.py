@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call, columns_in, label
 from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.terms.inverse import invert
+from linreg_gui.stats.counts import repeated
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import Problem, prepare
@@ -67,10 +68,11 @@ class Trials:
         whole = self.case.problem
         if self._rows is None:
             more = [LeftOut("on trial", without)] if len(without) else []
-            return prepare(whole.dataset, spec, (*whole.omitted, *more))
-        rows = np.setdiff1d(self._rows, without, assume_unique=True)
+            return repeated(prepare(whole.dataset, spec, (*whole.omitted, *more)))
+        rows = self._rows[~np.isin(self._rows, without)]
         columns = (whole.dataset[name].at(rows) for name in spec.columns)
-        return prepare(Dataset((*columns, numbers(label(ROW), rows + 1))), spec)
+        some = Dataset((*columns, numbers(label(ROW), rows + 1)))  # with a row for each case
+        return replace(prepare(some, spec.replace(counts=None)), spec=spec)
 
     def se_ratio(self, errors: CovarianceType) -> Floats | None:
         """Each standard error as a multiple of the classical one. None if they cannot be had."""
@@ -135,7 +137,8 @@ class Trials:
                 fit = fit_ols_estimates(self.problem(spec, without))
         except LinregError:
             return None
-        keeps_rows = fit.n >= min(self.case.fit.n, MAX_ROWS) - len(without)
+        removed = np.count_nonzero(np.isin(self.case.problem.sample.rows, without))
+        keeps_rows = fit.n >= min(self.case.fit.n, MAX_ROWS) - removed
         return Case(fit) if keeps_rows and fit.df_residual > 1 else None
 
 

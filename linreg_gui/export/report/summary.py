@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from linreg_gui.advice.finding import Finding
+from linreg_gui.arrays import quantile
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.spec import Method
@@ -28,13 +29,15 @@ def overview(fit: Fit) -> str:
     found, response = measures(fit), label(fit.spec.formula.response)
     predictors, share = few(list(fit.model.design.kinds), 6), show.explained(found.r_squared)
     if not predictors:
-        return f"This model has no predictor: it gives one value of {response} for {fit.n:,} rows."
-    said = [f"This report relates {response} to {predictors}, over {counted(fit.n, 'row')}."]
+        return f"This model has no predictor: it gives one value of {response} for every row."
+    said = [
+        f"This report relates {response} to {predictors}, over {counted(fit.cases, _unit(fit))}."
+    ]
     if fit.spec.method is not Method.NORMAL or fit.spec.weights is not None:
         said.append(f"The fit is by {how_fitted(fit)}.")
     if fit.model.perfect:
         return " ".join([*said, "The model fits the rows exactly."])
-    weighted = "" if fit.problem.weights is None else "weighted "
+    weighted = "" if fit.problem.precisions is None else "weighted "
     if found.r_squared <= 0:
         said.append("The model fits the rows no better than one without these predictors.")
     elif fit.spec.formula.intercept:
@@ -55,15 +58,20 @@ def overview(fit: Fit) -> str:
     return " ".join(said)
 
 
+def _unit(fit: Fit) -> str:
+    return "row" if fit.spec.counts is None else "case"
+
+
 def _median_miss(fit: Fit) -> str:
     """Say how near half of the rows are. After a log, that is a share of the fitted value."""
+    counts = fit.problem.counts
     if (log := logarithm(fit.spec.formula.response)) is not None:
         shares = np.abs(np.expm1((fit.residuals * log[1]).clip(max=700)))
-        name, amount = label(log[0]), f"{show.brief(float(np.median(shares)) * 100, 2)}%"
+        name, amount = label(log[0]), f"{show.brief(quantile(shares, 0.5, counts) * 100, 2)}%"
     else:
-        miss = change(fit, float(np.median(np.abs(fit.residuals))))
+        miss = change(fit, quantile(np.abs(fit.residuals), 0.5, counts))
         name, amount = miss.name, miss.amount
-    return f"In half of the rows, {name} is within {amount} of the fitted value."
+    return f"In half of the {_unit(fit)}s, {name} is within {amount} of the fitted value."
 
 
 def how_fitted(fit: Fit) -> str:

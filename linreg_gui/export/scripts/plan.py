@@ -12,6 +12,7 @@ import numpy as np
 from linreg_gui import __version__
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.spelling import guarded
+from linreg_gui.errors import LinregError
 from linreg_gui.export.dialect import Dialect
 from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.model.design import variable_values
@@ -29,6 +30,8 @@ from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.inference.sandwich import lags_used
 from linreg_gui.stats.result import Fit
+
+_MAX_CASES = 50_000_000
 
 
 class Read(NamedTuple):
@@ -96,6 +99,7 @@ def common_values(
         "incomplete": incomplete,
         "weights": "" if weights is None else dialect.code(weights),
         "zero_weights": weights is not None and (fit.problem.evaluator.numbers(weights) == 0).any(),
+        "counts": _counts(fit, dialect),
         "spec": spec,
         "intercept": spec.formula.intercept,
         "lags": lags_used(fit),
@@ -129,6 +133,19 @@ def comment(text: str, most: int = 300) -> str:
 
 def summary_namer(names: Identifiers) -> Callable[[Call], str]:
     return lambda summary: names.of(summary, f"{summary.function} of {label(summary.arguments[0])}")
+
+
+def _counts(fit: Fit, dialect: Dialect) -> str:
+    """Write the column by which a script repeats the rows, if there is one."""
+    name, counts = fit.spec.counts, fit.problem.counts
+    if name is None or counts is None:
+        return ""
+    if (counts % 1).any() or fit.cases > _MAX_CASES:
+        raise LinregError(
+            f"A script repeats each row as often as {name} says, so the counts must be whole "
+            f"numbers that add up to at most {_MAX_CASES:,}."
+        )
+    return dialect.name(name)
 
 
 def _reference(table: Path, script: Path) -> str:

@@ -41,6 +41,7 @@ class Evaluator:
     dataset: Dataset
     included: Bools | None = None
     learned: dict[str, float] = field(default_factory=dict)
+    counts: Floats | None = None  # the cases that each row stands for in a summary
     _known: dict[Expr, Column] = field(default_factory=dict)
     assumed: dict[Expr, Column] = field(default_factory=dict)  # values given to whole variables
 
@@ -99,9 +100,13 @@ class Evaluator:
         if key not in self.learned:
             values = self.numbers(expr.arguments[0])
             usable = np.isfinite(values)
-            values = values[usable if self.included is None else usable & self.included]
+            for chosen in (self.included, None if self.counts is None else self.counts > 0):
+                usable = usable if chosen is None else usable & chosen
+            values, counts = values[usable], None if self.counts is None else self.counts[usable]
             settings = map(self._number, expr.arguments[1:])
-            self.learned[key] = float(record.reduce(values, *settings)) if len(values) else np.nan
+            self.learned[key] = (
+                float(record.reduce(values, counts, *settings)) if len(values) else np.nan
+            )
         return self.learned[key]
 
     def category(self, expr: Expr) -> Column:

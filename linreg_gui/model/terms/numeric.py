@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.arrays import Floats
+from linreg_gui.arrays import Floats, quantile
 from linreg_gui.model.formula.expression import Call, Expr, Number, call
 from linreg_gui.model.terms.record import (
     EPOCH,
@@ -87,12 +87,16 @@ def _plain(name: str, sheet: str, **more: Any) -> Function:
     return Function(RowByRow(getattr(np, name)), spelling, **more)
 
 
-def _sd(x: Floats) -> float:
+def _sd(x: Floats, counts: Floats | None) -> float:
     """Find the sample SD, in units in which no square overflows or vanishes."""
-    if len(x) < 2:
+    cases = len(x) if counts is None else counts.sum()
+    if cases <= 1:
         return np.nan
     power = int(np.frexp(np.abs(x).max())[1])
-    return float(np.ldexp(np.std(np.ldexp(x, -power), ddof=1), power))
+    scaled = np.ldexp(x, -power)
+    squares = (scaled - np.average(scaled, weights=counts)) ** 2
+    total = squares.sum() if counts is None else squares @ counts
+    return float(np.ldexp(np.sqrt(total / (cases - 1)), power))
 
 
 def _summary(reduce: Callable[..., Any], r: str, python: str, **more: Any) -> Function:
@@ -100,8 +104,8 @@ def _summary(reduce: Callable[..., Any], r: str, python: str, **more: Any) -> Fu
     return Function(Summary(reduce), Spelling(r, python, ""), **more)
 
 
-def _share_fault(quantile: Call) -> str:
-    share = quantile.arguments[1]
+def _share_fault(asked: Call) -> str:
+    share = asked.arguments[1]
     sound = isinstance(share, Number) and 0 <= share.value <= 1
     return "" if sound else "A quantile's share is a number from 0 to 1, as in quantile(x, 0.9)."
 
@@ -211,13 +215,13 @@ NUMERIC = {
             "((floor({0}) + 3) %% 7 + 1)", "((np.floor({0}) + 3) % 7 + 1)", "(MOD(INT({0})+3;7)+1)"
         ),
     ),
-    "mean": _summary(np.mean, "mean({0})", "{0}.mean()"),
+    "mean": _summary(lambda x, counts: np.average(x, weights=counts), "mean({0})", "{0}.mean()"),
     "sd": _summary(_sd, "sd({0})", "{0}.std()"),
-    "median": _summary(np.median, "median({0})", "{0}.median()"),
-    "min": _summary(np.min, "min({0})", "{0}.min()"),
-    "max": _summary(np.max, "max({0})", "{0}.max()"),
+    "median": _summary(lambda x, counts: quantile(x, 0.5, counts), "median({0})", "{0}.median()"),
+    "min": _summary(lambda x, _: x.min(), "min({0})", "{0}.min()"),
+    "max": _summary(lambda x, _: x.max(), "max({0})", "{0}.max()"),
     "quantile": _summary(
-        np.quantile,
+        lambda x, counts, share: quantile(x, share, counts),
         "quantile({0}, {1}, names = FALSE)",
         "{0}.quantile({1})",
         arguments=_TWO,

@@ -26,7 +26,7 @@ class RowByRow:
 class Summary:
     """One number from a column's finite values. A model learns it, so new rows get the same."""
 
-    reduce: Callable[..., Any]
+    reduce: Callable[..., Any]  # takes the values, their counts or None, and any settings
 
 
 @dataclass(frozen=True)

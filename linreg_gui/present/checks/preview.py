@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.advice.case import judged
+from linreg_gui.advice.case import by_least_squares, judged
 from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.remedies.trials import reshapes
@@ -120,7 +120,8 @@ def _summary(first: float, second: float, response: str) -> str:
 
 
 def _intervals(before: Fit, after: Fit) -> Figure:
-    exact, found = judged(before), coefficients(judged(before).model)
+    exact = by_least_squares(before)
+    found = coefficients(exact.model)
     unit = estimate_covariance(exact, CovarianceType.CLASSICAL).std_errors[found.columns]
     sides = zip(SIDES, (before, after), strict=True)
     versions = [(name, Estimates.of(fit.model, found.names)) for name, fit in sides]

@@ -47,7 +47,7 @@ class Residuals:
 
     @property
     def title(self) -> str:
-        return "Residual" if self.fit.problem.weights is None else "Weighted residual"
+        return "Residual" if self.fit.problem.precisions is None else "Weighted residual"
 
     @property
     def has_influence(self) -> bool:

@@ -81,7 +81,9 @@ def optimism(project: Project) -> list[str]:
 def cautions(found: Comparison) -> list[str]:
     """Say why the models are not ranked, or not by everything."""
     said = [f"{name} cannot be fitted. {why}" for name, why in found.failures.items()]
-    if not found.same_rows:
+    if len({entry.fit.spec.counts for entry in found.entries}) > 1:
+        said.append("The models count their rows differently, so they cannot be ranked.")
+    elif not found.same_rows:
         counts = list(dict.fromkeys(f"{entry.fit.n:,}" for entry in found.entries))
         sizes = f" ({listed(counts)})" if len(counts) > 1 else ""
         if share_rows([entry.fit for entry in found.entries]):

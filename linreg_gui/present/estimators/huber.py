@@ -51,7 +51,7 @@ def _weight_figure(fit: Fit) -> Figure:
         f"Rows within {show.brief(CUTOFF * found.scale)} of the fit count in full. Beyond the "
         "lines, a row's weight falls as its residual grows, so that its pull stays the same."
     )
-    x_axis = Axis("Residual" if fit.problem.weights is None else "Weighted residual")
+    x_axis = Axis("Residual" if fit.problem.precisions is None else "Weighted residual")
     return Figure("Huber's weights", x_axis, Axis("Weight", range=(-0.04, 1.08)), layers, caption)
 
 

@@ -137,7 +137,7 @@ def measure_table(fit: Fit) -> Table:
     value = Field("Value", values, lambda value: show.number(value, 5))
     note = "All are weighted, and the typical error is that of a row of weight 1."
     fields = words("Measure", names), value, words("Meaning", meanings)
-    return Table("Fit measures", fields, "" if fit.problem.weights is None else note)
+    return Table("Fit measures", fields, "" if fit.problem.precisions is None else note)
 
 
 def residual_test_table(fit: Fit) -> Table | None:

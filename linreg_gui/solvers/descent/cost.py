@@ -26,7 +26,7 @@ class QuadraticCost:
     floor: float
 
     @staticmethod
-    def of(factor: Factor, scaling: Scaling, rows: int) -> QuadraticCost:
+    def of(factor: Factor, scaling: Scaling, rows: float) -> QuadraticCost:
         a = scaling.features(factor.r, factor.r[:, :1])
         return QuadraticCost(
             a / np.sqrt(rows), factor.effects / np.sqrt(rows), factor.rss / (2 * rows)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Floats, Ints, quantile
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.solvers.robust.reweighting import Basis
 
@@ -35,8 +35,13 @@ def huber(
     basis: Basis,
     start: Floats,
     tolerance: float = 1e-10,
+    counts: Floats | None = None,
 ) -> Huber:
-    """Stops once a step moves the fitted values by less than `tolerance` scales."""
+    """Reweight until a step moves the fitted values by less than `tolerance` scales.
+
+    `weights` are those of one case, and `counts` the cases that each row stands for.
+    """
+    cases, repeats = (len(y), 1.0) if counts is None else (counts.sum(), counts)
     roots = 1.0 if weights is None else np.sqrt(weights)
     tolerance = max(tolerance, 1e-15 * basis.inflation**0.5)  # no step is surer than that
     rounding = 1e-14 * float(np.median(np.abs(y * roots)) or np.mean(np.abs(y * roots)))
@@ -45,17 +50,17 @@ def huber(
     while True:
         progress.report(f"Reweighting, round {iteration + 1}")
         sizes = np.abs(residuals * roots)
-        scale = float(np.median(sizes)) / _NORMAL_MAD
+        scale = quantile(sizes, 0.5, counts) / _NORMAL_MAD
         if scale <= rounding:
             return Huber(centred, 0.0, (sizes <= 1e3 * rounding).astype(float), iteration, True)
         trust = CUTOFF * scale / np.maximum(sizes, CUTOFF * scale)
         if converged or iteration == MAX_ITERATIONS:
             return Huber(centred, scale, trust, iteration, converged)
-        cross, right = basis.equations(matrix, trust * roots**2, residuals)
+        cross, right = basis.equations(matrix, trust * roots**2 * repeats, residuals)
         cross[np.diag_indices_from(cross)] += 1e-14  # a level's rows may all be distrusted
         step = np.linalg.solve(cross, right)
         change = basis.vectors @ step
-        centred, moved = centred + change, float(np.linalg.norm(step) / scale / np.sqrt(len(y)))
+        centred, moved = centred + change, float(np.linalg.norm(step) / scale / np.sqrt(cases))
         # Near the end residuals are updated, since forming them anew would stir their rounding.
         residuals = residuals - matrix.times(change) if moved < 1e-3 else y - matrix.times(centred)
         iteration, converged = iteration + 1, moved <= tolerance

@@ -65,6 +65,11 @@ def curve_of(saved: SavedModel) -> Curve:
             "Calibration reads a model backwards, from a measured response to the predictor. "
             "It needs exactly one predictor, a column of numbers such as a concentration."
         )
+    if (counts := saved.model.spec.counts) is not None:
+        raise LinregError(
+            "Calibration judges the noise by the standards' own readings, so it needs a row for "
+            f"each, and not the counts in {counts}."
+        )
     seen = saved.predictors[0]
     x = _grid(seen)
     y = height(saved, x)

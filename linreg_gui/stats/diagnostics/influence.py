@@ -18,7 +18,7 @@ class Influence:
 
 
 def influence(fit: Fit, positions: Ints | slice = slice(None)) -> Influence:
-    """For a least-squares fit."""
+    """Measure the influence of one case of each row on a least-squares fit."""
     h, df = fit.leverage[positions], fit.df_residual
     standard = standardised_residuals(fit, positions)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -30,7 +30,7 @@ def influence(fit: Fit, positions: Ints | slice = slice(None)) -> Influence:
 
 
 def row_results(fit: Fit) -> dict[str, Floats]:
-    """All that the fit's method gives for each row, by name."""
+    """Collect by name all that the fit's method gives for each row."""
     results = {"fitted": fit.fitted, "residual": fit.residuals}
     if not fit.is_least_squares:
         return results
@@ -48,7 +48,11 @@ def standardised_residuals(fit: Fit, positions: Ints | slice = slice(None)) -> F
 
 def dfbeta(fit: Fit, positions: Ints) -> Floats:
     """The estimates less those without the row: a line per design column, a column per row."""
-    matrix, root, weights = fit.problem.matrix.take(positions), fit.factor.root, fit.problem.weights
+    matrix, root, weights = (
+        fit.problem.matrix.take(positions),
+        fit.factor.root,
+        fit.problem.precisions,
+    )
     pull = fit.residuals[positions] / _free(fit, positions)
     if weights is not None:
         pull *= weights[positions]

@@ -14,15 +14,15 @@ from linreg_gui.stats.result import Fit
 class LackOfFit:
     f: float
     df: int
-    df_pure: int
+    df_pure: float
     p: float
 
 
 def lack_of_fit(fit: Fit, x: Floats) -> LackOfFit | None:
-    """The scatter of the replicates' means about the fit, against that within each set of them."""
+    """Test the scatter of the replicates' means about the fit against that within each set."""
     progress.check()
     values, groups = np.unique(x, return_inverse=True)
-    df, df_pure = len(values) - fit.rank, fit.n - len(values)
+    df, df_pure = len(values) - fit.rank, fit.cases - len(values)
     if not fit.testable or df < 1 or df_pure < 1:
         return None
     weights = np.ones(fit.n) if fit.problem.weights is None else fit.problem.weights

@@ -17,43 +17,50 @@ class Statistic:
 
 
 def residual_tests(fit: Fit) -> dict[str, Statistic]:
-    """A test that does not apply is absent. Serial tests follow the declared order, if any."""
-    if not fit.testable or fit.problem.weights is not None or fit.n < 3:
+    """Run the tests that apply. Serial ones follow the declared order, and counts have none."""
+    if not fit.testable or fit.problem.precisions is not None or fit.cases < 3:
         return {}
-    e = fit.residuals / np.sqrt(fit.rss / fit.n)  # so that e'e = n
-    order = fit.problem.sequence
+    e = fit.residuals / np.sqrt(fit.rss / fit.cases)  # so that e'e = n
+    order, counts = fit.problem.sequence, fit.problem.counts
     lagged = np.append(0, e[:-1])
     if order is not None:
         lagged[order] = np.append(0, e[order[:-1]])
     probes = [e * e - 1, lagged, *_powers(fit)]
+    counted = probes if counts is None else [probe * counts for probe in probes]
     # The auxiliary regressions share their columns with the fit, so one pass serves them all.
-    inside = fit.factor.root.T @ fit.problem.matrix.transposed_times(probes)
-    whole = np.array([[a @ b for b in probes] for a in probes])
-    outside, along = whole - inside.T @ inside, np.array([probe @ e for probe in probes])
-    steps = np.diff(e if order is None else e[order])
+    inside = fit.factor.root.T @ fit.problem.matrix.transposed_times(counted)
+    whole = np.array([[a @ b for b in probes] for a in counted])
+    outside, along = whole - inside.T @ inside, np.array([probe @ e for probe in counted])
     tests = {
         "breusch_pagan": _breusch_pagan(fit, inside[:, 0], whole[0, 0]),
         "reset": _reset(fit, outside[2:, 2:], np.diag(whole)[2:], along[2:]),
-        "durbin_watson": Statistic(float(steps @ steps) / fit.n),
-        "breusch_godfrey": _chi2(along[1] ** 2 / outside[1, 1], 1)
-        if outside[1, 1] > 1e-9
-        else None,
-        "shapiro_wilk": Statistic(*shapiro.shapiro_wilk(e)) if _for_shapiro(e) else None,
-        "jarque_bera": jarque_bera(e) if np.ptp(e) > 1e-9 else None,
     }
+    if counts is None:
+        steps = np.diff(e if order is None else e[order])
+        tests["durbin_watson"] = Statistic(float(steps @ steps) / fit.n)
+        if outside[1, 1] > 1e-9:
+            tests["breusch_godfrey"] = _chi2(along[1] ** 2 / outside[1, 1], 1)
+    if np.ptp(e) > 1e-9:
+        tests |= {"shapiro_wilk": _shapiro_wilk(e, counts), "jarque_bera": jarque_bera(e, counts)}
     return {name: test for name, test in tests.items() if test is not None}
 
 
-def jarque_bera(values: Floats) -> Statistic:
-    centred = values - values.mean()
-    squares, n = centred * centred, len(values)
-    variance = squares.mean()
-    skew, kurtosis = squares @ centred / n / variance**1.5, squares @ squares / n / variance**2
+def jarque_bera(values: Floats, counts: Floats | None = None) -> Statistic:
+    centred = values - np.average(values, weights=counts)
+    squares, n = centred * centred, len(values) if counts is None else counts.sum()
+    counted = squares if counts is None else squares * counts
+    variance = counted.sum() / n
+    skew, kurtosis = counted @ centred / n / variance**1.5, counted @ squares / n / variance**2
     return _chi2(n * (skew**2 / 6 + (kurtosis - 3) ** 2 / 24), 2)
 
 
-def _for_shapiro(e: Floats) -> bool:
-    return bool(len(e) <= shapiro.MAX_ROWS and np.ptp(e) > 1e-9)
+def _shapiro_wilk(e: Floats, counts: Floats | None) -> Statistic | None:
+    """Run the test on every case, which takes whole counts and not too many."""
+    if counts is not None:
+        if counts.sum() > shapiro.MAX_ROWS or (counts % 1).any():
+            return None
+        e = np.repeat(e, counts.astype(int))
+    return Statistic(*shapiro.shapiro_wilk(e)) if len(e) <= shapiro.MAX_ROWS else None
 
 
 def _chi2(statistic: float, df: int) -> Statistic:
@@ -71,7 +78,7 @@ def _powers(fit: Fit) -> tuple[Floats, Floats]:
 def _breusch_pagan(fit: Fit, explained: Floats, total: float) -> Statistic | None:
     if not fit.spec.formula.intercept or fit.rank < 2 or total < 1e-18:
         return None
-    return _chi2(fit.n * float(explained @ explained) / total, fit.rank - 1)
+    return _chi2(fit.cases * float(explained @ explained) / total, fit.rank - 1)
 
 
 def _reset(fit: Fit, outside: Floats, lengths: Floats, along: Floats) -> Statistic | None:
@@ -81,5 +88,5 @@ def _reset(fit: Fit, outside: Floats, lengths: Floats, along: Floats) -> Statist
     if np.linalg.eigvalsh(outside / np.sqrt(np.outer(lengths, lengths)))[0] < 1e-11:
         return None
     gain = float(along @ np.linalg.solve(outside, along))
-    f = gain / 2 / ((fit.n - gain) / df) if gain < fit.n else np.inf
+    f = gain / 2 / ((fit.cases - gain) / df) if gain < fit.cases else np.inf
     return Statistic(f, f_p_value(f, 2, df))

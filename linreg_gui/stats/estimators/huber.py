@@ -18,7 +18,8 @@ def fit_huber(problem: Problem) -> Fit:
     if model.perfect:
         found = Huber(model.centred, 0.0, np.ones(problem.n), 0, True)
     else:
-        found = huber(matrix, problem.y, problem.weights, Basis.of(start.factor), model.centred)
+        basis, counts = Basis.of(start.factor), problem.counts
+        found = huber(matrix, problem.y, problem.precisions, basis, model.centred, counts=counts)
         estimates = matrix.to_original(found.centred)
         model = replace(model, estimates=estimates, centred=found.centred, sigma=found.scale)
     rss = problem.sum_of_squares(problem.y - matrix.times(found.centred))

@@ -30,7 +30,7 @@ def fit_ols_estimates(problem: Problem) -> Fit:
     _require_affordable(problem)
     progress.report("Fitting")
     solved = least_squares(problem.matrix, problem.y, problem.weights)
-    factor, df = solved.factor, problem.n - solved.factor.rank
+    factor, df = solved.factor, problem.cases - solved.factor.rank
     if factor.rank == 0:
         raise LinregError("Every predictor is 0 in the rows used, and there is no intercept.")
     rounding = 1e-29 * (factor.effects @ factor.effects) + 1e-25 * solved.explained

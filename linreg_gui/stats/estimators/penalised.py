@@ -44,7 +44,7 @@ def fit_penalised(problem: Problem) -> Fit:
         matrix.to_original(centred),
         centred,
         matrix.shift,
-        sigma=float(np.sqrt(rss / (problem.n - df))) if round(df) < problem.n else np.nan,
+        sigma=float(np.sqrt(rss / (problem.cases - df))) if round(df) < problem.cases else np.nan,
         covariance=None,
         dropped=tuple(Dropped(int(column), ()) for column in constant),
     )

@@ -61,9 +61,10 @@ def _at(weights: Floats | None, positions: Ints) -> Floats | None:
 
 
 def _huber(problem: Problem, positions: Ints, basis: Basis, start: Floats) -> Floats:
-    matrix, weights = problem.matrix.take(positions), _at(problem.weights, positions)
+    matrix, weights = problem.matrix.take(positions), _at(problem.precisions, positions)
+    y, counts = problem.y[positions], _at(problem.counts, positions)
     with progress.quietly():
-        return huber(matrix, problem.y[positions], weights, basis, start, _HUBER_TOLERANCE).centred
+        return huber(matrix, y, weights, basis, start, _HUBER_TOLERANCE, counts).centred
 
 
 def _averaged(fit: Fit, centred: Floats, undecided: Floats) -> Floats:

@@ -61,7 +61,7 @@ def losses(problem: Problem, folds: Folds | None, splits: Sequence[range] = ()) 
 
 
 def grid(problem: Problem, found: Standardised) -> Floats:
-    wide = problem.design.width > 0.8 * problem.n  # a training set is fitted exactly, or nearly
+    wide = problem.design.width > 0.8 * problem.cases  # a training set is fitted exactly, or nearly
     return penalty_grid(found.whole, l1_ratio(problem.spec), wide)
 
 
@@ -76,6 +76,7 @@ def solve_at(problem: Problem, loss: Loss, penalties: Floats, penalty: float) ->
 
 def tune(problem: Problem, folds: Folds) -> tuple[Tuning, Standardised, Floats]:
     """Cross-validate the penalties. Also return the losses, and the best one's solution."""
+    problem = folds.arranged(problem)
     found, count = losses(problem, folds, folds.splits[:-1]), len(folds.scored)
     penalties, errors, _ = _search(problem, found, folds)
     weights = np.array([wider.weight - loss.weight for wider, loss in _fold_losses(found, folds)])

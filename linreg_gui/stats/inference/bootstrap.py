@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.stats.inference.sandwich import scores_of
 from linreg_gui.stats.result import Fit
@@ -27,13 +27,23 @@ def bootstrap_spread(fit: Fit) -> Floats:
             "against the same things."
         )
     random = np.random.default_rng(fit.spec.seed)
-    crosses, sums = _packets(fit, basis, scores, random)
+    order, counts = random.permutation(fit.n), fit.problem.counts
+    by_case = counts is not None and fit.n == _packet_count(fit)
+    if counts is not None and not by_case:
+        scores = scores / np.sqrt(counts)  # a row's cases are drawn apart, and so partly cancel
+    crosses, sums = _packets(fit, basis, scores, order)
     count, batch = len(sums), max(4, min(250, 400_000 // rank**2))
     shifts = []
     for done in range(0, RESAMPLES, batch):
         progress.report("Resampling", done / RESAMPLES)
         size = min(batch, RESAMPLES - done)
-        draws = random.multinomial(count, np.full(count, 1 / count), size).astype(float)
+        if counts is not None and by_case:
+            draws = (
+                random.multinomial(round(fit.cases), fit.problem.shares[order], size)
+                / counts[order]
+            )
+        else:
+            draws = random.multinomial(count, np.full(count, 1 / count), size).astype(float)
         cross = (draws @ crosses).reshape(size, rank, rank)
         solvable = np.linalg.eigvalsh(cross)[:, 0] > 1e-9  # a resample can miss a rare level
         shifts.append(np.linalg.solve(cross[solvable], (draws @ sums)[solvable, :, None])[..., 0])
@@ -46,13 +56,14 @@ def bootstrap_spread(fit: Fit) -> Floats:
     return np.atleast_2d(np.cov(found, rowvar=False))
 
 
-def _packets(
-    fit: Fit, basis: Floats, scores: Floats, random: np.random.Generator
-) -> tuple[Floats, Floats]:
+def _packet_count(fit: Fit) -> int:
+    return int(min(fit.n, _MAX_PACKETS, _MAX_NUMBERS // fit.factor.rank**2))
+
+
+def _packets(fit: Fit, basis: Floats, scores: Floats, order: Ints) -> tuple[Floats, Floats]:
     """Each packet's cross-products, flattened, and its sum of scores."""
     rank, weights = basis.shape[1], fit.problem.weights
-    count = int(min(fit.n, _MAX_PACKETS, _MAX_NUMBERS // rank**2))
-    order = random.permutation(fit.n)
+    count = _packet_count(fit)
     edges = np.linspace(0, fit.n, count + 1).astype(int)
     crosses, sums = np.zeros((count, rank, rank)), np.zeros((count, rank))
     for span, block in fit.problem.matrix.take(order).blocks():

@@ -35,13 +35,13 @@ class CovarianceEstimator:
     word: str  # before “errors”, within a sentence
     # In the basis in which the columns are orthonormal. A number is that multiple of the identity.
     meat: Callable[[Fit], Floats | float]
-    df: Callable[[Fit], int]
+    df: Callable[[Fit], float]
     unseen: Callable[[Fit], Floats]  # in that basis, the directions whose noise the meat lacks
     needs: tuple[str, ...]  # the fields of ModelSpec that it reads
     answers: tuple[Fault, ...]  # those under which its intervals still hold
 
 
-def _residual_df(fit: Fit) -> int:
+def _residual_df(fit: Fit) -> float:
     return fit.df_residual
 
 

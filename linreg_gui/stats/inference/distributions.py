@@ -9,7 +9,7 @@ from linreg_gui.arrays import Floats
 
 
 def preload() -> None:
-    """Even so it takes 0.3 s, which can pass while a file is read or the window waits."""
+    """Import scipy.special ahead of need, so that its 0.3 s pass while a file is read."""
     _special()
 
 
@@ -20,12 +20,12 @@ def _special() -> ModuleType:
 
 
 def t_p_value(t: ArrayLike, df: float) -> Floats:
-    """Two-sided."""
+    """Find the two-sided p-value of t."""
     return np.asarray(2 * _special().stdtr(df, -np.abs(np.asarray(t, float))))
 
 
 def t_critical(level: float, df: float) -> float:
-    """The multiple of a standard error that a two-sided interval reaches."""
+    """Find a two-sided interval's half-width, in standard errors."""
     return -float(_special().stdtrit(df, (1 - level) / 2))
 
 
@@ -42,7 +42,7 @@ def normal_quantile(p: ArrayLike) -> Floats:
 
 
 def normal_tail(z: float) -> float:
-    """The area above z."""
+    """Find the normal distribution's area above z."""
     return float(_special().ndtr(-z))
 
 

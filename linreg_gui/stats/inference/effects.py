@@ -98,7 +98,7 @@ def added_variable(fit: Fit, column: int) -> tuple[Floats, Floats] | None:
 def _design_rows(fit: Fit, settings: Settings) -> Floats:
     """Give each setting's mean row of the shifted design matrix."""
     problem, count = fit.problem, len(next(iter(settings.values())))
-    rows = np.tile(_column_means(problem.matrix), (count, 1))
+    rows = np.tile(_column_means(problem.matrix, problem.shares), (count, 1))
     for term in problem.design.terms:
         progress.check()
         moving = [v for v in term.term if _moves(problem.design, v, settings)]
@@ -141,9 +141,10 @@ def _averaged_rows(
 ) -> Floats:
     """Work out a term on the rows themselves at each setting, and average it."""
     problem, count = fit.problem, len(next(iter(settings.values())))
-    rows = problem.sample.rows
+    rows, shares = problem.sample.rows, problem.shares
     if len(rows) > _MAX_AVERAGED:
-        rows = np.sort(np.random.default_rng(0).choice(rows, _MAX_AVERAGED, replace=False))
+        some = np.sort(np.random.default_rng(0).choice(len(rows), _MAX_AVERAGED, replace=False))
+        rows, shares = rows[some], shares[some] / shares[some].sum()
     inputs = dict.fromkeys(name for variable in term.term for name in inputs_of(variable))
     kept = {name: problem.evaluator.column(name).at(rows) for name in inputs}
     design = _alone(problem.design, term.term)
@@ -157,7 +158,7 @@ def _averaged_rows(
         for focus in {focus_of(design, variable) for variable in moving} & {*here} - {*inputs}:
             evaluator.assumed[focus] = _input_at(fit, focus, here)
         matrix = Matrix.centred(design.strips(evaluator), design.width, np.arange(len(rows)), False)
-        means = _column_means(matrix).reshape(axes, order="F")
+        means = _column_means(matrix, shares).reshape(axes, order="F")
         found[at] = means[without_references].ravel(order="F")
     return found
 
@@ -172,12 +173,14 @@ def _mean_products(fit: Fit, variables: Sequence[Expr]) -> Floats:
     problem = fit.problem
     design = _alone(problem.design, variables)
     strips = design.strips(problem.evaluator)
-    means = _column_means(Matrix.centred(strips, design.width, problem.sample.rows, False))
+    means = _column_means(
+        Matrix.centred(strips, design.width, problem.sample.rows, False), problem.shares
+    )
     return means.reshape([len(parts) for parts in design.terms[0].choices], order="F")
 
 
-def _column_means(matrix: Matrix) -> Floats:
-    return matrix.transposed_times([np.full(matrix.height, 1 / matrix.height)]).ravel()
+def _column_means(matrix: Matrix, shares: Floats) -> Floats:
+    return matrix.transposed_times([shares]).ravel()
 
 
 def _parts_at(fit: Fit, variable: Expr, settings: Settings) -> Floats:

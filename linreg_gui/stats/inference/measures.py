@@ -1,4 +1,4 @@
-"""Results per model. NaN stands for what is undefined."""
+"""Measures of a whole fit. NaN stands for what is undefined."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from linreg_gui.stats.result import Fit
 
 @dataclass(frozen=True)
 class Measures:
-    """What is known as soon as the coefficients are."""
+    """The measures of fit that need no pass over the rows."""
 
     cost: float
     r_squared: float  # against 0 and not the mean, if there is no intercept
@@ -27,7 +27,7 @@ class Measures:
 
 @dataclass(frozen=True)
 class ErrorSizes:
-    """What needs a pass over the rows."""
+    """The sizes of the residuals, which need a pass over the rows."""
 
     mae: float
     rmse: float
@@ -36,7 +36,7 @@ class ErrorSizes:
 
 
 def measures(fit: Fit) -> Measures:
-    n, df, intercept = fit.n, fit.df_residual, int(fit.spec.formula.intercept)
+    n, df, intercept = fit.cases, fit.df_residual, int(fit.spec.formula.intercept)
     total = fit.explained + fit.rss
     f, p = _overall_test(fit, fit.rank - intercept)
     deviance = _deviance(fit)
@@ -80,9 +80,8 @@ def _overall_test(fit: Fit, df: int) -> tuple[float, float]:
 
 
 def _deviance(fit: Fit) -> float:
-    """Minus twice the normal log-likelihood."""
+    """Find minus twice the normal log-likelihood."""
     if not fit.testable:
         return np.nan
-    weights = fit.problem.weights
-    log_weights = 0 if weights is None else np.log(weights).sum()
-    return float(fit.n * (np.log(2 * np.pi * fit.rss / fit.n) + 1) - log_weights)
+    n = fit.cases
+    return float(n * (np.log(2 * np.pi * fit.rss / n) + 1) - fit.problem.log_precision)

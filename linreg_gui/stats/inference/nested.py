@@ -15,7 +15,7 @@ from linreg_gui.stats.result import Fit
 @dataclass(frozen=True)
 class NestedTest:
     df: int
-    df_residual: int
+    df_residual: float
     sum_sq: float  # that the larger model explains beyond the smaller
     r_squared_change: float  # that, as a share of the larger one's total
     f: float  # under the larger model's standard errors
@@ -24,7 +24,7 @@ class NestedTest:
 
 
 def nested_test(small: Fit, large: Fit) -> NestedTest | None:
-    """None unless they are nested. They must have the same rows, response and weights."""
+    """Test two fits of the same rows, response and weights, or give None if not nested."""
     df, errors = large.rank - small.rank, large.model.covariance
     if df <= 0 or not small.testable or not large.is_least_squares or not _within(small, large):
         return None
@@ -60,7 +60,7 @@ def _within(small: Fit, large: Fit) -> bool:
 
 
 def _directions_beyond(small: Fit, large: Fit) -> Floats:
-    """In the larger fit's orthonormal basis, those at right angles to the smaller's columns."""
+    """Find the directions of the larger fit's basis at right angles to the smaller's columns."""
     weights, overlap = large.problem.weights, np.zeros((large.rank, small.rank))
     for span, block in large.problem.matrix.blocks():
         turned = large.factor.root.T @ (block if weights is None else block * weights[span])

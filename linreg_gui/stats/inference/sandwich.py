@@ -12,24 +12,30 @@ from linreg_gui.stats.result import Fit
 
 
 def scores_of(fit: Fit) -> Floats:
-    """Each row's residual times its weight."""
+    """Each row's residual times its weight: the sum of its cases' scores."""
     weights = fit.problem.weights
     return fit.residuals if weights is None else fit.residuals * weights
 
 
+def squared_scores(fit: Fit) -> Floats:
+    """The sum of the squared scores of each row's cases."""
+    squares, counts = scores_of(fit) ** 2, fit.problem.counts
+    return squares if counts is None else squares / counts
+
+
 def hc0_meat(fit: Fit) -> Floats:
-    return fit.problem.matrix.cross_in(fit.factor.root, scores_of(fit) ** 2)
+    return fit.problem.matrix.cross_in(fit.factor.root, squared_scores(fit))
 
 
 def hc1_meat(fit: Fit) -> Floats:
-    return hc0_meat(fit) * (fit.n / fit.df_residual)
+    return hc0_meat(fit) * (fit.cases / fit.df_residual)
 
 
 def leverage_adjusted_meat(fit: Fit, power: int) -> Floats:
     """Divide each squared score by (1 − leverage) to a power: 1 for HC2, and 2 for HC3."""
     # A row of leverage 1 has no residual, and so says nothing about its own spread.
     free = np.where(fit.leverage < 1, 1 - fit.leverage, np.inf)
-    return fit.problem.matrix.cross_in(fit.factor.root, scores_of(fit) ** 2 / free**power)
+    return fit.problem.matrix.cross_in(fit.factor.root, squared_scores(fit) / free**power)
 
 
 def clusters_of(fit: Fit) -> tuple[Ints, int]:
@@ -47,7 +53,7 @@ def clustered_meat(fit: Fit) -> Floats:
     """Sum the scores within each cluster, with the CR1 correction."""
     groups, count = clusters_of(fit)
     sums = fit.problem.matrix.group_sums(scores_of(fit), groups, count) @ fit.factor.root
-    return sums.T @ sums * (count / (count - 1) * (fit.n - 1) / fit.df_residual)
+    return sums.T @ sums * (count / (count - 1) * (fit.cases - 1) / fit.df_residual)
 
 
 def lags_used(fit: Fit) -> int:

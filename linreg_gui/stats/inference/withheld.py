@@ -30,7 +30,7 @@ def no_directions(fit: Fit) -> Floats:
 
 def decided_by_one_row(fit: Fit) -> Floats:
     """Find the directions that rest on a row of leverage 1."""
-    alone = fit.problem.matrix.take(np.flatnonzero(fit.leverage == 1))
+    alone = fit.problem.matrix.take(np.flatnonzero((fit.row_leverage == 1) | (fit.leverage == 1)))
     directions = np.hstack(
         [no_directions(fit), *(fit.factor.root.T @ b for _, b in alone.blocks())]
     )
@@ -46,7 +46,9 @@ def decided_by_one_group(fit: Fit, groups: Ints) -> Floats:
     if _either_half_decides_all(fit, groups):
         return no_directions(fit)
     # A block's eigenvalues add up to its leverages, so at most `rank` groups can have one of 1.
-    suspects = np.flatnonzero((np.bincount(groups, fit.leverage) > _NEARLY_ONE)[groups])
+    suspects = np.flatnonzero(
+        (np.bincount(groups, np.maximum(fit.row_leverage, fit.leverage)) > _NEARLY_ONE)[groups]
+    )
     suspects = suspects[np.argsort(groups[suspects], kind="stable")]
     directions = [no_directions(fit)]
     for _, pieces in groupby(_hat_roots(fit, suspects, groups[suspects]), itemgetter(0)):

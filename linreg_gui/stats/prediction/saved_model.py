@@ -38,7 +38,7 @@ class SavedModel:
 
 
 def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
-    """The window predicts from this too, so saving changes no digit of a prediction."""
+    """Part a model from its rows. The window predicts from this too, so saving alters nothing."""
     problem, hull = fit.problem, hull_of(fit)
     model = with_raw_inputs(fit.model, problem, computed)
     errors = model.covariance
@@ -48,14 +48,14 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
     predictors, responses = tuple(model.design.kinds), columns_in(fit.spec.formula.response)
     weighting = [] if weights is None else columns_in(weights)
     weighting = [name for name in weighting if name not in predictors + responses]
-    if weighting and problem.weights is not None:
-        model = replace(model, spread=spread_along(fit.fitted, problem.weights))
+    if weighting and problem.precisions is not None:
+        model = replace(model, spread=spread_along(fit.fitted, problem.precisions, problem.shares))
     return SavedModel(
         model,
         tuple(input_of(problem.input(name), problem) for name in predictors),
         tuple(input_of(problem.input(name), problem) for name in responses),
         tuple(input_of(problem.input(name), problem) for name in weighting),
-        problem.matrix.transposed_times([np.ones(fit.n)])[:, 0] / fit.n,
+        problem.matrix.transposed_times([problem.shares])[:, 0],
         hull,
         fit.n,
         measures(fit).r_squared,

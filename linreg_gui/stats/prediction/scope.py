@@ -80,20 +80,26 @@ def input_of(column: Column, problem: Problem) -> Input:
 def _as_used(column: Column, problem: Problem) -> Input:
     values = problem.used(column.values)
     if column.kind is Kind.CATEGORY:
-        counts = np.bincount(values[values >= 0], minlength=column.level_count)
+        counts = np.bincount(values + 1, problem.counts, column.level_count + 1)[1:]
         if not 0 < np.count_nonzero(counts) <= MAX_COEFFICIENTS:
             return Input(column.name, column.kind)
         levels = tuple(compress(column.level_names(), counts))
         commonest = float(counts[counts > 0].argmax())
         return Input(column.name, column.kind, typical=commonest, levels=levels)
-    values = values if column.complete else values[np.isfinite(values)]
+    known = slice(None) if column.complete else np.isfinite(values)
+    values = values[known]
     if len(values) == 0:
         return Input(column.name, column.kind)
     some = np.sort(values[:: len(values) // 10_000 + 1])
     whole = bool((some == np.rint(some)).all() and (values == np.rint(values)).all())
     low, high, middle = float(values.min()), float(values.max()), float(some[len(some) // 2])
+    if problem.counts is not None:
+        order = np.argsort(values)
+        ends = np.cumsum(problem.counts[known][order])
+        middle = float(values[order[np.searchsorted(ends, ends[-1] / 2, "right")]])
     seen = Input(column.name, column.kind, low, high, middle, whole)
-    repeated = np.count_nonzero(some == middle) > 1  # then it may be a level, as in factor(x)
+    # A value that several cases have may be a level, as in factor(x).
+    repeated = problem.counts is not None or np.count_nonzero(some == middle) > 1
     return seen if repeated else msgspec.structs.replace(seen, typical=seen.rounded(middle))
 
 

@@ -16,7 +16,7 @@ from linreg_gui.stats.inference.nested import NestedTest, nested_test
 from linreg_gui.stats.prediction.predict import is_invertible
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
-from linreg_gui.stats.selection.folds import Folds, fold_setter, make_folds
+from linreg_gui.stats.selection.folds import Folds, fold_setter, make_folds, same_cases
 from linreg_gui.stats.selection.validation import Validation, cross_validate
 
 
@@ -71,7 +71,7 @@ class Comparison:
 
 def compare(fits: Mapping[str, Fit], failures: Mapping[str, str]) -> Comparison:
     problems = [fit.problem for fit in fits.values()]
-    same_rows = all(_same_rows(each, problems[0]) for each in problems)
+    same_rows = all(same_cases(each, problems[0]) for each in problems)
     same_response = all(_same_response(each, problems[0]) for each in problems)
     same_weights = all(_same_weights(each, problems[0]) for each in problems)
     entries: list[Entry] = []
@@ -84,7 +84,7 @@ def compare(fits: Mapping[str, Fit], failures: Mapping[str, str]) -> Comparison:
         for small, large in permutations(fits, 2)
         if all(
             same(fits[small].problem, fits[large].problem)
-            for same in (_same_rows, _same_response, _same_weights)
+            for same in (same_cases, _same_response, _same_weights)
         )
         and (test := nested_test(fits[small], fits[large])) is not None
     ]
@@ -130,13 +130,9 @@ def _validation(fit: Fit, folds: Folds) -> Validation | None:
         return None
 
 
-def _same_rows(one: Problem, other: Problem) -> bool:
-    return np.array_equal(one.sample.rows, other.sample.rows)
-
-
 def _same_response(one: Problem, other: Problem) -> bool:
     """On the same rows the values decide, since scale(y) depends on which rows are excluded."""
-    if _same_rows(one, other):
+    if same_cases(one, other):
         return np.array_equal(one.y, other.y)
     return one.spec.formula.response == other.spec.formula.response
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
+from linreg_gui.stats.counts import shared_out
 from linreg_gui.stats.problem import Problem
 
 FOLDS = 10
@@ -27,6 +28,12 @@ class Folds:
     seed: int
     grouped_by: str | None
     origin: int = 0  # the first fold that is predicted
+    # With counts, a row's cases fall in several folds. Then `of_row` is for these parts of rows.
+    parts: tuple[Ints, Floats] | None = None  # each one's position, and its count
+
+    def arranged(self, problem: Problem) -> Problem:
+        """Return the problem with a row for each entry of `of_row`."""
+        return problem if self.parts is None else shared_out(problem, *self.parts)
 
     def __eq__(self, other: object) -> bool:
         """Folds are equal if they hold out the same rows, so that a validation can be reused."""
@@ -83,6 +90,8 @@ def make_folds(problem: Problem, count: int = FOLDS) -> Folds:
             return Folds(of_row, count, spec.seed, spec.cluster if whole else None, -(-count // 2))
     # Lots are drawn for the dataset's rows, so leaving some out moves few of the others.
     lots = problem.used(np.random.default_rng(spec.seed).random(problem.sample.total))
+    if groups is None and problem.counts is not None:
+        return _dealt_cases(problem.counts, min(count, max(int(problem.cases), 2)), spec.seed)
     if groups is None:
         count = min(count, len(lots))
         return Folds(_by_lot(lots, count), count, spec.seed, None)
@@ -93,8 +102,28 @@ def make_folds(problem: Problem, count: int = FOLDS) -> Folds:
 
 def fold_setter(problem: Problem, rivals: Sequence[Problem]) -> Problem:
     """Choose whose folds models of the same rows share: a time order counts most, then groups."""
-    alike = [rival for rival in rivals if np.array_equal(rival.sample.rows, problem.sample.rows)]
+    alike = [rival for rival in rivals if same_cases(rival, problem)]
     return min(alike, key=lambda rival: (not rival.spec.is_sequence, rival.spec.cluster is None))
+
+
+def same_cases(one: Problem, other: Problem) -> bool:
+    """Whether two problems have the same rows, counted alike."""
+    same_rows = np.array_equal(one.sample.rows, other.sample.rows)
+    return same_rows and one.spec.counts == other.spec.counts
+
+
+def _dealt_cases(counts: Floats, count: int, seed: int) -> Folds:
+    """Deal single cases at random, in time and memory that do not depend on their number."""
+    random, cases = np.random.default_rng(seed), np.ceil(counts).astype(np.int64)
+    if cases.sum() < _EVEN_BY_CHANCE:
+        rows = np.repeat(np.arange(len(counts)), cases)
+        cells = rows * count + _by_lot(random.random(len(rows)), count)
+        dealt = np.bincount(cells, minlength=len(counts) * count).reshape(-1, count)
+    else:
+        dealt = random.multinomial(cases, np.full(count, 1 / count))
+    positions, folds = np.nonzero(dealt)
+    shares = dealt[positions, folds] * (counts / cases)[positions]  # of a count that is not whole
+    return Folds(folds.astype(np.int32), count, seed, None, parts=(positions, shares))
 
 
 def _periods(problem: Problem, groups: Ints | None) -> tuple[Ints, bool]:

@@ -53,7 +53,7 @@ class Selection:
     steps: tuple[Step, ...]
     tried: int  # terms
     skipped: tuple[tuple[str, str], ...]  # (column, why)
-    n: int
+    n: float  # cases
     rows_lost: int  # of the model's own, to gaps in the other columns
     capped: bool  # it would have gone on to more than one coefficient for two rows
     present: Step | None  # the problem's own model on the same rows, if it is a fair rival
@@ -91,7 +91,7 @@ def select(
         tuple(search.steps),
         tried=len(found.terms),
         skipped=found.skipped,
-        n=pool.n,
+        n=pool.cases,
         rows_lost=problem.n - pool.n,
         capped=search.capped,
         present=None if cheats else search.rival(_on_rows_of(pool, problem)),
@@ -131,7 +131,7 @@ class _Search:
         self._total = pool.tss if intercept else pool.sum_of_squares(pool.y)
         self._score = _scorer(pool, criterion, self._total)
         self._waiting = dict(enumerate(_blockers(self._terms, forward)))
-        self._most = max(pool.n // 2, 2) if forward else pool.n
+        self._most = max(min(pool.cases // 2, pool.n), 2) if forward else pool.n
         self.steps: list[Step] = []
         self.capped = False
         self._record([])
@@ -189,9 +189,8 @@ class _Search:
 
 def _scorer(pool: Problem, criterion: Criterion, total: float) -> Callable[[float, int], float]:
     """As R's AIC and BIC, in which sigma counts as a parameter."""
-    n, price = pool.n, math.log(pool.n) if criterion is Criterion.BIC else 2
-    log_weights = 0 if pool.weights is None else float(np.log(pool.weights).sum())
-    base = n * (math.log(2 * math.pi / n) + 1) - log_weights
+    n, price = pool.cases, math.log(pool.cases) if criterion is Criterion.BIC else 2
+    base = n * (math.log(2 * math.pi / n) + 1) - pool.log_precision
     return lambda rss, rank: base + n * math.log(max(rss, _PERFECT * total)) + price * (rank + 1)
 
 

@@ -17,7 +17,7 @@ from linreg_gui.stats.selection.folds import FOLDS, Folds, make_folds
 class Validation:
     """Errors are on the scale of the formula's left side, and weighted as the fit is.
 
-    The `original` ones are in the response column's own units, with every row counting the same,
+    The `original` ones are in the response column's own units, with every case counting the same,
     so they compare across transforms and weights. They are NaN if the transform has no inverse.
     Any error is NaN if one of its training sets does not determine the model.
     """
@@ -34,6 +34,7 @@ class Validation:
 def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
     """Refit without each fold and score it. A descent is judged by its least-squares fit."""
     dealt = folds if isinstance(folds, Folds) else make_folds(problem, folds)
+    problem = dealt.arranged(problem)
     predictions = np.full(len(problem.y), np.nan)
     fits = ESTIMATORS[problem.spec.method].refits(problem, dealt)
     for fold in dealt.scored:
@@ -69,4 +70,5 @@ def _original_rmse(problem: Problem, predictions: Floats, positions: Ints) -> fl
         return np.nan
     actual = problem.used(problem.dataset[columns_in(response)[0]].values)[positions]
     with np.errstate(over="ignore"):
-        return float(np.sqrt(np.mean((actual - turned_back) ** 2)))
+        counts = None if problem.counts is None else problem.counts[positions]
+        return float(np.sqrt(np.average((actual - turned_back) ** 2, weights=counts)))

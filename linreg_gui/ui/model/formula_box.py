@@ -79,7 +79,11 @@ class FormulaBox(QWidget):
             self._mistake.show()
             return False
         self._shown = formula, project.dataset.names
-        spec = ModelSpec(formula) if project.spec is None else project.spec.with_formula(formula)
+        spec = (
+            ModelSpec.starting(formula, project.dataset)
+            if project.spec is None
+            else project.spec.with_formula(formula)
+        )
         self._session.set_spec("formula change", spec, merge=self._typing)
         self._typing = True
         return True

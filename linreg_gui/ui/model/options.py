@@ -41,6 +41,7 @@ class OptionsPanel(QWidget):
         self._error_form = _form(
             {
                 "Weights": self._weights,
+                "Counts": self._counts,
                 "Errors": self._errors,
                 "Lags": self._lags,
                 "Groups": self._groups,
@@ -65,6 +66,11 @@ class OptionsPanel(QWidget):
             ((record.label, key) for key, record in COVARIANCES.items()), CovarianceType.CLASSICAL
         )
         self._weights = WeightsBox(lambda weights: self._set(weights=weights), self._session.tell)
+        self._counts = Choice(
+            "Counts",
+            "Frequency weights: the column that says how many cases each row stands for",
+            lambda name: self._set(counts=name),
+        )
         self._groups = Choice(
             "Groups",
             "The column that marks related rows, such as the same patient or site",
@@ -137,6 +143,7 @@ class OptionsPanel(QWidget):
         self._list_columns(dataset, spec)
         self._errors.show_value(spec.errors)
         self._errors.setEnabled(bool(ESTIMATORS[spec.method].covariances))
+        self._counts.show_value(spec.counts)
         self._groups.show_value(spec.cluster)
         self._order.show_value(spec.order or (_AS_THEY_STAND if spec.in_order else None))
         self._penalty.show_value(spec.penalty)
@@ -149,6 +156,10 @@ class OptionsPanel(QWidget):
         if dataset is not self._listed:
             self._listed = dataset
             named = [(name, name) for name in dataset.names]
+            numeric = (
+                (column.name, column.name) for column in dataset.columns if column.is_numeric
+            )
+            self._counts.offer([("One each", None), *numeric], None)
             self._groups.offer([("None", None), *named], None)
             self._order.offer([("None", None), ("As the rows stand", _AS_THEY_STAND), *named], None)
         self._weights.show_model(dataset, spec)
@@ -171,6 +182,7 @@ def _summary(spec: ModelSpec) -> str:
         ""
         if spec.errors is CovarianceType.CLASSICAL
         else f"{COVARIANCES[spec.errors].label} errors",
+        "" if spec.counts is None else f"Counts {spec.counts}",
         "" if spec.level == 0.95 else show.level(spec.level),
     ]
     return ", ".join(filter(None, parts))

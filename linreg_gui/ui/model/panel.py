@@ -131,7 +131,11 @@ class ModelPanel(QWidget):
         if project is None or (spec is not None and spec.formula.response == Name(name)):
             return
         formula = with_new_response(self._session.formula, name)
-        changed = ModelSpec(formula) if spec is None else spec.with_formula(formula)
+        changed = (
+            ModelSpec.starting(formula, project.dataset)
+            if spec is None
+            else spec.with_formula(formula)
+        )
         self._session.edit("choice of response", replace(project, spec=changed, remedies=()))
         emptied = not formula.terms and (spec is None or bool(spec.formula.terms))
         if emptied and (other := _only_other(project.dataset, name)) is not None:

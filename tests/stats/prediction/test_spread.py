@@ -43,5 +43,5 @@ def test_a_saved_model_keeps_it_and_a_case_s_own_weight_comes_first(fit, tmp_pat
 
 def test_weights_that_do_not_follow_the_fit_are_pooled():
     weights = np.random.default_rng(0).uniform(1, 50, 15)
-    pooled = spread_along(np.arange(15.0), weights).weights_at(np.array([0, 7.5, 14]))
+    pooled = spread_along(np.arange(15.0), weights, np.ones(15)).weights_at(np.array([0, 7.5, 14]))
     assert pooled == pytest.approx(np.full(3, 1 / np.mean(1 / weights)))

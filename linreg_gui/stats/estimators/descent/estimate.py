@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.descent.run import Run, Status
 from linreg_gui.solvers.descent.solver import descend
 from linreg_gui.stats.estimators.descent.divergence import divergence
@@ -35,6 +35,13 @@ class Diverged(Unfittable):
 
 def fit_by_descent(problem: Problem) -> Fit:
     """Fit by gradient descent. A run that converges gets the inference of least squares."""
+    spec = problem.spec
+    if spec.counts is not None and spec.method is not Method.BATCH:
+        raise Unfittable(
+            f"This descent takes a few cases at a time, and a row holds as many as {spec.counts} "
+            "says. Batch descent takes the counts as they are.",
+            ("Use batch descent", spec.replace(method=Method.BATCH)),
+        )
     exact = yardstick(problem)
     run = run_descent(problem, problem.spec, exact)
     if run.status is Status.DIVERGED:
@@ -62,21 +69,21 @@ def run_descent(problem: Problem, spec: ModelSpec, exact: Fit | None) -> Run:
 
 def _from_run(problem: Problem, run: Run, exact: Fit | None) -> Fit:
     scaling, theta = run.surface.scaling, run.last.theta
-    rss, rank = 2 * problem.n * run.last.cost, len(scaling.kept)
+    rss, rank = 2 * problem.cases * run.last.cost, len(scaling.kept)
     if exact is None:
         constant = np.setdiff1d(np.arange(problem.design.width), scaling.kept)
         dropped = tuple(Dropped(int(column), ()) for column in constant)
         explained = problem.tss - rss
     else:
         dropped = exact.model.dropped
-        explained = exact.explained - 2 * problem.n * run.last.excess
+        explained = exact.explained - 2 * problem.cases * run.last.excess
     model = Model(
         problem.spec,
         problem.design,
         scaling.to_original(theta),
         scaling.to_centred(theta),
         scaling.shift,
-        sigma=float(np.sqrt(rss / (problem.n - rank))) if problem.n > rank else np.nan,
+        sigma=float(np.sqrt(rss / (problem.cases - rank))) if problem.cases > rank else np.nan,
         covariance=None,
         dropped=dropped,
     )

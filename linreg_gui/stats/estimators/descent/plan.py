@@ -27,7 +27,7 @@ def with_options(spec: ModelSpec, **changes: object) -> ModelSpec:
 
 def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[CostSurface, Lines]:
     """The cost surface: from the exact fit's factor if there is one, or else from the rows."""
-    matrix, options, n = problem.matrix, spec.descent, problem.n
+    matrix, options, n = problem.matrix, spec.descent, problem.cases
     factor = exact.factor if exact else None
     if factor is None:
         scaling = standardise_rows(matrix, problem.weights)
@@ -42,7 +42,10 @@ def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[CostSu
     if factor and bowl and _needs_decorrelating(bowl, spec):
         scaling = bowl.decorrelating(scaling)
         bowl = QuadraticCost.of(factor, scaling, n)
-    lines = Lines(matrix, problem.y, problem.weights, scaling)
+    weights = problem.weights
+    if weights is not None and problem.counts is not None:
+        weights = weights * (problem.n / n)  # so that a mean over the rows is that over the cases
+    lines = Lines(matrix, problem.y, weights, scaling)
     if bowl and bowl.axes:
         max_eigenvalue, min_eigenvalue = float(bowl.axes[0][0]), float(bowl.axes[0][-1])
     else:
@@ -52,7 +55,7 @@ def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[CostSu
         )
     optimum = scaling.from_centred(exact.model.centred) if exact else None
     return CostSurface(
-        scaling, n, problem.tss / n, max_eigenvalue, min_eigenvalue, bowl, optimum
+        scaling, problem.n, problem.tss / n, max_eigenvalue, min_eigenvalue, bowl, optimum
     ), lines
 
 
