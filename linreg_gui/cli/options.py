@@ -172,7 +172,8 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     spec, names = project.spec, project.dataset.names
     if arguments.formula is not None:
         try:
-            spec = ModelSpec.starting(parse_formula(arguments.formula, names), project.dataset)
+            counts = project.dataset.counts if arguments.counts is None else arguments.counts
+            spec = ModelSpec(parse_formula(arguments.formula, names, counts), counts=counts)
         except FormulaError as error:
             raise LinregError(pointed(error, arguments.formula)) from error
     if spec is None:

@@ -46,9 +46,7 @@ def _count_notices(fit: Fit) -> list[str]:
     name, counts = fit.spec.counts, fit.problem.counts
     if counts is None:
         return []
-    said = f"Each row stands for as many cases as {name} gives: {fit.cases:,} in all."
-    if name == fit.problem.dataset.counts:
-        said = f"The file is weighted by {name}. {said}"
+    said = f"The rows are counted by {name}, and stand for {fit.cases:,} cases."
     if (counts % 1).any():
         said += " If these are a survey's sampling weights, use them as weights with robust errors."
     if not np.array_equal(whole := repeats(counts), counts):

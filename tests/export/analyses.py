@@ -50,6 +50,7 @@ def table():
         categories("only", ["one"] * n),
         categories("@odd", [ODD_LEVELS[k % len(ODD_LEVELS)] for k in range(n)]),
         Column("day", Kind.DATE, 19_000.0 + random.permutation(n) * 7.5),
+        numbers("n", np.append(np.nan, np.arange(1, n) % 4)),
         numbers("w", np.append(0, random.uniform(0.5, 3, n - 1))),
     )
     return Dataset(columns + odd.columns)

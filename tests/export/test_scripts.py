@@ -54,7 +54,7 @@ CASES = {
     "odd names": case("y ~ `@odd` + " + " + ".join(map(quoted, ODD_NAMES)), weights="w"),
     "odd names transformed": case("y ~ " + " + ".join(f"scale({quoted(n)})" for n in ODD_NAMES)),
     "weights": case("y ~ x + g", weights="1/x^2"),
-    "counts": case("y ~ scale(x) + g + row()", counts="k", errors=CovarianceType.HC3, weights="w"),
+    "counts": case("y ~ scale(x) + g + row()", counts="n", errors=CovarianceType.HC3, weights="w"),
     "hc0": case("y ~ x + g", errors=CovarianceType.HC0),
     "hc3": case("y ~ x + I(2 * x) + g", errors=CovarianceType.HC3, weights="w"),
     "cluster": case("y ~ x + z", errors=CovarianceType.CLUSTER, cluster="site", weights="w"),
@@ -108,7 +108,7 @@ def test_python_repeats_the_fit(name, tmp_path, capsys):
         results = runpy.run_path(str(tmp_path / "again.py"))["results"]
     assert tuple(results.index) == coefficients(fit.model).names
     assert_repeats(results.to_numpy(), fit, rtol)
-    assert f"Rows used: {fit.n}\n" in capsys.readouterr().out
+    assert f"Rows used: {fit.cases}\n" in capsys.readouterr().out
 
 
 @pytest.fixture(scope="module")

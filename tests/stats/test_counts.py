@@ -1,5 +1,8 @@
 """Frequency weights, against the same rows really repeated."""
 
+from dataclasses import asdict, is_dataclass
+
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -64,8 +67,10 @@ def assert_same(found, wanted, place=""):
             assert_same(*pair, place)
     elif isinstance(found, float):
         assert found == pytest.approx(wanted, rel=1e-6, abs=1e-8, nan_ok=True), place
-    elif hasattr(found, "statistic"):
-        assert_same(vars(found), vars(wanted), place)
+    elif is_dataclass(found):
+        assert_same(asdict(found), asdict(wanted), place)
+    elif isinstance(found, msgspec.Struct):
+        assert_same(*map(msgspec.structs.asdict, (found, wanted)), place)
     else:
         assert found == wanted, place
 

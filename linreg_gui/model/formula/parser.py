@@ -21,9 +21,15 @@ from linreg_gui.model.formula.formula import Formula, Term
 MAX_TERMS = 50_000
 
 
-def parse_formula(text: str, columns: Collection[str] | None = None) -> Formula:
-    """Parse a formula. With `columns`, names are checked, and a dot stands for the others."""
+def parse_formula(
+    text: str, columns: Collection[str] | None = None, counts: str | None = None
+) -> Formula:
+    """Parse a formula. With `columns`, names are checked, and a dot stands for the unused ones.
+
+    A column of `counts` is in use, as the response's is.
+    """
     parser = _FormulaParser(text, columns)
+    parser.counts = counts
     if "~" not in text or parser.sees("~"):
         raise FormulaError(
             "A formula is the response, a ~ and the predictors, as in y ~ x + z.", 0, len(text)
@@ -77,6 +83,7 @@ def _interact(left: _Terms, right: _Terms, sign: Token) -> _Terms:
 
 class _FormulaParser(Parser):
     _response: Expr
+    counts: str | None = None
 
     def formula(self) -> Formula:
         self._response = self.expression()
@@ -167,7 +174,7 @@ class _FormulaParser(Parser):
     def _all_others(self, dot: Token) -> _Terms:
         if self.columns is None:
             raise mistake("A dot stands for the other columns, so it needs a table.", dot)
-        result, used = _Terms(), columns_in(self._response)
+        result, used = _Terms(), (*columns_in(self._response), self.counts)
         for name in self.columns:
             if name not in used:
                 result.add((Name(name),))

@@ -16,6 +16,7 @@ from linreg_gui.stats.selection.folds import Folds
 from linreg_gui.words import listed
 
 STANDARD_ERROR = "(SE)"  # heads a column that goes with the one before it
+_ROWS_TIP = "Rows in the fit. With counts, the cases that they stand for."
 _RANKED = {"cv_rmse": "CV error", "holdout_rmse": "hold-out error", "aic": "AIC", "bic": "BIC"}
 
 
@@ -123,7 +124,7 @@ def _measure_table(found: Comparison, where: str) -> Table:
     lower = "Lower is better, among models of the same rows and response."
     fields = [
         words("Model", [entry.name for entry in entries]),
-        Field("Rows", [entry.fit.n for entry in entries], show.count, "Rows in the fit."),
+        Field("Rows", [entry.fit.cases for entry in entries], show.count, _ROWS_TIP),
         Field(
             "Size",
             [entry.fit.rank for entry in entries],

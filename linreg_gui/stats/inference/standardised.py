@@ -128,4 +128,4 @@ class _Moments:
         return mean, self._sd(np.average((values - mean) ** 2, weights=self._problem.weights))
 
     def _sd(self, mean_square: float) -> float:
-        return math.sqrt(mean_square * self._problem.n / (self._problem.n - 1))
+        return math.sqrt(mean_square * self._problem.cases / (self._problem.cases - 1))

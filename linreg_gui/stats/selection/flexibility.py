@@ -39,7 +39,7 @@ def best_flexibility(
                 fit = fit_ols_estimates(prepare(dataset, candidate, omitted))
         except LinregError:
             break
-        n, parameters = fit.n, fit.rank + 1
+        n, parameters = fit.cases, fit.rank + 1
         if n <= parameters + 1 or n < _ROWS_PER_COLUMN * flexibility:
             break
         rss = max(fit.rss, 1e-12 * fit.problem.tss)

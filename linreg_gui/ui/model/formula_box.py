@@ -72,7 +72,8 @@ class FormulaBox(QWidget):
         if project is None or not text.strip():
             return True
         try:
-            formula = parse_formula(text, project.dataset.names)
+            counts = (project.spec or project.dataset).counts
+            formula = parse_formula(text, project.dataset.names, counts)
         except FormulaError as mistake:
             self.edit.point_at(mistake)
             self._mistake.setText(str(mistake))

@@ -159,12 +159,12 @@ class ModelPanel(QWidget):
         def change(project: Project) -> Project:
             if (spec := project.spec) is None:
                 return project
-            usable = [each for each in listed if not _is_label(each)]
+            usable = [c for c in listed if not _is_label(c) and c.name != spec.counts]
             usable = [each for each in usable if not counts_rows(each)] or usable
             names = [each.name for each in usable if each.name in project.dataset]
             ticked = spec.with_formula(ticking(spec.formula, names))
             used = set(ticked.formula.predictors)
-            skipped[:] = [each.name for each in listed if each.name not in used]
+            skipped[:] = [each.name for each in listed if each.name not in {*used, spec.counts}]
             return project if ticked == spec else replace(project, spec=ticked)
 
         def done() -> None:

@@ -124,7 +124,10 @@ def test_a_button_shortens_the_names_and_keeps_what_is_done_to_them(label):
     assert len(text) <= 36 and re.fullmatch(pattern, text)
 
 
-def test_a_high_gvif_of_a_power_is_explained_where_it_shows():
+def test_the_table_of_terms_has_the_vif_of_the_card():
     columns = table(0, 100)
-    assert "own powers" in term_table(fitted(columns, "y ~ a + c + c^2")).note
-    assert "own powers" not in term_table(fitted(columns, FORMULA)).note
+    fit = fitted(columns, "y ~ a + c + c^2")
+    field = next(field for field in term_table(fit).fields if field.heading == "VIF")
+    powers = np.column_stack([np.ones(100), columns["c"], columns["c"] ** 2])
+    vif = 100 * np.var(columns["a"]) / np.linalg.lstsq(powers, columns["a"])[1][0]
+    assert list(field.values) == pytest.approx([vif, vif**0.5, vif**0.5])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from linreg_gui.export.report.summary import drivers, key_figures
+from linreg_gui.export.report.summary import drivers, key_figures, overview
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.inference.importance import losses_without
 from linreg_gui.stats.inference.measures import measures
@@ -34,10 +34,13 @@ def test_a_penalised_fit_is_ranked_by_standardised_coefficients(columns):
     assert drivers(fit).endswith("belong to u and b, in that order.")
 
 
-def test_a_typical_error_in_logs_is_also_given_as_a_percentage(columns):
+def test_a_typical_error_in_logs_is_a_factor_and_the_miss_is_the_median(columns):
     fit = modelled(columns, "log(y) ~ b").fit()
     values = {line.name: line.value for line in key_figures(fit)}
-    assert values["Typical error"].endswith(f"{100 * np.expm1(fit.model.sigma):.0f}%")
+    assert values["Typical error"].endswith(f"a factor of {np.exp(fit.model.sigma):.3g}")
+    b, y = (np.asarray(columns[name]) for name in "by")
+    misses = np.abs(y / np.exp(np.polyval(np.polyfit(b, np.log(y), 1), b)) - 1)
+    assert f"y is within {100 * np.median(misses):.2g}% of the fitted value" in overview(fit)
 
 
 def test_a_lesser_predictor_is_not_called_first_because_the_first_fails_its_test(columns):
