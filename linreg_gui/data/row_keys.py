@@ -54,6 +54,11 @@ def row_keys(columns: Sequence[Column]) -> Hashes:
     return _mixed(keys, twins_above)
 
 
+def same_cells(one: Column, other: Column) -> bool:
+    """Whether two columns hold the same values, row for row."""
+    return one.kind is other.kind and np.array_equal(_cell_hashes(one), _cell_hashes(other))
+
+
 def places_of(wanted: Hashes, keys: Hashes) -> Ints:
     """Return where each wanted key stands among the keys, or LOST."""
     if not len(keys):

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from linreg_gui.arrays import Bools
+from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data import edits
 from linreg_gui.data.dataset import Column, Dataset
 from linreg_gui.data.origin import UNCHANGED
@@ -25,7 +25,15 @@ from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.terms.evaluate import Evaluator, literal_text
 from linreg_gui.project.edit_log import recorded
 from linreg_gui.project.project import EXCLUDED, Project
-from linreg_gui.project.steps import Compute, KeepValues, RenameColumns, ReorderLevels, Unrepeatable
+from linreg_gui.project.steps import (
+    Compute,
+    DeleteColumns,
+    KeepValues,
+    RenameColumns,
+    ReorderLevels,
+    Spread,
+    Unrepeatable,
+)
 
 
 def inputs(text: str) -> tuple[str, ...]:
@@ -34,14 +42,21 @@ def inputs(text: str) -> tuple[str, ...]:
 
 def entered_columns(project: Project) -> list[str]:
     """Name the columns that came from the source: those by which a row is known on a reload."""
-    added: set[str] = set()
-    for step in project.steps:
-        if isinstance(step, Unrepeatable):
-            added.update(step.added)
-        elif isinstance(step, RenameColumns):
-            added = {dict(step.names).get(name, name) for name in added}
-    added.update(name for name, _ in project.computed)
+    added = columns_made_by(project, Unrepeatable, Spread) | dict(project.computed).keys()
     return [name for name in project.dataset.names if name not in added]
+
+
+def columns_made_by(project: Project, *kinds: type[Unrepeatable | Spread]) -> set[str]:
+    """Name the columns that steps of these kinds have added, as they are now called."""
+    made: set[str] = set()
+    for step in project.steps:
+        if isinstance(step, kinds):
+            made.update(step.added)
+        elif isinstance(step, RenameColumns):
+            made = {dict(step.names).get(name, name) for name in made}
+        elif isinstance(step, DeleteColumns):
+            made.difference_update(step.columns)
+    return made
 
 
 def evaluated(dataset: Dataset, name: str, text: str) -> Column:
@@ -123,6 +138,13 @@ def in_filter(project: Project) -> Bools:
         if left_out.reason != EXCLUDED:
             kept[left_out.rows] = False
     return kept
+
+
+def rows_in_use(project: Project) -> Ints:
+    """List the rows that are neither excluded nor outside the filter."""
+    used = in_filter(project)
+    used[project.excluded] = False
+    return np.flatnonzero(used)
 
 
 def set_filter(project: Project, text: str) -> Project:

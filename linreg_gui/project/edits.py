@@ -44,7 +44,7 @@ def set_cells(
 
     def checked(line: Sequence[str]) -> Sequence[str]:
         if room is not None and len(line) > room:
-            _require_plain(project, [names[room]])
+            require_plain(project, [names[room]])
         return line
 
     dataset = entry.set_cells(project.dataset, rows, first_column, map(checked, block))
@@ -80,7 +80,7 @@ def clear_cells(project: Project, rows: Ints, names: Sequence[str]) -> Project:
     """Make cells gaps. Computed columns among others are left to follow their inputs."""
     computed = dict(project.computed)
     plain = [name for name in names if name not in computed]
-    _require_plain(project, plain or names)
+    require_plain(project, plain or names)
     return _with_cells(project, entry.clear_cells(project.dataset, rows, plain))
 
 
@@ -158,7 +158,7 @@ def rename_columns(project: Project, new_names: Mapping[str, str]) -> Project:
 def change_kind(project: Project, name: str, kind: Kind) -> Project:
     if project.dataset[name].kind is kind:
         return project
-    _require_plain(project, [name])
+    require_plain(project, [name])
     said = f"{name}: changed from {project.dataset[name].kind} to {kind}"
     dataset = edits.change_kind(project.dataset, name, kind)
     changed = with_table(project, dataset, steps.ChangeKind(name, kind), said)
@@ -169,7 +169,7 @@ def change_kind(project: Project, name: str, kind: Kind) -> Project:
 
 def rename_levels(project: Project, name: str, new_names: Mapping[str, str]) -> Project:
     """Rename or merge levels, in the table and wherever a model or an expression names them."""
-    _require_plain(project, [name])
+    require_plain(project, [name])
     dataset = edits.rename_levels(project.dataset, name, new_names)
     renamed = {old: new.strip() for old, new in new_names.items() if new.strip()}
     said = level_sentences(project.dataset[name], new_names)
@@ -246,6 +246,19 @@ def known_rows(project: Project, rows: Ints) -> KnownRows:
     return KnownRows.of(project.dataset, entered_columns(project) or project.dataset.names, rows)
 
 
+def row_choice(project: Project) -> steps.RowChoice:
+    """Describe the rows in use, for a step that works on them alone."""
+    return steps.RowChoice(project.filter, known_rows(project, project.excluded))
+
+
+def rows_left_out(project: Project) -> str:
+    """Say which rows are not in use, as the end of a sentence."""
+    parts = [f"the rows outside the filter {project.filter}"] if project.filter else []
+    if len(project.excluded):
+        parts.append(f"the excluded {row_list(project.excluded)}")
+    return ", and ".join(parts)
+
+
 def with_table(project: Project, dataset: Dataset, step: steps.Step, *said: str) -> Project:
     """Take an edited dataset, update the computed columns, and record the step."""
     if dataset is project.dataset:
@@ -289,7 +302,8 @@ def _exact_text(column: Column, row: int) -> str:
     return f"{text}e0" if is_number and "." in text and "e" not in text else text
 
 
-def _require_plain(project: Project, names: Collection[str]) -> None:
+def require_plain(project: Project, names: Collection[str]) -> None:
+    """Refuse to change the values of a computed column."""
     for name, text in project.computed:
         if name in names:
             raise LinregError(

@@ -5,28 +5,51 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg_gui.data import arrow
-from linreg_gui.data.row_keys import row_keys
+from linreg_gui.data.row_keys import same_cells
 from linreg_gui.model.formula.expression import Name
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.project.computed import filter_fault, in_filter
+from linreg_gui.project.edits import rows_left_out
 from linreg_gui.project.project import Project
 from linreg_gui.project.references import named_levels
-from linreg_gui.project.steps import ChangeKind, RenameLevels
+from linreg_gui.project.steps import RESHAPES, ChangeKind, FillDown, RenameLevels, Step, Summarise
 from linreg_gui.words import counted, quoted
 
 
 def losses(before: Project, after: Project) -> list[str]:
     """List in sentences what of the user's work is gone, or no longer means what it did."""
+    done = len(before.steps)
+    edit = after.steps[done:] if after.steps[:done] == before.steps else ()
+    if edit and isinstance(edit[-1], RESHAPES):
+        return list(_of_reshaping(before, after, edit[-1]))
     found = [*_of_model(before, after), *_of_rows(before, after), *_of_levels(before, after)]
     ended = [name for name, _ in before.computed if name not in dict(after.computed)]
-    edit = (
-        after.steps[len(before.steps) :] if after.steps[: len(before.steps)] == before.steps else ()
-    )
     if ended := [name for name in ended if name in after.dataset or not edit]:
         found.append(f"No longer computed: {quoted(ended)}.")
-    if any(isinstance(step, RenameLevels | ChangeKind) for step in edit):
+    if edit and isinstance(edit[-1], RenameLevels | ChangeKind | FillDown):
         found += _of_meaning(before, after)
     return found + list(_of_kept(before, after))
+
+
+def _of_reshaping(before: Project, after: Project, step: Step) -> Iterator[str]:
+    if before.spec is not None and before.spec.formula.terms:
+        if after.spec is None:
+            yield "The model is cleared."
+        elif after.spec.formula != before.spec.formula:
+            yield f"The model becomes {after.spec.formula.text}."
+        if after.spec is not None and before.spec.weights and not after.spec.weights:
+            yield "Its weights are removed."
+    if names := [model.name for model in before.kept]:
+        yield f"Kept models are removed, since their rows are gone: {quoted(names)}."
+    if before.omitted and isinstance(step, Summarise):
+        yield f"The summary leaves out {rows_left_out(before)}."
+    elif before.omitted and not after.omitted and after.filter is None:
+        yield "No row is excluded or filtered out any longer."
+    elif after.filter not in (None, before.filter):
+        yield f"The filter becomes {after.filter}, which keeps the same values."
+    ended = [name for name, _ in before.computed if name not in dict(after.computed)]
+    if ended := [name for name in ended if name in after.dataset]:
+        yield f"No longer computed, but kept as values: {quoted(ended)}."
 
 
 def _of_model(before: Project, after: Project) -> Iterator[str]:
@@ -67,15 +90,13 @@ def _unfittable(project: Project) -> set[str]:
     }
 
 
-def _of_levels(before: Project, after: Project) -> Iterator[str]:
-    """A level that is named but absent matches no row, which `!=` turns into every row."""
-    absent_before = set(_absent_levels(before))
-    for user, column, level in dict.fromkeys(_absent_levels(after)):
-        if (user, column, level) not in absent_before:
-            yield f"{user} names the level “{level}”, which “{column}” no longer has."
+def _of_levels(before: Project, after: Project) -> list[str]:
+    known = set(absent_levels(before))
+    return [said for said in dict.fromkeys(absent_levels(after)) if said not in known]
 
 
-def _absent_levels(project: Project) -> Iterator[tuple[str, str, str]]:
+def absent_levels(project: Project) -> Iterator[str]:
+    """Tell of each level that is named but absent. It matches no row, or with `!=` every row."""
     texts = [("The filter", project.filter)]
     texts += [(f"The computed column “{name}”", text) for name, text in project.computed]
     texts += [(f"The filter of “{model.name}”", model.filter) for model in project.kept]
@@ -92,7 +113,7 @@ def _absent_levels(project: Project) -> Iterator[tuple[str, str, str]]:
     for user, column, level in named:
         levels = project.dataset[column].levels if column in project.dataset else None
         if levels is not None and not arrow.among(levels, [level]).any():
-            yield user, column, level
+            yield f"{user} names the level “{level}”, which “{column}” no longer has."
 
 
 def _of_meaning(before: Project, after: Project) -> Iterator[str]:
@@ -107,7 +128,5 @@ def _of_meaning(before: Project, after: Project) -> Iterator[str]:
             if not np.array_equal(was, now):
                 yield f"{user} now keeps {counted(int(now.sum()), 'row')}, not {was.sum():,}."
     for name, _ in after.computed:
-        if name in before.dataset and before.dataset[name] is not after.dataset[name]:
-            old_keys, new_keys = (row_keys([side.dataset[name]]) for side in (before, after))
-            if not np.array_equal(old_keys, new_keys):
-                yield f"The computed column “{name}” has other values now."
+        if name in before.dataset and not same_cells(before.dataset[name], after.dataset[name]):
+            yield f"The computed column “{name}” has other values now."

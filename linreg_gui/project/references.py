@@ -61,7 +61,7 @@ def forgetting_columns(project: Project, gone: set[str]) -> Project:
     """Drop the terms, filter and expressions that need these columns."""
     computed = (pair for pair in project.computed if gone.isdisjoint((pair[0], *inputs(pair[1]))))
     usable = project.filter is not None and gone.isdisjoint(inputs(project.filter))
-    spec = project.spec and _spec_without(project.spec, gone)
+    spec = project.spec and spec_without(project.spec, gone)
     return replace(
         project,
         spec=spec,
@@ -71,7 +71,8 @@ def forgetting_columns(project: Project, gone: set[str]) -> Project:
     )
 
 
-def _spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
+def spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
+    """Drop whatever of a model needs these columns. Without its response there is no model."""
     if gone.isdisjoint(spec.columns):
         return spec
     if not gone.isdisjoint(columns_in(spec.formula.response)):

@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from linreg_gui import progress
+from linreg_gui.data.dataset import Kind
 from linreg_gui.data.edits import free_name
-from linreg_gui.data.row_keys import LOST, row_keys
+from linreg_gui.data.reshape.headings import runs_in
+from linreg_gui.data.row_keys import LOST, same_cells
 from linreg_gui.errors import LinregError
-from linreg_gui.project import computed, edits, steps
+from linreg_gui.project import computed, edits, reshaping, steps
 from linreg_gui.project.edit_log import recorded
+from linreg_gui.project.losses import absent_levels
 from linreg_gui.project.project import Project
 from linreg_gui.project.references import with_warning
+from linreg_gui.project.replicate_weights import add_spread
 from linreg_gui.words import counted, quoted
 
 
@@ -71,7 +73,7 @@ def _compute(project: Project, step: steps.Compute) -> Project:
     if name in dict(project.computed):
         return computed.redefine(project, name, step.expression)
     column = computed.evaluated(dataset, name, step.expression)
-    if name in dataset and np.array_equal(row_keys([dataset[name]]), row_keys([column])):
+    if name in dataset and same_cells(dataset[name], column):
         definitions = (*project.computed, (name, step.expression))  # its values were saved there
         return recorded(replace(project, computed=definitions), step)
     return computed.add_computed(_making_way(project, name), name, step.expression)
@@ -97,6 +99,51 @@ def _set_cells(project: Project, step: steps.SetCells) -> Project:
     return edits.correct_cells(project, [cell for cell in cells if cell[1] != LOST])
 
 
+def _stack(project: Project, step: steps.Stack) -> Project:
+    """A new column that continues the series, such as another year, is stacked with the rest."""
+    dataset, chosen = project.dataset, set(step.columns)
+    known = chosen.union(step.others)
+    new = [name for name in dataset.names if name not in known]
+    for run in runs_in([*step.columns, *new]):
+        if chosen.issubset(run):
+            chosen.update(run)
+    if not step.others:
+        chosen.update(name for name in new if dataset[name].kind is Kind.NUMBER)
+    names = [name for name in dataset.names if name in chosen]
+    if len(names) < 2:
+        raise LinregError(f"The file no longer has {quoted(step.columns)} to stack.")
+    if left := [name for name in new if name not in chosen]:
+        project = with_warning(project, f"New in the file, and not stacked: {quoted(left)}.")
+    for name in {step.key, step.value}.intersection(left):
+        project = _making_way(project, name)
+    return reshaping.stack(project, names, step.key, step.value, step.keep_gaps)
+
+
+def _summarise(project: Project, step: steps.Summarise) -> Project:
+    return reshaping.summarise(_choosing(project, step.rows), step.by, step.columns)
+
+
+def _spread(project: Project, step: steps.Spread) -> Project:
+    if not step.by:
+        raise LinregError("The replicates have no column in common.")
+    if step.column not in computed.columns_made_by(project, steps.Spread):
+        project = _making_way(project, step.column)
+    done = add_spread(_choosing(project, step.rows), step.column, step.response, step.by)
+    return replace(done, filter=None, excluded=project.excluded)
+
+
+def _choosing(project: Project, choice: steps.RowChoice) -> Project:
+    """Put back the filter and the exclusions under which a step was taken."""
+    rows = choice.excluded.found_in(project.dataset)
+    if lost := int((rows == LOST).sum()):
+        said = f"{counted(lost, 'exclusion')} lapsed in the groups' means and SDs"
+        project = with_warning(project, f"{said}: the file no longer has those values.")
+    chosen = replace(project, filter=choice.filter).excluding(rows[rows != LOST])
+    for absent in absent_levels(chosen):
+        chosen = with_warning(chosen, absent)
+    return chosen
+
+
 def _making_way(project: Project, name: str) -> Project:
     """Rename a column that is new in the file, so that it cannot take over the user's name."""
     if name not in project.dataset:
@@ -117,5 +164,10 @@ _REDO: dict[type, Callable[[Project, Any], Project]] = {
     steps.KeepValues: lambda project, step: computed.keep_values(project, step.columns),
     steps.DeleteRows: _delete_rows,
     steps.SetCells: _set_cells,
+    steps.Stack: _stack,
+    steps.Transpose: lambda project, step: reshaping.transpose(project, step.naming),
+    steps.FillDown: lambda project, step: reshaping.fill_down(project, step.columns),
+    steps.Summarise: _summarise,
+    steps.Spread: _spread,
     steps.Unrepeatable: lambda project, step: project,
 }

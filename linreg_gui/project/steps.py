@@ -69,6 +69,48 @@ class SetCells(_Step, frozen=True, tag="set-cells"):
     cells: tuple[tuple[str, int, str], ...]  # the column, the place in `rows`, and the new text
 
 
+class Stack(_Step, frozen=True, tag="stack"):
+    columns: tuple[str, ...]
+    others: tuple[str, ...]  # so that a column which is new in the file can be told from them
+    key: str
+    value: str
+    keep_gaps: bool = False
+
+
+class Transpose(_Step, frozen=True, tag="transpose"):
+    naming: str | None
+
+
+class FillDown(_Step, frozen=True, tag="fill-down"):
+    columns: tuple[str, ...]
+
+
+class RowChoice(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The filter and the exclusions that held when a step was taken."""
+
+    filter: str | None
+    excluded: KnownRows
+
+
+class Summarise(_Step, frozen=True, tag="summarise"):
+    by: tuple[str, ...]
+    columns: tuple[str, ...]
+    rows: RowChoice
+
+
+class Spread(_Step, frozen=True, tag="spread"):
+    """Adds or renews a column with the SD of each row's replicates."""
+
+    column: str
+    response: str
+    by: tuple[str, ...]
+    rows: RowChoice
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        return (self.column,)
+
+
 class Unrepeatable(_Step, frozen=True, tag="unrepeatable"):
     """Stands for edits that a reload cannot do again, such as new rows that were typed in."""
 
@@ -86,5 +128,11 @@ Step = (
     | KeepValues
     | DeleteRows
     | SetCells
+    | Stack
+    | Transpose
+    | FillDown
+    | Summarise
+    | Spread
     | Unrepeatable
 )
+RESHAPES = (Stack, Transpose, Summarise)  # after which the rows are other rows

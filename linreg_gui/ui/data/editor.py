@@ -40,7 +40,7 @@ class Editor(QObject):
 
     def __init__(self, session: Session, grid: Grid) -> None:
         super().__init__(grid)
-        self._session, self._grid, self._cells = session, grid, grid.cells
+        self.session, self.grid, self._cells = session, grid, grid.cells
         self._lane = Lane(session.jobs, self)
         grid.cells.entered.connect(self._enter)
         grid.key_used.connect(self._use_key)
@@ -49,11 +49,11 @@ class Editor(QObject):
         session.told.connect(self._drop_pending)
 
     def apply(self, label: str, change: Change, done: Act | None = None) -> None:
-        self._grid.finish_editing()
-        self._session.edit_in_worker(label, change, done)
+        self.grid.finish_editing()
+        self.session.edit_in_worker(label, change, done)
 
     def apply_reporting(self, label: str, change: Change) -> None:
-        """For an edit that may cost the user more than was asked for."""
+        """Make an edit, and tell whatever it has cost the user beyond what was asked for."""
         found: list[str] = []
 
         def reporting(project: Project) -> Project:
@@ -64,7 +64,7 @@ class Editor(QObject):
         self.apply(label, reporting, lambda: self.lost.emit(" ".join(found)))
 
     def copy(self, header: bool = False, then: Act | None = None) -> None:
-        dataset, rows, names = self._cells.dataset, self._selected_rows(), self._marked_names()
+        dataset, rows, names = self._cells.dataset, self._selected_rows(), self.marked_names()
         mark = clipboard.decimal_mark()
 
         def work() -> tuple[Act, int]:
@@ -83,30 +83,30 @@ class Editor(QObject):
 
         def done(copied: tuple[Act, int]) -> None:
             copied[0]()
-            self._session.tell(
+            self.session.tell(
                 f"Copied {counted(copied[1], 'row')} of {counted(len(names), 'column')}."
             )
             if then is not None and dataset is self._cells.dataset:
                 then()
 
-        if names and self._session.selection.any() and len(self._session.selection) == len(dataset):
+        if names and self.session.selection.any() and len(self.session.selection) == len(dataset):
             self._lane.run("Copying", work, done)
 
     def cut(self) -> None:
         self.copy(then=self._clearing("cut cells"))
 
     def clear(self) -> None:
-        if self._marked_names() and self._session.selection.any():
+        if self.marked_names() and self.session.selection.any():
             self._clearing("clear cells")()
 
     def paste(self) -> None:
         """Paste from the selection's first cell on. A single value fills the selection."""
         if (pasted := clipboard.pasted_cells()) is None:
-            self._session.tell("The clipboard holds no text.")
+            self.session.tell("The clipboard holds no text.")
             return
-        cells, spans, selected = self._cells, spans_of(self._grid), self._selected_rows()
-        line, at = min((span[:2] for span in spans), default=self._grid.place)
-        marked = self._grid.marked_columns() if spans and self._session.selection.any() else []
+        cells, spans, selected = self._cells, spans_of(self.grid), self._selected_rows()
+        line, at = min((span[:2] for span in spans), default=self.grid.place)
+        marked = self.grid.marked_columns() if spans and self.session.selection.any() else []
         order, first, below = cells.order, cells.row_at(line), line >= cells.lines
 
         def change(project: Project) -> Project:
@@ -127,15 +127,15 @@ class Editor(QObject):
         self._apply_to_rows("paste", change)
 
     def insert_rows(self, below: bool = False) -> None:
-        row = min(self._cells.row_at(self._grid.place[0]) + below, len(self._cells.dataset))
+        row = min(self._cells.row_at(self.grid.place[0]) + below, len(self._cells.dataset))
         self._apply_to_rows("insert row", lambda project: edits.insert_rows(project, row))
 
     def delete_rows(self) -> None:
         rows, before = self._selected_rows(), len(self._cells.dataset)
 
         def done() -> None:
-            gone = before - len(self._session.selection)
-            self._session.tell(f"Deleted {counted(gone, 'row')}. Undo brings them back.")
+            gone = before - len(self.session.selection)
+            self.session.tell(f"Deleted {counted(gone, 'row')}. Undo brings them back.")
 
         self._apply_to_rows("delete rows", lambda project: edits.delete_rows(project, rows()), done)
 
@@ -144,8 +144,8 @@ class Editor(QObject):
         place = len(self._cells.dataset.columns) if at is None else at
 
         def done() -> None:
-            self._grid.go_to(max(self._grid.rowAt(0), 0), place, select=False)
-            self._grid.headings.start_naming(place)
+            self.grid.go_to(max(self.grid.rowAt(0), 0), place, select=False)
+            self.grid.headings.start_naming(place)
 
         self.apply("add column", partial(edits.add_empty_column, at=at), done)
 
@@ -153,7 +153,7 @@ class Editor(QObject):
         self.apply_reporting("delete columns", partial(edits.delete_columns, names=names))
 
     def add_results(self, keys: Sequence[str]) -> None:
-        fits = self._session.fits
+        fits = self.session.fits
         self.apply(
             "add the fit's results",
             lambda project: add_results(project, fits.fit(project), keys),
@@ -162,17 +162,17 @@ class Editor(QObject):
 
     def show_last_column(self) -> None:
         last = len(self._cells.dataset.columns) - 1
-        self._grid.go_to(max(self._grid.rowAt(0), 0), last, select=False)
+        self.grid.go_to(max(self.grid.rowAt(0), 0), last, select=False)
 
-    def _marked_names(self) -> list[str]:
-        return [self._cells.dataset.names[at] for at in self._grid.marked_columns()]
+    def marked_names(self) -> list[str]:
+        return [self._cells.dataset.names[at] for at in self.grid.marked_columns()]
 
     def _selected_rows(self) -> Callable[[], Ints]:
         """Work for the worker: those that the grid shows, in its order."""
-        return partial(_in_order, self._session.selection, self._cells.order)
+        return partial(_in_order, self.session.selection, self._cells.order)
 
     def _clearing(self, label: str) -> Act:
-        rows, names = self._selected_rows(), self._marked_names()
+        rows, names = self._selected_rows(), self.marked_names()
         return partial(
             self._apply_to_rows, label, lambda project: edits.clear_cells(project, rows(), names)
         )
@@ -192,9 +192,9 @@ class Editor(QObject):
             if done is not None:
                 done()
             for doubt in doubts:
-                self._session.tell(f"{doubt} {decimal_marks.ADVICE}")
+                self.session.tell(f"{doubt} {decimal_marks.ADVICE}")
 
-        self._session.edit_in_worker(label, checked, finish)
+        self.session.edit_in_worker(label, checked, finish)
 
     @Slot(int, int, str)
     def _enter(self, line: int, at: int, text: str) -> None:
@@ -203,7 +203,7 @@ class Editor(QObject):
         def done() -> None:
             if cells.pending.get((row, at)) == text:
                 del cells.pending[row, at]
-            self._grid.redraw()
+            self.grid.redraw()
 
         cells.pending[row, at] = text
         cells.reshape()
@@ -217,7 +217,7 @@ class Editor(QObject):
         """An edit that fails or is cancelled only makes itself known as news."""
         if self._cells.pending:
             self._cells.pending.clear()
-            self._grid.redraw()
+            self.grid.redraw()
 
     @Slot(object)
     def _use_key(self, key: Keys) -> None:

@@ -12,6 +12,7 @@ from linreg_gui.project.reread import can_reread
 from linreg_gui.ui.data.bars import ComputeBar, FilterBar, FindBar
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.grid import Grid
+from linreg_gui.ui.data.offer_strip import OfferStrip
 from linreg_gui.ui.data.source_strip import SourceStrip
 from linreg_gui.ui.data.viewer import Showing, Viewer
 from linreg_gui.ui.session import Session
@@ -34,9 +35,8 @@ class RowsPage(QWidget):
         self.strip = SourceStrip(session, self.editor)
         self.filter_bar = FilterBar(session, self.grid)
         self._advice, self._losses = Banner(), Banner(closable=True)
-        self._above = column(
-            self.strip, self._losses, self._advice, self.filter_bar, spacing=4, margins=(8, 0, 8, 4)
-        )
+        strips = (self.strip, self._losses, OfferStrip(self.editor), self._advice, self.filter_bar)
+        self._above = column(*strips, spacing=4, margins=(8, 0, 8, 4))
         layout = column(self._above, self.grid, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -12,6 +12,7 @@ from linreg_gui.ui.commands import Command
 from linreg_gui.ui.data import actions
 from linreg_gui.ui.data.correlations_page import CorrelationsPage
 from linreg_gui.ui.data.model import Sort
+from linreg_gui.ui.data.reshape_commands import reshape_commands, weights_command
 from linreg_gui.ui.data.rows_page import RowsPage
 from linreg_gui.ui.data.scatter_page import ScatterPage
 from linreg_gui.ui.data.summary_page import SummaryPage
@@ -33,11 +34,11 @@ class DataTab(QWidget):
         super().__init__()
         self._session, self.rows = session, RowsPage(session)
         self._pages: dict[int, QWidget] = {0: self.rows}
-        self._views = Segments([_ROWS, *(each[:2] for each in _VIEWS)], self._show_view)
+        self._views = Segments([_ROWS, *(view[:2] for view in _VIEWS)], self._show_view)
         tip = "Which rows the grid shows. The fit stays as it is"
         self._showing = Choice("Rows to show", tip, self.rows.viewer.show_only)
         self._showing.setMinimumContentsLength(10)
-        self._showing.offer(((each.value, each) for each in Showing), Showing.ALL)
+        self._showing.offer(((showing.value, showing) for showing in Showing), Showing.ALL)
         self._size = ElidedLabel(role="small")
         self._more = tool_button("more", "More", "Rows, columns and the file", self._open_more)
         self._tools = panel(row(self._size, self._showing, *self._buttons(), self._more, spacing=4))
@@ -53,12 +54,12 @@ class DataTab(QWidget):
         self.rows.grid.headings.menu_wanted.connect(self._open_column)
 
     def commands(self) -> list[Command]:
-        """Each brings its view to the front first."""
+        """List the tab's menu entries. Those of the Data menu bring their view to the front."""
         rows = self.rows
-        listed = (
-            actions.cell_commands(rows) + actions.table_commands(rows) + actions.row_commands(rows)
-        )
-        commands = [replace(each, run=partial(self._in_view, 0, each.run)) for each in listed]
+        listed = [*actions.cell_commands(rows), *actions.table_commands(rows)]
+        listed += [*reshape_commands(rows.editor), *actions.row_commands(rows)]
+        commands = [replace(entry, run=partial(self._in_view, 0, entry.run)) for entry in listed]
+        commands.append(weights_command(rows.editor))
         for index, (text, tip, _) in enumerate(_VIEWS, 1):
             show, is_open = partial(self._in_view, index), lambda: self._session.project is not None
             commands.append(Command("Data", text, tip, show, enabled=is_open, section=4))
@@ -105,13 +106,14 @@ class DataTab(QWidget):
     def _show_size(self) -> None:
         cells = self.rows.grid.cells
         total = len(cells.dataset)
-        some = f"{count(cells.lines)} of " * (cells.lines != total)
+        some = f"{count(cells.lines)} of " if cells.lines != total else ""
         self._size.setText(f"{some}{count(total)} × {count(len(cells.dataset.columns))}")
         self._size.setToolTip("Rows × columns")
         self._showing.show_value(self.rows.viewer.showing)
 
     def _open_more(self) -> None:
-        groups = actions.table_commands(self.rows), actions.row_commands(self.rows)
+        reshapes = reshape_commands(self.rows.editor)
+        groups = actions.table_commands(self.rows), reshapes, actions.row_commands(self.rows)
         actions.menu_of(self.rows, *groups).popup(_foot(self._more))
 
     def _open_results(self) -> None:

@@ -1,0 +1,1 @@
+"""Changing a table's shape: stacking, transposing, filling down and summarising."""

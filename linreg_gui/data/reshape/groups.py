@@ -1,0 +1,76 @@
+"""Each group's mean, standard deviation and count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats, Ints
+from linreg_gui.data import size_limits
+from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
+from linreg_gui.data.edits import add_column, free_name, relevelled
+from linreg_gui.errors import LinregError
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Rows that agree in some columns, sorted by those columns. A gap is a value, the last."""
+
+    codes: Ints  # each row's group
+    firsts: Ints  # each group's first row
+
+    @staticmethod
+    def of(columns: Sequence[Column]) -> "Groups":
+        codes = firsts = np.zeros(len(columns[0]), np.int64)
+        for column in columns:
+            progress.check()
+            distinct, own = np.unique(np.where(column.gaps(), np.nan, column.values), False, True)
+            _, firsts, codes = np.unique(codes * len(distinct) + own, True, True)
+        return Groups(codes, firsts)
+
+    def moments(self, values: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return each group's mean, SD and count of the values that are not gaps."""
+        progress.check()
+        known = ~np.isnan(values)
+        codes, values, size = self.codes[known], values[known], len(self.firsts)
+        counts = np.bincount(codes, minlength=size).astype(float)
+        centres = np.zeros(size)
+        centres[codes] = values  # one of the group's own, so that equal values have an SD of 0
+        with np.errstate(all="ignore"):
+            offsets = values - centres[codes]
+            shifts = np.bincount(codes, offsets, size) / counts
+            squares = np.bincount(codes, (offsets - shifts[codes]) ** 2, size)
+            sds = np.where(counts > 1, np.sqrt(squares / (counts - 1)), np.nan)
+        return centres + shifts, sds, counts
+
+
+def summarise(dataset: Dataset, rows: Ints, by: Sequence[str], names: Sequence[str]) -> Dataset:
+    """Make a row for each group among these rows, with x_mean, x_sd and x_n for each column x."""
+    if not by or not names:
+        raise LinregError("Tick a column that makes the groups, and another to summarise.")
+    if not len(rows):
+        raise LinregError(
+            "Every row is excluded or filtered out, so there is nothing to summarise."
+        )
+    keys = [dataset[name].at(rows) for name in by]
+    groups = Groups.of(keys)
+    size_limits.check_table(len(groups.firsts), len(by) + 3 * len(names))
+    summary = Dataset(tuple(_only_in(key, groups.firsts) for key in keys))
+    for name in names:
+        column = dataset[name].as_numbers()
+        if column.kind is not Kind.NUMBER:
+            raise LinregError(f"“{name}” does not hold numbers, so it has no mean.")
+        moments = groups.moments(column.values[rows])
+        units = (column.unit, column.unit, "")
+        for ending, values, unit in zip(("mean", "sd", "n"), moments, units, strict=True):
+            made = numbers(free_name(summary, f"{name}_{ending}"), values)
+            summary = add_column(summary, replace(made, unit=unit))
+    return summary
+
+
+def _only_in(column: Column, rows: Ints) -> Column:
+    column = replace(column, counts_cases=False)
+    if column.levels is None:
+        return column.at(rows)
+    return relevelled(column, column.values[rows], column.levels)
