@@ -10,8 +10,11 @@ from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.estimators.ols import fit_ols
+from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import estimate_covariance
+from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.inference.lines import lines_of, smooth_terms
 from linreg_gui.stats.problem import prepare
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.stats.sample import LeftOut
@@ -26,24 +29,45 @@ class Estimates:
     p: Floats
     low: Floats
     high: Floats
+    curve_sign: Floats  # for a smooth curve, which has only a p: 1 if that is small, and else 0
 
     @staticmethod
     def of(model: Model, names: tuple[str, ...]) -> "Estimates":
         found = coefficients(model)
-        place = {name: k for k, name in enumerate(found.names)}
+        lines, curves = lines_of(model.design, found), _curve_tests(model)
+        place = {name: k for k, name, is_curve in zip(*lines, strict=True) if not is_curve}
         picks = [place.get(name, -1) for name in names]
         columns = (found.estimate, found.std_error, found.p, found.low, found.high)
-        return Estimates(*(np.append(each, np.nan)[picks] for each in columns))
+        estimate, error, p, low, high = (np.append(values, np.nan)[picks] for values in columns)
+        is_curve = np.array([name in curves for name in names], bool)
+        p[is_curve] = [curves[name] for name in names if name in curves]
+        curve_sign = np.where(is_curve, p < 1 - model.spec.level, np.nan)
+        return Estimates(estimate, error, p, low, high, curve_sign)
 
     @property
     def withheld(self) -> Bools:
         """Which have an estimate, but no standard error."""
-        return np.isfinite(self.estimate) & np.isnan(self.std_error)
+        untested = np.isfinite(self.curve_sign) & np.isnan(self.p)
+        return (np.isfinite(self.estimate) & np.isnan(self.std_error)) | untested
 
     @property
     def sign(self) -> Floats:
         """The conclusion: 1 or −1 where the interval is clear of 0, and otherwise 0."""
-        return np.where(self.low > 0, 1.0, np.where(self.high < 0, -1.0, 0.0))
+        return np.where(
+            self.low > 0, 1.0, np.where(self.high < 0, -1.0, np.fmax(self.curve_sign, 0))
+        )
+
+
+def _curve_tests(model: Model) -> dict[str, float]:
+    """Give each smooth term the p of all its columns together."""
+    errors, found = model.covariance, {}
+    for term in smooth_terms(model.design):
+        own = np.setdiff1d(term.columns, [dropped.column for dropped in model.dropped])
+        found[term.name] = np.nan
+        if errors is not None and len(own) and np.isfinite(errors.std_errors[own]).all():
+            f = wald_test(model.estimates[own], errors.root[own], len(own))
+            found[term.name] = f_p_value(f, len(own), errors.df)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +85,7 @@ def sensitivity(fit: Fit, rows: Ints) -> Sensitivity | None:
     errors, fit = _robust_kind(fit), by_least_squares(fit)
     if not fit.testable or fit.rank == 0:
         return None
-    names = coefficients(fit.model).names
+    names = tuple(lines_of(fit.model.design, coefficients(fit.model)).names)
 
     def under(kind: CovarianceType) -> Estimates:
         return Estimates.of(replace(fit.model, covariance=estimate_covariance(fit, kind)), names)

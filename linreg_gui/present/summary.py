@@ -1,4 +1,4 @@
-"""The fit in a few lines: its headline figures."""
+"""A fit's headline figures."""
 
 import math
 from typing import NamedTuple
@@ -66,7 +66,7 @@ def _typical_error(fit: Fit, sigma: float) -> Headline:
     meaning += ", for a row of weight 1." if weighted else "."
     log = None if weighted or fit.model.perfect else logarithm(response)
     if log is not None and isinstance(log[0], Name) and (step := sigma * log[1]) < 10:
-        above, below = (show.brief(abs(math.expm1(each)) * 100, 2) for each in (step, -step))
+        above, below = (show.brief(abs(math.expm1(way)) * 100, 2) for way in (step, -step))
         value += f", or a factor of {show.brief(math.exp(step), 3 if step > 0.02 else 5)}"
         meaning += f" That is {above}% above the fit or {below}% below it."
-    return Headline("Typical error", value, meaning, "at weight 1" * weighted)
+    return Headline("Typical error", value, meaning, "at weight 1" if weighted else "")

@@ -43,10 +43,9 @@ def cell(column, row):
     return repr(float(column.values[row]) + SERIAL_OF_1970 * (column.kind is Kind.DATE))
 
 
-@pytest.fixture(scope="module")
-def worked_out(tmp_path_factory):
-    dataset, fits = table(), [fit_of(each) for each in FORMULAS]
-    path = tmp_path_factory.mktemp("sheet") / "sheet.csv"
+def in_office(fits, folder):
+    """For each of the first rows, what each fit's formula comes to."""
+    dataset, path = table(), folder / "sheet.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["names"])
@@ -58,7 +57,13 @@ def worked_out(tmp_path_factory):
             formulas = map(formula, fits, cells)
             writer.writerow([*(cell(column, row) for column in dataset.columns), *formulas])
     lines = through_office(path, "CSV:44,34,76,1,,1033,false,false,false,false,false,0,true")
-    return fits, [line[len(dataset.columns) :] for line in lines[1:]]
+    return [line[len(dataset.columns) :] for line in lines[1:]]
+
+
+@pytest.fixture(scope="module")
+def worked_out(tmp_path_factory):
+    fits = [fit_of(text) for text in FORMULAS]
+    return fits, in_office(fits, tmp_path_factory.mktemp("sheet"))
 
 
 @needs_office

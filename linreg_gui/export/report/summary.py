@@ -9,6 +9,7 @@ from linreg_gui.arrays import quantile
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.spec import Method
+from linreg_gui.model.terms.variables import is_smooth
 from linreg_gui.present import format as show
 from linreg_gui.present.checks.tables import verdict_word
 from linreg_gui.present.estimators.table import PRESENTATIONS
@@ -109,7 +110,8 @@ def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
         terms = [block for block in fit.model.design.terms if name in term_columns(block.term)]
         if len(terms) == 1 and term_columns(terms[0].term) == (name,):
             own = terms[0].columns
-            if len(own) == 1 or fit.model.design.levels_of(terms[0].term[0]):
+            variable = terms[0].term[0]
+            if len(own) == 1 or fit.model.design.levels_of(variable) or is_smooth(variable):
                 yield sentences[max(own, key=clarity.__getitem__)]
 
 

@@ -119,7 +119,8 @@ def interval_figure(
     difference = np.nan_to_num(np.abs(places - places[0])).max(axis=(0, 1))
     difference[: int(fit.spec.formula.intercept)] = -1  # it shows only if there is room
     most = -(-_MAX_PLOTTED // len(versions))
-    shown = np.sort(np.argsort(-difference, kind="stable")[:most])[::-1]
+    ranked = np.argsort(-difference, kind="stable")
+    shown = np.sort(ranked[np.isfinite(first.estimate[ranked])][:most])[::-1]  # a curve has none
     ends, places, lines = ends[..., shown], places[..., shown], np.arange(float(len(shown)))
     known = np.append(places[np.isfinite(places)], (-1, 1))
     left, right = known.min() - 0.1 * np.ptp(known), known.max() + 0.45 * np.ptp(known)

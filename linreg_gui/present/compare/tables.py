@@ -11,6 +11,7 @@ from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.choosing import FitOf, compare_models, models_of, share_rows, was_selected
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.inference.lines import lines_of
 from linreg_gui.stats.selection.comparison import Comparison
 from linreg_gui.stats.selection.folds import Folds
 from linreg_gui.words import listed
@@ -194,17 +195,26 @@ def _coefficient_table(found: Comparison, where: str) -> Table:
     models = [coefficients(entry.fit.model) for entry in found.entries]
     named = line_names([entry.fit.model.design for entry in found.entries])
     lines = [[own[at] for at in model.columns] for own, model in zip(named, models, strict=True)]
-    names = list(dict.fromkeys(name for own in lines for name in own))
+    curves: dict[str, str] = {}
+    for entry, model, own in zip(found.entries, models, lines, strict=True):
+        joined = lines_of(entry.fit.model.design, model)
+        for at, name, is_curve in zip(*joined, strict=True):
+            if is_curve:
+                own[at], curves[name] = name, "curve"
+        for at in set(range(len(own))) - set(joined.places):
+            own[at] = ""
+    names = list(dict.fromkeys(name for own in lines for name in own if name))
     fields = [words("Term", names)]
     for entry, model, own in zip(found.entries, models, lines, strict=True):
-        estimates = dict(zip(own, model.estimate.tolist(), strict=True))
+        values = zip(own, model.estimate.tolist(), strict=True)
+        estimates = {name: curves.get(name, value) for name, value in values}
         tip = f"The estimate in {entry.name}."
         fields.append(Field(entry.name, [estimates.get(name, "") for name in names], tip=tip))
         if entry.fit.model.covariance is not None:
             errors = dict(zip(own, model.std_error.tolist(), strict=True))
-            values = [errors.get(name, "") for name in names]
+            shown = ["" if name in curves else errors.get(name, "") for name in names]
             tip = f"Its standard error in {entry.name}."
-            fields.append(Field(STANDARD_ERROR, values, _bracketed, tip))
+            fields.append(Field(STANDARD_ERROR, shown, _bracketed, tip))
     note = "Standard errors are in brackets." if len(fields) > len(models) + 1 else ""
     for entry in found.entries:
         if notice := withheld_notice(entry.fit.model):

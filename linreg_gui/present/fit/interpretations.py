@@ -20,13 +20,13 @@ from linreg_gui.model.terms.variables import inputs_of, is_smooth, without_basis
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.fit import phrases as say
-from linreg_gui.present.fit.lines import lines_of, smooth_terms
 from linreg_gui.present.standard_errors import withheld_reason
 from linreg_gui.present.table import Field, words
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.effects import estimated_terms, observed
+from linreg_gui.stats.inference.lines import lines_of, smooth_terms
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 

@@ -7,7 +7,7 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_name
 from linreg_gui.present import format as show
-from linreg_gui.present.fit.lines import with_curves_joined
+from linreg_gui.present.fit.curve_lines import with_curves_joined
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.diagnostics.influence import row_results
@@ -41,7 +41,7 @@ _TESTS = {
 
 
 def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
-    """With its fit, the table also has what can be known only from the rows."""
+    """Tabulate the coefficients. With the fit, add what can be known only from the rows."""
     found, level = coefficients(model), show.level(model.spec.level)
     fields = [
         words("Term", found.names),
@@ -62,7 +62,8 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
         notes[:0] = [] if fit is None else [f"{errors_used(fit)}."]
         notes += filter(None, [withheld_notice(model)])
     if fit is not None and model.design.terms:
-        tip = "The change in SDs of the response for one SD more."
+        tip = "The change in SDs of the response for one SD more. Powers and products are of "
+        tip += "standardised variables, so their terms are read at the means."
         fields.append(Field("Standardised", standardised(fit)[found.columns], _three_decimals, tip))
     if fit is not None and model.design.terms and fit.testable:
         tip = "The correlation with the response, once the other terms are taken out of both."

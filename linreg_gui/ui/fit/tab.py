@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QSplitter
 from linreg_gui.data.dataset import Kind
 from linreg_gui.present.effects.choices import COEFFICIENTS, MAX_CHOICES
 from linreg_gui.present.figure import Figure
-from linreg_gui.present.fit.lines import line_count
 from linreg_gui.present.fit.views import FIGURE_GROUPS, TABLE_VIEWS, FigureChoice, figure_choices
 from linreg_gui.present.table import Table
+from linreg_gui.stats.inference.lines import line_count
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView

@@ -82,7 +82,9 @@ class ModelPanel(QWidget):
         self._intercept = check_box(
             "Intercept",
             "Without it, the fit is forced through 0",
-            lambda on: edit_formula(session, "intercept", lambda each: each.with_intercept(on)),
+            lambda on: edit_formula(
+                session, "intercept", lambda formula: formula.with_intercept(on)
+            ),
         )
         self._interaction = button(
             "Interaction…",
@@ -146,12 +148,12 @@ class ModelPanel(QWidget):
         if not isinstance(entry, Column):
             edit_formula(session, "untick", partial(without_term, term=entry))
         elif self.predictors.items.is_ticked(entry):
-            edit_formula(session, "untick", lambda each: each.without_columns([entry.name]))
+            edit_formula(session, "untick", lambda formula: formula.without_columns([entry.name]))
         elif not is_unwieldy(entry) or wants_dummies(self, entry.name, f"{entry.level_count:,}"):
             edit_formula(session, "tick", partial(ticking, names=[entry.name]))
 
     def _listed(self) -> list[Column]:
-        return [each for each in self.predictors.items.entries if isinstance(each, Column)]
+        return [entry for entry in self.predictors.items.entries if isinstance(entry, Column)]
 
     def _tick_all(self) -> None:
         listed, skipped = self._listed(), list[str]()
@@ -160,11 +162,11 @@ class ModelPanel(QWidget):
             if (spec := project.spec) is None:
                 return project
             usable = [c for c in listed if not _is_label(c) and c.name != spec.counts]
-            usable = [each for each in usable if not counts_rows(each)] or usable
-            names = [each.name for each in usable if each.name in project.dataset]
+            usable = [entry for entry in usable if not counts_rows(entry)] or usable
+            names = [entry.name for entry in usable if entry.name in project.dataset]
             ticked = spec.with_formula(ticking(spec.formula, names))
             used = set(ticked.formula.predictors)
-            skipped[:] = [each.name for each in listed if each.name not in {*used, spec.counts}]
+            skipped[:] = [entry.name for entry in listed if entry.name not in {*used, spec.counts}]
             return project if ticked == spec else replace(project, spec=ticked)
 
         def done() -> None:
@@ -174,8 +176,8 @@ class ModelPanel(QWidget):
         self._session.edit_in_worker("tick all", change, done)
 
     def _untick_all(self) -> None:
-        names = [each.name for each in self._listed()]
-        edit_formula(self._session, "untick all", lambda each: each.without_columns(names))
+        names = [entry.name for entry in self._listed()]
+        edit_formula(self._session, "untick all", lambda formula: formula.without_columns(names))
 
     def _show_forms(self) -> None:
         corner = self._transform.mapToGlobal(self._transform.rect().bottomLeft())
@@ -193,6 +195,6 @@ def _only_other(dataset: Dataset, response: str) -> str | None:
     """The one column of numbers that could explain the response, if there is nothing else."""
     if len(dataset.columns) > _SEARCH_FROM:
         return None
-    others = [each for each in dataset.columns if each.name != response and not is_blank(each)]
-    others = [each for each in others if not _is_label(each)]
-    return others[0].name if [each.kind for each in others] == [Kind.NUMBER] else None
+    others = [other for other in dataset.columns if other.name != response and not is_blank(other)]
+    others = [other for other in others if not _is_label(other)]
+    return others[0].name if [other.kind for other in others] == [Kind.NUMBER] else None

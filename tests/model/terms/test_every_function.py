@@ -1,6 +1,5 @@
 """Every function goes through a fit, a saved model, both scripts and a spreadsheet's formula."""
 
-import csv
 import runpy
 import shutil
 import subprocess
@@ -9,7 +8,6 @@ import numpy as np
 import pytest
 
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.export.excel.spreadsheet import formula, table_cells
 from linreg_gui.export.scripts.save import save_script
 from linreg_gui.model.formula.expression import walk
 from linreg_gui.model.formula.parser import parse_formula
@@ -18,8 +16,8 @@ from linreg_gui.model.terms.inverse import invert
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.prediction.predict import in_original_units, predict
-from tests.export.analyses import needs_office, project_of, table, through_office
-from tests.export.test_spreadsheet import cell
+from tests.export.analyses import needs_office, project_of, table
+from tests.export.test_spreadsheet import ROWS, in_office
 
 # A function with an inverse stands on the left of one of these too.
 MODELS = [
@@ -38,7 +36,6 @@ MODELS = [
     "y ~ ns(x, 4) * g + ns(log(z), 2) + ns(k, 5) + ns(day, 1)",
     "y ~ ns(center(x), 2) * ns(w, 2) - 1",
 ]
-ROWS = 12
 
 
 @pytest.fixture(scope="module")
@@ -109,20 +106,9 @@ def test_r_repeats_them(analyses, tmp_path):
 @needs_office
 def test_a_spreadsheet_predicts_as_they_do(analyses, tmp_path):
     dataset, fits = table(), [fit for _, fit in analyses]
-    with (tmp_path / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["names"])
-        for row in range(ROWS):
-            cells = [
-                {name: at if "(" in at else f"{at[:-1]}{row + 2}" for name, at in places.items()}
-                for places in map(table_cells, fits)
-            ]
-            values = (cell(column, row) for column in dataset.columns)
-            writer.writerow([*values, *map(formula, fits, cells)])
-    how = "CSV:44,34,76,1,,1033,false,false,false,false,false,0,true"
-    lines = through_office(tmp_path / "sheet.csv", how)[1:]
+    lines = in_office(fits, tmp_path)
     for place, fit in enumerate(fits):
-        found = [line[len(dataset.columns) + place] for line in lines]
+        found = [line[place] for line in lines]
         theirs = [np.nan if isinstance(value, str) else value for value in found]
         ours = predict(fit.model, dataset)
         ours = (in_original_units(fit.model, ours) or ours).fit[:ROWS]

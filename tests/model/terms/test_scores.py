@@ -1,5 +1,7 @@
 """Scale scores and bands."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,13 @@ from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import FormulaError
 from linreg_gui.model.formula.expression import source
 from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.parser import parse_formula
+from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.project.computed import add_computed
+from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.stats.prediction.predict import predict
+from tests.export.analyses import project_of
 from tests.fitting import estimates, fitted
 
 NA = np.nan
@@ -52,3 +60,13 @@ def test_bands_keep_their_natural_order_and_a_cut_starts_a_band():
     found = estimates(fitted(table, f"y ~ {name}"))
     assert list(found) == ["Intercept", f"{name}[9 to under 100]", f"{name}[100 and over]"]
     assert list(found.values()) == pytest.approx([1, 2, 6])
+
+
+def test_a_saved_model_makes_its_scores_and_bands_from_the_raw_answers(tmp_path):
+    raw = project_of("y ~ x")
+    project = add_computed(raw, "score", "rowmean(z, w, 9 - x, least = 2)")
+    project = add_computed(project, "band", "bands(score, 2, 3)")
+    fit = replace(project, spec=ModelSpec(parse_formula("y ~ ns(score, 3) + band"))).fit()
+    save_model(fit, tmp_path / "model.json", project.computed)
+    found = predict(load_model(tmp_path / "model.json").model, raw.dataset).fit
+    assert found == pytest.approx(fit.fitted)

@@ -5,15 +5,19 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linreg_gui.advice.review import review
+from linreg_gui.advice.sensitivity import sensitivity
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.formula.expression import Name
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.present.checks.sensitivity import sensitivity_figure
 from linreg_gui.present.fit.interpretations import reading_fields
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.fit.views import figure_choices
+from linreg_gui.stats.calibration.curve import back_calculate, curve_of
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.prediction.predict import predict
+from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.selection.flexibility import best_flexibility
 from tests.fitting import fitted
 
@@ -79,3 +83,18 @@ def test_the_checks_find_a_curve_that_is_too_stiff_and_offer_a_freer_one():
     stiff, ample = (fitted(hump(cycles=1.5), f"y ~ ns(x, {k}) + z") for k in (2, 8))
     assert review(stiff)[0].remedies[0].spec.formula.text == "y ~ ns(x, 6) + z"
     assert review(ample)[0].is_quiet
+
+
+def test_sensitivity_judges_the_curve_as_a_whole():
+    fit = fitted(hump(), "y ~ ns(x, 4) + z")
+    found = sensitivity(fit, np.array([0, 1]))
+    assert found.names == ("Intercept", "ns(x, 4)", "z")
+    assert found.classical.p[1] == pytest.approx(term_tests(fit)[0].p, rel=1e-6, abs=0)
+    assert found.robust.sign[1] == found.without.sign[1] == 1
+    assert sensitivity_figure(fit, found).y.categories == ("z", "Intercept")
+
+
+def test_a_rising_curve_is_read_backwards():
+    x = np.linspace(0, 10, 40)
+    fit = fitted({"x": x, "y": np.log1p(x)}, "y ~ ns(x, 4)")
+    assert_allclose(back_calculate(curve_of(saved_model(fit)), fit.fitted[1:]), x[1:], rtol=1e-7)
