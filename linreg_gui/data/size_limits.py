@@ -29,7 +29,7 @@ def check_unpacked(size: int) -> None:
 def check_memory(needed: int) -> None:
     if needed > _SURELY_FITS and needed > (free := free_memory()):
         raise LinregError(
-            f"The table needs about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is "
+            f"The table needs about {_amount(needed)} of memory, and {_amount(free)} is "
             "free. Close other programs, or save a copy with fewer rows or columns."
         )
 
@@ -54,6 +54,10 @@ def lacked_memory(error: BaseException | None) -> bool:
     while error is not None and not isinstance(error, MemoryError):
         error = error.__cause__
     return error is not None
+
+
+def _amount(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 
 
 def _room_in_control_groups() -> Iterator[int]:

@@ -85,6 +85,7 @@ def _options(model: Project) -> list[str]:
     spec, excluded = model.spec, len(model.excluded)
     assert spec is not None
     weights = spec.weight_expression
+    references = ", ".join(f"{name} = {level}" for name, level in spec.references)
     return [
         ESTIMATORS[spec.method].name,
         *PRESENTATIONS[spec.method].settings(spec),
@@ -92,6 +93,7 @@ def _options(model: Project) -> list[str]:
         "no counts" if spec.counts is None else f"counts {spec.counts}",
         f"{COVARIANCES[spec.errors].label} errors",
         "no groups" if spec.cluster is None else f"grouped by {spec.cluster}",
+        f"reference {references}" if references else "first levels as reference",
         "no filter" if model.filter is None else f"rows where {model.filter}",
         f"{counted(excluded, 'row')} excluded" if excluded else "no rows excluded",
     ]

@@ -19,7 +19,7 @@ def test_a_cap_on_the_process_counts_as_the_limit():
     soft, hard = process.rlimit(psutil.RLIMIT_AS)
     process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + 200_000_000, hard))
     try:
-        with pytest.raises(LinregError, match=r"needs about 0\.3 GB"):
+        with pytest.raises(LinregError, match="needs about 300 MB"):
             size_limits.check_memory(300_000_000)
     finally:
         process.rlimit(psutil.RLIMIT_AS, (soft, hard))
