@@ -3,6 +3,7 @@ import sys
 import psutil
 import pyarrow as pa
 import pytest
+import xlsxwriter
 
 from linreg_gui.data import size_limits, store
 from linreg_gui.data.dataset import dataset_of
@@ -35,3 +36,11 @@ def test_a_lack_of_memory_is_not_taken_for_damage(name, tmp_path, monkeypatch):
     monkeypatch.setattr(store, "parquet_columns", run_out)
     with pytest.raises(LinregError, match="not enough memory"):
         open_project(tmp_path / name, AUTOMATIC)
+
+
+def test_a_long_text_in_many_cells_is_counted_for_each(tmp_path, monkeypatch):
+    with xlsxwriter.Workbook(tmp_path / "small.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["remark", *["a" * 30_000] * 4000])
+    monkeypatch.setattr(size_limits, "free_memory", lambda: 100_000_000)
+    with pytest.raises(LinregError, match=r"needs about 12\d MB"):
+        open_project(tmp_path / "small.xlsx", AUTOMATIC)

@@ -103,7 +103,9 @@ class _Book:
 def _check(surveys: dict[str, Survey]) -> None:
     check_spans(surveys)
     # Calamine aborts the process if it runs out. Its list of cells, at 40 bytes each, doubles.
-    size_limits.check_memory(sum(32 * s.span + 80 * s.cells for s in surveys.values()))
+    size_limits.check_memory(
+        sum(32 * s.span + 80 * s.cells + s.text_bytes for s in surveys.values())
+    )
 
 
 def _named(book: _Book, name: str) -> str:

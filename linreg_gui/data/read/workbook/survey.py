@@ -20,6 +20,7 @@ class Survey:
     top_left: tuple[int, int] = (2**31, 2**31)
     lowest: tuple[int, int] = (0, 0)
     rightmost: tuple[int, int] = (0, 0)
+    text_bytes: int = 0  # of long shared texts, which calamine copies for every cell
     hidden_rows: int = 0
     uncalculated: int = 0  # formulas that have no result
     merges: list[Merge] = field(default_factory=list)

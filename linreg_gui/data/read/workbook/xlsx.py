@@ -17,6 +17,9 @@ _CELL = re.compile(rb"<c\b[^>]*?(/?)>")
 _HIDDEN = re.compile(rb'<row [^>]*hidden="(?:1|true)"[^>]*+(?<!/)>')
 _RESULT = re.compile(rb"(?:</f>|<f [^>]*/>)\s*(?:<v>([^<]*))?")
 _MERGE = re.compile(rb'<mergeCell [^>]*ref="(([A-Z]{1,3})\d{1,9}):\2(\d{1,9})"')
+_SHARED = re.compile(rb't="s"[^>]*><v>(\d{1,9})<')
+_TEXT_END = re.compile(rb"</(?:\w+:)?si>")
+_LONG_TEXT = 200  # bytes
 _PERCENT_FORMATS = {"9", "10"}
 _CLOCK_FORMATS = {"18", "19", "20", "21", "45", "47"}
 _DURATION_FORMAT = "46"
@@ -46,6 +49,8 @@ class Xlsx:
             for at, (number, code) in enumerate(formats)
             if number in _CLOCK_FORMATS or re.fullmatch(r"[^dy\[]*[hm]:[ms][^dy]*", code)
         }
+        texts = next((p for p in parts.values() if p.lower().endswith("sharedstrings.xml")), "")
+        self.long_texts = _long_texts(package, texts) if texts in package.namelist() else {}
         self.clocks_overrun = False  # a time of day is negative, or past 24 hours
 
     def survey(self, name: str) -> Survey:
@@ -59,6 +64,9 @@ class Xlsx:
             survey.add(*_places(addresses))
             if not addresses or b"<row>" in piece:
                 survey.add(*_counted_places(piece))
+            if self.long_texts:
+                places = _SHARED.findall(piece)
+                survey.text_bytes += sum(self.long_texts.get(int(at), 0) for at in places)
             if b"hidden=" in piece:
                 survey.hidden_rows += len(_HIDDEN.findall(piece))
             if b"<f" in piece:
@@ -86,6 +94,14 @@ class Xlsx:
         return {
             self.styles_part: re.sub(pattern, rf'\g<1>{_DURATION_FORMAT}"'.encode(), self.styles)
         }
+
+
+def _long_texts(package: ZipFile, part: str) -> dict[int, int]:
+    """Give the size of each long shared text, by its place in the list."""
+    texts = (
+        text for piece in pieces(package, part, b"</si>") for text in _TEXT_END.split(piece)[:-1]
+    )
+    return {at: size for at, size in enumerate(map(len, texts)) if size > _LONG_TEXT}
 
 
 def _number_formats(styles: bytes) -> list[tuple[str, str]]:
