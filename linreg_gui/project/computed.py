@@ -32,6 +32,8 @@ from linreg_gui.project.steps import (
     RenameColumns,
     ReorderLevels,
     Spread,
+    Summarise,
+    Transpose,
     Unrepeatable,
 )
 
@@ -54,6 +56,8 @@ def columns_made_by(project: Project, *kinds: type[Unrepeatable | Spread]) -> se
             made.update(step.added)
         elif isinstance(step, RenameColumns):
             made = {dict(step.names).get(name, name) for name in made}
+        elif isinstance(step, Summarise | Transpose):
+            made.clear()
         elif isinstance(step, DeleteColumns):
             made.difference_update(step.columns)
     return made

@@ -246,9 +246,9 @@ def known_rows(project: Project, rows: Ints) -> KnownRows:
     return KnownRows.of(project.dataset, entered_columns(project) or project.dataset.names, rows)
 
 
-def row_choice(project: Project) -> steps.RowChoice:
+def row_choice(project: Project, counts: str | None) -> steps.RowChoice:
     """Describe the rows in use, for a step that works on them alone."""
-    return steps.RowChoice(project.filter, known_rows(project, project.excluded))
+    return steps.RowChoice(project.filter, known_rows(project, project.excluded), counts)
 
 
 def rows_left_out(project: Project) -> str:

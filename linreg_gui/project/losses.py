@@ -79,6 +79,10 @@ def _of_kept(before: Project, after: Project) -> Iterator[str]:
     broken = _unfittable(after) - _unfittable(before)
     if names := [model.name for model in after.kept if model.name in broken]:
         yield f"The kept model {quoted(names)} can no longer be fitted to this table."
+    if after.dataset.names != before.dataset.names and (
+        revived := _unfittable(before) - _unfittable(after)
+    ):
+        yield f"The kept model {quoted(sorted(revived))} now uses a new column under an old name."
 
 
 def _unfittable(project: Project) -> set[str]:

@@ -120,7 +120,9 @@ def _stack(project: Project, step: steps.Stack) -> Project:
 
 
 def _summarise(project: Project, step: steps.Summarise) -> Project:
-    return reshaping.summarise(_choosing(project, step.rows), step.by, step.columns)
+    return reshaping.summarise(
+        _choosing(project, step.rows), step.by, step.columns, step.rows.counts
+    )
 
 
 def _spread(project: Project, step: steps.Spread) -> Project:
@@ -128,7 +130,9 @@ def _spread(project: Project, step: steps.Spread) -> Project:
         raise LinregError("The replicates have no column in common.")
     if step.column not in computed.columns_made_by(project, steps.Spread):
         project = _making_way(project, step.column)
-    done = add_spread(_choosing(project, step.rows), step.column, step.response, step.by)
+    done = add_spread(
+        _choosing(project, step.rows), step.column, step.response, step.by, step.rows.counts
+    )
     return replace(done, filter=None, excluded=project.excluded)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import edits as table_edits
 from linreg_gui.data.dataset import Column, numbers
-from linreg_gui.data.reshape.groups import Groups
+from linreg_gui.data.reshape.groups import Groups, cases_of
 from linreg_gui.data.row_keys import same_cells
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Expr, Name, label, quoted, source
@@ -37,15 +37,21 @@ def weight_by_spread(project: Project) -> Project:
             rows = rows[dataset[count].values[rows] > 0]
             _require_spread(project, spec.formula.predictors, rows, dataset[sd].values[rows])
             return _weighted(project, f"{quoted(count)}/{quoted(sd)}^2")
-    name = _spread_in_use(project) or table_edits.free_name(dataset, "replicate_sd")
-    project = add_spread(project, name, source(response), spec.formula.predictors)
+    renewable = computed.columns_made_by(project, steps.Spread).difference(
+        *(model.spec.columns for model in project.kept)  # a kept model keeps its weights
+    )
+    earlier = [name for name in dataset.names if name in renewable]
+    name = earlier[-1] if earlier else table_edits.free_name(dataset, "replicate_sd")
+    project = add_spread(project, name, source(response), spec.formula.predictors, spec.counts)
     return _weighted(project, f"1/{quoted(name)}^2")
 
 
-def add_spread(project: Project, name: str, response: str, by: Sequence[str]) -> Project:
+def add_spread(
+    project: Project, name: str, response: str, by: Sequence[str], counts: str | None
+) -> Project:
     """Add or renew the column that has, on each row, the SD of its replicates that are in use."""
     expr, dataset = parse_expression(response), project.dataset
-    column = replace(_spread(project, expr, by), name=name)
+    column = replace(_spread(project, expr, by, counts), name=name)
     if name in dataset:
         dataset = table_edits.replace_column(dataset, name, column)
     else:
@@ -53,17 +59,17 @@ def add_spread(project: Project, name: str, response: str, by: Sequence[str]) ->
     said = f"{name}: the SD of {label(expr)} among the rows with the same {few(by)}"
     if project.omitted:
         said += f", leaving out {edits.rows_left_out(project)}"
-    step = steps.Spread(name, response, tuple(by), edits.row_choice(project))
+    step = steps.Spread(name, response, tuple(by), edits.row_choice(project, counts))
     return edits.with_table(project, dataset, step, said)
 
 
 def has_stale_weights(project: Project) -> bool:
     """Whether the rows, values or model have changed since the weights' SDs were taken."""
-    name = _spread_in_use(project)
-    if name is None or project.spec is None or not project.spec.formula.predictors:
+    name, spec = _spread_in_use(project), project.spec
+    if name is None or spec is None or not spec.formula.predictors:
         return False
     try:
-        fresh = _spread(project, project.spec.formula.response, project.spec.formula.predictors)
+        fresh = _spread(project, spec.formula.response, spec.formula.predictors, spec.counts)
     except LinregError:
         return True
     rows = computed.rows_in_use(project)
@@ -77,7 +83,7 @@ def _spread_in_use(project: Project) -> str | None:
     return next((name for name in used if name in made and name in project.dataset), None)
 
 
-def _spread(project: Project, response: Expr, by: Sequence[str]) -> Column:
+def _spread(project: Project, response: Expr, by: Sequence[str], counts: str | None) -> Column:
     dataset = project.dataset
     usable = np.zeros(len(dataset), bool)
     usable[computed.rows_in_use(project)] = True
@@ -86,8 +92,8 @@ def _spread(project: Project, response: Expr, by: Sequence[str]) -> Column:
     for name in by:
         usable &= ~dataset[name].gaps()
     groups = Groups.of([dataset[name] for name in by])
-    _, sds, counts = groups.moments(np.where(usable, values, np.nan))
-    _require_spread(project, by, groups.firsts[counts > 0], sds[counts > 0])
+    _, sds, sizes = groups.moments(np.where(usable, values, np.nan), cases_of(dataset, counts))
+    _require_spread(project, by, groups.firsts[sizes > 0], sds[sizes > 0])
     return replace(
         numbers("", sds[groups.codes]), label=f"SD of the replicates of {label(response)}"
     )

@@ -95,20 +95,24 @@ def fill_down(project: Project, names: Sequence[str]) -> Project:
     return edits.with_table(project, dataset, steps.FillDown(tuple(names)), said)
 
 
-def summarise(project: Project, by: Sequence[str], names: Sequence[str]) -> Project:
+def summarise(
+    project: Project, by: Sequence[str], names: Sequence[str], counts: str | None = None
+) -> Project:
     """Reduce the rows in use to one for each group. The model is then fitted to the means."""
     rows = computed.rows_in_use(project)
-    dataset = groups.summarise(project.dataset, rows, by, names)
-    step = steps.Summarise(tuple(by), tuple(names), edits.row_choice(project))
+    dataset = groups.summarise(project.dataset, rows, by, names, counts)
+    step = steps.Summarise(tuple(by), tuple(names), edits.row_choice(project, counts))
     said = (
         f"Summarised {few(names)} by {few(by)} as mean, SD and count, "
         f"from {counted(len(rows), 'row')} to {len(dataset):,}"
     )
+    if counts is not None:
+        said += f", counting each row {counts} times"
     left_out = (
         [f"Left out of that summary: {edits.rows_left_out(project)}"] if project.omitted else []
     )
     means = dict(zip(names, dataset.names[len(by) :: 3], strict=True))
-    spec = project.spec and project.spec.replace(weights=None)
+    spec = project.spec and project.spec.replace(weights=None, counts=None)
     spec = spec and spec_without(spec, set(project.dataset.names) - {*by, *names})
     for name, mean in means.items():
         spec = spec.renaming(name, mean) if spec and name not in by else spec
@@ -167,7 +171,8 @@ def _stacked_spec(old: ModelSpec | None, long: Dataset, step: steps.Stack) -> Mo
         spec = spec_without(
             spec.renaming(responses[0], step.value), set(step.columns) - {step.value}
         )
-    spec = spec or ModelSpec(Formula(Name(step.value)))
+    counts = old.counts if old and old.counts in step.others else long.counts
+    spec = spec or ModelSpec(Formula(Name(step.value)), counts=counts)
     if spec.formula.terms:
         return spec
     series = read_headings(step.columns).series

@@ -86,10 +86,11 @@ class FillDown(_Step, frozen=True, tag="fill-down"):
 
 
 class RowChoice(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The filter and the exclusions that held when a step was taken."""
+    """The filter, exclusions and frequency weights that held when a step was taken."""
 
     filter: str | None
     excluded: KnownRows
+    counts: str | None = None
 
 
 class Summarise(_Step, frozen=True, tag="summarise"):

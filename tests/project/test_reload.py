@@ -201,3 +201,9 @@ def test_added_rows_and_columns_cannot_be_done_again(project):
     added = edits.delete_rows(edits.add_empty_column(project), np.array([0]))
     assert loses_edits(added)
     assert len(reloaded(replace(added, spec=None)).dataset) == 8
+
+
+def test_a_kept_model_that_comes_to_use_another_column_is_told(project):
+    project = edits.delete_columns(computed.add_computed(project.keeping("A"), "z", "x^2"), ["x"])
+    said = losses(project, edits.rename_column(project, "z", "x"))
+    assert said == ["The kept model “A” now uses a new column under an old name."]

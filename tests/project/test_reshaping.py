@@ -1,9 +1,13 @@
+import runpy
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
 from linreg_gui.errors import LinregError
+from linreg_gui.export.report.methods import methods
+from linreg_gui.export.scripts.save import save_script
 from linreg_gui.project import computed, edits, reshaping
 from linreg_gui.project.losses import losses
 from linreg_gui.project.replicate_weights import has_stale_weights, weight_by_spread
@@ -112,3 +116,26 @@ def test_replicates_without_a_spread_are_refused(long):
         weight_by_spread(edits.set_cells(long, np.arange(3), 2, [["0.1"]] * 3))
     with pytest.raises(LinregError, match="no replicates"):
         weight_by_spread(modelled(long, "reading ~ conc + replicate"))
+
+
+def test_a_summary_counts_each_row_s_cases(tmp_path):
+    project = opened(tmp_path / "t.csv", "g,y,n\na,1,3\na,5,1\nb,2,2\nb,4,2\nb,9,0\n")
+    summary = reloaded(reshaping.summarise(project, ["g"], ["y"], counts="n")).dataset
+    assert summary["y_sd"].values == pytest.approx(np.std([[1, 1, 1, 5], [2, 2, 4, 4]], 1, ddof=1))
+    assert summary["y_n"].values.tolist() == [4, 4]
+
+
+def test_a_kept_model_keeps_its_weights(long):
+    weighted = weight_by_spread(long).keeping()
+    renewed = weight_by_spread(weighted.excluding(np.array([13])))
+    assert renewed.showing(renewed.kept[0]).key == weighted.key
+    assert renewed.spec.weights == "1/replicate_sd_2^2"
+
+
+def test_the_report_tells_the_reshaping_and_a_script_repeats_the_fit(long, tmp_path, capsys):
+    project = weight_by_spread(long.excluding(np.array([4])))
+    fit = project.fit()
+    assert "Stacked Rep 1, Rep 2 and Rep 3 into reading" in str(methods(project, fit, False))
+    save_script(project, fit, tmp_path / "again.py")
+    results = runpy.run_path(str(tmp_path / "again.py"))["results"]
+    assert results["estimate"].to_numpy() == pytest.approx(fit.model.estimates)

@@ -12,7 +12,7 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow, size_limits, store
 from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread, recoded
-from linreg_gui.data.edits import add_column, change_kind, free_name
+from linreg_gui.data.edits import add_column, change_kind, free_name, relevelled
 from linreg_gui.data.origin import Origin
 from linreg_gui.data.reshape.headings import YEARS, Series, month_of, read_headings
 from linreg_gui.errors import LinregError
@@ -50,7 +50,14 @@ def stack(
         taken = Dataset((*long.columns, replace(long[key], name=value)))
         long = add_column(long, Column(free_name(taken, "date"), Kind.DATE, days))
     cells = rows_of(_end_to_end(columns), which * len(dataset) + rows)
-    return add_column(long, replace(cells, name=value)), rows
+    long = add_column(long, replace(cells, name=value))
+    return Dataset(tuple(map(without_unused_levels, long.columns))), rows
+
+
+def without_unused_levels(column: Column) -> Column:
+    if column.levels is None:
+        return column
+    return relevelled(column, column.values, column.levels)
 
 
 def rows_of(column: Column, rows: Ints) -> Column:

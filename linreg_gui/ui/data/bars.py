@@ -36,7 +36,7 @@ _LANGUAGE = (
 
 
 class _Bar(QFrame):
-    """Escape or its cross closes it, and gives the keyboard back to the grid."""
+    """A bar above the grid. Escape or its cross closes it, and gives the grid the keyboard."""
 
     def __init__(self, grid: QWidget) -> None:
         super().__init__()
@@ -114,7 +114,7 @@ class _ExpressionBar(_Bar):
     def attempt(
         self, label: str, change: Callable[[Project], Project], done: Callable[[], object]
     ) -> None:
-        """A mistake is shown under the box, where it can be mended."""
+        """Make an edit, or show its mistake under the box, where it can be mended."""
         mistakes: list[LinregError] = []
 
         def trying(project: Project) -> Project:
@@ -131,7 +131,7 @@ class _ExpressionBar(_Bar):
 
 
 class FilterBar(_ExpressionBar):
-    """It stays in view for as long as there is a filter."""
+    """The filter's condition, in view for as long as there is one."""
 
     def __init__(self, session: Session, grid: QWidget) -> None:
         super().__init__(session, grid, "Filter condition", 'age >= 18 & site == "North"')
@@ -143,7 +143,7 @@ class FilterBar(_ExpressionBar):
         session.opened.connect(self._reset)
 
     def open(self, more: str = "") -> None:
-        """`more` starts a further condition."""
+        """Show the bar. `more` starts a further condition."""
         now = self._shown or ""
         now = f"({now})" if more and "|" in now else now
         self.start(" & ".join(filter(None, [now, more])))
@@ -188,7 +188,7 @@ class ComputeBar(_ExpressionBar):
         session.opened.connect(self.hide)
 
     def open(self, name: str = "") -> None:
-        """With a name, to change that column's expression."""
+        """Show the bar, for a new column or to change the named one's expression."""
         if (project := self._session.project) is not None:
             self._editing = name
             self._name.setText(name or free_name(project.dataset, "computed"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListView, QWidget
 
@@ -15,12 +15,15 @@ class _Names(QAbstractListModel):
     def __init__(self, names: Sequence[str], parent: QWidget) -> None:
         super().__init__(parent)
         self.names, self.ticked = names, set[str]()
+        self._line = QSize(0, parent.fontMetrics().height() + 8)
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.names)
 
     def data(self, index: Index, role: int = 0) -> Any:
         name = self.names[index.row()]
+        if role == Role.SizeHintRole:
+            return self._line
         if role == Role.CheckStateRole:
             return Qt.CheckState.Checked if name in self.ticked else Qt.CheckState.Unchecked
         return name if role == Role.DisplayRole else None

@@ -46,10 +46,12 @@ class Preview(QStackedWidget):
         self.addWidget(self.grid)
         self._message.say("Working…")
 
-    def show_table(self, dataset: Dataset) -> None:
+    def show_table(self, dataset: Dataset, at: int = 0) -> None:
+        """Show a table, scrolled so that this column is in view."""
         self.grid.cells.show(dataset, None)
         self.grid.measure()
         self.setCurrentWidget(self.grid)
+        self.grid.scrollTo(self.grid.cells.index(0, at))
 
     def show_message(self, text: str) -> None:
         self._message.say(text)

@@ -52,7 +52,7 @@ class Editor(QObject):
         self.grid.finish_editing()
         self.session.edit_in_worker(label, change, done)
 
-    def apply_reporting(self, label: str, change: Change) -> None:
+    def apply_reporting(self, label: str, change: Change, done: Act | None = None) -> None:
         """Make an edit, and tell whatever it has cost the user beyond what was asked for."""
         found: list[str] = []
 
@@ -61,7 +61,12 @@ class Editor(QObject):
             found[:] = losses(project, changed)
             return changed
 
-        self.apply(label, reporting, lambda: self.lost.emit(" ".join(found)))
+        def finish() -> None:
+            self.lost.emit(" ".join(found))
+            if done is not None:
+                done()
+
+        self.apply(label, reporting, finish)
 
     def copy(self, header: bool = False, then: Act | None = None) -> None:
         dataset, rows, names = self._cells.dataset, self._selected_rows(), self.marked_names()
@@ -140,7 +145,7 @@ class Editor(QObject):
         self._apply_to_rows("delete rows", lambda project: edits.delete_rows(project, rows()), done)
 
     def add_column(self, at: int | None = None) -> None:
-        """The user is then asked for its name."""
+        """Add an empty column, and ask for its name."""
         place = len(self._cells.dataset.columns) if at is None else at
 
         def done() -> None:
@@ -168,7 +173,7 @@ class Editor(QObject):
         return [self._cells.dataset.names[at] for at in self.grid.marked_columns()]
 
     def _selected_rows(self) -> Callable[[], Ints]:
-        """Work for the worker: those that the grid shows, in its order."""
+        """Return a job that lists the selected rows which the grid shows, in its order."""
         return partial(_in_order, self.session.selection, self._cells.order)
 
     def _clearing(self, label: str) -> Act:
@@ -178,7 +183,7 @@ class Editor(QObject):
         )
 
     def _apply_to_rows(self, label: str, change: Change, done: Act | None = None) -> None:
-        """Row numbers mean what the user saw, so the edit is refused if rows have moved since."""
+        """Make an edit by row numbers, unless rows have come or gone since the user saw them."""
         lengths, doubts = range(len(self._cells.dataset), self._cells.reach + 1), list[str]()
 
         def checked(project: Project) -> Project:
@@ -214,7 +219,7 @@ class Editor(QObject):
         )
 
     def _drop_pending(self, *_: object) -> None:
-        """An edit that fails or is cancelled only makes itself known as news."""
+        """Forget typed cells on any news, which is all that a failed or cancelled edit sends."""
         if self._cells.pending:
             self._cells.pending.clear()
             self.grid.redraw()
@@ -225,16 +230,18 @@ class Editor(QObject):
 
     @Slot(str, str)
     def _rename(self, old: str, new: str) -> None:
-        self.apply("rename column", partial(edits.rename_column, old=old, new=new))
+        self.apply_reporting("rename column", partial(edits.rename_column, old=old, new=new))
 
 
 def _is_empty(project: Project) -> bool:
-    blank = (edits.is_unnamed(each) and edits.is_blank(each) for each in project.dataset.columns)
+    blank = (
+        edits.is_unnamed(column) and edits.is_blank(column) for column in project.dataset.columns
+    )
     return project.source.path is None and all(blank)
 
 
 def _new_doubts(old: Dataset, new: Dataset) -> Iterator[str]:
-    """Why numbers that were just entered could not be read."""
+    """Say why numbers that were just entered could not be read."""
     for column in new.columns:
         before = old[column.name].unread if column.name in old else None
         if column.kind is Kind.NUMBER and column.unread and column.unread is not before:

@@ -49,10 +49,10 @@ _MEASURED = 40  # columns; the rest of a wide table share one width
 
 
 def spans_of(view: QTableView) -> list[tuple[int, int, int, int]]:
-    """The top, left, bottom and right of each marked rectangle."""
+    """List the top, left, bottom and right of each marked rectangle."""
     selection = view.selectionModel().selection()
     ranges = map(selection.at, range(selection.count()))
-    return [(each.top(), each.left(), each.bottom(), each.right()) for each in ranges]
+    return [(span.top(), span.left(), span.bottom(), span.right()) for span in ranges]
 
 
 class _CellEdit(QLineEdit):
@@ -70,7 +70,7 @@ class _Delegate(QStyledItemDelegate):
         return described(_CellEdit(parent), "Cell", "Enter keeps the text, and Escape drops it")
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        """Enter and Tab are left to the grid."""
+        """Leave Enter and Tab to the grid."""
         moving = isinstance(event, QKeyEvent) and event.key() in _ENTER + _TAB
         return not moving and super().eventFilter(editor, event)
 
@@ -112,13 +112,13 @@ class Grid(QTableView):
         return max(index.row(), 0), max(index.column(), 0)
 
     def marked_columns(self) -> list[int]:
-        """All of them, where whole rows were selected elsewhere."""
+        """List the marked columns: all of them, if whole rows were selected elsewhere."""
         width = len(self.cells.dataset.columns)
         marked = {at for _, left, _, right in spans_of(self) for at in range(left, right + 1)}
         return sorted(at for at in marked or range(width) if at < width)
 
     def put_cursor(self, line: int, at: int, how: Select = Select.NoUpdate) -> None:
-        """Without scrolling to it."""
+        """Mark a rectangle of cells, without scrolling to it."""
         lines, columns = self.cells.shape
         index = self.cells.index(max(min(line, lines - 1), 0), max(min(at, columns - 1), 0))
         self.setAutoScroll(False)
@@ -143,8 +143,8 @@ class Grid(QTableView):
         self.redraw()
 
     def redraw(self) -> None:
-        for each in (self, self.headings, self.numbers):
-            each.viewport().update()
+        for view in (self, self.headings, self.numbers):
+            view.viewport().update()
 
     def measure(self, afresh: bool = False) -> None:
         """Set the sizes. Qt holds positions in 32 bits, so the tallest tables get lower lines."""
@@ -236,7 +236,7 @@ class Grid(QTableView):
     def moveCursor(
         self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
     ) -> QModelIndex:
-        """Ctrl and an arrow go to the table's edge, and Tab notes where Enter should return to."""
+        """Move to the table's edge on Ctrl and an arrow. On Tab, note where Enter returns to."""
         moves, (line, at) = QTableView.CursorAction, self.place
         if action is moves.MoveNext and self._home is None:
             self._home = at
@@ -264,7 +264,7 @@ class Grid(QTableView):
         self.menu_wanted.emit(event.globalPos())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """A right click inside the selection leaves it as it is, for the menu to act on."""
+        """Leave the selection as it is on a right click inside it, for the menu to act on."""
         index, selection = self.indexAt(event.position().toPoint()), self._session.selection
         row = self.cells.row_at(index.row()) if index.isValid() else len(selection)
         if event.button() is Qt.MouseButton.RightButton and row < len(selection) and selection[row]:

@@ -82,7 +82,7 @@ class Headings(QHeaderView):
             self.menu_wanted.emit(at, event.globalPos())
 
     def _under(self, event: QMouseEvent) -> int:
-        """The heading under a left click, or -1 on the edge between two."""
+        """Return the heading under a left click, or -1 on the edge between two."""
         x = int(event.position().x())
         at = self.logicalIndexAt(x + _GRIP)
         inside = at == self.logicalIndexAt(max(x - _GRIP, 0))

@@ -80,7 +80,8 @@ class OfferStrip(Banner):
         def accept() -> None:
             self.hide()
             self._offered = ""
-            self._editor.apply_reporting(suggestion.verb.lower(), suggestion.change)
+            done = self._editor.show_last_column if suggestion.stacked else None
+            self._editor.apply_reporting(suggestion.verb.lower(), suggestion.change, done)
 
         def choose() -> None:
             if self._session.project is not None:

@@ -25,7 +25,7 @@ PADDING = 7
 
 
 def sections(header: QHeaderView) -> list[Section]:
-    """Those in view."""
+    """List the sections that are in view."""
     across = header.orientation() is Qt.Orientation.Horizontal
     end, found = header.width() if across else header.height(), []
     for at in range(max(header.logicalIndexAt(0), 0), header.count()):
@@ -43,7 +43,7 @@ def paint_cells(
     selection: Bools,
     ranges: Sequence[QRect],
 ) -> None:
-    """Selected rows are tinted, and the `ranges` of cells within them more so."""
+    """Paint the cells. Selected rows are tinted, and the `ranges` within them more so."""
     if not lines or not columns:
         return
     right, bottom = sum(columns[-1][1:]), sum(lines[-1][1:])
@@ -53,8 +53,8 @@ def paint_cells(
             painter.fillRect(0, top, right, height, colour("tint" if ranges else "selection"))
         elif model.marks.reason(row):
             painter.fillRect(0, top, right, height, colour("window"))
-    for each in ranges:
-        painter.fillRect(each, colour("selection"))
+    for marked in ranges:
+        painter.fillRect(marked, colour("selection"))
     rule = colour("grid")
     for _, top, height in lines:
         painter.fillRect(0, top + height - 1, right, 1, rule)
@@ -150,7 +150,7 @@ def heading_fonts(font: QFont) -> tuple[QFont, QFont]:
 
 
 def column_width(model: GridModel, at: int, font: QFont) -> int:
-    """Enough for the heading, and for a sample of the cells."""
+    """Measure the width that the heading and a sample of the cells need."""
     metrics, column = QFontMetrics(font), model.column_at(at)
     unit = metrics.height()
     if column is None:
@@ -174,7 +174,7 @@ def _paint_text(
 
 
 def _paint_icon(painter: QPainter, name: str, tone: str, left: int, line: QRect) -> int:
-    """Returns where text may start."""
+    """Paint an icon, and return where text may start."""
     side = painter.fontMetrics().height() - 1
     icon(name, tone).paint(painter, left, line.top() + (line.height() - side) // 2, side, side)
     return left + side + 4

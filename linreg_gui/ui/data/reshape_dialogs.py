@@ -39,6 +39,7 @@ class _ReshapeDialog(Dialog):
         self._lane, self._preview = Lane(editor.session.jobs, self), Preview(editor.session, self)
         self._advice = text_label(advice, "muted", wrap=True)
         self._size, self._effects = text_label("Result", "heading"), text_label(wrap=True)
+        self.ends_with_news = False  # the columns worth seeing are the last
         self.finished.connect(self._lane.cancel)
 
     def start(self, change: Callable[[], Change], *choices: Item) -> None:
@@ -52,9 +53,10 @@ class _ReshapeDialog(Dialog):
         layout = column(self._advice, middle, self.buttons, spacing=12, margins=14)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.resize(line * 52, line * 31)
+        self.resize(line * 60, line * 35)
         label = self.windowTitle().lower()
-        self.accepted.connect(lambda: self._editor.apply_reporting(label, change()))
+        done = self._editor.show_last_column if self.ends_with_news else None
+        self.accepted.connect(lambda: self._editor.apply_reporting(label, change(), done))
         self.refresh()
         self.open()
 
@@ -70,7 +72,7 @@ class _ReshapeDialog(Dialog):
     def _show(self, dataset: Dataset, effects: Sequence[str]) -> None:
         rows, columns = counted(len(dataset), "row"), counted(len(dataset.columns), "column")
         self._size.setText(f"Result: {rows}, {columns}")
-        self._preview.show_table(dataset)
+        self._preview.show_table(dataset, len(dataset.columns) - 1 if self.ends_with_news else 0)
         self._effects.setText(" ".join(effects))
         self._effects.setVisible(bool(effects))
         self.confirm.setEnabled(True)
@@ -91,6 +93,7 @@ def ask_stack(editor: Editor, project: Project, marked: Sequence[str]) -> None:
     """Start from the columns that are marked in the grid, or else from a guess."""
     advice = "Put columns that hold one measure, such as replicates or years, under each other."
     dialog, dataset = _ReshapeDialog(editor, project, "Stack columns", advice), project.dataset
+    dialog.ends_with_news = True
     some = 1 < len(marked) < len(dataset.columns)
     ticks = dialog.ticks(
         "Columns", dataset.names, marked if some else looks.likely_to_stack(dataset)
@@ -144,8 +147,11 @@ def ask_summarise(editor: Editor, project: Project, marked: Sequence[str]) -> No
     dialog, dataset = _ReshapeDialog(editor, project, "Summarise by group", advice), project.dataset
     numeric = [c.name for c in dataset.columns if c.kind is not Kind.DATE and c.is_numeric]
     formula = project.spec.formula if project.spec else None
+    counts = project.spec.counts if project.spec else dataset.counts
     predictors = formula.predictors if formula else ()
-    categories = [name for name in predictors if dataset[name].kind is Kind.CATEGORY]
+    categories = [
+        name for name in predictors if name in dataset and dataset[name].kind is Kind.CATEGORY
+    ]
     by = dialog.ticks("Group by", dataset.names, categories or predictors)
     measured = [*columns_in(formula.response), *predictors] if formula else []
     values = dialog.ticks(
@@ -155,6 +161,6 @@ def ask_summarise(editor: Editor, project: Project, marked: Sequence[str]) -> No
     def change() -> Change:
         groups = by.ticked
         names = [name for name in values.ticked if name not in groups]
-        return partial(reshaping.summarise, by=groups, names=names)
+        return partial(reshaping.summarise, by=groups, names=names, counts=counts)
 
     dialog.start(change, by, values)

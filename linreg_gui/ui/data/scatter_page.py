@@ -107,10 +107,10 @@ class ScatterPage(ProjectPane[_Plots]):
 
         def work() -> _Plots:
             ranking = known or _rank(project, key)
-            listed = [each for each in ranking.candidates if text in each.name.casefold()]
+            listed = [found for found in ranking.candidates if text in found.name.casefold()]
             first = start if start < len(listed) else 0
             page = listed[first : first + _A_PAGE]
-            figures = {each.name: scatter(ranking.scope, each) for each in page}
+            figures = {found.name: scatter(ranking.scope, found) for found in page}
             return _Plots(ranking, first, len(listed), figures)
 
         return work
@@ -136,7 +136,7 @@ class ScatterPage(ProjectPane[_Plots]):
 
     @Slot()
     def _draw_next(self) -> None:
-        """One plot to each turn of the event loop: six at once would hold it up."""
+        """Draw one plot in each turn of the event loop, since six at once would hold it up."""
         if not self._waiting:
             return
         at, plot = self._waiting.pop(0)

@@ -33,7 +33,7 @@ class _Survey(NamedTuple):
 
 
 class Viewer(QObject):
-    """It works only while the grid is in view."""
+    """Sorts, searches and marks the grid's rows, but only while the grid is in view."""
 
     shown = Signal()  # what the grid shows has changed
 
@@ -58,7 +58,7 @@ class Viewer(QObject):
         self.refresh()
 
     def cycle_sort(self, at: int) -> None:
-        """Upwards, downwards, then as in the file."""
+        """Sort upwards, then downwards, then as in the file."""
         name = self._cells.dataset.names[at]
         following = {Sort(name, False): Sort(name, True), Sort(name, True): None}
         now = self._cells.sorting
