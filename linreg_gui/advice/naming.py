@@ -16,10 +16,20 @@ def row_names(dataset: Dataset, rows: Ints) -> list[str]:
 
 
 def rows_text(dataset: Dataset, rows: Ints, most: int = 3) -> str:
-    """List rows in a sentence: “minister and conductor”, or “rows 3 and 7”."""
+    """List rows in a sentence: “minister and conductor”, or “rows 3 and 7”.
+
+    A row with a count may come several times, which gives “2 cases of row 3”.
+    """
+    if len(distinct := without_repeats(rows)) < len(rows):
+        return f"{len(rows):,} cases of {rows_text(dataset, distinct, most)}"
     if _naming_column(dataset) is None:
         return row_list(rows, most)
     return few(row_names(dataset, rows[:most]), most, len(rows))
+
+
+def without_repeats(rows: Ints) -> Ints:
+    """Keep the first mention of each row, in the order given."""
+    return rows[np.sort(np.unique(rows, return_index=True)[1])]
 
 
 def _naming_column(dataset: Dataset) -> Column | None:
@@ -43,8 +53,8 @@ def _row_name(column: Column | None, row: int) -> str:
 
 
 def opening(text: str) -> str:
-    """For the start of a sentence. A name from the data keeps its own case."""
-    return "R" + text[1:] if text.startswith(("row ", "rows ")) else text
+    """Capitalise “row” to open a sentence. A name from the data keeps its own case."""
+    return text[0].upper() + text[1:] if text.startswith(("row ", "rows ", "one case ")) else text
 
 
 def coefficient(design: Design, column: int) -> str:
@@ -56,7 +66,7 @@ def coefficient(design: Design, column: int) -> str:
 
 
 def multiple(ratio: float) -> str:
-    """To the precision that a ratio of noisy things deserves."""
+    """Write a ratio of noisy things to the precision that it deserves."""
     if not np.isfinite(ratio) or ratio >= 1e6:
         return "over a million"
     return f"{ratio:.1f}" if ratio < 9.95 else f"{float(f'{ratio:.2g}'):,.0f}"

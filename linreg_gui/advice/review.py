@@ -13,6 +13,7 @@ from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
 from linreg_gui.advice.independence.check import check_independence
 from linreg_gui.advice.influence.check import check_influence
 from linreg_gui.advice.linearity.check import check_linearity
+from linreg_gui.advice.naming import without_repeats
 from linreg_gui.advice.normality import check_normality
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rounding import rounded_to
@@ -57,7 +58,7 @@ def review(fit: Fit) -> tuple[Finding, ...]:
         else:
             findings[check] = run(case, trials)
     return tuple(
-        replace(each, remedies=_restarted(each.remedies, fit.spec))
+        replace(each, rows=without_repeats(each.rows), remedies=_restarted(each.remedies, fit.spec))
         for each in with_caveats(findings, case, trials)
     )
 

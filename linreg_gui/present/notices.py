@@ -46,12 +46,15 @@ def _count_notices(fit: Fit) -> list[str]:
     name, counts = fit.spec.counts, fit.problem.counts
     if counts is None:
         return []
-    said = f"The rows are counted by {name}, and stand for {fit.cases:,} cases."
+    said = []
     if (counts % 1).any():
-        said += " If these are a survey's sampling weights, use them as weights with robust errors."
+        said.append(
+            f"The counts in {name} are not whole. If they are a survey's sampling weights, use "
+            "them as weights, with robust errors."
+        )
     if not np.array_equal(whole := repeats(counts), counts):
-        said += f" The checks round them to {whole.sum():,} whole cases."
-    return [said]
+        said.append(f"The checks see the {fit.cases:,} cases as {whole.sum():,} whole ones.")
+    return [" ".join(said)] if said else []
 
 
 def dropped_notice(model: Model, dropped: Dropped) -> str:

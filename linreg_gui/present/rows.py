@@ -11,7 +11,7 @@ from linreg_gui.present.format import brief, shortened
 
 
 def row_description(dataset: Dataset, row: int, columns: Iterable[str]) -> str:
-    """For hovering: the row's name, and a line for each of the first few columns."""
+    """Describe a row for a tooltip: its name, and a line for each of the first few columns."""
     (name,) = row_names(dataset, np.array([row]))
     own = f"row {row + 1}"
     lines = [f"Row {row + 1}" + ("" if name == own else f": {name.removesuffix(f' ({own})')}")]
@@ -23,5 +23,5 @@ def row_description(dataset: Dataset, row: int, columns: Iterable[str]) -> str:
 
 
 def nudges(rows: Ints) -> Floats:
-    """From −0.5 to 0.5, spread evenly by the golden ratio, and always the same for one row."""
+    """Give each row its own fixed jitter from −0.5 to 0.5, spread evenly by the golden ratio."""
     return np.asarray(rows * 0.6180339887 % 1 - 0.5)

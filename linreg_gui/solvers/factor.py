@@ -41,7 +41,7 @@ class Factor:
         return float((lengths * np.einsum("ij,ij->i", self.root, self.root)).max(initial=1))
 
     def relations(self) -> Floats:
-        """For each redundant column, coefficients b with Z b = 0 and 1 in that column."""
+        """Find for each redundant column the b with Z b = 0 and 1 in that column."""
         redundant = self.redundant
         relations = -self.root @ self.r[:, redundant]
         relations[redundant, np.arange(len(redundant))] = 1
@@ -121,12 +121,12 @@ def by_householder(matrix: Matrix, y: Floats, weights: Floats | None) -> Factor:
 
 
 def upper_root(cross: Floats) -> Floats:
-    """The upper triangular r with r'r = cross."""
+    """Find the upper triangular r with r'r = cross."""
     return np.asarray(np.linalg.cholesky(cross, upper=True), float)
 
 
 def triangle(columns: Floats) -> Floats:
-    """The R of their QR factorisation."""
+    """Find the R of the columns' QR factorisation."""
     factorise = partial(np.linalg.qr, mode="r")
     slow = columns.shape[1] > 500  # too slow for a cancel to wait for it
     return np.asarray(in_background(factorise, columns) if slow else factorise(columns), float)
@@ -144,7 +144,7 @@ def back_substitute(r: Floats, right: Floats) -> Floats:
 
 
 def inverted(r: Floats) -> Floats:
-    """The inverse of an upper triangular r, by halves as well."""
+    """Invert an upper triangular r, by halves."""
     half = len(r) // 2
     if half < 64:
         return back_substitute(r, np.eye(len(r)))

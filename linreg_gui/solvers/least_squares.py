@@ -86,7 +86,7 @@ def _factorise(
 def _correct(
     matrix: Matrix, y: Floats, weights: Floats | None, factor: Factor, centred: Floats
 ) -> tuple[Factor, Floats]:
-    """One plain correction, which also gives a close fit its residual sum without cancellation."""
+    """Make one plain correction, which also gives a close fit its RSS without cancellation."""
     residuals = y - matrix.times(centred)
     weighted = residuals if weights is None else weights * residuals
     missed = factor.root.T @ matrix.transposed_times([weighted])[:, 0]

@@ -51,7 +51,7 @@ class Matrix:
 
     @staticmethod
     def of(x: Floats, intercept: bool = True) -> Matrix:
-        """The columns of an array, after a column of ones if there is an intercept."""
+        """Make a matrix of an array's columns, after a column of ones if there is an intercept."""
         factors = [()] * intercept + [(np.ascontiguousarray(column),) for column in x.T]
         strips = [Strip(factor, np.array([at])) for at, factor in enumerate(factors)]
         return Matrix.centred(strips, len(strips), np.arange(len(x)), intercept)
@@ -66,12 +66,12 @@ class Matrix:
         return bool(self._wide)
 
     def take(self, positions: Ints) -> Matrix:
-        """Some of the rows, in the order given, with the same shift."""
+        """Pick some of the rows, in the order given, and keep the shift."""
         rows = positions if self.rows is None else self.rows[positions]
         return replace(self, height=len(rows), rows=rows)
 
     def to_original(self, coefficients: Floats) -> Floats:
-        """Coefficients of Z (along the first axis) as coefficients of X."""
+        """Turn coefficients of Z (along the first axis) into coefficients of X."""
         return unshift(coefficients, self.shift)
 
     def to_centred(self, coefficients: Floats) -> Floats:
@@ -104,7 +104,7 @@ class Matrix:
         return in_parallel(work, starmap(slice, pairwise(edges)))
 
     def exact_block(self, span: slice) -> Pair:
-        """A block, with what rounding took from its powers, products and shift."""
+        """Form a block, with what rounding took from its powers, products and shift."""
         rows = self._rows(span)
         high, low = np.zeros((2, self.width, span.stop - span.start))
         for strip in self.strips:
@@ -123,7 +123,7 @@ class Matrix:
         return two_sum(high, low + lost)
 
     def times(self, coefficients: Floats) -> Floats:
-        """Z b."""
+        """Compute Z b."""
         out = np.empty(self.height)
         narrow = coefficients[self._narrow]
         for span, block in self._narrow_blocks():
@@ -133,7 +133,7 @@ class Matrix:
         return out
 
     def transposed_times(self, vectors: Sequence[Floats]) -> Floats:
-        """Z'v, with one column for each vector."""
+        """Compute Z'v, with one column for each vector."""
         out = np.zeros((self.width, len(vectors)))
         for span, block in self._narrow_blocks():
             parts = np.stack([vector[span] for vector in vectors])
@@ -143,7 +143,7 @@ class Matrix:
         return out
 
     def cross(self, weights: Floats | None = None, beside: Sequence[Floats] = ()) -> Floats:
-        """A'WA, where A is Z with the vectors `beside` it as further columns."""
+        """Compute A'WA, where A is Z with the vectors `beside` it as further columns."""
         return reduce(np.add, self.in_parts(partial(self._cross, weights, beside)))
 
     def _cross(self, weights: Floats | None, beside: Sequence[Floats], part: slice) -> Floats:
@@ -168,7 +168,7 @@ class Matrix:
         return total
 
     def cross_in(self, basis: Floats, weights: Floats | None) -> Floats:
-        """(ZB)'W(ZB). Changing basis first keeps the digits that `cross` would lose."""
+        """Compute (ZB)'W(ZB). Changing basis first keeps the digits that `cross` would lose."""
         if self.scattered:
             return basis.T @ self.cross(weights) @ basis
 
@@ -184,7 +184,7 @@ class Matrix:
         return reduce(np.add, self.in_parts(work, heavy=True))
 
     def squared_norms(self, basis: Floats) -> Floats:
-        """‖z B‖² for each row z."""
+        """Compute ‖z B‖² for each row z."""
         out = np.empty(self.height)
 
         def work(part: slice) -> Floats:
@@ -208,7 +208,7 @@ class Matrix:
         return np.maximum(out, 0)
 
     def group_sums(self, multipliers: Floats, groups: Ints, count: int) -> Floats:
-        """The sum of multiplier × row within each group: one line per group."""
+        """Sum multiplier × row within each group, to one line per group."""
         sums = np.zeros((self.width, count))
         for span, block in self._narrow_blocks():
             block *= multipliers[span]
@@ -236,7 +236,7 @@ class Matrix:
     def _narrow_blocks(
         self, beside: Sequence[Floats] = (), part: slice = _ALL
     ) -> Iterator[tuple[slice, Floats]]:
-        """Blocks of the narrow columns. Each is overwritten by the next."""
+        """Yield blocks of the narrow columns. Each is overwritten by the next."""
         strips = [strip for strip in self.strips if not _is_wide(strip)]
         built = len(self._narrow)
         line_of = np.zeros(self.width, int)
@@ -267,7 +267,7 @@ class Matrix:
                     line *= value
 
     def _scatter(self, span: slice) -> list[tuple[Ints, Floats]]:
-        """For each wide strip, the column and the value of each row's one entry."""
+        """Find for each wide strip the column and the value of each row's one entry."""
         rows, entries = self._rows(span), []
         for strip in self._wide:
             assert strip.codes is not None

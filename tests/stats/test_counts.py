@@ -22,6 +22,7 @@ from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
 from linreg_gui.stats.inference.effects import effect
 from linreg_gui.stats.prediction.predict import predict
 from linreg_gui.stats.prediction.saved_model import saved_model
+from linreg_gui.stats.prediction.scoring import accuracy, score
 from linreg_gui.stats.selection.candidates import Among
 from linreg_gui.stats.selection.comparison import compare
 from linreg_gui.stats.selection.stepwise import Criterion, Direction, select
@@ -151,6 +152,25 @@ def test_counts_need_not_be_whole(tmp_path):
     save_model(fit, tmp_path / "m.json")
     assert load_model(tmp_path / "m.json").model.covariance.df == round(counts.sum() - 2, 2)
     assert np.isfinite(cross_validate(fit.problem).rmse)
+
+
+def test_a_wild_row_of_several_cases_is_named_once():
+    table = tables()[0]
+    table["y"][3], table["x0"][3], table["n"][3] = 60, 4 * table["x0"].max(), 2
+    findings = {finding.check: finding for finding in review(fitted(table, "y ~ x0", counts="n"))}
+    assert "one case of row 4" in findings[Check.INFLUENCE].text
+    assert findings[Check.INFLUENCE].rows.tolist() == [3]
+    assert not any("4 and 4" in finding.text for finding in findings.values())
+
+
+def test_the_accuracy_of_predictions_goes_by_the_counts():
+    table, repeated = tables()
+    counted, plain = (saved_model(fit) for fit in both("y ~ x0"))
+    found, wanted = (
+        accuracy(score(counted, dataset_of(table))),
+        accuracy(score(plain, dataset_of(repeated))),
+    )
+    assert_same(found, wanted)
 
 
 def test_models_that_count_differently_are_not_ranked():

@@ -32,7 +32,7 @@ _MAX_COEFFICIENTS = 100  # for trying ridge or centring
 
 def check_collinearity(case: Case, trials: Trials) -> Finding:
     found = vifs(case.fit)
-    evidence = (Evidence(f"VIF of {each.name}", each.vif, np.nan, TOLERANCE) for each in found)
+    evidence = (Evidence(f"VIF of {own.name}", own.vif, np.nan, TOLERANCE) for own in found)
     finding = _redundant(case, trials)
     if finding is None or (finding.verdict is not Verdict.PROBLEM and _is_high(found)):
         finding = _inflated(case, trials, found) if _is_high(found) else _apart(case, trials, found)
@@ -75,18 +75,18 @@ def _inflated(case: Case, trials: Trials, found: list[Vif]) -> Finding:
 
 
 def _redundant(case: Case, trials: Trials) -> Finding | None:
-    """About the columns that the fit had to drop."""
+    """Report on the columns that the fit had to drop, if there are any."""
     fit, formula, design = case.fit, case.spec.formula, case.problem.design
     if not fit.model.dropped:
         return None
     gone = [term for term, kept in kept_columns(fit) if not len(kept) and len(term.columns)]
     dropped = next(
-        (each for each in fit.model.dropped if gone and each.column in gone[0].columns),
+        (lost for lost in fit.model.dropped if gone and lost.column in gone[0].columns),
         fit.model.dropped[0],
     )
     name = gone[0].name if gone else design.names[dropped.column]
     sources = [term.name for term in design.terms if set(term.columns) & set(dropped.follows_from)]
-    sources = [each for each in sources if each != name]
+    sources = [source for source in sources if source != name]
     message = f"{name} never varies in these rows, so it has no estimate."
     if not gone and all(part.level is not None for part in design.parts[dropped.column]):
         message = f"No row has the combination {name}, so it has no estimate."
@@ -96,26 +96,26 @@ def _redundant(case: Case, trials: Trials) -> Finding | None:
         consequence = "Its effect is counted in the others, and cannot be told apart."
     if not gone:
         return Finding(_CHECK, Verdict.UNCLEAR, message, consequence)
-    terms = [term for term in formula.terms if all(term != each.term for each in gone)]
+    terms = [term for term in formula.terms if all(term != lost.term for lost in gone)]
     text = f"Drop {name}" if len(gone) == 1 else f"Drop the {len(gone)} redundant terms"
     tried = trials.each([Remedy(text, case.spec.replace(formula=formula.with_terms(terms)))])
     before = len(trials.before.fit.model.dropped)
-    remedies = tuple(each for each, after in tried if len(after.fit.model.dropped) < before)
+    remedies = tuple(remedy for remedy, after in tried if len(after.fit.model.dropped) < before)
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies)
 
 
 def _dropping(case: Case, trials: Trials, found: list[Vif]) -> list[Remedy]:
-    """The predictor that the fit misses least comes first."""
+    """Offer predictors to drop, first the one that the fit misses least."""
     formula, top = case.spec.formula, found[0]
     options = []
-    for each in [top, *(each for each in found if each.name in top.partners)][:3]:
-        own = {variable for term in each.terms for variable in term}
+    for suspect in [top, *(own for own in found if own.name in top.partners)][:3]:
+        own = {variable for term in suspect.terms for variable in term}
         rest = formula.with_terms(term for term in formula.terms if own.isdisjoint(term))
-        options.append(Remedy(f"Drop {each.name}", case.spec.replace(formula=rest)))
+        options.append(Remedy(f"Drop {suspect.name}", case.spec.replace(formula=rest)))
     scores = {}
     for remedy, after in trials.each(options):
         left = vifs(after.fit)
-        own_vif = next((each.vif for each in left if each.name == top.name), 1.0)
+        own_vif = next((own.vif for own in left if own.name == top.name), 1.0)
         if not _is_high(left) or (own_vif < top.vif / 2 and left[0].vif < top.vif):
             # Dropping a column with gaps brings rows back, so go by the error that is left.
             scores[remedy] = (_is_high(left), after.fit.model.sigma)
@@ -123,7 +123,7 @@ def _dropping(case: Case, trials: Trials, found: list[Vif]) -> list[Remedy]:
 
 
 def _ridge(case: Case, trials: Trials) -> Iterator[Remedy]:
-    """It helps if the penalty that cross-validation picks reins in offsetting estimates."""
+    """Offer ridge if the penalty that cross-validation picks reins in offsetting estimates."""
     if not case.has_standard_errors or case.problem.design.width > _MAX_COEFFICIENTS:
         return
     spec = case.spec.replace(method=Method.RIDGE, penalty=None)

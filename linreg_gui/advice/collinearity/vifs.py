@@ -25,7 +25,7 @@ class Vif:
 
 
 def vifs(fit: Fit) -> list[Vif]:
-    """Largest first. Empty with fewer than two predictors."""
+    """Find each predictor's VIF, largest first. There are none with under two predictors."""
     terms: dict[tuple[str, ...], list[Term]] = {}
     columns: dict[tuple[str, ...], list[int]] = {}
     for term, kept in kept_columns(fit):
@@ -34,12 +34,14 @@ def vifs(fit: Fit) -> list[Vif]:
             columns.setdefault(key, []).extend(kept.tolist())
     if len(terms) < 2:
         return []
-    factor, place = _main_effects(fit, [k for each in columns.values() for k in each])
-    names = [label(each[0][0]) if len(each) == 1 else ", ".join(key) for key, each in terms.items()]
-    blocks = [[place[k] for k in each if k in place] for each in columns.values()]
+    factor, place = _main_effects(fit, [k for group in columns.values() for k in group])
+    names = [label(own[0][0]) if len(own) == 1 else ", ".join(key) for key, own in terms.items()]
+    blocks = [[place[k] for k in group if k in place] for group in columns.values()]
     vifs = [
-        gvif(factor, np.array(each)) ** (1 / len(each)) if 0 < len(each) <= _MANY_COLUMNS else 1.0
-        for each in blocks
+        gvif(factor, np.array(block)) ** (1 / len(block))
+        if 0 < len(block) <= _MANY_COLUMNS
+        else 1.0
+        for block in blocks
     ]
     top = int(np.argmax(vifs))
     partners = tuple(names[k] for k in _partners(factor, blocks, top))
@@ -56,7 +58,7 @@ def _is_product(term: Term) -> bool:
 
 
 def _main_effects(fit: Fit, columns: list[int]) -> tuple[Factor, dict[int, int]]:
-    """The factor of a constant and these columns, and the place in it of each that it keeps."""
+    """Factor a constant and these columns, and find the place of each that it keeps."""
     factor, matrix = fit.factor, fit.problem.matrix
     if matrix.intercept and len(columns) == factor.rank - 1:
         return factor, {k: k for k in columns}
@@ -74,11 +76,11 @@ def _main_effects(fit: Fit, columns: list[int]) -> tuple[Factor, dict[int, int]]
 
 
 def _partners(factor: Factor, blocks: list[list[int]], top: int) -> list[int]:
-    """By the size of their part in predicting the top block from the others."""
+    """Rank the other blocks by their part in predicting the top one, and keep the main ones."""
     if not blocks[top]:
         return []
     slopes: Floats = factor.root @ factor.root[blocks[top][0]]
-    parts = np.array([np.linalg.norm(factor.r[1:, each] @ slopes[each]) for each in blocks])
+    parts = np.array([np.linalg.norm(factor.r[1:, block] @ slopes[block]) for block in blocks])
     parts[top] = 0
     ranked = np.argsort(-parts)[:_PARTNERS]
     return [int(k) for k in ranked if k != top and parts[k] >= 0.3 * parts.max()]

@@ -51,8 +51,10 @@ def influential_rows(fit: Fit) -> InfluentialRows:
     free = 1 - fit.leverage
     free[free <= 0] = np.inf
     pull = np.square(fit.weighted_residuals / free) * fit.leverage
-    count = min(_CANDIDATES, int(np.count_nonzero(fit.leverage < 1)))
     pull[fit.leverage == 1] = -1
+    if fit.problem.sample.repeats:  # the cases of a row are alike, so one speaks for them
+        pull[np.diff(fit.problem.sample.rows, prepend=-1) == 0] = -1
+    count = min(_CANDIDATES, int(np.count_nonzero(pull != -1)))
     positions = np.argpartition(pull, -count)[-count:]
     columns, measures = _watched(fit), influence(fit, positions)
     changes, max_dfbetas = _dfbetas(fit, positions, columns)
@@ -107,7 +109,11 @@ def check_influence(case: Case, trials: Trials) -> Finding:
 
 
 def _names(case: Case, positions: Ints) -> str:
-    return rows_text(case.problem.dataset, case.problem.sample.rows[positions])
+    sample = case.problem.sample
+    rows = sample.rows[positions]
+    names = rows_text(case.problem.dataset, rows)
+    has_fellows = sample.repeats and len(rows) == 1 and np.count_nonzero(sample.rows == rows[0]) > 1
+    return f"one case of {names}" if has_fellows else names
 
 
 def _without(case: Case, found: InfluentialRows) -> str:

@@ -105,7 +105,11 @@ def calibration_tables(found: Assessment) -> list[Table]:
     curve, unknowns = found.curve, found.unknowns
     tables = [unknowns_table(curve, unknowns, found.used)] if unknowns else []
     tables.append(
-        _facts("Limits and lack of fit", list(found.quality), limits_caution(found.limits))
+        _facts(
+            "Limits and lack of fit",
+            list(found.quality),
+            limits_caution(curve.predictor, found.limits),
+        )
     )
     if found.limits:
         tables.append(limits_table(curve.predictor, found.limits))

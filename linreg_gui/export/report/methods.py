@@ -130,6 +130,8 @@ def _model(fit: Fit) -> str:
     ]
     if references:
         said.append(f"The reference level is {few(references, 8)}.")
+    if spec.counts is not None:
+        said.append(f"Each row counts as often as {spec.counts} says, for {fit.cases:,} cases.")
     if spec.is_sequence:
         order = "as they stand" if spec.order is None else f"in the order of {spec.order}"
         said.append(f"The rows were taken as a sequence, {order}.")
@@ -145,14 +147,18 @@ def _reading_off(fit: Fit) -> str:
     said = "Each unknown x was read off the curve at the mean of its m readings."
     if fit.model.covariance is None:
         return said
-    spread = "the typical error" + (
-        " over the root of the weight at x (beyond the standards, no less than at the nearest one)"
-    ) * (fit.spec.weights is not None)
+    spread = "the typical error"
+    if fit.spec.weights is not None:
+        spread += (
+            " over the root of the weight at x (interpolated between the standards unless it is "
+            "known, and beyond them no less than at the nearest one)"
+        )
     return (
         f"{said} Its {show.level(fit.spec.level)} interval is x ± t √(s²/m + v) / |S|, where s is "
         f"{spread}, v is the variance of the fitted curve at x, S is its slope there, and t has "
         f"{counted(fit.model.covariance.df, 'degree')} of freedom. The scatter of an unknown's "
-        "replicates does not enter it. One flagged as unbounded has Fieller's interval instead."
+        "replicates does not enter it. One flagged as lopsided or unbounded has Fieller's "
+        "interval instead."
     )
 
 

@@ -27,8 +27,8 @@ from linreg_gui.stats.result import Fit
 
 _JUDGED_BY = "The checks judge the least-squares fit of the same model."
 _CENTRING = (
-    "Powers and interactions overlap with their own parts, which is harmless but raises the GVIF "
-    "in the table of terms. Centring lowers that figure, and leaves the fit as it is."
+    "Powers and interactions overlap with their own parts, which is harmless but makes their "
+    "estimates hard to read. Centring parts them, and leaves the fit as it is."
 )
 _HOW_TO_DECLARE = (
     "If the rows follow each other in time or fall into groups, choose a Sequence or Groups under "
@@ -124,7 +124,7 @@ def _overlap_figures(fit: Fit) -> list[Figure]:
 
 
 def _whose(fit: Fit, residuals: Residuals) -> str:
-    if residuals.fit is not fit:
+    if residuals.fit is not fit and not (fit.spec.counts and fit.is_least_squares):
         return _JUDGED_BY
     return (
         "A penalty tilts the residuals upwards with the fitted values."

@@ -48,7 +48,7 @@ class Batch(msgspec.Struct, frozen=True, omit_defaults=True):
         return Source(path.name, path) if self.path else Source("the pasted block")
 
     def restored(self) -> "Batch":
-        """A project may be a stranger's, and even to look at a network path signs in to it."""
+        """Return the batch for a reopened project. To look at a network path signs in to it."""
         local = not self.path or _LOCAL.match(os.path.normpath(self.path))
         return msgspec.structs.replace(self, waiting=not local)
 
@@ -82,7 +82,7 @@ def predicted_blanks(saved: SavedModel, dataset: Dataset) -> Predicted | None:
 
 
 def _best_sheet(saved: SavedModel, batch: Batch, fitted: Source | None) -> Reading:
-    """Unless one was asked for, a sheet that has the predictors and is not the one fitted."""
+    """Read the sheet asked for, or else one with the predictors that is not the one fitted."""
     read = partial(_cases, saved, batch)
     if batch.options.sheet is not None or not batch.path:
         return read(batch.options)
@@ -116,11 +116,11 @@ def _predicted(saved: SavedModel, reading: Reading, name: str, rows: Ints | None
     sheet = f", sheet “{reading.options.sheet}”" * (len(reading.sheets) > 1)
     title = f"{table.title}, for {counted(len(table), 'row')} of {name}{sheet}"
     note = " ".join(filter(None, [table.note, interval_notice(scored), scale_notice(saved)]))
-    used = {None, *(name for each in saved.inputs for name in (each.name, each.origin.name))}
+    used = {None, *(name for seen in saved.inputs for name in (seen.name, seen.origin.name))}
     notes = [
-        each
-        for each in reading.notes
-        if each.column in used and (each.ambiguous or (each.other and each.other.keep_all_rows))
+        note
+        for note in reading.notes
+        if note.column in used and (note.ambiguous or (note.other and note.other.keep_all_rows))
     ]
     table = replace(table, title=title, note=note)
     return Predicted(

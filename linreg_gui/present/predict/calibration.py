@@ -28,7 +28,7 @@ _ORANGE = 1  # among the colours of groups
 
 
 class Assessment(NamedTuple):
-    """All that does not depend on typed readings."""
+    """The results of a calibration that do not depend on typed readings."""
 
     curve: Curve
     limits: tuple[Limits, ...]
@@ -79,8 +79,10 @@ def _fit_line(curve: Curve, fit: Fit) -> Headline:
 
 def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown]) -> Figure:
     seen, model = curve.predictor, curve.saved.model
-    found = [(each.name, each.found.x, each.found.y) for each in unknowns if each.found]
-    at, heights = np.array([each[1:] for each in found]).reshape(-1, 2).T
+    found = [
+        (unknown.name, unknown.found.x, unknown.found.y) for unknown in unknowns if unknown.found
+    ]
+    at, heights = np.array([point[1:] for point in found]).reshape(-1, 2).T
     x = np.linspace(at.min(initial=seen.low), at.max(initial=seen.high), 200)
     line = predict(model, Dataset((numbers(seen.name, x),)))
     band = f"{show.level(model.spec.level)} prediction band"
@@ -96,7 +98,7 @@ def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown
     if fit is not None:
         layers += _standard_points(fit, seen.name)
     if 1 < len(found) <= _MAX_NAMED:
-        layers.append(Labels(at, heights, tuple(show.shortened(each[0], 16) for each in found)))
+        layers.append(Labels(at, heights, tuple(show.shortened(point[0], 16) for point in found)))
     response = label(model.spec.formula.response)
     return Figure("Calibration curve", Axis(seen.name), Axis(response), tuple(layers))
 

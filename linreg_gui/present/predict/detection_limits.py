@@ -24,7 +24,7 @@ def limit_lines(seen: Input, found: Sequence[Limits]) -> list[Headline]:
     if not found:
         return []
     used, unit = found[0], _unit(seen)
-    values = [f"{_figure(each)} {unit}".strip() for each in (used.detection, used.quantitation)]
+    values = [f"{_figure(limit)} {unit}".strip() for limit in (used.detection, used.quantitation)]
     source = f"{DETECTION} s/S, with s from {_source(used)}"
     return [
         Headline("Detection limit (LOD)", values[0], source),
@@ -33,7 +33,7 @@ def limit_lines(seen: Input, found: Sequence[Limits]) -> list[Headline]:
 
 
 def limits_summary(seen: Input, found: Sequence[Limits]) -> str:
-    """With the range of the standards."""
+    """State the range of the standards and the limits in use."""
     unit = f" {_unit(seen)}".rstrip()
     said = f"The standards run from {range_text(seen)}{unit}."
     if not found:
@@ -41,20 +41,22 @@ def limits_summary(seen: Input, found: Sequence[Limits]) -> str:
     return (
         f"{said} The detection limit (LOD) is {_figure(found[0].detection)}{unit} and the "
         f"quantitation limit (LOQ) is {_figure(found[0].quantitation)}{unit}, going by "
-        f"{_source(found[0])}. {limits_caution(found)}"
+        f"{_source(found[0])}. {limits_caution(seen, found)}"
     ).strip()
 
 
 def limits_table(seen: Input, found: Sequence[Limits]) -> Table:
     unit = f" ({unit})" if (unit := _unit(seen)) else ""
-    sources = [_source(each).capitalize() for each in found]
+    sources = [_source(limit).capitalize() for limit in found]
     sources[0] += " (used)" * (len(found) > 1)
     fields = (
         words("s from", sources),
-        Field("s", [each.spread for each in found], tip="The standard deviation of one reading."),
-        Field("S", [each.slope for each in found], tip="The slope of the curve there."),
-        Field(f"LOD{unit}", [each.detection for each in found], _figure, f"{DETECTION} s/S"),
-        Field(f"LOQ{unit}", [each.quantitation for each in found], _figure, f"{QUANTITATION} s/S"),
+        Field("s", [limit.spread for limit in found], tip="The standard deviation of one reading."),
+        Field("S", [limit.slope for limit in found], tip="The slope of the curve there."),
+        Field(f"LOD{unit}", [limit.detection for limit in found], _figure, f"{DETECTION} s/S"),
+        Field(
+            f"LOQ{unit}", [limit.quantitation for limit in found], _figure, f"{QUANTITATION} s/S"
+        ),
     )
     note = (
         f"LOD = {DETECTION} s/S and LOQ = {QUANTITATION} s/S, as in ICH Q2, where s is the SD of "
@@ -66,9 +68,23 @@ def limits_table(seen: Input, found: Sequence[Limits]) -> Table:
     return Table("Limits of detection and quantitation", fields, note)
 
 
-def limits_caution(found: Sequence[Limits]) -> str:
-    fitted = next((each for each in found if each.source is Noise.FIT), None)
-    measured = next((each for each in found if each.source is not Noise.FIT), None)
+def limits_caution(seen: Input, found: Sequence[Limits]) -> str:
+    """Say where the limits rest on noise that was judged far from them, or misjudged."""
+    return f"{_far_caution(seen, found)} {_noise_caution(found)}".strip()
+
+
+def _far_caution(seen: Input, found: Sequence[Limits]) -> str:
+    if not found or found[0].source is Noise.BLANKS or seen.low <= _FAR * found[0].quantitation:
+        return ""
+    return (
+        f"The lowest standard is {show.brief(seen.low / found[0].quantitation, 2)} times the LOQ, "
+        "so both limits are extrapolated. Measure blanks or lower standards to confirm them."
+    )
+
+
+def _noise_caution(found: Sequence[Limits]) -> str:
+    fitted = next((limit for limit in found if limit.source is Noise.FIT), None)
+    measured = next((limit for limit in found if limit.source is not Noise.FIT), None)
     if not fitted or not measured or 1 / _FAR < (ratio := fitted.spread / measured.spread) < _FAR:
         return ""
     times, way = (ratio, "more") if ratio > 1 else (1 / ratio, "less")
@@ -89,8 +105,8 @@ def _figure(value: float) -> str:
 
 
 def _unit(seen: Input) -> str:
-    """From the file, or from the end of a name such as Lead (µg/L)."""
+    """Find the predictor's unit: from the file, or the end of a name such as Lead (µg/L)."""
     ending = re.search(r"[(\[]([^()\[\]]{1,16})[)\]]$", seen.name)
     offered = (seen.label, ending[1] if ending else "")
-    units = (each for each in offered if KNOWN_UNIT.fullmatch(each) or "/" in each)
-    return next((each for each in units if len(each) <= 16), "")
+    units = (unit for unit in offered if KNOWN_UNIT.fullmatch(unit) or "/" in unit)
+    return next((unit for unit in units if len(unit) <= 16), "")

@@ -37,7 +37,7 @@ from linreg_gui.words import few, quoted
 
 
 class MissingColumns(LinregError):
-    """The reading goes with it, since another sheet may have them."""
+    """A table lacks predictors. The error holds the reading, as another sheet may have them."""
 
     def __init__(self, message: str, reading: Reading) -> None:
         super().__init__(message)
@@ -47,7 +47,7 @@ class MissingColumns(LinregError):
 def read_cases(
     saved: SavedModel, read: Callable[[ReadOptions], Reading], options: ReadOptions = AUTOMATIC
 ) -> Reading:
-    """`read` opens a file or pasted text. Left to itself it would take a level “4” for a number.
+    """Read a file or pasted text with the model's kinds, so that a level “4” stays a level.
 
     Every row is a case, unless the options ask to keep the empty ones: then totals and notes go.
     """
@@ -72,7 +72,7 @@ def read_cases(
 
 
 def respelled(saved: SavedModel, reading: Reading) -> Reading:
-    """With levels as the model spells them, and a note of those that it spells otherwise."""
+    """Spell the levels as the model does, with a note of those that change."""
     dataset, merged, taken = reading.dataset, list[tuple[str, str]](), list[tuple[str, str]]()
     for seen in saved.inputs:
         if seen.kind is Kind.NUMBER and seen.value_labels and seen.name in dataset:
@@ -88,12 +88,12 @@ def respelled(saved: SavedModel, reading: Reading) -> Reading:
 
 
 def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
-    """The values that an input may take, where they are a list: levels, or those of factor(x)."""
+    """List the values that an input may take, if it has a list: levels, or those of factor(x)."""
     return seen.levels or saved.model.design.levels_of(call("factor", Name(seen.name))) or ()
 
 
 def typical_column(seen: Input) -> Column:
-    """One row, with the column's usual value."""
+    """Make one row with the column's usual value."""
     if seen.kind is not Kind.CATEGORY:
         return _described(Column(seen.name, seen.kind, np.array([seen.typical])), seen)
     level = seen.levels[int(seen.typical)] if seen.levels else ""
@@ -107,17 +107,17 @@ def _described(column: Column, seen: Input) -> Column:
 
 
 def typed_column(seen: Input, texts: Sequence[str], *, listed: bool = False) -> Column:
-    """The texts, read as the grid reads typed cells, unless Linreg itself `listed` them."""
+    """Read texts as the grid reads typed cells, unless Linreg itself `listed` them."""
     if seen.kind is Kind.CATEGORY:
         return _respelled(categories(seen.name, arrow.strings(texts)), seen)
     return entered_column(typical_column(seen), texts, None if listed else _sizes(seen))
 
 
 def typed_readings(seen: Input, text: str) -> Floats:
-    """Numbers apart by spaces, semicolons or commas. In 0,52 the comma is a decimal mark."""
+    """Read numbers apart by spaces, semicolons or commas. In 0,52 it is a decimal comma."""
     pieces = re.split(r"[;\s]+", re.sub(r",(?=\s|$)", " ", text).strip("; \t\r\n").strip())
     cells = [
-        cell for each in pieces for cell in (each.split(",") if each.count(".") > 1 else [each])
+        cell for piece in pieces for cell in (piece.split(",") if piece.count(".") > 1 else [piece])
     ]
     sizes = _sizes(seen)
     column = entered_column(typical_column(seen), cells, sizes and replace(sizes, blanks=True))
@@ -143,8 +143,8 @@ def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
 
 
 def unanswered(dataset: Dataset, saved: SavedModel) -> tuple[Dataset, Ints]:
-    """The rows of the fitted table whose response is blank, and their places in it."""
-    rows = np.flatnonzero(np.any([dataset[each.name].gaps() for each in saved.responses], axis=0))
+    """Take the rows of the fitted table whose response is blank, with their places in it."""
+    rows = np.flatnonzero(np.any([dataset[seen.name].gaps() for seen in saved.responses], axis=0))
     columns = [_taken(column, rows) for column in dataset.columns]
     if label(ROW) in saved.model.design.kinds and label(ROW) not in dataset:
         columns.append(numbers(label(ROW), rows + 1))
@@ -170,12 +170,12 @@ def _sizes(seen: Input) -> decimal_marks.Sizes | None:
 
 
 def _former_names(saved: SavedModel) -> dict[str, Input]:
-    """Not one that another of the model's columns has, or had."""
-    names = Counter(name for each in saved.inputs for name in {each.name, each.origin.name})
+    """Map the inputs' old names to them, but none that another input has or had."""
+    names = Counter(name for seen in saved.inputs for name in {seen.name, seen.origin.name})
     return {
-        each.origin.name: each
-        for each in saved.inputs
-        if each.origin.name and names[each.origin.name] == 1
+        seen.origin.name: seen
+        for seen in saved.inputs
+        if seen.origin.name and names[seen.origin.name] == 1
     }
 
 
@@ -215,7 +215,7 @@ def _took(pairs: Sequence[tuple[str, str]], why: str) -> tuple[Note, ...]:
 
 def _require_predictors(saved: SavedModel, reading: Reading) -> None:
     dataset = reading.dataset
-    missing = [each for each in saved.predictors if each.name not in dataset]
+    missing = [seen for seen in saved.predictors if seen.name not in dataset]
     if not missing:
         return
     if missing[0].name == label(ROW):
@@ -224,8 +224,8 @@ def _require_predictors(saved: SavedModel, reading: Reading) -> None:
             f"Add a column named {label(ROW)} that gives each new row's place in that sequence.",
             reading,
         )
-    spare = set(dataset.names).difference(each.name for each in saved.inputs)
-    others = f" It also needs {quoted((each.name for each in missing[1:]), 8)}."
+    spare = set(dataset.names).difference(seen.name for seen in saved.inputs)
+    others = f" It also needs {quoted((seen.name for seen in missing[1:]), 8)}."
     raise MissingColumns(
         f"The table lacks a predictor of the model. {no_such_column(missing[0].name, spare)}"
         f"{others if missing[1:] else ''} The table's columns are {quoted(dataset.names, 8)}.",
@@ -234,7 +234,7 @@ def _require_predictors(saved: SavedModel, reading: Reading) -> None:
 
 
 def _merged(column: Column, seen: Input) -> dict[str, str]:
-    """The levels that the user renamed. None if an old name is in use again, and so means two."""
+    """Find the levels that the user renamed: none if an old name is in use again."""
     moves = dict(seen.origin.levels)
     if not moves.keys().isdisjoint(seen.levels):
         return {}
@@ -242,7 +242,7 @@ def _merged(column: Column, seen: Input) -> dict[str, str]:
 
 
 def _alike(column: Column, seen: Input) -> dict[str, str]:
-    """The unseen levels that match just one known level but for their spelling."""
+    """Find the unseen levels that match just one known level but for their spelling."""
     known: dict[str, list[str]] = {}
     plain = plain_spellings(arrow.strings(seen.levels)).to_pylist()
     for key, level in zip(plain, seen.levels, strict=True):
@@ -254,7 +254,7 @@ def _alike(column: Column, seen: Input) -> dict[str, str]:
 
 
 def _respelled(column: Column, seen: Input) -> Column:
-    """NA and the like are gaps unless they were levels. 4.0 is the level 4, or its label."""
+    """Take NA and the like for gaps unless they were levels, and 4.0 for 4 or its label."""
     known = set(seen.levels)
     spellings = spelled_as_labels(set(column.level_names()) - known, seen.value_labels)
     for level in set(column.level_names()) - known - set(spellings):

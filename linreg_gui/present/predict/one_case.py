@@ -73,13 +73,13 @@ def _vanishes(scored: Scored) -> bool:
 
 
 def _unsettled(case: Dataset) -> str:
-    unread = (each for each in case.columns if each.unread and each.kind is Kind.NUMBER)
+    unread = (column for column in case.columns if column.unread and column.kind is Kind.NUMBER)
     doubts = (f"{c.name}: {doubt}" for c in unread if (doubt := decimal_marks.doubt(c.text(0))))
     return next((f"{doubt} {decimal_marks.ADVICE}" for doubt in doubts), "")
 
 
 def contribution_table(scored: Scored) -> Table:
-    """Both columns add up to the prediction, on the scale of the formula's left side."""
+    """List what each term adds. Both columns sum to the prediction, on the fitted scale."""
     model, total = scored.saved.model, float(scored.prediction.fit[0])
     whole, beyond = contributions(scored)
     response = label(model.spec.formula.response)
@@ -106,15 +106,15 @@ def contribution_table(scored: Scored) -> Table:
 
 
 def profile_figure(scored: Scored, seen: Input) -> Figure:
-    """The prediction across one input's fitted range, with the others as typed."""
+    """Plot the prediction across one input's fitted range, with the others as typed."""
     saved, here = scored.saved, scored.dataset[seen.name]
     swept = _sweep(here, seen, choices(saved, seen))
     count = len(swept)
     held = (
-        replace(each, values=each.values.repeat(count), unread=None)
-        for each in scored.dataset.columns
+        replace(column, values=column.values.repeat(count), unread=None)
+        for column in scored.dataset.columns
     )
-    dataset = Dataset(tuple(swept if each.name == seen.name else each for each in held))
+    dataset = Dataset(tuple(swept if column.name == seen.name else column for column in held))
     with np.errstate(over="ignore", invalid="ignore"):
         prediction = predict(saved.model, dataset)
         original = None if _vanishes(scored) else in_original_units(saved.model, prediction)

@@ -12,7 +12,7 @@ from linreg_gui.stats.prediction.scope import Input
 
 
 def is_median(saved: SavedModel) -> bool:
-    """Undoing a curved transform keeps the middle of a distribution, but not its mean."""
+    """Whether a prediction is a median, as it is once a curved transform is undone."""
     return is_invertible(saved.model) and not is_linear(saved.model.spec.formula.response)
 
 
@@ -34,7 +34,7 @@ def predicted_text(saved: SavedModel, value: float) -> str:
 
 
 def value_text(seen: Input, value: float) -> str:
-    """Four figures, and as many more as all the column's fitted values have in common."""
+    """Write a value to four figures beyond those that all the fitted values have in common."""
     shared = abs(seen.typical) / (seen.high - seen.low) if seen.high > seen.low else 0
     return show.number(value, 4 + int(np.log10(np.clip(shared, 0.1, 1e10)) + 1))
 

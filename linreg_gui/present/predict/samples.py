@@ -38,12 +38,12 @@ class Unknown:
 def typed_unknowns(
     curve: Curve, text: str, weights: Mapping[str, str]
 ) -> tuple[list[Unknown], str]:
-    """A line for each sample: perhaps its name, and then its replicates.
+    """Read off typed samples, each a line with perhaps a name and then its replicates.
 
     With them comes a hint: how the lines were read, and how to mend the first that was not.
     """
     saved, case = curve.saved, typed_case(curve.saved, weights)
-    weighting = Dataset(tuple(case[each.name] for each in saved.weighting))
+    weighting = Dataset(tuple(case[seen.name] for seen in saved.weighting))
     try:
         lines, remark = split_samples(text, saved.responses[0].name)
     except LinregError as error:
@@ -74,7 +74,7 @@ def _advice(cells: str) -> str:
 
 
 def unknown_rows(curve: Curve, dataset: Dataset) -> Ints:
-    """Those with a reading, and a blank for the predictor."""
+    """Find the rows with a reading, and a blank for the predictor."""
     name, readings = curve.predictor.name, dataset[curve.saved.responses[0].name].values
     if name not in dataset:
         return np.empty(0, np.int64)
@@ -83,7 +83,7 @@ def unknown_rows(curve: Curve, dataset: Dataset) -> Ints:
 
 def row_unknown(curve: Curve, dataset: Dataset, row: int, name: str) -> Unknown:
     saved, rows = curve.saved, np.array([row])
-    weighting = Dataset(tuple(dataset[each.name].at(rows) for each in saved.weighting))
+    weighting = Dataset(tuple(dataset[seen.name].at(rows) for seen in saved.weighting))
     return _unknown(curve, name, dataset[saved.responses[0].name].values[rows], weighting)
 
 

@@ -54,7 +54,7 @@ def result_columns(scored: Scored) -> list[Column]:
 
 
 def exported_dataset(scored: Scored) -> Dataset:
-    """The table as it came, and then the response's own units first, under the screen's names."""
+    """Give the table and its predictions under the screen's names, own units first."""
     saved, kind = scored.saved, predicted_kind(scored.saved)
     level, centre = show.level(saved.model.spec.level), "median" if is_median(saved) else "mean"
 
@@ -80,7 +80,7 @@ def _extended(dataset: Dataset, added: list[Column]) -> Dataset:
 
 
 def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
-    """`rows` are those of the open table, if that is where the cases came from."""
+    """Tabulate the predictions. Give `rows` if the cases are rows of the open table."""
     saved, shown = scored.saved, scored.shown
     level, centre = show.level(saved.model.spec.level), "Median" if is_median(saved) else "Mean"
 
@@ -106,13 +106,14 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
     if scored.observed is not None and scored.errors is not None and accuracy(scored):
         fields.append(field("Observed", scored.observed, "The response in this table."))
         fields.append(Field("Error", scored.errors, tip="Observed less predicted."))
-    fields += [_input_field(scored.dataset[each.name]) for each in saved.predictors[:_MAX_INPUTS]]
+    fields += [_input_field(scored.dataset[seen.name]) for seen in saved.predictors[:_MAX_INPUTS]]
     if notes.level_count:
         fields.append(words("Note", _Cells(notes)))
     note = (
         f"The {level} intervals are for the one case, and for the {centre.lower()} of all like it."
     )
-    note *= not np.isnan(shown.pi_low).all()
+    if np.isnan(shown.pi_low).all():
+        note = ""
     return Table(f"Predicted {predicted_name(saved)}", tuple(fields), note, rows)
 
 

@@ -31,19 +31,21 @@ _CAUSES = {
 
 
 def row_notes(scored: Scored) -> Column:
-    """Why each row has no prediction, or one to doubt. A row with nothing to note is a gap."""
+    """Say why each row has no prediction, or one to doubt. Other rows are gaps."""
     codes = np.full(len(scored.dataset), GAP, np.int32)
     notes: list[tuple[str, ...]] = []
-    for each in (*_refusals(scored), *_doubts(scored)):
+    for group in (*_refusals(scored), *_doubts(scored)):
         progress.check()
-        earlier, places = np.unique(codes[each.rows], return_inverse=True)
+        earlier, places = np.unique(codes[group.rows], return_inverse=True)
         for at, code in enumerate(earlier.tolist()):
             reasons = () if code == GAP else notes[code]
             if len(reasons) <= _MAX_REASONS:
-                notes.append((*reasons, each.reason if len(reasons) < _MAX_REASONS else "and more"))
+                notes.append(
+                    (*reasons, group.reason if len(reasons) < _MAX_REASONS else "and more")
+                )
                 earlier[at] = len(notes) - 1
-        codes[each.rows] = earlier[places]
-    refusals = {each.reason for each in _refusals(scored)}
+        codes[group.rows] = earlier[places]
+    refusals = {refusal.reason for refusal in _refusals(scored)}
     texts = [
         f"{'No prediction' if reasons[0] in refusals else 'Extrapolated'}: {'; '.join(reasons)}."
         for reasons in notes
@@ -58,7 +60,7 @@ def scoring_notices(scored: Scored) -> list[str]:
 
 def _row_notices(scored: Scored) -> list[str]:
     def notices(groups: Sequence[LeftOut], state: str) -> Iterator[str]:
-        yield from (_row_notice(each, state, None) for each in groups[:_MAX_NOTICES])
+        yield from (_row_notice(group, state, None) for group in groups[:_MAX_NOTICES])
         if len(groups) > _MAX_NOTICES:
             yield f"More rows are {state} for other reasons: see each row's note."
 
@@ -66,9 +68,9 @@ def _row_notices(scored: Scored) -> list[str]:
 
 
 def tally_notices(scored: Scored, rows: Ints | None) -> list[str]:
-    """The totals, and then the commonest reasons. Nothing if all is well."""
-    groups = [(each, "not predicted") for each in _refusals(scored)]
-    groups += [(each, "extrapolated") for each in _doubts(scored)]
+    """Give the totals and then the commonest reasons, or nothing if all is well."""
+    groups = [(refusal, "not predicted") for refusal in _refusals(scored)]
+    groups += [(doubt, "extrapolated") for doubt in _doubts(scored)]
     if not groups:
         return []
     predicted = np.count_nonzero(~np.isnan(scored.shown.fit))
@@ -89,8 +91,8 @@ def _row_notice(group: LeftOut, state: str, rows: Ints | None) -> str:
 
 
 def prediction_caution(saved: SavedModel, findings: Sequence[Finding]) -> str:
-    """The gravest fault that bears on predictions. Robust errors do not mend a case's interval."""
-    found = {each.check: each for each in findings}
+    """Name the gravest fault that bears on predictions, even if robust errors answer it."""
+    found = {finding.check: finding for finding in findings}
     if found[Check.LINEARITY].is_firm:
         return "The checks found a missed curve, so predictions are biased in places."
     spread = found[Check.EQUAL_VARIANCE]
@@ -103,9 +105,10 @@ def accuracy_notice(scored: Scored) -> str:
     if (found := accuracy(scored)) is None:
         return ""
     level = show.level(scored.saved.model.spec.level)
+    unit = "row" if scored.saved.model.spec.counts is None else "case"
     covered = f" {show.percent(found.covered, 0)} fall inside their {level} prediction interval."
     return (
-        f"Error on the {counted(found.count, 'row')} with the response: RMSE "
+        f"Error on the {counted(found.count, unit)} with the response: RMSE "
         f"{show.brief(found.rmse, 4)}, MAE {show.brief(found.mae, 4)}, mean "
         f"{show.brief(found.bias, 4)}.{covered if np.isfinite(found.covered) else ''}"
     )
@@ -120,7 +123,7 @@ def interval_notice(scored: Scored) -> str:
     if lacking.any() and (reason := withheld_intervals(model)):
         return reason
     if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
-        names = listed([each.name for each in scored.saved.weighting])
+        names = listed([seen.name for seen in scored.saved.weighting])
         unknown = names and model.spread is None
         how = f"Give {names} as well" if unknown else "It is missing here, or not above 0"
         return (

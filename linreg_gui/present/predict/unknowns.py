@@ -24,7 +24,7 @@ _NOTHING = Estimate(0, np.nan, np.nan, np.nan)
 
 
 def table_unknowns(curve: Curve, dataset: Dataset) -> list[Unknown]:
-    """Each goes by its row, and by the table's first column of text."""
+    """Read off the table's own unknowns, named by their rows and its first column of text."""
     rows = unknown_rows(curve, dataset)
     texts = [column for column in dataset.columns if column.kind is Kind.CATEGORY][:1]
     unknowns = []
@@ -46,10 +46,12 @@ def unknown_answer(curve: Curve, unknown: Unknown, limits: Limits | None) -> Ans
         return Headline(name, " to ".join(value_text(seen, end) for end in ends), meaning)
 
     error = f"± t × a standard error of {show.number(found.std_error)}"
-    lines = (
-        line(f"{level} interval", found.interval, error),
-        line("By inversion", found.exact, "every value that could give this reading"),
-    ) * bool(np.isfinite(found.std_error))
+    lines: tuple[Headline, ...] = ()
+    if np.isfinite(found.std_error):
+        lines = (
+            line(f"{level} interval", found.interval, error),
+            line("By inversion", found.exact, "every value that could give this reading"),
+        )
     readings = "one reading" if found.readings == 1 else f"the mean of {found.readings} readings"
     return Answer(
         f"{seen.name}, from {readings} ({show.brief(_signal(unknown), 6)})",
@@ -61,26 +63,36 @@ def unknown_answer(curve: Curve, unknown: Unknown, limits: Limits | None) -> Ans
 
 
 def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | None) -> Table:
-    """Its note explains each flag that it has."""
+    """Tabulate the unknowns, with a note that explains each flag."""
     seen, level = curve.predictor, show.level(curve.saved.model.spec.level)
-    found = [each.found or _NOTHING for each in unknowns]
-    flags = [_flags(curve, each, limits) for each in unknowns]
-    ends = [each.interval if np.isfinite(each.exact).all() else each.exact for each in found]
+    found = [unknown.found or _NOTHING for unknown in unknowns]
+    flags = [_flags(curve, unknown, limits) for unknown in unknowns]
+    ends = [estimate.exact if estimate.is_lopsided else estimate.interval for estimate in found]
     style, tip = partial(value_text, seen), f"The {level} interval."
-    readings = np.array([y for each in unknowns for y in each.readings])
-    signal = signal_style(readings, averaged=any(len(each.readings) > 1 for each in unknowns))
+    readings = np.array([y for unknown in unknowns for y in unknown.readings])
+    signal = signal_style(readings, averaged=any(len(unknown.readings) > 1 for unknown in unknowns))
     marks = [
-        ", ".join(some) if each.found else f"No value: {each.fault}"
-        for each, some in zip(unknowns, flags, strict=True)
+        ", ".join(some) if unknown.found else f"No value: {unknown.fault}"
+        for unknown, some in zip(unknowns, flags, strict=True)
     ]
     fields = (
-        words("Sample", [each.name for each in unknowns]),
-        Field("n", [len(each.readings) or np.nan for each in unknowns], show.count, "Replicates."),
+        words("Sample", [unknown.name for unknown in unknowns]),
+        Field(
+            "n",
+            [len(unknown.readings) or np.nan for unknown in unknowns],
+            show.count,
+            "Replicates.",
+        ),
         Field("Signal", list(map(_signal, unknowns)), signal, "The mean of its readings."),
-        Field("Found", [each.x for each in found], style, f"Its {seen.name}, read off the curve."),
+        Field(
+            "Found",
+            [estimate.x for estimate in found],
+            style,
+            f"Its {seen.name}, read off the curve.",
+        ),
         Field(f"{level} from", [low for low, _ in ends], style, tip),
         Field("to", [high for _, high in ends], style, tip),
-        *[words("Flag", marks, "The note below says what each means.")] * any(marks),
+        *([words("Flag", marks, "The note below says what each means.")] if any(marks) else []),
     )
     meanings = {
         f"{mark}: {text[0].lower()}{text[1:]}": 0 for some in flags for mark, text in some.items()
@@ -89,7 +101,7 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
 
 
 def signal_style(readings: Floats, averaged: bool) -> Callable[[float], str]:
-    """The readings' own decimals all down a column, and one more for means."""
+    """Make a format with the readings' own decimals, and one more for means."""
     digits = digits_of(numbers("", readings))
     if not digits.exact or (np.abs(readings) >= 1e10).any():
         return partial(show.number, digits=5)
@@ -102,7 +114,7 @@ def _signal(unknown: Unknown) -> float:
 
 
 def _flags(curve: Curve, unknown: Unknown, limits: Limits | None) -> dict[str, str]:
-    """In brief, and as a sentence."""
+    """List an unknown's flags, each in brief and as a sentence."""
     if (found := unknown.found) is None:
         return {}
     seen, flags = curve.predictor, {}
@@ -116,6 +128,8 @@ def _flags(curve: Curve, unknown: Unknown, limits: Limits | None) -> dict[str, s
         flags["Scattered"] = "The replicates differ far more than the standards did: check them."
     if np.isinf(found.exact).any():
         flags["Unbounded"] = "The curve is too flat to bound the value: go by the inversion."
+    elif found.is_lopsided:
+        flags["Lopsided"] = "An interval of equal halves would mislead here: go by the inversion."
     if unknown.skipped:
         flags["Gap"] = "A replicate marked as missing, such as n.a., was skipped."
     return flags

@@ -18,6 +18,7 @@ from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
 
 _REFINEMENTS = 60
+_MAX_DISTANCE = 0.25  # between the ends of the two intervals, in half-widths
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Estimate:
-    """NaN stands for what is unknown."""
+    """The predictor's value read off for one sample. NaN stands for what is unknown."""
 
     readings: int
     y: float  # their mean, on the scale of the formula's left side
@@ -47,12 +48,19 @@ class Estimate:
     # Every x whose prediction interval holds y. An end may be infinite.
     exact: tuple[float, float] = (np.nan, np.nan)
 
+    @property
+    def is_lopsided(self) -> bool:
+        """Whether the exact interval is so unlike x ± t × SE that the latter would mislead."""
+        half_width = (self.interval[1] - self.interval[0]) / 2
+        distance = np.abs(np.subtract(self.exact, self.interval)).max()
+        return bool(distance > _MAX_DISTANCE * half_width + 1e-9 * abs(self.x))
+
 
 def can_calibrate(saved: SavedModel) -> bool:
     inputs = saved.predictors + saved.responses
     return (
         len(saved.predictors) == len(saved.responses) == 1
-        and all(each.kind is Kind.NUMBER for each in inputs)
+        and all(seen.kind is Kind.NUMBER for seen in inputs)
         and inputs[0].name != inputs[1].name
         and inputs[0].low < inputs[0].high
         and not saved.model.design.levels
@@ -95,7 +103,7 @@ def height(saved: SavedModel, x: Floats) -> Floats:
 
 
 def back_calculate(curve: Curve, y: Floats) -> Floats:
-    """NaN for a height that the curve never has, or has twice among the standards."""
+    """Find the x of each height: NaN if the curve never has it, or twice among the standards."""
     order = slice(None, None, 1 if curve.y[-1] > curve.y[0] else -1)
     xs, ys = curve.x[order], curve.y[order]
     once = (ys[0] <= y) & (y <= ys[-1]) & ~((curve.twice[0] <= y) & (y <= curve.twice[1]))
@@ -107,7 +115,7 @@ def back_calculate(curve: Curve, y: Floats) -> Floats:
 
 
 def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
-    """`readings` are replicates of one sample. `weighting` has one row of the weights' columns."""
+    """Read off a sample from its replicates. `weighting` has a row of the weights' columns."""
     model, heights = curve.saved.model, _transformed(curve.saved, readings)
     y = float(heights.mean())
     at = back_calculate(curve, np.array([y]))
@@ -146,7 +154,7 @@ def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
 
 
 def reading_spread(curve: Curve, x: float, weighting: Dataset) -> float:
-    """The standard deviation of one reading at x.
+    """Find the standard deviation of one reading at x.
 
     Beyond the standards it is no less than at the nearest: 1/x² would have it vanish towards 0.
     """
@@ -195,7 +203,7 @@ def _first_crossing(excess: Callable[[Floats], Floats], outwards: Floats, none: 
 
 
 def _root(function: Callable[[Floats], Floats], a: Floats, b: Floats) -> Floats:
-    """The zero between each a and b, by false position in its Illinois form."""
+    """Find the zero between each a and b, by false position in its Illinois form."""
     at_a, at_b = function(a), function(b)
     enough = 1e-11 * np.abs(at_b - at_a)
     for _ in range(_REFINEMENTS):

@@ -42,7 +42,7 @@ class Limits:
 
 
 def limits(curve: Curve, fit: Fit | None) -> tuple[Limits, ...]:
-    """The one to go by comes first: noise that was measured, before noise that is modelled.
+    """Find the limits from each source of noise, the best first: measured before modelled.
 
     There are none where there is no noise, or the predictor is not an amount.
     """
@@ -50,7 +50,7 @@ def limits(curve: Curve, fit: Fit | None) -> tuple[Limits, ...]:
     if curve.saved.model.perfect or lowest < 0 or lowest < curve.x[0]:
         return ()
     found = [*(_measured(curve, fit) if fit else ()), _modelled(curve, fit)]
-    usable = (each for each in found if each.spread > 0 and each.slope > 0)
+    usable = (limit for limit in found if limit.spread > 0 and limit.slope > 0)
     return tuple(sorted(usable, key=lambda each: each.df < _MIN_DF))
 
 
@@ -61,13 +61,13 @@ def _measured(curve: Curve, fit: Fit) -> Iterator[Limits]:
         if len(y) > 1 and np.ptp(y) > 0
     ]
     yield from found
-    if [each.df for each in found] == [1, 1]:
-        spread = float(np.sqrt(np.mean([each.spread**2 for each in found])))
+    if [limit.df for limit in found] == [1, 1]:
+        spread = float(np.sqrt(np.mean([limit.spread**2 for limit in found])))
         yield Limits(Noise.POOLED, 4, 2, spread, found[0].slope)
 
 
 def _replicates(curve: Curve, fit: Fit) -> Iterator[tuple[Noise, float, Floats]]:
-    """Blanks count though a weight such as 1/x left them out, but not if the user did."""
+    """Yield the blanks, even if a weight such as 1/x left them out, and the lowest standard."""
     problem, lowest, response = fit.problem, curve.predictor.low, fit.spec.formula.response
     x = problem.input(curve.predictor.name).values
     if lowest == 0 or isinstance(response, Name):  # a log's noise at 0 is not that at the standard

@@ -11,7 +11,7 @@ from linreg_gui.stats.result import Fit
 
 @dataclass(frozen=True, eq=False)
 class Standards:
-    """One entry for each distinct value of the predictor."""
+    """The back-calculated standards, with an entry for each value of the predictor."""
 
     nominal: Floats
     count: Floats
@@ -41,5 +41,5 @@ def standards(curve: Curve, fit: Fit) -> Standards:
 
 
 def nominal_values(curve: Curve, fit: Fit) -> Floats:
-    """The predictor in the rows in use."""
+    """Return the predictor in the rows in use."""
     return fit.problem.used(fit.problem.input(curve.predictor.name).values)

@@ -10,7 +10,7 @@ from linreg_gui.stats.result import Fit
 
 
 def variance_inflation(fit: Fit) -> dict[str, float]:
-    """By term. Empty with a single term or no intercept, where it has no meaning."""
+    """Find each term's GVIF. There is none with a single term or no intercept."""
     terms = [(term, kept) for term, kept in kept_columns(fit) if len(kept)]
     if not fit.is_least_squares or len(terms) < 2 or not fit.spec.formula.intercept:
         return {}
@@ -18,7 +18,7 @@ def variance_inflation(fit: Fit) -> dict[str, float]:
 
 
 def gvif(factor: Factor, columns: Ints) -> float:
-    """det(covariance) × det(centred cross-products) of the columns, given an intercept.
+    """Find det(covariance) × det(centred cross-products) of the columns, given an intercept.
 
     It is the same for the other columns as for these, so it is found from whichever are fewer.
     """

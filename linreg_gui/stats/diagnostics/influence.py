@@ -40,14 +40,14 @@ def row_results(fit: Fit) -> dict[str, Floats]:
 
 
 def standardised_residuals(fit: Fit, positions: Ints | slice = slice(None)) -> Floats:
-    """Residuals over their own standard deviation; over sigma alone if not least squares."""
+    """Divide the residuals by their own SDs, or by sigma alone if not least squares."""
     sigma = np.nan if fit.model.perfect else fit.model.sigma
     scaled: Floats = fit.weighted_residuals[positions] / sigma
     return scaled / np.sqrt(_free(fit, positions)) if fit.is_least_squares else scaled
 
 
 def dfbeta(fit: Fit, positions: Ints) -> Floats:
-    """The estimates less those without the row: a line per design column, a column per row."""
+    """Find the estimates less those without each row: a line per design column."""
     matrix, root, weights = (
         fit.problem.matrix.take(positions),
         fit.factor.root,
@@ -63,7 +63,7 @@ def dfbeta(fit: Fit, positions: Ints) -> Floats:
 
 
 def dfbetas(fit: Fit, positions: Ints) -> Floats:
-    """`dfbeta` in standard errors, with sigma estimated without the row."""
+    """Find `dfbeta` in standard errors, with sigma estimated without the row."""
     unit = np.linalg.norm(fit.factor.original_root, axis=1, keepdims=True)
     own = fit.weighted_residuals[positions] ** 2 / _free(fit, positions)
     changes = dfbeta(fit, positions)

@@ -68,7 +68,7 @@ def _chi2(statistic: float, df: int) -> Statistic:
 
 
 def _powers(fit: Fit) -> tuple[Floats, Floats]:
-    """The square and cube of the fitted values, scaled in a way that spans the same space."""
+    """Form the square and cube of the fitted values, scaled so as to span the same space."""
     fitted = fit.fitted - fit.fitted.mean() if fit.spec.formula.intercept else fit.fitted.copy()
     fitted /= np.sqrt(fitted @ fitted / fit.n) or 1
     square = fitted * fitted

@@ -12,7 +12,7 @@ _LAST_BUT_ONE = (0, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633)
 
 
 def shapiro_wilk(values: Floats) -> tuple[float, float]:
-    """W and its p-value, for 3 to MAX_ROWS values that are not all the same."""
+    """Find W and its p-value, for 3 to MAX_ROWS values that are not all the same."""
     n, centred = len(values), np.sort(values) - values.mean()
     w = min(float((_weights(n) @ centred) ** 2 / (centred @ centred)), 1 - 1e-16)
     if n == 3:

@@ -29,7 +29,7 @@ _MAX_NODES = 200  # a chain of definitions can double in size at each link
 
 
 def with_raw_inputs(model: Model, problem: Problem, computed: Computed) -> Model:
-    """The same coefficients. The response stays as it is, since that is what was asked for."""
+    """Rewrite a model's computed predictors and weights in the columns that they came from."""
     definitions = _definitions(model, problem, computed)
     if definitions.keys().isdisjoint(model.spec.columns):
         return model
@@ -44,7 +44,9 @@ def _rewritten(model: Model, problem: Problem, definitions: Mapping[str, Expr]) 
         return source(_expanded(parse_expression(text), definitions))
 
     old, spec = model.design, model.spec
-    terms = (tuple(_expanded(each, definitions) for each in term) for term in old.formula.terms)
+    terms = (
+        tuple(_expanded(variable, definitions) for variable in term) for term in old.formula.terms
+    )
     formula = parse_formula(old.formula.with_terms(terms).text)
     if len(formula.variables) != len(old.formula.variables):  # two had one definition
         return model
@@ -59,7 +61,7 @@ def _rewritten(model: Model, problem: Problem, definitions: Mapping[str, Expr]) 
 
 
 def _definitions(model: Model, problem: Problem, computed: Computed) -> dict[str, Expr]:
-    """Of the computed columns that the model rests on, but none that needs the response."""
+    """Collect the computed columns that the model rests on, unless they need the response."""
     expressions = {name: parse_expression(text) for name, text in computed}
     responses, needed = set(columns_in(model.spec.formula.response)), set(model.spec.columns)
     for name in reversed(expressions):
@@ -75,16 +77,18 @@ def _definitions(model: Model, problem: Problem, computed: Computed) -> dict[str
 
 
 def _fixed(expr: Expr, evaluator: Evaluator) -> Expr:
-    """In a computed column a mean is of every row, and in a formula of those used: so fix it."""
+    """Put in the value of each summary, which a computed column took over every row."""
     if not isinstance(expr := spelled_out(expr), Call):
         return expr
     if is_summary(expr):
         value = evaluator.summary(expr)
         return Number(value) if abs(value) < float("inf") else Call("NA", ())
-    return Call(expr.function, tuple(_fixed(each, evaluator) for each in expr.arguments))
+    return Call(expr.function, tuple(_fixed(argument, evaluator) for argument in expr.arguments))
 
 
 def _expanded(expr: Expr, definitions: Mapping[str, Expr]) -> Expr:
     if isinstance(expr, Call):
-        return Call(expr.function, tuple(_expanded(each, definitions) for each in expr.arguments))
+        return Call(
+            expr.function, tuple(_expanded(argument, definitions) for argument in expr.arguments)
+        )
     return definitions.get(expr.name, expr) if isinstance(expr, Name) else expr

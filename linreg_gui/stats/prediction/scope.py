@@ -114,7 +114,7 @@ def hull_of(fit: Fit) -> Hull | None:
 
 
 def compacted(root: Floats, problem: Problem) -> Floats:
-    """A root with the same root root' but mostly zeros, if one category has many levels.
+    """Find a root with the same root root' but mostly zeros, if a category has many levels.
 
     No row has two of its dummies, so their block of X'WX is diagonal. The inverse is then a
     diagonal plus a matrix whose rank is the number of other columns.

@@ -22,6 +22,7 @@ from linreg_gui.stats.prediction.predict import (
 )
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
+from linreg_gui.stats.problem import tidy_count
 
 
 class Cause(Enum):
@@ -69,7 +70,7 @@ class Scored:
 
 @dataclass(frozen=True)
 class Accuracy:
-    count: int  # of rows with both a prediction and the response
+    count: float  # of rows, or counted cases, with both a prediction and the response
     rmse: float
     mae: float
     bias: float  # the mean of observed less predicted
@@ -89,20 +90,32 @@ def score(saved: SavedModel, dataset: Dataset) -> Scored:
 
 
 def accuracy(scored: Scored) -> Accuracy | None:
-    errors, shown = scored.errors, scored.shown
-    if errors is None or scored.observed is None or not (known := np.isfinite(errors)).any():
+    """Measure the errors on the rows that have the response, by their counts if they have any."""
+    errors, shown, counts = scored.errors, scored.shown, _counts(scored)
+    if errors is None or scored.observed is None:
+        return None
+    if not (known := np.isfinite(errors) & np.isfinite(counts) & (counts > 0)).any():
         return None
     bounded = known & ~np.isnan(shown.pi_low)
-    inside = (shown.pi_low <= scored.observed) & (scored.observed <= shown.pi_high)
-    errors = errors[known]
+    inside = known & (shown.pi_low <= scored.observed) & (scored.observed <= shown.pi_high)
+    errors, cases = errors[known], counts[known]
     with np.errstate(all="ignore"):
-        rmse, covered = np.sqrt(np.mean(errors**2)), inside.sum() / bounded.sum()
-        mae, bias = np.abs(errors).mean(), errors.mean()
-    return Accuracy(len(errors), float(rmse), float(mae), float(bias), float(covered))
+        covered = float(counts[inside].sum() / counts[bounded].sum())
+        mse, mae, bias = (
+            float(np.average(part, weights=cases)) for part in (errors**2, np.abs(errors), errors)
+        )
+    return Accuracy(tidy_count(float(cases.sum())), mse**0.5, mae, bias, covered)
+
+
+def _counts(scored: Scored) -> Floats:
+    name, dataset = scored.saved.model.spec.counts, scored.dataset
+    if name is None or name not in dataset or not dataset[name].is_numeric:
+        return np.ones(len(dataset))
+    return np.asarray(dataset[name].as_numbers().values)
 
 
 def contributions(scored: Scored) -> tuple[Floats, Floats]:
-    """What each term adds to the first row: in all, and beyond its share of the average row."""
+    """Find what each term adds to the first row: in all, and beyond the average row."""
     model = scored.saved.model
     row = scored.cases.matrix.block(slice(0, 1))[:, 0]
     whole = (row + model.shift) * model.estimates
@@ -110,7 +123,7 @@ def contributions(scored: Scored) -> tuple[Floats, Floats]:
     sizes = [int(model.spec.formula.intercept), *(len(term.columns) for term in model.design.terms)]
     terms = np.repeat(np.arange(len(sizes)), sizes)
     adds, over = (
-        np.bincount(terms, each, len(sizes)).astype(float)[1:] for each in (whole, beyond)
+        np.bincount(terms, parts, len(sizes)).astype(float)[1:] for parts in (whole, beyond)
     )
     return adds, over
 

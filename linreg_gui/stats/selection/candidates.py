@@ -36,7 +36,7 @@ class Candidates:
 
 
 def candidates(problem: Problem, among: Among, derived: Collection[str]) -> Candidates:
-    """`derived` names the columns that hold the response in another form."""
+    """List the terms to try. `derived` names columns that hold the response in another form."""
     formula = problem.spec.formula
     own = (problem.dataset[name] for name in formula.predictors)
     rows = problem.sample.rows
@@ -55,7 +55,7 @@ def candidates(problem: Problem, among: Among, derived: Collection[str]) -> Cand
 
 
 def prerequisites(terms: Sequence[Term]) -> list[set[int]]:
-    """For each term, those that divide it: a and b for a:b, and x and x^2 for x^3."""
+    """Find the terms that divide each: a and b for a:b, and x and x^2 for x^3."""
     powers = [sum(map(_powers, term), Counter[Expr]()) for term in terms]
     holders: dict[Expr, list[int]] = {}
     for index, own in enumerate(powers):
@@ -70,7 +70,7 @@ def prerequisites(terms: Sequence[Term]) -> list[set[int]]:
 def _powers(variable: Expr) -> Counter[Expr]:
     match variable:
         case Call("^", (base, Number(power))) if power > 1 and power == int(power):
-            return Counter({each: count * int(power) for each, count in _powers(base).items()})
+            return Counter({factor: count * int(power) for factor, count in _powers(base).items()})
         case Call("*", (left, right)):
             return _powers(left) + _powers(right)
     return Counter([variable] if columns_in(variable) or isinstance(variable, Call) else [])
@@ -82,23 +82,23 @@ def _margins(term: Term) -> Iterator[Term]:
 
 
 def _pairs(problem: Problem, variables: list[Expr]) -> list[Term]:
-    variables = [each for each in variables if _powers(each).total() == 1]
+    variables = [variable for variable in variables if _powers(variable).total() == 1]
     if len(variables) > MAX_PAIRED:
         raise LinregError(
             f"{len(variables):,} predictors have too many pairs to try; the limit is "
             f"{MAX_PAIRED}. Choose among the predictors themselves first."
         )
     squares: list[Term] = [
-        (call("^", each, Number(2)),)
-        for each in variables
-        if basis_of(each) is None and problem.evaluator.column(each).kind is Kind.NUMBER
+        (call("^", variable, Number(2)),)
+        for variable in variables
+        if basis_of(variable) is None and problem.evaluator.column(variable).kind is Kind.NUMBER
     ]
     distinct = (pair for pair in combinations(variables, 2) if len({*map(columns_in, pair)}) == 2)
     return [*squares, *distinct]
 
 
 def _other_columns(problem: Problem, derived: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Each with its fault, or "". The fullest come first, as their gaps cost everyone rows."""
+    """Yield each unused column and its fault, or "". The fullest go first, as they cost no rows."""
     taken = set(problem.spec.replace(order=None).columns)
     columns = [column for column in problem.dataset.columns if column.name not in taken]
     complete = np.ones(problem.n, bool)

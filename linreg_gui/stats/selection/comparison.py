@@ -71,9 +71,9 @@ class Comparison:
 
 def compare(fits: Mapping[str, Fit], failures: Mapping[str, str]) -> Comparison:
     problems = [fit.problem for fit in fits.values()]
-    same_rows = all(same_cases(each, problems[0]) for each in problems)
-    same_response = all(_same_response(each, problems[0]) for each in problems)
-    same_weights = all(_same_weights(each, problems[0]) for each in problems)
+    same_rows = all(same_cases(problem, problems[0]) for problem in problems)
+    same_response = all(_same_response(problem, problems[0]) for problem in problems)
+    same_weights = all(_same_weights(problem, problems[0]) for problem in problems)
     entries: list[Entry] = []
     for name, fit in fits.items():
         progress.report(f"Cross-validating {name}", len(entries) / len(fits))
@@ -94,7 +94,7 @@ def compare(fits: Mapping[str, Fit], failures: Mapping[str, str]) -> Comparison:
 
 
 def uncommon_rows(fits: Sequence[Fit]) -> Ints:
-    """The dataset's rows that some of the fits use, but not all."""
+    """Find the dataset's rows that some of the fits use, but not all."""
     uses = np.zeros(fits[0].problem.sample.total, np.int32)
     for fit in fits:
         uses[fit.problem.sample.rows] += 1
@@ -107,7 +107,7 @@ def _loss(entry: Entry, error: float) -> float:
 
 
 def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
-    """Errors are on the fitted scale if all models share it, and otherwise in the column's own."""
+    """Score a model, on the fitted scale if all share it, or else in the column's own units."""
     found, response = fit.memo(_validation, folds), fit.spec.formula.response
     errors, units = (np.nan, np.nan), label(response)
     if not as_fitted and is_invertible(fit.model):
@@ -131,7 +131,7 @@ def _validation(fit: Fit, folds: Folds) -> Validation | None:
 
 
 def _same_response(one: Problem, other: Problem) -> bool:
-    """On the same rows the values decide, since scale(y) depends on which rows are excluded."""
+    """Compare the responses: by value on the same rows, as scale(y) varies with exclusions."""
     if same_cases(one, other):
         return np.array_equal(one.y, other.y)
     return one.spec.formula.response == other.spec.formula.response

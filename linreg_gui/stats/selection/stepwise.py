@@ -60,7 +60,7 @@ class Selection:
 
     @property
     def worse(self) -> bool:
-        """A search by steps can miss a better model, even the one that it was given."""
+        """Whether the search ended at a worse model than the one that it was given."""
         return self.present is not None and self.steps[-1].score > self.present.score + _TIE
 
 
@@ -71,7 +71,7 @@ def select(
     among: Among,
     derived: Collection[str] = (),
 ) -> Selection:
-    """By least squares with the problem's weights, on the rows that have every candidate."""
+    """Choose terms by weighted least squares, on the rows that have every candidate."""
     found = candidates(problem, among, derived)
     if not found.terms:
         raise LinregError("There are no terms to choose among. Add some predictors first.")
@@ -99,7 +99,7 @@ def select(
 
 
 def _pool(problem: Problem, terms: tuple[Term, ...], forward: bool) -> Problem:
-    """Every candidate at once. Its intercept makes each term's columns the same in any subset."""
+    """Prepare all candidates at once, with an intercept so that subsets keep their columns."""
     spec = problem.spec.replace(formula=Formula(problem.spec.formula.response, terms))
     pool = prepare(problem.dataset, spec, (*problem.omitted, *problem.sample.left_out))
     rows, width = pool.n, pool.design.width
@@ -126,7 +126,7 @@ class _Search:
     """Takes the best step until none is better. Terms go by their places in the pool's design."""
 
     def __init__(self, pool: Problem, intercept: bool, forward: bool, criterion: Criterion) -> None:
-        self._terms, self._forward = [each.term for each in pool.design.terms], forward
+        self._terms, self._forward = [laid.term for laid in pool.design.terms], forward
         self._state, self._groups = _start(pool, intercept, forward)
         self._total = pool.tss if intercept else pool.sum_of_squares(pool.y)
         self._score = _scorer(pool, criterion, self._total)
@@ -137,7 +137,7 @@ class _Search:
         self._record([])
 
     def run(self) -> None:
-        """If no one term helps, one may bring its parts along: x alone does nothing for a U."""
+        """Step until nothing helps. A term may bring its parts: x alone does nothing for a U."""
         while True:
             progress.report(f"Choosing terms, step {len(self.steps)}")
             move = self._best([index] for index, first in self._waiting.items() if not first)
@@ -151,7 +151,7 @@ class _Search:
             self._record(move)
 
     def rival(self, model: Problem) -> Step | None:
-        """Scored by its R², since a response such as scale(y) varies with the rows left out."""
+        """Score the present model, by its R² since scale(y) varies with the rows left out."""
         if model.design.width >= min(model.n, MAX_SIDE):
             return None
         fit = fit_ols_estimates(model)
@@ -159,7 +159,7 @@ class _Search:
         return Step((), fit.rank, max(1 - rest, 0), self._score(rest * self._total, fit.rank))
 
     def _best(self, moves: Iterable[list[int]]) -> list[int]:
-        """Of equal moves, the one that leaves the earlier term in the model."""
+        """Choose the best move. Of equal ones, it leaves the earlier term in the model."""
         state, options = self._state, []
         for move in moves:
             progress.check()
@@ -168,7 +168,7 @@ class _Search:
             # A redundant term is never added, and is removed at no cost.
             if (rank or not self._forward) and score <= self.steps[-1].score:
                 options.append((score, move[-1] * (1 if self._forward else -1), rank, move))
-        allowed = [each for each in options if state.rank + each[2] <= self._most]
+        allowed = [option for option in options if state.rank + option[2] <= self._most]
         self.capped |= len(options) > len(allowed) == 0
         return min(allowed)[-1] if allowed else []
 
@@ -188,14 +188,14 @@ class _Search:
 
 
 def _scorer(pool: Problem, criterion: Criterion, total: float) -> Callable[[float, int], float]:
-    """As R's AIC and BIC, in which sigma counts as a parameter."""
+    """Make the function that scores a step as R's AIC or BIC, with sigma as a parameter."""
     n, price = pool.cases, math.log(pool.cases) if criterion is Criterion.BIC else 2
     base = n * (math.log(2 * math.pi / n) + 1) - pool.log_precision
     return lambda rss, rank: base + n * math.log(max(rss, _PERFECT * total)) + price * (rank + 1)
 
 
 def _blockers(terms: list[Term], forward: bool) -> list[set[int]]:
-    """For each term, those that must move before it."""
+    """Find for each term those that must move before it."""
     below = prerequisites(terms)
     if forward:
         return below
@@ -207,8 +207,8 @@ def _blockers(terms: list[Term], forward: bool) -> list[set[int]]:
 
 
 def _start(pool: Problem, intercept: bool, forward: bool) -> tuple[Growing | Shrinking, list[Ints]]:
-    """The state before the first step, and each term's columns in it."""
-    groups: list[Ints] = [np.array(each.columns, int) for each in pool.design.terms]
+    """Make the state before the first step, and find each term's columns in it."""
+    groups: list[Ints] = [np.array(laid.columns, int) for laid in pool.design.terms]
     factor = fit_ols_estimates(pool).factor if pool.design.width <= pool.n else None
     if intercept and not forward:
         assert factor is not None
@@ -225,7 +225,7 @@ def _start(pool: Problem, intercept: bool, forward: bool) -> tuple[Growing | Shr
 
 
 def _square_root(pool: Problem, factor: Factor | None) -> tuple[Floats, Floats]:
-    """Lines for the columns, and one for y, with the same cross-products as the rows have."""
+    """Reduce the columns and y to short lines with the same cross-products as the rows."""
     if factor is not None:
         return np.pad(factor.r.T, ((0, 0), (0, 1))), np.append(factor.effects, factor.rss**0.5)
     roots = 1.0 if pool.weights is None else np.sqrt(pool.weights)
@@ -235,12 +235,12 @@ def _square_root(pool: Problem, factor: Factor | None) -> tuple[Floats, Floats]:
 def _without_intercept(
     pool: Problem, lines: Floats, groups: list[Ints]
 ) -> tuple[Floats, list[Ints]]:
-    """Unshifted. Any category may be the one with all its levels, so each gets the constant."""
+    """Undo the shift, and give each category the constant, as any may keep all its levels."""
     unshifted = lines + np.outer(pool.matrix.shift, lines[0])
     picks = []
-    for each, own in zip(pool.design.terms, groups, strict=True):
-        category = len(each.term) == 1 and pool.design.levels_of(each.term[0]) is not None
+    for laid, own in zip(pool.design.terms, groups, strict=True):
+        category = len(laid.term) == 1 and pool.design.levels_of(laid.term[0]) is not None
         picks.append(np.append(own, 0) if category else own)
     columns = np.concatenate(picks)
-    ends = np.cumsum([len(each) for each in picks])
+    ends = np.cumsum([len(pick) for pick in picks])
     return unshifted[columns], list(np.split(np.arange(len(columns)), ends[:-1]))

@@ -15,7 +15,7 @@ from linreg_gui.stats.selection.folds import FOLDS, Folds, make_folds
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    """Errors are on the scale of the formula's left side, and weighted as the fit is.
+    """Held-out errors, on the scale of the formula's left side and weighted as the fit is.
 
     The `original` ones are in the response column's own units, with every case counting the same,
     so they compare across transforms and weights. They are NaN if the transform has no inverse.

@@ -31,8 +31,8 @@ class Facts(QWidget):
             for label, text in zip(labels, (line.name, line.value, line.meaning), strict=True):
                 label.setText(text)
                 label.setVisible(bool(text))
-        for at, each in enumerate(self._panels):
-            each.setVisible(at < len(lines))
+        for at, line_panel in enumerate(self._panels):
+            line_panel.setVisible(at < len(lines))
         self.setVisible(bool(lines))
 
 

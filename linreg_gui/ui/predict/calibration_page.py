@@ -74,7 +74,7 @@ class CalibrationPage(Page[_Result]):
         self.weights.show_inputs(saved, saved.weighting)
         self.weights.setVisible(bool(saved.weighting))
         blanks = f" Rows of the table with a blank {found.curve.predictor.name} are read off too."
-        how = _HOW + blanks * (found.standards is not None)
+        how = _HOW if found.standards is None else _HOW + blanks
         self._hint.setText(how if shown is None else result.hint)
         self._hint.setVisible(bool(self._hint.text()))
         self.answer.setVisible(isinstance(shown, Answer))
@@ -84,7 +84,7 @@ class CalibrationPage(Page[_Result]):
         elif shown is not None:
             self.unknowns.show_table(shown)
         self.quality.show_lines(found.quality)
-        self.caution.say(limits_caution(found.limits), "caution")
+        self.caution.say(limits_caution(found.curve.predictor, found.limits), "caution")
         self.limits.setVisible(bool(found.limits))
         if found.limits:
             self.limits.show_table(limits_table(found.curve.predictor, found.limits))
@@ -94,7 +94,7 @@ class CalibrationPage(Page[_Result]):
             self.standards.show_table(found.standards)
 
     def explain(self, error: Exception) -> None:
-        """A model that cannot be read backwards is no failure."""
+        """Say why the model cannot be read backwards, as a message and not a failure."""
         super().explain(error) if isinstance(error, Cancelled) else self.say(str(error))
 
     def changeEvent(self, event: QEvent) -> None:
@@ -113,7 +113,7 @@ class CalibrationPage(Page[_Result]):
 
     @Slot()
     def _typed(self) -> None:
-        """Readings are measurements, and are kept with the project: closing must ask."""
+        """Refresh, and mark the project unsaved, since readings are kept with it."""
         if self.subject and self.subject.fit:
             self.session.mark_unsaved()
         self.refresh()
@@ -124,7 +124,7 @@ class CalibrationPage(Page[_Result]):
         self.plot.setMinimumHeight(_PLOT_LINES * line)
 
     def _lay_out(self) -> None:
-        """The tables have the whole width, and the page has one scroll bar."""
+        """Lay out the page with one scroll bar, and the tables at its whole width."""
         asked = column(self._prompt, self.readings, self._hint, self.weights, spacing=4)
         top = row(column(asked, self.answer, self.quality, None, spacing=10), self.plot, spacing=18)
         top.setStretch(0, 5)
@@ -153,7 +153,7 @@ def _work(
 
 
 def _assess(subject: Subject) -> Assessment:
-    """A computed concentration is read off as itself, and not as what it was made of."""
+    """Assess the calibration. A computed concentration is read off as itself."""
     saved, fit = subject.saved, subject.fit
     rewritten = fit is not None and fit.spec != saved.model.spec
     return assess(saved_model(fit) if fit and rewritten else saved, fit)

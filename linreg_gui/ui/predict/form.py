@@ -26,7 +26,7 @@ class ValueField(QWidget):
     def __init__(
         self, seen: Input, text: str, act: Callable[[str], object], blank: str = ""
     ) -> None:
-        """Give `blank` if the box may be left empty: it says what that means."""
+        """Make the field. Give `blank` if it may be left empty, to say what that means."""
         super().__init__()
         self._seen, self._act = seen, act
         fitted = f"The fitted rows run from {range_text(seen)}."
@@ -79,7 +79,7 @@ class ValueField(QWidget):
 
 
 class CaseForm(QWidget):
-    """What was typed outlasts a change of model. The other inputs have their usual values."""
+    """The fields of one case. What was typed outlasts a change of model."""
 
     edited = Signal(str)  # the input's name
 
@@ -127,8 +127,8 @@ class CaseForm(QWidget):
         found = [seen for seen in self._options if wanted in seen.name.casefold()]
         self.fields = {seen.name: self._add(seen) for seen in found[:_MAX_FIELDS]}
         stops = (
-            (each.box, each.slider) if isinstance(each, ValueField) else (each,)
-            for each in self.fields.values()
+            (field.box, field.slider) if isinstance(field, ValueField) else (field,)
+            for field in self.fields.values()
         )
         for first, second in pairwise(chain([self.search], *stops)):
             self.setTabOrder(first, second)  # a new widget would come last in the window

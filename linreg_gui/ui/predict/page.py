@@ -18,7 +18,7 @@ class Subject:
 
 
 class Page(Pane[T]):
-    """Of a model that may have no fit."""
+    """A pane that shows a model, which may have no fit."""
 
     subject: Subject | None = None
 

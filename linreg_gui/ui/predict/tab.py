@@ -43,7 +43,7 @@ class PredictTab(FitPane[Subject]):
 
     @Slot()
     def _withdraw(self) -> None:
-        """So that nothing more is predicted or exported from the last model."""
+        """Take the last model from the pages, so that nothing more is predicted from it."""
         self.pages.show_subject(None)
         self._checking.cancel()
         self._warn("")

@@ -94,7 +94,7 @@ class TablePage(Page[Predicted | None]):
             self._offer_sheets(error.reading)
 
     def event(self, event: QEvent) -> bool:
-        """Here, the keys for Paste are this page's and not the window's."""
+        """Claim the keys for Paste, which would otherwise be the window's."""
         keys = (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
         if (
             isinstance(event, QKeyEvent)
@@ -141,7 +141,7 @@ class TablePage(Page[Predicted | None]):
 
     def _invitation(self) -> str:
         assert self.subject is not None
-        names = quoted((each.name for each in self.subject.saved.predictors), 6)
+        names = quoted((seen.name for seen in self.subject.saved.predictors), 6)
         text = "Open, drop or paste a table to predict each of its rows."
         text += f" Its columns, in any order, must include {names}." * bool(names)
         return text + "\nNo row of the open table has a blank response." * bool(self.subject.fit)
@@ -151,16 +151,18 @@ class TablePage(Page[Predicted | None]):
         self.sheet.setVisible(len(reading.sheets) > 1)
 
     def _show_notes(self, notes: list[Note]) -> None:
-        """What the reader decided about the rows, with the other way for the first that has one."""
+        """Show what the reader decided, and offer the other way for the first that has one."""
         shown, offers = notes[:_MAX_NOTES], []
-        note = next((each for each in shown if each.other), None)
+        note = next((said for said in shown if said.other), None)
         if note is not None and note.other is not None and self.batch is not None:
             # The kinds are the present model's, and the batch outlasts it.
             options = replace(note.other, kinds=(), sheet=self.batch.options.sheet)
             other = replace(self.batch, options=options)
-            offers += [(note.other_label, partial(self._use, other))] * (other != self.batch)
-        rest = f" The like was decided {counted(len(notes) - len(shown), 'more time')}."
-        text = "\n".join(each.text for each in shown) + rest * (len(notes) > len(shown))
+            if other != self.batch:
+                offers.append((note.other_label, partial(self._use, other)))
+        text = "\n".join(said.text for said in shown)
+        if len(notes) > len(shown):
+            text += f" The like was decided {counted(len(notes) - len(shown), 'more time')}."
         self.doubt.say(text, "caution" if note and note.ambiguous else "note", offers)
 
     def _use(self, batch: Batch | None) -> None:
@@ -206,7 +208,7 @@ class TablePage(Page[Predicted | None]):
 
     @Slot()
     def _table_changed(self) -> None:
-        """An edit that leaves the fit alone may still change the rows to be exported."""
+        """Refresh after an edit, which may change the rows to export though the fit stays."""
         if self.batch is None and self.subject and self.subject.fit and self.session.fit:
             self.refresh()
 

@@ -198,6 +198,21 @@ def test_the_weights_box_takes_any_expression_and_refuses_a_mistake(fitted):
         assert (control(fitted, "Weights").property("role") == "invalid") == ("nosuch" in typed)
 
 
+def test_counts_are_chosen_by_clicking(window, tmp_path):
+    (tmp_path / "tally.csv").write_text("y,x,people\n1,1,30\n3,2,20\n2,3,40\n5,4,10\n4,5,0\n")
+    window.open(tmp_path / "tally.csv")
+    settle(window)
+    type_into(window, "Formula", "y ~ x")
+    settle(window)
+    click(window, "Weights and errors")
+    choose(window, "Counts", "people")
+    settle(window)
+    assert window.controller.session.fit.df_residual == 98
+    click(window, "All")
+    settle(window)
+    assert formula(window) == "y ~ x"
+
+
 def test_the_formula_box_completes_names_and_points_at_a_mistake(fitted):
     box = control(fitted, "Formula")
     type_into(fitted, "Formula", "y ~ a + bb")
