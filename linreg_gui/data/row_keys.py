@@ -26,7 +26,9 @@ class KnownRows(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     def of(dataset: Dataset, names: Sequence[str], rows: Ints) -> "KnownRows":
         if not len(rows):
             return KnownRows()
-        keys = row_keys([dataset[name] for name in names])[rows]
+        contents = _content_hashes([dataset[name] for name in names])
+        alike = np.flatnonzero(np.isin(contents, contents[rows]))
+        keys = _told_apart(contents[alike])[np.searchsorted(alike, rows)]
         return KnownRows(tuple(names), tuple(f"{key:016x}" for key in keys.tolist()))
 
     def __post_init__(self) -> None:
@@ -43,10 +45,18 @@ class KnownRows(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
 
 def row_keys(columns: Sequence[Column]) -> Hashes:
     """Hash each row's cells. Rows that are just alike are told apart by their order."""
+    return _told_apart(_content_hashes(columns))
+
+
+def _content_hashes(columns: Sequence[Column]) -> Hashes:
     keys = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
         progress.check()
         keys = _mixed(keys, _cell_hashes(column))
+    return keys
+
+
+def _told_apart(keys: Hashes) -> Hashes:
     order = np.argsort(keys, kind="stable")
     ranked = keys[order]
     twins_above = np.empty_like(keys)

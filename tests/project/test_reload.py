@@ -207,3 +207,7 @@ def test_a_kept_model_that_comes_to_use_another_column_is_told(project):
     project = edits.delete_columns(computed.add_computed(project.keeping("A"), "z", "x^2"), ["x"])
     said = losses(project, edits.rename_column(project, "z", "x"))
     assert said == ["The kept model “A” now uses a new column under an old name."]
+
+
+def test_the_keys_in_saved_steps_stay_the_same(project):
+    assert edits.delete_rows(project, np.array([0])).steps[0].rows.keys == ("fdcfaa6dd0ceabe0",)

@@ -7,7 +7,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data import size_limits
+from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.data.edits import add_column, free_name
 from linreg_gui.data.reshape.stack import without_unused_levels
@@ -23,12 +23,22 @@ class Groups:
 
     @staticmethod
     def of(columns: Sequence[Column]) -> "Groups":
-        codes = firsts = np.zeros(len(columns[0]), np.int64)
+        codes: Ints = np.zeros(len(columns[0]), np.int64)
+        count = 1
         for column in columns:
             progress.check()
-            distinct, own = np.unique(np.where(column.gaps(), np.nan, column.values), False, True)
-            _, firsts, codes = np.unique(codes * len(distinct) + own, True, True)
-        return Groups(codes, firsts)
+            if column.levels is None:
+                own, size = _ranks(np.where(column.gaps(), np.nan, column.values + 0.0))
+            else:
+                size = column.level_count + 1
+                own = column.values.astype(np.int64) % size  # which puts a gap last
+            codes, count = codes * size + own, count * size
+            if count > len(codes):
+                codes, count = _ranks(codes)
+        firsts = np.full(count, len(codes))
+        np.minimum.at(firsts, codes, np.arange(len(codes)))
+        occurs = firsts < len(codes)
+        return Groups((np.cumsum(occurs) - 1)[codes], firsts[occurs])
 
     def moments(self, values: Floats, cases: Floats) -> tuple[Floats, Floats, Floats]:
         """Return each group's mean, SD and count. A row stands for `cases`, and a gap for none."""
@@ -49,6 +59,13 @@ class Groups:
             squares = np.bincount(codes, cases * (offsets - shifts[codes]) ** 2, size)
             sds = np.where(counts > 1, np.sqrt(squares / (counts - 1)), np.nan)
         return centres + shifts, sds, counts
+
+
+def _ranks(values: Floats | Ints) -> tuple[Ints, int]:
+    """Number the distinct values in ascending order, and count them. Only those are sorted."""
+    encoded = arrow.from_numpy(values).dictionary_encode()
+    ranks = np.argsort(np.argsort(arrow.to_numpy(encoded.dictionary)))
+    return ranks[arrow.to_numpy(encoded.indices)], len(ranks)
 
 
 def cases_of(dataset: Dataset, counts: str | None) -> Floats:

@@ -20,8 +20,9 @@ _GROUP = re.compile(r"(?:group|treatment|trt|condition|diet|method)[ _.]*\w{1,3}
 
 def likely_to_stack(dataset: Dataset) -> list[str]:
     """Guess the columns to stack, for a user who has asked to."""
-    numeric = _numeric(dataset)
-    return stackable(dataset) or next(iter(runs_in([column.name for column in numeric])), [])
+    numeric = [column.name for column in _numeric(dataset)]
+    only_numbers = numeric if len(numeric) == len(dataset.columns) else []
+    return stackable(dataset) or next(iter(runs_in(numeric)), only_numbers)
 
 
 def stackable(dataset: Dataset) -> list[str]:
@@ -59,7 +60,10 @@ def fillable(dataset: Dataset) -> list[str]:
         rest_is_filled = (gaps[at + 1 :, empty].mean(axis=1) < 0.1).any()
         in_blocks = (lengths > 1).mean() > 0.6 and (values[1:] != values[:-1]).all()
         if column.kind is not Kind.CATEGORY:  # or it is a measurement that was not always made
-            in_blocks &= bool((np.diff(values) > 0).all() and (at == 0 or found))
+            steps = np.diff(values)
+            numbered = not (values % 1).any() and len(set(values.tolist())) == len(values)
+            labels = (steps > 0).all() or (steps < 0).all() or numbered
+            in_blocks &= bool(labels and (at == 0 or found))
         elif at and not found:  # or it holds remarks
             in_blocks &= len(set(values.tolist())) == len(values) and (lengths > 1).all()
         if rest_is_filled and in_blocks:

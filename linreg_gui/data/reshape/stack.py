@@ -55,7 +55,10 @@ def stack(
 
 
 def without_unused_levels(column: Column) -> Column:
-    if column.levels is None:
+    used = np.zeros(column.level_count + 1, bool)
+    if column.levels is not None:
+        used[column.values] = True
+    if used[:-1].all():
         return column
     return relevelled(column, column.values, column.levels)
 

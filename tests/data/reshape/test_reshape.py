@@ -168,7 +168,7 @@ def test_stacking_is_offered_only_where_a_table_looks_wide(lines, count):
     [
         (["North", None, None, "South", None, None], True),
         ([2020, np.nan, np.nan, 2021, np.nan, np.nan], True),
-        ([7.5, np.nan, np.nan, 3.1, np.nan, np.nan], False),
+        ([7.5, np.nan, 3.1, np.nan, 5.2, np.nan], False),
         ([None, "odd", None, None, "late", None], False),
         (["a", "b", None, "a", "b", "a"], False),
     ],
