@@ -43,7 +43,7 @@ def require_workable_sizes(
 def _require_column(name: str, power: float, root: float) -> None:
     advice = "to be squared and summed. Change their units, or use a logarithm."
     name = name.replace("{", "{{").replace("}", "}}")
-    _require(power, f"The values of {name}, about 1e{power:.0f}, are too {{}} {advice}")
+    _require(power, f"The values of {name}, about 1e{np.floor(power):.0f}, are too {{}} {advice}")
     _require(power + root, f"With these weights, the values of {name} are too {{}} {advice}")
 
 

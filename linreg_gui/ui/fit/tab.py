@@ -48,7 +48,8 @@ class _FigurePane(FitPane[_Drawn]):
     def job(self, fit: Fit) -> Callable[[], _Drawn]:
         group, self._dots = self.group, self._room_for_dots()
         title, dots, design = self._wanted.get(group), self._dots, fit.model.design
-        self._calibrate.setVisible([*design.kinds.values()] == [Kind.NUMBER] and not design.levels)
+        one_number = [*design.kinds.values()] == [Kind.NUMBER] and not design.levels
+        self._calibrate.setVisible(one_number and fit.spec.counts is None)
 
         def work() -> _Drawn:
             choices = figure_choices(fit, dots)
