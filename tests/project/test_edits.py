@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from linreg_gui.data.dataset import Kind, dataset_of
 from linreg_gui.data.edits import empty_table
-from linreg_gui.data.read.options import AUTOMATIC, Note
+from linreg_gui.data.read.options import AUTOMATIC, Note, ReadOptions
 from linreg_gui.data.read.reader import read_table
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
@@ -21,6 +21,7 @@ from linreg_gui.project.results import DFBETAS, add_results
 
 X = [1.0, 2, 3, 4, 5, 6, 7, 8]
 Y = [2.5, 3.5, 7, 8.5, 9, 13.5, 14, 15.5]
+SPELLED = ReadOptions(keep_spellings=True)
 
 
 def modelled(project, formula, **options):
@@ -34,9 +35,9 @@ def project():
     return modelled(Project(dataset, Source("table", notes=notes)), "y ~ x + g")
 
 
-def opened(path, text):
+def opened(path, text, options=AUTOMATIC):
     path.write_text(text)
-    return Project.of(read_table(path), path.name, path, AUTOMATIC)
+    return Project.of(read_table(path, options), path.name, path, options)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -168,7 +169,7 @@ def test_results_land_on_their_own_rows(project):
 
 def test_the_log_tells_each_edit_also_after_a_reload(tmp_path):
     text = "x,y,region\n1,2.5,West\n2,63609.7,west\n3,7,West\n4,8,East\n5,9,EAST\n6,9,East\n"
-    project = opened(tmp_path / "t.csv", text)
+    project = opened(tmp_path / "t.csv", text, SPELLED)
     project = edits.set_cells(project, np.array([1]), 0, [["2", "6360.97"]])
     project = edits.clear_cells(project, np.array([2]), ["x"])
     project = edits.rename_levels(project, "region", {"west": "West", "EAST": "Far"})
@@ -182,7 +183,7 @@ def test_the_log_tells_each_edit_also_after_a_reload(tmp_path):
         "Deleted 3 rows (rows 1, 4 and 6)",
         "Renamed the column y to area",
     )
-    assert reread(project, AUTOMATIC).edit_log == project.edit_log
+    assert reread(project, SPELLED).edit_log == project.edit_log
 
 
 def test_the_log_stays_short(project):
@@ -196,7 +197,7 @@ def test_the_log_stays_short(project):
 def test_a_note_goes_once_edits_have_answered_it(tmp_path):
     levels = ["West", "west", "West", "east", "East", "east", "East", "East"] * 3
     lines = [f"{'oops' if k in (3, 5) else k},{level}" for k, level in enumerate(levels * 4)]
-    project = opened(tmp_path / "t.csv", "\n".join(["x,region", *lines]))
+    project = opened(tmp_path / "t.csv", "\n".join(["x,region", *lines]), SPELLED)
 
     def noted(project):
         return {note.column for note in project.source.notes}

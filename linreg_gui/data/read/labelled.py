@@ -60,7 +60,9 @@ def _source(variable: Variable, array: pa.ChunkedArray, program: str) -> Source:
     few = unlabelled < len(present) and (
         unlabelled <= _MAX_UNLABELLED or 2 * unlabelled < len(present)
     )
-    if present and (not unlabelled or (variable.nominal and few)):
+    # Labels that only repeat their codes, as for years of schooling, name no categories.
+    worded = any(label != number_text(code) for code, label in labels if code in present)
+    if present and (few if variable.nominal else worded and not unlabelled):
         return Source(name, as_labelled_category(column))
     return Source(name, Cells(NO_TEXTS, cells.numbers), kind=Kind.NUMBER, value_labels=labels)
 

@@ -15,6 +15,7 @@ from linreg_gui.data.read.assemble import Source, from_sources
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.parquet_folders import parts_in
 from linreg_gui.data.read.typed_arrays import source_of
+from linreg_gui.data.write import guard
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
 from linreg_gui.words import counted, quoted
@@ -26,6 +27,7 @@ def read_parquet(path: Path, options: ReadOptions, most_rows: int | None) -> Rea
     notes = []
     if path.is_dir():
         parts = parts_in(path)
+        guard.spare(*parts)
         found = _joined_columns(path, parts, most_rows)
         notes.append(Note(f"Read the folder's {counted(len(parts), 'Parquet file')} as one table."))
     else:

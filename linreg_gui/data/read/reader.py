@@ -67,7 +67,9 @@ def _checked(options: ReadOptions) -> ReadOptions:
 
 def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Reading:
     if path.is_dir():
-        raise LinregError("It is a folder. Choose a file inside it.")
+        from linreg_gui.data.read.parquet import read_parquet
+
+        return read_parquet(path, options, most_rows)
     if path.exists() and not path.is_file():
         raise LinregError("It is a device or a pipe. Save its content to a file first.")
     with path.open("rb") as file:

@@ -8,6 +8,7 @@ call `multiprocessing.freeze_support()` first thing.
 import math
 import multiprocessing
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -74,12 +75,12 @@ def _send(
     read = getattr(pyreadstat, f"read_{form}")
     settings = {"encoding": encoding} if encoding and form != "por" else {}
     with pipe, suppress(Exception):
-        _, about = read(str(path), metadataonly=True, **settings)
+        _, about = _tolerating(read, str(path), metadataonly=True, **settings)
         rows = about.number_rows or 0
         pipe.send_bytes(msgspec.json.encode([min(rows, most_rows or rows), about.number_columns]))
         # Its own conversion knows only some date formats, and wraps durations at 24 hours.
-        frame, about = read(
-            str(path), row_limit=most_rows or 0, disable_datetime_conversion=True, **settings
+        frame, about = _tolerating(
+            read, str(path), row_limit=most_rows or 0, disable_datetime_conversion=True, **settings
         )
         pipe.send_bytes(msgspec.json.encode(_variables(about, path, form)))
         for name in about.column_names:
@@ -90,6 +91,32 @@ def _send(
             with pa.ipc.new_stream(sink, table.schema) as stream:
                 stream.write_table(table)
             pipe.send_bytes(sink.getvalue())
+
+
+def _tolerating(read: Callable[..., Any], path: str, **settings: Any) -> Any:
+    """Read a file even if SPSS has cut a text at its width, in the middle of a character."""
+    import pyreadstat
+
+    try:
+        return read(path, **settings)
+    except pyreadstat.ReadstatError:
+        frame, about = read(path, **settings | {"encoding": "latin1"})
+    encoding = settings.get("encoding", "utf-8")
+
+    def decoded(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {decoded(key): decoded(entry) for key, entry in value.items()}
+        if isinstance(value, list):
+            return list(map(decoded, value))
+        if not isinstance(value, str) or value.isascii():
+            return value
+        return value.encode("latin1").decode(encoding, "replace")
+
+    vars(about).update(decoded(vars(about)))
+    frame.columns = about.column_names
+    for name in frame.select_dtypes(exclude="number"):
+        frame[name] = frame[name].map(decoded)
+    return frame, about
 
 
 def _variables(about: Any, path: Path, form: str) -> list[Variable]:

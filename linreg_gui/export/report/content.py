@@ -14,7 +14,7 @@ from linreg_gui.export.report.answers import (
     calibration_tables,
     prediction_blocks,
 )
-from linreg_gui.export.report.methods import Points, data_used, methods
+from linreg_gui.export.report.methods import Points, data_used, methods, variables
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present.checks.figures import report_figures
 from linreg_gui.present.checks.pages import sensitivity_page
@@ -111,7 +111,7 @@ def build_report(
         "Effects": lambda: _effects(fit, draw),
         "Comparison": lambda: comparison_tables(project, fit_of),
         "Methods": lambda: methods(project, fit, calibrated=bool(calibration)),
-        "Data": lambda: data_used(project, fit, standards=bool(calibration)),
+        "Data": lambda: [*variables(project), *data_used(project, fit, bool(calibration))],
     }
     sections = []
     for done, (title, blocks) in enumerate(parts.items()):

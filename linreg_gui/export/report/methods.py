@@ -15,6 +15,7 @@ from linreg_gui.present import format as show
 from linreg_gui.present.model_words import plain_formula
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.standard_errors import errors_used
+from linreg_gui.present.data.variables import variables_table
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
@@ -39,6 +40,12 @@ class Points:
 def methods(project: Project, fit: Fit, calibrated: bool) -> list[str | Points]:
     reading_off = [_reading_off(fit)] if calibrated else []
     return [*_data(project), _rows(fit), _model(fit), *reading_off, _remedies(project)]
+
+
+def variables(project: Project) -> list[Table]:
+    """Tabulate the labels, units and codes of the columns behind the fit."""
+    names = _columns_behind(project)
+    return variables_table([column for column in project.dataset.columns if column.name in names])
 
 
 def data_used(project: Project, fit: Fit, standards: bool) -> list[Table]:

@@ -11,6 +11,7 @@ from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.row_labels import labels_rows
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.present.data.scope import Scope
+from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, segments
 from linreg_gui.present.fit.figures import excluded_points
 from linreg_gui.present.rows import nudges
@@ -126,4 +127,4 @@ def _title(candidate: Candidate) -> str:
 
 
 def _axis(column: Column) -> Axis:
-    return Axis(column.name, tuple(column.level_names()), dates=column.kind is Kind.DATE)
+    return Axis(column_title(column), tuple(column.level_names()), dates=column.kind is Kind.DATE)

@@ -10,7 +10,7 @@ from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.formula.expression import columns_in, label
 from linreg_gui.model.terms.evaluate import as_category
 from linreg_gui.present import format as show
-from linreg_gui.present.data.titles import column_title
+from linreg_gui.present.data.titles import column_title, variable_title
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.rows import nudges
 from linreg_gui.project.project import EXCLUDED
@@ -50,7 +50,8 @@ def fit_figure(fit: Fit) -> Figure:
 
 
 def observed_against_predicted(fit: Fit) -> Figure:
-    problem, response = fit.problem, label(fit.spec.formula.response)
+    problem = fit.problem
+    response = variable_title(fit.spec.formula.response, problem.dataset)
     layers: list[Layer] = [Points(fit.fitted, problem.y, problem.sample.rows)]
     if len(rows := excluded_rows(fit)):
         inputs = tuple(problem.input(name).at(rows) for name in fit.model.design.kinds)
@@ -158,4 +159,4 @@ def _by_level(fit: Fit, by: Column) -> Figure:
     if len(out := excluded_rows(fit)):
         layers.append(excluded_points(spread(out), y.values[out], out))
     levels = tuple(arrow.take(named.levels, present).to_pylist())
-    return Figure(f"{y.name} by {by.name}", Axis(by.name, levels), _axis(y), tuple(layers))
+    return Figure(f"{y.name} by {by.name}", Axis(column_title(by), levels), _axis(y), tuple(layers))

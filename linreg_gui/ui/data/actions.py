@@ -12,6 +12,7 @@ from linreg_gui.present.fit.tables import ROW_RESULTS
 from linreg_gui.project import computed, edits
 from linreg_gui.project.results import DFBETAS
 from linreg_gui.ui.commands import Command, Keys
+from linreg_gui.ui.data.describing import edit_description
 from linreg_gui.ui.data.grid import Select
 from linreg_gui.ui.data.levels import edit_levels, pick_levels
 from linreg_gui.ui.data.model import Sort
@@ -158,6 +159,7 @@ def column_menu(page: RowsPage, at: int) -> QMenu:
         add("Select unread cells", partial(page.viewer.reveal, column.unread.rows, name))
     menu.addSeparator()
     add("Rename", partial(grid.headings.start_naming, at))
+    add("Label and unit…", partial(edit_description, editor, page, column))
     _add_changes(menu, page, column)
     if holds_numbers(column):
         selected = _selected_columns(page)
@@ -195,9 +197,8 @@ def _add_changes(menu: QMenu, page: RowsPage, column: Column) -> None:
         add_action(menu, "Keep values only", partial(apply, "keep values only", keep))
         return
     if column.kind is Kind.CATEGORY:
-        add_action(
-            menu, "Rename or merge levels…", partial(edit_levels, page.session, page, column)
-        )
+        levels = partial(edit_levels, page.session, page.editor, page, column)
+        add_action(menu, "Rename, merge or reorder levels…", levels)
     for kind in Kind:
         change = partial(edits.change_kind, name=name, kind=kind)
         act = partial(page.editor.apply_reporting, "change a column's kind", change)

@@ -33,6 +33,7 @@ from linreg_gui.ui.widgets.basic import (
     described,
     panel,
     passing_menu,
+    row,
     text_label,
 )
 from linreg_gui.ui.widgets.controls import Placeholder
@@ -68,11 +69,18 @@ _CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "decimal": ("Decimal mark", "For every column", {".": "Point: 3.14", ",": "Comma: 3,14"}),
     "day_first": ("Dates", "How to read 03/04/2025", {True: "Day first", False: "Month first"}),
     "year_first": ("Short years", "How to read 24/03/01", {True: "Year first", False: "Year last"}),
+    "minutes_first": ("Times", "How to read 12:30", {False: "As h:mm", True: "As m:ss"}),
     "percent_as_fraction": (
         "Percentages",
         "How to read 12.5%",
         {True: "As 0.125", False: "As 12.5"},
     ),
+}
+# By the field of ReadOptions: its title and its tip.
+_SWITCHES = {
+    "keep_all_rows": ("Keep every row", "Keep totals, footnotes and repeated headers as rows"),
+    "keep_codes": ("Keep far-off nines", "Read -999 and the like as numbers, and not as gaps"),
+    "keep_spellings": ("Keep spellings apart", "Do not merge levels such as Treated and treated"),
 }
 
 
@@ -99,8 +107,10 @@ class ImportDialog(Dialog):
         }
         self._header = described(QSpinBox(), "Header row", "The row that holds the column names")
         self._missing = described(QLineEdit(), "Missing marks", "Such as -999, with ; between them")
-        tip = "Keep totals, footnotes and repeated headers as rows of the table"
-        self._keep = check_box("Keep every row", tip, partial(self._set, "keep_all_rows"))
+        self._switches = {
+            field: check_box(name, tip, partial(self._set, field))
+            for field, (name, tip) in _SWITCHES.items()
+        }
         self._typing = QTimer(self, singleShot=True, interval=250)
         self._lay_out()
         self._failure.say("Reading…")
@@ -137,29 +147,32 @@ class ImportDialog(Dialog):
         form = QGridLayout()
         form.setHorizontalSpacing(10)
         for place, (name, control) in enumerate([*named, ("Missing marks", self._missing)]):
-            form.addLayout(column(text_label(name, "small"), control, spacing=2), *divmod(place, 3))
-            form.setColumnStretch(place % 3, 1)
+            form.addLayout(column(text_label(name, "small"), control, spacing=2), *divmod(place, 5))
+            form.setColumnStretch(place % 5, 1)
         tip = "Leave every choice to Linreg again"
         self.buttons.insertWidget(0, button("Automatic", tip, partial(self._start_from, AUTOMATIC)))
-        self.buttons.insertWidget(1, self._keep)
+        switches = row(*self._switches.values(), None, spacing=16)
         hint = text_label("The first rows. Click a heading to choose that column's kind.", "muted")
         preview = panel(column(self._stack, margins=4), "card")
-        layout = column(form, hint, preview, self._notes, self.buttons, spacing=8, margins=14)
-        layout.setStretch(2, 1)
+        layout = column(
+            form, switches, hint, preview, self._notes, self.buttons, spacing=8, margins=14
+        )
+        layout.setStretch(3, 1)
         self.setLayout(layout)
-        self.resize(self.fontMetrics().height() * 52, self.fontMetrics().height() * 36)
+        self.resize(self.fontMetrics().height() * 56, self.fontMetrics().height() * 36)
 
     def _start_from(self, options: ReadOptions) -> None:
         self._header.setValue(-1 if options.header_row is None else options.header_row)
         self._missing.setText("; ".join(options.missing))
-        self._keep.setChecked(options.keep_all_rows)
+        for field, switch in self._switches.items():
+            switch.setChecked(getattr(options, field))
         self._typing.stop()
         self._preview(options)
 
     def _typed(self) -> ReadOptions:
-        row, marks = self._header.value(), map(str.strip, self._missing.text().split(";"))
+        line, marks = self._header.value(), map(str.strip, self._missing.text().split(";"))
         return msgspec.structs.replace(
-            self.options, header_row=None if row < 0 else row, missing=tuple(filter(None, marks))
+            self.options, header_row=None if line < 0 else line, missing=tuple(filter(None, marks))
         )
 
     def _set(self, field: str, value: object) -> None:
@@ -180,7 +193,7 @@ class ImportDialog(Dialog):
             unsettled = asked is not None or taken is None
             automatic = "Automatic" if unsettled else f"Auto ({names.get(taken, taken)})"
             choice.offer(
-                [(automatic, None), *((name, each) for each, name in names.items())], asked
+                [(automatic, None), *((name, value) for value, name in names.items())], asked
             )
         self._choices["sheet"].setEnabled(len(self._sheets) > 1)
         self._choices["separator"].setEnabled(not self._sheets)
@@ -190,7 +203,7 @@ class ImportDialog(Dialog):
         cells, dataset = self._grid.cells, reading.dataset
         self._sheets = reading.sheets
         self._offer(reading.options)
-        cells.gaps = {each.token: each.gap_count for each in dataset.columns[:200]}
+        cells.gaps = {shown.token: shown.gap_count for shown in dataset.columns[:200]}
         cells.show(dataset, None)
         self._grid.measure()
         self._stack.setCurrentWidget(self._grid)
@@ -208,7 +221,7 @@ class ImportDialog(Dialog):
         if (chosen := self._grid.cells.column_at(at)) is None:
             return
         menu, asked = passing_menu(self), dict(self.options.kinds)
-        others = tuple(each for each in self.options.kinds if each[0] != chosen.name)
+        others = tuple(pair for pair in self.options.kinds if pair[0] != chosen.name)
         add_action(menu, "Automatic", partial(self._set, "kinds", others), chosen.name not in asked)
         for kind in Kind:
             act = partial(self._set, "kinds", (*others, (chosen.name, kind)))

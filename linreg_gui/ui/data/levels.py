@@ -1,53 +1,79 @@
-"""The dialogs that list a category's levels: to rename and merge them, and to filter by them."""
+"""The dialogs that list a category's levels: to reorder, rename or merge them, and to filter."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
-from linreg_gui.data.dataset import Column
+from linreg_gui.data.dataset import Column, number_text
 from linreg_gui.errors import LinregError
 from linreg_gui.present.format import count, shortened
 from linreg_gui.project.computed import filter_levels, filtered_levels
-from linreg_gui.project.edits import rename_levels
+from linreg_gui.project.edits import rename_levels, reorder_levels
+from linreg_gui.project.project import Project
 from linreg_gui.ui.data.dialogs import Dialog
+from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.grid import spans_of
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import button, column, described, row, text_label, with_role
+from linreg_gui.ui.widgets.basic import (
+    button,
+    column,
+    described,
+    row,
+    text_label,
+    tool_button,
+    with_role,
+)
 from linreg_gui.ui.widgets.item_views import LEFT, TOP, Index, Role
 
 _MAX_LEVELS = 20_000
-_HEADINGS = ("Level", "Rows", "New name")
+_LEVEL, _CODE, _ROWS, _NEW_NAME = range(4)
+_HEADINGS = ("Level", "Code", "Rows", "New name")
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 Counts = dict[str, int]
 
 
 class _Levels(QAbstractTableModel):
-    """With `ticked` its levels are ticked, and otherwise they are given new names."""
+    """A list of levels to tick if `ticked` is given, and otherwise to move and rename."""
 
-    def __init__(self, counts: Counts, ticked: set[str] | None) -> None:
+    def __init__(self, category: Column, counts: Counts, ticked: set[str] | None) -> None:
         super().__init__()
-        self.counts, self.ticked, self.listed = counts, ticked, list(counts)
+        self.counts, self.ticked = counts, ticked
+        self.codes = {label: number_text(code) for code, label in category.value_labels}
+        self.order = self.listed = list(counts)
         self.new_names: dict[str, str] = {}
+        self._sought = ""
 
     def list_only(self, text: str) -> None:
         self.beginResetModel()
-        self.listed = [level for level in self.counts if text.casefold() in level.casefold()]
+        self._sought = text.casefold()
+        self.listed = [level for level in self.order if self._sought in level.casefold()]
         self.endResetModel()
+
+    def move(self, chosen: Collection[str], step: int) -> None:
+        """Move these levels past their listed neighbours: up for -1, and down for 1."""
+        listed = self.listed[::-step]
+        for at in range(1, len(listed)):
+            if listed[at] in chosen and listed[at - 1] not in chosen:
+                listed[at - 1], listed[at] = listed[at], listed[at - 1]
+        moved, shown = iter(listed[::-step]), set(listed)
+        self.order = [next(moved) if level in shown else level for level in self.order]
+        self.list_only(self._sought)
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.listed)
 
     def columnCount(self, parent: Index = TOP) -> int:
-        return 3 if self.ticked is None else 2
+        return len(_HEADINGS) if self.ticked is None else _NEW_NAME
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flag = Qt.ItemFlag
-        more = {0: flag.ItemIsUserCheckable, 2: flag.ItemIsEditable}
+        more = {_LEVEL: flag.ItemIsUserCheckable, _NEW_NAME: flag.ItemIsEditable}
         return (
             flag.ItemIsEnabled | flag.ItemIsSelectable | more.get(index.column(), flag.NoItemFlags)
         )
@@ -56,16 +82,17 @@ class _Levels(QAbstractTableModel):
         if orientation is Qt.Orientation.Vertical:
             return None
         if role == Role.TextAlignmentRole:
-            return _CENTRE if section == 1 else LEFT
+            return _CENTRE if section in (_CODE, _ROWS) else LEFT
         return _HEADINGS[section] if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         level, at = self.listed[index.row()], index.column()
         if role in (Role.DisplayRole, Role.EditRole):
-            return (level, count(self.counts[level]), self.new_names.get(level, level))[at]
-        if role == Role.CheckStateRole and at == 0 and self.ticked is not None:
+            code, rows = self.codes.get(level, ""), count(self.counts[level])
+            return (level, code, rows, self.new_names.get(level, level))[at]
+        if role == Role.CheckStateRole and at == _LEVEL and self.ticked is not None:
             return Qt.CheckState.Checked if level in self.ticked else Qt.CheckState.Unchecked
-        return _CENTRE if role == Role.TextAlignmentRole and at == 1 else None
+        return _CENTRE if role == Role.TextAlignmentRole and at in (_CODE, _ROWS) else None
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         level = self.listed[index.row()]
@@ -92,42 +119,79 @@ class _LevelsDialog(Dialog):
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         self.view.horizontalHeader().setSectionsClickable(False)
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for at in (_CODE, _ROWS):
+            self.view.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
+            self.view.setColumnWidth(at, self.fontMetrics().horizontalAdvance("0" * 11))
+        self.view.setColumnHidden(_CODE, not levels.codes)
         self.top = row(search)
         advice_label = text_label(advice, "muted", wrap=True)
         self.setLayout(
             column(advice_label, self.top, self.view, self.buttons, spacing=8, margins=14)
         )
-        self.resize(self.fontMetrics().height() * 30, self.fontMetrics().height() * 27)
+        self.resize(self.fontMetrics().height() * 34, self.fontMetrics().height() * 27)
         self.view.setFocus()
 
 
-def edit_levels(session: Session, parent: QWidget, category: Column) -> None:
-    def show(counts: Counts) -> None:
-        advice = "Type new names. Equal names merge, and an empty one makes a gap."
-        levels, title = _Levels(counts, None), f"Levels of {shortened(category.name)}"
-        dialog = _LevelsDialog(parent, title, advice, levels)
-        view = dialog.view
-
-        def merge() -> None:
-            spans = spans_of(view)
-            lines = sorted({line for top, _, bottom, _ in spans for line in range(top, bottom + 1)})
-            chosen = [levels.listed[line] for line in lines]
-            commonest = max(chosen, key=counts.__getitem__, default="")
-            levels.new_names |= dict.fromkeys(chosen, levels.new_names.get(commonest, commonest))
-            view.viewport().update()
-
-        def apply() -> None:
-            view.setCurrentIndex(QModelIndex())  # enters a name that is still being typed
-            if new_names := {old: new for old, new in levels.new_names.items() if old != new}:
-                change = partial(rename_levels, name=category.name, new_names=new_names)
-                session.edit_in_worker("rename levels", change)
-
+class _EditingDialog(_LevelsDialog):
+    def __init__(self, editor: Editor, parent: QWidget, category: Column, counts: Counts) -> None:
+        advice = (
+            "Models and plots follow this order, and the first level is the usual reference. "
+            "Type new names: equal names merge, and an empty one makes a gap."
+        )
+        title = f"Levels of {shortened(category.name)}"
+        super().__init__(parent, title, advice, _Levels(category, counts, None))
+        self._editor, self._name = editor, category.name
+        for way, step in (("up", -1), ("down", 1)):
+            move, keys = partial(self._move, step), f"Alt+{way.capitalize()}"
+            tip = f"Move the selected levels {way} ({keys})"
+            self.top.addWidget(tool_button(way, f"Move {way}", tip, move))
+            QShortcut(QKeySequence(keys), self).activated.connect(move)
         tip = "Give the selected levels the name of the commonest among them"
-        dialog.top.addWidget(button("Merge selected", tip, merge))
-        view.setEditTriggers(view.editTriggers() | QTableView.EditTrigger.SelectedClicked)
-        view.setCurrentIndex(levels.index(0, 2))
-        dialog.accepted.connect(apply)
-        dialog.open()
+        self.top.addWidget(button("Merge selected", tip, self._merge))
+        self.view.setEditTriggers(self.view.editTriggers() | QTableView.EditTrigger.SelectedClicked)
+        self.view.setCurrentIndex(self.levels.index(0, _NEW_NAME))
+        self.accepted.connect(self._apply)
+
+    def _selected(self) -> list[str]:
+        spans = spans_of(self.view)
+        lines = sorted({line for top, _, bottom, _ in spans for line in range(top, bottom + 1)})
+        return [self.levels.listed[line] for line in lines]
+
+    def _move(self, step: int) -> None:
+        chosen, selection = set(self._selected()), self.view.selectionModel()
+        self.view.setCurrentIndex(QModelIndex())  # enters a name that is still being typed
+        self.levels.move(chosen, step)
+        flags = QItemSelectionModel.SelectionFlag
+        for line, level in enumerate(self.levels.listed):
+            if level in chosen:
+                index = self.levels.index(line, _NEW_NAME)
+                selection.setCurrentIndex(index, flags.Select | flags.Rows)
+
+    def _merge(self) -> None:
+        chosen, names = self._selected(), self.levels.new_names
+        commonest = max(chosen, key=self.levels.counts.__getitem__, default="")
+        names |= dict.fromkeys(chosen, names.get(commonest, commonest))
+        self.view.viewport().update()
+
+    def _apply(self) -> None:
+        self.view.setCurrentIndex(QModelIndex())
+        name, order = self._name, self.levels.order
+        new_names = {old: new for old, new in self.levels.new_names.items() if old != new}
+        moved = order != list(self.levels.counts)
+
+        def change(project: Project) -> Project:
+            if new_names:
+                project = rename_levels(project, name, new_names)
+            renamed = dict.fromkeys(new_names.get(level, level).strip() for level in order)
+            return reorder_levels(project, name, list(renamed)) if moved else project
+
+        if new_names or moved:
+            self._editor.apply_reporting("rename levels" if new_names else "reorder levels", change)
+
+
+def edit_levels(session: Session, editor: Editor, parent: QWidget, category: Column) -> None:
+    def show(counts: Counts) -> None:
+        _EditingDialog(editor, parent, category, counts).open()
 
     _with_counts(session, parent, category, show)
 
@@ -136,7 +200,7 @@ def pick_levels(session: Session, parent: QWidget, category: Column) -> None:
     def show(counts: Counts) -> None:
         kept = filtered_levels(session.project, category.name) if session.project else None
         ticked = set(counts) if kept is None else kept & set(counts)
-        levels, title = _Levels(counts, ticked), f"Filter by {shortened(category.name)}"
+        levels, title = _Levels(category, counts, ticked), f"Filter by {shortened(category.name)}"
         dialog = _LevelsDialog(parent, title, "Only rows with a ticked level are used.", levels)
 
         def tick(change: Callable[[list[str]], None]) -> None:
@@ -167,10 +231,7 @@ def _with_counts(
                 f"{_MAX_LEVELS:,}. Use a filter's condition or a computed column instead."
             )
         counts = np.bincount(category.values + 1, minlength=category.level_count + 1)[1:]
-        alike: dict[str, Counts] = {}  # so that west stands beside West
-        for level, size in zip(category.level_names(), counts.tolist(), strict=True):
-            alike.setdefault(level.casefold(), {})[level] = size
-        return {level: size for each in alike.values() for level, size in each.items()}
+        return dict(zip(category.level_names(), counts.tolist(), strict=True))
 
     lane = Lane(session.jobs, parent)
 

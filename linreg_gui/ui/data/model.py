@@ -10,6 +10,7 @@ from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.present.data.cells import Digits, Marks, cell_text, digits_of
+from linreg_gui.present.data.variables import codes_text, other_form
 from linreg_gui.present.format import clipped
 from linreg_gui.ui.widgets.basic import tip_text
 from linreg_gui.ui.widgets.item_views import TOP, Index, Role
@@ -127,6 +128,7 @@ class GridModel(QAbstractTableModel):
         gaps = self.gaps.get(column.token, 0)
         kind = f"{column.level_count:,} level{'s' * (column.level_count != 1)}"
         kind = kind if column.kind is Kind.CATEGORY else str(column.kind)
+        kind = clipped(column.unit, 16) if column.unit and column.kind is Kind.NUMBER else kind
         kind = "computed" if column.name in self.computed else kind
         if gaps and gaps == len(column) and not column.unread:
             return "empty"
@@ -173,6 +175,8 @@ class GridModel(QAbstractTableModel):
                 about += f" {doubt} {decimal_marks.ADVICE}"
         elif state is State.GAP:
             about = "A gap: this cell has no value."
+        elif column is not None and row < len(column) and (other := other_form(column, row)):
+            about += f"\n{other}"
         return "\n".join(filter(None, [about, self.row_tip(row)]))
 
     def _column_tip(self, column: Column) -> str:
@@ -180,6 +184,7 @@ class GridModel(QAbstractTableModel):
         lines = [
             column.name,
             column.label,
+            codes_text(column),
             f"= {self.computed[column.name]}" if column.name in self.computed else "",
             self.facts(column) + f", of which {unread:,} could not be read" * bool(unread),
             self.advice,

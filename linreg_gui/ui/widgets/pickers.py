@@ -24,6 +24,11 @@ def pick_to_open(parent: QWidget, title: str, kinds: Kinds) -> Path | None:
     return _remembered(Path(name)) if name else None
 
 
+def pick_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
+    return _remembered(Path(name)) if name else None
+
+
 def pick_to_save(parent: QWidget, title: str, stem: str, kinds: Kinds) -> Path | None:
     """Ask where to save. A typed ending decides the kind, and otherwise the chosen filter does."""
     filters = _filters(kinds)

@@ -26,7 +26,7 @@ from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.startup.examples import Example
 from linreg_gui.ui.widgets.clipboard import pasted_cells
-from linreg_gui.ui.widgets.pickers import pick_to_open
+from linreg_gui.ui.widgets.pickers import pick_folder, pick_to_open
 from linreg_gui.ui.window.saving import Saver
 
 
@@ -56,6 +56,10 @@ class Documents(QObject):
             ]
         }
         if (path := pick_to_open(self._window, "Open", kinds)) is not None:
+            self.open(path)
+
+    def browse_folders(self) -> None:
+        if (path := pick_folder(self._window, "Open a folder of Parquet files")) is not None:
             self.open(path)
 
     def open(

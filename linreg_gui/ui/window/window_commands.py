@@ -31,6 +31,7 @@ def _file(window: QWidget, session: Session, files: Documents, saver: Saver) -> 
     entry = partial(Command, "File")
     yield entry("New table", "Start from an empty table", files.new_table, Keys.New)
     yield entry("Open…", "Open a table, a project or a model", files.browse, Keys.Open)
+    yield entry("Open Parquet folder…", "Open its files as one table", files.browse_folders)
     yield entry("Paste as a new table", "Open the copied cells", files.paste, "Ctrl+Shift+V")
     entry = partial(entry, enabled=lambda: session.project is not None, section=1)
     yield entry(

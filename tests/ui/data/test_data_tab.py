@@ -288,7 +288,7 @@ def test_columns_are_renamed_added_retyped_and_deleted(user):
 
 
 def test_levels_are_merged_renamed_and_filtered(user):
-    user.heading(2, "Rename or merge")
+    user.heading(2, "Rename, merge")
     dialog = QApplication.activeModalWidget()
     view = control(dialog, "Levels")
 
@@ -299,7 +299,7 @@ def test_levels_are_merged_renamed_and_filtered(user):
     pick(1, 0)
     pick(2, 0, SHIFT)
     click(dialog, "Merge selected")
-    pick(0, 2)
+    pick(0, 3)
     QTest.keyClick(view, "z")
     user.click("Apply", dialog)
     assert user.dataset["g"].level_names() == ["b", "z"]

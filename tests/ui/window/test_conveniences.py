@@ -68,10 +68,13 @@ def test_all_leaves_out_what_labels_the_rows(window):
     assert "“Store ID”, “n”" in shown_text(window)
 
 
-def test_case_variants_merge_in_one_click_and_one_undo(window, tmp_path):
+def test_merged_spellings_part_and_merge_in_one_click_each(window, tmp_path):
     levels = ["West", "west", "West", "EAST", "East", "East"] * 10
     pd.DataFrame({"region": levels, "y": X}).to_csv(tmp_path / "t.csv", index=False)
     window.open(tmp_path / "t.csv")
+    settle(window)
+    assert window.controller.session.project.dataset["region"].level_names() == ["East", "West"]
+    click(window, "Keep them apart")
     settle(window)
     click(window, "Merge")
     settle(window)

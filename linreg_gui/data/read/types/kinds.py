@@ -149,7 +149,8 @@ def _why_category(
     suffixed = (
         bool(attempt.unit) and attempt.minutes_first is None and 3 * words >= total
     )  # 1m, 2m, 1f, 2f
-    if not repeats and not suffixed and (2 * words <= total or measured):
+    tickets = found.others == 0 and not measured and kinds_of_word > 2 * _FEW_LEVELS  # 1759, PC 17
+    if not (repeats or suffixed or tickets) and (2 * words <= total or measured):
         return None
     return "it mixes numbers and text" if 4 * (total - words) > total else ""
 
