@@ -35,6 +35,7 @@ from linreg_gui.data.read.types.decimal_marks import Sizes, groups_thousands, si
 from linreg_gui.data.read.types.durations import as_durations, duration_form
 from linreg_gui.data.read.types.kinds import converted, typed
 from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.read.types.multiples import with_multiples
 from linreg_gui.data.read.types.shapes import Shape, shapes_of
 from linreg_gui.data.spelling import unguarded
 from linreg_gui.data.value_labels import spelled_as_labels
@@ -179,7 +180,8 @@ def _dates(column: Column, shapes: list[Shape], count: int) -> Floats:
 def _numbers(
     column: Column, shapes: list[Shape], count: int, sizes: Callable[[], Sizes | None]
 ) -> Floats:
-    shapes, _ = numerals.with_multiples(shapes, column.values[:1000])
+    if column.unit not in numerals.POWERS:
+        shapes, _ = with_multiples(column.name, shapes, column.values[:1000])
     found = numerals.census(shapes)
     marks = "".join(mark for mark, _ in found.marks.most_common())
     units = {"", "%", column.unit, *filter(numerals.is_currency, found.units)}

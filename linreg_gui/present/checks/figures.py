@@ -13,6 +13,7 @@ from linreg_gui.present.checks.influence import leverage_figure
 from linreg_gui.present.checks.residuals import Residuals
 from linreg_gui.present.checks.shape import quantile_figure
 from linreg_gui.present.checks.smoother import smooth
+from linreg_gui.present.data.titles import variable_title
 from linreg_gui.present.figure import Axis, Band, Bars, Figure, Layer, Line, Rule, Tone, segments
 from linreg_gui.present.fit.figures import excluded_points
 from linreg_gui.present.rows import nudges
@@ -165,20 +166,21 @@ def _middle(across: _Across, y: Floats) -> Line:
 def _across(residuals: Residuals, against: Expr | None, name: str = "") -> _Across:
     problem, out = residuals.fit.problem, residuals.excluded
     if against is None:
-        title = f"Fitted {label(problem.spec.formula.response)}"
+        title = f"Fitted {variable_title(problem.spec.formula.response, problem.dataset)}"
         beside = np.empty(0) if out is None else out.fitted
         return _Across("fitted values", Axis(title), residuals.fit.fitted, beside)
     column, gone = problem.evaluator.column(against), np.empty(0, int) if out is None else out.rows
+    title = name or ("Row" if against == ROW else variable_title(against, problem.dataset))
     name = name or ("Row" if against == ROW else label(against))
     if column.kind is not Kind.CATEGORY:
-        axis = Axis(name, dates=column.kind is Kind.DATE)
+        axis = Axis(title, dates=column.kind is Kind.DATE)
         return _Across(name, axis, problem.used(column.values), column.values[gone])
     present = np.flatnonzero(np.bincount(problem.used(column.values)))
     place = np.full(column.level_count + 1, np.nan)
     place[present] = np.arange(len(present))
-    axis = Axis(f"{name} ({len(present):,} levels, in order)")
+    axis = Axis(f"{title} ({len(present):,} levels, in order)")
     if len(present) <= _MAX_NAMED_LEVELS and column.levels is not None:
-        axis = Axis(name, tuple(column.levels[k].as_py() for k in present.tolist()))
+        axis = Axis(title, tuple(column.levels[k].as_py() for k in present.tolist()))
     used = place[problem.used(column.values)]
     nudged = used + 0.4 * nudges(residuals.rows), place[column.values[gone]] + 0.4 * nudges(gone)
     return _Across(name, axis, *nudged, used.astype(int))

@@ -7,6 +7,7 @@ from linreg_gui.data.dataset import Kind, date_text
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.terms.inverse import is_linear
 from linreg_gui.present import format as show
+from linreg_gui.present.data.titles import variable_title
 from linreg_gui.present.figure import (
     Axis,
     Band,
@@ -108,7 +109,7 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
         *_whiskers(np.arange(len(places), dtype=float), found, Tone.MODEL, 0.1),
     )
     notes = [f"Each large dot is the mean for a level{_averaged(fit, 1)}.", _PARTIAL, cut]
-    axis = Axis(label(focus), tuple(map(show.shortened, names)))
+    axis = Axis(_title(fit, focus), tuple(map(show.shortened, names)))
     return _figure(fit, f"Adjusted means by {label(focus)}", axis, layers, notes, [found])
 
 
@@ -146,7 +147,7 @@ def _profiles(
             Line(x, effects[-1].mean, group, name=name),
             *_whiskers(x, effects[-1], group, 0.02),
         ]
-    return Axis(label(across), tuple(map(show.shortened, ticks))), tuple(layers), effects, cut
+    return Axis(_title(fit, across), tuple(map(show.shortened, ticks))), tuple(layers), effects, cut
 
 
 def _slices(fit: Fit, by: Expr) -> tuple[Values, list[str], Ints, str]:
@@ -205,8 +206,12 @@ def _whiskers(x: Floats, found: Effect, colour: Colour, cap: float) -> list[Laye
     ]
 
 
+def _title(fit: Fit, variable: Expr) -> str:
+    return variable_title(variable, fit.problem.dataset)
+
+
 def _axis(fit: Fit, focus: Expr) -> Axis:
-    return Axis(label(focus), dates=fit.model.design.kinds.get(label(focus)) is Kind.DATE)
+    return Axis(_title(fit, focus), dates=fit.model.design.kinds.get(label(focus)) is Kind.DATE)
 
 
 def _averaged(fit: Fit, shown: int) -> str:
@@ -218,9 +223,9 @@ def _figure(
     fit: Fit, title: str, x: Axis, layers: tuple[Layer, ...], notes: list[str], found: list[Effect]
 ) -> Figure:
     response = fit.spec.formula.response
-    y = Axis(label(response), dates=fit.problem.evaluator.column(response).kind is Kind.DATE)
+    y = Axis(_title(fit, response), dates=fit.problem.evaluator.column(response).kind is Kind.DATE)
     if (log := logarithm(response)) is not None:
-        y = Axis(label(log[0]), log=True, base=float(np.exp(log[1])))
+        y = Axis(_title(fit, log[0]), log=True, base=float(np.exp(log[1])))
         notes = [*notes, "In these units, a mean of logarithms is a typical (median) value."]
     known = np.isfinite(np.concatenate([line.mean for line in found]))
     if not known.any():

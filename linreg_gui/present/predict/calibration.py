@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui.data.dataset import Dataset, numbers
-from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
+from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Tone
 from linreg_gui.present.fit.figures import excluded_points, excluded_rows
 from linreg_gui.present.predict.detection_limits import limit_lines
@@ -99,8 +99,9 @@ def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown
         layers += _standard_points(fit, seen.name)
     if 1 < len(found) <= _MAX_NAMED:
         layers.append(Labels(at, heights, tuple(show.shortened(point[0], 16) for point in found)))
-    response = label(model.spec.formula.response)
-    return Figure("Calibration curve", Axis(seen.name), Axis(response), tuple(layers))
+    response, read = label(model.spec.formula.response), curve.saved.responses[0]
+    response = column_title(read) if response == read.name else response
+    return Figure("Calibration curve", Axis(column_title(seen)), Axis(response), tuple(layers))
 
 
 def _standard_points(fit: Fit, name: str) -> list[Points]:

@@ -11,6 +11,7 @@ from linreg_gui.data.dataset import Column, Dataset, Kind, categories
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
+from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Tone, segments
 from linreg_gui.present.predict.new_cases import choices, typed_column
 from linreg_gui.present.predict.predicted import (
@@ -120,6 +121,7 @@ def profile_figure(scored: Scored, seen: Input) -> Figure:
         original = None if _vanishes(scored) else in_original_units(saved.model, prediction)
     prediction, case = (original, scored.shown) if original else (prediction, scored.prediction)
     response = predicted_name(saved) if original else label(saved.model.spec.formula.response)
+    response = column_title(saved.responses[0]) if response == saved.responses[0].name else response
     names = tuple(swept.level_names())
     x = swept.values.astype(float)
     at = float(names.index(here.text(0)) if names else here.values[0])
@@ -127,7 +129,7 @@ def profile_figure(scored: Scored, seen: Input) -> Figure:
     marker = Points(np.array([at]), case.fit, colour=Tone.INK, size=1.8, name="This case")
     return Figure(
         f"As {seen.name} changes",
-        Axis(seen.name, names, dates=seen.kind is Kind.DATE),
+        Axis(column_title(seen), names, dates=seen.kind is Kind.DATE),
         Axis(response, dates=predicted_kind(saved) is Kind.DATE),
         (*layers, marker),
     )
@@ -135,11 +137,12 @@ def profile_figure(scored: Scored, seen: Input) -> Figure:
 
 def _sweep(here: Column, seen: Input, options: tuple[str, ...]) -> Column:
     if seen.kind is Kind.CATEGORY:
-        return categories(seen.name, dict.fromkeys([*options[:_MAX_LEVELS], here.text(0)]))
+        levels = dict.fromkeys([*options[:_MAX_LEVELS], here.text(0)])
+        return categories(seen.name, levels).described_as(here)
     if options:
         return typed_column(seen, options[: _STEPS - 1], listed=True)
     ends = [seen.low, seen.high, here.values[0]]
-    return Column(seen.name, seen.kind, np.linspace(np.nanmin(ends), np.nanmax(ends), _STEPS))
+    return replace(here, values=np.linspace(np.nanmin(ends), np.nanmax(ends), _STEPS), unread=None)
 
 
 def _bands(x: Floats, prediction: Prediction) -> list[Layer]:

@@ -29,6 +29,7 @@ from linreg_gui.data.read.types.missing_marks import (
     FURTHER_LEVEL,
     MISSING,
 )
+from linreg_gui.data.read.types.multiples import with_multiples
 from linreg_gui.data.read.types.number_columns import as_numbers
 from linreg_gui.data.read.types.shapes import Shape, rough_form, shapes_of
 from linreg_gui.data.spelling import cell_texts, guarded, unguarded
@@ -53,7 +54,7 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
     marks = tally(arrow.take(cells.texts, is_mark))
     if kind is None and len(others) == 0 and _is_prose(texts, marks):
         return as_category(name, cells, context)
-    shapes, multiples = numerals.with_multiples(shapes_of(unguarded(texts)), others)
+    shapes, multiples = with_multiples(name, shapes_of(unguarded(texts)), others)
     shapes, flags = (shapes, []) if _ID_NAME.search(name) else without_flags(shapes, others)
     # 2020 JAN would also pass for a number with a unit.
     found = numerals.census([shape for shape in shapes if not dates.date_form(shape.form)])

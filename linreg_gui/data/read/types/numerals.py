@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -113,53 +113,6 @@ def may_be_codes(shapes: list[Shape]) -> bool:
 
 def is_currency(unit: str) -> bool:
     return re.fullmatch(_CURRENCY, unit) is not None
-
-
-def with_multiples(shapes: list[Shape], others: Floats) -> tuple[list[Shape], list[str]]:
-    """Take the K out of 850K, if the column's letters are plainly thousands, millions and so on.
-
-    A lone letter may be a unit (300 K, 0.5M) or part of a code (2B). Return the letters too.
-    """
-    numbers = [(shape, number) for shape in shapes if (number := numeral(shape.form))]
-    letters = sorted({number.multiple for _, number in numbers} - {""})
-    if not letters:
-        return shapes, []
-    units = {number.unit for _, number in numbers} - {"", *letters}
-    if not all(map(is_currency, units)):
-        return shapes, []
-    powers = {POWERS[letter] for letter in letters}
-    scaled = [shape for shape, number in numbers if number.multiple]
-    bare = [shape for shape, number in numbers if not number.multiple]
-    sizes = np.abs(np.append(others, numbers_of(bare, _span(bare), ".,", {""})))
-    largest = np.fmax.reduce(sizes, initial=0)
-    attached = all(number.attached for _, number in numbers if number.multiple)
-    long = any(shape.digits.shape[1] > 1 for shape in scaled)
-    plain = (
-        bool(units)
-        or any(len(letter) > 1 or letter == "k" for letter in letters)
-        or (len(powers) > 1 and (3 in powers or any("." in shape.form for shape in scaled)))
-        or (letters == ["K"] and attached and long and _are_thousands(scaled, largest))
-        or (letters == ["M"] and attached and largest >= 10_000)
-    )
-    if not plain:
-        return shapes, []
-    rewritten = {id(shape): _with_power(shape, n.multiple) for shape, n in numbers if n.multiple}
-    return [rewritten.get(id(shape), shape) for shape in shapes], letters
-
-
-def _span(shapes: list[Shape]) -> int:
-    return max((int(shape.places.max()) + 1 for shape in shapes), default=0)
-
-
-def _are_thousands(shapes: list[Shape], largest_bare: float) -> bool:
-    """Whether they cannot be kelvins that were typed with the unit in some cells only."""
-    values = numbers_of(shapes, _span(shapes), ".,", {"K"})
-    return bool(largest_bare >= 1000 or (largest_bare > 0 and np.nanmin(values) < 50))
-
-
-def _with_power(shape: Shape, letter: str) -> Shape:
-    form = "".join(shape.form.rsplit(letter, 1)).strip()
-    return replace(shape, form=form, power=POWERS[letter])
 
 
 @dataclass
