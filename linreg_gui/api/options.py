@@ -25,6 +25,11 @@ class ReadingOptions(TypedDict, total=False):
     month_first: bool
     year_first: bool
     year_last: bool
+    hours_first: bool
+    minutes_first: bool
+    keep_codes: bool
+    keep_spellings: bool
+    kind: Mapping[str, str] | str | None
 
 
 class FitOptions(ReadingOptions, total=False):

@@ -37,6 +37,13 @@ _READING = {
     "--month-first": _option("day_first", "03/04 is March 4", action="store_false"),
     "--year-first": _option("year_first", "24/03/01 is in 2024", action="store_true"),
     "--year-last": _option("year_first", "24/03/01 is in 2001", action="store_false"),
+    "--hours-first": _option("minutes_first", "12:30 is h:mm", action="store_false"),
+    "--minutes-first": _option("minutes_first", "12:30 is m:ss", action="store_true"),
+    "--keep-codes": _option("keep_codes", "a far-off -999 is a number", action="store_true"),
+    "--keep-spellings": _option("keep_spellings", "Yes and yes stay apart", action="store_true"),
+    "--kind": _option(
+        "kinds", "read as a number, date or category", action="append", metavar="COL=KIND"
+    ),
 }
 _MODEL = {
     "--method": _option("method", "how to fit (default: normal)", choices=_METHODS),
@@ -96,22 +103,27 @@ def reading_options(arguments: argparse.Namespace) -> ReadOptions:
     given = _given(arguments, _READING)
     if given.get("separator") in ("tab", r"\t"):
         given["separator"] = "\t"
+    if "kinds" in given:
+        given["kinds"] = tuple(map(_kind, given["kinds"]))
     return ReadOptions(**given)
 
 
 def open_project(arguments: argparse.Namespace) -> Project:
+    from linreg_gui.data.dataset import matching_name, no_such_column
     from linreg_gui.project import opening
 
-    return opening.open_project(arguments.data, reading_options(arguments))[0]
+    options = reading_options(arguments)
+    project = opening.open_project(arguments.data, options)[0]
+    for name, _ in options.kinds:
+        if (found := matching_name(name, project.dataset.names)) not in project.dataset:
+            raise LinregError(no_such_column(found, project.dataset.names))
+    return project
 
 
 def with_model(project: Project, arguments: argparse.Namespace) -> Project:
-    """The project with the formula and whichever model options were given."""
-    from linreg_gui.model.formula.expression_parser import parse_expression
-
+    """Return the project with the formula and whichever model options were given."""
     if arguments.filter is not None:
-        parse_expression(arguments.filter, project.dataset.names)
-        project = replace(project, filter=arguments.filter)
+        project = replace(project, filter=_expression(arguments.filter, project.dataset.names))
     if arguments.exclude is not None:
         project = project.excluding(_rows(arguments.exclude, len(project.dataset)))
     return replace(project, spec=_spec(project, arguments))
@@ -164,30 +176,50 @@ def _words(record: object, default: object, options: dict[str, dict[str, Any]]) 
 def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     import msgspec
 
+    from linreg_gui.data.dataset import matching_name
     from linreg_gui.model.formula.expression import quoted
-    from linreg_gui.model.formula.expression_parser import parse_expression
     from linreg_gui.model.formula.parser import parse_formula
     from linreg_gui.model.spec import ModelSpec
 
     spec, names = project.spec, project.dataset.names
+    given = _given(arguments, _MODEL)
+    for field in {how["dest"] for how in _MODEL.values() if how.get("metavar") == "COL"} & {*given}:
+        given[field] = matching_name(given[field], names)
     if arguments.formula is not None:
         try:
-            counts = project.dataset.counts if arguments.counts is None else arguments.counts
+            counts = given.get("counts", project.dataset.counts)
             spec = ModelSpec(parse_formula(arguments.formula, names, counts), counts=counts)
         except FormulaError as error:
             raise LinregError(pointed(error, arguments.formula)) from error
     if spec is None:
         return None
-    given = _given(arguments, _MODEL)
     if (weights := given.get("weights")) is not None:
-        given["weights"] = quoted(weights) if weights in names else weights
-        parse_expression(given["weights"], names)
+        column = matching_name(weights, names)
+        given["weights"] = _expression(quoted(column) if column in names else weights, names)
     if given.get("counts") == "":  # which turns off those that the file names
         given["counts"] = None
     if arguments.references:
         given["references"] = _references(arguments.references, project)
     descent = msgspec.structs.replace(spec.descent, **_given(arguments, _DESCENT))
     return spec.replace(**given, descent=descent)
+
+
+def _expression(text: str, names: tuple[str, ...]) -> str:
+    """Check an expression, and respell it if it names a column in another letter case."""
+    from linreg_gui.model.formula.expression import source
+    from linreg_gui.model.formula.expression_parser import parse_expression
+
+    expr = parse_expression(text, names)
+    return text if expr == parse_expression(text) else source(expr)
+
+
+def _kind(text: str) -> tuple[str, Any]:
+    from linreg_gui.data.dataset import Kind
+
+    name, _, kind = text.rpartition("=")
+    if not name or kind not in tuple(Kind):
+        raise LinregError(f"--kind takes a column, =, and number, date or category, not “{text}”.")
+    return name, Kind(kind)
 
 
 def _references(texts: list[str], project: Project) -> tuple[tuple[str, str], ...]:
@@ -202,10 +234,13 @@ def _references(texts: list[str], project: Project) -> tuple[tuple[str, str], ..
 
 
 def _reference(text: str, project: Project) -> tuple[str, str]:
+    from linreg_gui.data.dataset import matching_name
     from linreg_gui.model.terms.evaluate import as_category
 
     name, _, level = text.partition("=")
-    column = name if name in project.dataset else name.removeprefix("factor(").removesuffix(")")
+    name = matching_name(name, project.dataset.names)
+    inner = matching_name(name.removeprefix("factor(").removesuffix(")"), project.dataset.names)
+    column = name if name in project.dataset else inner
     found = project.dataset[column]
     if level not in as_category(found).level_names():
         raise LinregError(f"{column} has no level “{level}”. Write --reference COLUMN=LEVEL.")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui.data.dataset import Dataset, numbers
+from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Tone

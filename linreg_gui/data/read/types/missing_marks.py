@@ -15,6 +15,7 @@ MISSING = ALWAYS_MISSING.union(
     ["", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", "??", "*", ":", "/", "_"],
     (spell(word) for word in _WORDS.split() for spell in (str.lower, str.upper, str.title)),
     ["NaT", "N/a", "k.A.", "-nan", "00/00/0000", "0000-00-00", "0000-00-00 00:00:00"],
+    (sign * length for sign in "*-#" for length in range(2, 21)),  # they fill a fixed width
     (f": {flag}" for flag in "bcdefnprsuz"),  # Eurostat's gap, with the reason for it
 )
 # A level, even in a file whose numbers use it for gaps: no therapy, sex unknown.
