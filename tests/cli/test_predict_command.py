@@ -90,8 +90,8 @@ def test_an_empty_row_keeps_its_place(run):
 
 
 def test_a_missing_column_is_named(run):
-    said = run("X,code\n2,4\n")
-    assert "no column named “x”. Did you mean “X”?" in said
+    said = run("xx,code\n2,4\n")
+    assert "no column named “x”. Did you mean “xx”?" in said
     assert "also needs “day”" in said
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
-from linreg_gui.model.formula.expression import columns_in, label
+from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.terms.evaluate import as_category
 from linreg_gui.present import format as show
 from linreg_gui.present.data.titles import column_title, variable_title

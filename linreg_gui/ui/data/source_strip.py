@@ -194,7 +194,7 @@ class SourceStrip(QWidget):
             line.addWidget(button("Show", "Go to the cells concerned", show, "link"))
         if note.case_variants and note.column is not None:
             change = partial(merge_case_variants, name=note.column)
-            merge = partial(self._editor.apply, "merge levels", change)
+            merge = partial(self._editor.apply_reporting, "merge levels", change)
             tip = "Give each set of these levels its commonest spelling"
             line.addWidget(button("Merge", tip, merge, "link"))
         if note.other is not None and self.rereadable:

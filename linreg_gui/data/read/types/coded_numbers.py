@@ -16,7 +16,6 @@ from linreg_gui.data.read.types.shapes import shapes_of
 from linreg_gui.words import counted
 
 _NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9{2,}")
-_ALWAYS_FAR = 10  # times the other values' size
 _DATE_NAME = re.compile(
     r"dat(?:e|um|a\b)|day|when|time|fecha|month|monat|\bmois|\bmes\b|period|yyyy|ymd|born|birth|"
     r"(?<![a-z])(?:dt|ym|dob|tag|jour|week)(?![a-z])|日付|日期|年月",
@@ -27,8 +26,9 @@ _FEW = 5  # other values, below which nothing is far from them
 
 
 def decoded(result: Typed, options: ReadOptions, *, dates_too: bool) -> Typed:
-    """Turn a number column's missing codes into gaps, and its written-out dates into dates."""
-    if result.column.kind is not Kind.NUMBER or len(result.column) == 0:
+    """Turn plain numbers' missing codes into gaps, and their written-out dates into dates."""
+    column = result.column
+    if column.kind is not Kind.NUMBER or column.origin.minutes_first is not None or not len(column):
         return result
     for mark in options.missing:
         code = numerals.numbers_of(shapes_of(arrow.strings([mark])), 1, ".,", {""})[0]
@@ -70,16 +70,16 @@ def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
     if len(rest) < _FEW:
         return False
     low, high = _ends(rest)
-    distance = max(low - code, code - high)
-    # A price of 999 may tower over the others, but no count or price is -99.
-    wrong_sign = code < 0 <= low and code <= -99
-    if code < 0:
-        far = distance > (high - low) / 2 if wrong_sign else distance > 2 * max(high - low, -low)
-        suspect = wrong_sign
-    else:
-        size = max(abs(low), abs(high))
-        far = code >= 999 and code > (4 if coded.sum() > 1 else _ALWAYS_FAR) * size
+    repeated, size = np.count_nonzero(coded) > 1, max(abs(low), abs(high))
+    if code > 0:
         suspect = code > 4 * size
+        far = suspect if repeated and code >= 999 else code > (6 if repeated else 10) * size
+    else:
+        # Where little or nothing else is below zero, it need not be far by the column's spread.
+        suspect = code <= -99 and code < 10 * low
+        distant = low - code > (high - low) / 2
+        far = suspect and (repeated or code <= -999 or distant)
+        far = far or low - code > 2 * max(high - low, -low)
     rows = np.flatnonzero(coded)
     if far and not options.keep_codes:
         _make_gaps(result, coded)

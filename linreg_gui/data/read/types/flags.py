@@ -25,6 +25,13 @@ def flagged(form: str) -> re.Match[str] | None:
     return found if found and numeral(found["number"]) else None
 
 
+def is_plainly_flagged(form: str) -> bool:
+    """Whether it is a number with a flag, even without the rest of its column to go by."""
+    if not (found := flagged(form)):
+        return False
+    return not found["flag"].isalpha() or bool(found["space"] and _USUAL.fullmatch(found["flag"]))
+
+
 def without_flags(shapes: list[Shape], others: Floats) -> tuple[list[Shape], list[str]]:
     """Take the flags out of a column's forms, and return them too.
 
