@@ -70,7 +70,7 @@ def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
     if len(rest) < _FEW:
         return False
     low, high = _ends(rest)
-    repeated, size = np.count_nonzero(coded) > 1, max(abs(low), abs(high))
+    repeated, size = int(np.count_nonzero(coded)) > 1, max(abs(low), abs(high))
     if code > 0:
         suspect = code > 4 * size
         far = suspect if repeated and code >= 999 else code > (6 if repeated else 10) * size
