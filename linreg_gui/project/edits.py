@@ -174,7 +174,9 @@ def rename_levels(project: Project, name: str, new_names: Mapping[str, str]) -> 
     renamed = {old: new.strip() for old, new in new_names.items() if new.strip()}
     said = level_sentences(project.dataset[name], new_names)
     changed = changed_cells(project.dataset, dataset)
-    step = steps.RenameLevels(name, tuple(new_names.items()))
+    levels = set(project.dataset[name].level_names())
+    coined = dict.fromkeys(new for new in renamed.values() if new not in levels)
+    step = steps.RenameLevels(name, tuple(new_names.items()), tuple(coined))
     project = with_table(renaming_levels(project, name, renamed), dataset, step, *said)
     return without_answered_notes(project, changed)
 

@@ -48,6 +48,12 @@ def _rename_columns(project: Project, step: steps.RenameColumns) -> Project:
 
 
 def _rename_levels(project: Project, step: steps.RenameLevels) -> Project:
+    """A level that is new in the file, under a name that the user gave another, joins that one."""
+    levels = set(project.dataset[step.column].level_names())
+    taken = levels.intersection(step.coined)
+    if joined := {new: None for old, new in step.names if old in levels and new in taken}:
+        said = f"“{step.column}” now has a level {quoted(joined)} in the file"
+        project = with_warning(project, f"{said}. It is merged with the one that you named so.")
     return edits.rename_levels(project, step.column, dict(step.names))
 
 

@@ -25,6 +25,7 @@ class RenameColumns(_Step, frozen=True, tag="rename-columns"):
 class RenameLevels(_Step, frozen=True, tag="rename-levels"):
     column: str
     names: Pairs
+    coined: tuple[str, ...] = ()  # the new names that no level had
 
 
 class ChangeKind(_Step, frozen=True, tag="change-kind"):

@@ -211,3 +211,9 @@ def test_a_kept_model_that_comes_to_use_another_column_is_told(project):
 
 def test_the_keys_in_saved_steps_stay_the_same(project):
     assert edits.delete_rows(project, np.array([0])).steps[0].rows.keys == ("fdcfaa6dd0ceabe0",)
+
+
+def test_a_rename_that_becomes_a_merge_is_told(project):
+    project = edits.rename_levels(project, "site", {"N": "North"})
+    assert warnings(reloaded(project, SITES.replace("N", "North"))) == ""
+    assert "merged with the one" in warnings(reloaded(project, SITES + "10,20,North\n"))

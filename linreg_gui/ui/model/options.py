@@ -1,5 +1,6 @@
 """The method, the weights and the standard errors."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Slot
@@ -10,6 +11,7 @@ from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present import format as show
+from linreg_gui.project.replicate_weights import weight_by_spread
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.ui.model.weights_box import WeightsBox
@@ -65,7 +67,11 @@ class OptionsPanel(QWidget):
         self._errors.offer(
             ((record.label, key) for key, record in COVARIANCES.items()), CovarianceType.CLASSICAL
         )
-        self._weights = WeightsBox(lambda weights: self._set(weights=weights), self._session.tell)
+        self._weights = WeightsBox(
+            lambda weights: self._set(weights=weights),
+            self._session.tell,
+            partial(self._session.edit_in_worker, "weight by replicates", weight_by_spread),
+        )
         self._counts = Choice(
             "Counts",
             "Frequency weights: the column that says how many cases each row stands for",

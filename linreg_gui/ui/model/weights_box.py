@@ -13,6 +13,7 @@ from linreg_gui.model.spec import ModelSpec
 from linreg_gui.ui.widgets.basic import Choice, with_role
 
 _EQUAL = "Equal"
+_BY_SPREAD = "Spread of replicates"
 _TIP = "Precise rows count for more. Choose a weight, or type an expression such as 1/sd^2."
 _SPREAD_WORDS = re.compile(r"(?i)(^|[\W_])(s|u|sd|se|sem|std|stdev|sigma|err|error)($|[\W_])")
 _MAX_COLUMNS = 500
@@ -20,12 +21,19 @@ _MAX_PREDICTORS = 12
 
 
 class WeightsBox(Choice):
-    """`act` gets the expression, or None for equal weights. `complain` gets a mistake in words."""
+    """`act` gets the expression, or None for equal weights. `complain` gets a mistake in words.
+
+    `by_spread` is called for weights from the spread of replicates.
+    """
 
     def __init__(
-        self, act: Callable[[str | None], object], complain: Callable[[str], object]
+        self,
+        act: Callable[[str | None], object],
+        complain: Callable[[str], object],
+        by_spread: Callable[[], object],
     ) -> None:
-        super().__init__("Weights", _TIP, act)
+        super().__init__("Weights", _TIP, self._pick)
+        self._by_spread, self._shown = by_spread, ""
         self._act, self._complain, self._dataset = act, complain, Dataset(())
         self.setEditable(True)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -37,11 +45,20 @@ class WeightsBox(Choice):
 
     def show_model(self, dataset: Dataset, spec: ModelSpec) -> None:
         self._dataset = dataset
-        offered = dict.fromkeys([None, *_suggestions(dataset, spec), spec.weights])
+        self._shown = spec.weights or _EQUAL
+        spread = [_BY_SPREAD] if spec.formula.terms else []
+        offered = dict.fromkeys([None, *spread, *_suggestions(dataset, spec), spec.weights])
         self.offer(((weights or _EQUAL, weights) for weights in offered), spec.weights)
-        self._edit.setText(spec.weights or _EQUAL)
+        self._edit.setText(self._shown)
         self._edit.setCursorPosition(0)
         with_role(self, "")
+
+    def _pick(self, weights: str | None) -> None:
+        if weights == _BY_SPREAD:  # the box keeps its weights until the worker has found new ones
+            self.setCurrentIndex(self.findText(self._shown))
+            self._by_spread()
+        else:
+            self._act(weights)
 
     def _enter(self) -> None:
         if not self._edit.isModified():

@@ -122,3 +122,15 @@ def test_a_new_run_is_fitted_whole_and_the_lapse_is_told(opening, window, tmp_pa
     menu(window, "Data", "Reload file")
     assert user.session.fit.n == 4
     assert "1 exclusion lapsed" in shown_text(window)
+
+
+def test_the_weights_box_offers_the_spread_of_replicates(opening, window):
+    user = opening(PLATE)
+    press(window, "Stack columns")
+    press(window, "Weights and errors")
+    box = control(window, "Weights")
+    box.showPopup()
+    box.view().setCurrentIndex(box.model().index(box.findText("Spread of replicates"), 0))
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)
+    settle(window)
+    assert box.currentText() == user.session.fit.spec.weights == "1/replicate_sd^2"
