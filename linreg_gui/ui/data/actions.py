@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.model.formula.expression import quoted
 from linreg_gui.present.fit.tables import ROW_RESULTS
-from linreg_gui.project import computed, edits
+from linreg_gui.project import computed, edits, reshaping
 from linreg_gui.project.results import DFBETAS
 from linreg_gui.ui.commands import Command, Keys
 from linreg_gui.ui.data.describing import edit_description
@@ -26,7 +26,7 @@ _ANY_METHOD = ("fitted", "residual")
 
 
 def cell_commands(page: RowsPage) -> list[Command]:
-    """Their keys are the grid's own, so that a plot or a table of results can still copy itself."""
+    """List the commands on cells. Their keys are the grid's, so a plot can still copy itself."""
     editor, session = page.editor, page.session
     on_cells = partial(Command, "Edit", section=2, enabled=lambda: bool(session.selection.any()))
     anywhere = partial(Command, "Edit", section=2, enabled=lambda: session.project is not None)
@@ -42,7 +42,7 @@ def cell_commands(page: RowsPage) -> list[Command]:
 
 def row_commands(page: RowsPage) -> list[Command]:
     editor, session = page.editor, page.session
-    anywhere = partial(Command, "Data", section=3, enabled=lambda: session.project is not None)
+    anywhere = partial(Command, "Data", section=4, enabled=lambda: session.project is not None)
     on_rows = partial(anywhere, enabled=lambda: bool(session.selection.any()))
     below, only = (
         partial(editor.insert_rows, True),
@@ -60,7 +60,7 @@ def table_commands(page: RowsPage) -> list[Command]:
     session, strip = page.session, page.strip
     data = partial(Command, "Data", section=1, enabled=lambda: session.project is not None)
     columns = partial(data, section=2)
-    source = partial(data, section=5)
+    source = partial(data, section=6)
 
     def on_disk() -> bool:
         return session.project is not None and session.project.source.path is not None
@@ -169,7 +169,7 @@ def column_menu(page: RowsPage, at: int) -> QMenu:
     add("Insert column to the left", partial(editor.add_column, at))
     add("Insert column to the right", partial(editor.add_column, at + 1))
     add("Delete column", partial(editor.delete_columns, [name]))
-    marked = [grid.cells.dataset.names[each] for each in grid.marked_columns()]
+    marked = [grid.cells.dataset.names[place] for place in grid.marked_columns()]
     if name in marked and 1 < len(marked) < len(grid.cells.dataset.columns):
         add(f"Delete the {len(marked):,} selected columns", partial(editor.delete_columns, marked))
     return menu
@@ -199,6 +199,9 @@ def _add_changes(menu: QMenu, page: RowsPage, column: Column) -> None:
     if column.kind is Kind.CATEGORY:
         levels = partial(edit_levels, page.session, page.editor, page, column)
         add_action(menu, "Rename, merge or reorder levels…", levels)
+    if 0 < page.grid.cells.gaps.get(column.token, 0) < len(column):
+        fill = partial(reshaping.fill_down, names=[name])
+        add_action(menu, "Fill down", partial(page.editor.apply_reporting, "fill down", fill))
     for kind in Kind:
         change = partial(edits.change_kind, name=name, kind=kind)
         act = partial(page.editor.apply_reporting, "change a column's kind", change)

@@ -53,6 +53,6 @@ class Preview(QStackedWidget):
         self.setCurrentWidget(self.grid)
         self.grid.scrollTo(self.grid.cells.index(0, at))
 
-    def show_message(self, text: str) -> None:
-        self._message.say(text)
+    def show_message(self, text: str, failed: bool = False) -> None:
+        self._message.say(text, failed=failed)
         self.setCurrentWidget(self._message)

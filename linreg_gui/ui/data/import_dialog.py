@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 from PySide6.QtCore import QPoint, QTimer, Slot
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QStackedWidget, QTableView, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.read.options import (
@@ -20,8 +20,7 @@ from linreg_gui.data.read.options import (
 from linreg_gui.present.format import clipped, shortened
 from linreg_gui.project.project import Source
 from linreg_gui.project.reread import read_source
-from linreg_gui.ui.data.dialogs import Dialog
-from linreg_gui.ui.data.grid import Grid
+from linreg_gui.ui.data.dialogs import Dialog, Preview
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import (
@@ -31,12 +30,10 @@ from linreg_gui.ui.widgets.basic import (
     check_box,
     column,
     described,
-    panel,
     passing_menu,
     row,
     text_label,
 )
-from linreg_gui.ui.widgets.controls import Placeholder
 
 _PREVIEW_ROWS = 200
 _ENCODINGS = {
@@ -96,10 +93,9 @@ class ImportDialog(Dialog):
         super().__init__(parent, title, "Read", "Read the whole table in this way")
         self.options, self._source, self._sheets = source.asked, source, source.sheets
         self._lane = Lane(session.jobs, self)
-        self._grid = self._make_grid(session)
-        self._failure, self._stack = Placeholder(), QStackedWidget()
-        self._stack.addWidget(self._failure)
-        self._stack.addWidget(self._grid)
+        self._card = Preview(session, self)
+        self._grid = self._card.grid
+        self._connect_grid()
         self._notes = text_label(role="small", wrap=True)
         self._choices = {
             field: Choice(name, tip, partial(self._set, field))
@@ -113,7 +109,7 @@ class ImportDialog(Dialog):
         }
         self._typing = QTimer(self, singleShot=True, interval=250)
         self._lay_out()
-        self._failure.say("Reading…")
+        self._card.show_message("Reading…")
         self._start_from(source.asked)
         self.finished.connect(self._lane.cancel)
 
@@ -121,17 +117,12 @@ class ImportDialog(Dialog):
         self.options = self._typed()
         super().accept()
 
-    def _make_grid(self, session: Session) -> Grid:
-        """It has a session of its own, so that nothing here selects rows of the open table."""
-        grid = Grid(Session(session.jobs, self))
-        grid.setAccessibleName("Preview")
-        grid.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
-        grid.setTabKeyNavigation(False)
+    def _connect_grid(self) -> None:
+        grid = self._grid
         grid.cells.advice = "Click to choose its kind."
         grid.headings.menu_wanted.connect(self._offer_kinds)
         grid.headings.tapped.connect(lambda at: self._offer_kinds(at, grid.headings.foot(at)))
         grid.menu_wanted.connect(lambda point: self._offer_kinds(grid.place[1], point))
-        return grid
 
     def _lay_out(self) -> None:
         self._header.setRange(-1, 1000)
@@ -153,9 +144,8 @@ class ImportDialog(Dialog):
         self.buttons.insertWidget(0, button("Automatic", tip, partial(self._start_from, AUTOMATIC)))
         switches = row(*self._switches.values(), None, spacing=16)
         hint = text_label("The first rows. Click a heading to choose that column's kind.", "muted")
-        preview = panel(column(self._stack, margins=4), "card")
         layout = column(
-            form, switches, hint, preview, self._notes, self.buttons, spacing=8, margins=14
+            form, switches, hint, self._card, self._notes, self.buttons, spacing=8, margins=14
         )
         layout.setStretch(3, 1)
         self.setLayout(layout)
@@ -204,15 +194,12 @@ class ImportDialog(Dialog):
         self._sheets = reading.sheets
         self._offer(reading.options)
         cells.gaps = {shown.token: shown.gap_count for shown in dataset.columns[:200]}
-        cells.show(dataset, None)
-        self._grid.measure()
-        self._stack.setCurrentWidget(self._grid)
+        self._card.show_table(dataset)
         self._notes.setText(" ".join(clipped(note.text, 160) for note in reading.notes[:3]))
         self.confirm.setEnabled(True)
 
     def _show_failure(self, error: Exception) -> None:
-        self._failure.say(str(error), failed=True)
-        self._stack.setCurrentWidget(self._failure)
+        self._card.show_message(str(error), failed=True)
         self._notes.clear()
         self.confirm.setEnabled(False)
 

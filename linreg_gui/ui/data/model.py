@@ -14,6 +14,7 @@ from linreg_gui.present.data.variables import codes_text, other_form
 from linreg_gui.present.format import clipped
 from linreg_gui.ui.widgets.basic import tip_text
 from linreg_gui.ui.widgets.item_views import TOP, Index, Role
+from linreg_gui.words import counted
 
 _DISPLAY, _EDIT, _TIP = map(int, (Role.DisplayRole, Role.EditRole, Role.ToolTipRole))
 _SPOKEN = int(Role.AccessibleDescriptionRole)
@@ -56,7 +57,7 @@ class GridModel(QAbstractTableModel):
 
     @property
     def lines(self) -> int:
-        """Those that show a row."""
+        """The number of lines that show a row."""
         return len(self.dataset if self.order is None else self.order)
 
     @property
@@ -83,7 +84,7 @@ class GridModel(QAbstractTableModel):
         self.reshape()
 
     def reshape(self) -> None:
-        """Growth leaves an open editor alone, so that typing is never interrupted."""
+        """Resize the grid. Growth leaves an open editor alone, so typing is not interrupted."""
         width = max([len(self.dataset.columns), *(at + 1 for _, at in self.pending)])
         lines = self.lines + self.reach - len(self.dataset)
         lines, columns = max(lines + 1, _MIN_LINES) if self.spare else lines, width + self.spare
@@ -124,15 +125,15 @@ class GridModel(QAbstractTableModel):
         return reason and f"Row {row + 1} is left out of the fit: {reason}."
 
     def facts(self, column: Column) -> str:
-        """A heading's second line."""
+        """Write a heading's second line."""
         gaps = self.gaps.get(column.token, 0)
-        kind = f"{column.level_count:,} level{'s' * (column.level_count != 1)}"
+        kind = counted(column.level_count, "level")
         kind = kind if column.kind is Kind.CATEGORY else str(column.kind)
         kind = clipped(column.unit, 16) if column.unit and column.kind is Kind.NUMBER else kind
         kind = "computed" if column.name in self.computed else kind
         if gaps and gaps == len(column) and not column.unread:
             return "empty"
-        return kind + f" · {gaps:,} gap{'s' * (gaps != 1)}" * bool(gaps)
+        return f"{kind} · {counted(gaps, 'gap')}" if gaps else kind
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else self.shape[0]
@@ -186,7 +187,7 @@ class GridModel(QAbstractTableModel):
             column.label,
             codes_text(column),
             f"= {self.computed[column.name]}" if column.name in self.computed else "",
-            self.facts(column) + f", of which {unread:,} could not be read" * bool(unread),
+            self.facts(column) + (f", of which {unread:,} could not be read" if unread else ""),
             self.advice,
         ]
         return "\n".join(line[:300] for line in lines if line)

@@ -62,7 +62,7 @@ class DataTab(QWidget):
         commands.append(weights_command(rows.editor))
         for index, (text, tip, _) in enumerate(_VIEWS, 1):
             show, is_open = partial(self._in_view, index), lambda: self._session.project is not None
-            commands.append(Command("Data", text, tip, show, enabled=is_open, section=4))
+            commands.append(Command("Data", text, tip, show, enabled=is_open, section=5))
         return commands
 
     def view_state(self) -> dict[str, Any]:

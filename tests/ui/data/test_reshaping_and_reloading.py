@@ -134,3 +134,9 @@ def test_the_weights_box_offers_the_spread_of_replicates(opening, window):
     QTest.keyClick(box.view(), Qt.Key.Key_Return)
     settle(window)
     assert box.currentText() == user.session.fit.spec.weights == "1/replicate_sd^2"
+
+
+def test_a_heading_s_menu_fills_its_column_down(opening):
+    user = opening("x,y\n1,5\n2,6\n3,\n4,8\n")
+    user.heading(1, "Fill down")
+    assert user.dataset["y"].values.tolist() == [5, 6, 6, 8]
