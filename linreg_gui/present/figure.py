@@ -11,7 +11,7 @@ from linreg_gui.arrays import Floats, Ints
 
 
 class Tone(Enum):
-    """A colour by its role. An integer in its place is a group's colour, by number."""
+    """A colour by its role. An integer in its place is a group's colour and marker."""
 
     DATA = auto()
     MODEL = auto()
@@ -33,7 +33,7 @@ class Points:
     x: Floats
     y: Floats
     rows: Ints | None = None  # of the dataset
-    groups: Ints | None = None  # a colour number for each point, in place of `colour`
+    groups: Ints | None = None  # each point's group, which sets its colour and its marker
     colour: Colour = Tone.DATA
     crossed: bool = False  # drawn as crosses, like excluded rows
     size: float = 1  # relative to the usual
@@ -115,7 +115,7 @@ class Axis:
     title: str
     categories: tuple[str, ...] = ()  # named ticks at 0, 1, 2, …
     dates: bool = False  # values are days since 1970
-    log: bool = False  # values are already logarithms, and the ticks undo that
+    log: bool = False  # values are already logarithms, and the ticks undo that; see `log_axes`
     range: Range | None = None  # left out, it holds the layers
     base: float = 10  # of those logarithms
 

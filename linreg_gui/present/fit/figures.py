@@ -1,6 +1,7 @@
 """The picture of a fit: the data with its line, or the observed against the predicted."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from linreg_gui.model.terms.evaluate import as_category
 from linreg_gui.present import format as show
 from linreg_gui.present.data.titles import column_title, variable_title
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
+from linreg_gui.present.fit.phrases import logarithm
+from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
 from linreg_gui.present.rows import nudges
 from linreg_gui.project.project import EXCLUDED
 from linreg_gui.stats.prediction.predict import (
@@ -51,7 +54,9 @@ def fit_figure(fit: Fit) -> Figure:
 
 def observed_against_predicted(fit: Fit) -> Figure:
     problem = fit.problem
-    response = variable_title(fit.spec.formula.response, problem.dataset)
+    inner, log_of_base = logarithm(fit.spec.formula.response) or (fit.spec.formula.response, 0)
+    response = variable_title(inner, problem.dataset)
+    axis = partial(Axis, log=True, base=float(np.exp(log_of_base))) if log_of_base else Axis
     layers: list[Layer] = [Points(fit.fitted, problem.y, problem.sample.rows)]
     if len(rows := excluded_rows(fit)):
         inputs = tuple(problem.input(name).at(rows) for name in fit.model.design.kinds)
@@ -60,8 +65,8 @@ def observed_against_predicted(fit: Fit) -> Figure:
         layers.append(excluded_points(predicted, observed, rows))
     return Figure(
         "Observed against predicted",
-        Axis(f"Predicted {response}"),
-        Axis(f"Observed {response}"),
+        axis(f"Predicted {response}"),
+        axis(f"Observed {response}"),
         (*layers, Rule(slope=1, colour=Tone.MODEL, name="Perfect prediction")),
     )
 
@@ -95,14 +100,15 @@ def _axis(column: Column) -> Axis:
 def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
     problem, y = fit.problem, _response(fit)
     across, rows, level = problem.used(x.values), problem.sample.rows, show.level(fit.spec.level)
+    log_x = is_logged(fit.spec.formula, x.name)
     under: list[Layer] = []
     over: list[Layer] = []
     if by is None:
-        groups, grid = None, np.linspace(across.min(), across.max(), _STEPS)
+        groups, grid = None, even_steps(across.min(), across.max(), _STEPS, log_x)
         line = _predicted(fit, replace(x, values=grid, unread=None))
         bands = (
             Band(grid, line.pi_low, line.pi_high, faint=True, name=f"{level} of new cases"),
-            Band(grid, line.ci_low, line.ci_high, name=f"{level} confidence"),
+            Band(grid, line.ci_low, line.ci_high, name=f"{level} CI"),
         )
         under += [band for band in bands if np.isfinite(band.low).any()]
         over.append(Line(grid, line.fit, name="Fit"))
@@ -111,7 +117,7 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
         groups = problem.used(named.values)
         for group in np.flatnonzero(np.bincount(groups)).tolist():
             members = np.flatnonzero(groups == group)
-            grid = np.linspace(across[members].min(), across[members].max(), _STEPS)
+            grid = even_steps(across[members].min(), across[members].max(), _STEPS, log_x)
             sample = np.full(_STEPS, rows[members[0]])
             line = _predicted(fit, replace(x, values=grid, unread=None), by.at(sample))
             under.append(Band(grid, line.ci_low, line.ci_high, group, faint=named.level_count > 4))
@@ -121,13 +127,15 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
         points.append(excluded_points(x.values[out], y.values[out], out))
     title = f"{y.name} against {x.name}" + ("" if by is None else f", by {by.name}")
     title = title if fit.model.design.kinds else f"{y.name} and its mean"
-    figure = Figure(title, _axis(x), _axis(y), (*points, *over))
-    return _with_bands(figure, under)
+    figure = Figure(title, _axis(x), _axis(y), (*under, *points, *over))
+    return _framed(on_log_axes(figure, log_x, is_logged(fit.spec.formula, y.name)))
 
 
-def _with_bands(figure: Figure, bands: list[Layer]) -> Figure:
+def _framed(banded: Figure) -> Figure:
     """Choose the limits. A band may stretch them, but not until the data shrink to a stripe."""
-    banded = replace(figure, layers=(*bands, *figure.layers))
+    figure = replace(
+        banded, layers=tuple(layer for layer in banded.layers if not isinstance(layer, Band))
+    )
     (low, high), (lowest, highest) = figure.frame[1], banded.frame[1]
     reach = (high - low) / 2
     limits = max(lowest, low - reach), min(highest, high + reach)
@@ -154,9 +162,12 @@ def _by_level(fit: Fit, by: Column) -> Figure:
         Line(*segments(at - 0.3, means.fit, at + 0.3, means.fit), width=2.5, name="Fit"),
     ]
     if np.isfinite(means.ci_low).any():
-        name = f"{show.level(fit.spec.level)} confidence"
+        name = f"{show.level(fit.spec.level)} CI"
         layers.append(Line(*segments(at, means.ci_low, at, means.ci_high), Tone.INK, name=name))
     if len(out := excluded_rows(fit)):
         layers.append(excluded_points(spread(out), y.values[out], out))
     levels = tuple(arrow.take(named.levels, present).to_pylist())
-    return Figure(f"{y.name} by {by.name}", Axis(column_title(by), levels), _axis(y), tuple(layers))
+    figure = Figure(
+        f"{y.name} by {by.name}", Axis(column_title(by), levels), _axis(y), tuple(layers)
+    )
+    return on_log_axes(figure, y=is_logged(fit.spec.formula, y.name))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from linreg_gui.present.figure import Band, Figure, Line, Points, Rule
 from linreg_gui.present.format import shortened
 from linreg_gui.ui.plots.items import Painter
+from linreg_gui.ui.plots.markers import marker
 from linreg_gui.ui.widgets.basic import fitted_name
 from linreg_gui.ui.widgets.item_views import LEFT
 
@@ -79,12 +80,19 @@ def _swatch(painter: QPainter, layer: Named, colours: Painter, at: QPointF) -> N
         for arm in (QPointF(3, 3), QPointF(3, -3)):
             painter.drawLine(at - arm, at + arm)
     elif isinstance(layer, Points):
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawEllipse(at, 3.5, 3.5)
+        _marker(painter, layer, colour, at)
     else:
         pen = QPen(colour, 2, c=Qt.PenCapStyle.FlatCap)
         if isinstance(layer, Rule) or layer.dashed:
             pen.setDashPattern([2, 1.5])
         painter.setPen(pen)
-        painter.drawLine(at - QPointF(7, 0), at + QPointF(7, 0))
+        painter.drawLine(at - QPointF(8, 0), at + QPointF(8, 0))
+        if colours.has_marker(layer.colour):
+            _marker(painter, layer, colour, at)
+
+
+def _marker(painter: QPainter, layer: Named, colour: QColor, at: QPointF) -> None:
+    group = layer.colour if isinstance(layer.colour, int) else 0
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(marker(group, 8).translated(at))

@@ -29,11 +29,13 @@ from linreg_gui.present.figure import (
     Shading,
     Tone,
 )
-from linreg_gui.ui.plots.marks import DotsItem, LabelsItem
+from linreg_gui.ui.plots.markers import marker
+from linreg_gui.ui.plots.marks import DotsItem, LabelsItem, MarkersItem
 from linreg_gui.ui.theme import Theme, faded
 
 _FAR = 1e3  # frames; whatever lies beyond is brought in to here
 _CROWD = 500  # points
+_MAX_MARKERS = 2000  # more are too small for a shape to show, and slow to draw
 
 
 @dataclass(frozen=True)
@@ -104,13 +106,18 @@ class Painter:
             return [pg.ScatterPlotItem(x, y, symbol="x", size=size, pen=None, brush=colour)]
         if chosen:
             return [DotsItem(x, y, (QColor(self.theme.surface), size + 4), (colour, size + 2))]
-        if points.groups is None:
+        if points.groups is None and isinstance(points.colour, Tone):
             return [DotsItem(x, y, (colour, size))]
-        groups = points.groups[which] % len(self.theme.groups)
-        return [
-            DotsItem(x[groups == group], y[groups == group], (self.colour(group, alpha), size))
-            for group in np.unique(groups).tolist()
-        ]
+        groups = np.full(len(x), points.colour) if points.groups is None else points.groups[which]
+        groups = groups % len(self.theme.groups)
+        items: list[DotsItem] = []
+        for group in np.unique(groups).tolist():
+            places, ink = (x[groups == group], y[groups == group]), self.colour(group, alpha)
+            if len(x) <= _MAX_MARKERS:
+                items.append(MarkersItem(*places, ink, marker(group, size)))
+            else:
+                items.append(DotsItem(*places, (ink, size)))
+        return items
 
     def cloud(self, points: Points, density: Density, chosen: bool = False) -> list[Any]:
         """Draw binned points as an image, shaded by the logarithm of each cell's count."""
@@ -134,6 +141,12 @@ class Painter:
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         return pen
+
+    def has_marker(self, colour: Colour) -> bool:
+        """Tell whether this is the colour of a group whose points are drawn."""
+        return not isinstance(colour, Tone) and any(
+            layer.groups is not None or layer.colour == colour for layer in self._points()
+        )
 
     def _points(self) -> list[Points]:
         return [layer for layer in self.figure.layers if isinstance(layer, Points)]

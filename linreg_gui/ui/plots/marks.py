@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Floats
@@ -48,9 +48,27 @@ class DotsItem(_Marks):
         shown = (x > room.left()) & (x < room.right()) & (y > room.top()) & (y < room.bottom())
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for pen in self._pens if shown.any() else ():
+        if shown.any():
+            self._draw(painter, x[shown], y[shown])
+
+    def _draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
+        for pen in self._pens:
             painter.setPen(pen)
-            painter.drawPointsNp(x[shown], y[shown])  # type: ignore[arg-type]
+            painter.drawPointsNp(x, y)  # type: ignore[arg-type]
+
+
+class MarkersItem(DotsItem):
+    """Points that have a shape in place of a dot."""
+
+    def __init__(self, x: Floats, y: Floats, colour: QColor, shape: QPolygonF) -> None:
+        super().__init__(x, y)
+        self._colour, self._shape = colour, shape
+
+    def _draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self._colour)
+        for across, down in zip(x.tolist(), y.tolist(), strict=True):
+            painter.drawPolygon(self._shape.translated(across, down))
 
 
 class LabelsItem(_Marks):

@@ -1,0 +1,65 @@
+"""Log axes, on which a logged variable keeps its own units and a power law is a straight line."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from linreg_gui.arrays import Floats
+from linreg_gui.model.formula.expression import Expr, Name, columns_in
+from linreg_gui.model.formula.formula import Formula
+from linreg_gui.model.terms.variables import base_of
+from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Rule
+from linreg_gui.present.fit.phrases import logarithm
+
+
+def is_logged(formula: Formula, name: str) -> bool:
+    """Tell whether the model uses a column, and only through its logarithm."""
+    uses = [use for use in (formula.response, *formula.variables) if name in columns_in(use)]
+    return bool(uses) and all(_is_log_of(base_of(use)[0], name) for use in uses)
+
+
+def _is_log_of(variable: Expr, name: str) -> bool:
+    found = logarithm(variable)
+    return found is not None and found[0] == Name(name)
+
+
+def even_steps(low: float, high: float, count: int, log: bool = False) -> Floats:
+    """Make a grid whose steps look even on its axis."""
+    return np.geomspace(low, high, count) if log else np.linspace(low, high, count)
+
+
+def on_log_axes(figure: Figure, x: bool = False, y: bool = False) -> Figure:
+    """Move a figure, made in its variables' own units, to log axes.
+
+    What is not above 0 is left out. Bars, shadings and sloping rules have no place there.
+    """
+    if not x and not y:
+        return figure
+    layers = tuple(_moved(layer, x, y) for layer in figure.layers)
+    return replace(figure, x=_axis(figure.x, x), y=_axis(figure.y, y), layers=layers)
+
+
+def _axis(axis: Axis, log: bool) -> Axis:
+    if not log:
+        return axis
+    limits = np.log10(axis.range).tolist() if axis.range and axis.range[0] > 0 else None
+    return replace(axis, log=True, base=10, range=limits and (limits[0], limits[1]))
+
+
+def _placed(log: bool, values: Floats) -> Floats:
+    return np.log10(np.where(values > 0, values, np.nan)) if log else values
+
+
+def _moved(layer: Layer, x: bool, y: bool) -> Layer:
+    across, up = partial(_placed, x), partial(_placed, y)
+    match layer:
+        case Points() | Line() | Labels():
+            return replace(layer, x=across(layer.x), y=up(layer.y))
+        case Band():
+            return replace(layer, x=across(layer.x), low=up(layer.low), high=up(layer.high))
+        case Rule(slope=0):
+            return replace(layer, y=float(up(np.array(layer.y))))
+        case Rule(slope=np.inf):
+            return replace(layer, x=float(across(np.array(layer.x))))
+    raise ValueError(f"This {type(layer).__name__} cannot be drawn on a log axis.")
