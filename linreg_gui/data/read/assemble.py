@@ -11,6 +11,7 @@ from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset, Kind, ValueLabels, matching_name
 from linreg_gui.data.read.cells import NO_ROWS, Cells
 from linreg_gui.data.read.layout.extras import find_extras
+from linreg_gui.data.read.layout.groups import fill_groups
 from linreg_gui.data.read.layout.header import NOTHING_IN_IT, Layout, distinct_names
 from linreg_gui.data.read.options import NO_HEADER, Note, Reading, ReadOptions
 from linreg_gui.data.read.types.attempt import Context, Typed
@@ -69,6 +70,8 @@ def from_grid(grid: Grid, options: ReadOptions) -> Reading:
             kind = Kind.CATEGORY if at in grid.categories else None
             label, unit = label_and_unit(label)
             sources.append(Source(name, cells, label, kind, unit))
+    if not (grid.keep_empty or options.keep_all_rows or options.keep_blank_cells):
+        notes += _fill_groups(sources, options)
     reading = from_sources(sources, options, grid.separator, grid.missing)
     header_row = NO_HEADER if layout.header is None else layout.header + 1
     return replace(
@@ -76,6 +79,21 @@ def from_grid(grid: Grid, options: ReadOptions) -> Reading:
         notes=(*layout.notes, *notes, *reading.notes),
         options=msgspec.structs.replace(reading.options, header_row=header_row),
     )
+
+
+def _fill_groups(sources: list[Source], options: ReadOptions) -> list[Note]:
+    filled = fill_groups([s.content for s in sources if isinstance(s.content, Cells)])
+    if not filled:
+        return []
+    for at, cells in filled.items():
+        sources[at].content = cells
+    names = distinct_names([source.name for source in sources])
+    text = (
+        f"In {quoted(names[at] for at in filled)}, each group is named on its first row only. "
+        "The blank cells below each name were filled with it."
+    )
+    other = msgspec.structs.replace(options, keep_blank_cells=True)
+    return [Note(text, other_label="Keep them blank", other=other)]
 
 
 def from_sources(

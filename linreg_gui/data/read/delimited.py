@@ -15,7 +15,7 @@ from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.read.assemble import Grid, from_grid
 from linreg_gui.data.read.cells import trimmed
-from linreg_gui.data.read.layout.first_rows import HEAD_ROWS, Row
+from linreg_gui.data.read.layout.first_rows import FIRST_ROWS, Row
 from linreg_gui.data.read.layout.header import NOTHING_IN_IT, Layout, distinct_names, find_layout
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.text import plain
@@ -28,20 +28,20 @@ from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_parallel
 from linreg_gui.words import quoted
 
-_HEAD_BYTES, _BLOCK_BYTES, _LARGEST_BLOCK = 1 << 16, 1 << 21, 1 << 26
-_HEAD_LINES, _BLOCK_LINES = 24, 512  # at least, so that a wide table is not all overhead
+_FIRST_BYTES, _BLOCK_BYTES, _LARGEST_BLOCK = 1 << 16, 1 << 21, 1 << 26
+_FIRST_LINES, _BLOCK_LINES = 24, 512  # at least, so that a wide table is not all overhead
 
 
-def read_delimited(source: TextSource, options: ReadOptions, *, head_only: bool = False) -> Reading:
-    reading, misjudged = _read(source, options, head_only, frozenset())
+def read_delimited(source: TextSource, options: ReadOptions, *, top_only: bool = False) -> Reading:
+    reading, misjudged = _read(source, options, top_only, frozenset())
     if misjudged:  # numbers at the top, but a category after all: "1.50" must keep its spelling
-        reading, _ = _read(source, options, head_only, misjudged)
+        reading, _ = _read(source, options, top_only, misjudged)
     pa.default_memory_pool().release_unused()
     return reading
 
 
 def _read(
-    source: TextSource, options: ReadOptions, head_only: bool, as_text: frozenset[str]
+    source: TextSource, options: ReadOptions, top_only: bool, as_text: frozenset[str]
 ) -> tuple[Reading, frozenset[str]]:
     dialect, stream = _open(source, options)
     first = next(stream, b"\n")
@@ -49,12 +49,12 @@ def _read(
     ours = categories is not None and options.header_row is None
     top = _top(first, dialect, msgspec.structs.replace(options, header_row=1) if ours else options)
     layout = top.layout
-    size_limits.check_table(0 if head_only else source.lines, top.parser.width)
+    size_limits.check_table(0 if top_only else source.lines, top.parser.width)
     names = distinct_names(layout.names)
     wanted = as_text.union(name for name, kind in options.kinds if kind is Kind.CATEGORY)
     spelled = {at for at, name in enumerate(names) if name in wanted}.union(categories or ())
     plans = plain.plans(top.rows, len(top.texts), spelled, options.decimal)
-    rest = in_parallel(BlockReader(top.parser, plans), islice(stream, 1 if head_only else None))
+    rest = in_parallel(BlockReader(top.parser, plans), islice(stream, 1 if top_only else None))
     needed = max((at + 1 for at, name in enumerate(layout.names) if name), default=0)
     opening: Block = ([*plain.split(top.texts, plans)], top.widths)
     columns, short = gather(chain([opening], rest), plans, source.lines, needed)
@@ -93,23 +93,18 @@ def _top(first: bytes, dialect: Dialect, options: ReadOptions) -> _Top:
     width = counts.most_common(1)[0][0] + 1
     size_limits.check_table(0, width)
     texts, widths = Parser(dialect, width).texts(block)
-    columns = (trimmed(text[:HEAD_ROWS]).to_pylist() for text in texts)
-    head = [list(row) for row in zip(*columns, strict=True)]
-    layout = find_layout(head, options)
+    columns = (trimmed(text[:FIRST_ROWS]).to_pylist() for text in texts)
+    first_rows = [list(row) for row in zip(*columns, strict=True)]
+    layout = find_layout(first_rows, options)
     start = layout.start
     usual = int(np.bincount(widths[start:]).argmax()) if start < len(widths) else len(texts)
     named = None if layout.header is None else int(widths[layout.header])
-    if named and named > usual and dialect.alignment:  # Time (s) Mass (g)
-        names = re.split(r"\n(?![(\[])", "\n".join(layout.names[:named]))
-        if len(names) == usual:
-            named = usual
-            layout.names = [n.replace("\n", " ") for n in names] + [""] * (len(texts) - usual)
-    if named and named == usual - 1 and _has_row_names(head[start:], named):
+    if named and named == usual - 1 and _has_row_names(first_rows[start:], named):
         named += 1
         layout.names, layout.labels = ["", *layout.names[:-1]], ["", *layout.labels[:-1]]
         layout.notes.append(Note("The header has no name for the first column, as R writes it."))
     below = [text[start:] for text in texts]
-    return _Top(layout, named, Parser(dialect, usual), below, widths[start:], head[start:])
+    return _Top(layout, named, Parser(dialect, usual), below, widths[start:], first_rows[start:])
 
 
 def _open(source: TextSource, options: ReadOptions) -> tuple[Dialect, Iterator[bytes]]:
@@ -123,11 +118,11 @@ def _open(source: TextSource, options: ReadOptions) -> tuple[Dialect, Iterator[b
         start = b"\n" + start[hint.end() :]
         separator = hint[1].decode() if separator is None else separator
     line = source.size // max(source.lines, 1)
-    first = min(max(_HEAD_BYTES, _HEAD_LINES * line), _LARGEST_BLOCK)
-    head = start[:first]
-    if len(head) == first:
-        head = head[: head.rfind(b"\n") + 1 or None]
-    dialect = find_dialect(head.decode(errors="ignore"), separator)
+    first = min(max(_FIRST_BYTES, _FIRST_LINES * line), _LARGEST_BLOCK)
+    sample = start[:first]
+    if len(sample) == first:
+        sample = sample[: sample.rfind(b"\n") + 1 or None]
+    dialect = find_dialect(sample.decode(errors="ignore"), separator)
     size = min(max(_BLOCK_BYTES, _BLOCK_LINES * line), _LARGEST_BLOCK)
     return dialect, blocks(chain([start], pieces), dialect, first, size)
 
@@ -143,7 +138,7 @@ def _has_row_names(rows: list[Row], named: int) -> bool:
 
 
 def _bare_marks(first: bytes) -> frozenset[str]:
-    """R puts every text in quotes, so there a bare NA is a gap."""
+    """Find the marks for gaps among text: NA, if all other text is in quotes, as R writes it."""
     if not first.startswith(b'"') or b'"NA"' in first or b"NA" not in first:
         return frozenset()
     body = first.partition(b"\n")[2].decode(errors="ignore")
@@ -153,7 +148,7 @@ def _bare_marks(first: bytes) -> frozenset[str]:
 
 
 def _quoted_columns(source: TextSource, first: bytes, dialect: Dialect) -> set[int] | None:
-    """The categories, if the file is as we write it: each name and level quoted, and no number."""
+    """Find the categories, if the file is as we write it: names and levels quoted, numbers not."""
     mark = "\t" if dialect.separator == "\t" else ","
     if source.encoding != "utf-8-sig" or not re.match(rb'"[^\n]*"\r\n', first):
         return None
@@ -167,6 +162,8 @@ def _quoted_columns(source: TextSource, first: bytes, dialect: Dialect) -> set[i
     names, *body = rows[:-1]
     if any(len(row) != len(names) for row in body) or any(name[:1] != '"' for name in names):
         return None
+    if '"TIME"' in names and '"Value"' in names:  # the OECD writes as we do, but quotes its periods
+        return None
     columns = [list(filter(None, column)) for column in zip(*body, strict=True)]
     inside = {at for at, texts in enumerate(columns) if texts and all(t[0] == '"' for t in texts)}
     bare = [text for at, texts in enumerate(columns) if at not in inside for text in texts]
@@ -178,7 +175,7 @@ def _quoted_columns(source: TextSource, first: bytes, dialect: Dialect) -> set[i
 
 
 def _swallowed_rows(reading: Reading, dialect: Dialect, width: int) -> list[Note]:
-    """Two stray quotes, such as ditto marks, make one cell of all the rows between them."""
+    """Warn where two stray quotes, such as ditto marks, made one cell of the rows between them."""
     if not 1 < width < 200:
         return []
     mark = f"\\x{ord(dialect.delimiter):02x}"

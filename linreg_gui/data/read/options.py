@@ -30,6 +30,7 @@ class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     percent_as_fraction: bool | None = None
     keep_all_rows: bool = False  # totals, footnotes and empty rows between the others too
     keep_empty_rows: bool = False  # those among the data, so that each row keeps its place
+    keep_blank_cells: bool = False  # under a group's name, which is otherwise filled down
     keep_codes: bool = False  # far-off numbers such as -999 are not taken for gaps
     keep_spellings: bool = False  # levels such as Treated and treated are not merged
     unweighted: bool = False  # an SPSS file's weight is an ordinary column

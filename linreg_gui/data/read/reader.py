@@ -43,7 +43,7 @@ _SIGNATURES = {
 def read_table(
     path: Path, options: ReadOptions = AUTOMATIC, *, preview_rows: int | None = None
 ) -> Reading:
-    """With `preview_rows`, only the start of the file is read and judged."""
+    """Read a file's table. With `preview_rows`, only the start of the file is read and judged."""
     try:
         reading = _read(path, _checked(options), preview_rows)
     except (LinregError, OSError, EOFError, zlib.error, MemoryError, pa.ArrowException) as error:
@@ -92,11 +92,9 @@ def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Reading:
         from linreg_gui.data.read.labelled import read_labelled
 
         return read_labelled(path, form, options, most_rows)
-    head_only = most_rows is not None
-    source = text_source.from_file(
-        path, options.encoding, packed=form == "gzip", head_only=head_only
-    )
-    return read_delimited(source, options, head_only=head_only)
+    top_only = most_rows is not None
+    source = text_source.from_file(path, options.encoding, packed=form == "gzip", top_only=top_only)
+    return read_delimited(source, options, top_only=top_only)
 
 
 def _cause(error: Exception, path: Path) -> str:

@@ -1,10 +1,8 @@
-"""The sample files with known answers, large files, and files that cannot be read."""
+"""Notes and options, large files, and files that cannot be read."""
 
 import datetime
 import decimal
 import gzip
-import json
-import re
 import subprocess
 import sys
 import zipfile
@@ -28,9 +26,6 @@ from linreg_gui.data.read.reader import read_table
 from linreg_gui.errors import LinregError
 
 FILES = Path(__file__).parent / "files"
-CASES = [
-    case for case in json.loads((FILES / "cases.json").read_text("utf-8")) if "expected" in case
-]
 
 
 def saved(tmp_path, content, name="table.csv"):
@@ -41,27 +36,6 @@ def saved(tmp_path, content, name="table.csv"):
 
 def texts(column):
     return [column.text(row) for row in range(len(column))]
-
-
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
-def test_sample_gives_the_known_fit(case):
-    options = ReadOptions(sheet=case["args"][1] if case.get("args") else None)
-    dataset = read_table(FILES / case["file"], options).dataset
-    names = [a or b for a, b in re.findall(r"`([^`]+)`|([^\s~+]+)", case["formula"]) if b != "0"]
-    used = np.logical_and.reduce(
-        [~dataset[n].gaps() & np.isfinite(dataset[n].values) for n in names]
-    )
-    design = {"Intercept": np.ones(len(dataset))}
-    for column in (dataset[name] for name in names[1:]):
-        design[column.name] = column.values
-        for code, level in enumerate(column.level_names()):
-            design[f"{column.name}[{level}]"] = column.values == code
-    expected = {name: c["estimate"] for name, c in case["expected"]["coefficients"].items()}
-    x = np.array([design[name][used] for name in expected], float).T
-    y = dataset[names[0]].values[used]
-    q, r = np.linalg.qr(x)
-    assert used.sum() == case["expected"]["n"]
-    np.testing.assert_allclose(np.linalg.solve(r, q.T @ y), list(expected.values()), 1e-6, 1e-12)
 
 
 def test_clean_file_has_no_notes_and_needs_no_heavy_library():
@@ -168,7 +142,7 @@ def test_category_that_starts_as_numbers_keeps_its_spelling(tmp_path):
 def test_blocks_are_cut_between_records(tmp_path, monkeypatch, end):
     monkeypatch.setattr(delimited, "_BLOCK_LINES", 3)
     monkeypatch.setattr(delimited, "_BLOCK_BYTES", 50)
-    monkeypatch.setattr(delimited, "_HEAD_BYTES", 300)
+    monkeypatch.setattr(delimited, "_FIRST_BYTES", 300)
     written = ['"two\nlines"', '5" disk', '"a,""b"""', '"\n,"', "plain", '"""\nx"']
     meant = ["two\nlines", '5" disk', 'a,"b"', ",", "plain", '"\nx']
     lines = ["y,text", *(f"{row}.5,{written[row % 6]}" for row in range(300))]

@@ -4,6 +4,7 @@ import re
 import struct
 import zipfile
 
+import numpy as np
 import openpyxl
 import pytest
 import xlsxwriter
@@ -129,6 +130,17 @@ def test_percent_format_is_noted(tmp_path):
         sheet.write("A2", 1, book.add_format({"num_format": '0"%"'}))
 
     assert told(read_table(saved(tmp_path, write))).endswith("is 0.12, in “y”.")
+
+
+@pytest.mark.parametrize("code", ["h:mm", "[h]:mm:ss", "mm:ss.000"])
+def test_times_keep_their_sign_and_their_days(tmp_path, code):
+    days = np.array([0, 0.5, 1, 1.25, -0.25, 70.5, -2.125, 0.75, 0.001])
+
+    def write(book, sheet):
+        sheet.write_column("B2", days, book.add_format({"num_format": code}))
+
+    column = read_table(saved(tmp_path, write, date_1904=True)).dataset["y"]
+    np.testing.assert_allclose(column.values, days * 86_400)
 
 
 @pytest.mark.parametrize(("first", "read"), [("Contents", "Data"), ("Standards", "Standards")])

@@ -10,13 +10,12 @@ from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Kind
-from linreg_gui.data.read.cells import Cells
-from linreg_gui.data.read.layout.first_rows import JUDGED_COLUMNS, Row
+from linreg_gui.data.read.cells import NO_ROWS, Cells
+from linreg_gui.data.read.layout.first_rows import JUDGED_COLUMNS, Row, is_datum
 from linreg_gui.data.read.layout.header import Layout
 from linreg_gui.data.read.types.attempt import Context
 from linreg_gui.data.read.types.kinds import typed
 from linreg_gui.data.read.types.missing_marks import MISSING
-from linreg_gui.data.read.types.values import is_value
 
 
 @dataclass
@@ -45,10 +44,10 @@ class Body:
         return [list(row) for row in zip(*cells, strict=True)]
 
     def values(self, row: Row) -> int:
-        return sum(is_value(row[place]) for place in self.numeric)
+        return sum(is_datum(row[place]) for place in self.numeric)
 
     def words(self, row: Row) -> int:
-        return sum(row[place] not in MISSING and not is_value(row[place]) for place in self.numeric)
+        return sum(row[place] not in MISSING and not is_datum(row[place]) for place in self.numeric)
 
     def numbers(self) -> Iterator[Floats]:
         for place in self.numeric[:8]:
@@ -62,6 +61,18 @@ class Body:
         texts = [at for n, at in enumerate(self.used) if n == 0 or n not in self.numeric]
         rows = np.unique(np.concatenate([self.columns[at].matching(pattern) for at in texts[:3]]))
         return np.asarray(rows[~self.dropped[rows]])
+
+    def titles(self) -> Ints:
+        """The rows that have a word in their first cell, and nothing in the next few."""
+        if len(self.used) < 2 or not self.numeric:
+            return NO_ROWS
+        lone = ~self.dropped
+        for place in [*(place for place in self.numeric[:4] if place), 1]:
+            if lone.any():
+                lone &= self.columns[self.used[place]].empty()
+        rows = np.flatnonzero(lone)[:1000]
+        worded = [bool(r[0]) and not is_datum(r[0]) and not any(r[1:]) for r in self.rows(rows)]
+        return np.compress(worded, rows)
 
     def once(self, place: int, text: str) -> bool:
         """Whether no other cell of the column has this text."""

@@ -1,7 +1,6 @@
 """Finding the rows below the header that are not observations: totals, footnotes and the like."""
 
 import re
-from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
@@ -12,16 +11,21 @@ from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.read.cells import NO_ROWS, Cells
 from linreg_gui.data.read.layout.body import Body
-from linreg_gui.data.read.layout.first_rows import Row, is_comment, is_rule
+from linreg_gui.data.read.layout.first_rows import Row, is_comment, is_datum, is_rule
 from linreg_gui.data.read.layout.footer import footer, kept_total
 from linreg_gui.data.read.layout.header import Layout
-from linreg_gui.data.read.layout.totals import group_means, subtotals
+from linreg_gui.data.read.layout.totals import group_means, subtotals, unnamed_totals
 from linreg_gui.data.read.options import Note, noted
 from linreg_gui.data.read.types.attempt import Context
 from linreg_gui.data.read.types.missing_marks import EXCUSE, MISSING
-from linreg_gui.data.read.types.values import is_value
 from linreg_gui.errors import LinregError
 from linreg_gui.words import counted, quoted
+
+_MAX_BREAKS = 200
+_TITLE_ROWS = 8  # at most, from a break to the next table's data
+_PAGE_NUMBER = re.compile(
+    r"\b(?:page|seite|p\.) *\d+(?: *(?:of|von|/) *\d+)?|\(?cont(?:inue)?d\)?", re.I
+)
 
 
 def find_extras(
@@ -32,7 +36,7 @@ def find_extras(
     short: Ints,
     keep_empty: bool,
 ) -> tuple[Ints, list[Note]]:
-    """The rows to leave out, and why.
+    """Find the rows to leave out, and say why.
 
     A text file's header has `named` cells, and its `short` rows fewer.
     """
@@ -44,12 +48,13 @@ def find_extras(
     body = Body(columns, layout, context, blank, blank.copy())
     notes = []
     steps = [
-        (_repeated_headers, "where the column names repeat", False),
         (_second_table, "that seem to be another table", True),
+        (_repeated_headers, "where the column names repeat", False),
         (_comments, "of comment among the data", False),
         (group_means, "of means and other statistics", False),
         (footer, "of totals or notes below the data", False),
         (subtotals, "of totals", False),
+        (unnamed_totals, "that is the sum of all the others", False),
         (lambda body: _overflowing(body, named), "with more cells than the header", True),
     ]
     for find, what, doubt in steps if body.used and not context.options.keep_all_rows else []:
@@ -92,40 +97,84 @@ def _note(body: Body, rows: Ints, what: str, doubt: bool) -> Note:
 
 
 def _gist(row: Row) -> str:
-    """Its words; or its values, if it has nothing else."""
+    """The row's words, or its values if it has nothing else."""
     cells = list(filter(None, row))
-    return " ".join([cell for cell in cells if not is_value(cell)] or cells)
+    return " ".join([cell for cell in cells if not is_datum(cell)] or cells)
 
 
 def _repeated_headers(body: Body) -> Ints:
-    """As where several files were joined end to end."""
-    names = body.layout.names
-    named = [at for at in body.used if at < len(names) and names[at] and not is_value(names[at])]
-    numeric = [at for at in named if body.layout.numeric[at]]
-    if not numeric and len(named) < 2:
+    """Find what stands above the data again, as on each page or where files were joined."""
+    layout = body.layout
+    above = [[row[at] if at < len(row) else "" for at in body.used] for row in layout.above[-20:]]
+    names = [layout.written[at] if at < len(layout.written) else "" for at in body.used]
+    if not body.numeric and sum(map(bool, names)) < 2:
         return NO_ROWS
-    first = body.columns[(numeric or named)[0]]
-    rows = first.text_rows(arrow.among(first.texts, [names[(numeric or named)[0]]]))
-    for at in named[:4]:
-        rows = rows[arrow.among(body.columns[at].at(rows), [names[at]])]
+    found = _rows_like(body, names)
+    if len(found) == 0:
+        return found
+    near = (found[:_MAX_BREAKS, None] + np.arange(-_TITLE_ROWS, _TITLE_ROWS)).ravel()
+    near = np.unique(near.clip(0, len(body.blank) - 1))
+    titles = {_title(row) for row in above} | {""}
+    repeated = [_title(row) in titles and any(row) for row in body.rows(near)]
+    return np.union1d(found, near[repeated])
+
+
+def _rows_like(body: Body, row: Row) -> Ints:
+    """Find the rows that have this one's words."""
+    places = [place for place, cell in enumerate(row) if cell and not is_datum(cell)]
+    places.sort(key=lambda place: place not in body.numeric)  # those have few texts to search
+    if not places:
+        return NO_ROWS
+    cells = body.columns[body.used[places[0]]]
+    rows = cells.text_rows(arrow.among(cells.texts, [row[places[0]]]))
+    for place in [place for place, cell in enumerate(row) if cell][:4]:
+        rows = rows[arrow.among(body.columns[body.used[place]].at(rows), [row[place]])]
     return rows
 
 
+def _title(row: Row) -> str:
+    """The row's text without its spacing and page number."""
+    return re.sub(r"[\W_]", "", _PAGE_NUMBER.sub("", " ".join(row)))
+
+
 def _second_table(body: Body) -> Ints:
-    starts = np.flatnonzero(body.blank[:-1] & ~body.dropped[1:])[:20] + 1
-    for start in starts[starts > np.argmin(body.dropped)]:
-        rows = body.rows(start + np.flatnonzero(~body.dropped[start : start + 5]))
-        for place, (names, below) in enumerate(pairwise(rows)):
-            if body.values(names):
-                break
-            # One word may be a stray, unless a title or our own first name goes with it.
-            same = bool(names[0]) and names[0] in body.layout.names
-            excuses = sum(bool(re.match(f"[<>]|{EXCUSE}", cell, re.I)) for cell in names)
-            stray = not place and not same and excuses >= body.words(names)
-            worded = not stray and body.words(names) > (0 if place or same else 1)
-            if worded and len(set(names) - {""}) > 1 and any(map(is_value, below)):
-                return np.arange(start, len(body.blank))
+    """Find the rows from where other names, or the same under another title, head more data."""
+    kept = ~body.dropped
+    breaks = np.flatnonzero(body.blank[:-1] & kept[1:])[:_MAX_BREAKS] + 1
+    titled = body.titles()[:_MAX_BREAKS]
+    starts = np.union1d(breaks, titled)
+    starts = starts[starts > np.argmax(kept)]
+    near = np.unique((starts[:, None] + np.arange(_TITLE_ROWS)).clip(max=len(kept) - 1))
+    texts = dict(zip(near.tolist(), body.rows(near), strict=False))
+    known = {_title(row) for row in body.layout.above} | {""}
+    for start in starts.tolist():
+        rows = [texts[at] for at in range(start, start + _TITLE_ROWS) if any(texts.get(at, ()))]
+        if _starts_table(body, rows, known):
+            return np.arange(start, len(kept))
     return NO_ROWS
+
+
+def _starts_table(body: Body, rows: list[Row], known: set[str]) -> bool:
+    """Whether the rows are titles, names and data. `known` are those above the first table."""
+    own_title = False
+    for place, names in enumerate(rows):
+        cells = set(names) - {""}
+        if body.values(names) and not (own_title and _title(names) in known):
+            return False
+        if len(cells) < 2:
+            own_title |= _title(names) not in known and not is_comment(names)
+        elif not any(is_datum(cell) for row in rows[place + 1 :] for cell in row):
+            return False
+        elif _title(names) in known:
+            if own_title:
+                return True
+        else:
+            # One word may be a stray, unless a title or our own first name goes with it.
+            backed = place > 0 or (bool(names[0]) and names[0] in body.layout.names)
+            excuses = sum(bool(re.match(f"[<>]|{EXCUSE}", cell, re.I)) for cell in names)
+            if body.words(names) > (0 if backed else max(1, excuses)):
+                return True
+    return False
 
 
 def _comments(body: Body) -> Ints:
@@ -141,20 +190,20 @@ def _comments(body: Body) -> Ints:
 
 
 def _overflowing(body: Body, named: int | None) -> Ints:
-    """Rows that an unquoted separator split once too often, so that their values are shifted."""
+    """Find rows that an unquoted separator split once too often, which shifts their values."""
     if named is None or not (extra := [at for at in body.used if at >= named]) or named < 1:
         return NO_ROWS
     cells = body.columns[extra[0]]
     rows = np.flatnonzero(~cells.empty() & ~body.dropped)
     spilled = cells.at(rows)
-    shifted = np.array([is_value(text) for text in spilled[:10_000].to_pylist()], bool)
+    shifted = np.array([is_datum(text) for text in spilled[:10_000].to_pylist()], bool)
     shifted = np.append(shifted, np.full(len(rows) - len(shifted), shifted.any()))
     # A remark at the end of a row shifts nothing, but a level of the last column is no remark.
     shifted |= arrow.to_numpy(pc.is_in(spilled, body.columns[named - 1].texts))
     for place in body.numeric:
         if body.used[place] < named:
             some = body.columns[body.used[place]].at(rows[:10_000]).to_pylist()
-            shifted[:10_000] |= np.array([c not in MISSING and not is_value(c) for c in some], bool)
+            shifted[:10_000] |= np.array([c not in MISSING and not is_datum(c) for c in some], bool)
     rows = rows[shifted]
     if len(rows) <= max(1, int(np.count_nonzero(~body.dropped)) // 5):
         return np.asarray(rows)

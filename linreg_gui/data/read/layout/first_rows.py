@@ -1,16 +1,17 @@
 """A file's first rows, and what each looks like: a title, names, units or data."""
 
 import re
-from itertools import pairwise
+from bisect import bisect_right
+from itertools import pairwise, takewhile
 from statistics import mode
 
 from linreg_gui.data.read.types.missing_marks import MISSING
 from linreg_gui.data.read.types.numerals import KNOWN_UNIT
 from linreg_gui.data.read.types.shapes import rough_form
-from linreg_gui.data.read.types.values import is_date, is_value
+from linreg_gui.data.read.types.values import is_date, is_time, is_value
 
 Row = list[str]
-HEAD_ROWS = 600
+FIRST_ROWS = 600
 JUDGED_COLUMNS = 100
 _RULE = re.compile(r"(?=.*[-=_─═]{3})[-=_:+|~*─-╿ ]+|```\w*")
 _USUAL_NAME = re.compile(
@@ -24,49 +25,86 @@ _UNIT = re.compile(
     r"\w*(?:gram|metre|meter|litre|liter|volt)s?|degrees|dollars|euros|pounds|inches|points)",
     re.IGNORECASE,
 )
+_PLAIN = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?")
+_PROSE_WORDS = frozenset(["the", "The", "of", "and", "is", "are", "was", "were", "with", "This"])
+
+
+def is_datum(cell: str) -> bool:
+    """Whether a cell looks like a number, a date or a time."""
+    return is_value(cell) or (cell[:1] in "-0123456789" and is_time(cell))
 
 
 def is_comment(row: Row) -> bool:
-    """Unlike #N/A, #7 or a column that is called #."""
+    """Tell a comment from #N/A, #7 or a column that is called #."""
     first = row[0]
-    return first.startswith(("#", "//")) and first not in MISSING and " " in first
+    marked = first.startswith(("#", "//", "% ")) and first not in MISSING
+    return marked and (" " in first or (first == "#" and not (len(row) > 1 and all(row[1:3]))))
 
 
 def is_rule(row: Row) -> bool:
-    """A line drawn with dashes, as under a header."""
+    """Whether the row is a line drawn with dashes, as under a header."""
     drawn = "".join(row[:JUDGED_COLUMNS])
     return any(map(_RULE.fullmatch, row[:JUDGED_COLUMNS])) and bool(_RULE.fullmatch(drawn))
 
 
-class Head:
-    def __init__(self, rows: list[Row], missing: tuple[str, ...]) -> None:
-        self.rows = rows
-        self.marks = MISSING.union(missing)
-        self.filled = [0 if is_rule(row) else sum(map(bool, row[:JUDGED_COLUMNS])) for row in rows]
-        self.used = [at for at, count in enumerate(self.filled) if count]
-        wide = [at for at in self.used if self.filled[at] > 1 and not is_comment(rows[at])]
-        wide = wide if 4 * len(wide) >= len(self.used) or len(wide) > 2 else self.used
-        self.body = wide[len(wide) // 3 :]  # rows that are almost surely in the table
-        columns = list(zip(*(rows[at] for at in self.body), strict=True))
+def is_prose(row: Row) -> bool:
+    """Whether the cells are the words of a sentence, split at its spaces."""
+    return not _PROSE_WORDS.isdisjoint(takewhile(bool, row[:JUDGED_COLUMNS]))
+
+
+class FirstRows:
+    """A file's first rows, judged against `sample`: some that are surely in the table's body."""
+
+    def __init__(self, rows: list[Row], used: list[int], sample: list[int], marks: frozenset[str]):
+        self.rows, self.used, self.sample, self.marks = rows, used, sample, marks
+        columns = list(zip(*(rows[at] for at in sample), strict=True))
         self.numeric = [self._is_numeric(column) for column in columns]
         self.columns = [at for at, column in enumerate(columns[:JUDGED_COLUMNS]) if any(column)]
         self.judged = [at for at in self.columns if self.numeric[at]]
         self.texts = [at for at in self.columns if not self.numeric[at]]
-        self.usual = mode([self.filled[at] for at in self.body] or [0])
+        self.usual = mode([self.filled(at) for at in sample])
         self._counts: dict[int, tuple[int, int]] = {}
+
+    def filled(self, at: int) -> int:
+        return sum(map(bool, self.rows[at][:JUDGED_COLUMNS])) if at >= 0 else 0
+
+    def below(self, at: int) -> list[int]:
+        """The rows after this one that hold something."""
+        return self.used[bisect_right(self.used, at) :]
+
+    def has_label(self, at: int) -> bool:
+        """Whether the row starts with a word, where the table starts with a number or date."""
+        corner = self.rows[at][self.columns[0]]
+        return self.numeric[self.columns[0]] and corner not in self.marks and not is_datum(corner)
+
+    def follows_gap(self, at: int) -> bool:
+        """Whether an empty or ruled line, or the top of the file, is just above the row."""
+        return not self.filled(at - 1) or is_rule(self.rows[at - 1])
 
     def _is_numeric(self, column: tuple[str, ...]) -> bool:
         cells = [cell for cell in column if cell not in self.marks]
         some = cells[:: max(1, len(cells) // 10)]
-        return bool(some) and 2 * sum(map(is_value, some)) >= len(some)
+        return bool(some) and 2 * sum(map(is_datum, some)) >= len(some)
 
     def _counted(self, at: int) -> tuple[int, int]:
         if at not in self._counts:
             row = self.rows[at]
-            others = [row[column] for column in self.judged if not is_value(row[column])]
-            words = sum(cell not in self.marks for cell in others)
-            self._counts[at] = len(self.judged) - len(others), words
+            written = [column for column in self.judged if row[column] not in self.marks]
+            values = [column for column in written if is_datum(row[column])]
+            count = 0 if self._are_foreign(row, values) else len(values)
+            self._counts[at] = count, len(written) - count
         return self._counts[at]
+
+    def _are_foreign(self, row: Row, columns: list[int]) -> bool:
+        """Whether these values are dates or quantities (6 m) that stand over plain numbers."""
+        columns = [column for column in columns if column != self.columns[0]] or columns
+        if not columns or any(_PLAIN.fullmatch(row[column]) for column in columns):
+            return False
+        below = [self.rows[at][column] for at in self.sample[:20] for column in columns[:5]]
+        plain = all(_PLAIN.fullmatch(cell) for cell in below if is_datum(cell))
+        lettered = len(columns) > 1 and all(re.search(r"[^\W\d]", row[c]) for c in columns)
+        labelled = not is_datum(row[self.columns[0]]) or len(columns) > 1
+        return plain and (lettered or (labelled and all(is_date(row[c]) for c in columns)))
 
     def values(self, at: int) -> int:
         """How many of the row's cells in number columns are numbers or dates."""
@@ -90,12 +128,13 @@ class Head:
     def is_like_data(self, at: int) -> bool:
         """Whether rows below have one of its texts, or one like it, as S2 is like S1."""
         row = self.rows[at]
-        below = [self.rows[other] for other in self.used if other > at and self.rows[other] != row]
+        below = [self.rows[other] for other in self.below(at)[:50] if self.values(other)]
         return any(
             rough_form(row[column]) == rough_form(other[column])
             for column in self.columns
-            if row[column] not in self.marks and not is_value(row[column])
-            for other in below[:50]
+            if row[column] not in self.marks and not is_datum(row[column])
+            for other in below
+            if other != row
         )
 
     def is_units(self, at: int) -> bool:
@@ -105,7 +144,7 @@ class Head:
         cells = [row[c] for c in self.judged if row[c] not in self.marks]
         if len(cells) > 2 * cells.count("1"):  # the unit of a ratio
             cells = [cell for cell in cells if cell != "1"]
-        if not cells or any(map(is_value, cells)) or self.is_like_data(at):
+        if not cells or any(map(is_datum, cells)) or self.is_like_data(at):
             return False
         units = [cell for cell in cells if KNOWN_UNIT.fullmatch(cell) or _UNIT.fullmatch(cell)]
         # A lone letter is as likely a name.
@@ -121,15 +160,13 @@ class Head:
         return only_there or len({row[column] for column in self.judged}) > 1
 
     def is_series(self, at: int) -> bool:
-        """Names that are numbers or dates: years, 0 1 2, wavelengths, doses."""
-        rows = [at, *[row for row in self.used if row > at][:5]]
+        """Whether its numbers are names: years, 0 1 2, wavelengths, doses."""
+        rows = [at, *self.below(at)[:5]]
         own, *below = (
-            [cell for column in self.judged if is_value(cell := self.rows[row][column])]
+            [cell for column in self.judged if is_datum(cell := self.rows[row][column])]
             for row in rows
         )
-        if len(own) > 1 and below and all(map(is_date, own)) and all(below):
-            return not any(is_date(cell) for cells in below for cell in cells)
-        if not _rises(own) or self._counts_on(rows):
+        if not _is_monotonic(own) or self._counts_on(rows):
             return False
         if self.has_usual_name(at):
             return True
@@ -150,35 +187,18 @@ class Head:
         return len(counts) > 3 and {b - a for a, b in pairwise(counts)} == {1}
 
 
-def settings_end(rows: list[Row]) -> int:
-    """Where a table of readings starts under pairs like "Gain,5" and a gap, or else 0.
-
-    The pairs may outnumber the readings, so they must be set aside before any column is judged.
-    """
-    settings: Row = []  # their values
-    for at, (row, below) in enumerate(pairwise(rows)):
-        cells = list(filter(None, row))
-        if at and len(cells) > 1 and not any(rows[at - 1][1:]) and is_value(below[0]):
-            words = [not is_value(value) for value in settings if value not in MISSING]
-            # A table of names and scores would have one word only, and at the top.
-            mixed = len(words) > 3 and (not words[0] or 4 * sum(words[1:]) >= len(words))
-            return at if mixed and not any(map(is_value, cells)) else 0
-        if len(cells) > 2 or is_value(row[0]):
-            break
-        settings += cells[1:]
-    return 0
-
-
 def _numbers(cells: Row) -> list[float]:
-    """Empty unless all are plain numbers, or ISO dates."""
+    """The cells as numbers if all are plain numbers or ISO dates, or else none."""
     if all(re.fullmatch(r"\d{1,9}([.,]\d+)?|\d{4}-\d\d(-\d\d)?", cell) for cell in cells):
         return [float(cell.replace(",", ".").replace("-", "")) for cell in cells]
     return []
 
 
-def _rises(cells: Row) -> bool:
+def _is_monotonic(cells: Row) -> bool:
+    """Whether the cells are numbers that rise, or years that fall."""
     numbers = _numbers(cells)
-    return len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
+    signs = {(b > a) - (b < a) for a, b in pairwise(numbers)}
+    return signs == {1} or (signs == {-1} and _is_years(cells))
 
 
 def _is_years(cells: Row) -> bool:
@@ -186,7 +206,7 @@ def _is_years(cells: Row) -> bool:
 
 
 def _is_series(cells: Row) -> bool:
-    if not _rises(cells):
+    if not _is_monotonic(cells):
         return False
     steps = {round(b - a, 9) for a, b in pairwise(_numbers(cells))}
     counting = cells[:3] == ["0", "1", "2"] and steps == {1}

@@ -7,13 +7,12 @@ import numpy as np
 from linreg_gui.arrays import Ints
 from linreg_gui.data.read.layout import totals
 from linreg_gui.data.read.layout.body import Body
-from linreg_gui.data.read.layout.first_rows import Row, is_rule
+from linreg_gui.data.read.layout.first_rows import Row, is_datum, is_rule
 from linreg_gui.data.read.layout.totals import is_plain_total, summary_label
 from linreg_gui.data.read.options import Note
-from linreg_gui.data.read.types.missing_marks import MISSING
-from linreg_gui.data.read.types.values import is_value
+from linreg_gui.data.read.types.missing_marks import FURTHER_LEVEL, MISSING
 
-_TAIL = 100
+_TAIL = 300
 _MAX_UNLABELLED = 4
 _NOTE_WORD = r"(?:notes?|sources?|quelle|generated|exported|copyright|end of|data from|printed)\b"
 _FOOTNOTE = re.compile(
@@ -22,7 +21,7 @@ _FOOTNOTE = re.compile(
 
 
 def footer(body: Body) -> Ints:
-    """The last rows, for as long as they are notes or summaries."""
+    """Find the last rows, for as long as they are notes or summaries."""
     tail = np.flatnonzero(~body.dropped)[1:][-_TAIL:]
     rows = body.rows(tail)
 
@@ -44,11 +43,11 @@ def _may_follow(body: Body, row: Row, set_apart: bool) -> bool:
     """Whether the row can be part of a footer, if not its start."""
     if _is_note(body, row, set_apart) or summary_label(body, row) or row[0].startswith("%"):
         return True
-    return bool(body.numeric) and " " in row[0] and not is_value(row[0]) and not any(row[1:])
+    return bool(body.numeric) and bool(row[0]) and not any(row[1:])
 
 
 def _starts_footer(body: Body, rows: list[Row], at: int, set_apart: bool) -> bool:
-    """Max may be a name and Average a grade, so a label alone does not make a summary."""
+    """Whether the rows start a footer. A label is not enough: Max may be a name."""
     if _is_note(body, rows[0], set_apart):
         return True
     if not (label := summary_label(body, rows[0])):
@@ -57,6 +56,8 @@ def _starts_footer(body: Body, rows: list[Row], at: int, set_apart: bool) -> boo
         return totals.summarises(body, at, means=False)
     if set_apart or body.words(rows[0]) or totals.summarises(body, at):
         return True
+    if label.lower() == "median":
+        return totals.summarises(body, at, centre=np.median)
     if is_plain_total(label):
         return totals.passes_for_total(body, at)
     return totals.starts_statistics(body, at, [summary_label(body, row) for row in rows])
@@ -74,9 +75,9 @@ def _unlabelled_start(body: Body, rows: list[Row], places: Ints) -> int:
         apart = body.blank[at - 1] and not body.blank[places[0] : at - 1].any()
         if (nameless or apart) and totals.is_mean(body, at):
             return first
-        # Otherwise it takes two columns and several rows to rule out chance.
-        unlikely = nameless or ((apart or first == len(rows) - 1) and 5 <= at <= 50_000)
-        if unlikely and totals.summarises(body, at, 1 if nameless else 2, means=False):
+        if nameless and totals.summarises(body, at, means=False):
+            return first
+        if apart and at >= 5 and totals.summarises(body, at, 2, means=False):
             return first
     return len(rows)
 
@@ -86,11 +87,14 @@ def _is_note(body: Body, row: Row, set_apart: bool) -> bool:
     if is_rule(row):
         return True
     if body.values(row):  # "Source: census, 2020"
-        among_numbers = 0 in body.numeric and not is_value(row[0])
+        among_numbers = 0 in body.numeric and not is_datum(row[0])
         introduced = re.match(f"{_NOTE_WORD}.*: ", row[0], re.IGNORECASE) is not None
         odd = set_apart or among_numbers or (len(cells) < len(row) and introduced)
         if among_numbers and set_apart and row[0] not in MISSING and row[0][0].isalpha():
-            return body.values(row) < 3  # "Slope,1.02"
+            level = re.search(FURTHER_LEVEL, row[0], re.IGNORECASE)
+            return not level and (body.values(row) < 3 or row[0].isalpha())  # "Slope,1.02"
+        if among_numbers and set_apart and not row[0] and body.words(row):
+            return True
         odd = odd and row[0] not in MISSING and body.values(row) < 3
         return bool(odd and _FOOTNOTE.match(row[0])) and not _has_remarks(body)
     if all(cell in MISSING for cell in cells):
@@ -99,7 +103,7 @@ def _is_note(body: Body, row: Row, set_apart: bool) -> bool:
         return bool(body.numeric) and (set_apart or _FOOTNOTE.match(row[0]) is not None)
     if not body.numeric:
         return len(cells) == 1 and set_apart
-    if set_apart or (len(cells) == 1 and body.words(row) and row[0]):
+    if set_apart or (body.words(row) and (len(cells) == 1 if row[0] else 0 in body.numeric)):
         return True
     return bool(_FOOTNOTE.match(row[0])) and not _has_remarks(body)
 

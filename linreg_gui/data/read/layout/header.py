@@ -1,16 +1,17 @@
-"""Finding where a table starts among titles, and what its columns are called."""
+"""Where a table's data start, and what its columns are called."""
 
 import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from msgspec.structs import replace
 
-from linreg_gui.data.read.layout.first_rows import Head, Row, is_comment, is_rule, settings_end
+from linreg_gui.data.read.layout.first_rows import FirstRows, Row, is_comment, is_datum, is_rule
+from linreg_gui.data.read.layout.search import find_table
 from linreg_gui.data.read.options import NO_HEADER, Note, ReadOptions
 from linreg_gui.data.read.types.missing_marks import MISSING
-from linreg_gui.data.read.types.values import is_value
 from linreg_gui.errors import LinregError
 from linreg_gui.words import counted, quoted
 
@@ -26,142 +27,139 @@ class Layout:
     labels: Row
     numeric: list[bool]  # whether each column seems to hold numbers or dates
     notes: list[Note] = field(default_factory=list)
+    above: list[Row] = field(default_factory=list)  # the titles, names and units, as written
+    written: Row = field(default_factory=list)  # the header among them
 
 
 def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
-    """`rows` are the first rows of the file, trimmed and of one length."""
-    blank = [""] * len(rows[0]) if rows else []
-    settings = settings_end(rows) if options.header_row is None else 0
-    head = Head([blank] * settings + rows[settings:], options.missing)
-    if not head.used:
+    """Find the header and the first row of data. `rows` are trimmed, and of one length."""
+    asked = options.header_row
+    if asked is not None and not 0 <= asked <= len(rows):
+        raise LinregError(f"Row {asked} cannot be the header. Choose an earlier one.")
+    found = find_table(rows, options.missing, (asked or 0) - 1)
+    if found is None:
         raise LinregError(NOTHING_IN_IT)
-    covering = [at for at in head.used if head.covers(at)] or head.used
-    first = next((at for at in covering if not is_comment(rows[at])), covering[0])
-    if options.header_row is None:
-        header = _find_header(head, covering, first)
-    elif 0 <= options.header_row <= len(rows):
-        header = None if options.header_row == NO_HEADER else options.header_row - 1
+    first, blank = found.first, [""] * len(rows[0])
+    header = found.header if asked is None else None if asked == NO_HEADER else asked - 1
+    layout = Layout(found.top, header, blank, blank, first.numeric)
+    if header is None:
+        while not first.follows_gap(layout.start) and _has_only_gaps(first, layout.start - 1):
+            layout.start -= 1
+        top = layout.start
     else:
-        raise LinregError(f"Row {options.header_row} cannot be the header. Choose an earlier one.")
-    layout = Layout(first, header, blank, blank, head.numeric)
-    top = first if header is None else _name_columns(head, layout, header, options)
+        top = _name_columns(first, layout, header, found.data[0], options)
+    layout.above = [row for row in rows[: layout.start] if any(row)]
     above = (row for row in rows[:top] if any(row) and not is_rule(row))
     if titles := [" ".join(filter(None, row)) for row in above]:
         text = f"Skipped {counted(len(titles), 'line')} above the table: {quoted(titles, 2)}."
         layout.notes.insert(0, Note(text))
-    if options.header_row is None:
-        layout.notes += _header_doubts(head, layout, options)
+    if asked is None:
+        layout.notes += _header_doubts(first, layout, options)
     return layout
 
 
-def _find_header(head: Head, covering: list[int], first: int) -> int | None:
-    """The first row that could be names, unless a later one shows that it was a title."""
-    data = [at for at in covering if head.is_data(at)]
-    if not data:
-        return first
-    worded = head.words(first) > (head.values(first) if head.is_like_data(first) else 0)
-    # Numbered rows of text: the only number column is the one that has no name.
-    corner = head.judged == head.columns[:1] and not head.rows[first][head.columns[0]]
-    if worded or (corner and not head.is_like_data(first)) or head.is_series(first):
-        header: int | None = first
-    else:  # no names, unless they are in a comment
-        header = next((at for at in covering if at == first - 1 and not head.values(at)), None)
-    for at in covering[: len(covering) * 2 // 3 + 1]:
-        between = [row for row in data if row < at]
-        if at <= first or (not _is_names(head, at, between)):
-            continue
-        if _are_settings(head, between, at) if between else _outranks(head, at, header):
-            header = at
-    return header
+def _has_only_gaps(first: FirstRows, at: int) -> bool:
+    """Whether it is a row of the table that lacks some or all of its values."""
+    return first.is_like_data(at) or (first.covers(at) and not first.words(at))
 
 
-def _is_names(head: Head, at: int, data_above: list[int]) -> bool:
-    if head.values(at):
-        return len(data_above) < 30 and head.is_series(at)
-    return 2 * head.words(at) > len(head.judged) and not head.is_like_data(at)
-
-
-def _are_settings(head: Head, rows: list[int], names: int) -> bool:
-    """Whether rows such as "Gain,5" only pass for data, and the table starts at `names`."""
-    apart = not head.filled[names - 1]
-    if head.filled[names] > max(head.filled[:names]):
-        return apart or head.words(names) > 1
-    first = head.columns[0]
-    pairs = all(head.filled[at] == 2 and not is_value(head.rows[at][first]) for at in rows)
-    unbroken = all(head.filled[names : names + 2 * len(rows) + 2])
-    return pairs and apart and unbroken and len(head.rows) > names + 2 * len(rows) + 1
-
-
-def _outranks(head: Head, at: int, upper: int | None) -> bool:
-    """Whether a row of words is the names, rather than units, descriptions or odd data."""
-    if upper is None or is_comment(head.rows[upper]):
-        return True
-    row, names = (list(filter(None, head.rows[row])) for row in (at, upper))
-    between = [other for other in head.used if upper < other < at]
-    under_names = head.filled[at - 1] and not head.values(at - 1) and len(row) <= len(names)
-    sentence = names[0].count(" ") > 2 and len("".join(row)) == len(row)  # above names like t, m
-    if names[0].endswith((":", "=")) and any(map(is_value, names)):  # "Run:,12,Date:,2024-01-02"
-        return True
-    if row == names or (under_names and head.is_units(at) and not sentence):
-        return False
-    if not head.filled[at - 1] or head.is_series(at):
-        return not between or head.words(at) > 1 or len(row) > len(names)
-    if len(row) > len(names) or (any(map(is_value, names)) and not head.is_series(upper)):
-        return True
-    if between:  # settings such as "Gain,5" have a word where the table has numbers
-        return all(not is_value(head.rows[other][head.columns[0]]) for other in between) and (
-            head.words(at) > 1 and head.values(at - 1) > 0
-        )
-    if len(set(names)) < len(names) or names[0].endswith((":", "=")):
-        return True
-    if head.words(at) < 2 or len(set(row)) < len(names):
-        return False
-    # Two full rows: metadata above the names, or a survey's short names above their questions.
-    return len(head.columns) == 2 or len("".join(row)) <= len("".join(names))
-
-
-def _name_columns(head: Head, layout: Layout, header: int, options: ReadOptions) -> int:
+def _name_columns(
+    first: FirstRows, layout: Layout, header: int, data: int, options: ReadOptions
+) -> int:
     """Fill in the names and labels, and return the first row that they came from."""
-    layout.names = list(head.rows[header])
-    layout.names[0] = re.sub(r"^# (?=\S+$)", "", layout.names[0])  # as numpy writes a header
+    layout.written, layout.names = first.rows[header], list(first.rows[header])
+    stack = _stacked_rows(first, header, data)
+    if len(stack) > 1:
+        parts = zip(*(first.rows[at] for at in stack), strict=True)
+        layout.names = [re.sub(r"(?<=\w)- (?=[a-z])", "", " ".join(filter(None, p))) for p in parts]
+        layout.notes.append(Note(f"The column names were put together from {len(stack)} rows."))
+        header = stack[-1]
+    if is_comment(first.rows[header]):  # as numpy writes the names
+        layout.names[0] = re.sub(r"^(?:#(?: (?!of )|$))+", "", layout.names[0])
     layout.names = [re.sub(r"^\*\*(.+)\*\*$", r"\1", name) for name in layout.names]  # Markdown
-    below = [at for at in head.used if at > header][:4]
-    ruled = below and any(map(is_rule, head.rows[header + 1 : below[0]]))
+    below = first.below(header)
+    ruled = below and any(map(is_rule, first.rows[header + 1 : below[0]]))
     layout.start = below[0] if ruled else header + 1
-    for at in [] if options.keep_all_rows else below:
-        row = head.rows[at]
-        if at == header + 1 and _join_lower(head, layout, at):
-            continue
-        if not (head.is_units(at) or head.describes(at)):
-            break
-        units = [cell.strip("()[]<>") if cell not in MISSING else "" for cell in row]
-        layout.labels = [old or new for old, new in zip(layout.labels, units, strict=True)]
-        layout.start = at + 1
-        text = f"Row {at + 1} was read as units or descriptions: {quoted(filter(None, row))}."
-        other = replace(options, keep_all_rows=True)
-        layout.notes.append(Note(text, other_label="Keep it as data", other=other))
+    if not options.keep_all_rows:
+        between = [at for at in below if at < data] if data > header else below[:4]
+        _describe_columns(first, layout, between, options)
     upper = header - 1
-    if upper < 0 or not head.filled[upper] or is_comment(head.rows[upper]):
-        return header
-    return upper if _join_groups(head, layout, head.rows[upper]) else header
+    if len(stack) > 1 or first.follows_gap(header) or is_comment(first.rows[upper]):
+        return stack[0]
+    return upper if _join_groups(first, layout, first.rows[upper]) else header
+
+
+def _stacked_rows(first: FirstRows, header: int, data: int) -> list[int]:
+    """The rows over which the names are wrapped, as in a printed table, or else just the header."""
+
+    def continues(at: int) -> bool:
+        worded = at < data and at in first.used and first.words(at) and not first.values(at)
+        return (
+            bool(worded)
+            and not first.is_like_data(at)
+            and (first.filled(at) > 1 or not first.rows[at][0])
+        )
+
+    top = header - len(list(takewhile(continues, range(header - 1, -1, -1))))
+    end = header + len(list(takewhile(continues, range(header + 1, data))))
+    rows, corner = range(top, end + 1), first.columns[0]
+    gapped = not all(first.rows[header][column] for column in first.columns)
+    ragged = gapped and sum(first.rows[at][corner] not in ("", "#") for at in rows) < 2
+    wrapped = len(rows) > 2 or (is_comment(first.rows[header]) and not first.is_units(end))
+    return list(rows) if ragged and wrapped and len(first.columns) > 4 else [header]
+
+
+def _describe_columns(
+    first: FirstRows, layout: Layout, between: list[int], options: ReadOptions
+) -> None:
+    """Take the rows between the names and the data as more names, units or descriptions."""
+    corner = first.columns[0]
+    described: list[int] = []
+    for at in between:
+        row = first.rows[at]
+        if at == layout.start and not described and _join_lower(first, layout, at):
+            continue
+        labelled = first.has_label(at) and (at < between[-1] or not first.values(at))
+        labelled |= first.numeric[corner] and first.words(at) > 0 and not first.values(at)
+        further = len(described) > 1 and not first.is_like_data(at)
+        if not (
+            labelled or further or first.is_units(at) or first.describes(at) or is_comment(row)
+        ):
+            break
+        layout.start = at + 1
+        described.append(at)
+    for at in sorted(described, key=lambda at: not first.is_units(at)):
+        row = first.rows[at]
+        if first.filled(at) > 1 or not row[corner] or first.is_units(at):
+            units = [cell.strip("()[]<>") if cell not in MISSING else "" for cell in row]
+            layout.labels = [old or new for old, new in zip(layout.labels, units, strict=True)]
+        elif at == described[-1] and row[corner].isidentifier():  # as pandas names an index
+            layout.names[corner] = row[corner]
+    if described:
+        top, end = described[0] + 1, described[-1] + 1
+        which = f"Row {top} was" if top == end else f"Rows {top} to {end} were"
+        cells = (cell for at in described for cell in first.rows[at] if cell)
+        text = f"{which} read as units or descriptions: {quoted(cells)}."
+        other = replace(options, keep_all_rows=True)
+        layout.notes.append(Note(text, other_label="Keep as data", other=other))
 
 
 def _spread(groups: Row) -> Row:
-    """A merged cell has its text in its first column only."""
+    """Repeat each text over the empty cells after it, which a merged cell leaves."""
     spread = groups[:1]
     for cell in groups[1:]:
         spread.append(cell or spread[-1])
     return spread
 
 
-def _join_lower(head: Head, layout: Layout, at: int) -> bool:
+def _join_lower(first: FirstRows, layout: Layout, at: int) -> bool:
     """Use the row below the names where it supplies those that are missing."""
-    row, first = head.rows[at], head.columns[0]
-    supplied = [c for c in head.columns if row[c] not in head.marks and not layout.names[c]]
-    if not supplied or any(map(is_value, row)) or head.is_like_data(at) or head.is_units(at):
+    row, corner = first.rows[at], first.columns[0]
+    supplied = [c for c in first.columns if row[c] not in first.marks and not layout.names[c]]
+    if not supplied or any(map(is_datum, row)) or first.is_like_data(at) or first.is_units(at):
         return False
-    index = head.filled[at] == 1 and supplied == [first]  # as pandas writes an index's name
-    if not index and (head.words(at) < 2 or supplied == [first]):
+    index = first.filled(at) == 1 and supplied == [corner]  # as pandas writes an index's name
+    if not index and (first.words(at) < 2 or supplied == [corner]):
         return False
     groups = _spread(layout.names)
     layout.names = [
@@ -173,31 +171,32 @@ def _join_lower(head: Head, layout: Layout, at: int) -> bool:
     return True
 
 
-def _join_groups(head: Head, layout: Layout, groups: Row) -> bool:
+def _join_groups(first: FirstRows, layout: Layout, groups: Row) -> bool:
     """Use the row above the names where they need it: where they repeat, or are missing."""
     counts = Counter(layout.names)
-    first = head.columns[0]
+    corner = first.columns[0]
     spread = _spread(groups)
     repeated = [c for c, name in enumerate(layout.names) if name and counts[name] > 1]
-    unnamed = [c for c in head.columns if not layout.names[c] and groups[c]]
-    if not any(groups[first + 1 :]) or not (unnamed or len({spread[c] for c in repeated}) > 1):
+    unnamed = [c for c in first.columns if not layout.names[c] and groups[c]]
+    if not any(groups[corner + 1 :]) or not (unnamed or len({spread[c] for c in repeated}) > 1):
         return False
     layout.names = [
         f"{spread[c]} {name}".strip() if c in repeated else name or groups[c]
         for c, name in enumerate(layout.names)
     ]
-    layout.notes += [_JOINED] * (_JOINED not in layout.notes)
+    if _JOINED not in layout.notes:
+        layout.notes.append(_JOINED)
     return True
 
 
-def _header_doubts(head: Head, layout: Layout, options: ReadOptions) -> list[Note]:
+def _header_doubts(first: FirstRows, layout: Layout, options: ReadOptions) -> list[Note]:
     if layout.header is None:
         row = layout.start + 1
         text = f"Row {row} looks like data, not names, so the columns are column1, column2, …"
         other = replace(options, header_row=row)
         return [Note(text, other_label=f"Use row {row} as names", other=other)]
-    worded = head.values(layout.header) < max(1, head.words(layout.header))
-    if worded or head.has_usual_name(layout.header):
+    worded = first.values(layout.header) < max(1, first.words(layout.header))
+    if worded or first.has_usual_name(layout.header):
         return []
     text = f"Row {layout.header + 1} was read as the column names, although it holds numbers."
     other = replace(options, header_row=NO_HEADER)
@@ -205,7 +204,7 @@ def _header_doubts(head: Head, layout: Layout, options: ReadOptions) -> list[Not
 
 
 def distinct_names(names: Row) -> Row:
-    """x, x, and nothing become x, x_2 and column3."""
+    """Make the names distinct: x, x and nothing become x, x_2 and column3."""
     tidy = [re.sub(r" *[\r\n\t\xa0]+ *", " ", unicodedata.normalize("NFC", n)) for n in names]
     written, given, last = set(tidy), set(), Counter[str]()
     for place, name in enumerate(tidy):

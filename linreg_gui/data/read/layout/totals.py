@@ -1,15 +1,16 @@
 """Telling by their labels and their arithmetic which rows sum up other rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data.read.cells import NO_ROWS
 from linreg_gui.data.read.layout.body import Body
-from linreg_gui.data.read.layout.first_rows import Row
-from linreg_gui.data.read.types.values import is_value
+from linreg_gui.data.read.layout.first_rows import Row, is_datum
+from linreg_gui.data.read.types.shapes import rough_form
 
 _SUMS = (
     r"(?:grand |sub-? ?|column |overall )?(?:totals?|totale|totaal|totalt|totaux|sum|summe|summa|"
@@ -25,11 +26,12 @@ _STATISTIC = re.compile(
     re.IGNORECASE,
 )
 _MEAN = r"^(?:mean|average|avg|mittelwert|durchschnitt|moyenne|promedio|平均)[.:]?$"
+_MAX_SUMMED = 50_000  # rows; a longer table is a program's export, and has no unnamed total
 _NAMES_A_MEAN = r"\b(?:mean|average|avg)\b"
 
 
 def summary_label(body: Body, row: Row) -> str:
-    label = next((cell for cell in row if cell and not is_value(cell)), "")
+    label = next((cell for cell in row if cell and not is_datum(cell)), "")
     found = _STATISTIC.fullmatch(label) or re.search(f"{_TOTAL}|{_NAMES_A_MEAN}", label, re.I)
     return label if found and body.values(row) else ""
 
@@ -50,13 +52,20 @@ def _with_above(body: Body, row: int) -> Iterator[tuple[float, Floats]]:
 
 
 @np.errstate(all="ignore")
-def summarises(body: Body, row: int, needed: int = 1, *, means: bool = True) -> bool:
+def summarises(
+    body: Body,
+    row: int,
+    needed: int = 1,
+    *,
+    means: bool = True,
+    centre: Callable[[Floats], Any] = np.mean,
+) -> bool:
     """Whether the row holds the sum or mean of those above, in most of its number columns."""
     hits = misses = 0
     for value, above in _with_above(body, row):
         if len(above) < 3 or above.min() == above.max():
             continue
-        mean = _rounds_to(above.mean(), value)
+        mean = _rounds_to(centre(above), value)
         hit = (means and mean) or _adds_up(above.sum(), value)
         hits, misses = hits + bool(hit), misses + (not (hit or mean))
         if misses > hits + 1:
@@ -101,7 +110,7 @@ def starts_statistics(body: Body, row: int, labels: list[str]) -> bool:
 
 
 def _decimals(value: float) -> int:
-    """A small whole number counts as having one, or it would too often be a mean by chance."""
+    """Count the decimals. A small whole number has one, or it would often be a mean by chance."""
     return 0 if value % 1 == 0 and abs(value) > 50 else len(repr(float(value)).partition(".")[2])
 
 
@@ -115,7 +124,7 @@ def _adds_up(sums: Floats | float, totals: Floats | float) -> Bools:
 
 
 def subtotals(body: Body) -> Ints:
-    """Rows that add up others, if they are called a total, or are the only ones with no label."""
+    """Find rows that add up others, and are called a total or are the only ones unlabelled."""
     rows = body.called(_TOTAL)
     if len(rows):
         best = max(_adding_up(body, rows), key=np.count_nonzero, default=NO_ROWS)
@@ -125,6 +134,56 @@ def subtotals(body: Body) -> Ints:
         return NO_ROWS
     fits = [np.count_nonzero(some) == len(rows) for some in _adding_up(body, rows)]
     return rows if 2 * sum(fits) > len(fits) and np.diff(rows).min() > 2 else NO_ROWS
+
+
+@np.errstate(all="ignore")
+def unnamed_totals(body: Body) -> Ints:
+    """Find a first or last row that is the sum of all the others, whatever it is called."""
+    kept = ~body.dropped
+    if not body.numeric or not 3 <= np.count_nonzero(kept) <= _MAX_SUMMED:
+        return NO_ROWS
+    ends = np.array([np.argmax(kept), len(kept) - 1 - np.argmax(kept[::-1])])
+    sums: list[list[tuple[float, Floats]]] = [[], []]
+    misses = np.zeros(2, int)
+    for values in body.numbers():
+        for end, row in enumerate(ends):
+            if not np.isnan(values[row]) and np.nanmax(values) > np.nanmin(values):
+                parts = np.nan_to_num(np.delete(values, row))
+                if np.count_nonzero(parts) > 1 and _adds_up(parts.sum(), values[row]):
+                    sums[end].append((float(values[row]), parts))
+                elif not parts.min() <= values[row] <= parts.max():  # it is no rate or mean
+                    misses[end] += 1
+    for row, found, missed in zip(ends, sums, misses, strict=True):
+        if len(found) > missed and _is_no_chance(found, _is_named_apart(body, row)):
+            return np.array([row])
+    return NO_ROWS
+
+
+def _is_named_apart(body: Body, row: int) -> bool:
+    """Whether the row has a label of its own, unlike S6 after S5."""
+    near = np.arange(max(row - 3, 0), min(row + 4, len(body.blank)))
+    own, *others = body.rows(np.append(row, near[near != row]))
+    return any(
+        cell and not is_datum(cell) and rough_form(cell) not in {rough_form(r[at]) for r in others}
+        for at, cell in enumerate(own)
+    )
+
+
+def _is_no_chance(sums: list[tuple[float, Floats]], named: bool) -> bool:
+    """Whether these totals, each with its parts, are more than a coincidence.
+
+    The top standard of 0, 10, 20, 30, 40, 100 is a sum by chance, and on a line so is its reading.
+    """
+    total, parts = sums[0]
+    digits = min(
+        len(f"{value:.10e}".partition("e")[0].strip("-0").replace(".", "")) for value, _ in sums
+    )
+    towers = np.count_nonzero(parts) >= 8 and abs(total) > 3 * np.abs(parts).max()
+    independent = any(np.corrcoef(parts, other)[0, 1] < 0.95 for _, other in sums[1:])
+    if named:
+        doubles = np.isclose(total, 2 * parts.max(), rtol=0.01)  # as in a series of dilutions
+        return towers or independent or (digits >= 3 and not doubles)
+    return len(sums) > 1 and (towers or (independent and digits >= 3 and len(parts) >= 5))
 
 
 def _adding_up(body: Body, rows: Ints) -> Iterator[Bools]:
@@ -141,7 +200,7 @@ def _adding_up(body: Body, rows: Ints) -> Iterator[Bools]:
 
 @np.errstate(all="ignore")
 def group_means(body: Body) -> Ints:
-    """The Mean and SD under each of several groups, if the means are those of the groups."""
+    """Find the Mean and SD under each of several groups, if the means are the groups' own."""
     means = body.called(_MEAN)
     if len(means) < 2:
         return NO_ROWS

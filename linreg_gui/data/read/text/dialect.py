@@ -1,5 +1,6 @@
 """How a text file's lines divide into cells."""
 
+import codecs
 import csv
 import io
 import re
@@ -15,6 +16,9 @@ from linreg_gui.errors import LinregError
 HINT = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _INNER = "\x1f"  # the separator of lines that were rewritten, and of a lone column
 _SNIFFED = 16_000  # characters
+_SEARCHED_LINES = 600
+_TOKEN = re.compile(r'[^\s,;|"]+')
+_NUMBER = re.compile(r"[-+]?\.?\d[-+\d.:/eE]*")
 _WRAPPED = r'(?m)^"((?:[^"\r\n]|"")*+)"(?=\r?$)'
 _TRAILING = r"(?m)(?<!;);++(?=\r?$)"
 
@@ -28,6 +32,7 @@ class Dialect:
     wrapped: bool = False  # whole lines are in quotes, as Excel saves what it took for one column
     trailing: bool = False  # semicolons pad every line, as Excel also does to such a column
     stray: bool = False  # every line is a row, and a quote that it leaves open is only a character
+    marked: bool = False  # lines start with a byte order mark, as a logger appends them
     alignment: Alignment | None = None
 
     @property
@@ -38,6 +43,8 @@ class Dialect:
 
     def standard(self, block: bytes) -> bytes:
         """The block as Arrow's parser needs it."""
+        if self.marked:
+            block = block.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
         if self.trailing:
             block = re.sub(_TRAILING.encode(), b"", block)
         if self.stray:
@@ -58,22 +65,29 @@ class Dialect:
         return block
 
 
-def find_dialect(head: str, separator: str | None) -> Dialect:
-    _check_is_table(head)
-    lines = [line for line in re.split("\r\n|\r|\n", head) if line.strip()]
-    lines = [line for line in lines if not line.startswith(("# ", "```"))] or lines or [""]
+def find_dialect(start: str, separator: str | None) -> Dialect:
+    _check_is_table(start)
+    if "\n\ufeff" in start:
+        return replace(find_dialect(start.replace("\ufeff", ""), separator), marked=True)
+    lines = [line for line in re.split("\r\n|\r|\n", start) if line.strip()]
+    lines = [line for line in lines if not line.startswith(("# ", "% ", "```"))] or lines or [""]
     if separator is None and (bare := _without_trailing(lines)):
         return replace(find_dialect("\n".join(bare), None), trailing=True)
     if separator is None and (inner := _unwrapped(lines)):
         return replace(_sniffed(inner), wrapped=True)
-    lines = _past_preamble(lines)
+    table = _table_lines(lines)
+    if not any(5 * sum(mark in line for line in lines) > 4 * len(lines) for mark in ",;\t|"):
+        lines = table
     dialect = _sniffed(lines) if separator is None else Dialect(_checked(separator))
     if dialect.separator == SPACES:
         doubled = [line.replace('\\"', '""') for line in lines]  # R writes a quote as \"
         escape = "\\" * (doubled != lines and not any(line.count('"') % 2 for line in doubled))
-        return Dialect(
-            SPACES, escape=escape, alignment=find_alignment(doubled if escape else lines)
-        )
+        table = [line.replace('\\"', '""') for line in table] if escape else table
+        # A lone # is the name of the first column if that gives each column a name.
+        hashed = [line.split() for line in start.splitlines() if line.lstrip().startswith("#")]
+        named = len(hashed) == 1 and hashed[0][0] == "#" and "(" not in "".join(hashed[0])
+        comments = not (named and len(hashed[0]) == len(table[-1].split()))
+        return Dialect(SPACES, escape=escape, alignment=find_alignment(table, comments))
     if _has_stray_quotes(lines, dialect.separator):
         return Dialect(dialect.separator, stray=True)
     mark = re.escape(dialect.separator)
@@ -88,8 +102,8 @@ def _checked(separator: str) -> str:
     return separator
 
 
-def _check_is_table(head: str) -> None:
-    start = head[:4000]
+def _check_is_table(start: str) -> None:
+    start = start[:4000]
     if 10 * len(re.findall("[\x01-\x08\x0e-\x19]|\0(?!\0)", start)) > len(start) > 0:
         raise LinregError(NOT_A_TABLE)
     if found := re.match(
@@ -107,13 +121,25 @@ def _without_trailing(lines: list[str]) -> list[str]:
     return [] if any(";" in line for line in bare) else bare
 
 
-def _past_preamble(lines: list[str]) -> list[str]:
-    """An instrument's settings may outnumber its readings, whose lines start with a number."""
-    numbered = [bool(re.match(r"\s*-?\d[-\d.:/]*[,;\t ]\s*-?\d", line)) for line in lines]
-    count = sum(numbered)
-    start = numbered.index(True) if count else 0
-    late = count > 2 and 3 * start > len(lines) and 3 * count > 2 * (len(lines) - start)
-    return lines[start - 1 :] if late else lines
+def _table_lines(lines: list[str]) -> list[str]:
+    """Pick the run of lines with the most numbers and the line above it, or else all lines.
+
+    Prose and settings may outnumber an instrument's readings, and have other separators.
+    """
+    runs: list[tuple[int, int, int]] = []  # how many numbers, the start and the end
+    last = 0  # how many words the line at the end has
+    for at, line in enumerate(lines[:_SEARCHED_LINES]):
+        words = _TOKEN.findall(line[:_SNIFFED])
+        count = sum(bool(_NUMBER.fullmatch(word)) for word in words)
+        if not count or (2 * count <= len(words) and re.search("[:=][ \t]", line)):
+            continue
+        if runs and at - runs[-1][2] <= (2 if len(words) == last else 0):
+            runs[-1] = runs[-1][0] + count, runs[-1][1], at + 1
+        else:
+            runs.append((count, at, at + 1))
+        last = len(words)
+    _, start, end = max(runs, key=lambda run: run[0], default=(0, 0, 0))
+    return lines[max(start - 1, 0) : end] if end - start > 2 else lines
 
 
 def _left_open(separator: str) -> str:
@@ -123,7 +149,7 @@ def _left_open(separator: str) -> str:
 
 
 def _has_stray_quotes(lines: list[str], separator: str) -> bool:
-    """As with ditto marks. The lines of a cell with line breaks would not all be whole rows."""
+    """Whether quotes are left open on whole rows, as by ditto marks, and not by line breaks."""
     odd = [line for line in lines if line.count('"') % 2]
     if not odd or not separator or not separator.isascii() or odd == lines[-1:]:
         return False
@@ -199,7 +225,7 @@ def _is_spaced(lines: list[str]) -> bool:
 
 
 def _tabs_only_pad(lines: list[str]) -> bool:
-    """Several tabs in a row, to line columns up: the tabs differ by row, but the words do not."""
+    """Whether tabs only line columns up: their number differs by row, unlike that of words."""
     tabs = {line.rstrip().count("\t") for line in lines}
     words = {len(line.split()) for line in lines}
     return len(tabs) > 1 and len(words) == 1 and len({line.count("\t") for line in lines}) > 1

@@ -58,8 +58,8 @@ def from_text(text: str) -> TextSource:
     return TextSource(lambda: io.BytesIO(data), "utf-8", len(data), len(text.splitlines()))
 
 
-def from_file(path: Path, encoding: str | None, *, packed: bool, head_only: bool) -> TextSource:
-    """One quick pass counts the lines, and finds the parts that show the encoding."""
+def from_file(path: Path, encoding: str | None, *, packed: bool, top_only: bool) -> TextSource:
+    """Count the lines and detect the encoding, in one quick pass."""
 
     def opened() -> io.BufferedIOBase:
         return gzip.open(path) if packed else path.open("rb")
@@ -80,7 +80,7 @@ def from_file(path: Path, encoding: str | None, *, packed: bool, head_only: bool
             size, end = size + len(piece), piece[-1:]
             size_limits.check_unpacked(size)
             size_limits.check_table(lines, 0)
-            if head_only:
+            if top_only:
                 break
     lines += end not in b"\r\n"  # the last line need not be ended
     # Rows of digits only mislead the detector, so it sees just the words that are not ASCII.

@@ -19,7 +19,7 @@ from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import number_text
 from linreg_gui.data.read.assemble import Grid, from_grid
 from linreg_gui.data.read.cells import NO_ROWS, NO_TEXTS, PADDING, Cells, trimmed
-from linreg_gui.data.read.layout.first_rows import HEAD_ROWS
+from linreg_gui.data.read.layout.first_rows import FIRST_ROWS
 from linreg_gui.data.read.layout.header import Layout, find_layout
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.workbook.book import open_sheet
@@ -72,7 +72,7 @@ def _survey_notes(survey: Survey, names: dict[int, str]) -> Iterator[Note]:
 def _filled_down(
     rows: Iterable[list[Any]], start: int, tall: list[Merge], end: int
 ) -> Iterator[list[Any]]:
-    """A merged cell is stored in its first row, but stands for all. `end` is the last column."""
+    """Copy each merged cell from its first row to the others. `end` is the last column."""
     starting = defaultdict(list)
     for first, last, column in tall:
         starting[first].append((last, column - end - 1))
@@ -93,7 +93,7 @@ def _grid(
     size_limits.check_table(sheet.height, sheet.width)
     rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
     top = list(
-        islice(rows, sheet.start[0] + max(24, min(HEAD_ROWS, _CELLS_A_BLOCK // sheet.width)))
+        islice(rows, sheet.start[0] + max(24, min(FIRST_ROWS, _CELLS_A_BLOCK // sheet.width)))
     )
     layout = _layout(top, options)
     body: Iterator[list[Any]] = chain(top[layout.start :], rows)
@@ -102,7 +102,7 @@ def _grid(
     if tall := [merge for merge in survey.merges if layout.start <= merge[0] < merge[1]]:
         body = _filled_down(body, layout.start, tall, end - 1)
         layout.notes.append(Note("Cells that are merged down a column count in all their rows."))
-    body = islice(body, most_rows and most_rows + HEAD_ROWS)
+    body = islice(body, most_rows and most_rows + FIRST_ROWS)
     parts: list[list[Cells]] = [[] for _ in top[0]]
     count = 0
     while block := list(islice(body, max(16, _CELLS_A_BLOCK // sheet.width))):

@@ -1,0 +1,113 @@
+"""Layouts that archives, statistical offices and instruments use, around invented numbers."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from linreg_gui.data.read.options import ReadOptions
+from linreg_gui.data.read.reader import read_text
+
+ROWS = [(2001, 3.5, 12), (2002, -4.25, 7), (2003, 11.5, 31), (2004, 6.75, 9), (2005, 2.5, 18)]
+
+
+def lines(form, rows=ROWS):
+    return "".join(form.format(*row) + "\n" for row in rows)
+
+
+def written(dataset):
+    rows = [[column.text(row) for column in dataset.columns] for row in range(len(dataset))]
+    return "".join(",".join(row) + "\n" for row in [dataset.names, *rows])
+
+
+BODY, FIXED = lines("{},{},{}"), lines("{:6}{:8.2f}{:6}")
+NAMES = "  year    temp  rain\n"
+TABLE, BARE = "year,temp,rain\n" + BODY, "column1,column2,column3\n" + BODY
+PROSE = "Station notes, as of 2006\nThe gauge, moved once, is read at 9\nValues are rounded\n"
+CASES = {
+    "prose above": (PROSE * 4 + NAMES + "          degC    mm\n" + FIXED, TABLE),
+    "prose and no names": (PROSE + FIXED, BARE),
+    "prose below": (NAMES + FIXED + "\nDivide by 100\n        then add 14.0 degC\n", TABLE),
+    "names in a comment": ("# Some hill station\n#\n# year temp rain\n" + FIXED, TABLE),
+    "names against the mark": ("#year temp rain\n#yr degC mm\n" + FIXED, TABLE),
+    "names after a percent sign": ("% Made by hand\n% year, temp, rain\n\n" + FIXED, TABLE),
+    "a comment that names nothing": ("# Some hill station\n# Last changed in May\n" + FIXED, BARE),
+    "a column called #": ("#  temp rain\n" + FIXED, "#,temp,rain\n" + BODY),
+    "labelled names": ("b1 = 1 2 3 4\nb2 = 5 6 7 8\n\nData:  year  temp  rain\n" + FIXED, TABLE),
+    "dot leaders": ("year        temp  rain\n" + lines("{}......{:6.2f}{:6}"), TABLE),
+    "pages": (f"Hill, page 1\n{TABLE}\nHill, page 2\n{TABLE}", TABLE + BODY),
+    "same names under another title": (f"Hill\n{TABLE}\nValley\n{TABLE}{BODY}", TABLE),
+    "sections": (f"[Setup]\n{TABLE}[Raw]\nwell,cycle,signal\n" + "1,2,3.5\n" * 30, TABLE),
+    "a row of facts above": ("site,lat,lon\nHill,51.5,0.25\n" + TABLE, TABLE),
+    "settings and bare readings": ("Mode,scan\nTime,today\n" + "b,c\n[a]\n" * 7 + BODY, BARE),
+    "descriptions below": (
+        "year,temp,rain\nCode,T1,R1\nPrefix,,\nUnit,C,mm\nReleased,2006-03-01,2006-03-01\n" + BODY,
+        TABLE,
+    ),
+    "a byte order mark on each line": (TABLE.replace("\n2", "\n\ufeff2"), TABLE),
+    "numbers that touch": (
+        NAMES + FIXED + "  2006 -100.25-12345\n",
+        TABLE + "2006,-100.25,-12345\n",
+    ),
+    "a remark after the last column": (
+        NAMES + FIXED * 3 + "  2006    1.50*    4  Provisional\n",
+        "year,temp,rain,column4\n" + lines("{},{},{},") * 3 + "2006,1.5,4,Provisional\n",
+    ),
+    "wrapped names": (
+        "        Air    Soil\n"
+        "Year   temper- temper-        Days\n"
+        "       ature   ature   Rain   of     Sun   Wind   Snow\n"
+        "                              frost\n"
+        + lines("{}  {:6}  {:6}      1     2      3      4      5"),
+        "Year,Air temperature,Soil temperature,Rain,Days of frost,Sun,Wind,Snow\n"
+        + lines("{},{},{},1,2,3,4,5"),
+    ),
+    "years that fall": ("geo,2021,2020\nAT,1.5,2\nBE,3,4\nCZ,5,7\n",) * 2,
+    "a gap in the first row": ("what,A,B,C\ndose,1,,3\ny,2,4,7\n",) * 2,
+    "times under a title": (
+        "Lap times\n\nfirst,second\n0:01:10,0:01:15\n0:01:20,0:01:30\n",
+        "first,second\n70,75\n80,90\n",
+    ),
+    "groups named once": (
+        "site,plot,y\neast,a,1\n,,2\n,b,4\n,,3\nwest,a,7\n,,5\n",
+        "site,plot,y\neast,a,1\neast,a,2\neast,b,4\neast,b,3\nwest,a,7\nwest,a,5\n",
+    ),
+    "years named once": (
+        "year,half\n2001,1\n,2\n2002,1\n,2\n2003,1\n,2\n",
+        "year,half\n2001,1\n2001,2\n2002,1\n2002,2\n2003,1\n2003,2\n",
+    ),
+    "remarks are no groups": ("note,y\nlate,1\n,2\n,4\nlate,3\n,7\n,5\n",) * 2,
+    "few measurements are no groups": ("x,y\n1.5,1\n,2\n2.5,4\n,3\n4.5,7\n,5\n",) * 2,
+    "a small total on top": (
+        "area,x,y\nEverywhere,60,45\nA,10,20\nB,30,10\nC,20,15\n",
+        "area,x,y\nA,10,20\nB,30,10\nC,20,15\n",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "table"), CASES.values(), ids=CASES)
+def test_every_cell_is_right(text, table):
+    assert written(read_text(text).dataset) == table
+
+
+@pytest.mark.parametrize("doses", [(0, 10, 20, 30, 40, 100), (0, 1, 1, 2, 4, 8, 16, 32, 64, 128)])
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("labels", ["", "abcdefghij"])
+def test_top_standard_is_no_total(doses, step, labels):
+    rows = [f"{labels[at : at + 1]},{dose},{dose * 0.0123:.4f}\n" for at, dose in enumerate(doses)]
+    assert len(read_text(",conc,signal\n" + "".join(rows[::step])).dataset) == len(doses)
+
+
+def test_filling_can_be_undone():
+    text = CASES["groups named once"][0]
+    [note] = read_text(text).notes
+    assert note.other == ReadOptions(keep_blank_cells=True)
+    assert read_text(text, note.other).dataset["site"].gap_count == 4
+
+
+@settings(derandomize=True, deadline=None, max_examples=40, database=None)
+@given(
+    st.lists(st.sampled_from([*PROSE.splitlines(), "", "# 1 2", "Gain: 5", "-----"]), max_size=12),
+    st.sampled_from([TABLE, NAMES + FIXED, TABLE.replace(",", "\t")]),
+)
+def test_no_preamble_changes_the_table(preamble, table):
+    assert written(read_text("\n".join([*preamble, table])).dataset) == TABLE
