@@ -12,10 +12,9 @@ from linreg_gui.data import edits, entry
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.read.types.category_columns import case_variants
 from linreg_gui.data.read.types.missing_marks import MISSING
-from linreg_gui.data.row_keys import KnownRows
 from linreg_gui.errors import LinregError
 from linreg_gui.project import steps
-from linreg_gui.project.computed import entered_columns, filter_fault, following_inputs
+from linreg_gui.project.computed import filter_fault, following_inputs
 from linreg_gui.project.edit_log import cell_sentences, changed_cells, level_sentences, recorded
 from linreg_gui.project.project import Project
 from linreg_gui.project.references import (
@@ -26,12 +25,9 @@ from linreg_gui.project.references import (
     with_notes,
     without_answered_notes,
 )
+from linreg_gui.project.row_steps import cell_step, deletion_step
 from linreg_gui.words import counted, few, row_list
 
-# Past these, an edit is not recorded row by row, and a reload asks before it replaces the edit.
-_MAX_RECORDED_CELLS = 1000
-_MAX_RECORDED_ROWS = 100_000
-_MAX_TABLE_CELLS = 2_000_000  # each correction of a cell hashes the whole table
 _UNREPEATABLE = steps.Unrepeatable()
 
 
@@ -98,9 +94,7 @@ def delete_rows(project: Project, rows: Ints) -> Project:
     moved = moving_rows(project, lambda old: places[old[staying[old]]])
     gone = np.flatnonzero(~staying)
     said = f"Deleted {counted(len(gone), 'row')} ({row_list(gone)})"
-    step: steps.Step = _UNREPEATABLE
-    if len(gone) <= _MAX_RECORDED_ROWS:
-        step = steps.DeleteRows(known_rows(project, gone))
+    step = deletion_step(project, gone)
     shorter = with_table(moved, edits.delete_rows(project.dataset, rows), step, said)
     return without_answered_notes(shorter, dict.fromkeys(project.dataset.names, gone[:0]))
 
@@ -243,24 +237,6 @@ def use_first_row_as_names(project: Project) -> Project:
     return recorded(project, _UNREPEATABLE, "Used the first row as the columns' names")
 
 
-def known_rows(project: Project, rows: Ints) -> KnownRows:
-    """Describe rows by their content, for a step that must find them again."""
-    return KnownRows.of(project.dataset, entered_columns(project) or project.dataset.names, rows)
-
-
-def row_choice(project: Project, counts: str | None) -> steps.RowChoice:
-    """Describe the rows in use, for a step that works on them alone."""
-    return steps.RowChoice(project.filter, known_rows(project, project.excluded), counts)
-
-
-def rows_left_out(project: Project) -> str:
-    """Say which rows are not in use, as the end of a sentence."""
-    parts = [f"the rows outside the filter {project.filter}"] if project.filter else []
-    if len(project.excluded):
-        parts.append(f"the excluded {row_list(project.excluded)}")
-    return ", and ".join(parts)
-
-
 def with_table(project: Project, dataset: Dataset, step: steps.Step, *said: str) -> Project:
     """Take an edited dataset, update the computed columns, and record the step."""
     if dataset is project.dataset:
@@ -275,33 +251,8 @@ def _columns(names: Sequence[str]) -> str:
 def _with_cells(project: Project, dataset: Dataset) -> Project:
     changed = changed_cells(project.dataset, dataset)
     said = cell_sentences(project, dataset, changed)
-    step = _cell_step(project, dataset, changed)
+    step = cell_step(project, dataset, changed)
     return without_answered_notes(with_table(project, dataset, step, *said), changed)
-
-
-def _cell_step(project: Project, new: Dataset, changed: Mapping[str, Ints]) -> steps.Step:
-    old, source = project.dataset, project.source
-    if (
-        (source.path is None and source.pasted is None)
-        or (len(new), new.names) != (len(old), old.names)
-        or len(old) * len(old.columns) > _MAX_TABLE_CELLS
-        or sum(map(len, changed.values())) > _MAX_RECORDED_CELLS
-    ):
-        return steps.Unrepeatable(new.names[len(old.names) :])
-    rows = np.unique(np.concatenate([np.empty(0, np.int64), *changed.values()]))
-    cells = tuple(
-        (name, int(np.searchsorted(rows, row)), _exact_text(new[name], row))
-        for name in changed
-        for row in changed[name].tolist()
-    )
-    return steps.SetCells(known_rows(project, rows), cells)
-
-
-def _exact_text(column: Column, row: int) -> str:
-    """Write a fraction with an exponent, so that its point cannot be read as a thousands mark."""
-    text = column.text(row)
-    is_number = column.kind is Kind.NUMBER and np.isfinite(column.values[row])
-    return f"{text}e0" if is_number and "." in text and "e" not in text else text
 
 
 def require_plain(project: Project, names: Collection[str]) -> None:

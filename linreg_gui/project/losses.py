@@ -9,9 +9,9 @@ from linreg_gui.data.row_keys import same_cells
 from linreg_gui.model.formula.expression import Name
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.project.computed import filter_fault, in_filter
-from linreg_gui.project.edits import rows_left_out
 from linreg_gui.project.project import Project
 from linreg_gui.project.references import named_levels
+from linreg_gui.project.row_steps import rows_left_out
 from linreg_gui.project.steps import RESHAPES, ChangeKind, FillDown, RenameLevels, Step, Summarise
 from linreg_gui.words import counted, quoted
 

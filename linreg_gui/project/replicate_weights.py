@@ -16,6 +16,7 @@ from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.project import computed, edits, steps
 from linreg_gui.project.project import Project
+from linreg_gui.project.row_steps import row_choice, rows_left_out
 from linreg_gui.words import few
 
 _INSTEAD = "Choose weights such as 1/x² instead."
@@ -58,8 +59,8 @@ def add_spread(
         dataset = table_edits.add_column(dataset, column)
     said = f"{name}: the SD of {label(expr)} among the rows with the same {few(by)}"
     if project.omitted:
-        said += f", leaving out {edits.rows_left_out(project)}"
-    step = steps.Spread(name, response, tuple(by), edits.row_choice(project, counts))
+        said += f", leaving out {rows_left_out(project)}"
+    step = steps.Spread(name, response, tuple(by), row_choice(project, counts))
     return edits.with_table(project, dataset, step, said)
 
 

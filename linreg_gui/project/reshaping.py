@@ -24,6 +24,7 @@ from linreg_gui.project import computed, edits, steps
 from linreg_gui.project.edit_log import recorded
 from linreg_gui.project.project import Project
 from linreg_gui.project.references import spec_without, with_notes
+from linreg_gui.project.row_steps import row_choice, rows_left_out
 from linreg_gui.words import counted, few
 
 _NO_ROWS = np.empty(0, np.int64)
@@ -101,16 +102,14 @@ def summarise(
     """Reduce the rows in use to one for each group. The model is then fitted to the means."""
     rows = computed.rows_in_use(project)
     dataset = groups.summarise(project.dataset, rows, by, names, counts)
-    step = steps.Summarise(tuple(by), tuple(names), edits.row_choice(project, counts))
+    step = steps.Summarise(tuple(by), tuple(names), row_choice(project, counts))
     said = (
         f"Summarised {few(names)} by {few(by)} as mean, SD and count, "
         f"from {counted(len(rows), 'row')} to {len(dataset):,}"
     )
     if counts is not None:
         said += f", counting each row {counts} times"
-    left_out = (
-        [f"Left out of that summary: {edits.rows_left_out(project)}"] if project.omitted else []
-    )
+    left_out = [f"Left out of that summary: {rows_left_out(project)}"] if project.omitted else []
     means = dict(zip(names, dataset.names[len(by) :: 3], strict=True))
     spec = project.spec and project.spec.replace(weights=None, counts=None)
     spec = spec and spec_without(spec, set(project.dataset.names) - {*by, *names})
