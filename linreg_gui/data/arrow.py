@@ -30,7 +30,7 @@ def _bits(buffer: pa.Buffer, array: pa.Array) -> Bools:
 
 
 def to_numpy(source: pa.Array | pa.ChunkedArray, null: float = 0) -> NDArray[Any]:
-    """Numbers or truth values, with `null` for each null. The result must not be written to."""
+    """View numbers or truth values, with `null` for each null. Do not write to the result."""
     array = whole(source)
     dtype = np.dtype({"double": "f8", "float": "f4"}.get(str(array.type), str(array.type)))
     if len(array) == 0:
@@ -54,13 +54,13 @@ def from_numpy(values: NDArray[Any], nulls: Bools | None = None) -> pa.Array:
 
 
 def from_bytes(offsets: Ints, data: bytes | NDArray[np.uint8]) -> pa.Array:
-    """Texts from their UTF-8 bytes, the i-th running from offsets[i] to offsets[i + 1]."""
+    """Make texts from UTF-8 bytes, the i-th running from offsets[i] to offsets[i + 1]."""
     buffers = [None, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
 
 
 def to_bytes(texts: pa.Array) -> tuple[Ints, NDArray[np.uint8]]:
-    """The reverse of `from_bytes`."""
+    """Return the texts' offsets and bytes, as `from_bytes` takes them."""
     _, ends, data = texts.buffers()
     if len(texts) == 0 or data is None:
         return np.zeros(len(texts) + 1, np.int32), np.empty(0, np.uint8)
@@ -87,12 +87,12 @@ def take(array: pa.Array, places: Ints | Bools) -> pa.Array:
 
 
 def to_floats(array: pa.Array | pa.ChunkedArray) -> Floats:
-    """Numbers, or texts that are all plain numbers, correctly rounded. A null becomes NaN."""
+    """Convert numbers or plain numerals to floats, correctly rounded. A null becomes NaN."""
     return to_numpy(array.cast(pa.float64(), safe=False), np.nan)
 
 
 def scattered(texts: pa.Array, rows: Ints, wanted: Ints) -> pa.Array:
-    """Of `texts`, which stand at the ascending `rows`, those at `wanted`; null where none is."""
+    """Pick the texts at `wanted` from those at the ascending `rows`, with null where none is."""
     if len(rows) == 0:
         return pa.nulls(len(wanted), texts.type)
     places = np.searchsorted(rows, wanted).clip(max=len(rows) - 1)
@@ -109,7 +109,7 @@ def matches(texts: pa.Array, pattern: str) -> Bools:
 
 
 def nulled(texts: pa.Array, nulls: Bools) -> pa.Array:
-    """The same texts, uncopied, with these made null."""
+    """Make these texts null, without copying the rest."""
     if not nulls.any():
         return texts
     valid = _packed(np.append(np.ones(texts.offset, bool), ~nulls & to_numpy(texts.is_valid())))

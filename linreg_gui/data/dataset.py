@@ -79,7 +79,7 @@ class Column:
         return gaps
 
     def at(self, rows: Ints) -> Column:
-        """The values in these rows. A cell that was not read is a plain gap."""
+        """Take these rows. A cell that was not read becomes a plain gap."""
         return replace(self, values=self.values[rows], unread=None)
 
     @cached_property
@@ -136,7 +136,7 @@ class Column:
         )
 
     def text(self, row: int) -> str:
-        """The cell in full, as it would be typed. A gap is empty."""
+        """Write a cell in full, as it would be typed. A gap is empty."""
         value = self.values[row]
         if self.levels is not None:
             return "" if value == GAP else str(self.levels[int(value)].as_py())
@@ -200,12 +200,12 @@ def _number_or_nan(text: str) -> float:
 
 
 def number_text(value: float) -> str:
-    """The shortest text that reads back as the same number."""
+    """Write the shortest text that reads back as the same number."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def date_text(days: float) -> str:
-    """ISO 8601, with the time only where there is one."""
+    """Write a date in ISO 8601, with the time only where there is one."""
     if not abs(days) < 1e9:
         return number_text(days)
     moment = str(np.datetime64(round(days * _MILLISECONDS_A_DAY), "ms"))
@@ -221,7 +221,7 @@ def categories(
     texts: pa.Array | pa.ChunkedArray | Iterable[str | None],
     order: list[str] | None = None,
 ) -> Column:
-    """A category with its levels in `order`, or else in code-point order. None is a gap."""
+    """Make a category, with levels in `order` or else in code-point order. None is a gap."""
     if not isinstance(texts, pa.Array | pa.ChunkedArray):
         cells = list(texts)
         gaps = np.array([not isinstance(cell, str) for cell in cells], bool)
@@ -233,7 +233,7 @@ def categories(
 
 
 def recoded(name: str, codes: Ints, spellings: pa.Array, order: list[str] | None = None) -> Column:
-    """A category from codes into `spellings`, which may repeat, go unused, or be null for a gap."""
+    """Make a category of codes into `spellings`, which may repeat, go unused or be null."""
     used = np.zeros(len(spellings) + 1, bool)
     used[codes] = True
     present = np.flatnonzero(used[:-1] & arrow.to_numpy(spellings.is_valid()))
@@ -255,7 +255,7 @@ def recoded(name: str, codes: Ints, spellings: pa.Array, order: list[str] | None
 
 
 def dataset_of(columns: Mapping[str, Any]) -> Dataset:
-    """A dataset from sequences of numbers or of text, by name."""
+    """Make a dataset from sequences of numbers or of text, by name."""
     return Dataset(
         tuple(
             numbers(name, values)

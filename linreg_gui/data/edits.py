@@ -32,7 +32,7 @@ def empty_table(rows: int = 20, columns: int = 3) -> Dataset:
 
 
 def free_name(dataset: Dataset, stem: str) -> str:
-    """`stem`, or else the first of stem_2, stem_3, ... that no column has."""
+    """Return `stem`, or else the first of stem_2, stem_3, ... that no column has."""
     names = (stem if number == 1 else f"{stem}_{number}" for number in counting(1))
     return next(name for name in names if name not in dataset)
 
@@ -74,7 +74,7 @@ def rename_column(dataset: Dataset, old: str, new: str) -> Dataset:
 
 
 def change_kind(dataset: Dataset, name: str, kind: Kind) -> Dataset:
-    """Cells that do not fit the new kind keep their text, so changing back recovers them."""
+    """Convert a column. Cells that do not fit keep their text, so changing back recovers them."""
     if dataset[name].kind is kind:
         return dataset
     context = Context(separator=",")
@@ -83,7 +83,7 @@ def change_kind(dataset: Dataset, name: str, kind: Kind) -> Dataset:
 
 
 def rename_levels(dataset: Dataset, name: str, new_names: Mapping[str, str]) -> Dataset:
-    """Levels that end up with one name are merged. An empty name makes the level a gap."""
+    """Rename levels. Those with one name are merged, and an empty name makes a gap."""
     column = _category(dataset, name)
     new = tidied(trimmed(arrow.strings(list(new_names.values()))))
     places = pc.index_in(column.levels, arrow.strings(list(new_names)))
@@ -137,7 +137,7 @@ def relevelled(column: Column, codes: Ints, spellings: pa.Array) -> Column:
 
 
 def insert_rows(dataset: Dataset, at: int, count: int = 1) -> Dataset:
-    """Empty rows before row `at`."""
+    """Insert empty rows before row `at`."""
     size_limits.check_table(len(dataset) + count, len(dataset.columns))
     at = min(max(at, 0), len(dataset))
     columns = []

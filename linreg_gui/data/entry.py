@@ -45,7 +45,7 @@ _LINES_A_BATCH = 2000
 
 
 def split_block(text: str) -> Iterator[list[str]]:
-    """The cells of text that was copied from a spreadsheet, a line at a time."""
+    """Split text that was copied from a spreadsheet into cells, a line at a time."""
     lines = partial(csv.reader, delimiter="\t", strict=True)
     rows: Iterable[list[str]] = lines(io.StringIO(text, newline=""))
     try:
@@ -86,7 +86,7 @@ def set_cells(
 
 
 def _by_column(block: Iterable[Sequence[str]]) -> tuple[Ints, list[list[pa.Array]]]:
-    """Each line's width, and each column's texts in pieces, so that few are ever Python's."""
+    """Return each line's width, and each column's texts in Arrow pieces."""
     lines, widths = iter(block), [np.zeros(0, int)]
     entries: list[list[pa.Array]] = []
     while batch := list(islice(lines, _LINES_A_BATCH)):
@@ -106,7 +106,7 @@ def clear_cells(dataset: Dataset, rows: RowNumbers, names: Iterable[str]) -> Dat
 
 
 def entered_column(column: Column, texts: Sequence[str], sizes: Sizes | None) -> Column:
-    """A column of numbers or dates with these texts, read as if among values of these sizes."""
+    """Read texts as a number or date column's, as if among values of these sizes."""
     cells = unguarded(trimmed(arrow.strings(texts)))
     empty = replace(column, values=np.zeros(len(texts)), unread=None)
     return _with_values(empty, np.arange(len(texts)), cells, _values(column, cells, lambda: sizes))
@@ -140,7 +140,8 @@ def _with_values(column: Column, rows: Ints, texts: pa.Array, read: np.ndarray) 
     if column.value_labels:  # a label may be typed for its code
         codes, labels = zip(*column.value_labels, strict=True)
         places = arrow.to_numpy(pc.index_in(texts, arrow.strings(labels)), -1)
-        values[rows] = np.where(np.isnan(read), np.append(codes, np.nan)[places], read)
+        worded = (places >= 0) & ~arrow.matches(texts, r"^-?[\d.]+$")
+        values[rows] = np.where(worded, np.take(codes, places), read)
     failed = np.isnan(values[rows]) & ~arrow.among(texts, MISSING)
     old = column.unread and unread_where(column.unread, ~np.isin(column.unread.rows, rows))
     unread_rows = np.append(old.rows, rows[failed]) if old else rows[failed]
@@ -151,7 +152,7 @@ def _with_values(column: Column, rows: Ints, texts: pa.Array, read: np.ndarray) 
 
 
 def _values(column: Column, texts: pa.Array, sizes: Callable[[], Sizes | None]) -> np.ndarray:
-    """NaN where the text is not of the column's kind, or could be read in two ways."""
+    """Read the texts, as NaN where one is of another kind or could be read in two ways."""
     shapes = shapes_of(texts)
     if column.kind is Kind.DATE:
         return _dates(column, shapes, len(texts))

@@ -21,7 +21,7 @@ def find_next(
     order: Ints | None = None,
     backwards: bool = False,
 ) -> tuple[int, int] | None:
-    """The row and column of the next cell that contains `text`, in any letter case.
+    """Find the row and column of the next cell that contains `text`, in any letter case.
 
     The search runs along the rows and wraps round. With `order`, rows are places in it.
     """

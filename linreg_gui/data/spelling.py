@@ -17,7 +17,7 @@ def cell_texts(
     escape: Callable[[pa.Array], pa.Array] = lambda texts: texts,
     decimal: str = ".",
 ) -> pa.Array:
-    """Texts that read back as the same cells, null for a gap. `escape` gets the user's own text."""
+    """Write texts that read back as these cells, null for a gap. `escape` gets users' text."""
     values = column.values[rows]
     if column.levels is not None:
         codes = arrow.from_numpy(values, values == GAP)
@@ -57,12 +57,12 @@ def _date_texts(days: Floats) -> pa.Array:
 
 
 def guarded(texts: pa.Array) -> pa.Array:
-    """An apostrophe before what a spreadsheet would run as a formula."""
+    """Put an apostrophe before what a spreadsheet would run as a formula."""
     return pc.replace_substring_regex(texts, r"^('*[=+\-@\t\r])", r"'\1")
 
 
 def unguarded(texts: pa.Array) -> pa.Array:
-    """The reverse of `guarded`, and of the ="007" by which other programs keep leading zeros."""
+    """Undo `guarded`, and the ="007" by which other programs keep leading zeros."""
     if not arrow.to_numpy(pc.or_(pc.starts_with(texts, "'"), pc.starts_with(texts, '="'))).any():
         return texts
     return pc.replace_substring_regex(texts, r"""^'('*[=+\-@\t\r])|^="([^"]*)"$""", r"\1\2")

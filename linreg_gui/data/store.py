@@ -140,7 +140,7 @@ def _unread(extras: _Extras, values: np.ndarray) -> Unread | None:
 
 
 def days_of(array: pa.ChunkedArray) -> np.ndarray:
-    """Dates or timestamps as days since 1970."""
+    """Convert dates or timestamps to days since 1970."""
     if pa.types.is_date(array.type):
         array = array.cast(pa.timestamp("ms"))
     ticks: np.ndarray = arrow.to_floats(array.cast(pa.int64()))
@@ -174,7 +174,7 @@ def write_parquet(dataset: Dataset, file: BinaryIO) -> None:
 
 
 def read_parquet(file: BinaryIO | pa.NativeFile) -> Dataset:
-    """The reverse of `write_parquet`. Anything else is refused."""
+    """Read what `write_parquet` wrote, and refuse anything else."""
     try:
         return _checked(parquet_columns(file, restored))
     except (pa.ArrowException, OSError, UnicodeError) as error:

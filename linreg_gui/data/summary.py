@@ -76,7 +76,7 @@ def summarise(column: Column) -> Summary:
 
 
 def _scale(low: float, high: float) -> float:
-    """A power of two, by which division is exact and squares neither overflow nor vanish."""
+    """Choose a power of two to divide by, so that squares neither overflow nor vanish."""
     return float(np.ldexp(1.0, int(np.frexp(max(abs(low), abs(high)))[1]) - 1))
 
 
@@ -91,7 +91,7 @@ def _edges(values: Floats, scale: float) -> Floats:
 
 
 def correlations(columns: Sequence[Column]) -> Correlations:
-    """Pearson's r between the number and date columns, each pair over the rows that both have."""
+    """Compute Pearson's r of the number and date columns, over the rows that each pair has."""
     columns = [column for column in columns if column.levels is None]
     width, length = len(columns), len(columns[0]) if columns else 0
     centres, scales = np.array([_centre(column) for column in columns]).reshape(width, 2).T
@@ -124,7 +124,7 @@ def correlations(columns: Sequence[Column]) -> Correlations:
 
 
 def _centre(column: Column) -> tuple[float, float]:
-    """The mean in units of the scale, and the scale."""
+    """Return the mean in units of the scale, and the scale."""
     progress.check()
     values = column.values if column.complete else column.values[np.isfinite(column.values)]
     if len(values) == 0:

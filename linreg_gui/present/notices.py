@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from linreg_gui.data.dataset import number_text
+from linreg_gui.data.read.types.missing_marks import NON_ANSWER
+from linreg_gui.model.formula.expression import Name, call
 from linreg_gui.present.estimators.table import remarks
 from linreg_gui.present.standard_errors import error_notices
 from linreg_gui.stats.counts import repeats
@@ -39,7 +42,26 @@ def model_notices(fit: Fit) -> list[str]:
         )
     elif model.perfect:
         notices.append("The fit is perfect, up to rounding, so tests and p-values mean nothing.")
+    notices += _non_answer_notices(fit)
     return _count_notices(fit) + notices + error_notices(fit) + remarks(fit)
+
+
+def _non_answer_notices(fit: Fit) -> list[str]:
+    """Warn of labelled codes such as 9 = Refused that the model takes for amounts."""
+    problem, notices = fit.problem, []
+    for name in fit.spec.columns:
+        column = problem.dataset[name]
+        if column.levels is not None or fit.model.design.levels_of(call("factor", Name(name))):
+            continue
+        suspect = [pair for pair in column.value_labels if NON_ANSWER.search(pair[1])]
+        used = [pair for pair in suspect if (problem.used(column.values) == pair[0]).any()]
+        if used:
+            codes = few([f"{number_text(code)} ({label})" for code, label in used], 3)
+            notices.append(
+                f"{name} counts {codes} as {'numbers' if used[1:] else 'a number'}. If that is no "
+                "answer, make it a gap or filter it out."
+            )
+    return notices
 
 
 def _count_notices(fit: Fit) -> list[str]:

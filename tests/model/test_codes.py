@@ -17,11 +17,13 @@ from linreg_gui.data.value_labels import as_labelled_category
 from linreg_gui.export.scripts.save import save_script
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.present.notices import model_notices
 from linreg_gui.present.predict.new_cases import read_cases
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.prediction.predict import predict
+from linreg_gui.stats.prediction.saved_model import saved_model
 
 LABELS = ((1.0, "Poor"), (2.0, "Fair"), (5.0, "Good"), (9.0, "Unused"))
 RANDOM = np.random.default_rng(4)
@@ -113,3 +115,13 @@ def test_codes_follow_typing_and_merging():
     assert not entry.set_cells(dataset, [0], 0, [["New"]])["q"].is_numeric
     numeric = edits.change_kind(dataset, "q", Kind.NUMBER)
     assert entry.set_cells(numeric, [0], 0, [["Fair"]])["q"].values[0] == 2
+
+
+def test_a_label_that_looks_like_a_quantity_gives_its_code(tmp_path):
+    ages = replace(numbers("q", Q), value_labels=((1, "5 years"), (2, "10 years"), (5, "Refused")))
+    dataset = Dataset((ages, numbers("y", Y)))
+    fit = Project(dataset, Source("survey"), ModelSpec(parse_formula("y ~ q"))).fit()
+    assert "q counts 5 (Refused) as a number" in model_notices(fit)[0]
+    cases = read_cases(saved_model(fit), partial(read_text, "q,id\n10 years,a\n1,b\nother,c\n"))
+    np.testing.assert_array_equal(cases.dataset["q"].values, [2, 1, np.nan])
+    assert cases.dataset["q"].text(2) == "other" and not cases.notes

@@ -33,12 +33,12 @@ class Cells:
         return len(self.texts if self.numbers is None else self.numbers)
 
     def text_rows(self, chosen: Bools) -> Ints:
-        """The rows of the chosen texts."""
+        """Return the rows of the chosen texts."""
         return np.flatnonzero(chosen) if self.numbers is None else self.rows[chosen]
 
     @cached_property
     def coded(self) -> tuple[Ints, pa.Array]:
-        """Each text as a place among spellings, which are distinct unless few texts repeat."""
+        """Encode the texts as places among spellings, which are distinct unless few repeat."""
         sample = arrow.take(self.texts, np.arange(0, len(self.texts), len(self) // _SAMPLE + 1))
         if 20 * len(pc.unique(sample)) >= 19 * len(sample):  # hashing them all would gain nothing
             return np.arange(len(self.texts), dtype=np.int32), self.texts
@@ -46,7 +46,7 @@ class Cells:
         return arrow.to_numpy(encoded.indices), encoded.dictionary
 
     def where(self, test: Callable[[pa.Array], Bools]) -> Bools:
-        """Which texts pass the test, which sees a repeated text only once."""
+        """Mark the texts that pass the test, which sees a repeated text only once."""
         codes, spellings = self.coded
         passed = test(spellings)
         return passed[codes] if passed.any() else np.zeros(len(codes), bool)
@@ -64,7 +64,7 @@ class Cells:
         return empty
 
     def at(self, rows: Ints) -> pa.Array:
-        """The cells of these rows as texts."""
+        """Return the cells of these rows as texts."""
         if self.numbers is None:
             return arrow.take(self.texts, rows)
         texts = number_texts(self.numbers[rows])

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
 import numpy as np
 import pyarrow as pa
 
@@ -35,7 +34,7 @@ def read_labelled(path: Path, form: str, options: ReadOptions, most_rows: int | 
         sources.append(replace(source, label="" if label == variable.name else label))
         weight = variable.name if variable.is_weight else weight
     reading = from_sources(sources, options, ",")
-    return reading if weight is None else _weighted(reading, weight, options)
+    return reading if weight is None else _weighted(reading, weight)
 
 
 def _source(variable: Variable, array: pa.ChunkedArray, program: str) -> Source:
@@ -96,16 +95,14 @@ def _named_texts(name: str, cells: Cells, labels: dict[str, str]) -> Column | No
     return replace(column, origin=Origin(levels=pairs))
 
 
-def _weighted(reading: Reading, name: str, options: ReadOptions) -> Reading:
+def _weighted(reading: Reading, name: str) -> Reading:
     if name not in reading.dataset or not reading.dataset[name].is_numeric:
         return reading
-    other = msgspec.structs.replace(options, unweighted=not options.unweighted)
-    text = f"The file was saved with WEIGHT BY {name}"
-    if options.unweighted:
-        note = Note(f"{text}, which is ignored.", name, (), False, "Use the weight", other)
-        return replace(reading, notes=(note, *reading.notes))
-    text += ", so a new model counts each row as that many cases, as SPSS does."
-    note = Note(text, name, (), False, "Ignore the weight", other)
+    note = Note(
+        f"The file was saved with WEIGHT BY {name}, so a new model counts each row as that many "
+        "cases, as SPSS does. The model's Counts can turn that off.",
+        name,
+    )
     columns = (
         replace(column, counts_cases=True) if column.name == name else column
         for column in reading.dataset.columns

@@ -40,7 +40,7 @@ def digits_of(column: Column) -> Digits:
 
 
 def cell_text(column: Column, row: int, digits: Digits) -> str:
-    """Empty for a gap. `Column.text` has every digit."""
+    """Write a cell for the grid, empty for a gap. `Column.text` has every digit."""
     value = float(column.values[row])
     if column.kind is not Kind.NUMBER or not math.isfinite(value):
         return clipped(column.text(row)[:400], 200)
@@ -52,7 +52,7 @@ def cell_text(column: Column, row: int, digits: Digits) -> str:
 
 
 def arranged(column: Column | None, descending: bool, shown: Bools | None) -> Ints | None:
-    """The shown rows in the column's order, with ties as they stand and gaps last. None is all."""
+    """Sort the shown rows by a column, stably and with gaps last. None stands for all rows."""
     rows = None if shown is None else np.flatnonzero(shown)
     if column is None:
         return rows
@@ -80,13 +80,13 @@ class Marks:
 
 
 def marks_of(project: Project) -> Marks:
-    """It needs no fit, so rows are marked while a slow one runs, and when it has failed."""
+    """Find why rows are left out. It needs no fit, so it works while one runs or has failed."""
     left_out = _left_out(project)
     codes = np.zeros(len(project.dataset), np.min_scalar_type(len(left_out)))
-    for code, each in enumerate(left_out, 1):
-        codes[each.rows] = code
-    reasons = ("", *(each.reason for each in left_out))
-    return Marks(reasons, codes, sum(len(each.rows) for each in left_out))
+    for code, group in enumerate(left_out, 1):
+        codes[group.rows] = code
+    reasons = ("", *(group.reason for group in left_out))
+    return Marks(reasons, codes, sum(len(group.rows) for group in left_out))
 
 
 def _left_out(project: Project) -> Sequence[LeftOut]:

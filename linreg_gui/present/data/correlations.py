@@ -22,7 +22,7 @@ class HeatMap(NamedTuple):
     found: Correlations
 
     def pair_at(self, x: float, y: float) -> str:
-        """A sentence on the square at a point of the figure, if there is one."""
+        """Describe the square at a point of the figure, if there is one."""
         names, (one, other) = self.found.names, (round(x), len(self.found.names) - 1 - round(y))
         if not (0 <= one < len(names) and 0 <= other < len(names)):
             return ""
@@ -56,17 +56,21 @@ def _square_text(r: float) -> str:
 
 
 def _correlated(scope: Scope) -> tuple[list[Column], str]:
-    """The response first. Of too many others, the model's own and those closest to the response."""
+    """Choose the response, the model's columns, and then those closest to the response."""
     dataset, spec = scope.project.dataset, scope.project.spec
     first = [] if scope.response is None else [scope.taken(scope.response)]
     own = columns_in(spec.formula.response) if spec and first else ()
-    names = [each.name for each in dataset.columns if each.levels is None and each.name not in own]
+    names = [
+        other.name for other in dataset.columns if other.levels is None and other.name not in own
+    ]
     total, cut = len(first) + len(names), ""
     if total > MAX_CORRELATED:
         cut = f"The first {MAX_CORRELATED} of {total:,} columns; choose a response to rank them."
         if spec and first:
             used = set(spec.formula.predictors)
-            ranked = (each.name for each in candidates(scope) if dataset[each.name].levels is None)
+            ranked = (
+                other.name for other in candidates(scope) if dataset[other.name].levels is None
+            )
             names = sorted(ranked, key=lambda name: name not in used)
             cut = f"Of {total:,} columns: the model's, then those closest to the response."
     return first + [

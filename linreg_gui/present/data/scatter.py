@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(scope: Scope) -> list[Candidate]:
-    """The columns that could be plotted against the response, the most closely related first."""
+    """Rank the columns that could be plotted against the response, the closest first."""
     project, found = scope.project, []
     assert project.spec is not None and scope.response is not None
     own, columns = columns_in(project.spec.formula.response), project.dataset.columns
@@ -45,13 +45,13 @@ def candidates(scope: Scope) -> list[Candidate]:
 
 
 def _standardised(values: Floats) -> Floats:
-    """Within ±1, so that squares can neither overflow nor vanish."""
+    """Scale to within ±1, so that squares can neither overflow nor vanish."""
     finite = values[np.isfinite(values)]
     return values / (np.abs(finite).max(initial=0) or 1)
 
 
 def _pairs(column: Column, y: Floats) -> tuple[Floats, Floats, Ints | slice]:
-    """Where both have a value, and those places."""
+    """Return the values where both have one, and those places."""
     both = np.isfinite(y)
     if not column.complete:
         both &= np.isfinite(column.values) & ~column.gaps()
@@ -60,7 +60,7 @@ def _pairs(column: Column, y: Floats) -> tuple[Floats, Floats, Ints | slice]:
 
 
 def _trend(x: Floats, y: Floats) -> Polynomial:
-    """The straight line, or the parabola if it is clearly better. Both must vary."""
+    """Fit a straight line, or a parabola if that is clearly better. Both must vary."""
     size = np.abs(y).max()
     ends, y = (x.min(), x.max()), y / size
     x = polyutils.mapdomain(x, ends, (-1, 1))
@@ -96,7 +96,7 @@ def _strength(column: Column, response: Floats) -> float:
 
 
 def scatter(scope: Scope, candidate: Candidate) -> Figure:
-    """With the line or parabola through the points, or each level's mean."""
+    """Plot the points with their line or parabola, or with each level's mean."""
     assert scope.response is not None
     column, response = scope.project.dataset[candidate.name], scope.response
     x, y, places = _pairs(scope.taken(column), scope.taken(response).values)

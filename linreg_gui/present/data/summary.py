@@ -11,6 +11,7 @@ from linreg_gui.present import format as show
 from linreg_gui.present.data.scope import Scope
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.project import Project
+from linreg_gui.words import counted
 
 SHAPE, FIRST_STATISTIC = "Distribution", "Mean"
 _QUARTILES = {
@@ -36,24 +37,33 @@ def overview(project: Project) -> Overview:
         found.append(summarise(scope.taken(column)))
 
     def statistic(heading: str, tip: str, pick: Callable[[Summary], float | None]) -> Field:
-        values = [_cell(c, pick(each), heading) for c, each in zip(columns, found, strict=True)]
+        values = [
+            _cell(c, pick(summary), heading) for c, summary in zip(columns, found, strict=True)
+        ]
         return Field(heading, values, lambda value: show.brief(value, 4), tip)
 
     def quartile(at: int) -> Callable[[Summary], float | None]:
-        return lambda each: None if each.quartiles is None else each.quartiles[at]
+        return lambda summary: None if summary.quartiles is None else summary.quartiles[at]
 
     fields = (
         words("Column", project.dataset.names),
-        words("Kind", [_kind(column, each) for column, each in zip(columns, found, strict=True)]),
+        words(
+            "Kind", [_kind(column, summary) for column, summary in zip(columns, found, strict=True)]
+        ),
         words(SHAPE, [""] * len(found), "A histogram, or the commonest levels' counts"),
-        Field("Count", [each.count for each in found], show.count, "Cells that have a value"),
-        Field("Gaps", [each.gaps for each in found], show.count, "Cells that are empty or unread"),
-        statistic(FIRST_STATISTIC, "The average", lambda each: each.mean),
-        statistic("SD", "The standard deviation", lambda each: each.sd),
+        Field("Count", [summary.count for summary in found], show.count, "Cells that have a value"),
+        Field(
+            "Gaps",
+            [summary.gaps for summary in found],
+            show.count,
+            "Cells that are empty or unread",
+        ),
+        statistic(FIRST_STATISTIC, "The average", lambda summary: summary.mean),
+        statistic("SD", "The standard deviation", lambda summary: summary.sd),
         *(statistic(*named, quartile(at)) for at, named in enumerate(_QUARTILES.items())),
     )
     table = Table("Columns", fields, scope.note)
-    return Overview(table, [each.histogram for each in found], list(map(_commonest, found)))
+    return Overview(table, [summary.histogram for summary in found], list(map(_commonest, found)))
 
 
 def _cell(column: Column, value: float | None, heading: str) -> float | str:
@@ -64,9 +74,9 @@ def _cell(column: Column, value: float | None, heading: str) -> float | str:
 
 def _kind(column: Column, summary: Summary) -> str:
     count = summary.level_count
-    return f"{count:,} level{'s' * (count != 1)}" if column.levels is not None else str(column.kind)
+    return counted(count, "level") if column.levels is not None else str(column.kind)
 
 
 def _commonest(summary: Summary) -> str:
     listed = [f"{show.shortened(name, 24)} ({size:,})" for name, size in summary.top_levels[:5]]
-    return ", ".join(listed + ["…"] * (summary.level_count > 5))
+    return ", ".join([*listed, "…"] if summary.level_count > 5 else listed)

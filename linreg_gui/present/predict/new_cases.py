@@ -22,7 +22,7 @@ from linreg_gui.data.dataset import (
     numbers,
 )
 from linreg_gui.data.edits import rename_column, rename_levels, replace_column
-from linreg_gui.data.entry import entered_column, set_cells
+from linreg_gui.data.entry import entered_column
 from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.read.types.category_columns import ONLY_SPELLING, plain_spellings
@@ -53,7 +53,9 @@ def read_cases(
     """
     former = _former_names(saved)
     named = former | {seen.name: seen for seen in saved.inputs}
-    kinds = tuple((name, seen.kind) for name, seen in named.items())
+    kinds = tuple(
+        (name, Kind.CATEGORY if seen.value_labels else seen.kind) for name, seen in named.items()
+    )
     if any("%" in (seen.unit, seen.label) for seen in saved.inputs):  # 12% was 12, not 0.12
         options = msgspec.structs.replace(options, percent_as_fraction=False)
     every = options.keep_all_rows or not options.keep_empty_rows
@@ -200,12 +202,16 @@ def _recased(reading: Reading, saved: SavedModel) -> Reading:
 
 
 def _coded(column: Column, seen: Input) -> Column:
-    """Read the labels among a column of codes."""
-    labelled = replace(column, value_labels=seen.value_labels)
-    if column.unread is None:
-        return labelled
-    dataset, texts = Dataset((labelled,)), column.unread.texts.to_pylist()
-    return set_cells(dataset, column.unread.rows, 0, ([text] for text in texts)).columns[0]
+    """Turn a column of labels, codes or both into the codes of a labelled number."""
+    if column.is_numeric:
+        return replace(column.as_numbers(), value_labels=seen.value_labels)
+    levels = entered_column(typical_column(seen), column.level_names(), _sizes(seen))
+    values = np.append(levels.values, np.nan)[column.values]
+    unread = None
+    if levels.unread is not None:
+        rows = np.flatnonzero(np.isin(column.values, levels.unread.rows))
+        unread = Unread(rows, arrow.take(column.levels, column.values[rows]))
+    return replace(levels, values=values, unread=unread)
 
 
 def _took(pairs: Sequence[tuple[str, str]], why: str) -> tuple[Note, ...]:

@@ -25,7 +25,7 @@ def edit_description(editor: Editor, parent: QWidget, variable: Column) -> None:
     label.setMaxLength(max(_MAX_LABEL, len(variable.label)))
     unit.setMaxLength(max(_MAX_UNIT, len(variable.unit)))
     label.setCursorPosition(0)
-    advice = "They stand on axes and in reports. Formulas keep using the column's name."
+    advice = "Axes and reports show the label and unit. Formulas use the column's name."
     fields = [column(text_label("Label", "small"), label, spacing=2)]
     if variable.kind is Kind.NUMBER or variable.unit:
         fields.append(column(text_label("Unit", "small"), unit, spacing=2))

@@ -82,7 +82,7 @@ _SWITCHES = {
 
 
 def choose_reading(session: Session, parent: QWidget, path: Path) -> ReadOptions | None:
-    """For a file that is not open. None if the user cancels."""
+    """Ask how to read a file that is not open. Return None if the user cancels."""
     dialog = ImportDialog(session, parent, Source(path.name, path))
     return dialog.options if dialog.exec() else None
 
@@ -175,7 +175,7 @@ class ImportDialog(Dialog):
         self._lane.run("", work, self._show, self._show_failure)
 
     def _offer(self, decided: ReadOptions) -> None:
-        """An automatic choice says what it came to."""
+        """Fill the lists. An automatic choice says what it came to."""
         for field, choice in self._choices.items():
             asked, taken = getattr(self.options, field), getattr(decided, field)
             names = _CHOICES[field][2] or {sheet: sheet for sheet in self._sheets}

@@ -114,6 +114,7 @@ class _LevelsDialog(Dialog):
         self.view.setAccessibleName("Levels")
         self.view.setModel(levels)
         self.view.setShowGrid(False)
+        self.view.setWordWrap(False)
         self.view.setTabKeyNavigation(False)
         self.view.verticalHeader().hide()
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
@@ -121,14 +122,14 @@ class _LevelsDialog(Dialog):
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for at in (_CODE, _ROWS):
             self.view.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
-            self.view.setColumnWidth(at, self.fontMetrics().horizontalAdvance("0" * 11))
+            self.view.setColumnWidth(at, self.fontMetrics().horizontalAdvance("0" * 10))
         self.view.setColumnHidden(_CODE, not levels.codes)
         self.top = row(search)
         advice_label = text_label(advice, "muted", wrap=True)
         self.setLayout(
             column(advice_label, self.top, self.view, self.buttons, spacing=8, margins=14)
         )
-        self.resize(self.fontMetrics().height() * 34, self.fontMetrics().height() * 27)
+        self.resize(self.fontMetrics().height() * 42, self.fontMetrics().height() * 27)
         self.view.setFocus()
 
 

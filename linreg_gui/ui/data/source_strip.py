@@ -51,7 +51,7 @@ class _Lines(QScrollArea):
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        """At the width without a scroll bar, so that the bar cannot change the height."""
+        """Measure at the width without a scroll bar, so that the bar cannot change the height."""
         wrapped = self.lines.heightForWidth(self.maximumViewportSize().width())
         height = max(wrapped, self.lines.minimumSize().height())
         return QSize(0, min(height, self.fontMetrics().height() * _MAX_LINES))
@@ -125,7 +125,7 @@ class SourceStrip(QWidget):
             self._watch()
 
     def _watch(self) -> None:
-        """Not on a network share, where even asking can hang the window."""
+        """Watch the file, unless it is on a network share, where asking can hang the window."""
         if watched := self._watcher.files():
             self._watcher.removePaths(watched)
         path = self._source and self._source.path

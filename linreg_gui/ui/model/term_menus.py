@@ -25,6 +25,7 @@ from linreg_gui.model.formula.edits import (
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.present.format import shortened
+from linreg_gui.project.edits import change_kind
 from linreg_gui.ui.model.smooth_menu import add_smooth_entries
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import add_action, column, passing_menu, text_label
@@ -75,6 +76,11 @@ def column_menu(session: Session, parent: QWidget, column: Column) -> QMenu:
                 add_smooth_entries(menu, session, name, present)
             act = partial(_reform, session, parent, column, form)
             add_action(menu, form.name, act, checked=present == [form.of(Name(name))])
+        menu.addSeparator()
+    elif column.is_numeric:
+        change_to_codes = partial(change_kind, name=name, kind=Kind.NUMBER)
+        act = partial(session.edit_in_worker, "change a column's kind", change_to_codes)
+        add_action(menu, "Treat as number, by its codes", act)
         menu.addSeparator()
     _add_references(menu, session, parent, column, present[0] if present else Name(name))
     partners = menu.addMenu("Interact with")

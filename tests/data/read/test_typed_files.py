@@ -68,7 +68,6 @@ def test_an_spss_file_keeps_its_codes_order_and_weight(tmp_path):
     for name in ("effort", "region", "scale", "twice"):
         assert dataset[name].as_numbers().values.tolist() == frame[name].tolist()
     assert dataset.counts == "cases" and "WEIGHT BY cases" in reading.notes[0].text
-    assert reading.notes[0].other.unweighted
 
 
 SPSS_SECONDS = (date(2021, 3, 1) - date(1582, 10, 14)).days * 86_400

@@ -11,7 +11,16 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from linreg_gui.export.report.methods import variables
 from tests.model.test_codes import MODELS, Q, X, project_of
 from tests.ui.data.test_data_tab import User
-from tests.ui.driving import choose, click, control, from_menu_bar, settle, tick, type_into
+from tests.ui.driving import (
+    choose,
+    click,
+    control,
+    from_menu,
+    from_menu_bar,
+    settle,
+    tick,
+    type_into,
+)
 
 
 @pytest.fixture
@@ -44,6 +53,14 @@ def test_a_rating_is_the_response_under_its_label(user):
         ["", "kg"],
         ["1 = Poor, 2 = Fair, 5 = Good, 9 = Unused", ""],
     ]
+
+
+def test_a_labelled_predictor_turns_to_its_codes_from_its_menu(user):
+    user.open(project_of(MODELS[0]))
+    tick(user.window, "r", arrow=True)
+    from_menu(None, "Treat as number")
+    settle(user.window)
+    assert user.session.fit.model.design.names == ("Intercept", "x", "r")
 
 
 def test_levels_are_reordered_by_hand(user):

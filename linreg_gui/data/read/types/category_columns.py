@@ -27,7 +27,7 @@ _GENOTYPE = re.compile(r"(?:(.)\1+)+")  # aabb
 
 
 def tidied(spellings: pa.Array) -> pa.Array:
-    """Texts that look the same made the same: accents, and the kind of space."""
+    """Normalise accents and spaces, so that texts which look the same are the same."""
     if arrow.to_bytes(spellings)[1].max(initial=0) < 128:
         return spellings
     return pc.replace_substring(pc.utf8_normalize(spellings, "NFC"), "\xa0", " ")
@@ -59,7 +59,7 @@ def as_category(name: str, cells: Cells, context: Context, *, asked: bool = Fals
 
 
 def plain_spellings(levels: pa.Array) -> pa.Array:
-    """Alike for “High street” and “high-street.”, but not for A and A-, or for 1-2 and 12."""
+    """Fold case and punctuation: “High street” meets “high-street.”, but A- does not meet A."""
     plain = pc.utf8_lower(pc.utf8_normalize(levels, "NFKC"))
     for pattern, kept in ((r"(\pL)(?:[-_‐–]+(\pL)|\.$)", r"\1\2"), (r"\s+", "")):
         plain = pc.replace_substring_regex(plain, pattern, kept)
@@ -67,7 +67,7 @@ def plain_spellings(levels: pa.Array) -> pa.Array:
 
 
 def case_variants(column: Column) -> list[list[str]]:
-    """Each set of levels that have the same `plain_spellings`, with the commonest first."""
+    """List each set of levels with the same `plain_spellings`, the commonest first."""
     levels = column.levels
     # With more levels they are names or remarks, which no model will use.
     if levels is None or len(levels) > max(1000, len(column) // 10):

@@ -45,7 +45,7 @@ def zone_note(name: str) -> Note:
 def _place_year(
     name: str, last: Attempt, leading: Floats, first_year: int, options: ReadOptions
 ) -> Attempt:
-    """24/03/01 is in 2001 or in 2024. `leading` has the dates with their first part as the year."""
+    """Decide whether 24/03/01 is in 2001 or 2024. `leading` has the dates read year first."""
     ours, theirs = (days[~np.isnan(days)] for days in (last.values, leading))
     possible = len(theirs) >= len(ours) and not np.array_equal(ours, theirs)
     # Dates that lie close together are likelier than the same dates spread over decades.
@@ -82,7 +82,7 @@ def _in_order(days: Floats) -> bool:
 
 
 def _largest_jump(days: Floats) -> float:
-    """As a multiple of the usual step."""
+    """Return the largest step between the dates, as a multiple of the usual one."""
     steps = np.diff(np.unique(np.floor(days[~np.isnan(days)])))
     return float(steps.max() / np.median(steps)) if len(steps) else 1.0
 

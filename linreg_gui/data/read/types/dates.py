@@ -102,7 +102,7 @@ def _month(word: str) -> int | None:
 
 
 def are_seasons(shapes: list[Shape]) -> bool:
-    """Like 2009-10 and 2010-11, in which the second part is the next year and not a month."""
+    """Whether they are like 2009-10, in which the second part is the next year and no month."""
     if not all(re.fullmatch(r"9999[-/][09]9", shape.form) for shape in shapes):
         return False
     pairs = np.concatenate([shape.digits[:, 2:] for shape in shapes]).astype(np.int16) - ord("0")
@@ -187,7 +187,7 @@ def days_from_digits(values: Floats, low: float, high: float) -> Floats | None:
 
 
 def days_from_numbers(values: Floats) -> tuple[Floats, str]:
-    """Numbers that are meant as dates, and what they were taken to be."""
+    """Convert numbers that are meant as dates, and say what they were taken to be."""
     known = np.isfinite(values)
     if not known.any():
         return values, "days since 1970"

@@ -34,7 +34,7 @@ def sizes_of(values: Floats) -> Sizes | None:
 
 
 def groups_thousands(small: Floats, mark: str, sizes: Sizes | None, decimal: str) -> bool | None:
-    """None if either is plausible, or neither. `small` is the numbers read as decimals.
+    """Whether the mark groups thousands, or None if unclear. `small` is read as decimals.
 
     They were entered together, so the ones that can be settled speak for the rest.
     `decimal` is the mark that the table was written with, if that is known.
@@ -61,14 +61,14 @@ def groups_thousands(small: Floats, mark: str, sizes: Sizes | None, decimal: str
 
 
 def _groups_as_in_table(small: Floats, mark: str, sizes: Sizes) -> bool | None:
-    """The table's mark between thousands. A point may also be the one that Linreg shows."""
+    """Judge a mark that the table puts between thousands. Linreg itself shows a point."""
     if (small * 1000 <= sizes.most * (10 if sizes.most >= 1000 else 2)).any():
         return None if mark == "." and sizes.fine else True
     return False if mark == "." and not sizes.whole else None
 
 
 def doubt(text: str) -> str:
-    """Why the text was not read, if it is such a number."""
+    """Say why the text was not read, if its mark could be read in two ways."""
     if (number := numeral(rough_form(text.strip()))) is None or not number.either_way:
         return ""
     mark = MARK_NAMES["," if "," in text else "."]

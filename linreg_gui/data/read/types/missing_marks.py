@@ -1,5 +1,7 @@
 """The ways in which people and programs write "no value here"."""
 
+import re
+
 _SPREADSHEET_ERRORS = (
     "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! "
     "#NV #WERT! #BEZUG! #ZAHL! #VALEUR! #NOMBRE! #N/D #¡DIV/0! #¡VALOR! #N/B"
@@ -26,5 +28,12 @@ EXCUSE = (
     r"sick|pending|tbd|check|see|ask|forgot|unsure|dk|no|not|void|exclu|remov|drop|contam|"
     r"illeg|redo|x+$)"
 )
-# Words that do name one, among doses or counts.
+# A survey's labels for a code that is no amount.
+NON_ANSWER = re.compile(
+    r"refus|declin|do(?:n.?t| not) know|can.?t (?:say|choose)|no (?:answer|response|opinion)|"
+    r"not (?:applicable|answered|asked|recorded|stated|ascertained)|inapplicable|missing|unknown|"
+    r"prefer not|^(?:dk|na|n/a|iap|nap)$|wei(?:ß|ss) nicht|keine angabe|ne sait pas|no sabe",
+    re.IGNORECASE,
+)
+# Words that name a further level, among doses or counts.
 FURTHER_LEVEL = r"^(?:control|ctrl|placebo|vehicle|baseline|other)$|\d(?:\+| or (?:more|less))$"

@@ -17,7 +17,7 @@ MARK_NAMES = {".": "point", ",": "comma"}
 def as_numbers(
     name: str, shapes: list[Shape], count: int, found: Census, others: Floats, context: Context
 ) -> Attempt:
-    """`others` are the column's cells that were numbers already. `found` counts them too."""
+    """Read texts as numbers. `others` were numbers already, and `found` counts them too."""
     attempt = Attempt(Kind.NUMBER, np.empty(0))
     units = _units(found)
     marks = _marks(name, found, context, attempt)
@@ -46,7 +46,7 @@ def as_numbers(
 
 
 def _units(found: Census) -> set[str]:
-    """The one unit that the column is in. A cell in another unit is not read, lest 2 kg be 2 g."""
+    """Choose the column's one unit. A cell in another is not read, lest 2 kg be 2 g."""
     named = [unit for unit, _ in found.units.most_common() if unit]
     if not named:
         return {""}
@@ -69,7 +69,7 @@ def _percent_note(name: str, fraction: bool, options: ReadOptions) -> Note:
 
 
 def _marks(name: str, found: Census, context: Context, attempt: Attempt) -> str:
-    """The decimal marks to try, in order."""
+    """Return the decimal marks to try, in order."""
     if context.options.decimal:
         return context.options.decimal
     if found.marks:
@@ -96,7 +96,7 @@ def _marks(name: str, found: Census, context: Context, attempt: Attempt) -> str:
 
 
 def _likely_mark(seen: str, found: Census, context: Context) -> tuple[str, bool]:
-    """For a column whose every mark is like that in 1,234: the decimal mark, and if in doubt."""
+    """Guess the decimal mark where all are like that in 1,234, and say if it is in doubt."""
     # Beside 803, the mark in 5,829 groups thousands: decimals would seldom all have three places.
     grouped = found.small_wholes > 0 and found.large_wholes == 0 and found.either_way[seen] > 1
     if context.decimals:
@@ -115,9 +115,9 @@ def _likely_mark(seen: str, found: Census, context: Context) -> tuple[str, bool]
 def _grouping_note(name: str, seen: str, mark: str, ambiguous: bool, options: ReadOptions) -> Note:
     meaning = "a decimal mark (1.234)" if seen == mark else "a thousands separator (1234)"
     text = f"In “{name}”, the {MARK_NAMES[seen]} in numbers like 1{seen}234 was read as {meaning}."
-    return _mark_note(
-        name, text + " The file is ambiguous here." * ambiguous, mark, ambiguous, options
-    )
+    if ambiguous:
+        text += " The file is ambiguous here."
+    return _mark_note(name, text, mark, ambiguous, options)
 
 
 def _mark_note(name: str, text: str, mark: str, ambiguous: bool, options: ReadOptions) -> Note:

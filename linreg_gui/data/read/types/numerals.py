@@ -59,7 +59,7 @@ class Numeral:
 
     @property
     def either_way(self) -> bool:
-        """Like 1,234, which is a thousand times larger under one mark than under the other."""
+        """Whether it is like 1,234, whose size depends on which mark is the decimal one."""
         return len(set(self.templates.values())) == 2
 
 
@@ -151,7 +151,7 @@ def census(shapes: list[Shape]) -> Census:
 def numbers_of(
     shapes: list[Shape], count: int, marks: str, units: set[str], *, hundredths: bool = False
 ) -> Floats:
-    """Each text's value under the first of `marks` that fits it, correctly rounded, or else NaN."""
+    """Read each text under the first of `marks` that fits it, correctly rounded, or as NaN."""
     values = np.full(count, np.nan)
     for shape in shapes:
         progress.check()

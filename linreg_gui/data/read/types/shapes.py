@@ -31,7 +31,7 @@ class Shape:
 
 
 def rough_form(text: str) -> str:
-    """The form of one text, near enough to tell a number or date from a word."""
+    """Return one text's form, near enough to tell a number or date from a word."""
     return text[: LONGEST + 1].translate(_ALL_NINES)
 
 
@@ -44,7 +44,7 @@ def shapes_of(texts: pa.Array) -> list[Shape]:
 
 
 def _narrowed(texts: pa.Array) -> pa.Array:
-    """Full-width digits and signs as ordinary ones. Other texts stay, or 10² would become 102."""
+    """Narrow full-width digits and signs. Other texts stay, or 10² would become 102."""
     if not (arrow.to_bytes(texts)[1] == 0xEF).any():
         return texts
     wide = pc.match_substring_regex(texts, "^[^²³¹⁰-⁹½¼¾]*[！-～][^²³¹⁰-⁹½¼¾]*$")
