@@ -17,6 +17,7 @@ from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.variables import base_of
 from linreg_gui.stats.counts import repeated
 from linreg_gui.stats.diagnostics.influence import standardised_residuals
+from linreg_gui.stats.estimators.ar1 import Autoregressive
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.problem import Problem
@@ -37,7 +38,9 @@ def judged(fit: Fit) -> Fit:
 
 
 def by_least_squares(fit: Fit) -> Fit:
-    """Return the least-squares fit of the same problem."""
+    """Return the least-squares fit of the same problem: under AR(1), of its transformed rows."""
+    if isinstance(fit.details, Autoregressive):
+        return fit.details.transformed
     return fit if fit.spec.method is Method.NORMAL else fit.memo(_least_squares_fit)
 
 

@@ -14,12 +14,18 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints, Strip
 from linreg_gui.data.dataset import GAP, Column, Kind
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import ROW, Call, Expr, Number, label, source, walk
+from linreg_gui.model.formula.expression import Call, Expr, Name, Number, columns_in, label, source
 from linreg_gui.model.formula.formula import Formula, Term, term_name
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.bases import MAX_DEGREE
 from linreg_gui.model.terms.evaluate import Evaluator, as_category, literal_text
-from linreg_gui.model.terms.variables import columns_of, learned_by, without_basis
+from linreg_gui.model.terms.variables import (
+    columns_of,
+    inputs_of,
+    lags_in,
+    learned_by,
+    without_basis,
+)
 
 MAX_COEFFICIENTS = 50_000
 
@@ -63,9 +69,8 @@ class Design:
             elif isinstance(variable, Call):
                 for summary in learned_by(variable):
                     evaluator.summary(summary)
-        kinds = {name: evaluator.dataset[name].kind for name in spec.formula.predictors}
-        if any(ROW in walk(variable) for variable in spec.formula.variables):
-            kinds[label(ROW)] = Kind.NUMBER
+        inputs = formula_inputs(spec.formula)
+        kinds = {name: evaluator.column(expr).kind for name, expr in inputs.items()}
         return Design(spec.formula, levels, dict(evaluator.learned), kinds)
 
     def levels_of(self, variable: Expr) -> tuple[str, ...] | None:
@@ -138,6 +143,15 @@ class Design:
         """Build the matrix's recipes. They are not valid in a row with a gap or a new level."""
         intercept = [Strip((), np.array([0]))] if self.formula.intercept else []
         return intercept + [strip for term in self.terms for strip in _strips(term, evaluator)]
+
+
+def formula_inputs(formula: Formula) -> dict[str, Expr]:
+    """Name what a prediction needs: columns, and then any row number, lags and changes."""
+    found = dict.fromkeys(part for variable in formula.variables for part in inputs_of(variable))
+    lags = lags_in(formula.variables)
+    only_lagged = {name for lag in lags for name in columns_in(lag) if Name(name) not in found}
+    columns = {name: Name(name) for name in formula.predictors if name not in only_lagged}
+    return columns | {label(part): part for part in found if not isinstance(part, Name)}
 
 
 def variable_values(variable: Expr, evaluator: Evaluator) -> Column:

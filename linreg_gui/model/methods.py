@@ -18,6 +18,7 @@ class Method(StrEnum):
     LASSO = "lasso"
     ELASTIC_NET = "elastic-net"
     HUBER = "huber"
+    AR1 = "ar1"
 
 
 class CovarianceType(StrEnum):

@@ -10,12 +10,21 @@ import msgspec
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.errors import LinregError
 from linreg_gui.model.descent_options import DescentOptions
-from linreg_gui.model.formula.expression import Expr, Name, columns_in, label, source, substitute
+from linreg_gui.model.formula.expression import (
+    Call,
+    Expr,
+    Name,
+    columns_in,
+    label,
+    source,
+    substitute,
+)
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.methods import CovarianceType as CovarianceType
 from linreg_gui.model.methods import Method as Method
+from linreg_gui.model.terms.variables import lags_in
 
 
 class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -75,6 +84,17 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     @property
     def is_sequence(self) -> bool:
         return self.in_order or self.order is not None or self.errors is CovarianceType.HAC
+
+    @property
+    def lagged(self) -> tuple[Call, ...]:
+        """The outermost lags and changes, on either side and in the weights."""
+        weights = filter(None, [self.weight_expression])
+        return lags_in([self.formula.response, *self.formula.variables, *weights])
+
+    @property
+    def needs_order(self) -> bool:
+        """Whether the estimates themselves rest on which row follows which."""
+        return self.method is Method.AR1 or bool(self.lagged)
 
     @property
     def columns(self) -> tuple[str, ...]:

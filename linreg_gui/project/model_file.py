@@ -16,8 +16,8 @@ from linreg_gui.data import size_limits
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.write.atomic import write_bytes
 from linreg_gui.errors import LinregError
-from linreg_gui.model.design import Design
-from linreg_gui.model.formula.expression import ROW, columns_in, label, source, walk
+from linreg_gui.model.design import Design, formula_inputs
+from linreg_gui.model.formula.expression import columns_in, source
 from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.model.terms.variables import learned_by
 from linreg_gui.project.saved_format import Record, decode, opening, require
@@ -78,6 +78,7 @@ class _File(Record, frozen=True):
     covariance: _Covariance | None
     leverage: _Leverage | None
     spread: Spread | None = None
+    rho: Annotated[float, msgspec.Meta(gt=-1, lt=1)] = 0.0
 
 
 def save_model(fit: Fit, path: Path, computed: Computed = ()) -> None:
@@ -126,6 +127,7 @@ def _file(saved: SavedModel) -> _File:
         covariance,
         leverage,
         model.spread,
+        rho=model.rho,
     )
 
 
@@ -198,6 +200,7 @@ def _restored(file: _File) -> SavedModel:
         dropped,
         file.perfect,
         _spread(file),
+        rho=file.rho,
     )
     inputs = file.predictors, file.responses, file.weighting
     return SavedModel(model, *inputs, means, hull, file.rows_used, _number(file.r_squared))
@@ -205,8 +208,7 @@ def _restored(file: _File) -> SavedModel:
 
 def _design(file: _File) -> Design:
     formula, weights = file.spec.formula, file.spec.weight_expression
-    nodes = {node for variable in formula.variables for node in walk(variable)}
-    needed = [*formula.predictors, *([label(ROW)] if ROW in nodes else [])]
+    needed = list(formula_inputs(formula))
     inputs = file.predictors + file.responses + file.weighting
     used = {*columns_in(formula.response), *(columns_in(weights) if weights else ())}
     listed = [seen.name for seen in file.predictors] == needed and len(file.responses) > 0

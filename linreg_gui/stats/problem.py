@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,10 +15,12 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.codes import with_codes
-from linreg_gui.model.design import Design
-from linreg_gui.model.formula.expression import ROW, Name, label, quoted
+from linreg_gui.model.design import Design, formula_inputs
+from linreg_gui.model.formula.expression import Expr, Name, label, quoted
 from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator, as_category
+from linreg_gui.model.time_columns import time_columns
+from linreg_gui.model.timeline import Timeline
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.magnitudes import require_workable_sizes
 from linreg_gui.stats.sample import LeftOut, Sample, draw_sample, included_rows, require_rows
@@ -87,7 +89,11 @@ class Problem:
 
     def input(self, name: str) -> Column:
         """One of the columns named in `design.kinds`."""
-        return self.evaluator.column(ROW) if name == label(ROW) else self.dataset[name]
+        return self.evaluator.column(self._inputs.get(name, Name(name)))
+
+    @cached_property
+    def _inputs(self) -> dict[str, Expr]:
+        return formula_inputs(self.spec.formula)
 
     @cached_property
     def tss(self) -> float:
@@ -115,9 +121,17 @@ class Problem:
         return numbers.take(codes)
 
 
-def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) -> Problem:
+def prepare(
+    dataset: Dataset,
+    spec: ModelSpec,
+    omitted: Sequence[LeftOut] = (),
+    lagged: Mapping[Expr, Column] | None = None,
+) -> Problem:
+    """Choose the rows and build the design. Part of a series may bring its `lagged` values."""
     formula, dataset = spec.formula, with_codes(dataset, spec)
     evaluator = Evaluator(dataset, included_rows(len(dataset), omitted) if omitted else None)
+    evaluator.assumed.update(lagged or {})
+    evaluator.timeline = _timeline(spec, evaluator)
     if spec.counts is not None:
         evaluator.counts = _counts(spec, spec.counts, evaluator)
     sample = draw_sample(spec, evaluator, omitted)
@@ -138,6 +152,25 @@ def prepare(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) 
     )
     _require_enough_cases(problem)
     return problem
+
+
+def _timeline(spec: ModelSpec, evaluator: Evaluator) -> Timeline | None:
+    """Place the rows in time if they have an order, which lags and AR(1) errors must have."""
+    dataset = evaluator.dataset
+    if spec.is_sequence:
+        time, group = (
+            None if name is None else dataset[name] for name in (spec.order, spec.cluster)
+        )
+        return Timeline(len(dataset), time, group, evaluator.included)
+    if not spec.needs_order:
+        return None
+    what = label(spec.lagged[0]) if spec.lagged else "A fit with AR(1) errors"
+    raise Unfittable(
+        f"{what} needs to know which row comes before which. Choose the time order "
+        "(in a command, --order COLUMN or --in-order).",
+        *((f"Order by {name}", spec.replace(order=name)) for name in time_columns(dataset)[:2]),
+        ("Take the rows as they stand", spec.replace(in_order=True)),
+    )
 
 
 def tidy_count(count: float) -> float:

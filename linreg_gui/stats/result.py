@@ -91,6 +91,7 @@ class Model:
     dropped: tuple[Dropped, ...] = ()
     perfect: bool = False  # the residuals are no more than rounding
     spread: Spread | None = None  # kept for predicting, if the weights have columns of their own
+    rho: float = 0.0  # the share of each error that carries on; sigma is then of the new part
 
 
 @dataclass(frozen=True, eq=False)

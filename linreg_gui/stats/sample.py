@@ -12,10 +12,10 @@ from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import variable_values
-from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
+from linreg_gui.model.formula.expression import Call, Expr, Name, columns_in, label
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
-from linreg_gui.model.terms.variables import functions_in
+from linreg_gui.model.terms.variables import functions_in, inputs_of, looks_back
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +75,11 @@ def undefined(variables: Sequence[Expr], evaluator: Evaluator) -> Iterator[LeftO
         if column.complete:
             continue
         bad = column.gaps() if column.kind is Kind.CATEGORY else ~np.isfinite(column.values)
-        for name in columns_in(variable):
-            yield from _faults(evaluator.dataset[name], bad)
+        for part in inputs_of(variable):
+            if isinstance(part, Name):
+                yield from _faults(evaluator.dataset[part.name], bad)
+            elif looks_back(part):
+                yield from _unreached(part, evaluator, bad)
         if not isinstance(variable, Name):
             yield LeftOut(f"{label(variable)} {_domain(variable)}", np.flatnonzero(bad))
 
@@ -88,6 +91,17 @@ def _faults(column: Column, among: Bools) -> Iterator[LeftOut]:
     yield LeftOut(f"{column.name} is missing", np.flatnonzero(among & column.gaps()))
     if column.kind is not Kind.CATEGORY:
         yield LeftOut(f"{column.name} is infinite", np.flatnonzero(among & np.isinf(column.values)))
+
+
+def _unreached(lag: Expr, evaluator: Evaluator, among: Bools) -> Iterator[LeftOut]:
+    gaps = evaluator.column(lag).gaps()
+    if evaluator.timeline is None:
+        yield LeftOut(f"{label(lag)} is missing", np.flatnonzero(among & gaps))
+        return
+    if isinstance(lag, Call) and lag.function == "diff":
+        for name in columns_in(lag):
+            yield from _faults(evaluator.dataset[name], among & gaps)
+    yield LeftOut(f"{label(lag)} has no earlier value", np.flatnonzero(among & gaps))
 
 
 def _domain(variable: Expr) -> str:

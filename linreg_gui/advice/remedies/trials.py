@@ -9,15 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.advice.case import Case
+from linreg_gui.advice.case import Case, by_least_squares
 from linreg_gui.advice.finding import Remedy
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data.dataset import Dataset, numbers
+from linreg_gui.data.dataset import Column, Dataset, numbers
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call, columns_in, label
-from linreg_gui.model.spec import CovarianceType, ModelSpec
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.stats.counts import repeated
+from linreg_gui.stats.estimators.ar1 import fit_ar1
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import Problem, prepare
@@ -72,7 +73,10 @@ class Trials:
         rows = self._rows[~np.isin(self._rows, without)]
         columns = (whole.dataset[name].at(rows) for name in spec.columns)
         some = Dataset((*columns, numbers(label(ROW), rows + 1)))  # with a row for each case
-        return replace(prepare(some, spec.replace(counts=None)), spec=spec)
+        lagged: dict[Expr, Column] = {
+            lag: whole.evaluator.column(lag).at(rows) for lag in spec.lagged
+        }
+        return replace(prepare(some, spec.replace(counts=None), lagged=lagged), spec=spec)
 
     def se_ratio(self, errors: CovarianceType) -> Floats | None:
         """Each standard error as a multiple of the classical one. None if they cannot be had."""
@@ -134,7 +138,9 @@ class Trials:
     def _fit(self, spec: ModelSpec, without: Ints = _NO_ROWS) -> Case | None:
         try:
             with progress.quietly():
-                fit = fit_ols_estimates(self.problem(spec, without))
+                problem = self.problem(spec, without)
+                is_ar1 = spec.method is Method.AR1
+                fit = by_least_squares(fit_ar1(problem)) if is_ar1 else fit_ols_estimates(problem)
         except LinregError:
             return None
         removed = np.count_nonzero(np.isin(self.case.problem.sample.rows, without))
@@ -149,7 +155,8 @@ def is_binary(values: Floats) -> bool:
 
 def adjusted_bic(case: Case) -> float:
     """The BIC of the response column itself, so that it compares across transforms of it."""
-    fit, y = case.fit, case.problem.y
+    fit, problem = case.fit, case.problem
+    y = problem.used(problem.evaluator.numbers(case.spec.formula.response))
     if fit.model.perfect:
         return -np.inf
     bic = float(fit.n * np.log(fit.rss / fit.n) + fit.rank * np.log(fit.n))

@@ -20,7 +20,7 @@ from linreg_gui.model.formula.expression import (
 )
 from linreg_gui.model.terms.inverse import RESULT, inverse_of, is_linear
 from linreg_gui.model.terms.record import EPOCH
-from linreg_gui.model.terms.variables import required_columns, without_factor
+from linreg_gui.model.terms.variables import lags_in, required_columns, without_factor
 from linreg_gui.stats.result import Fit
 
 MAX_CHARACTERS = 8192  # Excel's limit
@@ -31,6 +31,11 @@ def table_cells(fit: Fit) -> dict[str, str]:
     """Find each input in row 2 of a sheet that holds the table, with its names in row 1."""
     from xlsxwriter.utility import xl_rowcol_to_cell
 
+    if lags := lags_in(fit.spec.formula.variables):
+        raise LinregError(
+            f"{label(lags[0])} comes from an earlier period, which a formula for one row cannot "
+            "find. Save an Excel workbook, whose calculator asks for it, or use Predict › Forecast."
+        )
     places = {name: place for place, name in enumerate(fit.problem.dataset.names)}
     return {
         name: xl_rowcol_to_cell(1, places[name]) if name in places else "(ROW()-1)"

@@ -14,12 +14,13 @@ from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.spelling import guarded
 from linreg_gui.errors import LinregError
 from linreg_gui.export.dialect import Dialect
+from linreg_gui.export.scripts.series import lag_line, periods
 from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.model.design import variable_values
 from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, columns_in, label, walk
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import CovarianceType
-from linreg_gui.model.terms.variables import summaries_in, without_basis
+from linreg_gui.model.terms.variables import across_rows, looks_back, without_basis
 from linreg_gui.present.estimators.presentation import Language
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.standard_errors import ERROR_PRESENTATIONS, withheld_notice
@@ -71,6 +72,7 @@ def common_values(
 ) -> dict[str, Any]:
     """What both templates show. Any user's text in it is code in the dialect, or a comment."""
     spec, weights = fit.spec, fit.spec.weight_expression
+    timeline = fit.problem.evaluator.timeline
     condition = [] if project.filter is None else [parse_expression(project.filter)]
     variables = [spec.formula.response, *spec.formula.variables, *filter(None, [weights])]
     structure = [Name(name) for name in (spec.cluster, spec.order) if name is not None]
@@ -92,6 +94,8 @@ def common_values(
             project.dataset[name].kind is Kind.DATE for name in columns_used(project, fit)
         ),
         "has_row": any(ROW in walk(each) for each in [*condition, *variables]),
+        "periods": periods(timeline, dialect) if timeline and spec.needs_order else None,
+        "has_lags": bool(spec.lagged),
         "filter_summaries": _summaries(condition, dialect),
         "filter": dialect.code(condition[0]) if condition else "",
         "excluded": _ranges(project.excluded + 1),
@@ -165,10 +169,15 @@ def _reads(project: Project, fit: Fit, table: ScriptTable) -> Iterator[Read]:
 
 
 def _summaries(expressions: list[Expr], dialect: Dialect) -> list[tuple[str, str, str]]:
-    """List each summary as its variable, its template and what it is of. Inner ones come first."""
+    """List each summary as its variable, its template and what it is of. Inner ones come first.
+
+    A lag or a change is among them as a whole statement, with no variable.
+    """
     return [
-        (dialect.summary(summary), dialect.summarising(summary), dialect.code(summary.arguments[0]))
-        for summary in summaries_in(expressions)
+        ("", "", lag_line(step, dialect))
+        if looks_back(step)
+        else (dialect.summary(step), dialect.summarising(step), dialect.code(step.arguments[0]))
+        for step in across_rows(expressions)
     ]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from linreg_gui.model.formula.expression import Expr, Name, Number, call, columns_in, quoted
 from linreg_gui.model.formula.formula import Formula, Term
-from linreg_gui.model.terms.variables import base_of
+from linreg_gui.model.terms.variables import base_of, is_season, lags_in
 
 _MAX_SPELLED_OUT = 30
 
@@ -54,7 +54,8 @@ def ticking(formula: Formula, names: Iterable[str]) -> Formula:
 
 def reforming(formula: Formula, name: str, variable: Expr) -> Formula:
     """Put a column in a new form, in its interactions too, or add it if it is absent."""
-    old = {form for form in formula.variables if columns_in(form) == (name,)}
+    forms = (form for form in formula.variables if not is_season(form) and not lags_in([form]))
+    old = {form for form in forms if columns_in(form) == (name,)}
     if not old:
         return formula.adding((variable,))
     return formula.with_terms(

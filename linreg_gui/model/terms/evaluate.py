@@ -27,6 +27,7 @@ from linreg_gui.model.formula.expression import (
 from linreg_gui.model.terms.functions import FUNCTIONS
 from linreg_gui.model.terms.logic import COMPARISONS
 from linreg_gui.model.terms.record import Basis, OfColumns, RowByRow, Shorthand, Summary
+from linreg_gui.model.timeline import Timeline
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Evaluator:
     counts: Floats | None = None  # the cases that each row stands for in a summary
     _known: dict[Expr, Column] = field(default_factory=dict)
     assumed: dict[Expr, Column] = field(default_factory=dict)  # values given to whole variables
+    timeline: Timeline | None = None  # by which a lag finds earlier rows
 
     def column(self, expr: Expr) -> Column:
         if isinstance(expr, Name):

@@ -102,6 +102,7 @@ class Function:
     second: str = ""  # the name by which its second argument may be given
     option: str = ""  # an argument that is only given by name, and comes last
     takes_gaps: bool = False  # it can have a value where an argument has none
+    looks_back: bool = False  # it reads earlier rows, so a prediction takes it as an input
     truth: bool = False  # it is 1 where something holds, and otherwise 0
     listed: bool = True  # it is offered for computed columns and filters
 

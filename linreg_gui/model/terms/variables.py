@@ -2,14 +2,34 @@
 
 from collections.abc import Iterable, Iterator
 
-from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number, columns_in, walk
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number, label, walk
 from linreg_gui.model.terms.functions import FUNCTIONS
 from linreg_gui.model.terms.record import Basis, Function, Learned, Shorthand, Summary
+from linreg_gui.model.terms.series import SEASONS
 
 
 def inputs_of(variable: Expr) -> tuple[Expr, ...]:
-    """List the columns, and the row number, that a variable is made from."""
-    return tuple(dict.fromkeys(n for n in walk(variable) if isinstance(n, Name) or n == ROW))
+    """List what one row needs for a variable: columns, its row number, lags and changes."""
+    if isinstance(variable, Name) or variable == ROW or looks_back(variable):
+        return (variable,)
+    arguments = variable.arguments if isinstance(variable, Call) else ()
+    return tuple(dict.fromkeys(found for argument in arguments for found in inputs_of(argument)))
+
+
+def looks_back(expr: Expr) -> bool:
+    """Tell whether an expression is a lag or a change, which reads earlier rows."""
+    record = FUNCTIONS.get(expr.function) if isinstance(expr, Call) else None
+    return record is not None and record.looks_back
+
+
+def lags_in(expressions: Iterable[Expr]) -> tuple[Call, ...]:
+    """List the outermost lags and changes."""
+    found = (part for expr in expressions if isinstance(expr, Call) for part in inputs_of(expr))
+    return tuple(dict.fromkeys(p for p in found if isinstance(p, Call) and looks_back(p)))
+
+
+def is_season(variable: Expr) -> bool:
+    return isinstance(variable, Call) and variable.function in SEASONS
 
 
 def functions_in(expr: Expr) -> Iterator[tuple[Call, Function]]:
@@ -80,6 +100,11 @@ def spelled_out(expr: Expr) -> Expr:
 
 def summaries_in(expressions: Iterable[Expr]) -> tuple[Call, ...]:
     """List the summaries that the expressions' values need, inner ones first."""
+    return tuple(filter(is_summary, across_rows(expressions)))
+
+
+def across_rows(expressions: Iterable[Expr]) -> tuple[Call, ...]:
+    """List the summaries, lags and changes in the expressions, inner ones first."""
     found: dict[Call, None] = {}
     seen: set[Expr] = set()
 
@@ -88,7 +113,7 @@ def summaries_in(expressions: Iterable[Expr]) -> tuple[Call, ...]:
             seen.add(expr)
             for argument in expr.arguments:
                 visit(argument)
-            if is_summary(expr):
+            if is_summary(expr) or looks_back(expr):
                 found[expr] = None
 
     for expr in expressions:
@@ -106,5 +131,5 @@ def learned_by(variable: Expr) -> tuple[Call, ...]:
 def required_columns(expr: Expr) -> tuple[str, ...]:
     """List the columns in which a gap always leaves the expression without a value."""
     tolerant = (node for node, record in functions_in(expr) if record.takes_gaps)
-    optional = {name for node in tolerant for name in columns_in(node)}
-    return tuple(name for name in columns_in(expr) if name not in optional)
+    optional = {ROW, *(part for node in tolerant for part in inputs_of(node))}
+    return tuple(label(part) for part in inputs_of(expr) if part not in optional)

@@ -1,6 +1,7 @@
 """The presentation of each estimator."""
 
 from linreg_gui.model.methods import Method
+from linreg_gui.present.estimators.ar1 import AR1
 from linreg_gui.present.estimators.descent import DESCENT
 from linreg_gui.present.estimators.huber import HUBER
 from linreg_gui.present.estimators.least_squares import LEAST_SQUARES
@@ -17,6 +18,7 @@ PRESENTATIONS = {
     Method.LASSO: PENALISED,
     Method.ELASTIC_NET: PENALISED,
     Method.HUBER: HUBER,
+    Method.AR1: AR1,
 }
 
 

@@ -20,6 +20,7 @@ from linreg_gui.model.formula.expression import Call, Expr, Number, call, is_ope
 from linreg_gui.model.monomials import Key, Monomial, about, key_of, monomial
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.spline import Spline
+from linreg_gui.model.terms.variables import lags_in
 from linreg_gui.present import format as show
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
@@ -52,6 +53,8 @@ class Extent:
         shown = saved.predictors[:1000] + saved.responses  # a longer equation is never written
         cases = {seen.name: _cases_within(seen, random) for seen in shown}
         evaluator = Evaluator(Dataset((*cases.values(),)), None, dict(saved.model.design.learned))
+        if lags_in([saved.model.spec.formula.response]):  # its range cannot be had from the inputs
+            return Extent(lambda expr: _ends(evaluator.numbers(expr)), saved.model.sigma)
         low, high = _ends(evaluator.numbers(saved.model.spec.formula.response))
         least_sd = (high - low) / math.sqrt(2 * max(saved.rows_used, 1))
         return Extent(lambda expr: _ends(evaluator.numbers(expr)), least_sd)

@@ -8,6 +8,7 @@ from linreg_gui.arrays import Floats
 from linreg_gui.model.methods import CovarianceType, Method
 from linreg_gui.solvers.descent.run import Run
 from linreg_gui.solvers.robust.huber import Huber
+from linreg_gui.stats.estimators.ar1 import Autoregressive, ar1_refits, fit_ar1
 from linreg_gui.stats.estimators.descent.estimate import fit_by_descent
 from linreg_gui.stats.estimators.huber import fit_huber
 from linreg_gui.stats.estimators.ols import fit_ols
@@ -98,5 +99,23 @@ ESTIMATORS = {
         least_squares=False,
         resists_outliers=True,
         covariances=(),
+    ),
+    Method.AR1: Estimator(
+        name="AR(1) errors (Prais-Winsten)",
+        phrase="the Prais-Winsten method for AR(1) errors",
+        fit=fit_ar1,
+        details=Autoregressive,
+        refits=ar1_refits,
+        options=("order",),
+        least_squares=False,
+        resists_outliers=False,
+        covariances=(
+            CovarianceType.CLASSICAL,
+            CovarianceType.HC3,
+            CovarianceType.HC2,
+            CovarianceType.HC1,
+            CovarianceType.HC0,
+            CovarianceType.CLUSTER,
+        ),
     ),
 }

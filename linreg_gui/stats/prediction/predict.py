@@ -10,9 +10,10 @@ import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import GAP, Dataset, Kind, numbers
-from linreg_gui.model.formula.expression import ROW, Name, columns_in, label, walk
+from linreg_gui.model.formula.expression import Name, columns_in, label
 from linreg_gui.model.terms.evaluate import Evaluator, as_category
 from linreg_gui.model.terms.inverse import invert
+from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.inference.distributions import t_critical
 from linreg_gui.stats.result import Model
@@ -71,7 +72,11 @@ def predict_cases(model: Model, cases: Cases) -> Prediction:
     fit[overflowed] = np.nan
     if (errors := model.covariance) is not None:
         critical = t_critical(model.spec.level, errors.df)
-        noise = model.sigma**2 / case_weights(model, cases.evaluator.dataset, fit)[rows]
+        noise = (
+            model.sigma**2
+            / (1 - model.rho**2)
+            / case_weights(model, cases.evaluator.dataset, fit)[rows]
+        )
         mean_half_width[rows] = critical * np.sqrt(cases.variance)
         case_half_width[rows] = critical * np.sqrt(cases.variance + noise)
     refused = cases.refused
@@ -129,8 +134,7 @@ def given_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
     if outcomes[0] in columns_in(expr) and (own := invert(response, fit, learned)) is not None:
         columns.append(numbers(outcomes[0], own))
     known = Dataset((numbers("", fit), *columns))
-    needed = [*columns_in(expr), *([label(ROW)] if ROW in walk(expr) else [])]
-    if not all(name in known for name in needed):
+    if not all(label(part) in known for part in inputs_of(expr)):
         return np.full(len(dataset), np.nan)
     column = Evaluator(known, None, dict(learned)).column(expr)
     return np.full(len(dataset), np.nan) if column.kind is Kind.CATEGORY else column.values

@@ -31,7 +31,7 @@ _MAX_NODES = 200  # a chain of definitions can double in size at each link
 def with_raw_inputs(model: Model, problem: Problem, computed: Computed) -> Model:
     """Rewrite a model's computed predictors and weights in the columns that they came from."""
     definitions = _definitions(model, problem, computed)
-    if definitions.keys().isdisjoint(model.spec.columns):
+    if model.spec.lagged or definitions.keys().isdisjoint(model.spec.columns):
         return model
     try:
         return _rewritten(model, problem, definitions)

@@ -12,7 +12,8 @@ from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset
-from linreg_gui.model.formula.expression import Name, columns_in
+from linreg_gui.model.formula.expression import Name, label
+from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.stats.prediction.predict import (
     Cases,
     Prediction,
@@ -130,7 +131,7 @@ def contributions(scored: Scored) -> tuple[Floats, Floats]:
 
 def _observed(saved: SavedModel, cases: Cases, own_units: bool) -> Floats | None:
     response = saved.model.spec.formula.response
-    if not all(name in cases.evaluator.dataset for name in columns_in(response)):
+    if not all(label(part) in cases.evaluator.dataset for part in inputs_of(response)):
         return None
     return cases.evaluator.numbers(Name(saved.responses[0].name) if own_units else response)
 

@@ -35,13 +35,20 @@ MODELS = [
     "y ~ rowsum(x, z, w, least = 2) + rowmean(z, w^2, least = 1) + bands(w, -1, 1)",
     "y ~ ns(x, 4) * g + ns(log(z), 2) + ns(k, 5) + ns(day, 1)",
     "y ~ ns(center(x), 2) * ns(w, 2) - 1",
+    "y ~ lag(y) + diff(log(x), 2) * lag(g) + scale(lag(diff(z))) + lag(center(w), 3)",
+    "y ~ months(day) + weekdays(day) + hours(day) + quarters(2000 + x)",
+    "y ~ date(2000 + floor(w), floor(x))",
 ]
 
 
 @pytest.fixture(scope="module")
 def analyses():
-    projects = [project_of(text) for text in MODELS]
+    projects = [project_of(text, {"order": "day"}) for text in MODELS]
     return [(project, project.fit()) for project in projects]
+
+
+def inputs(fit):
+    return Dataset(tuple(map(fit.problem.input, fit.model.design.kinds)))
 
 
 def every_model(test):
@@ -72,7 +79,7 @@ def test_the_response_is_turned_back(place, analyses):
 def test_a_saved_model_predicts_a_few_rows_as_the_fit_did(place, analyses, tmp_path):
     fit = analyses[place][1]
     save_model(fit, tmp_path / "model.json")
-    few = Dataset(tuple(column.at(np.arange(ROWS)) for column in fit.problem.dataset.columns))
+    few = Dataset(tuple(column.at(np.arange(ROWS)) for column in inputs(fit).columns))
     found = predict(load_model(tmp_path / "model.json").model, few).fit
     used = fit.problem.sample.rows[fit.problem.sample.rows < ROWS]
     assert np.flatnonzero(np.isfinite(found)).tolist() == used.tolist()
@@ -105,7 +112,7 @@ def test_r_repeats_them(analyses, tmp_path):
 
 @needs_office
 def test_a_spreadsheet_predicts_as_they_do(analyses, tmp_path):
-    dataset, fits = table(), [fit for _, fit in analyses]
+    dataset, fits = table(), [fit for _, fit in analyses if not fit.spec.lagged]
     lines = in_office(fits, tmp_path)
     for place, fit in enumerate(fits):
         found = [line[place] for line in lines]

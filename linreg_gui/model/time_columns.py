@@ -1,0 +1,85 @@
+"""Finding the columns that tell the time, and the time order where a table makes it plain."""
+
+import re
+
+import numpy as np
+
+from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.terms.series import MONTHS
+from linreg_gui.model.timeline import RepeatedTime, Timeline
+
+_YEAR = re.compile(r"(?<![a-z])(year|yr|jahr|année|año|anno)(?![a-z])")
+_TIME = re.compile(r"(time|t|period|week|day|date|wave)")
+_MONTH = re.compile(r"(month|mon|mo|monat|mois|mes)")
+_MAX_TRIED = 8  # columns, as the one that tells a panel's series apart
+
+
+def time_columns(dataset: Dataset) -> list[str]:
+    """Name the dates, and then the numbers whose names or values say that they are times."""
+    dates = [column.name for column in dataset.columns if column.kind is Kind.DATE]
+    return dates + [
+        column.name
+        for column in dataset.columns
+        if column.kind is Kind.NUMBER
+        and (_TIME.fullmatch(column.name.casefold()) or is_years(column))
+    ]
+
+
+def is_years(column: Column) -> bool:
+    """Tell whether a column holds years, whole or as in 1949.25."""
+    name = column.name.casefold()
+    if column.kind is not Kind.NUMBER or not (_YEAR.search(name) or _TIME.fullmatch(name)):
+        return False
+    return bool(
+        1000
+        < np.fmin.reduce(column.values, initial=9e9)
+        < np.nanmax(column.values, initial=0)
+        < 3000
+    )
+
+
+def year_and_month(dataset: Dataset) -> tuple[str, str] | None:
+    """Name a column of years and one of months, if the table has both."""
+    years = (column.name for column in dataset.columns if is_years(column))
+    months = (column.name for column in dataset.columns if _is_months(column))
+    year, month = next(years, None), next(months, None)
+    return None if year is None or month is None else (year, month)
+
+
+def ordered_by(spec: ModelSpec, dataset: Dataset, name: str) -> ModelSpec | None:
+    """Declare a time order, with a panel's groups if times repeat. None if they still do."""
+    time = dataset[name]
+    if _tells_apart(time, None if spec.cluster is None else dataset[spec.cluster]):
+        return spec.replace(order=name, in_order=False)
+    if spec.cluster is not None:
+        return None
+    others = [c for c in dataset.columns if c is not time and c.name not in spec.columns[:1]]
+    others = [c for c in others if c.kind is not Kind.DATE and not _is_months(c)]
+    for group in sorted(others, key=lambda column: column.levels is None)[:_MAX_TRIED]:
+        if 2 * len(np.unique(group.values)) <= len(group) and _is_panel(time, group):
+            return spec.replace(order=name, in_order=False, cluster=group.name)
+    return None
+
+
+def _is_panel(time: Column, group: Column) -> bool:
+    """Tell whether a column could name a panel's series, and is not a season within the time."""
+    is_season = re.search("quarter|qtr|season|week|day|hour", group.name.casefold())
+    return not is_season and not (group.values % 1).any() and _tells_apart(time, group)
+
+
+def _tells_apart(time: Column, group: Column | None) -> bool:
+    try:
+        return len(Timeline(len(time), time, group).sequence) > 0
+    except RepeatedTime:
+        return False
+
+
+def _is_months(column: Column) -> bool:
+    if column.kind is Kind.CATEGORY and not column.is_numeric:
+        few = 1 < column.level_count <= 12
+        return few and all(name.strip()[:3].title() in MONTHS for name in column.level_names())
+    if column.kind is Kind.DATE or not _MONTH.fullmatch(column.name.casefold()):
+        return False
+    values = column.as_numbers().values
+    return bool((np.isin(values, range(1, 13)) | np.isnan(values)).all())
