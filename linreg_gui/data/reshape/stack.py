@@ -15,6 +15,7 @@ from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, Unread, recoded
 from linreg_gui.data.edits import add_column, change_kind, free_name, relevelled
 from linreg_gui.data.origin import Origin
 from linreg_gui.data.reshape.headings import YEARS, Series, month_of, read_headings
+from linreg_gui.data.row_keys import same_cells
 from linreg_gui.errors import LinregError
 
 _YEAR_NAME = re.compile("year|yr|yyyy|jahr|année|annee|año|anno|ano|jaar|år|rok", re.IGNORECASE)
@@ -83,7 +84,7 @@ def year_column(columns: Sequence[Column]) -> Column | None:
             if values.min() >= YEARS[0] and values.max() <= YEARS[-1] and not (values % 1).any():
                 found.append(column)
     found = [column for column in found if _YEAR_NAME.search(column.name)] or found
-    return found[0] if len(found) == 1 else None
+    return found[0] if found and all(same_cells(found[0], other) for other in found) else None
 
 
 def _empty_count(column: Column) -> int:

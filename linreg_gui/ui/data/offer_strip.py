@@ -95,7 +95,8 @@ def _suggestion(project: Project) -> _Suggestion | None:
     if has_stale_weights(project):
         return _Suggestion(_STALE, "Update weights", weight_by_spread)
     typed = project.source.path is None and project.source.pasted is None
-    if not typed and (names := looks.fillable(project.dataset)):
+    declined = project.source.asked.keep_blank_cells
+    if not (typed or declined) and (names := looks.fillable(project.dataset)):
         text = f"In {quoted(names)}, each group seems to be named on its first row only."
         return _Suggestion(text, "Fill down", partial(reshaping.fill_down, names=names))
     if any(isinstance(step, steps.RESHAPES) for step in project.steps):

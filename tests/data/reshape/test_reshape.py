@@ -117,6 +117,14 @@ def test_a_year_and_a_month_give_a_date(lines, dates):
     assert (date.kind, texts(date)) == (Kind.DATE, dates)
 
 
+def test_a_year_that_stands_on_both_sides_of_the_months_gives_a_date():
+    dataset = dataset_of({"Year": [2020], "Jan": [1], "Feb": [2], "Year_2": [2020]})
+    assert texts(stack(dataset, ["Jan", "Feb"], "k", "v")[0]["date"]) == [
+        "2020-01-01",
+        "2020-02-01",
+    ]
+
+
 def test_odd_cells_keep_their_text_and_text_does_not_join_numbers():
     dataset = dataset_of({"a": [1, 2], "b": ["3", "<LOD"], "c": ["yes", "no"], "d": ["no", None]})
     assert texts(stack(dataset, ["a", "b"], "k", "v")[0]["v"]) == ["1", "3", "2", "<LOD"]

@@ -81,17 +81,17 @@ def test_the_stack_dialog_previews_each_choice(opening, window):
 
 
 def test_filling_down_summarising_and_transposing(opening, window):
-    user = opening("site,y\nN,1\n,2\n,6\nS,4\n,6\n")
+    user = opening("dose,y\n10,1\n,2\n,6\n20,4\n,6\n")
     press(window, "Fill down")
     dialog = menu(window, "Data", "Summarise by group")
     tick_column(dialog, "Group by", 0)
-    tick_column(dialog, "Summarise", 0)
+    tick_column(dialog, "Summarise", 1)
     settle(window)
     dialog.confirm.click()
     settle(window)
     assert user.dataset["y_mean"].values.tolist() == [3, 5]
     press(window, "Transpose", menu(window, "Data", "Transpose"))
-    assert user.dataset["S"].values == pytest.approx([5, 2**0.5, 2])
+    assert user.dataset["20"].values == pytest.approx([5, 2**0.5, 2])
 
 
 def test_a_renamed_level_is_still_filtered_after_a_reload(opening, window):
