@@ -59,6 +59,10 @@ def analysis(member):
     return project, project.fit()
 
 
+def has_errors(method):
+    return bool(ESTIMATORS[method].covariances or ESTIMATORS[method].own_errors)
+
+
 def slope(method):
     return analysis((method, CovarianceType.CLASSICAL))[1].model.estimates[1]
 
@@ -68,7 +72,7 @@ def assert_repeats(results, member):
     found, (method, errors) = coefficients(analysis(member)[1].model), member
     rtol = 5e-3 if ESTIMATORS[method].descends else 1e-5
     np.testing.assert_allclose(results[:, 0], found.estimate, rtol=rtol)
-    if ESTIMATORS[method].covariances:
+    if has_errors(method):
         rtol = 0.08 if "seed" in COVARIANCES[errors].needs else rtol
         np.testing.assert_allclose(results[:, 1], found.std_error, rtol=rtol)
 
@@ -97,7 +101,7 @@ def test_no_two_kinds_of_standard_error_agree():
 def test_the_fit_is_what_its_record_says(member):
     (_, result), estimator = analysis(member), ESTIMATORS[member[0]]
     assert result.is_least_squares == estimator.least_squares
-    assert (result.model.covariance is not None) == bool(estimator.covariances)
+    assert (result.model.covariance is not None) == has_errors(member[0])
     content = fit_json(result)
     assert (content["method"], content["se"]) == member
 
@@ -128,8 +132,8 @@ def test_the_report_names_it(member):
     (methods,) = (section for section in report.sections if section.title == "Methods")
     text = " ".join(block for block in methods.blocks if isinstance(block, str))
     assert f"by {ESTIMATORS[member[0]].phrase}" in text
-    named = f"{COVARIANCES[member[1]].label} standard errors" in text
-    assert named == bool(ESTIMATORS[member[0]].covariances)
+    errors = ESTIMATORS[member[0]].own_errors or COVARIANCES[member[1]]
+    assert (f"{errors.label} standard errors" in text) == has_errors(member[0])
 
 
 @every_member

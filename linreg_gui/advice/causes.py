@@ -85,7 +85,7 @@ def _from_rows(findings: dict[Check, Finding], case: Case, trials: Trials) -> di
             if influence.verdict is Verdict.PROBLEM and np.isin(each.rows, rows).all():
                 changed[each.check] = replace(each, caveat="See the influential rows first.")
         elif each.check in gone and influence.answered:
-            answer = f"That comes from {names}, which Huber's fit discounts."
+            answer = f"That comes from {names}, which this fit discounts."
             changed[each.check] = replace(
                 each, verdict=Verdict.FINE, consequence=answer, remedies=(), answered=True
             )

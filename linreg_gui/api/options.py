@@ -46,6 +46,8 @@ class FitOptions(ReadingOptions, total=False):
     in_order: bool
     penalty: float | None
     l1_ratio: float | None
+    quantile: float | None
+    error_ratio: float | None
     seed: int | None
     reference: Mapping[str, object] | str | None
     exclude: Iterable[int] | str | None

@@ -57,6 +57,10 @@ _MODEL = {
     "--in-order": _option("in_order", "the rows are a sequence as they are", action="store_true"),
     "--penalty": _option("penalty", "left out, cross-validation chooses it", type=float),
     "--l1-ratio": _option("l1_ratio", "the lasso's share in an elastic net", type=float),
+    "--quantile": _option("quantile", "for --method quantile (default: 0.5)", type=float),
+    "--error-ratio": _option(
+        "error_ratio", "for --method deming: y's error variance over x's (default: 1)", type=float
+    ),
     "--seed": _option("seed", "for shuffling, folds and the bootstrap (default: 0)", type=int),
 }
 _DESCENT = {

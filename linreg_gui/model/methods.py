@@ -19,6 +19,9 @@ class Method(StrEnum):
     ELASTIC_NET = "elastic-net"
     HUBER = "huber"
     AR1 = "ar1"
+    MM = "mm"
+    QUANTILE = "quantile"
+    DEMING = "deming"
 
 
 class CovarianceType(StrEnum):

@@ -43,6 +43,8 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     l1_ratio: float = 0.5
     descent: DescentOptions = DescentOptions()
     counts: str | None = None  # the column of frequency weights: the cases that a row stands for
+    quantile: float = 0.5
+    error_ratio: float = 1.0  # Deming's: the variance of y's error over that of x's
 
     @staticmethod
     def starting(formula: Formula, dataset: Dataset) -> ModelSpec:
@@ -56,6 +58,10 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
             raise LinregError("The confidence level lies between 0 and 1, such as 0.95.")
         if not 0 <= self.l1_ratio <= 1:
             raise LinregError("The L1 ratio lies between 0 and 1.")
+        if not 0 < self.quantile < 1:
+            raise LinregError("The quantile lies between 0 and 1, such as 0.5 for the median.")
+        if not 1e-100 < self.error_ratio < 1e100:
+            raise LinregError("The error ratio must be a number above 0, such as 1.")
         if self.penalty is not None and not 0 <= self.penalty < float("inf"):
             raise LinregError("The penalty must be a number of 0 or more.")
         if self.seed < 0 or (self.lags or 0) < 0:

@@ -7,6 +7,7 @@ import numpy as np
 
 from linreg_gui.model.methods import CovarianceType
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.inference.sandwich import clusters_of, lags_used
 from linreg_gui.stats.result import Fit, Model
@@ -66,13 +67,24 @@ ERROR_PRESENTATIONS = {
 
 def errors_used(fit: Fit) -> str:
     """Name the fit's standard errors, as in “Newey-West standard errors with 4 lags”."""
-    kind = fit.spec.errors
-    setting = ERROR_PRESENTATIONS[kind].setting(fit)
-    return f"{COVARIANCES[kind].label} standard errors {setting}".rstrip()
+    is_own = ESTIMATORS[fit.spec.method].own_errors is not None
+    setting = "" if is_own else ERROR_PRESENTATIONS[fit.spec.errors].setting(fit)
+    return f"{errors_label(fit.spec)} standard errors {setting}".rstrip()
+
+
+def errors_label(spec: ModelSpec) -> str:
+    """Name the kind of standard error: the estimator's own, if it has one, or else the chosen."""
+    return (ESTIMATORS[spec.method].own_errors or COVARIANCES[spec.errors]).label
 
 
 def error_notices(fit: Fit) -> list[str]:
     """Say what the user must know about the fit's standard errors."""
+    estimator, asked = ESTIMATORS[fit.spec.method], fit.spec.errors
+    if estimator.own_errors and not estimator.own_errors.serve_for(asked):
+        return [
+            f"A fit by {estimator.phrase} cannot have {COVARIANCES[asked].word} errors, and its "
+            "own do not allow for as much, so none is shown. To see its own, choose classical."
+        ]
     if fit.model.covariance is None or fit.model.perfect:
         return []
     cautions = ERROR_PRESENTATIONS[fit.spec.errors].cautions(fit)
@@ -93,6 +105,8 @@ def withheld_notice(model: Model) -> str:
 
 def withheld_reason(spec: ModelSpec) -> str:
     """Give the reason as a predicate: “rests on a single row, whose noise …”."""
+    if ESTIMATORS[spec.method].own_errors:
+        return "rests on rows too few or too alike for its noise to be measured"
     unit, word = ERROR_PRESENTATIONS[spec.errors].unit(spec), COVARIANCES[spec.errors].word
     return f"rests on a single {unit}, whose own noise {word} errors cannot measure"
 

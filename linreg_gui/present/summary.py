@@ -7,6 +7,7 @@ import numpy as np
 
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.present import format as show
+from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.result import Fit
@@ -44,6 +45,8 @@ def headlines(fit: Fit) -> list[Headline]:
             "J = RSS / 2m: half the mean squared residual over the m rows.",
         ),
     ]
+    if own := own_r_squared(fit):  # the figures that go by squares would be those of the wild rows
+        lines[1:] = Headline(own.name, show.fraction(own.value), f"{own.meaning}."), lines[3]
     if np.isfinite(found.f_statistic) and fit.model.covariance is not None:
         degrees = f"{found.df_model:,} and {fit.model.covariance.df:,} degrees of freedom"
         value = f"{show.number(found.f_statistic)}, {show.p_statement(found.f_p_value)}"
@@ -62,7 +65,7 @@ def _sample_size(fit: Fit) -> Headline:
 def _typical_error(fit: Fit, sigma: float) -> Headline:
     response, weighted = fit.spec.formula.response, fit.problem.precisions is not None
     value = "0" if fit.model.perfect else show.number(sigma)
-    meaning = f"The residual standard deviation, in the units of {label(response)}"
+    meaning = f"{PRESENTATIONS[fit.spec.method].sigma}, in the units of {label(response)}"
     meaning += ", for a row of weight 1." if weighted else "."
     log = None if weighted or fit.model.perfect else logarithm(response)
     if log is not None and isinstance(log[0], Name) and (step := sigma * log[1]) < 10:

@@ -177,7 +177,7 @@ def _pulling(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints)
     resisted = _huber_resists(case, trials, found)
     if resisted and ESTIMATORS[case.spec.method].resists_outliers:
         message = f"A least-squares fit would be swayed by {_names(case, flagged)}."
-        consequence = "Huber's fit gives such rows less weight."
+        consequence = "This fit gives such rows less weight."
         return Finding(_CHECK, Verdict.FINE, message, consequence, rows=rows, answered=True)
     remedies = (Remedy(HUBER_LABEL, case.spec.replace(method=Method.HUBER)),) if resisted else ()
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies, rows=rows)
@@ -204,6 +204,8 @@ def _is_usual(fit: Fit, found: InfluentialRows) -> bool:
 
 def _huber_resists(case: Case, trials: Trials, found: InfluentialRows) -> bool:
     """Huber's fit resists a large residual, but not a far-out row that draws the fit to itself."""
+    if case.spec.method is Method.MM:  # which resists far-out rows as well
+        return True
     huber = try_huber(trials) if np.abs(case.z[found.flagged]).min() > 2 else None
     if huber is None:
         return False

@@ -12,7 +12,7 @@ from linreg_gui.model.spec import Method
 from linreg_gui.model.terms.variables import is_smooth
 from linreg_gui.present import format as show
 from linreg_gui.present.checks.tables import verdict_word
-from linreg_gui.present.estimators.table import PRESENTATIONS
+from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.present.fit.phrases import change, logarithm
 from linreg_gui.present.summary import Headline, headlines
@@ -39,7 +39,9 @@ def overview(fit: Fit) -> str:
     if fit.model.perfect:
         return " ".join([*said, "The model fits the rows exactly."])
     weighted = "" if fit.problem.precisions is None else "weighted "
-    if found.r_squared <= 0:
+    if own := own_r_squared(fit):
+        said.append(f"Its {own.name[0].lower()}{own.name[1:]} is {show.fraction(own.value)}.")
+    elif found.r_squared <= 0:
         said.append("The model fits the rows no better than one without these predictors.")
     elif fit.spec.formula.intercept:
         said.append(f"The model accounts for {share} of the {weighted}variation in the response.")

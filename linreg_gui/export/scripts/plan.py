@@ -123,6 +123,7 @@ def method_values(fit: Fit, language: Language) -> dict[str, Any]:
         "estimator_template": part.template,
         "errors_template": ERROR_PRESENTATIONS[errors].template,
         "python_imports": part.python_imports,
+        "has_errors": fit.model.covariance is not None,
         "withheld": [] if fit.model.covariance is None else withheld.tolist(),
         "withheld_notice": "\n# ".join(textwrap.wrap(comment(withheld_notice(fit.model), 900), 96)),
         **part.values,

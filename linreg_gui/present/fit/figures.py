@@ -11,7 +11,9 @@ from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.terms.evaluate import as_category
 from linreg_gui.present import format as show
+from linreg_gui.present.centre import is_quantile, original_centre
 from linreg_gui.present.data.titles import column_title, variable_title
+from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
@@ -93,6 +95,10 @@ def _predicted(fit: Fit, *columns: Column) -> Prediction:
     return in_original_units(fit.model, prediction) or prediction
 
 
+def _line_name(fit: Fit) -> str:
+    return original_centre(fit.model).capitalize() if is_quantile(fit.model) else "Fit"
+
+
 def _axis(column: Column) -> Axis:
     return Axis(column_title(column), dates=column.kind is Kind.DATE)
 
@@ -111,7 +117,8 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
             Band(grid, line.ci_low, line.ci_high, name=f"{level} CI"),
         )
         under += [band for band in bands if np.isfinite(band.low).any()]
-        over.append(Line(grid, line.fit, name="Fit"))
+        over += PRESENTATIONS[fit.spec.method].guides(fit, grid)
+        over.append(Line(grid, line.fit, name=_line_name(fit)))
     else:
         named = as_category(by)
         groups = problem.used(named.values)
@@ -126,7 +133,7 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
     if len(out := excluded_rows(fit)):
         points.append(excluded_points(x.values[out], y.values[out], out))
     title = f"{y.name} against {x.name}" + ("" if by is None else f", by {by.name}")
-    title = title if fit.model.design.kinds else f"{y.name} and its mean"
+    title = title if fit.model.design.kinds else f"{y.name} and its {original_centre(fit.model)}"
     figure = Figure(title, _axis(x), _axis(y), (*under, *points, *over))
     return _framed(on_log_axes(figure, log_x, is_logged(fit.spec.formula, y.name)))
 

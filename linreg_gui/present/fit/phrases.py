@@ -23,6 +23,7 @@ from linreg_gui.model.terms.inverse import invert, is_linear
 from linreg_gui.model.terms.spline import Spline
 from linreg_gui.model.terms.variables import basis_of, is_smooth, is_truth, without_factor
 from linreg_gui.present import format as show
+from linreg_gui.present.centre import centre_of, is_quantile, original_centre
 from linreg_gui.stats.result import Fit
 
 
@@ -69,13 +70,22 @@ def change(fit: Fit, difference: float) -> Change:
     if (log := logarithm(response)) and abs(difference * log[1]) < 20:
         share = math.expm1(difference * log[1])
         digits = 3 if share > -0.999 else 10  # a fall is never the whole 100%
-        return Change(label(log[0]), f"{show.brief(abs(share) * 100, digits)}%", share > 0, True)
+        amount = f"{show.brief(abs(share) * 100, digits)}%"
+        return Change(_subject(fit, label(log[0])), amount, share > 0, True)
     name, unit = label(response), ""
     if is_linear(response):
         name = columns_in(response)[0]
         difference *= _units_in_one(response, fit.model.design.learned)
         unit = " days" if fit.problem.dataset[name].kind is Kind.DATE else ""
-    return Change(name, show.brief(abs(difference)) + unit, difference > 0)
+    return Change(_subject(fit, name), show.brief(abs(difference)) + unit, difference > 0)
+
+
+def _subject(fit: Fit, name: str) -> str:
+    """Name the response, or the quantile of it that was fitted."""
+    if not is_quantile(fit.model):
+        return name
+    is_turned_back = name != label(fit.spec.formula.response)
+    return f"the {(original_centre if is_turned_back else centre_of)(fit.model)} of {name}"
 
 
 def prediction(fit: Fit, value: float) -> str:
@@ -83,10 +93,15 @@ def prediction(fit: Fit, value: float) -> str:
     response, learned = fit.spec.formula.response, fit.model.design.learned
     if is_linear(response):
         name = columns_in(response)[0]
-        return f"{name} = {_value_text(fit, name, _undone(response, value, learned))}"
+        return (
+            f"{_subject(fit, name)} = {_value_text(fit, name, _undone(response, value, learned))}"
+        )
     if (log := logarithm(response)) and abs(value * log[1]) < 50:
-        return f"a typical {label(log[0])} of {show.brief(math.exp(value * log[1]), 4)}"
-    return f"{label(response)} = {show.brief(value, 4)}"
+        name, size = label(log[0]), show.brief(math.exp(value * log[1]), 4)
+        if is_quantile(fit.model):
+            return f"{_subject(fit, name)} = {size}"
+        return f"a typical {name} of {size}"
+    return f"{_subject(fit, label(response))} = {show.brief(value, 4)}"
 
 
 def step(fit: Fit, part: Part) -> Step:

@@ -7,6 +7,7 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_name
 from linreg_gui.present import format as show
+from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.curve_lines import with_curves_joined
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
 from linreg_gui.present.table import Field, Table, words
@@ -123,10 +124,11 @@ def measure_table(fit: Fit) -> Table:
     found, sizes = measures(fit), error_sizes(fit)
     about = "variance" if fit.spec.formula.intercept else "squares about 0 (no intercept)"
     lines = [
+        *filter(None, [own_r_squared(fit)]),
         ("R²", found.r_squared, f"The share of the {about} that is explained"),
         ("Adjusted R²", found.adj_r_squared, "R², allowing for the number of coefficients"),
         ("Predicted R²", sizes.predicted_r_squared, "R² when each row is predicted without it"),
-        ("Typical error", found.sigma, "The residual standard deviation"),
+        ("Typical error", found.sigma, PRESENTATIONS[fit.spec.method].sigma),
         ("RMSE", sizes.rmse, "The root of the mean squared residual"),
         ("MAE", sizes.mae, "The mean size of a residual"),
         ("Cost J", found.cost, "RSS / 2m"),
@@ -162,9 +164,14 @@ def row_table(fit: Fit) -> Table:
     return Table("Rows", (Field("Row", rows.astype(float) + 1, show.count), *fields), rows=rows)
 
 
+def estimate_tables(fit: Fit) -> list[Table]:
+    """Give the coefficients, and any table of the estimator's own."""
+    return [coefficient_table(fit.model, fit), *PRESENTATIONS[fit.spec.method].tables(fit)]
+
+
 def fit_tables(fit: Fit) -> list[Table]:
     tables = (term_table(fit), anova_table(fit), measure_table(fit), residual_test_table(fit))
-    return [coefficient_table(fit.model, fit), *(table for table in tables if table is not None)]
+    return [*estimate_tables(fit), *(table for table in tables if table is not None)]
 
 
 def _reference_notes(model: Model) -> list[str]:

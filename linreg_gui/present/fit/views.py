@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from linreg_gui.present.effects import choices as effects
 from linreg_gui.present.effects.choices import Choice as FigureChoice
-from linreg_gui.present.estimators.table import method_figures
-from linreg_gui.present.figure import Figure
+from linreg_gui.present.estimators.table import PRESENTATIONS, drawn
 from linreg_gui.present.fit.figures import fit_figure, observed_against_predicted
 from linreg_gui.present.fit.interpretations import reading_fields
 from linreg_gui.present.fit.tables import (
     anova_table,
-    coefficient_table,
+    estimate_tables,
     measure_table,
     residual_test_table,
     term_table,
@@ -30,6 +29,8 @@ FIGURE_GROUPS = {
     effects.ADDED_VARIABLE: "What a predictor adds once the others are accounted for",
     effects.COEFFICIENTS: "The coefficients with their intervals",
     "Method": "What the method did, such as a penalty's path or a robust fit's weights",
+    "Quantiles": "How each coefficient changes from the low quantiles to the high",
+    "Agreement": "The differences between the two instruments (Bland-Altman)",
 }
 
 
@@ -45,10 +46,11 @@ def _in_words(fit: Fit) -> list[Table]:
 
 
 _UNTESTED = "This needs a least-squares fit with a predictor and some scatter left over."
+_NO_TERMS = "This needs a fit with a predictor, standard errors and some scatter left over."
 TABLE_VIEWS = (
-    TableChoice("Estimates", "The coefficients", lambda fit: [coefficient_table(fit.model, fit)]),
+    TableChoice("Estimates", "The coefficients", estimate_tables),
     TableChoice("In words", "What each coefficient says", _in_words),
-    TableChoice("Terms", "A test of each term", lambda fit: [term_table(fit)], _UNTESTED),
+    TableChoice("Terms", "A test of each term", lambda fit: [term_table(fit)], _NO_TERMS),
     TableChoice("ANOVA", "The analysis of variance", lambda fit: [anova_table(fit)], _UNTESTED),
     TableChoice("Measures", "R², AIC, PRESS and more", lambda fit: [measure_table(fit)]),
     TableChoice(
@@ -75,9 +77,9 @@ def figure_choices(fit: Fit, dots: int = effects.MAX_COEFFICIENTS) -> list[Figur
     if len(fit.spec.formula.terms) > 1:  # their units differ, so the standardised come first
         choices.sort(key=lambda choice: choice.title == effects.UNSCALED)
     if not ESTIMATORS[fit.spec.method].descends:  # a descent has a tab of its own
-        choices += [FigureChoice("Method", f.title, partial(_same, f)) for f in method_figures(fit)]
+        own = PRESENTATIONS[fit.spec.method]
+        choices += [
+            FigureChoice(own.group, figure.title, partial(drawn, figure))
+            for figure in own.figures(fit)
+        ]
     return choices
-
-
-def _same(figure: Figure) -> Figure:
-    return figure

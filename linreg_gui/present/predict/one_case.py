@@ -11,6 +11,7 @@ from linreg_gui.data.dataset import Column, Dataset, Kind, categories
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
+from linreg_gui.present.centre import centre_of, original_centre
 from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Tone, segments
 from linreg_gui.present.predict.new_cases import choices, typed_column
@@ -44,11 +45,11 @@ class Answer:
 
 def case_answer(scored: Scored) -> Answer:
     saved, shown = scored.saved, scored.shown
-    level, centre = show.level(saved.model.spec.level), "median" if is_median(saved) else "mean"
+    level, centre = show.level(saved.model.spec.level), original_centre(saved.model)
     name, text, scale = predicted_name(saved), partial(predicted_text, saved), scale_notice(saved)
     if _vanishes(scored):
         name, shown = label(saved.model.spec.formula.response), scored.prediction
-        text, centre = partial(show.number), "mean"
+        text, centre = partial(show.number), centre_of(saved.model)
         scale = f"Turned back into {saved.responses[0].name}, this cannot be told from 0."
 
     def line(name: str, low: Floats, high: Floats, meaning: str) -> list[Headline]:

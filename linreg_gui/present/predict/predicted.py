@@ -6,6 +6,7 @@ from linreg_gui.data.dataset import Kind, date_text, number_text
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.terms.inverse import is_linear
 from linreg_gui.present import format as show
+from linreg_gui.present.centre import original_centre
 from linreg_gui.stats.prediction.predict import is_invertible
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
@@ -17,9 +18,9 @@ def is_median(saved: SavedModel) -> bool:
 
 
 def predicted_name(saved: SavedModel) -> str:
-    if not is_invertible(saved.model):
-        return label(saved.model.spec.formula.response)
-    return ("median " if is_median(saved) else "") + saved.responses[0].name
+    model, centre = saved.model, original_centre(saved.model)
+    name = saved.responses[0].name if is_invertible(model) else label(model.spec.formula.response)
+    return name if centre == "mean" else f"{centre} {name}"
 
 
 def predicted_kind(saved: SavedModel) -> Kind:

@@ -12,8 +12,8 @@ from linreg_gui.data.edits import free_name
 from linreg_gui.data.row_labels import caption_column
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
+from linreg_gui.present.centre import centre_of, original_centre
 from linreg_gui.present.predict.predicted import (
-    is_median,
     predicted_kind,
     predicted_name,
     predicted_text,
@@ -56,7 +56,7 @@ def result_columns(scored: Scored) -> list[Column]:
 def exported_dataset(scored: Scored) -> Dataset:
     """Give the table and its predictions under the screen's names, own units first."""
     saved, kind = scored.saved, predicted_kind(scored.saved)
-    level, centre = show.level(saved.model.spec.level), "median" if is_median(saved) else "mean"
+    level, centre = show.level(saved.model.spec.level), original_centre(saved.model)
 
     def columns(found: Prediction, kind: Kind, name: str, centre: str, scale: str) -> list[Column]:
         ends = (f"{scale}{level} {of} {end}" for of in ("case", centre) for end in ("from", "to"))
@@ -70,7 +70,9 @@ def exported_dataset(scored: Scored) -> Dataset:
     added.append(replace(row_notes(scored), name="Note"))
     if scored.original is not None:
         response = label(saved.model.spec.formula.response)
-        added += columns(scored.prediction, Kind.NUMBER, response, "mean", f"{response}: ")
+        added += columns(
+            scored.prediction, Kind.NUMBER, response, centre_of(saved.model), f"{response}: "
+        )
     return _extended(scored.dataset, added)
 
 
@@ -82,7 +84,7 @@ def _extended(dataset: Dataset, added: list[Column]) -> Dataset:
 def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
     """Tabulate the predictions. Give `rows` if the cases are rows of the open table."""
     saved, shown = scored.saved, scored.shown
-    level, centre = show.level(saved.model.spec.level), "Median" if is_median(saved) else "Mean"
+    level, centre = show.level(saved.model.spec.level), original_centre(saved.model).capitalize()
 
     def field(heading: str, values: Floats, tip: str) -> Field:
         return Field(heading, values, lambda value: predicted_text(saved, value), tip)

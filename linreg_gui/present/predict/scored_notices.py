@@ -11,6 +11,8 @@ from linreg_gui.data import arrow
 from linreg_gui.data.dataset import GAP, Column, recoded
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.present import format as show
+from linreg_gui.present.centre import is_quantile
+from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.predict.predicted import is_median, range_text
 from linreg_gui.present.standard_errors import withheld_intervals
 from linreg_gui.stats.prediction.predict import given_weights, is_invertible
@@ -122,6 +124,9 @@ def interval_notice(scored: Scored) -> str:
     lacking = np.isnan(prediction.ci_low) & ~np.isnan(prediction.fit)
     if lacking.any() and (reason := withheld_intervals(model)):
         return reason
+    said = PRESENTATIONS[model.spec.method].intervals
+    if said and (is_quantile(model) or np.isfinite(scored.shown.pi_low).all()):
+        return said
     if model.spec.weights and (np.isnan(prediction.pi_low) & ~np.isnan(prediction.fit)).any():
         names = listed([seen.name for seen in scored.saved.weighting])
         unknown = names and model.spread is None
@@ -143,7 +148,7 @@ def interval_notice(scored: Scored) -> str:
 
 def scale_notice(saved: SavedModel) -> str:
     response = saved.model.spec.formula.response
-    if is_median(saved):
+    if is_median(saved) and not is_quantile(saved.model):
         return (
             f"Turned back from {label(response)}, a prediction is a median: half of such cases "
             "lie above it. Their mean is different."

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats, Ints, quantile
+from linreg_gui.arrays import Floats, quantile
 from linreg_gui.solvers.matrix import Matrix
-from linreg_gui.solvers.robust.reweighting import Basis
+from linreg_gui.solvers.robust.reweighting import Basis, Reweighted
 
 CUTOFF = 1.345  # in scales; 95% as efficient as least squares when the errors are normal
 MAX_ITERATIONS = 500
@@ -15,17 +15,8 @@ _NORMAL_MAD = 0.6745
 
 
 @dataclass(frozen=True, eq=False)
-class Huber:
-    centred: Floats
-    scale: float  # 0 if more than half of the rows lie exactly on the fit
-    weights: Floats  # from 0 to 1, apart from any that the rows were given
-    iterations: int
-    converged: bool
-
-    def lightest(self, count: int) -> Ints:
-        """Find the positions of up to that many of the least weights below 1, ascending."""
-        least = np.argpartition(self.weights, min(count, len(self.weights) - 1))[:count]
-        return np.sort(least[self.weights[least] < 1])
+class Huber(Reweighted):
+    pass
 
 
 def huber(
@@ -46,7 +37,7 @@ def huber(
     tolerance = max(tolerance, 1e-15 * basis.inflation**0.5)  # no step is surer than that
     rounding = 1e-14 * float(np.median(np.abs(y * roots)) or np.mean(np.abs(y * roots)))
     centred, residuals = start, y - matrix.times(start)
-    iteration, converged = 0, False
+    iteration, converged, solve = 0, False, basis.solver(matrix)
     while True:
         progress.report(f"Reweighting, round {iteration + 1}")
         sizes = np.abs(residuals * roots)
@@ -56,11 +47,9 @@ def huber(
         trust = CUTOFF * scale / np.maximum(sizes, CUTOFF * scale)
         if converged or iteration == MAX_ITERATIONS:
             return Huber(centred, scale, trust, iteration, converged)
-        cross, right = basis.equations(matrix, trust * roots**2 * repeats, residuals)
-        cross[np.diag_indices_from(cross)] += 1e-14  # a level's rows may all be distrusted
-        step = np.linalg.solve(cross, right)
-        change = basis.vectors @ step
-        centred, moved = centred + change, float(np.linalg.norm(step) / scale / np.sqrt(cases))
+        change = solve(trust * roots**2 * repeats, residuals)
+        centred, rise = centred + change, matrix.times(change)
+        moved = float(np.sqrt(np.sum((rise * roots / scale) ** 2 * repeats) / cases))
         # Near the end residuals are updated, since forming them anew would stir their rounding.
-        residuals = residuals - matrix.times(change) if moved < 1e-3 else y - matrix.times(centred)
+        residuals = residuals - rise if moved < 1e-3 else y - matrix.times(centred)
         iteration, converged = iteration + 1, moved <= tolerance

@@ -12,6 +12,7 @@ from linreg_gui.data.dataset import Dataset, Kind, numbers
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.distributions import t_critical
 from linreg_gui.stats.prediction.predict import case_weights, cases_of
 from linreg_gui.stats.prediction.saved_model import SavedModel
@@ -130,7 +131,8 @@ def estimate(curve: Curve, readings: Floats, weighting: Dataset) -> Estimate:
     noise = reading_spread(curve, x, weighting) ** 2 / len(readings)
     judged = len(readings) > 1 and noise > 0 and not model.perfect
     scatter = float(np.sqrt(heights.var() / (len(readings) - 1) / noise)) if judged else np.nan
-    if model.covariance is None or np.isnan(noise):
+    is_off_centre = ESTIMATORS[model.spec.method].fits_quantile and model.spec.quantile != 0.5
+    if model.covariance is None or np.isnan(noise) or is_off_centre:
         return Estimate(len(readings), y, x, scatter)
     if np.isnan(cases_of(model, Dataset((numbers(curve.predictor.name, at),))).variance[0]):
         return Estimate(len(readings), y, x, scatter)

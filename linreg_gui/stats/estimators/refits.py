@@ -1,13 +1,12 @@
-"""A least-squares or Huber model's coefficients with some folds held out."""
+"""A model's coefficients with some folds held out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.solvers.robust.huber import huber
 from linreg_gui.solvers.robust.reweighting import Basis
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.problem import Problem
@@ -15,27 +14,23 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection.coverage import can_predict
 from linreg_gui.stats.selection.folds import Folds
 
-_HUBER_TOLERANCE = 1e-4  # in scales: far less than the chance in the choice of folds
+Refit = Callable[[Ints, Basis], Floats]  # given the training rows, and the directions they decide
 
 
 def ols_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
-    return _refits(problem, folds, is_huber=False)
+    return refits_by(fit_ols_estimates(problem), folds, None)
 
 
-def huber_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
-    return _refits(problem, folds, is_huber=True)
+def refits_by(fit: Fit, folds: Folds, refit: Refit | None) -> Iterator[Floats]:
+    """Yield centred coefficients for each of `folds.splits`, given least squares on all the rows.
 
-
-def _refits(problem: Problem, folds: Folds, *, is_huber: bool) -> Iterator[Floats]:
-    """Centred coefficients for each of `folds.splits`, as corrections to the fit on all rows."""
-    fit = fit_ols_estimates(problem)
+    With no `refit` they are those of least squares, found as corrections to that fit.
+    """
+    problem = fit.problem
     basis, matrix, weights = Basis.of(fit.factor), problem.matrix, problem.weights
     whole = np.eye(fit.rank), np.zeros(fit.rank)
     if not basis.plain:
         whole = basis.equations(matrix, weights, fit.residuals)
-    robust = None
-    if is_huber:
-        robust = _huber(problem, np.arange(problem.n), basis, fit.model.centred)
     for index, split in enumerate(folds.splits):
         held = folds.positions(split)
         part = basis.equations(matrix.take(held), _at(weights, held), fit.residuals[held])
@@ -49,22 +44,16 @@ def _refits(problem: Problem, folds: Folds, *, is_huber: bool) -> Iterator[Float
                 continue
             cross, right = decided.T @ cross @ decided, right @ decided
             own = replace(basis, vectors=basis.vectors @ decided)
-        if robust is None:
+        if refit is None:
             centred = fit.model.centred + own.vectors @ np.linalg.solve(cross, right)
         else:
-            centred = _huber(problem, np.delete(np.arange(problem.n), held), own, robust)
+            with progress.quietly():
+                centred = refit(np.delete(np.arange(problem.n), held), own)
         yield _averaged(fit, centred, basis.vectors @ undecided) if undecided.size else centred
 
 
 def _at(weights: Floats | None, positions: Ints) -> Floats | None:
     return None if weights is None else weights[positions]
-
-
-def _huber(problem: Problem, positions: Ints, basis: Basis, start: Floats) -> Floats:
-    matrix, weights = problem.matrix.take(positions), _at(problem.precisions, positions)
-    y, counts = problem.y[positions], _at(problem.counts, positions)
-    with progress.quietly():
-        return huber(matrix, y, weights, basis, start, _HUBER_TOLERANCE, counts).centred
 
 
 def _averaged(fit: Fit, centred: Floats, undecided: Floats) -> Floats:

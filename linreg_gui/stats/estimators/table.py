@@ -8,13 +8,18 @@ from linreg_gui.arrays import Floats
 from linreg_gui.model.methods import CovarianceType, Method
 from linreg_gui.solvers.descent.run import Run
 from linreg_gui.solvers.robust.huber import Huber
+from linreg_gui.solvers.robust.mm import MM
 from linreg_gui.stats.estimators.ar1 import Autoregressive, ar1_refits, fit_ar1
+from linreg_gui.stats.estimators.deming import Deming, deming_refits, fit_deming
 from linreg_gui.stats.estimators.descent.estimate import fit_by_descent
-from linreg_gui.stats.estimators.huber import fit_huber
 from linreg_gui.stats.estimators.ols import fit_ols
+from linreg_gui.stats.estimators.own_errors import OwnErrors
 from linreg_gui.stats.estimators.penalised import Penalised, fit_penalised
-from linreg_gui.stats.estimators.refits import huber_refits, ols_refits
+from linreg_gui.stats.estimators.quantile import Quantile, fit_quantile, quantile_refits
+from linreg_gui.stats.estimators.refits import ols_refits
+from linreg_gui.stats.estimators.robust import fit_huber, fit_mm, huber_refits, mm_refits
 from linreg_gui.stats.estimators.tuning import penalised_refits
+from linreg_gui.stats.inference.covariance import Fault
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection.folds import Folds
@@ -31,10 +36,15 @@ class Estimator:
     least_squares: bool  # whether it seeks that solution; a Fit says whether it was reached
     resists_outliers: bool
     covariances: tuple[CovarianceType, ...]  # the standard errors that it takes
+    own_errors: OwnErrors | None = None  # those that it has, if it takes none
 
     @property
     def descends(self) -> bool:
         return "descent" in self.options
+
+    @property
+    def fits_quantile(self) -> bool:
+        return "quantile" in self.options
 
     @property
     def penalised(self) -> bool:
@@ -70,6 +80,7 @@ def _penalised(name: str, phrase: str, *options: str) -> Estimator:
     )
 
 
+_ANY_INDEPENDENT = (Fault.UNEQUAL_VARIANCE, Fault.NON_NORMALITY)
 # In the order in which the window lists them.
 ESTIMATORS = {
     Method.NORMAL: Estimator(
@@ -99,6 +110,43 @@ ESTIMATORS = {
         least_squares=False,
         resists_outliers=True,
         covariances=(),
+        own_errors=OwnErrors("Huber's", (Fault.NON_NORMALITY,)),
+    ),
+    Method.MM: Estimator(
+        name="MM (very robust)",
+        phrase="robust MM regression",
+        fit=fit_mm,
+        details=MM,
+        refits=mm_refits,
+        options=(),
+        least_squares=False,
+        resists_outliers=True,
+        covariances=(),
+        own_errors=OwnErrors("Sandwich", _ANY_INDEPENDENT),
+    ),
+    Method.QUANTILE: Estimator(
+        name="Quantile regression",
+        phrase="quantile regression",
+        fit=fit_quantile,
+        details=Quantile,
+        refits=quantile_refits,
+        options=("quantile",),
+        least_squares=False,
+        resists_outliers=True,
+        covariances=(),
+        own_errors=OwnErrors("Hendricks-Koenker", _ANY_INDEPENDENT),
+    ),
+    Method.DEMING: Estimator(
+        name="Deming (two instruments)",
+        phrase="Deming regression",
+        fit=fit_deming,
+        details=Deming,
+        refits=deming_refits,
+        options=("error_ratio",),
+        least_squares=False,
+        resists_outliers=False,
+        covariances=(),
+        own_errors=OwnErrors("Jackknife", _ANY_INDEPENDENT),
     ),
     Method.AR1: Estimator(
         name="AR(1) errors (Prais-Winsten)",

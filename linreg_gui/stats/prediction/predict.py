@@ -15,6 +15,7 @@ from linreg_gui.model.terms.evaluate import Evaluator, as_category
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.distributions import t_critical
 from linreg_gui.stats.result import Model
 from linreg_gui.stats.sample import LeftOut, first_reasons, undefined
@@ -78,7 +79,8 @@ def predict_cases(model: Model, cases: Cases) -> Prediction:
             / case_weights(model, cases.evaluator.dataset, fit)[rows]
         )
         mean_half_width[rows] = critical * np.sqrt(cases.variance)
-        case_half_width[rows] = critical * np.sqrt(cases.variance + noise)
+        if not ESTIMATORS[model.spec.method].fits_quantile:  # one says nothing of the others
+            case_half_width[rows] = critical * np.sqrt(cases.variance + noise)
     refused = cases.refused
     if len(overflowed):
         refused += (LeftOut("the result is too large", overflowed),)

@@ -22,7 +22,8 @@ from linreg_gui.ui.widgets.controls import NumberEdit, Section
 _METHOD_TIP = (
     "How the coefficients are found. The normal equation is exact. Descent reaches the same "
     "answer step by step. Ridge, lasso and elastic net shrink the coefficients. Huber's fit "
-    "resists outliers."
+    "resists outliers, and MM also groups of them and far-out rows. Quantile regression fits the "
+    "median or a percentile. Deming regression compares two instruments that both have errors."
 )
 _ERRORS_TIP = (
     "Robust errors allow for unequal spread, clustered ones for groups of related rows, and "
@@ -38,8 +39,20 @@ class OptionsPanel(QWidget):
         self._session = session
         self._listed: object = None
         self._make_controls()
-        self._method_options = {"penalty": self._penalty, "l1_ratio": self._ratio}
-        self._method_form = _form({"Penalty": self._penalty, "L1 ratio": self._ratio})
+        self._method_options = {
+            "penalty": self._penalty,
+            "l1_ratio": self._ratio,
+            "quantile": self._quantile,
+            "error_ratio": self._error_ratio,
+        }
+        self._method_form = _form(
+            {
+                "Penalty": self._penalty,
+                "L1 ratio": self._ratio,
+                "Quantile": self._quantile,
+                "Error ratio": self._error_ratio,
+            }
+        )
         self._error_form = _form(
             {
                 "Weights": self._weights,
@@ -99,6 +112,20 @@ class OptionsPanel(QWidget):
             (0, 1),
             placeholder="0.5",
         )
+        self._quantile = NumberEdit(
+            "Quantile",
+            "The share of cases that lie below the fit: 0.5 for the median, 0.9 for the top tenth",
+            lambda value: self._set(quantile=value or 0.5),
+            (1e-6, 1 - 1e-6),
+            placeholder="0.5",
+        )
+        self._error_ratio = NumberEdit(
+            "Error ratio",
+            "The variance of the response's measurement error over that of the predictor's",
+            lambda value: self._set(error_ratio=value or 1.0),
+            (1e-12, 1e12),
+            placeholder="1",
+        )
         self._lags = NumberEdit(
             "Lags",
             "How many rows apart errors may still be related",
@@ -148,12 +175,15 @@ class OptionsPanel(QWidget):
         self._section.summarise(_summary(spec))
         self._list_columns(dataset, spec)
         self._errors.show_value(spec.errors)
-        self._errors.setEnabled(bool(ESTIMATORS[spec.method].covariances))
+        is_changed = spec.errors is not CovarianceType.CLASSICAL  # so that it can be changed back
+        self._errors.setEnabled(bool(ESTIMATORS[spec.method].covariances) or is_changed)
         self._counts.show_value(spec.counts)
         self._groups.show_value(spec.cluster)
         self._order.show_value(spec.order or (_AS_THEY_STAND if spec.in_order else None))
         self._penalty.show_value(spec.penalty)
         self._ratio.show_value(spec.l1_ratio)
+        self._quantile.show_value(spec.quantile)
+        self._error_ratio.show_value(spec.error_ratio)
         self._lags.show_value(spec.lags)
         self._level.show_value(spec.level * 100)
         self._seed.show_value(spec.seed)

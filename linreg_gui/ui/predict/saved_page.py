@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QFrame, QSplitter
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.present.fit.tables import coefficient_table
+from linreg_gui.present.standard_errors import errors_label
 from linreg_gui.stats.estimators.table import ESTIMATORS
-from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.pages import Pages
@@ -40,7 +40,7 @@ def _description(saved: SavedModel) -> str:
         f"A saved model, fitted to {saved.rows_used:,} rows",
         ESTIMATORS[model.spec.method].name,
         *([f"weights {model.spec.weights}"] if model.spec.weights else []),
-        *([f"{COVARIANCES[model.spec.errors].label} standard errors"] if model.covariance else []),
+        *([f"{errors_label(model.spec)} standard errors"] if model.covariance else []),
         f"R² {show.fraction(saved.r_squared)}",
         f"typical error {show.number(model.sigma)}" + " at weight 1" * bool(model.spec.weights),
     ]

@@ -114,7 +114,7 @@ class Header(FitPane[_Summary]):
             whole = equation(fit.model, Extent.of_rows(fit.problem), space="\N{NO-BREAK SPACE}")
             equations = [whole.line, clipped(fit.spec.formula.text, 400)]
             notices = [notice for notice in model_notices(fit) if notice not in said]
-            calm = fit.testable and set(notices) <= set(remarks(fit))
+            calm = fit.model.covariance is not None and set(notices) <= set(remarks(fit))
             return _Summary(equations, whole.text, headlines(fit), notices, calm)
 
         return work

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from linreg_gui.model.spec import Method
-from linreg_gui.present.estimators.huber import huber_summary
+from linreg_gui.present.estimators.robust import huber_summary
 from linreg_gui.present.estimators.table import method_figures, remarks
 from linreg_gui.stats.selection.validation import cross_validate
 from tests.stats.made_up import columns_of, fitted, made_up
@@ -32,7 +32,6 @@ def test_equals_statsmodels(seed, rows, weighted, intercept):
     theirs = peer((sm.add_constant(x) if intercept else x) * roots[:, None], y * roots)
     assert_allclose(fit.model.estimates, theirs.params, rtol=1e-6, atol=1e-8)
     assert_allclose(fit.details.weights, theirs.weights, rtol=1e-6)
-    assert fit.model.covariance is None
 
 
 @pytest.mark.parametrize("wild", [1e3, 1e12, 1e30])

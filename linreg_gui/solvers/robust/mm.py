@@ -1,0 +1,68 @@
+"""Yohai's MM-estimate: a bisquare fit that starts from the S-estimate and keeps its scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui import progress
+from linreg_gui.arrays import Floats
+from linreg_gui.solvers.factor import triangle
+from linreg_gui.solvers.robust.bisquare import M_CUTOFF, closeness
+from linreg_gui.solvers.robust.dense import Dense, typical_size
+from linreg_gui.solvers.robust.reweighting import Reweighted
+from linreg_gui.solvers.robust.s_estimate import SUBSETS, s_estimate, settle
+
+
+@dataclass(frozen=True, eq=False)
+class MM(Reweighted):
+    s_coefficients: Floats
+
+
+def mm(
+    x: Floats,
+    y: Floats,
+    counts: Floats | None = None,
+    *,
+    subsets: int = SUBSETS,
+    seed: int = 0,
+    tolerance: float = 1e-10,
+) -> MM:
+    """Fit `y` on `x`, which has a line for each column of the design, the constant too.
+
+    Multiply both by the roots of any weights first. Columns may be redundant, but there must be
+    more cases than the rank. For a quick look, 50 subsets and a tolerance of 1e-4 will do.
+    """
+    given = Dense(x, y, np.ones(len(y)) if counts is None else counts)
+    basis = bulk_basis(given)
+    data = Dense(basis.T @ x, y, given.counts)
+    start = found = s_estimate(data, subsets, seed, tolerance)
+    if start.scale:
+        progress.report("Reweighting")
+        found = settle(data, start.coefficients, M_CUTOFF, start.scale, tolerance)
+        weights = closeness(data.residuals(found.coefficients), M_CUTOFF * start.scale) ** 2
+    else:
+        weights = (data.residuals(start.coefficients) == 0).astype(float)
+    return MM(
+        basis @ found.coefficients,
+        start.scale,
+        weights,
+        found.iterations,
+        start.converged and found.converged,
+        basis @ start.coefficients,
+    )
+
+
+def bulk_basis(data: Dense) -> Floats:
+    """Find a basis in which the columns are orthonormal once far-out rows are drawn in.
+
+    In that of least squares, one wild value would shrink the rest of its column to rounding.
+    """
+    units = np.array([typical_size(line) for line in data.x])[:, None]
+    r = np.empty((0, data.width))
+    for span in data.spans():
+        block = data.x[:, span] / units
+        block /= np.maximum(np.abs(block).max(axis=0) / 10, 1)
+        r = triangle(np.vstack([r, block.T]))
+    _, sizes, directions = np.linalg.svd(r, full_matrices=False)
+    kept = sizes > 1e-13 * sizes[0]
+    return np.asarray(directions[kept].T / sizes[kept] / units)
