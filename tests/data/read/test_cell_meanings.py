@@ -38,6 +38,8 @@ def shown(column):
         ("x", "09:30|17:05", [34200, 61500]),
         ("x", "12:15 AM|9:15 pm", [900, 76500]),
         ("x", "41:10|38:05|DNF|44:00", [2470, 2285, NA, 2640]),
+        ("x", "59.87|1:02.53|58.1|57", [59.87, 62.53, 58.1, 57]),
+        ("x", "5 kg|7 kg|9 kg|1:30", [5, 7, 9, NA]),
         ("pace", "5:10|4:55", [310, 295]),
         ("x", "0 days 01:00:00|-1 days +23:00:00|1 day, 0:00:01", [3600, -3600, 86401]),
         ("x", "1h 30m|45m|2h 5m 3s|PT1H1S", [5400, 2700, 7503, 3601]),
@@ -81,6 +83,7 @@ def test_numbers(name, cells, values):
         ("tradeDate", "20231227|NA|20240101", "2023-12-27||2024-01-01"),
         ("TIMESTAMP_START", "202312271430|202312271500", "2023-12-27 14:30:00|2023-12-27 15:00:00"),
         ("x", "2020 JAN|2020 FEB", "2020-01-01|2020-02-01"),
+        ("x", "2019-12-03-09-01-24|20000518 1536", "2019-12-03 09:01:24|2000-05-18 15:36:00"),
         ("x", "2020m1|2020m12", "2020-01-01|2020-12-01"),
         ("x", "2024-01-01T00:30:00+01:00", "2024-01-01 00:30:00"),
         ("x", "2023/01/05 8:30:35 PM EST", "2023-01-05 20:30:35"),
@@ -104,6 +107,7 @@ def test_dates(name, cells, dates):
         "AA|Aa|aa",
         "AaBb|AABB|aabb",
         "Co|CO|Cu",
+        "ABC|Abc|AbC|abc",
         "5 mM dose|5 MM dose",
     ],
 )
@@ -121,6 +125,14 @@ def test_spellings_merge_and_can_be_parted(cells):
     assert column.level_names() == cells.split("|")[:1]
     assert note.rows == tuple(range(2, len(column))) and note.other.keep_spellings
     assert shown(read(cells, keep_spellings=True)[0]) == cells
+
+
+def test_only_the_months_of_a_stacked_series_are_dates():
+    quarters = [f"2020 Q{quarter}" for quarter in range(1, 5)]
+    months = [f"{date(2020, month, 1):%Y-%m}" for month in range(1, 13)]
+    column, notes = read("|".join(["2020", *quarters, *months]))
+    assert column.gaps().tolist() == [True] * 5 + [False] * 12
+    assert "quarters as well as months" in notes[0].text
 
 
 def test_a_missing_code_can_be_brought_back():

@@ -33,6 +33,7 @@ class Attempt:
     day_first: bool | None = None  # likewise
     unsettled: bool = False  # other columns may know better
     minutes_first: bool | None = None  # in a column of durations
+    only_texts: bool = False  # the cells that were numbers already have no known unit
 
 
 def kind_note(text: str, name: str, other: Kind, options: ReadOptions) -> Note:

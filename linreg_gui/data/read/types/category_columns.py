@@ -23,7 +23,8 @@ from linreg_gui.words import counted, quoted
 
 ONLY_SPELLING = "differ only in letter case, spaces or punctuation"
 _SHORT_WORDS = ("no", "ja", "si", "sí", "ok", "on", "up", "uk", "us")
-_GENOTYPE = re.compile(r"(?:(.)\1+)+")  # aabb
+_LETTERS = re.compile(r"[^\W\d_]+")
+_CODE = re.compile(r"(?:(.)\1+)+|[b-df-hj-np-tv-xz]{3}")  # a genotype, or initials
 
 
 def tidied(spellings: pa.Array) -> pa.Array:
@@ -112,23 +113,28 @@ def _merge_spellings(result: Typed, options: ReadOptions) -> None:
 def _same_words(levels: list[str]) -> list[list[str]]:
     """Group those that differ only in letter case, width or a last full stop."""
     groups: dict[str, list[str]] = {}
+    coded = any(map(_has_odd_case, levels))
     for level in levels:
         narrow = "".join(
             unicodedata.normalize("NFKC", sign) if sign >= "\u3000" else sign for sign in level
         )
         word = " ".join(re.sub(r"(?<=[^\W\d])[.。]$", "", narrow).split())
-        groups.setdefault(word.lower() if _is_word(word) else word, []).append(level)
+        groups.setdefault(word.lower() if _is_word(word) and not coded else word, []).append(level)
     return [group for group in groups.values() if len(group) > 1]
 
 
 def _is_word(text: str) -> bool:
-    """Whether its case is a matter of style, unlike that of AaBb, Co or 5 mM."""
-    runs = re.findall(r"[^\W\d_]+", text)
-    if not all(run in (run.lower(), run.upper(), run.capitalize()) or run[4:] for run in runs):
-        return False
+    """Whether its case is a matter of style, unlike that of Co, CHB or aabb."""
+    runs = _LETTERS.findall(text.lower())
     return text.lower() in _SHORT_WORDS or any(
-        len(run) > 2 and not _GENOTYPE.fullmatch(run.lower()) for run in runs
+        len(run) > 2 and not _CODE.fullmatch(run) for run in runs
     )
+
+
+def _has_odd_case(text: str) -> bool:
+    """Whether a short run of letters mixes its cases on purpose, as AaBb and mM do."""
+    runs = (run for run in _LETTERS.findall(text) if len(run) <= 4)
+    return any(run not in (run.lower(), run.upper(), run.capitalize()) for run in runs)
 
 
 def _differing(name: str, sets: list[list[str]]) -> str:

@@ -17,7 +17,7 @@ from linreg_gui.words import counted
 
 _NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9{2,}")
 _DATE_NAME = re.compile(
-    r"dat(?:e|um|a\b)|day|when|time|fecha|month|monat|\bmois|\bmes\b|period|yyyy|ymd|born|birth|"
+    r"dat(?:e|um|a\b)|day|when|time|fecha|month|monat|\bmois|\bmes\b|period|year|yyyy|ymd|born|birth|"
     r"(?<![a-z])(?:dt|ym|dob|tag|jour|week)(?![a-z])|日付|日期|年月",
     re.IGNORECASE,
 )
@@ -113,7 +113,7 @@ def _without_outer_nines(values: Floats, code: float) -> Floats:
 def _take_for_dates(result: Typed, low: float, high: float, options: ReadOptions) -> None:
     column = result.column
     named = _DATE_NAME.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", column.name))
-    if low > 29_000 and high < 60_000 and named:
+    if low > 29_000 and high < 60_000 and named and "year" not in column.name.lower():
         text = f"“{column.name}” was read as numbers, but may hold a spreadsheet's day numbers."
         result.notes.append(kind_note(text, column.name, Kind.DATE, options))
     if not (named or _UNNAMED.fullmatch(column.name)) or column.unit or column.value_labels:

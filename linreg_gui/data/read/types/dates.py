@@ -57,6 +57,9 @@ _FORMS = (
 _TIMED_FORMS = (
     *(form + _TIME for form in _FORMS),
     rf"{_NAME} {_DAY}{_TIME} (?P<year>\d{{4}})",  # as C's ctime writes it
+    # Instruments keep colons out, as they would from a file's name.
+    r"(?P<year>\d{4})(?P<by>-?)(?P<month>\d\d)(?P=by)(?P<day>\d\d)(?:[t_ ]|(?<=-\d\d)-)"
+    r"(?P<hour>\d\d)(?P<and>[-.]?)(?P<minute>\d\d)(?:(?P=and)(?P<second>\d\d))?z?",
 )
 
 
@@ -99,6 +102,16 @@ def date_form(form: str) -> DateForm | None:
 def _month(word: str) -> int | None:
     fits = [n for n, names in enumerate(_MONTHS, 1) if f" {word}" in f" {names}"]
     return fits[0] if len(fits) == 1 else None
+
+
+def without_quarters(shapes: list[Shape]) -> list[Shape]:
+    """Leave out quarters that stand among months, as the rows of a coarser series would."""
+    forms = [(shape, form) for shape in shapes if (form := date_form(shape.form))]
+    quarters = [shape for shape, form in forms if "quarter" in form.fields]
+    months = sum(len(shape.places) for shape, form in forms if "quarter" not in form.fields)
+    if not 4 <= sum(len(shape.places) for shape in quarters) < months:
+        return shapes
+    return [shape for shape in shapes if shape not in quarters]
 
 
 def are_seasons(shapes: list[Shape]) -> bool:

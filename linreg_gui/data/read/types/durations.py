@@ -13,6 +13,7 @@ from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.read.options import Note, ReadOptions
 from linreg_gui.data.read.types.attempt import Attempt, kind_note
+from linreg_gui.data.read.types.numerals import Census, numbers_of
 from linreg_gui.data.read.types.shapes import Shape
 
 _FRACTION = r"(?:[.,](?P<fraction>\d{1,9}))?"
@@ -49,6 +50,14 @@ def duration_form(form: str) -> re.Match[str] | None:
     return found if found and sum(bool(found[part]) for part in _PARTS) > 1 else None
 
 
+def are_durations(shapes: list[Shape], found: Census) -> bool:
+    """Whether the times outnumber the other numbers, or are a race's times past one minute."""
+    forms = [(shape, form) for shape in shapes if (form := duration_form(shape.form))]
+    timed = sum(len(shape.places) for shape, _ in forms)
+    others = sum(count for unit, count in found.units.items() if not _lone_part(f"9{unit}"))
+    return bool(timed and (timed >= others or (_are_laps(forms) and others == found.units[""])))
+
+
 def as_durations(name: str, shapes: list[Shape], count: int, options: ReadOptions) -> Attempt:
     """Read them as seconds. One reading of 12:30, as h:mm or as m:ss, holds for the column."""
     matches = [(shape, duration_form(shape.form) or _lone_part(shape.form)) for shape in shapes]
@@ -62,6 +71,9 @@ def as_durations(name: str, shapes: list[Shape], count: int, options: ReadOption
     for shape, form in forms:
         progress.check()
         attempt.values[shape.places] = _seconds(shape, form, minutes_first)
+    attempt.only_texts = not _are_laps(forms)
+    if not attempt.only_texts:
+        attempt.values = np.fmin(attempt.values, numbers_of(shapes, count, ".,", {""}))
     text = f"The times in “{name}” were read as a number of seconds"
     if pairs:
         taken, other = ("m:ss", "h:mm") if minutes_first else ("h:mm", "m:ss")
@@ -95,6 +107,11 @@ def _lone_part(form: str) -> re.Match[str] | None:
 
 def _is_worded(form: re.Match[str]) -> bool:
     return "half" not in form.groupdict()
+
+
+def _are_laps(forms: _Forms) -> bool:
+    """Whether all are like 1:02.53, beside which a plain 59.87 is in seconds too."""
+    return all(form["fraction"] and not form["third"] for _, form in forms)
 
 
 def _is_pair(form: re.Match[str]) -> bool:

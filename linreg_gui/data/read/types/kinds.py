@@ -21,7 +21,12 @@ from linreg_gui.data.read.types.category_columns import as_category
 from linreg_gui.data.read.types.category_signs import ID_NAME, why_category
 from linreg_gui.data.read.types.coded_numbers import decoded
 from linreg_gui.data.read.types.date_columns import as_dates
-from linreg_gui.data.read.types.durations import are_ratios, as_durations, duration_form
+from linreg_gui.data.read.types.durations import (
+    are_durations,
+    are_ratios,
+    as_durations,
+    duration_form,
+)
 from linreg_gui.data.read.types.flags import flagged, without_flags
 from linreg_gui.data.read.types.missing_marks import (
     ALWAYS_LEVELS,
@@ -61,16 +66,20 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
         found.large_wholes += int(np.count_nonzero(np.abs(others) >= 1000))
         found.small_wholes += int(np.count_nonzero(np.abs(others) < 1000))
     dated = sum(len(shape.places) for shape in shapes if dates.date_form(shape.form))
-    timed = sum(len(shape.places) for shape in shapes if duration_form(shape.form))
     if kind is Kind.DATE and not dated:
         return _dates_from_numbers(typed(name, cells, context, Kind.NUMBER), cells)
     if kind is Kind.DATE or (kind is None and dated > found.units.total()):
-        attempt = as_dates(name, shapes, len(texts), context)
-    elif timed and timed >= found.units[""]:
+        finest = dates.without_quarters(shapes)
+        attempt = as_dates(name, finest, len(texts), context)
+        if len(finest) < len(shapes):
+            text = f"“{name}” has quarters as well as months. Only the months count as dates."
+            attempt.notes.append(Note(text, name, ambiguous=True))
+        shapes = finest
+    elif are_durations(shapes, found):
         attempt = as_durations(name, shapes, len(texts), context.options)
         if kind is None and are_ratios(name, shapes, attempt.values):
             return as_category(name, cells, context)
-        found = numerals.Census(others=timed)
+        found = numerals.Census(others=len(texts))
     else:
         attempt = as_numbers(name, shapes, len(texts), found, others, context)
     attempt.notes += _suffix_notes(name, multiples, flags, context.options)
@@ -113,7 +122,7 @@ def _is_prose(texts: pa.Array, marks: Counter[str]) -> bool:
 def _assembled(
     name: str, cells: Cells, attempt: Attempt, rows: Ints, texts: pa.Array, options: ReadOptions
 ) -> Typed:
-    plain = attempt.kind is Kind.NUMBER and attempt.minutes_first is None
+    plain = attempt.kind is Kind.NUMBER and not attempt.only_texts
     reuse = cells.numbers is not None and plain
     failed = np.isnan(attempt.values)
     values = cells.numbers if cells.numbers is not None and reuse else np.full(len(cells), np.nan)
