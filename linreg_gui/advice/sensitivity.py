@@ -66,7 +66,8 @@ def _curve_tests(model: Model) -> dict[str, float]:
         found[term.name] = np.nan
         if errors is not None and len(own) and np.isfinite(errors.std_errors[own]).all():
             f = wald_test(model.estimates[own], errors.root[own], len(own))
-            found[term.name] = f_p_value(f, len(own), errors.df)
+            f, df = errors.joint_test(f, own, len(own))
+            found[term.name] = f_p_value(f, len(own), df)
     return found
 
 
@@ -102,11 +103,9 @@ def _robust_kind(fit: Fit) -> CovarianceType:
         return fit.spec.errors
     if fit.problem.groups is not None and fit.problem.groups.max() > 0:
         return CovarianceType.CLUSTER
-    return (
-        CovarianceType.HAC
-        if fit.spec.is_sequence and (fit.spec.lags or 0) < fit.n
-        else CovarianceType.HC3
-    )
+    if fit.spec.is_sequence and (fit.spec.lags or 0) < fit.n:
+        return CovarianceType.HAC
+    return CovarianceType.HC3 if fit.problem.absorbed is None else CovarianceType.HC1
 
 
 def _without(fit: Fit, rows: Ints, names: tuple[str, ...]) -> Estimates | None:

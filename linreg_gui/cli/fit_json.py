@@ -18,7 +18,7 @@ from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
-from linreg_gui.stats.inference.measures import error_sizes, measures
+from linreg_gui.stats.inference.measures import error_sizes, measures, within_r_squared
 from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.result import Fit
 
@@ -40,6 +40,9 @@ def measures_json(fit: Fit) -> dict[str, Any]:
         **asdict(measures(fit)),
         **asdict(error_sizes(fit)),
     }
+    if (absorbed := fit.problem.absorbed) is not None:
+        content["absorbed"] = absorbed.level_counts(fit.spec.formula.absorbed)
+        content["within_r_squared"] = within_r_squared(fit)
     if fit.spec.errors is not CovarianceType.CLASSICAL:
         content["wald_f"] = {"statistic": content.pop("f_statistic"), "p": content.pop("f_p_value")}
     return content
@@ -83,8 +86,8 @@ def records(columns: dict[str, Any]) -> list[msgspec.Struct]:
 
 def rows_json(fit: Fit) -> list[msgspec.Struct]:
     columns: dict[str, Any] = {"row": fit.problem.sample.rows + 1, **row_results(fit)}
-    if fit.testable and fit.n * fit.rank <= _MAX_DFBETAS:
-        columns["dfbetas"] = dfbetas(fit, np.arange(fit.n))[fit.factor.kept].T
+    if fit.testable and fit.n * fit.factor.rank <= _MAX_DFBETAS:
+        columns["dfbetas"] = dfbetas(fit, np.arange(fit.n))[coefficients(fit.model).columns].T
     return records(columns)
 
 
@@ -93,6 +96,7 @@ def _coefficients(fit: Fit) -> dict[str, msgspec.Struct]:
     columns: dict[str, Any] = {
         "estimate": found.estimate,
         "std_error": found.std_error,
+        **({"df": found.df} if fit.spec.errors is CovarianceType.CR2 else {}),
         "t": found.t,
         "p": found.p,
         "ci_low": found.low,

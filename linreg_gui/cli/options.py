@@ -22,6 +22,10 @@ def _numbers(text: str) -> tuple[float, ...]:
     return tuple(map(float, text.split(",")))
 
 
+def _both(earlier: str | tuple[str, ...], name: str) -> tuple[str, ...]:
+    return (earlier, name) if isinstance(earlier, str) else (*earlier, name)
+
+
 def _option(field: str, help: str, **how: Any) -> dict[str, Any]:
     return {"dest": field, "help": help, "default": None, **how}
 
@@ -52,7 +56,12 @@ _MODEL = {
     "--level": _option("level", "of the intervals (default: 0.95)", type=float),
     "--se": _option("errors", "the standard errors (default: classical)", choices=_ERRORS),
     "--lags": _option("lags", "for --se hac", type=int),
-    "--cluster": _option("cluster", "the column that groups the rows", metavar="COL"),
+    "--cluster": _option(
+        "cluster",
+        "the column that groups the rows; twice for two ways",
+        metavar="COL",
+        combine=_both,
+    ),
     "--order": _option("order", "the rows are a sequence in this column's order", metavar="COL"),
     "--in-order": _option("in_order", "the rows are a sequence as they are", action="store_true"),
     "--penalty": _option("penalty", "left out, cross-validation chooses it", type=float),
@@ -138,6 +147,8 @@ def model_words(project: Project) -> list[str]:
     spec = project.spec
     assert spec is not None
     words = _words(spec, type(spec)(spec.formula), _MODEL)
+    if spec.second_cluster is not None:
+        words.append(f"--cluster={spec.second_cluster}")
     if spec.counts is None and project.dataset.counts is not None:
         words += ["--counts", ""]
     words += _words(spec.descent, type(spec.descent)(), _DESCENT)
@@ -187,6 +198,9 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
 
     spec, names = project.spec, project.dataset.names
     given = _given(arguments, _MODEL)
+    if "cluster" in given:
+        given["cluster"], second = _clusters(given["cluster"])
+        given["second_cluster"] = second and matching_name(second, names)
     for field in {how["dest"] for how in _MODEL.values() if how.get("metavar") == "COL"} & {*given}:
         given[field] = matching_name(given[field], names)
     if arguments.formula is not None:
@@ -224,6 +238,13 @@ def _kind(text: str) -> tuple[str, Any]:
     if not name or kind not in tuple(Kind):
         raise LinregError(f"--kind takes a column, =, and number, date or category, not “{text}”.")
     return name, Kind(kind)
+
+
+def _clusters(given: str | tuple[str, ...]) -> tuple[str, str | None]:
+    first, *others = dict.fromkeys([given] if isinstance(given, str) else given)
+    if len(others) > 1:
+        raise LinregError("Rows can be clustered by one column or two, and --cluster names more.")
+    return first, others[0] if others else None
 
 
 def _references(texts: list[str], project: Project) -> tuple[tuple[str, str], ...]:

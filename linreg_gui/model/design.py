@@ -147,8 +147,8 @@ class Design:
 
 def formula_inputs(formula: Formula) -> dict[str, Expr]:
     """Name what a prediction needs: columns, and then any row number, lags and changes."""
-    found = dict.fromkeys(part for variable in formula.variables for part in inputs_of(variable))
-    lags = lags_in(formula.variables)
+    found = dict.fromkeys(part for variable in formula.inputs for part in inputs_of(variable))
+    lags = lags_in(formula.inputs)
     only_lagged = {name for lag in lags for name in columns_in(lag) if Name(name) not in found}
     columns = {name: Name(name) for name in formula.predictors if name not in only_lagged}
     return columns | {label(part): part for part in found if not isinstance(part, Name)}

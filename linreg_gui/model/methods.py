@@ -33,5 +33,6 @@ class CovarianceType(StrEnum):
     HC2 = "hc2"
     HC3 = "hc3"
     CLUSTER = "cluster"
+    CR2 = "cr2"
     HAC = "hac"
     BOOTSTRAP = "bootstrap"

@@ -36,6 +36,7 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     errors: CovarianceType = CovarianceType.CLASSICAL
     lags: int | None = None
     cluster: str | None = None  # the column that groups the rows, whichever errors are used
+    second_cluster: str | None = None  # with `cluster`, for two-way clustered errors
     order: str | None = None  # the column in whose order the rows are a sequence
     in_order: bool = False  # the rows are a sequence as they stand
     seed: int = 0
@@ -64,6 +65,10 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
             raise LinregError("The error ratio must be a number above 0, such as 1.")
         if self.penalty is not None and not 0 <= self.penalty < float("inf"):
             raise LinregError("The penalty must be a number of 0 or more.")
+        if self.cluster is None or self.cluster == self.second_cluster:
+            first, second = self.cluster or self.second_cluster, None
+            msgspec.structs.force_setattr(self, "cluster", first)
+            msgspec.structs.force_setattr(self, "second_cluster", second)
         if self.seed < 0 or (self.lags or 0) < 0:
             raise LinregError("The seed and the number of lags cannot be negative.")
 
@@ -88,6 +93,10 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
         return None if self.weights is None else parse_expression(self.weights)
 
     @property
+    def clusters(self) -> tuple[str, ...]:
+        return tuple(name for name in (self.cluster, self.second_cluster) if name is not None)
+
+    @property
     def is_sequence(self) -> bool:
         return self.in_order or self.order is not None or self.errors is CovarianceType.HAC
 
@@ -110,7 +119,7 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
             *columns_in(self.formula.response),
             *self.formula.predictors,
             *(() if weights is None else columns_in(weights)),
-            *(name for name in (self.cluster, self.order, self.counts) if name is not None),
+            *(name for name in (*self.clusters, self.order, self.counts) if name is not None),
         )
         return tuple(dict.fromkeys(names))
 
@@ -123,12 +132,13 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
         formula, weights = self.formula, self.weight_expression
         labels = {label(variable): label(renamed(variable)) for variable in formula.variables}
         return self.replace(
-            formula=formula.replacing(Name(old), Name(new)).with_response(
-                renamed(formula.response)
-            ),
+            formula=formula.replacing(Name(old), Name(new))
+            .with_response(renamed(formula.response))
+            .with_absorbed(map(renamed, formula.absorbed)),
             references=tuple((labels.get(name, name), level) for name, level in self.references),
             weights=None if weights is None else source(renamed(weights)),
             cluster=new if self.cluster == old else self.cluster,
+            second_cluster=new if self.second_cluster == old else self.second_cluster,
             counts=new if self.counts == old else self.counts,
             order=new if self.order == old else self.order,
         )

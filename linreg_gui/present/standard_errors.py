@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from linreg_gui.model.methods import CovarianceType
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.inference.sandwich import clusters_of, lags_used
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.words import few
 
 _MIN_CLUSTERS = 20
+_MIN_DF = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +35,36 @@ def _few_clusters(fit: Fit) -> list[str]:
     _, count = clusters_of(fit)
     if count >= _MIN_CLUSTERS:
         return []
-    return [f"With only {count} groups, clustered errors tend to be too small."]
+    better = "" if fit.spec.second_cluster else " CR2 errors allow for that."
+    return [f"With only {count} groups, clustered errors tend to be too small.{better}"]
+
+
+def _clustered_cautions(fit: Fit) -> list[str]:
+    cautions = _few_clusters(fit)
+    if fit.model.covariance is not None and fit.model.covariance.mended:
+        cautions.append(
+            "Clustering in two ways gave some combination of the estimates a negative variance, "
+            "which was set to 0. Compare the errors with those of one way alone."
+        )
+    return cautions
+
+
+def _few_dfs(fit: Fit) -> list[str]:
+    found = coefficients(fit.model)
+    if names := list(compress(found.names, found.df < _MIN_DF)):
+        return [
+            f"Few clusters inform {few(names)}: with under {_MIN_DF} degrees of freedom, even CR2 "
+            "p-values are rough."
+        ]
+    return []
+
+
+def _by_clusters(fit: Fit) -> str:
+    return f"by {' and '.join(fit.spec.clusters)}"
+
+
+def _cluster(spec: ModelSpec) -> str:
+    return f"group of {' or '.join(spec.clusters)}"
 
 
 _HC = ErrorPresentation(setting=lambda fit: "", cautions=lambda fit: [], unit=_row, template="hc")
@@ -45,10 +77,10 @@ ERROR_PRESENTATIONS = {
     CovarianceType.HC2: _HC,
     CovarianceType.HC3: _HC,
     CovarianceType.CLUSTER: ErrorPresentation(
-        setting=lambda fit: f"by {fit.spec.cluster}",
-        cautions=_few_clusters,
-        unit=lambda spec: f"group of {spec.cluster}",
-        template="cluster",
+        setting=_by_clusters, cautions=_clustered_cautions, unit=_cluster, template="cluster"
+    ),
+    CovarianceType.CR2: ErrorPresentation(
+        setting=_by_clusters, cautions=_few_dfs, unit=_cluster, template="cr2"
     ),
     CovarianceType.HAC: ErrorPresentation(
         setting=lambda fit: f"with {lags_used(fit)} lags",
@@ -116,3 +148,15 @@ def withheld_intervals(model: Model) -> str:
     if model.covariance is None or model.covariance.unseen is None:
         return ""
     return f"There is no interval for a value that {withheld_reason(model.spec)}."
+
+
+def withheld_predictions(model: Model) -> str:
+    """Say why some predictions have no interval, which absorbed levels can be the cause of."""
+    if model.levels is None or model.levels.own is not None or model.covariance is None:
+        return withheld_intervals(model)
+    if model.spec.errors is CovarianceType.CLASSICAL:
+        return "There are no intervals: the absorbed levels are too many to keep their covariances."
+    return (
+        "There are no intervals: a prediction rests on its own absorbed levels, whose noise "
+        f"{COVARIANCES[model.spec.errors].word} errors cannot measure. Classical errors give them."
+    )

@@ -12,8 +12,8 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
-from linreg_gui.data import size_limits
-from linreg_gui.data.dataset import Kind
+from linreg_gui.data import arrow, size_limits
+from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.write.atomic import write_bytes
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import Design, formula_inputs
@@ -21,6 +21,8 @@ from linreg_gui.model.formula.expression import columns_in, source
 from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.model.terms.variables import learned_by
 from linreg_gui.project.saved_format import Record, decode, opening, require
+from linreg_gui.stats.inference.satterthwaite import Satterthwaite
+from linreg_gui.stats.prediction.levels import Levels
 from linreg_gui.stats.prediction.raw_inputs import Computed
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scope import Hull, Input, Pattern
@@ -46,12 +48,39 @@ class _Coefficient(Record, frozen=True):
     mean: float
     std_error: _Size | None = None
     dropped_for: list[_Count] | None = None
+    df: Annotated[float, msgspec.Meta(gt=0)] | None = None  # its own, under CR2
+
+
+class _Satterthwaite(Record, frozen=True):
+    clusters: Annotated[int, msgspec.Meta(ge=1, le=10**7)]
+    width: Annotated[int, msgspec.Meta(ge=1, le=10**7)]
+    most: Annotated[float, msgspec.Meta(gt=0, le=1e300)]
+    root: _Columns
+    own: _Columns  # the clusters' matrices, one under another
+    shared: _Columns
+
+
+class _Effect(Record, frozen=True):
+    name: str  # as in the formula
+    kind: Kind
+    names: list[str] = msgspec.field(default_factory=list)  # of a category's levels
+    values: list[float] = msgspec.field(default_factory=list)  # of any other's, ascending
+
+
+class _Absorbed(Record, frozen=True):
+    """Each matrix has a line for each level of each effect in turn."""
+
+    effects: list[_Effect]
+    means: _Columns
+    links: _Columns | None = None
+    variances: _Columns | None = None  # `own`, and then the loadings
 
 
 class _Covariance(Record, frozen=True):
     df: Annotated[float, msgspec.Meta(gt=0, le=1e300)]
     root: _Columns | None = None  # left out, it is sigma times the leverage's root
     unseen: _Columns | None = None
+    satterthwaite: _Satterthwaite | None = None
 
 
 class _Leverage(Record, frozen=True):
@@ -79,6 +108,7 @@ class _File(Record, frozen=True):
     leverage: _Leverage | None
     spread: Spread | None = None
     rho: Annotated[float, msgspec.Meta(gt=-1, lt=1)] = 0.0
+    absorbed: _Absorbed | None = None
 
 
 def save_model(fit: Fit, path: Path, computed: Computed = ()) -> None:
@@ -105,7 +135,7 @@ def _file(saved: SavedModel) -> _File:
     if errors is not None:
         root = None if saved.classical else _columns(errors.root)
         unseen = None if errors.unseen is None else _columns(errors.unseen)
-        covariance = _Covariance(errors.df, root, unseen)
+        covariance = _Covariance(errors.df, root, unseen, _df_record(errors.satterthwaite))
     if hull is not None:
         names = tuple(pattern.name for pattern in hull.patterns)
         relations = np.array([pattern.relation for pattern in hull.patterns]).T
@@ -128,7 +158,31 @@ def _file(saved: SavedModel) -> _File:
         leverage,
         model.spread,
         rho=model.rho,
+        absorbed=_absorbed_record(model.levels),
     )
+
+
+def _df_record(found: Satterthwaite | None) -> _Satterthwaite | None:
+    if found is None:
+        return None
+    clusters, width, rank = found.shared.shape
+    own, shared = (_columns(part.reshape(-1, rank)) for part in (found.own, found.shared))
+    return _Satterthwaite(clusters, width, found.most, _columns(found.root), own, shared)
+
+
+def _absorbed_record(levels: Levels | None) -> _Absorbed | None:
+    if levels is None:
+        return None
+    effects = [
+        _Effect(source(effect), seen.kind, values=seen.values.tolist())
+        if seen.levels is None
+        else _Effect(source(effect), seen.kind, arrow.take(seen.levels, seen.values).to_pylist())
+        for effect, seen in levels.seen.items()
+    ]
+    links, variances = None if levels.links is None else _columns(levels.links[:, None]), None
+    if levels.own is not None and levels.loadings is not None:
+        variances = _columns(np.column_stack([levels.own, levels.loadings]))
+    return _Absorbed(effects, _columns(levels.effects), links, variances)
 
 
 def _coefficients(saved: SavedModel) -> list[_Coefficient]:
@@ -138,8 +192,9 @@ def _coefficients(saved: SavedModel) -> list[_Coefficient]:
     if not np.isfinite(values).all():
         raise LinregError("This model cannot be saved: not all of its coefficients are numbers.")
     std_errors = [None] * len(values) if errors is None else errors.std_errors.tolist()
+    dfs = [None] * len(values) if errors is None or errors.own_dfs is None else errors.dfs.tolist()
     return [
-        _Coefficient(name, estimate, centred, shift, mean, std_errors[at], dropped.get(at))
+        _Coefficient(name, estimate, centred, shift, mean, std_errors[at], dropped.get(at), dfs[at])
         for at, (name, (estimate, centred, shift, mean)) in enumerate(
             zip(model.design.names, values.tolist(), strict=True)
         )
@@ -158,8 +213,11 @@ def _columns(matrix: Floats) -> _Columns:
     return columns
 
 
-def _matrix(columns: _Columns, height: int) -> Floats:
-    require(len(columns) <= height, "a matrix has more columns than there are coefficients")
+def _matrix(columns: _Columns, height: int, width: int | None = None) -> Floats:
+    if width is None:
+        require(len(columns) <= height, "a matrix has more columns than there are coefficients")
+    else:
+        require(len(columns) == width, "a matrix has too many columns or too few")
     size_limits.check_memory(24 * height * len(columns))
     matrix = np.zeros((height, len(columns)))
     for at, (start, stored) in enumerate(columns):
@@ -201,6 +259,7 @@ def _restored(file: _File) -> SavedModel:
         file.perfect,
         _spread(file),
         rho=file.rho,
+        levels=_levels(file),
     )
     inputs = file.predictors, file.responses, file.weighting
     return SavedModel(model, *inputs, means, hull, file.rows_used, _number(file.r_squared))
@@ -218,7 +277,7 @@ def _design(file: _File) -> Design:
         require(seen.low <= seen.high and place, f"the range of {seen.name} makes no sense")
     for levels in file.levels.values():
         require(0 < len(levels) == len(set(levels)), "a category's levels are missing or repeat")
-    summaries = (summary for variable in formula.variables for summary in learned_by(variable))
+    summaries = (summary for variable in formula.inputs for summary in learned_by(variable))
     require(
         all(source(summary) in file.learned for summary in summaries), "a mean or the like is lost"
     )
@@ -256,7 +315,51 @@ def _covariance(file: _File, hull: Hull | None) -> Covariance | None:
         root = _matrix(file.covariance.root, len(file.coefficients))
     std_errors = np.array([_number(entry.std_error) for entry in file.coefficients])
     unseen = _matrix(file.covariance.unseen, len(root)) if file.covariance.unseen else None
-    return Covariance(root, std_errors, tidy_count(file.covariance.df), unseen)
+    dfs = np.array([_number(entry.df) for entry in file.coefficients])
+    if np.isnan(dfs).all():
+        return Covariance(root, std_errors, tidy_count(file.covariance.df), unseen)
+    satterthwaite = _satterthwaite(file.covariance.satterthwaite, len(root))
+    return Covariance(root, std_errors, file.covariance.df, unseen, dfs, satterthwaite)
+
+
+def _satterthwaite(record: _Satterthwaite | None, height: int) -> Satterthwaite | None:
+    if record is None:
+        return None
+    root, clusters = _matrix(record.root, height), record.clusters
+    require((rank := root.shape[1]) > 0, "the degrees of freedom are lost")
+    own = _matrix(record.own, clusters * rank, rank).reshape(clusters, rank, rank)
+    shared = _matrix(record.shared, clusters * record.width, rank).reshape(clusters, -1, rank)
+    return Satterthwaite(root, own, shared, record.most)
+
+
+def _levels(file: _File) -> Levels | None:
+    wanted, record = {source(e): e for e in file.spec.formula.absorbed}, file.absorbed
+    listed = [] if record is None else [effect.name for effect in record.effects]
+    require(sorted(listed) == sorted(wanted), "its absorbed effects are not those of the formula")
+    if record is None or not wanted:
+        return None
+    seen = {wanted[effect.name]: _seen_levels(effect) for effect in record.effects}
+    count = sum(map(len, seen.values()))
+    effects = _matrix(record.means, count, len(file.coefficients))
+    links = None if record.links is None else _matrix(record.links, count, 1)[:, 0]
+    if not record.variances:
+        return Levels(seen, effects, links)
+    variances = _matrix(record.variances, count)
+    return Levels(seen, effects, links, variances[:, 0], variances[:, 1:])
+
+
+def _seen_levels(effect: _Effect) -> Column:
+    if effect.kind is Kind.CATEGORY:
+        require(
+            0 < len(effect.names) == len(set(effect.names)), "absorbed levels are missing or repeat"
+        )
+        codes = np.arange(len(effect.names), dtype=np.int32)
+        return Column(effect.name, effect.kind, codes, arrow.strings(effect.names))
+    values = np.array(effect.values, float)
+    require(
+        len(values) and (np.diff(values) > 0).all(), "absorbed levels are missing or out of order"
+    )
+    return Column(effect.name, effect.kind, values)
 
 
 def _spread(file: _File) -> Spread | None:

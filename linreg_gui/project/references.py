@@ -77,13 +77,14 @@ def spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
         return spec
     if not gone.isdisjoint(columns_in(spec.formula.response)):
         return None
-    unclustered = spec.cluster in gone and "cluster" in COVARIANCES[spec.errors].needs
+    unclustered = gone.issuperset(spec.clusters) and "cluster" in COVARIANCES[spec.errors].needs
     return spec.replace(
         formula=spec.formula.without_columns(gone),
         references=tuple(pair for pair in spec.references if pair[0] not in gone),
         weights=spec.weights if spec.weights and gone.isdisjoint(inputs(spec.weights)) else None,
         counts=None if spec.counts in gone else spec.counts,
         cluster=None if spec.cluster in gone else spec.cluster,
+        second_cluster=None if spec.second_cluster in gone else spec.second_cluster,
         order=None if spec.order in gone else spec.order,
         errors=CovarianceType.CLASSICAL if unclustered else spec.errors,
         descent=spec.descent.replace(start=None),
@@ -177,7 +178,7 @@ def renaming_levels(project: Project, name: str, renamed: Mapping[str, str]) -> 
             for of, level in spec.references
         )
         return spec.replace(
-            formula=Formula(follow(old.response), terms, old.intercept),
+            formula=Formula(follow(old.response), terms, old.intercept, map(follow, old.absorbed)),
             references=tuple(references),
             weights=None if weights is None else source(follow(weights)),
         )

@@ -117,7 +117,7 @@ def by_householder(matrix: Matrix, y: Floats, weights: Floats | None) -> Factor:
         if weights is not None:
             stack[:, len(r) :] *= np.sqrt(weights[span])
         r = triangle(stack.T)
-    return _keep_in_order(r, matrix.shift, precision=2e-13)
+    return _keep_in_order(r, matrix.shift, precision=2e-13, known=matrix.noise)
 
 
 def upper_root(cross: Floats) -> Floats:
@@ -155,7 +155,9 @@ def inverted(r: Floats) -> Floats:
     return inverse
 
 
-def _keep_in_order(square_root: Floats, shift: Floats, precision: float) -> Factor:
+def _keep_in_order(
+    square_root: Floats, shift: Floats, precision: float, known: Floats | None = None
+) -> Factor:
     """Keep each column that adds more to those before it than rounding could have.
 
     Going in formula order makes the later of two redundant columns the one that goes. The
@@ -165,6 +167,8 @@ def _keep_in_order(square_root: Floats, shift: Floats, precision: float) -> Fact
     width = len(columns)
     lengths = np.linalg.norm(columns, axis=1)
     noise = precision * lengths + 1e-14 * np.abs(shift) * lengths[:1]
+    if known is not None:  # an error that the columns came with
+        noise += known
     basis, root = np.zeros_like(columns), np.zeros((width, width))
     kept: list[int] = []
     for index, column in enumerate(columns):

@@ -73,6 +73,8 @@ def _factorise(
     limit = 1e8 if sparse_only else _CROSS_PRODUCT_INFLATION
     # A spread lost in the rounding of the values themselves is for the careful route to judge.
     distinct = np.sqrt(np.diag(cross)[:-1]) >= 1e-10 * abs(matrix.shift) * np.sqrt(cross[0, 0])
+    if factor is not None and matrix.noise is not None:
+        distinct &= matrix.noise @ np.abs(factor.root) < 0.01
     if factor is not None and distinct.all():
         if factor.inflation <= limit:
             return factor, _Route.CROSS_PRODUCTS

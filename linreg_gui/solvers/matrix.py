@@ -37,6 +37,8 @@ class Matrix:
     shift: Floats
     intercept: bool
     rows: Ints | None = None
+    shifted: bool = False  # the strips hold Z itself
+    noise: Floats | None = None  # the length of each column's error, where it is more than rounding
 
     @staticmethod
     def centred(strips: Sequence[Strip], width: int, rows: Ints, intercept: bool) -> Matrix:
@@ -88,6 +90,13 @@ class Matrix:
         self._fill(self.strips, np.arange(self.width), span, out)
         return out
 
+    def whole(self) -> Floats:
+        """Build every row, as one block."""
+        out = np.zeros((self.width, self.height))
+        for span in self.spans(8 * BLOCK_ROWS):
+            self._fill(self.strips, np.arange(self.width), span, out[:, span])
+        return out
+
     def blocks(self, part: slice = _ALL) -> Iterator[tuple[slice, Floats]]:
         size = BLOCK_ROWS if self.width <= 512 else BLOCK_ROWS // 4
         return ((span, self.block(span)) for span in self.spans(size, part))
@@ -119,7 +128,7 @@ class Matrix:
                 at = np.flatnonzero(index >= 0)
                 for part, values in ((high, value), (low, error)):
                     part[index[at], at] = values[at] if len(values) > 1 else values
-        high, lost = two_sum(high, -self.shift[:, None])
+        high, lost = two_sum(high, -self._offsets[:, None])
         return two_sum(high, low + lost)
 
     def times(self, coefficients: Floats) -> Floats:
@@ -219,6 +228,10 @@ class Matrix:
         return sums.T
 
     @cached_property
+    def _offsets(self) -> Floats:
+        return np.zeros(self.width) if self.shifted else self.shift
+
+    @cached_property
     def _wide(self) -> list[Strip]:
         return [strip for strip in self.strips if _is_wide(strip)]
 
@@ -256,7 +269,8 @@ class Matrix:
         for strip in strips:
             if strip.codes is None:
                 column = strip.columns[0]
-                np.subtract(_values(strip, rows, count), self.shift[column], out[line_of[column]])
+                offset = self._offsets[column]
+                np.subtract(_values(strip, rows, count), offset, out[line_of[column]])
                 continue
             codes = strip.codes[rows]
             value = _values(strip, rows, count) if strip.factors else None

@@ -32,11 +32,14 @@ def repeated(problem: Problem) -> Problem:
 def shared_out(problem: Problem, positions: Ints, counts: Floats | None) -> Problem:
     """List some rows several times, each time with some of its cases: one, without `counts`."""
     precisions = None if problem.precisions is None else problem.precisions[positions]
+    known = {} if problem.absorbed is None else problem.absorbed.groupings
+    groupings = {effect: (codes[positions], size) for effect, (codes, size) in known.items()}
     return replace(
         problem,
         sample=replace(problem.sample, rows=problem.sample.rows[positions], repeats=True),
-        matrix=problem.matrix.take(positions),
+        matrix=problem.raw_matrix.take(positions),
         y=problem.y[positions],
         precisions=precisions,
         counts=counts,
-    )
+        absorbed=None,
+    ).absorbing(groupings)

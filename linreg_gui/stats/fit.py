@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.formula.expression import call
+from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.problem import Problem, Unfittable, prepare
@@ -20,6 +21,8 @@ def fit(dataset: Dataset, spec: ModelSpec, omitted: Sequence[LeftOut] = ()) -> F
 def solve(problem: Problem) -> Fit:
     """Fit by the spec's estimator, and hold the result to what its record promises."""
     spec, estimator = problem.spec, ESTIMATORS[problem.spec.method]
+    if not estimator.absorbs:
+        require_nothing_absorbed(spec, f"A fit by {estimator.phrase}")
     if estimator.covariances and spec.errors not in estimator.covariances:
         usual = estimator.covariances[0]
         raise Unfittable(
@@ -32,3 +35,18 @@ def solve(problem: Problem) -> Fit:
     if estimator.own_errors and not estimator.own_errors.serve_for(spec.errors):
         return result.replace(model=replace(result.model, covariance=None))
     return result
+
+
+def require_nothing_absorbed(spec: ModelSpec, subject: str) -> None:
+    """Refuse absorbed effects, and offer least squares or a dummy for each level."""
+    formula = spec.formula
+    if formula.absorbed:
+        dummies = formula.with_absorbed(()).adding(
+            *((call("factor", e),) for e in formula.absorbed)
+        )
+        raise Unfittable(
+            f"{subject} cannot absorb effects, as taking out each level's mean suits only the "
+            "normal equation. It can have a coefficient for each level instead.",
+            ("Use the normal equation", spec.replace(method=Method.NORMAL)),
+            ("Give each level a coefficient", spec.with_formula(dummies)),
+        )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,15 +16,28 @@ from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.codes import with_codes
 from linreg_gui.model.design import Design, formula_inputs
+from linreg_gui.model.formula.edits import absorbing
 from linreg_gui.model.formula.expression import Expr, Name, label, quoted
-from linreg_gui.model.spec import CovarianceType, ModelSpec
-from linreg_gui.model.terms.evaluate import Evaluator, as_category
+from linreg_gui.model.formula.formula import MAX_ABSORBED, Term
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
+from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.time_columns import time_columns
 from linreg_gui.model.timeline import Timeline
 from linreg_gui.solvers.matrix import Matrix
+from linreg_gui.stats.absorbed import Absorbed, absorb
+from linreg_gui.stats.groups import numbered
 from linreg_gui.stats.magnitudes import require_workable_sizes
-from linreg_gui.stats.sample import LeftOut, Sample, draw_sample, included_rows, require_rows
-from linreg_gui.words import row_list
+from linreg_gui.stats.sample import (
+    ALONE,
+    LeftOut,
+    Sample,
+    draw_sample,
+    first_reasons,
+    included_rows,
+    require_rows,
+    singletons,
+)
+from linreg_gui.words import few, row_list
 
 MAX_COUNT = 10**12
 
@@ -51,6 +64,7 @@ class Problem:
     y: Floats
     precisions: Floats | None  # the weight of each of a row's cases
     counts: Floats | None = None  # the cases that each row stands for
+    absorbed: Absorbed | None = None  # then `matrix` has what the effects leave of the design
 
     @property
     def n(self) -> int:
@@ -70,6 +84,36 @@ class Problem:
         return self.precisions * self.counts
 
     @property
+    def root_weights(self) -> Floats | float:
+        return 1.0 if self.weights is None else np.sqrt(self.weights)
+
+    @property
+    def target(self) -> Floats:
+        """The response that goes with `matrix`: y, less any absorbed effects."""
+        return self.y if self.absorbed is None else self.absorbed.y
+
+    @property
+    def raw_matrix(self) -> Matrix:
+        """The design's columns as they are, with no effect absorbed."""
+        return self.matrix if self.absorbed is None else self.absorbed.raw
+
+    @property
+    def absorbed_rank(self) -> int:
+        """The coefficients that the absorbed effects stand for, beyond the intercept."""
+        return 0 if self.absorbed is None else self.absorbed.hat.rank - 1
+
+    def within(self, lines: Floats) -> Floats:
+        """Take any absorbed effects out of a vector, or out of each line of an array."""
+        return lines if self.absorbed is None else self.absorbed.absorber.within(lines)
+
+    def absorbing(self, groupings: Mapping[Expr, tuple[Ints, int]]) -> Problem:
+        """Absorb effects from a problem that has none, given each one's codes and their count."""
+        if not groupings:
+            return self
+        absorbed = absorb(groupings, self.matrix, self.y, self.weights)
+        return replace(self, matrix=absorbed.matrix, absorbed=absorbed)
+
+    @property
     def log_precision(self) -> float:
         """The sum of the cases' log weights, which a likelihood needs."""
         if self.precisions is None:
@@ -82,6 +126,12 @@ class Problem:
         return (
             np.full(self.n, 1 / self.n) if self.counts is None else self.counts / self.counts.sum()
         )
+
+    @cached_property
+    def mean_row(self) -> Floats:
+        """The mean of the design's columns over the cases, less the matrix's shift."""
+        raw = self.raw_matrix
+        return raw.transposed_times([self.shares])[:, 0] + (raw.shift - self.matrix.shift)
 
     def used(self, values: NDArray[Any]) -> NDArray[Any]:
         """A whole column's values on the rows in use."""
@@ -114,11 +164,16 @@ class Problem:
     @cached_property
     def groups(self) -> Ints | None:
         """Each row's declared group, numbered from 0 with none skipped."""
-        if self.spec.cluster is None:
-            return None
-        codes = self.used(as_category(self.dataset[self.spec.cluster]).values)
-        numbers: Ints = np.cumsum(np.bincount(codes) > 0) - 1
-        return numbers.take(codes)
+        return self.clusterings[0][0] if self.spec.clusters else None
+
+    @cached_property
+    def clusterings(self) -> list[tuple[Ints, int]]:
+        """For each column of clusters, each row's cluster and the number of them."""
+        known = {} if self.absorbed is None else self.absorbed.groupings
+        return [
+            known.get(Name(name)) or numbered(self.used(self.dataset[name].values))
+            for name in self.spec.clusters
+        ]
 
 
 def prepare(
@@ -136,6 +191,7 @@ def prepare(
         evaluator.counts = _counts(spec, spec.counts, evaluator)
     sample = draw_sample(spec, evaluator, omitted)
     require_rows(sample)
+    sample, groupings = _grouped(spec, evaluator, sample)
     if spec.order is not None:
         _require_ordered(dataset[spec.order])
     y = _response(spec, evaluator, sample)
@@ -151,6 +207,36 @@ def prepare(
         dataset, spec, tuple(omitted), evaluator, sample, design, matrix, y, weights, counts
     )
     _require_enough_cases(problem)
+    return _with_effects(problem, groupings) if groupings else problem
+
+
+def _grouped(
+    spec: ModelSpec, evaluator: Evaluator, sample: Sample
+) -> tuple[Sample, dict[Expr, tuple[Ints, int]]]:
+    """Number the levels of each absorbed effect, and leave out the rows alone in theirs."""
+    groupings = {
+        effect: numbered(_used(evaluator.column(effect).values, sample))
+        for effect in spec.formula.absorbed
+    }
+    counts = None if evaluator.counts is None else _used(evaluator.counts, sample)
+    lone = singletons((codes for codes, _ in groupings.values()), counts)
+    if not len(lone):
+        return sample, groupings
+    names = " or ".join(map(label, groupings))
+    reason = LeftOut(f"{ALONE} {names}", sample.rows[lone])
+    sample = first_reasons(sample.total, (*sample.left_out, reason))
+    require_rows(sample)
+    return sample, {key: numbered(np.delete(codes, lone)) for key, (codes, _) in groupings.items()}
+
+
+def _with_effects(problem: Problem, groupings: Mapping[Expr, tuple[Ints, int]]) -> Problem:
+    spec, problem = problem.spec, problem.absorbing(groupings)
+    if problem.absorbed is not None and problem.absorbed.within_tss == 0:
+        raise Unfittable(
+            f"{label(spec.formula.response)} does not vary within the levels of "
+            f"{few(list(map(label, groupings)))}, so absorbing them leaves nothing to explain.",
+            ("Absorb nothing", spec.with_formula(spec.formula.with_absorbed(()))),
+        )
     return problem
 
 
@@ -171,6 +257,16 @@ def _timeline(spec: ModelSpec, evaluator: Evaluator) -> Timeline | None:
         *((f"Order by {name}", spec.replace(order=name)) for name in time_columns(dataset)[:2]),
         ("Take the rows as they stand", spec.replace(in_order=True)),
     )
+
+
+def with_term_absorbed(problem: Problem, term: Term) -> ModelSpec | None:
+    """Give the model with a term absorbed, if that is a category whose levels have several rows."""
+    spec, levels = problem.spec, problem.design.levels_of(term[0])
+    if len(term) > 1 or levels is None or len(spec.formula.absorbed) == MAX_ABSORBED:
+        return None
+    if len(levels) > 0.75 * problem.cases:
+        return None
+    return spec.with_formula(absorbing(spec.formula, term[0])).replace(method=Method.NORMAL)
 
 
 def tidy_count(count: float) -> float:

@@ -9,12 +9,14 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 
-from linreg_gui.arrays import Bools, Floats
+from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.model.codes import with_codes
 from linreg_gui.model.design import Design
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.factor import Factor
+from linreg_gui.stats.inference.satterthwaite import Satterthwaite
+from linreg_gui.stats.prediction.levels import Levels
 from linreg_gui.stats.problem import Problem, tidy_count
 
 _FOR_EACH_ROW = ("fitted", "residuals", "weighted_residuals", "leverage")
@@ -33,12 +35,44 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
-    """The covariance of the centred coefficients is root root'. Intervals use t with `df`."""
+    """The covariance of the centred coefficients is root root'. Intervals use t with `df`.
+
+    Under CR2 each contrast has degrees of freedom of its own, which `df_of` gives, and `df` is
+    the fewest that a coefficient has.
+    """
 
     root: Floats
     std_errors: Floats  # of the estimates in the data's units; NaN where one is withheld
     df: float
     unseen: Floats | None = None  # a root of what robust errors lack: see `inference.withheld`
+    own_dfs: Floats | None = None  # of each estimate in the data's units, under CR2
+    satterthwaite: Satterthwaite | None = None
+    mended: bool = False  # negative eigenvalues, which two-way clustering can give, were set to 0
+
+    @property
+    def dfs(self) -> Floats:
+        """The degrees of freedom of each design column's estimate."""
+        return np.full(len(self.root), float(self.df)) if self.own_dfs is None else self.own_dfs
+
+    def df_of(self, contrasts: Floats) -> Floats:
+        """Find the degrees of freedom of each line of L b, where b is the centred coefficients."""
+        if self.satterthwaite is None:
+            return np.full(len(contrasts), float(self.df))
+        return self.satterthwaite.df(contrasts @ self.satterthwaite.root)
+
+    def joint_test(self, f: float, contrasts: Floats | Ints, count: int) -> tuple[float, float]:
+        """Turn a Wald F into the statistic to test and its denominator's degrees of freedom.
+
+        It is for the last `count` of the contrasts, given the others. They are lines of L, or
+        the places of single coefficients. Only CR2 changes F, and gives NaN for too few clusters.
+        """
+        if self.satterthwaite is None:
+            return f, self.df
+        root = self.satterthwaite.root
+        lines = root[contrasts.astype(int)] if contrasts.ndim == 1 else contrasts @ root
+        eta = self.satterthwaite.joint_df(np.linalg.qr(lines.T).Q[:, -count:])
+        df = eta - count + 1
+        return (f * df / eta, df) if df > 0 else (np.nan, np.nan)
 
     @property
     def withheld(self) -> Bools:
@@ -92,6 +126,7 @@ class Model:
     perfect: bool = False  # the residuals are no more than rounding
     spread: Spread | None = None  # kept for predicting, if the weights have columns of their own
     rho: float = 0.0  # the share of each error that carries on; sigma is then of the new part
+    levels: Levels | None = None  # of the absorbed effects
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +137,7 @@ class Fit:
     model: Model
     rss: float
     explained: float  # with rss, it makes up the total sum of squares
-    rank: int
+    rank: int  # with the levels of any absorbed effects
     ols_factor: Factor | None = None  # given only with the estimates of least squares
     details: Details | None = None  # read through `details_as`
     _memos: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
@@ -123,6 +158,13 @@ class Fit:
     def df_residual(self) -> float:
         """An int, unless the counts add up to a fraction."""
         return tidy_count(self.cases - self.rank)
+
+    @property
+    def explained_within(self) -> float:
+        """The sum of squares that the terms explain, beyond any absorbed effects."""
+        if self.problem.absorbed is None:
+            return self.explained
+        return float(np.sum(self.factor.effects[1:] ** 2))
 
     @property
     def is_least_squares(self) -> bool:
@@ -181,10 +223,14 @@ class Fit:
 
     @cached_property
     def fitted(self) -> Floats:
+        if self.problem.absorbed is not None:
+            return self.problem.y - self.residuals
         return self.problem.matrix.times(self.model.centred)
 
     @cached_property
     def residuals(self) -> Floats:
+        if self.problem.absorbed is not None:
+            return self.problem.target - self.problem.matrix.times(self.model.centred)
         return self.problem.y - self.fitted
 
     @cached_property
@@ -196,7 +242,11 @@ class Fit:
     @cached_property
     def leverage(self) -> Floats:
         """The hat value of one case of each row: exactly 1 if it alone decides a coefficient."""
-        leverage = self.problem.matrix.squared_norms(self.factor.root)
+        if (absorbed := self.problem.absorbed) is None:
+            leverage = self.problem.matrix.squared_norms(self.factor.root)
+        else:
+            leverage = self.problem.matrix.squared_norms(self.factor.root[:, 1:])
+            leverage += absorbed.hat.variances
         if self.problem.precisions is not None:
             leverage *= self.problem.precisions
         leverage[leverage > 1 - 1e-10] = 1

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Bools, Ints
+from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import variable_values
@@ -16,6 +16,8 @@ from linreg_gui.model.formula.expression import Call, Expr, Name, columns_in, la
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.variables import functions_in, inputs_of, looks_back
+
+ALONE = "no other row has the same"  # opens the reason for which singletons are left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,8 +114,10 @@ def _domain(variable: Expr) -> str:
 
 
 def _unusable(spec: ModelSpec, evaluator: Evaluator) -> Iterator[LeftOut]:
-    structure = [Name(name) for name in (spec.cluster, spec.order, spec.counts) if name is not None]
-    yield from undefined([spec.formula.response, *spec.formula.variables, *structure], evaluator)
+    structure = [
+        Name(name) for name in (*spec.clusters, spec.order, spec.counts) if name is not None
+    ]
+    yield from undefined([spec.formula.response, *spec.formula.inputs, *structure], evaluator)
     if spec.counts is not None:
         yield LeftOut("the count is 0", np.flatnonzero(evaluator.numbers(Name(spec.counts)) == 0))
     if (expr := spec.weight_expression) is not None:
@@ -124,6 +128,31 @@ def _unusable(spec: ModelSpec, evaluator: Evaluator) -> Iterator[LeftOut]:
                 yield LeftOut(reason, lacking[column.values[lacking] == 0])
         yield from undefined([expr], evaluator)
         yield LeftOut("the weight is 0", np.flatnonzero(evaluator.numbers(expr) == 0))
+
+
+def singletons(groupings: Iterable[Ints], counts: Floats | None = None) -> Ints:
+    """Find the positions of rows alone in a level, and of those that their going leaves alone."""
+    groupings = list(groupings)
+    sizes = [np.bincount(codes) for codes in groupings]
+    if not any((size == 1).any() for size in sizes):
+        return np.empty(0, int)
+    # A level's sum of positions is, once it has one row left, that row's position.
+    everyone = np.arange(len(groupings[0]), dtype=float)
+    sums = [np.bincount(codes, everyone) for codes in groupings]
+    touched, found = [np.arange(len(size)) for size in sizes], []
+    while True:
+        progress.check()
+        lone = [s[at[size[at] == 1]] for s, size, at in zip(sums, sizes, touched, strict=True)]
+        positions = np.unique(np.concatenate(lone)).astype(int)
+        if counts is not None:
+            positions = positions[counts[positions] <= 1]
+        found.append(positions)
+        if not len(positions):
+            return np.sort(np.concatenate(found))
+        touched = [codes[positions] for codes in groupings]
+        for size, total, levels in zip(sizes, sums, touched, strict=True):
+            np.subtract.at(size, levels, 1)
+            np.subtract.at(total, levels, positions)
 
 
 def require_rows(sample: Sample) -> None:

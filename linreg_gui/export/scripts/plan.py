@@ -29,8 +29,9 @@ from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.bootstrap import RESAMPLES
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import COVARIANCES
-from linreg_gui.stats.inference.sandwich import lags_used
+from linreg_gui.stats.inference.sandwich import clustered_rank, lags_used
 from linreg_gui.stats.result import Fit
+from linreg_gui.stats.sample import ALONE
 
 _MAX_CASES = 50_000_000
 
@@ -74,8 +75,8 @@ def common_values(
     spec, weights = fit.spec, fit.spec.weight_expression
     timeline = fit.problem.evaluator.timeline
     condition = [] if project.filter is None else [parse_expression(project.filter)]
-    variables = [spec.formula.response, *spec.formula.variables, *filter(None, [weights])]
-    structure = [Name(name) for name in (spec.cluster, spec.order) if name is not None]
+    variables = [spec.formula.response, *spec.formula.inputs, *filter(None, [weights])]
+    structure = [Name(name) for name in (*spec.clusters, spec.order) if name is not None]
     incomplete = [
         (dialect.code(without_basis(each)), values.levels is not None)
         for each in dict.fromkeys([*variables, *structure])
@@ -109,6 +110,9 @@ def common_values(
         "lags": lags_used(fit),
         "resamples": RESAMPLES,
         "cluster": "" if spec.cluster is None else dialect.name(spec.cluster),
+        "second_cluster": spec.second_cluster and dialect.name(spec.second_cluster),
+        "absorbed": [dialect.code(effect) for effect in spec.formula.absorbed],
+        "singletons": any(out.reason.startswith(ALONE) for out in fit.problem.sample.left_out),
         "order": _order(fit, dialect),
         "text": dialect.text,
     }
@@ -119,11 +123,23 @@ def method_values(fit: Fit, language: Language) -> dict[str, Any]:
     part = PRESENTATIONS[fit.spec.method].script(fit, language)
     errors = CovarianceType.CLASSICAL if fit.model.covariance is None else fit.spec.errors
     withheld = np.flatnonzero(np.isnan(coefficients(fit.model).std_error))
+    is_absorbed, covariance = bool(fit.spec.formula.absorbed), fit.model.covariance
+    if is_absorbed and not len(coefficients(fit.model).columns):
+        raise LinregError(
+            "A script repeats the coefficients, and this model has none. Add a predictor."
+        )
+    own_tests = is_absorbed or errors is CovarianceType.CR2 or fit.spec.second_cluster is not None
     return {
-        "estimator_template": part.template,
+        "absorbed_rank": fit.problem.absorbed_rank + 1,
+        "clustered_rank": clustered_rank(fit) if errors is CovarianceType.CLUSTER else fit.rank,
+        "mended": covariance is not None and covariance.mended,
+        "estimator_template": "absorbed" if is_absorbed else part.template,
         "errors_template": ERROR_PRESENTATIONS[errors].template,
-        "python_imports": part.python_imports,
         "has_errors": fit.model.covariance is not None,
+        "python_imports": [
+            *part.python_imports,
+            *(["from scipy import stats"] if own_tests else []),
+        ],
         "withheld": [] if fit.model.covariance is None else withheld.tolist(),
         "withheld_notice": "\n# ".join(textwrap.wrap(comment(withheld_notice(fit.model), 900), 96)),
         **part.values,

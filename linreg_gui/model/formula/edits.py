@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from linreg_gui.model.formula.expression import Expr, Name, Number, call, columns_in, quoted
 from linreg_gui.model.formula.formula import Formula, Term
-from linreg_gui.model.terms.variables import base_of, is_season, lags_in
+from linreg_gui.model.terms.variables import base_of, is_season, lags_in, without_factor
 
 _MAX_SPELLED_OUT = 30
 
@@ -85,6 +85,18 @@ def without_term(formula: Formula, term: Term) -> Formula:
     return formula.with_terms(kept for kept in formula.terms if not set(kept) >= set(term))
 
 
+def absorbing(formula: Formula, effect: Expr) -> Formula:
+    """Move a category behind the bar. Its interactions stay, as slopes that differ by level."""
+    effect = without_factor(effect)
+    terms = (t for t in formula.terms if len(t) > 1 or without_factor(t[0]) != effect)
+    return formula.with_terms(terms).with_absorbed((*formula.absorbed, effect))
+
+
+def releasing(formula: Formula, name: str) -> Formula:
+    """Stop absorbing a column."""
+    return formula.with_absorbed(e for e in formula.absorbed if name not in columns_in(e))
+
+
 def with_new_response(formula: Formula | None, name: str) -> Formula:
     if formula is None:
         return Formula(Name(name))
@@ -97,9 +109,10 @@ def brief_text(formula: Formula, names: Sequence[str]) -> str:
     absent = [name for name in names if name not in plain]
     if len(plain) <= _MAX_SPELLED_OUT or len(absent) > len(plain):
         return formula.text
+    bar = formula.text.removeprefix((formula := formula.with_absorbed(())).text)
     rest = formula.with_terms(t for t in formula.terms if len(t) > 1 or not isinstance(t[0], Name))
     left = Formula(formula.response).text.removesuffix(" 1")
     own = columns_in(formula.response)
     removed = "".join(f" - {quoted(name)}" for name in absent if name not in own)
     added = " + " + rest.with_intercept(True).text[len(left) + 1 :] if rest.terms else ""
-    return f"{left} .{removed}{added}{'' if formula.intercept else ' - 1'}"
+    return f"{left} .{removed}{added}{'' if formula.intercept else ' - 1'}{bar}"

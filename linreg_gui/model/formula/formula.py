@@ -17,15 +17,23 @@ from linreg_gui.model.formula.expression import (
 )
 
 Term = tuple[Expr, ...]  # the variables that are multiplied; one, unless it is an interaction
+MAX_ABSORBED = 3
 
 
 class Formula:
     """A response and its terms. It is immutable, and equal to another with the same text.
 
     Terms stay in the order given. Within a term, variables are in order of first appearance.
+    Absorbed effects stand after a bar. They are not among the variables, and imply an intercept.
     """
 
-    def __init__(self, response: Expr, terms: Iterable[Term] = (), intercept: bool = True) -> None:
+    def __init__(
+        self,
+        response: Expr,
+        terms: Iterable[Term] = (),
+        intercept: bool = True,
+        absorbed: Iterable[Expr] = (),
+    ) -> None:
         place: dict[Expr, int] = {}
         distinct: dict[Term, None] = {}
         for term in terms:
@@ -36,7 +44,8 @@ class Formula:
         self.response = response
         self.terms = tuple(distinct)
         self.variables = tuple(place)
-        self.intercept = intercept
+        self.absorbed = tuple(dict.fromkeys(absorbed))
+        self.intercept = intercept or bool(self.absorbed)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Formula) and self.text == other.text
@@ -52,33 +61,44 @@ class Formula:
         right = " + ".join(":".join(map(_variable_source, term)) for term in self.terms)
         if not self.intercept:
             right = f"{right} - 1" if right else "0"
-        return f"{_variable_source(self.response)} ~ {right or 1}"
+        bar = " | " + " + ".join(map(_variable_source, self.absorbed)) if self.absorbed else ""
+        return f"{_variable_source(self.response)} ~ {right or 1}{bar}"
+
+    @property
+    def inputs(self) -> tuple[Expr, ...]:
+        """The variables and the absorbed effects: all that a prediction needs."""
+        return self.variables + self.absorbed
 
     @cached_property
     def predictors(self) -> tuple[str, ...]:
         """The columns that the right side uses."""
-        names = (name for variable in self.variables for name in columns_in(variable))
+        names = (name for variable in self.inputs for name in columns_in(variable))
         return tuple(dict.fromkeys(names))
 
     def with_response(self, response: Expr) -> Formula:
-        return Formula(response, self.terms, self.intercept)
+        return Formula(response, self.terms, self.intercept, self.absorbed)
 
     def with_intercept(self, intercept: bool) -> Formula:
-        return Formula(self.response, self.terms, intercept)
+        return Formula(self.response, self.terms, intercept, self.absorbed)
 
     def with_terms(self, terms: Iterable[Term]) -> Formula:
-        return Formula(self.response, terms, self.intercept)
+        return Formula(self.response, terms, self.intercept, self.absorbed)
+
+    def with_absorbed(self, absorbed: Iterable[Expr]) -> Formula:
+        return Formula(self.response, self.terms, self.intercept, absorbed)
 
     def adding(self, *terms: Term) -> Formula:
         return self.with_terms(self.terms + terms)
 
     def without_columns(self, names: Iterable[str]) -> Formula:
-        """Remove every term that uses one of the columns."""
+        """Remove every term and absorbed effect that uses one of the columns."""
         gone = set(names)
-        return self.with_terms(term for term in self.terms if gone.isdisjoint(term_columns(term)))
+        terms = (term for term in self.terms if gone.isdisjoint(term_columns(term)))
+        absorbed = (effect for effect in self.absorbed if gone.isdisjoint(columns_in(effect)))
+        return self.with_terms(terms).with_absorbed(absorbed)
 
     def replacing(self, old: Expr, new: Expr) -> Formula:
-        """Put `new` wherever `old` stands on the right side, also inside a function."""
+        """Put `new` wherever `old` stands in a term, also inside a function."""
         return self.with_terms(
             tuple(substitute(variable, old, new) for variable in term) for term in self.terms
         )

@@ -16,7 +16,8 @@ from linreg_gui.model.formula.expression import (
     walk,
 )
 from linreg_gui.model.formula.expression_parser import Parser, Token, mistake
-from linreg_gui.model.formula.formula import Formula, Term
+from linreg_gui.model.formula.formula import MAX_ABSORBED, Formula, Term
+from linreg_gui.model.terms.variables import without_basis, without_factor
 
 MAX_TERMS = 50_000
 
@@ -93,10 +94,31 @@ class _FormulaParser(Parser):
         if not columns_in(self._response):
             raise FormulaError("The response must use a column.", 0, tilde.start)
         right = self._sum()
+        absorbed = self._absorbed() if self.sees("|") else []
         self.finish()
+        for effect in absorbed:  # a dot takes them in
+            right.remove(_only(effect))
         if len(right.terms) > MAX_TERMS:
             raise FormulaError(f"This makes more than {MAX_TERMS:,} terms.", 0, len(self.text))
-        return Formula(self._response, right.terms.values(), right.intercept is not False)
+        return Formula(self._response, right.terms.values(), right.intercept is not False, absorbed)
+
+    def _absorbed(self) -> list[Expr]:
+        """Parse the bar and the categories after it."""
+        bar = self.take()
+        effects = self._sum()
+        terms = list(effects.terms.values())
+        if not terms or effects.intercept is not None or any(len(term) > 1 for term in terms):
+            raise mistake(
+                "After the bar come the categories to absorb, as in y ~ x | firm + year. To absorb "
+                "each combination of two, first make a column of it.",
+                bar,
+            )
+        absorbed = list(dict.fromkeys(without_factor(term[0]) for term in terms))
+        if len(absorbed) > MAX_ABSORBED:
+            raise mistake(f"A model can absorb up to {MAX_ABSORBED} categories.", bar)
+        if any(without_basis(effect) != effect for effect in absorbed):
+            raise mistake("A curve cannot be absorbed. Put it before the bar.", bar)
+        return absorbed
 
     def _sum(self) -> _Terms:
         with self.nested():

@@ -35,6 +35,8 @@ from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.words import few, quoted
 
+_MAX_LISTED = 5000  # absorbed levels that are numbers; more are typed
+
 
 class MissingColumns(LinregError):
     """A table lacks predictors. The error holds the reading, as another sheet may have them."""
@@ -91,6 +93,9 @@ def respelled(saved: SavedModel, reading: Reading) -> Reading:
 
 def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
     """List the values that an input may take, if it has a list: levels, or those of factor(x)."""
+    absorbed = saved.model.levels and saved.model.levels.seen.get(Name(seen.name))
+    if absorbed and not seen.levels and len(absorbed) <= _MAX_LISTED:
+        return tuple(map(absorbed.text, range(len(absorbed))))
     return seen.levels or saved.model.design.levels_of(call("factor", Name(seen.name))) or ()
 
 

@@ -87,6 +87,11 @@ def contribution_table(scored: Scored) -> Table:
     response = label(model.spec.formula.response)
     intercept = float(model.estimates[0]) if model.spec.formula.intercept else 0.0
     average = float(scored.saved.means @ model.centred)
+    names = [term.name for term in model.design.terms]
+    if absorbed := model.spec.formula.absorbed:
+        names.append(" + ".join(map(label, absorbed)))
+        whole = np.append(whole, total - intercept - whole.sum())
+        beyond = np.append(beyond, total - average - beyond.sum())
     adds, against = np.array([intercept, *whole, total]), np.array([average, *beyond, total])
     # The same decimals throughout, as in any sum that is set out to be added up.
     places = 3 - np.floor(np.log10(max(abs(total), abs(average), 1e-300)))
@@ -94,7 +99,7 @@ def contribution_table(scored: Scored) -> Table:
         partial(show.fixed, decimals=int(max(places, 0))) if -7 < places < 9 else show.number
     )
     fields = (
-        words("Term", ["Baseline", *(term.name for term in model.design.terms), "Total"]),
+        words("Term", ["Baseline", *names, "Total"]),
         Field("Adds", adds, style, "Coefficient times value. It starts from the intercept."),
         Field(
             "Against average",

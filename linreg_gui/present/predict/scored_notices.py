@@ -14,7 +14,7 @@ from linreg_gui.present import format as show
 from linreg_gui.present.centre import is_quantile
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.predict.predicted import is_median, range_text
-from linreg_gui.present.standard_errors import withheld_intervals
+from linreg_gui.present.standard_errors import withheld_predictions
 from linreg_gui.stats.prediction.predict import given_weights, is_invertible
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scoring import Cause, Scored, accuracy
@@ -122,7 +122,7 @@ def interval_notice(scored: Scored) -> str:
     if model.covariance is None:
         return "There are no intervals, since this fit has no standard errors."
     lacking = np.isnan(prediction.ci_low) & ~np.isnan(prediction.fit)
-    if lacking.any() and (reason := withheld_intervals(model)):
+    if lacking.any() and (reason := withheld_predictions(model)):
         return reason
     said = PRESENTATIONS[model.spec.method].intervals
     if said and (is_quantile(model) or np.isfinite(scored.shown.pi_low).all()):

@@ -23,7 +23,7 @@ def lack_of_fit(fit: Fit, x: Floats) -> LackOfFit | None:
     progress.check()
     values, groups = np.unique(x, return_inverse=True)
     df, df_pure = len(values) - fit.rank, fit.cases - len(values)
-    if not fit.testable or df < 1 or df_pure < 1:
+    if not fit.testable or fit.problem.absorbed is not None or df < 1 or df_pure < 1:
         return None
     weights = np.ones(fit.n) if fit.problem.weights is None else fit.problem.weights
     totals = np.bincount(groups, weights)

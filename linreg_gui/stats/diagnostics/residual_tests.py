@@ -26,6 +26,8 @@ def residual_tests(fit: Fit) -> dict[str, Statistic]:
     if order is not None:
         lagged[order] = np.append(0, e[order[:-1]])
     probes = [e * e - 1, lagged, *_powers(fit)]
+    if fit.problem.absorbed is not None:
+        probes[2:] = fit.problem.within(np.array(probes[2:]))
     counted = probes if counts is None else [probe * counts for probe in probes]
     # The auxiliary regressions share their columns with the fit, so one pass serves them all.
     inside = fit.factor.root.T @ fit.problem.matrix.transposed_times(counted)
@@ -35,7 +37,8 @@ def residual_tests(fit: Fit) -> dict[str, Statistic]:
         "breusch_pagan": _breusch_pagan(fit, inside[:, 0], whole[0, 0]),
         "reset": _reset(fit, outside[2:, 2:], np.diag(whole)[2:], along[2:]),
     }
-    if counts is None:
+    # Absorbing a level makes its residuals unlike each other, which these two would mistake.
+    if counts is None and fit.problem.absorbed is None:
         steps = np.diff(e if order is None else e[order])
         tests["durbin_watson"] = Statistic(float(steps @ steps) / fit.n)
         if outside[1, 1] > 1e-9:
@@ -76,9 +79,9 @@ def _powers(fit: Fit) -> tuple[Floats, Floats]:
 
 
 def _breusch_pagan(fit: Fit, explained: Floats, total: float) -> Statistic | None:
-    if not fit.spec.formula.intercept or fit.rank < 2 or total < 1e-18:
+    if not fit.spec.formula.intercept or fit.factor.rank < 2 or total < 1e-18:
         return None
-    return _chi2(fit.cases * float(explained @ explained) / total, fit.rank - 1)
+    return _chi2(fit.cases * float(explained @ explained) / total, fit.factor.rank - 1)
 
 
 def _reset(fit: Fit, outside: Floats, lengths: Floats, along: Floats) -> Statistic | None:

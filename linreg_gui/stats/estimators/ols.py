@@ -11,7 +11,8 @@ from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.stats.inference.covariance import estimate_covariance
-from linreg_gui.stats.problem import Problem, Unfittable
+from linreg_gui.stats.prediction.levels import Levels
+from linreg_gui.stats.problem import Problem, Unfittable, with_term_absorbed
 from linreg_gui.stats.result import Dropped, Fit, Model
 
 MAX_EXACT_WIDTH = 10_000  # the factor grows with the square of this, and its time with the cube
@@ -29,11 +30,15 @@ def fit_ols_estimates(problem: Problem) -> Fit:
     require_enough_rows(problem)
     _require_affordable(problem)
     progress.report("Fitting")
-    solved = least_squares(problem.matrix, problem.y, problem.weights)
-    factor, df = solved.factor, problem.cases - solved.factor.rank
+    solved = least_squares(problem.matrix, problem.target, problem.weights)
+    factor, rank = solved.factor, solved.factor.rank + problem.absorbed_rank
+    df, explained = problem.cases - rank, solved.explained
     if factor.rank == 0:
         raise LinregError("Every predictor is 0 in the rows used, and there is no intercept.")
     rounding = 1e-29 * (factor.effects @ factor.effects) + 1e-25 * solved.explained
+    if problem.absorbed is not None:
+        explained = max(problem.tss - solved.rss, 0)
+        rounding += 1e-19 * problem.absorbed.within_tss + 1e-25 * explained
     model = Model(
         problem.spec,
         problem.design,
@@ -44,8 +49,20 @@ def fit_ols_estimates(problem: Problem) -> Fit:
         covariance=None,
         dropped=_dropped(factor, problem.matrix.intercept),
         perfect=bool(df == 0 or solved.rss <= rounding),
+        levels=_levels(problem),
     )
-    return Fit(problem, model, solved.rss, solved.explained, factor.rank, factor)
+    return Fit(problem, model, solved.rss, explained, rank, factor)
+
+
+def _levels(problem: Problem) -> Levels | None:
+    if (absorbed := problem.absorbed) is None:
+        return None
+    seen = {}
+    for effect, (codes, size) in absorbed.groupings.items():
+        examples = np.empty(size, np.intp)
+        examples[codes] = problem.sample.rows
+        seen[effect] = problem.evaluator.column(effect).at(examples)
+    return Levels(seen, absorbed.effects)
 
 
 def require_enough_rows(problem: Problem) -> None:
@@ -80,7 +97,11 @@ def _too_wide(problem: Problem, message: str, *ways_out: tuple[str, ModelSpec]) 
     without = spec.with_formula(without_term(spec.formula, widest.term))
     blame = f" {widest.name} alone takes {len(widest.columns):,} of them."
     first, _, rest = message.partition(". ")
-    return Unfittable(f"{first}.{blame} {rest}", (f"Leave out {widest.name}", without), *ways_out)
+    ways_out = (f"Leave out {widest.name}", without), *ways_out
+    if (absorbed := with_term_absorbed(problem, widest.term)) is not None:
+        blame += " Absorbing it allows for its levels without a coefficient for each."
+        ways_out = (f"Absorb {widest.name}", absorbed), *ways_out
+    return Unfittable(f"{first}.{blame} {rest}", *ways_out)
 
 
 def _dropped(factor: Factor, intercept: bool) -> tuple[Dropped, ...]:

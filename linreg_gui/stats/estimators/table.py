@@ -37,6 +37,7 @@ class Estimator:
     resists_outliers: bool
     covariances: tuple[CovarianceType, ...]  # the standard errors that it takes
     own_errors: OwnErrors | None = None  # those that it has, if it takes none
+    absorbs: bool = False  # whether it takes absorbed effects
 
     @property
     def descends(self) -> bool:
@@ -89,6 +90,7 @@ ESTIMATORS = {
         fit=fit_ols,
         details=NoneType,
         refits=ols_refits,
+        absorbs=True,
         options=(),
         least_squares=True,
         resists_outliers=False,

@@ -38,9 +38,12 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
         above = [kept for variables, kept in interactions if variables > set(term.term)]
         given = np.concatenate([np.empty(0, int), *above])
         estimates, root = fit.model.estimates[own], errors.root[own]
+        contrasts: Floats | Ints = np.concatenate([given, own])
         if len(factor.redundant):
             free = _testable(factor, term, own, [t for t, _ in terms])
             estimates, root = free @ estimates, free @ root
+            contrasts = np.zeros((len(given) + len(free), len(errors.root)))
+            contrasts[np.arange(len(given)), given], contrasts[len(given) :, own] = 1, free
         if df := len(estimates):
             widest = len(own) > max(factor.rank / 2, _MANY)
             if classical and widest and not len(given) and not len(factor.redundant):
@@ -51,7 +54,8 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
                 together = np.concatenate([fit.model.estimates[given], estimates])
                 f = wald_test(together, np.concatenate([errors.root[given], root]), df)
             sum_sq = f * df * fit.model.sigma**2 if classical else np.nan
-            tests.append(TermTest(term.name, df, sum_sq, f, f_p_value(f, df, errors.df)))
+            f, df_residual = errors.joint_test(f, contrasts, df)
+            tests.append(TermTest(term.name, df, sum_sq, f, f_p_value(f, df, df_residual)))
     return tuple(tests)
 
 

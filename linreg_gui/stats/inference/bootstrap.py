@@ -5,7 +5,9 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.errors import LinregError
+from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.inference.sandwich import scores_of
+from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
 
 RESAMPLES = 2000
@@ -21,6 +23,11 @@ def bootstrap_spread(fit: Fit) -> Floats:
     independent as the rows are, and each refit then costs the same at any length.
     """
     basis, scores, rank = fit.factor.root, scores_of(fit), fit.factor.rank
+    if fit.problem.absorbed is not None:
+        raise Unfittable(
+            "The bootstrap resamples single rows, which would break up the absorbed levels.",
+            ("Use HC1 errors", fit.spec.replace(errors=CovarianceType.HC1)),
+        )
     if rank > MAX_WIDTH:
         raise LinregError(
             f"The bootstrap takes up to {MAX_WIDTH} coefficients. Use HC3 errors, which guard "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.stats.inference.distributions import t_critical, t_p_value
+from linreg_gui.stats.inference.distributions import t_criticals, t_p_value
 from linreg_gui.stats.result import Fit, Model
 
 
@@ -19,20 +19,25 @@ class Coefficients:
     p: Floats
     low: Floats
     high: Floats
+    df: Floats
 
 
 def coefficients(model: Model) -> Coefficients:
     columns = np.setdiff1d(np.arange(model.design.width), [each.column for each in model.dropped])
+    if model.spec.formula.absorbed:  # the effects take the intercept's place
+        columns = columns[1:]
     estimate = model.estimates[columns]
-    error = t = p = reach = np.full(len(columns), np.nan)
+    error = df = t = p = reach = np.full(len(columns), np.nan)
     if model.covariance is not None:
-        error, df = model.covariance.std_errors[columns], model.covariance.df
-        reach = t_critical(model.spec.level, df) * error
+        error, df = model.covariance.std_errors[columns], model.covariance.dfs[columns]
+        reach = t_criticals(model.spec.level, df) * error
         if not model.perfect:
             t = estimate / np.where(error > 0, error, np.nan)
             p = t_p_value(t, df)
     names = tuple(model.design.names[column] for column in columns)
-    return Coefficients(columns, names, estimate, error, t, p, estimate - reach, estimate + reach)
+    return Coefficients(
+        columns, names, estimate, error, t, p, estimate - reach, estimate + reach, df
+    )
 
 
 def partial_correlations(fit: Fit) -> Floats:

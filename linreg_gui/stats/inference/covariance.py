@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 
@@ -14,6 +14,8 @@ from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.factor import upper_root
 from linreg_gui.stats.inference import sandwich, withheld
 from linreg_gui.stats.inference.bootstrap import bootstrap_spread
+from linreg_gui.stats.inference.cr2 import Corrected, cr2
+from linreg_gui.stats.inference.satterthwaite import Satterthwaite
 from linreg_gui.stats.result import Covariance, Fit
 from linreg_gui.threads import in_background
 
@@ -34,7 +36,7 @@ class CovarianceEstimator:
     label: str  # in a list, or to open a sentence
     word: str  # before “errors”, within a sentence
     # In the basis in which the columns are orthonormal. A number is that multiple of the identity.
-    meat: Callable[[Fit], Floats | float]
+    meat: Callable[[Fit], Floats | float | Corrected]
     df: Callable[[Fit], float]
     unseen: Callable[[Fit], Floats]  # in that basis, the directions whose noise the meat lacks
     needs: tuple[str, ...]  # the fields of ModelSpec that it reads
@@ -82,6 +84,15 @@ COVARIANCES = {
         meat=sandwich.clustered_meat,
         unseen=withheld.decided_by_one_cluster,
         df=lambda fit: sandwich.clusters_of(fit)[1] - 1,
+        needs=("cluster", "second_cluster"),
+        answers=(Fault.UNEQUAL_VARIANCE, Fault.CLUSTERING),
+    ),
+    CovarianceType.CR2: CovarianceEstimator(
+        label="Clustered (CR2)",
+        word="CR2",
+        meat=cr2,
+        unseen=withheld.decided_by_one_cluster,
+        df=_residual_df,
         needs=("cluster",),
         answers=(Fault.UNEQUAL_VARIANCE, Fault.CLUSTERING),
     ),
@@ -115,14 +126,44 @@ def estimate_covariance(fit: Fit, errors: CovarianceType | None = None) -> Covar
         sigma = np.sqrt(meat)
         lengths = np.linalg.norm(factor.original_root, axis=1)
         return Covariance(factor.root * sigma, lengths * sigma, kind.df(fit))
-    root = _square_root(meat)
+    meat, satterthwaite = meat if isinstance(meat, Corrected) else (meat, None)
+    is_absorbed, sigma = fit.problem.absorbed is not None, fit.model.sigma
+    if is_absorbed:  # the levels' mean is taken as known but for the noise of the rows
+        meat[0] = meat[:, 0] = 0
+        meat[0, 0] = sigma**2
+    may_lack = not fit.model.perfect and (is_absorbed or _is_nearly_singular(meat, sigma))
+    directions = kind.unseen(fit) if may_lack else withheld.no_directions(fit)
+    is_mended = len(fit.spec.clusters) == 2 and _has_negative_eigenvalue(meat)
+    root = _square_root(_without_negatives(fit, meat) if is_mended else meat)
     std_errors = np.linalg.norm(factor.original_root @ root, axis=1)
-    may_lack = not fit.model.perfect and _is_nearly_singular(meat, fit.model.sigma)
-    if not may_lack or not (directions := kind.unseen(fit)).size:
-        return Covariance(factor.root @ root, std_errors, kind.df(fit))
-    std_errors[withheld.depends_on(factor.original_root, directions)] = np.nan
-    unseen = factor.root @ directions * fit.model.sigma
-    return Covariance(factor.root @ root, std_errors, kind.df(fit), unseen)
+    found = Covariance(factor.root @ root, std_errors, kind.df(fit), mended=is_mended)
+    if directions.size:
+        std_errors[withheld.depends_on(factor.original_root, directions)] = np.nan
+        found = replace(found, unseen=factor.root @ directions * sigma)
+    if is_absorbed:
+        std_errors[0] = 0  # the intercept is not shown, so it is not among those withheld
+    return found if satterthwaite is None else _with_own_dfs(fit, found, satterthwaite)
+
+
+def _with_own_dfs(fit: Fit, found: Covariance, satterthwaite: Satterthwaite) -> Covariance:
+    dfs = np.where(found.withheld, np.nan, satterthwaite.df(fit.factor.original_root))
+    fewest = float(np.nanmin(dfs[fit.problem.absorbed is not None :], initial=found.df))
+    return replace(found, df=fewest, own_dfs=dfs, satterthwaite=satterthwaite)
+
+
+def _has_negative_eigenvalue(meat: Floats) -> bool:
+    values = in_background(np.linalg.eigvalsh, meat)
+    return bool(values[0] < -1e-10 * np.abs(values).max())
+
+
+def _without_negatives(fit: Fit, meat: Floats) -> Floats:
+    """Set the negative eigenvalues of the estimates' covariance to 0, as fixest does."""
+    shown = slice(fit.problem.absorbed is not None, None)
+    bread = fit.factor.original_root[fit.factor.kept][shown, shown]
+    values, vectors = in_background(np.linalg.eigh, bread @ meat[shown, shown] @ bread.T)
+    root, mended = np.linalg.solve(bread, vectors * np.sqrt(values.clip(0))), meat.copy()
+    mended[shown, shown] = root @ root.T
+    return mended
 
 
 def _is_nearly_singular(meat: Floats, sigma: float) -> bool:

@@ -19,7 +19,7 @@ def _special() -> ModuleType:
     return special
 
 
-def t_p_value(t: ArrayLike, df: float) -> Floats:
+def t_p_value(t: ArrayLike, df: ArrayLike) -> Floats:
     """Find the two-sided p-value of t."""
     return np.asarray(2 * _special().stdtr(df, -np.abs(np.asarray(t, float))))
 
@@ -27,6 +27,13 @@ def t_p_value(t: ArrayLike, df: float) -> Floats:
 def t_critical(level: float, df: float) -> float:
     """Find a two-sided interval's half-width, in standard errors."""
     return -float(_special().stdtrit(df, (1 - level) / 2))
+
+
+def t_criticals(level: float, dfs: Floats) -> Floats:
+    """Find `t_critical` for each of several degrees of freedom, which are most often all alike."""
+    if len(dfs) and (dfs == dfs[0]).all():
+        return np.full(len(dfs), t_critical(level, dfs[0]))
+    return np.asarray(-_special().stdtrit(dfs, (1 - level) / 2))
 
 
 def f_p_value(f: float, df: float, df_residual: float) -> float:

@@ -23,7 +23,7 @@ from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.variables import inputs_of, without_basis
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
-from linreg_gui.stats.inference.distributions import t_critical
+from linreg_gui.stats.inference.distributions import t_criticals
 from linreg_gui.stats.result import Fit, Model
 
 # For each focus, its values: numbers, or places among a category's levels.
@@ -76,7 +76,7 @@ def effect(fit: Fit, settings: Settings) -> Effect:
     if model.covariance is not None:
         variances = model.covariance.variances(lambda root: np.sum((rows @ root) ** 2, axis=1))
         error = np.sqrt(variances) + 0 * mean
-        reach = t_critical(model.spec.level, model.covariance.df) * error
+        reach = t_criticals(model.spec.level, model.covariance.df_of(rows)) * error
     return Effect(mean, error, mean - reach, mean + reach)
 
 
@@ -98,7 +98,7 @@ def added_variable(fit: Fit, column: int) -> tuple[Floats, Floats] | None:
 def _design_rows(fit: Fit, settings: Settings) -> Floats:
     """Give each setting's mean row of the shifted design matrix."""
     problem, count = fit.problem, len(next(iter(settings.values())))
-    rows = np.tile(_column_means(problem.matrix, problem.shares), (count, 1))
+    rows = np.tile(problem.mean_row, (count, 1))
     for term in problem.design.terms:
         progress.check()
         moving = [v for v in term.term if _moves(problem.design, v, settings)]

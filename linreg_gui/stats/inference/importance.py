@@ -35,7 +35,8 @@ def losses_without(fit: Fit) -> dict[str, float] | None:
 
     def passes(name: str) -> bool:
         df = len(columns[name])
-        return f_p_value(squares(name, errors.root) / df, df, errors.df) < 1 - fit.spec.level
+        f, df_residual = errors.joint_test(squares(name, errors.root) / df, columns[name], df)
+        return f_p_value(f, df, df_residual) < 1 - fit.spec.level
 
     losses = _ranked({name: squares(name, fit.factor.root) / fit.problem.tss for name in columns})
     return {name: losses[name] for name in takewhile(passes, losses)}

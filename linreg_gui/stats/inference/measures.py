@@ -20,7 +20,8 @@ class Measures:
     sigma: float
     f_statistic: float  # under the chosen standard errors
     f_p_value: float
-    df_model: int
+    df_model: int  # without any absorbed levels, which F does not test
+    f_df_residual: float
     aic: float
     bic: float
 
@@ -38,7 +39,8 @@ class ErrorSizes:
 def measures(fit: Fit) -> Measures:
     n, df, intercept = fit.cases, fit.df_residual, int(fit.spec.formula.intercept)
     total = fit.explained + fit.rss
-    f, p = _overall_test(fit, fit.rank - intercept)
+    df_model = fit.rank - fit.problem.absorbed_rank - intercept
+    f, f_df = _overall_test(fit, df_model)
     deviance = _deviance(fit)
     return Measures(
         cost=fit.rss / (2 * n),
@@ -46,11 +48,17 @@ def measures(fit: Fit) -> Measures:
         adj_r_squared=1 - fit.rss / total * (n - intercept) / df if df > 0 else np.nan,
         sigma=fit.model.sigma,
         f_statistic=f,
-        f_p_value=p,
-        df_model=fit.rank - intercept,
+        f_p_value=f_p_value(f, df_model, f_df) if np.isfinite(f_df) else np.nan,
+        df_model=df_model,
+        f_df_residual=f_df,
         aic=deviance + 2 * (fit.rank + 1),
         bic=deviance + float(np.log(n)) * (fit.rank + 1),
     )
+
+
+def within_r_squared(fit: Fit) -> float:
+    """Find the share that the terms explain of what any absorbed effects leave."""
+    return fit.explained_within / (fit.explained_within + fit.rss)
 
 
 def error_sizes(fit: Fit) -> ErrorSizes:
@@ -70,13 +78,12 @@ def _overall_test(fit: Fit, df: int) -> tuple[float, float]:
     if df == 0 or errors is None or not fit.testable:
         return np.nan, np.nan
     if fit.spec.errors is CovarianceType.CLASSICAL:
-        f = fit.explained / df / fit.model.sigma**2
-    else:
-        slopes = fit.factor.kept[-df:]
-        if errors.withheld[slopes].any():
-            return np.nan, np.nan
-        f = wald_test(fit.model.estimates[slopes], errors.root[slopes], df)
-    return f, f_p_value(f, df, errors.df)
+        return fit.explained_within / df / fit.model.sigma**2, errors.df
+    slopes = fit.factor.kept[-df:]
+    if errors.withheld[slopes].any():
+        return np.nan, np.nan
+    f = wald_test(fit.model.estimates[slopes], errors.root[slopes], df)
+    return errors.joint_test(f, slopes, df)
 
 
 def _deviance(fit: Fit) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.model.spec import CovarianceType
+from linreg_gui.solvers.absorb.absorber import NOISE
 from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.withheld import depends_on
@@ -34,11 +35,14 @@ def nested_test(small: Fit, large: Fit) -> NestedTest | None:
     if errors is not None and large.testable:
         f, df_residual = gain / df / large.model.sigma**2, errors.df
         if large.spec.errors is not CovarianceType.CLASSICAL:
+            if small.problem.absorbed_rank != large.problem.absorbed_rank:
+                return None  # robust errors cannot test the absorbed levels
             beyond = _directions_beyond(small, large)
             f = wald_test(beyond @ large.factor.effects, beyond @ large.factor.r @ errors.root, df)
             if errors.unseen is not None:
                 unseen = large.factor.r @ errors.unseen / large.model.sigma
                 f = np.nan if depends_on(beyond, unseen).any() else f
+            f, df_residual = errors.joint_test(f, beyond @ large.factor.r, df)
     p = f_p_value(f, df, df_residual)
     return NestedTest(df, df_residual, gain, gain / large.problem.tss, f, p, large.spec.errors)
 
@@ -49,20 +53,26 @@ def _within(small: Fit, large: Fit) -> bool:
     That also finds x within poly(x, 2) or factor(x), which the formulas alone would not show.
     """
     problem, root = large.problem, large.factor.root
-    mix = small.factor.root @ np.random.default_rng(0).normal(size=small.rank)
-    left = probe = small.problem.matrix.times(mix)
+    mix = small.factor.root @ np.random.default_rng(0).normal(size=small.factor.rank)
+    probe = small.problem.matrix.times(mix)
+    if (absorbed := small.problem.absorbed) is not None:
+        effects = np.random.default_rng(1).normal(size=(absorbed.absorber.starts[-1], 1))
+        absorbed.absorber.subtract(effects * probe.std(), probe[None])
+    left = problem.within(probe)
     for _ in range(2):
         weighted = left if problem.weights is None else left * problem.weights
         along = problem.matrix.transposed_times([weighted])[:, 0] @ root
         left = left - problem.matrix.times(root @ along)
     rounding = 1e-20 + 1e-29 * max(small.factor.inflation, large.factor.inflation)
+    if problem.absorbed is not None or absorbed is not None:
+        rounding += NOISE**2
     return problem.sum_of_squares(left) <= rounding * problem.sum_of_squares(probe)
 
 
 def _directions_beyond(small: Fit, large: Fit) -> Floats:
     """Find the directions of the larger fit's basis at right angles to the smaller's columns."""
-    weights, overlap = large.problem.weights, np.zeros((large.rank, small.rank))
+    weights, overlap = large.problem.weights, np.zeros((large.factor.rank, small.factor.rank))
     for span, block in large.problem.matrix.blocks():
         turned = large.factor.root.T @ (block if weights is None else block * weights[span])
         overlap += turned @ (small.problem.matrix.block(span).T @ small.factor.root)
-    return np.asarray(np.linalg.svd(overlap)[0][:, small.rank :].T, float)
+    return np.asarray(np.linalg.svd(overlap)[0][:, small.factor.rank :].T, float)

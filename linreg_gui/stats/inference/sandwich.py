@@ -4,10 +4,16 @@ It is formed in the basis in which the columns are orthonormal, `fit.factor.root
 is the identity and nothing is ill-conditioned.
 """
 
+from operator import itemgetter
+
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.errors import LinregError
+from linreg_gui.model.spec import CovarianceType
+from linreg_gui.solvers.absorb.hat import MAX_MINOR_LEVELS
+from linreg_gui.stats.groups import numbered
+from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
 
 
@@ -33,27 +39,64 @@ def hc1_meat(fit: Fit) -> Floats:
 
 def leverage_adjusted_meat(fit: Fit, power: int) -> Floats:
     """Divide each squared score by (1 − leverage) to a power: 1 for HC2, and 2 for HC3."""
+    require_exact_leverage(fit)
     # A row of leverage 1 has no residual, and so says nothing about its own spread.
     free = np.where(fit.leverage < 1, 1 - fit.leverage, np.inf)
     return fit.problem.matrix.cross_in(fit.factor.root, squared_scores(fit) / free**power)
 
 
-def clusters_of(fit: Fit) -> tuple[Ints, int]:
-    """Each row's cluster, and the number of clusters."""
-    groups = fit.problem.groups
-    if groups is None:
+def require_exact_leverage(fit: Fit) -> None:
+    if (absorbed := fit.problem.absorbed) is not None and not absorbed.hat.is_exact:
+        plain = CovarianceType.CLUSTER if fit.spec.clusters else CovarianceType.HC1
+        raise Unfittable(
+            "These errors need exact leverages, which are found only while the absorbed effects "
+            f"other than the largest have up to {MAX_MINOR_LEVELS:,} levels.",
+            (
+                f"Use {'clustered' if fit.spec.clusters else 'HC1'} errors",
+                fit.spec.replace(errors=plain),
+            ),
+        )
+
+
+def clusterings_of(fit: Fit) -> list[tuple[Ints, int]]:
+    """For each column of clusters, give each row's cluster and the number of them."""
+    if not fit.spec.clusters:
         raise LinregError("Clustered errors need the column that groups the rows (--cluster).")
-    count = int(groups.max()) + 1
-    if count < 2:
-        raise LinregError(f"Clustered errors need two groups or more; {fit.spec.cluster} has one.")
-    return groups, count
+    for name, (_, count) in zip(fit.spec.clusters, fit.problem.clusterings, strict=True):
+        if count < 2:
+            raise LinregError(f"Clustered errors need two groups or more; {name} has one.")
+    return fit.problem.clusterings
+
+
+def clusters_of(fit: Fit) -> tuple[Ints, int]:
+    """Give the clustering with the fewest clusters, which sets the degrees of freedom."""
+    return min(clusterings_of(fit), key=itemgetter(1))
 
 
 def clustered_meat(fit: Fit) -> Floats:
-    """Sum the scores within each cluster, with the CR1 correction."""
-    groups, count = clusters_of(fit)
-    sums = fit.problem.matrix.group_sums(scores_of(fit), groups, count) @ fit.factor.root
-    return sums.T @ sums * (count / (count - 1) * (fit.cases - 1) / fit.df_residual)
+    """Sum the scores within each cluster, with the CR1 correction.
+
+    With two columns of clusters, the sums within their pairs are counted twice, so are taken off.
+    """
+    clusterings, scores = clusterings_of(fit), scores_of(fit)
+
+    def within(groups: Ints, count: int) -> Floats:
+        sums = fit.problem.matrix.group_sums(scores, groups, count) @ fit.factor.root
+        return sums.T @ sums
+
+    meat = within(*clusterings[0])
+    if len(clusterings) == 2:
+        (first, _), (second, size) = clusterings
+        meat += within(second, size) - within(*numbered(first * size + second))
+    _, count = clusters_of(fit)
+    return meat * (count / (count - 1) * (fit.cases - 1) / (fit.cases - clustered_rank(fit)))
+
+
+def clustered_rank(fit: Fit) -> int:
+    """Count the coefficients for CR1: absorbed levels that lie within clusters cost nothing."""
+    if (absorbed := fit.problem.absorbed) is None:
+        return fit.rank
+    return fit.rank - absorbed.rank_nested_in([groups for groups, _ in clusterings_of(fit)])
 
 
 def lags_used(fit: Fit) -> int:

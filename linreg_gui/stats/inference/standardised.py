@@ -55,12 +55,12 @@ def standardised_errors(fit: Fit) -> Floats:
 def column_scales(fit: Fit) -> Floats:
     """Give each design column's SD over that of the response. The intercept's is NaN."""
     problem = fit.problem
-    if fit.is_least_squares and problem.matrix.intercept:
+    if fit.is_least_squares and problem.matrix.intercept and problem.absorbed is None:
         spreads, total = np.sum(fit.factor.r[1:] ** 2, axis=0), fit.explained + fit.rss
     else:
         weights = np.ones(fit.n) if problem.weights is None else problem.weights
         sums, squares = np.zeros((2, problem.matrix.width))
-        for span, block in problem.matrix.blocks():
+        for span, block in problem.raw_matrix.blocks():
             sums += block @ weights[span]
             squares += block**2 @ weights[span]
         spreads = np.maximum(squares - sums**2 / weights.sum(), 0)

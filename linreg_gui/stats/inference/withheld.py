@@ -7,6 +7,7 @@ have eigenvalue 1. Each function gives them as columns, in the basis `fit.factor
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import itemgetter
 
@@ -14,8 +15,9 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.solvers.absorb.absorber import Absorber
 from linreg_gui.solvers.factor import triangle
-from linreg_gui.stats.inference.sandwich import clusters_of
+from linreg_gui.stats.inference.sandwich import clusterings_of
 from linreg_gui.stats.result import Fit
 
 _NEARLY_ONE = 1 - 1e-8
@@ -25,11 +27,13 @@ _ROUNDING = 1e-6  # of a combination's length
 
 def no_directions(fit: Fit) -> Floats:
     """For errors that pool the noise of all the rows, and so miss none."""
-    return np.empty((fit.rank, 0))
+    return np.empty((fit.factor.rank, 0))
 
 
 def decided_by_one_row(fit: Fit) -> Floats:
     """Find the directions that rest on a row of leverage 1."""
+    if fit.problem.absorbed is not None:
+        return decided_by_one_group(fit, np.arange(fit.n))
     alone = fit.problem.matrix.take(np.flatnonzero((fit.row_leverage == 1) | (fit.leverage == 1)))
     directions = np.hstack(
         [no_directions(fit), *(fit.factor.root.T @ b for _, b in alone.blocks())]
@@ -38,11 +42,19 @@ def decided_by_one_row(fit: Fit) -> Floats:
 
 
 def decided_by_one_cluster(fit: Fit) -> Floats:
-    return decided_by_one_group(fit, clusters_of(fit)[0])
+    """Find the directions that rest on one cluster, of either column."""
+    found = [decided_by_one_group(fit, groups) for groups, _ in clusterings_of(fit)]
+    both = np.hstack(found)
+    if len(found) == 1 or not both.size:
+        return both
+    vectors, lengths, _ = np.linalg.svd(both, full_matrices=False)
+    return np.asarray(vectors[:, lengths > _ROUNDING])
 
 
 def decided_by_one_group(fit: Fit, groups: Ints) -> Floats:
     """Find the directions that rest on the rows of a single group."""
+    if (absorbed := fit.problem.absorbed) is not None:
+        return _Search(fit, absorbed.absorber, groups).directions()
     if _either_half_decides_all(fit, groups):
         return no_directions(fit)
     # A block's eigenvalues add up to its leverages, so at most `rank` groups can have one of 1.
@@ -104,3 +116,49 @@ def _hat_roots(fit: Fit, positions: Ints, groups: Ints) -> Iterator[tuple[int, F
             touched = np.flatnonzero(block[:, start:stop].any(axis=1))
             root = triangle(block[touched, start:stop].T) @ fit.factor.root[touched]
             yield int(groups[span][start]), root
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    """The same search under absorbed effects, whose part of the hat matrix is not at hand.
+
+    A direction rests on one group if the other rows, with the effects absorbed anew, leave it
+    open. Leaving out more groups only opens more, so sets of groups can be cleared by halves.
+    """
+
+    fit: Fit
+    absorber: Absorber
+    groups: Ints
+
+    def directions(self) -> Floats:
+        slopes, found = np.eye(self.fit.factor.rank)[:, 1:], [no_directions(self.fit)]
+        # A sample of the largest effect's levels, with rows enough for the others, clears most.
+        sizes = self.absorber.sizes
+        share = (_SAMPLED_ROWS + 8 * (sum(sizes[1:]) + len(slopes))) / self.fit.n
+        some = np.flatnonzero(self.absorber.codes[0] < sizes[0] * share + 4)
+        for parity in (0, 1):
+            suspects = self._left_open(some[self.groups[some] % 2 != parity], slopes)
+            if suspects.size:
+                found += self._among(np.arange(parity, self.groups.max() + 1, 2), suspects)
+        return np.hstack(found)
+
+    def _among(self, members: Ints, suspects: Floats) -> Iterator[Floats]:
+        others = np.flatnonzero(~np.isin(self.groups, members))
+        if not (suspects := self._left_open(others, suspects)).size:
+            return
+        if len(members) == 1:
+            yield suspects
+            return
+        for half in np.array_split(members, 2):
+            yield from self._among(half, suspects)
+
+    def _left_open(self, positions: Ints, directions: Floats) -> Floats:
+        """Find the mixtures of the directions that these rows say nothing about."""
+        if not len(positions) or not directions.size:
+            return directions
+        absorber, basis = self.absorber.take(positions), self.fit.factor.root @ directions
+        blocks = self.fit.problem.matrix.take(positions).blocks()
+        lines = absorber.within(np.hstack([basis.T @ block for _, block in blocks]))
+        weighted = lines if absorber.weights is None else lines * absorber.weights
+        values, vectors = np.linalg.eigh(weighted @ lines.T)
+        return np.asarray(directions @ vectors[:, values < 1 - _NEARLY_ONE])

@@ -8,17 +8,19 @@ from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data.dataset import GAP, Dataset, Kind, numbers
-from linreg_gui.model.formula.expression import Name, columns_in, label
+from linreg_gui.arrays import Floats, Ints, Strip
+from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, numbers
+from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.terms.evaluate import Evaluator, as_category
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.estimators.table import ESTIMATORS
-from linreg_gui.stats.inference.distributions import t_critical
+from linreg_gui.stats.inference.distributions import t_critical, t_criticals
+from linreg_gui.stats.prediction.levels import Levels, summed
 from linreg_gui.stats.result import Model
 from linreg_gui.stats.sample import LeftOut, first_reasons, undefined
+from linreg_gui.words import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,22 +44,66 @@ class Cases:
     rows: Ints
     matrix: Matrix
     refused: tuple[LeftOut, ...]
+    # With absorbed effects: the lines of the rows' levels. The matrix has what those leave.
+    places: list[Ints] | None = None
+
+    @cached_property
+    def means(self) -> Floats:
+        """The predicted mean of each row that can be predicted."""
+        means, levels = self.matrix.times(self.model.centred), self.model.levels
+        if levels is not None and self.places is not None:
+            means += summed(levels.effects[:, 0], self.places)
+        return means
+
+    @cached_property
+    def critical(self) -> Floats | float:
+        """The half-width of each interval, in standard errors. Needs a covariance."""
+        errors, level = self.model.covariance, self.model.spec.level
+        assert errors is not None
+        if errors.satterthwaite is None or not len(self.rows):
+            return t_critical(level, errors.df)
+        dfs = [errors.df_of(block.T) for _, block in self.matrix.blocks()]
+        return t_criticals(level, np.concatenate(dfs))
 
     @cached_property
     def variance(self) -> Floats:
         """The variance of each predicted mean, or NaN if it is withheld. Needs a covariance."""
-        assert self.model.covariance is not None
-        return self.model.covariance.variances(self.matrix.squared_norms)
+        errors, levels = self.model.covariance, self.model.levels
+        assert errors is not None
+        if levels is None or self.places is None:
+            return errors.variances(self.matrix.squared_norms)
+        if levels.own is None or levels.loadings is None:
+            return np.full(len(self.rows), np.nan)
+        of_levels = summed(levels.own, self.places)
+        for span in self.matrix.spans():
+            loadings = summed(levels.loadings, [at[span] for at in self.places])
+            of_levels[span] += np.vecdot(loadings, loadings)
+        of_slopes = self.matrix.squared_norms(errors.root) - errors.root[0] @ errors.root[0]
+        return np.asarray(of_slopes + of_levels * self.model.sigma**2)
 
 
 def cases_of(model: Model, dataset: Dataset) -> Cases:
     """Put a table in the model's terms. Its columns must have the kinds in `design.kinds`."""
     evaluator = Evaluator(dataset, None, dict(model.design.learned))
-    sample = first_reasons(len(dataset), _unpredictable(model, evaluator))
+    places = [] if model.levels is None else model.levels.places(evaluator)
+    sample = first_reasons(len(dataset), _unpredictable(model, evaluator, places))
     strips, intercept = tuple(model.design.strips(evaluator)), model.spec.formula.intercept
     picked = sample.rows if sample.left_out else None
     matrix = Matrix(strips, len(sample.rows), model.shift, intercept, picked)
-    return Cases(model, evaluator, sample.rows, matrix, sample.left_out)
+    if model.levels is None:
+        return Cases(model, evaluator, sample.rows, matrix, sample.left_out)
+    places = [at[sample.rows] for at in places]
+    within = _within(matrix, model.levels, places)
+    return Cases(model, evaluator, sample.rows, within, sample.left_out, places)
+
+
+def _within(matrix: Matrix, levels: Levels, places: list[Ints]) -> Matrix:
+    """Take from each column of new cases what their levels account for."""
+    lines, strips = matrix.whole(), [Strip((), np.array([0]))]
+    for column in range(1, matrix.width):
+        lines[column] -= summed(levels.effects[:, column], places)
+        strips.append(Strip((lines[column],), np.array([column])))
+    return Matrix(tuple(strips), matrix.height, matrix.shift, True, shifted=True)
 
 
 def predict(model: Model, dataset: Dataset) -> Prediction:
@@ -68,11 +114,11 @@ def predict(model: Model, dataset: Dataset) -> Prediction:
 def predict_cases(model: Model, cases: Cases) -> Prediction:
     fit, mean_half_width, case_half_width = np.full((3, len(cases.evaluator.dataset)), np.nan)
     rows = slice(None) if len(cases.rows) == len(fit) else cases.rows
-    fit[rows] = cases.matrix.times(model.centred)
+    fit[rows] = cases.means
     overflowed = cases.rows[~np.isfinite(fit[rows])]
     fit[overflowed] = np.nan
-    if (errors := model.covariance) is not None:
-        critical = t_critical(model.spec.level, errors.df)
+    if model.covariance is not None:
+        critical = cases.critical
         noise = (
             model.sigma**2
             / (1 - model.rho**2)
@@ -142,16 +188,28 @@ def given_weights(model: Model, dataset: Dataset, fit: Floats) -> Floats:
     return np.full(len(dataset), np.nan) if column.kind is Kind.CATEGORY else column.values
 
 
-def _unpredictable(model: Model, evaluator: Evaluator) -> Iterator[LeftOut]:
-    variables = model.spec.formula.variables
-    yield from undefined(variables, evaluator)
-    for variable in variables:
+def _unpredictable(model: Model, evaluator: Evaluator, places: list[Ints]) -> Iterator[LeftOut]:
+    formula, levels = model.spec.formula, model.levels
+    yield from undefined(formula.inputs, evaluator)
+    for variable in formula.variables:
         if model.design.levels_of(variable) is not None:
             column = as_category(evaluator.column(variable))
-            rows = np.flatnonzero((model.design.codes(variable, evaluator) == GAP) & ~column.gaps())
-            codes = column.values[rows]
-            for code in np.unique(codes)[:20]:
-                alike = rows[codes == code]
-                level = column.text(int(alike[0]))
-                yield LeftOut(f"the model has not seen “{level}” in {label(variable)}", alike)
-            yield LeftOut(f"the model has not seen this level of {label(variable)}", rows)
+            yield from _new_levels(variable, column, model.design.codes(variable, evaluator))
+    if levels is None:
+        return
+    for effect, at in zip(levels.seen, places, strict=True):
+        yield from _new_levels(effect, evaluator.column(effect), at)
+    if levels.links is not None:
+        names = listed(list(map(label, formula.absorbed)))
+        rows = np.flatnonzero(np.abs(summed(levels.links, places)) > 1e-5)
+        yield LeftOut(f"no rows link these levels of {names}", rows)
+
+
+def _new_levels(variable: Expr, column: Column, places: Ints) -> Iterator[LeftOut]:
+    rows = np.flatnonzero((places == GAP) & ~column.gaps())
+    codes = column.values[rows]
+    for code in np.unique(codes)[:20]:
+        alike = rows[codes == code]
+        level = column.text(int(alike[0]))
+        yield LeftOut(f"the model has not seen “{level}” in {label(variable)}", alike)
+    yield LeftOut(f"the model has not seen this level of {label(variable)}", rows)

@@ -20,7 +20,7 @@ from linreg_gui.model.formula.expression import (
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.terms.evaluate import Evaluator
-from linreg_gui.model.terms.variables import is_summary, spelled_out
+from linreg_gui.model.terms.variables import is_summary, spelled_out, without_factor
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Model
 
@@ -47,16 +47,22 @@ def _rewritten(model: Model, problem: Problem, definitions: Mapping[str, Expr]) 
     terms = (
         tuple(_expanded(variable, definitions) for variable in term) for term in old.formula.terms
     )
-    formula = parse_formula(old.formula.with_terms(terms).text)
-    if len(formula.variables) != len(old.formula.variables):  # two had one definition
+    effects = {
+        effect: without_factor(_expanded(effect, definitions)) for effect in old.formula.absorbed
+    }
+    formula = parse_formula(old.formula.with_terms(terms).with_absorbed(effects.values()).text)
+    if len(formula.inputs) != len(old.formula.inputs):  # two had one definition
         return model
     kinds = {name: problem.dataset[name].kind for name in formula.predictors}
-    if any(ROW in walk(variable) for variable in formula.variables):
+    if any(ROW in walk(variable) for variable in formula.inputs):
         kinds[label(ROW)] = Kind.NUMBER
     pairs = zip(old.formula.variables, formula.variables, strict=True)
     levels = {source(now): known for was, now in pairs if (known := old.levels_of(was))}
     learned = {raw(key): value for key, value in old.learned.items()}
     spec = spec.replace(formula=formula, weights=spec.weights and raw(spec.weights))
+    if model.levels is not None:
+        seen = {effects[effect]: column for effect, column in model.levels.seen.items()}
+        model = replace(model, levels=replace(model.levels, seen=seen))
     return replace(model, spec=spec, design=Design(formula, levels, learned, kinds))
 
 

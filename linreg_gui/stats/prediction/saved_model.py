@@ -9,11 +9,17 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import columns_in
+from linreg_gui.model.spec import CovarianceType
+from linreg_gui.stats.absorbed import Absorbed
 from linreg_gui.stats.inference.measures import measures
+from linreg_gui.stats.prediction.levels import Levels, links_of
 from linreg_gui.stats.prediction.raw_inputs import Computed, with_raw_inputs
 from linreg_gui.stats.prediction.scope import Hull, Input, hull_of, input_of
 from linreg_gui.stats.prediction.spread import spread_along
 from linreg_gui.stats.result import Fit, Model
+
+_MAX_FOR_DF = 50_000  # numbers. With more, CR2 predictions take the fewest df of any coefficient
+_MAX_LOADINGS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,10 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
     errors = model.covariance
     if errors and hull and fit.is_least_squares and _is_classical(model, fit.factor.root):
         model = replace(model, covariance=replace(errors, root=hull.root * model.sigma))
+    if errors and errors.satterthwaite and errors.satterthwaite.size > _MAX_FOR_DF:
+        model = replace(model, covariance=replace(errors, satterthwaite=None))
+    if model.levels is not None and problem.absorbed is not None:
+        model = replace(model, levels=_completed(model.levels, problem.absorbed, fit))
     weights = model.spec.weight_expression
     predictors, responses = tuple(model.design.kinds), columns_in(fit.spec.formula.response)
     weighting = [] if weights is None else columns_in(weights)
@@ -55,11 +65,24 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
         tuple(input_of(problem.input(name), problem) for name in predictors),
         tuple(input_of(problem.input(name), problem) for name in responses),
         tuple(input_of(problem.input(name), problem) for name in weighting),
-        problem.matrix.transposed_times([problem.shares])[:, 0],
+        problem.mean_row,
         hull,
         fit.n,
         measures(fit).r_squared,
     )
+
+
+def _completed(levels: Levels, absorbed: Absorbed, fit: Fit) -> Levels:
+    """Add which levels are linked and, where they can be had, the variances of their effects."""
+    absorber, hat = absorbed.absorber, absorbed.hat
+    count = absorber.starts[-1]
+    if hat.rank <= count - len(absorber.sizes):
+        levels = replace(levels, links=links_of(absorber))
+    is_small = hat.is_exact and count * hat.loadings_width <= _MAX_LOADINGS
+    if fit.spec.errors is not CovarianceType.CLASSICAL or not is_small:
+        return levels
+    own = np.pad(absorber.inverse_totals, (0, count - absorber.sizes[0]))
+    return replace(levels, own=own, loadings=hat.loadings)
 
 
 def _is_classical(model: Model, root: Floats) -> bool:

@@ -15,6 +15,7 @@ from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Column, Kind, ValueLabels
 from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.model.design import MAX_COEFFICIENTS
+from linreg_gui.model.formula.expression import Name
 from linreg_gui.solvers.factor import Factor, by_cholesky, by_eigenvalues
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
@@ -100,7 +101,8 @@ def _as_used(column: Column, problem: Problem) -> Input:
     seen = Input(column.name, column.kind, low, high, middle, whole)
     # A value that several cases have may be a level, as in factor(x).
     repeated = problem.counts is not None or np.count_nonzero(some == middle) > 1
-    return seen if repeated else msgspec.structs.replace(seen, typical=seen.rounded(middle))
+    is_level = repeated or Name(column.name) in problem.spec.formula.absorbed
+    return seen if is_level else msgspec.structs.replace(seen, typical=seen.rounded(middle))
 
 
 def hull_of(fit: Fit) -> Hull | None:
@@ -152,6 +154,8 @@ def _patterns(factor: Factor, problem: Problem) -> Iterator[Pattern]:
     spreads = np.linalg.norm(factor.r, axis=0) / np.sqrt(total)
     relations = factor.relations()
     rounding = np.abs(relations.T) @ (1e-6 * spreads + 1e-12 * np.abs(problem.matrix.shift))
+    if (noise := problem.matrix.noise) is not None:
+        rounding += np.abs(relations.T) @ noise * (100 / np.sqrt(total))
     relations /= np.maximum(rounding, 1e-100)
     names = [problem.design.names[column] for column in factor.redundant]
     named = list(zip(names, relations.T, strict=True))[:_MAX_NAMED]

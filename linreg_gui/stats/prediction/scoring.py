@@ -14,6 +14,7 @@ from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.model.terms.variables import inputs_of
+from linreg_gui.stats.prediction.levels import summed
 from linreg_gui.stats.prediction.predict import (
     Cases,
     Prediction,
@@ -119,6 +120,8 @@ def contributions(scored: Scored) -> tuple[Floats, Floats]:
     """Find what each term adds to the first row: in all, and beyond the average row."""
     model = scored.saved.model
     row = scored.cases.matrix.block(slice(0, 1))[:, 0]
+    if model.levels is not None and scored.cases.places is not None:
+        row[1:] += summed(model.levels.effects, [at[:1] for at in scored.cases.places])[0, 1:]
     whole = (row + model.shift) * model.estimates
     beyond = (row - scored.saved.means) * model.centred
     sizes = [int(model.spec.formula.intercept), *(len(term.columns) for term in model.design.terms)]
@@ -151,7 +154,7 @@ def _extrapolations(saved: SavedModel, cases: Cases, predicted: Bools) -> Iterat
     for pattern in hull.patterns:
         rows = cases.rows[np.abs(cases.matrix.times(pattern.relation)) > 1]
         yield Extrapolation(Cause.DROPPED_COLUMN, pattern.name, rows[predicted[rows]])
-    known = saved.classical and saved.model.sigma**2 > 1e-250
+    known = saved.classical and saved.model.levels is None and saved.model.sigma**2 > 1e-250
     leverage = (
         cases.variance / saved.model.sigma**2 if known else cases.matrix.squared_norms(hull.root)
     )

@@ -100,15 +100,15 @@ def select(
 
 def _pool(problem: Problem, terms: tuple[Term, ...], forward: bool) -> Problem:
     """Prepare all candidates at once, with an intercept so that subsets keep their columns."""
-    spec = problem.spec.replace(formula=Formula(problem.spec.formula.response, terms))
+    spec = problem.spec.replace(formula=problem.spec.formula.with_terms(terms).with_intercept(True))
     pool = prepare(problem.dataset, spec, (*problem.omitted, *problem.sample.left_out))
-    rows, width = pool.n, pool.design.width
+    rows, width = pool.n, pool.design.width + pool.absorbed_rank
     if width >= rows and not forward:
         raise LinregError(
             f"Backward selection starts from all {width:,} coefficients, and {rows:,} rows are too "
             "few to fit those. Go forward instead, or use the lasso."
         )
-    if width > MAX_SIDE and rows * width > MAX_CELLS:
+    if pool.design.width > MAX_SIDE and rows * pool.design.width > MAX_CELLS:
         raise LinregError(
             f"{width:,} coefficients on {rows:,} rows are too many to choose among. "
             "Tick fewer predictors, and choose among the model's own terms."
@@ -130,8 +130,9 @@ class _Search:
         self._state, self._groups = _start(pool, intercept, forward)
         self._total = pool.tss if intercept else pool.sum_of_squares(pool.y)
         self._score = _scorer(pool, criterion, self._total)
+        self._absorbed = pool.absorbed_rank
         self._waiting = dict(enumerate(_blockers(self._terms, forward)))
-        self._most = max(min(pool.cases // 2, pool.n), 2) if forward else pool.n
+        self._most = max(min((pool.cases - self._absorbed) // 2, pool.n), 2) if forward else pool.n
         self.steps: list[Step] = []
         self.capped = False
         self._record([])
@@ -164,7 +165,7 @@ class _Search:
         for move in moves:
             progress.check()
             rss, rank = state.change(self._columns(move))
-            score = self._score(state.rss + rss, state.rank + rank)
+            score = self._score(state.rss + rss, state.rank + rank + self._absorbed)
             # A redundant term is never added, and is removed at no cost.
             if (rank or not self._forward) and score <= self.steps[-1].score:
                 options.append((score, move[-1] * (1 if self._forward else -1), rank, move))
@@ -179,7 +180,7 @@ class _Search:
 
     def _record(self, move: list[int]) -> None:
         rss, rank, terms = self._state.rss, self._state.rank, (self._terms[at] for at in move)
-        r_squared = max(1 - rss / self._total, 0)
+        r_squared, rank = max(1 - rss / self._total, 0), rank + self._absorbed
         self.steps.append(Step(tuple(terms), rank, r_squared, self._score(rss, rank)))
         for index in move:
             del self._waiting[index]
@@ -229,7 +230,7 @@ def _square_root(pool: Problem, factor: Factor | None) -> tuple[Floats, Floats]:
     if factor is not None:
         return np.pad(factor.r.T, ((0, 0), (0, 1))), np.append(factor.effects, factor.rss**0.5)
     roots = 1.0 if pool.weights is None else np.sqrt(pool.weights)
-    return np.hstack([block for _, block in pool.matrix.blocks()]) * roots, pool.y * roots
+    return np.hstack([block for _, block in pool.matrix.blocks()]) * roots, pool.target * roots
 
 
 def _without_intercept(

@@ -1,5 +1,6 @@
 """How well a model predicts rows that it was not fitted on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.selection.absorbed_refits import predicted_without
 from linreg_gui.stats.selection.folds import FOLDS, Folds, make_folds
 
 
@@ -36,13 +38,12 @@ def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
     dealt = folds if isinstance(folds, Folds) else make_folds(problem, folds)
     problem = dealt.arranged(problem)
     predictions = np.full(len(problem.y), np.nan)
-    fits = ESTIMATORS[problem.spec.method].refits(problem, dealt)
+    refits = _held_out(problem, dealt)
     for fold in dealt.scored:
         progress.report("Cross-validating", fold.start / dealt.count)
-        held = dealt.positions(fold)
-        predictions[held] = problem.matrix.take(held).times(next(fits))
+        predictions[dealt.positions(fold)] = next(refits)
     held = dealt.positions(dealt.hold_out)
-    held_out = problem.matrix.take(held).times(next(fits))
+    held_out = next(refits)
     scored = dealt.positions(range(dealt.origin, dealt.count))
     weights = None if problem.weights is None else problem.weights[scored]
     return Validation(
@@ -54,6 +55,18 @@ def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
         holdout_rmse=_rmse(problem, held_out, held),
         holdout_rmse_original=_original_rmse(problem, held_out, held),
     )
+
+
+def _held_out(problem: Problem, folds: Folds) -> Iterator[Floats]:
+    """Predict each scored fold, and then the hold-out set, from a refit without it."""
+    predicted = (folds.positions(folds.predicted(index)) for index in range(len(folds.splits)))
+    if problem.absorbed is not None:
+        for split, positions in zip(folds.splits, predicted, strict=True):
+            yield predicted_without(problem, folds.positions(split), positions)
+        return
+    refits = ESTIMATORS[problem.spec.method].refits(problem, folds)
+    for centred, positions in zip(refits, predicted, strict=False):
+        yield problem.matrix.take(positions).times(centred)
 
 
 def _rmse(problem: Problem, predictions: Floats, positions: Ints) -> float:

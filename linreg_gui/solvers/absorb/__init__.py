@@ -1,0 +1,1 @@
+"""Least squares on the levels of a few categories, without building their dummies."""
