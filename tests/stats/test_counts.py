@@ -19,10 +19,10 @@ from linreg_gui.model.formula.expression import Name
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
-from linreg_gui.stats.inference.effects import effect
 from linreg_gui.stats.prediction.predict import predict
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.prediction.scoring import accuracy, score
+from linreg_gui.stats.questions.ask import means_at
 from linreg_gui.stats.selection.candidates import Among
 from linreg_gui.stats.selection.comparison import compare
 from linreg_gui.stats.selection.stepwise import Criterion, Direction, select
@@ -91,7 +91,7 @@ def test_every_result_is_that_of_the_repeated_rows(seed, formula, options, weigh
     new = dataset_of({"x0": [1.0], "x1": [2.0], "g": ["b"], "w": [2.0]})
     for ask in (
         lambda fit: predict(fit.model, new).pi_high,
-        lambda fit: effect(fit, {Name("x0"): np.array([0.5])}).mean,
+        lambda fit: means_at(fit, {Name("x0"): np.array([0.5])}).estimate,
         lambda fit: saved_model(fit).means + fit.model.shift,
     ):
         assert_allclose(ask(counted), ask(repeated), 1e-6, 1e-7)

@@ -45,6 +45,13 @@ class Spline:
             values += coefficients.take(piece)
         return values
 
+    def slope_at(self, piece: np.ndarray, t: Floats) -> Floats:
+        """Differentiate at places that `locate` has found."""
+        _, slopes, bends, twists = self.pieces
+        return np.asarray(
+            slopes.take(piece) + t * ((2 * bends).take(piece) + t * (3 * twists).take(piece))
+        )
+
     def expression(self, x: Expr) -> Expr:
         """Write it as arithmetic: the sum of its rise along each piece, as far as x goes."""
         _, slopes, bends, twists = ([*map(Number, line)] for line in self.pieces.tolist())

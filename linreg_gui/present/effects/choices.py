@@ -19,11 +19,13 @@ from linreg_gui.present.effects.figures import (
 )
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.table import Table
+from linreg_gui.stats.diagnostics.added_variable import added_variable
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.distributions import t_critical
-from linreg_gui.stats.inference.effects import added_variable, estimated_terms, focus_of
 from linreg_gui.stats.inference.lines import curve_columns
 from linreg_gui.stats.inference.standardised import standardised, standardised_errors
+from linreg_gui.stats.questions.answers import MAX_TO_FACTOR
+from linreg_gui.stats.questions.predictors import estimated_terms, focus_of
 from linreg_gui.stats.result import Fit
 
 EFFECT, INTERACTION = "Effect", "Interaction"
@@ -32,7 +34,6 @@ UNSCALED = "In the data's units"
 MAX_CHOICES = 40  # in a group
 MAX_COEFFICIENTS = 12  # as many as can be named in a report's picture
 MAX_MEANS_TABLES = 8
-_MAX_TO_FACTOR = 2500  # columns, where the method itself made no least-squares factor
 
 _Item = TypeVar("_Item")
 
@@ -129,7 +130,7 @@ def _strongest_columns(
 def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choice]:
     """List the added-variable plots. With more columns than rows there are none."""
     columns, design = _slope_columns(fit), fit.model.design
-    can_factor = fit.is_least_squares or design.width <= min(fit.n - 1, _MAX_TO_FACTOR)
+    can_factor = fit.is_least_squares or design.width <= min(fit.n - 1, MAX_TO_FACTOR)
     if design.width - len(fit.model.dropped) - design.formula.intercept < 2 or not can_factor:
         return []
     chosen, cut = _strongest_columns(columns, strengths, most)

@@ -23,8 +23,10 @@ from linreg_gui.present.figure import (
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.standard_errors import errors_used, withheld_intervals
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.stats.inference.effects import Effect, Values, effect, observed
 from linreg_gui.stats.prediction.predict import Prediction, in_original_units
+from linreg_gui.stats.questions.answers import Answers
+from linreg_gui.stats.questions.ask import means_at
+from linreg_gui.stats.questions.predictors import Values, observed
 from linreg_gui.stats.result import Fit
 
 MAX_LEVELS = 20  # along an axis
@@ -40,7 +42,7 @@ def effect_figure(fit: Fit, focus: Expr) -> Figure:
         return _means_figure(fit, focus)
     x = observed(fit, focus).astype(float)
     grid = _grid(x)
-    found = effect(fit, {focus: grid})
+    found = means_at(fit, {focus: grid})
     points = Points(x, _along(x, grid, found) + fit.residuals, fit.problem.sample.rows)
     layers = (points, *_curve(grid, found, Tone.MODEL))
     notes = [f"The line is the fit{_averaged(fit, 1)}.", _PARTIAL]
@@ -64,12 +66,14 @@ def interaction_figure(fit: Fit, across: Expr, by: Expr) -> Figure:
 
 def means_table(fit: Fit, focus: Expr) -> Table:
     places, names, cut = _commonest(fit, focus, MAX_TABLED)
-    found, response = effect(fit, {focus: places}), fit.spec.formula.response
+    found, response = means_at(fit, {focus: places}), fit.spec.formula.response
     level, has_standard_errors = show.level(fit.spec.level), fit.model.covariance is not None
     fields = [
         words(label(focus), names),
         Field("Rows", np.bincount(observed(fit, focus))[places].astype(float), show.count),
-        Field("Adjusted mean", found.mean, tip="The mean prediction if every row had this level."),
+        Field(
+            "Adjusted mean", found.estimate, tip="The mean prediction if every row had this level."
+        ),
     ]
     if has_standard_errors:
         fields += [
@@ -78,7 +82,9 @@ def means_table(fit: Fit, focus: Expr) -> Table:
             Field("to", found.high),
         ]
     ends = (found.low, found.high)
-    if (original := in_original_units(fit.model, Prediction(found.mean, *ends, *ends))) is not None:
+    if (
+        original := in_original_units(fit.model, Prediction(found.estimate, *ends, *ends))
+    ) is not None:
         tip = "The adjusted mean, turned back into the response's own units."
         fields.append(Field("Mean" if is_linear(response) else "Median", original.fit, tip=tip))
     notes = [
@@ -87,7 +93,7 @@ def means_table(fit: Fit, focus: Expr) -> Table:
         withheld_intervals(fit.model),
         cut,
     ]
-    notes.append(_UNKNOWN * bool(np.isnan(found.mean).any()))
+    notes.append(_UNKNOWN * bool(np.isnan(found.estimate).any()))
     return Table(f"Adjusted means by {label(focus)}", tuple(fields), " ".join(filter(None, notes)))
 
 
@@ -100,10 +106,10 @@ def interval_note(fit: Fit) -> str:
 
 def _means_figure(fit: Fit, focus: Expr) -> Figure:
     places, names, cut = _commonest(fit, focus, MAX_LEVELS)
-    found, at = effect(fit, {focus: places}), _places_among(fit, focus, places)
+    found, at = means_at(fit, {focus: places}), _places_among(fit, focus, places)
     shown = np.flatnonzero(at >= 0)
     x = at[shown] + np.random.default_rng(0).uniform(-0.25, 0.25, len(shown))
-    y = found.mean[at[shown]] + fit.residuals[shown]
+    y = found.estimate[at[shown]] + fit.residuals[shown]
     layers = (
         Points(x, y, fit.problem.sample.rows[shown], colour=Tone.GUIDE, size=0.8),
         *_whiskers(np.arange(len(places), dtype=float), found, Tone.MODEL, 0.1),
@@ -115,7 +121,7 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
 
 def _slopes(
     fit: Fit, across: Expr, by: Expr, values: Values, names: list[str], groups: Ints
-) -> tuple[Axis, tuple[Layer, ...], list[Effect], str]:
+) -> tuple[Axis, tuple[Layer, ...], list[Answers], str]:
     """Plot a line for each value of `by`, across the range of its own rows."""
     x, y = observed(fit, across).astype(float), np.full(fit.n, np.nan)
     curves: list[Layer] = []
@@ -123,7 +129,7 @@ def _slopes(
     for group, name in enumerate(names):
         members = np.flatnonzero(groups == group)
         grid = _grid(x[members])
-        effects.append(effect(fit, {across: grid, by: np.full(len(grid), values[group])}))
+        effects.append(means_at(fit, {across: grid, by: np.full(len(grid), values[group])}))
         y[members] = _along(x[members], grid, effects[-1]) + fit.residuals[members]
         curves += _curve(grid, effects[-1], group, name)
     shown = np.flatnonzero(groups >= 0)
@@ -136,15 +142,15 @@ def _slopes(
 
 def _profiles(
     fit: Fit, across: Expr, by: Expr, values: Values, names: list[str], groups: Ints
-) -> tuple[Axis, tuple[Layer, ...], list[Effect], str]:
+) -> tuple[Axis, tuple[Layer, ...], list[Answers], str]:
     places, ticks, cut = _commonest(fit, across, MAX_LEVELS)
     layers: list[Layer] = []
     effects = []
     for group, name in enumerate(names):
-        effects.append(effect(fit, {across: places, by: np.full(len(places), values[group])}))
+        effects.append(means_at(fit, {across: places, by: np.full(len(places), values[group])}))
         x = np.arange(len(places), dtype=np.float64) + 0.06 * (group - (len(names) - 1) / 2)
         layers += [
-            Line(x, effects[-1].mean, group, name=name),
+            Line(x, effects[-1].estimate, group, name=name),
             *_whiskers(x, effects[-1], group, 0.02),
         ]
     return Axis(_title(fit, across), tuple(map(show.shortened, ticks))), tuple(layers), effects, cut
@@ -185,24 +191,24 @@ def _grid(x: Floats) -> Floats:
     return np.union1d(np.linspace(x.min(), x.max(), _STEPS), x[:: -(-len(x) // _STEPS)])
 
 
-def _along(x: Floats, grid: Floats, found: Effect) -> Floats:
-    known = np.isfinite(found.mean)
-    return np.interp(x, grid[known], found.mean[known]) if known.any() else x * np.nan
+def _along(x: Floats, grid: Floats, found: Answers) -> Floats:
+    known = np.isfinite(found.estimate)
+    return np.interp(x, grid[known], found.estimate[known]) if known.any() else x * np.nan
 
 
-def _curve(grid: Floats, found: Effect, colour: Colour, name: str = "") -> list[Layer]:
+def _curve(grid: Floats, found: Answers, colour: Colour, name: str = "") -> list[Layer]:
     known = np.isfinite(found.low)
     band = [Band(grid[known], found.low[known], found.high[known], colour)] if known.any() else []
-    return [*band, Line(grid, found.mean, colour, name=name)]
+    return [*band, Line(grid, found.estimate, colour, name=name)]
 
 
-def _whiskers(x: Floats, found: Effect, colour: Colour, cap: float) -> list[Layer]:
-    known = np.isfinite(found.mean)
+def _whiskers(x: Floats, found: Answers, colour: Colour, cap: float) -> list[Layer]:
+    known = np.isfinite(found.estimate)
     ends, at = np.append(found.low, found.high), np.tile(x, 2)
     return [
         Line(*segments(x, found.low, x, found.high), colour),
         Line(*segments(at - cap, ends, at + cap, ends), colour),
-        Points(x[known], found.mean[known], colour=colour, size=1.3),
+        Points(x[known], found.estimate[known], colour=colour, size=1.3),
     ]
 
 
@@ -220,14 +226,14 @@ def _averaged(fit: Fit, shown: int) -> str:
 
 
 def _figure(
-    fit: Fit, title: str, x: Axis, layers: tuple[Layer, ...], notes: list[str], found: list[Effect]
+    fit: Fit, title: str, x: Axis, layers: tuple[Layer, ...], notes: list[str], found: list[Answers]
 ) -> Figure:
     response = fit.spec.formula.response
     y = Axis(_title(fit, response), dates=fit.problem.evaluator.column(response).kind is Kind.DATE)
     if (log := logarithm(response)) is not None:
         y = Axis(_title(fit, log[0]), log=True, base=float(np.exp(log[1])))
         notes = [*notes, "In these units, a mean of logarithms is a typical (median) value."]
-    known = np.isfinite(np.concatenate([line.mean for line in found]))
+    known = np.isfinite(np.concatenate([line.estimate for line in found]))
     if not known.any():
         why = "These rows cannot tell this effect from that of another term."
         middle = np.array([(len(x.categories) - 1) / 2 if x.categories else 0.5])

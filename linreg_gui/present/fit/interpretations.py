@@ -25,8 +25,8 @@ from linreg_gui.present.table import Field, words
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.inference.effects import estimated_terms, observed
 from linreg_gui.stats.inference.lines import lines_of, smooth_terms
+from linreg_gui.stats.questions.predictors import estimated_terms, observed
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 

@@ -55,3 +55,8 @@ def normal_tail(z: float) -> float:
 
 def beta_quantile(a: ArrayLike, b: ArrayLike, p: float) -> Floats:
     return np.asarray(_special().betaincinv(a, b, p))
+
+
+def normal_tails(z: Floats) -> Floats:
+    """Find the normal distribution's area above each z."""
+    return np.asarray(_special().ndtr(-z))

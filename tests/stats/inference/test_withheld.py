@@ -20,10 +20,10 @@ from linreg_gui.project.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.inference.effects import effect
 from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.inference.nested import nested_test
 from linreg_gui.stats.prediction.scoring import score
+from linreg_gui.stats.questions.ask import means_at
 from tests.fitting import fitted, mixed_table
 
 BY_ROW = ["hc0", "hc1", "hc2", "hc3", "hac", "bootstrap"]
@@ -110,9 +110,9 @@ def test_only_the_predictions_that_rest_on_the_row_lose_their_intervals(tmp_path
     assert np.isnan([found.ci_low, found.pi_high]).tolist() == [[False, True]] * 2
     assert "rests on a single row" in interval_notice(scored)
     assert np.isnan(coefficients(saved.model).p[-1])
-    means = effect(fit, {Name("g"): np.arange(4)})
+    means = means_at(fit, {Name("g"): np.arange(4)})
     assert np.isnan(means.low).tolist() == [False, False, False, True]
-    assert np.isfinite(effect(fit, {Name("a"): np.array([40.0, 50.0])}).low).all()
+    assert np.isfinite(means_at(fit, {Name("a"): np.array([40.0, 50.0])}).low).all()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Questions put to a fit. Each is a matrix L, and its answer is Lb with variance LVL′."""

@@ -1,0 +1,61 @@
+"""The questions that can be put to a fit, as the inputs that a project saves.
+
+A predictor is named by its column, or by its text in the formula. Values are kept as typed.
+"""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Adjustment(StrEnum):
+    TUKEY = "tukey"
+    HOLM = "holm"
+    NONE = "none"
+
+
+class At(Struct, frozen=True):
+    """Another predictor's values. With none, every level, or the mean and 1 SD either side."""
+
+    predictor: str
+    values: tuple[str, ...] = ()
+
+
+class _Question(Struct, frozen=True, tag_field="kind", tag=str.lower):
+    pass
+
+
+class Means(_Question, frozen=True):
+    predictor: str
+    at: tuple[At, ...] = ()
+
+
+class Pairs(_Question, frozen=True):
+    predictor: str
+    at: tuple[At, ...] = ()
+    adjust: Adjustment = Adjustment.TUKEY
+
+
+class Slope(_Question, frozen=True):
+    predictor: str
+    at: tuple[At, ...] = ()
+
+
+class Regions(_Question, frozen=True):
+    """Johnson-Neyman: the values of `along` at which the predictor's slope is clear of 0."""
+
+    predictor: str
+    along: str
+
+
+class Hypothesis(_Question, frozen=True):
+    """Statements about the coefficients, such as "a = 2*b", with commas between them."""
+
+    text: str
+
+
+class Importance(_Question, frozen=True):
+    """Each term's share of R²."""
+
+
+Question = Means | Pairs | Slope | Regions | Hypothesis | Importance
