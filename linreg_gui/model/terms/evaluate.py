@@ -77,6 +77,8 @@ class Evaluator:
             case Text(text):
                 codes = np.zeros(len(self.dataset), np.int32)
                 return Column("", Kind.CATEGORY, codes, arrow.strings([text]))
+            case Call() if self.assumed and expr in self.assumed:
+                return self.assumed[expr]
             case Call():
                 return self._called(expr)
 

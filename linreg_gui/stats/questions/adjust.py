@@ -14,7 +14,7 @@ from linreg_gui.stats.questions.tukey import range_quantile, range_tail
 
 @dataclass(frozen=True)
 class Adjuster:
-    """Both functions take the answers of whole families, one after another, and the means in one."""
+    """Both functions take whole families of answers, in turn, and the number of means in one."""
 
     label: str
     p: Callable[[Answers, int], Floats]

@@ -43,7 +43,7 @@ class JointTest:
 
 def answer(fit: Fit, rows: Floats, offset: Floats | float = 0.0) -> Answers:
     """Estimate Lb + offset, under the fit's errors and at its level."""
-    undefined = ~np.isfinite(rows).all(axis=1)
+    undefined = np.asarray(~np.isfinite(rows).all(axis=1))
     rows = np.where(undefined[:, None], 0, rows)
     known = ~undefined & estimable(fit, rows)
     return summarise(

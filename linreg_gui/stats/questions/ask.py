@@ -1,5 +1,6 @@
 """From a question to its matrix L and its answers."""
 
+import math
 from dataclasses import dataclass
 from itertools import product
 
@@ -69,7 +70,7 @@ def settings_at(fit: Fit, at: tuple[At, ...]) -> tuple[Settings, tuple[str, ...]
             raise LinregError(f"{name_of(focus)} is given twice. List its values once: x=10,20.")
         typed = item.values
         chosen[focus] = read_values(design, focus, typed) if typed else usual_values(fit, focus)
-    _require_few(fit, np.prod([float(len(values)) for values in chosen.values()]))
+    _require_few(fit, math.prod(map(len, chosen.values())))
     grids = np.meshgrid(*chosen.values(), indexing="ij")
     words = (
         [f"{name_of(focus)} = {value_text(design, focus, value)}" for value in values]

@@ -4,6 +4,7 @@ A predictor is named by its column, or by its text in the formula. Values are ke
 """
 
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
@@ -55,7 +56,9 @@ class Hypothesis(_Question, frozen=True):
 
 
 class Importance(_Question, frozen=True):
-    """Each term's share of R²."""
+    """Each term's share of R², beside its test of type 2 or 3."""
+
+    anova: Literal[2, 3] = 2
 
 
 Question = Means | Pairs | Slope | Regions | Hypothesis | Importance

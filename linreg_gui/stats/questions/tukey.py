@@ -52,7 +52,7 @@ def range_quantile(level: float, means: int, df: Floats) -> Floats:
             break
         step = now * np.log(q / before) / np.where(moving, now - earlier, np.inf)
         before, earlier, q = q, now, np.maximum(q * np.exp(-step), least)
-    return q[places]
+    return np.asarray(q[places])
 
 
 @lru_cache(16)
