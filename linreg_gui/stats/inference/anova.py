@@ -9,6 +9,7 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.design import TermColumns
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.factor import Factor, back_substitute, triangle
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.result import Fit
 
@@ -27,12 +28,12 @@ class TermTest:
 def term_tests(fit: Fit) -> tuple[TermTest, ...]:
     """Test each term that has an estimate, under the chosen errors, as car::Anova does."""
     errors = fit.model.covariance
-    if errors is None or not fit.testable:
+    if errors is None or fit.model.perfect:
         return ()
-    factor = fit.factor
+    factor = fit.factor if fit.is_least_squares else fit_ols_estimates(fit.problem).factor
     terms = [(term, kept) for term, kept in kept_columns(fit) if len(kept)]
     interactions = [(set(term.term), kept) for term, kept in terms if len(term.term) > 1]
-    tests, classical = [], fit.spec.errors is CovarianceType.CLASSICAL
+    tests, classical = [], fit.is_least_squares and fit.spec.errors is CovarianceType.CLASSICAL
     for term, own in terms:
         progress.check()
         above = [kept for variables, kept in interactions if variables > set(term.term)]

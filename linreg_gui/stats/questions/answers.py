@@ -58,7 +58,7 @@ def summarise(fit: Fit, rows: Floats, estimate: Floats, undefined: Bools) -> Ans
     if covariance is not None:
         variances = covariance.variances(lambda root: np.sum((rows @ root) ** 2, axis=1))
         error = np.where(np.isnan(estimate), np.nan, np.sqrt(variances))
-        df = np.full(len(rows), float(covariance.df))
+        df = covariance.df_of(rows)
         if not model.perfect:
             t = estimate / np.where(error > 0, error, np.nan)
     half_width = t_criticals(model.spec.level, df) * error
@@ -85,14 +85,15 @@ def wald(fit: Fit, rows: Floats, offset: Floats) -> JointTest:
     f, df = np.nan, covariance.df
     if np.isfinite(covariance.variances(lambda root: np.sum((rows @ root) ** 2, axis=1))).all():
         f = wald_test(rows @ fit.model.centred + offset, rows @ covariance.root, len(rows))
+        f, df = covariance.joint_test(f, rows, len(rows))
     return JointTest(f, len(rows), df, f_p_value(f, len(rows), df))
 
 
-def estimable(fit: Fit, rows: Floats, dropped: Bools | None = None) -> Bools:
+def estimable(fit: Fit, rows: Floats, among: list[int] | None = None) -> Bools:
     """Mark the rows whose answer is the same whichever redundant columns are dropped.
 
     A mean over a combination of levels that no row has is not, nor is the slope of one of two
-    columns that always move together. `dropped` picks which of those columns count.
+    columns that always move together. If `among` is given, only those columns count.
     """
     if not fit.model.dropped or (factor := least_squares_factor(fit)) is None:
         return np.ones(len(rows), bool)
@@ -100,7 +101,9 @@ def estimable(fit: Fit, rows: Floats, dropped: Bools | None = None) -> Bools:
     lengths = np.linalg.norm(factor.r, axis=0)
     lengths = np.maximum(lengths, 1e-6 * np.abs(fit.model.shift) * lengths[0])
     lengths[lengths == 0] = 1
-    relations = factor.relations() if dropped is None else factor.relations()[:, dropped]
+    relations = factor.relations()
+    if among is not None:
+        relations = relations[:, np.isin(factor.redundant, among)]
     sizes = np.linalg.norm(rows / lengths, axis=1)[:, None]
     sizes = sizes * np.linalg.norm(relations * lengths[:, None], axis=0)
     return np.asarray((np.abs(rows @ relations) <= 1e-8 * sizes).all(axis=1))

@@ -77,9 +77,10 @@ def _with_raw_columns(fit: Fit, settings: Settings) -> Settings:
 
 def _column_means(fit: Fit) -> Floats:
     problem = fit.problem
-    if fit.is_least_squares and problem.matrix.intercept and problem.precisions is None:
+    is_plain = problem.precisions is None and problem.absorbed is None
+    if fit.is_least_squares and problem.matrix.intercept and is_plain:  # the factor holds the sums
         return np.asarray(fit.factor.r[:, 0] @ fit.factor.r / (fit.factor.r[0, 0] ** 2))
-    return problem.matrix.transposed_times([problem.shares]).ravel()
+    return problem.mean_row
 
 
 def _moves(design: Design, variable: Expr, settings: Settings) -> bool:

@@ -48,12 +48,10 @@ def _type_three(fit: Fit) -> tuple[TermTest, ...]:
     """Test each term's coefficients as sum-to-zero contrasts would give them, with no refit."""
     design, live = fit.model.design, estimated_terms(fit.model)
     second = {test.name: test for test in tests_of_type(fit, 2)}
-    if not second:
-        return ()
-    in_live_term = np.isin(fit.factor.redundant, [k for term in live for k in term.columns])
+    in_live_term = [k for term in live for k in term.columns]
     crossed = [term for term in live if len(term.term) > 1]
     tests = []
-    for term in live:
+    for term in live if second else ():
         progress.check()
         contained = any(set(other.term) > set(term.term) for other in crossed)
         if not contained and not any(_has_every_level(design, term, v) for v in term.term):
@@ -62,7 +60,7 @@ def _type_three(fit: Fit) -> tuple[TermTest, ...]:
         rows = _contrasts(design, term, live)
         test = wald(fit, rows, np.zeros(len(rows)))
         f, p = (test.f, test.p) if estimable(fit, rows, in_live_term).all() else (np.nan, np.nan)
-        classical = fit.spec.errors is CovarianceType.CLASSICAL
+        classical = fit.is_least_squares and fit.spec.errors is CovarianceType.CLASSICAL
         sum_sq = f * test.df * fit.model.sigma**2 if classical else np.nan
         tests.append(TermTest(term.name, test.df, sum_sq, f, p))
     return tuple(tests)
