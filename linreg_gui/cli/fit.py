@@ -62,7 +62,7 @@ def _print_findings(findings: Sequence[Finding]) -> None:
 
     print("\nCan I trust this fit?")
     for finding in findings:
-        print_text(f"{finding.title}: {verdict_word(finding).lower()}", "  ")
+        print_text(f"{finding.title}: {verdict_word(finding)}", "  ")
         print_text(finding.text, "    ")
         if finding.remedies:
             print_text(f"Try: {'; '.join(remedy.label for remedy in finding.remedies)}", "    ")

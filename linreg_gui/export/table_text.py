@@ -13,7 +13,7 @@ from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Kind, number_text
 from linreg_gui.data.read.types.dates import SERIAL_OF_1970
 from linreg_gui.data.spelling import cell_texts, guarded
-from linreg_gui.present.format import GROUP, P_VALUE_FORMAT, SMALL_P
+from linreg_gui.present.format import MINUS, P_VALUE_FORMAT, SMALL_P
 from linreg_gui.present.table import Field, Table
 from linreg_gui.words import xml_safe
 
@@ -21,7 +21,7 @@ from linreg_gui.words import xml_safe
 _AS_TEXT = """ style="mso-number-format:'\\@'" sdnum="1033;0;@\""""
 _EXCEL = 'xmlns:x="urn:schemas-microsoft-com:office:excel"'
 
-_SHOWN_NUMBER = re.compile(rf"[-−+]?[\d,{GROUP}]+(?:\.(\d+))?(e[-+]?\d+)?(%?)")
+_SHOWN_NUMBER = re.compile(r"[-−+]?[\d,]+(?:\.(\d+))?(e[-−+]?\d+)?(%?)")
 
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&$!#]")
 _LATEX = str.maketrans(
@@ -109,7 +109,8 @@ def _html_cell(shown: str, value: float | str, side: str) -> str:
         return _text_cell(shown, side)
     exact = number_text(value)
     numeric = f'x:num="{exact}" sdval="{exact}" sdnum="1033;0;{html.escape(code)}"'
-    return f'<td align="{side}" {numeric}>{html.escape(shown)}</td>'
+    plain = shown.replace(MINUS, "-").replace(",", "")  # as any spreadsheet reads a number
+    return f'<td align="{side}" {numeric}>{html.escape(plain)}</td>'
 
 
 def _date_cell(text: str, days: float) -> str:
@@ -141,10 +142,7 @@ def as_latex(table: Table) -> str:
         return _one_line(text).translate(_LATEX)
 
     def cell(field: Field, row: int) -> str:
-        text = escaped(field.text(row))
-        if isinstance(field.values[row], str):
-            return text
-        return text.replace("-", "$-$").replace(GROUP, r"\,")
+        return escaped(field.text(row))
 
     def joined(cells: list[str]) -> str:
         return " & ".join(cells) + " \\\\\n"
@@ -180,7 +178,7 @@ def _lines(table: Table, cell: Callable[[Field, int], str]) -> Iterator[list[str
 
 
 def _one_line(text: str) -> str:
-    return re.sub(rf"[^\S{GROUP}]+", " ", xml_safe(text)).strip()
+    return re.sub(r"\s+", " ", xml_safe(text)).strip()
 
 
 def _not_a_formula(text: str) -> str:

@@ -1,20 +1,24 @@
 """Numbers as people read them. NaN is a dash."""
 
 import math
+import re
 
 DASH = "–"
-GROUP = "\N{NARROW NO-BREAK SPACE}"
+MINUS = "−"
 SMALL_P = "<0.001"
 P_VALUE_FORMAT = f'[<0.001]"{SMALL_P}";0.000'  # `p_value` as a spreadsheet's number format
+_TAIL = re.compile(r"[.e%].*")
 
 
 def fixed(value: float, decimals: int, always_grouped: bool = False) -> str:
-    """Format to a number of decimals.
+    """Format to a number of decimals. Four digits are not grouped, as they may be a year."""
+    grouping = "," if always_grouped or abs(value) >= 9999.5 else ""
+    return f"{value:z{grouping}.{decimals}f}".replace("-", MINUS)
 
-    Spaces group five digits or more, since half of the world reads 1,185 as a little over 1.
-    """
-    text = f"{value:z,.{decimals}f}"
-    return text.replace(",", GROUP if always_grouped or abs(value) >= 9999.5 else "")
+
+def parsed(text: str) -> float:
+    """Read back a number that was formatted here."""
+    return float(text.replace(",", "").replace(MINUS, "-"))
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -22,12 +26,12 @@ def number(value: float, digits: int = 4) -> str:
     if math.isnan(value):
         return DASH
     if math.isinf(value):
-        return "∞" if value > 0 else "-∞"
+        return "∞" if value > 0 else f"{MINUS}∞"
     if value == 0:
         return "0"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     if not -5 < int(exponent) < 10:
-        return f"{mantissa}e{int(exponent)}"
+        return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
     return fixed(value, max(digits - 1 - int(exponent), 0))
 
 
@@ -42,7 +46,7 @@ def fraction(value: float) -> str:
     if not abs(value) < 1e4:
         return number(value)
     nines = -math.floor(math.log10(1 - value)) if 0.99 < value < 1 - 1e-9 else 0
-    return f"{value:.{max(3, nines + 1)}f}"
+    return fixed(value, max(3, nines + 1))
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -66,6 +70,11 @@ def p_value(p: float) -> str:
     return SMALL_P if p < 0.001 else f"{p:.3f}"
 
 
+def exact_p(p: float) -> str:
+    """State a p-value with its digits, however small it is."""
+    return f"p < 1e{MINUS}300" if p < 1e-300 else f"p = {brief(p)}"
+
+
 def p_statement(p: float) -> str:
     """State a p-value: “p = 0.032” or “p < 0.001”."""
     text = p_value(p)
@@ -74,6 +83,12 @@ def p_statement(p: float) -> str:
 
 def count(value: float) -> str:
     return f"{value:,.0f}" if math.isfinite(value) else DASH
+
+
+def tail(text: str) -> str:
+    """Return what follows a formatted number's whole part, by which a column is lined up."""
+    found = _TAIL.search(text)
+    return found.group() if found else ""
 
 
 def shortened(text: str, most: int = 40) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.data.dataset import date_text
 from linreg_gui.present.figure import Axis
-from linreg_gui.present.format import brief, fixed
+from linreg_gui.present.format import MINUS, brief, fixed
 
 Ticks = list[tuple[float, str]]
 _DAY_STEPS = [s / 86_400 for s in (1, 5, 15, 60, 300, 900, 3600, 10_800, 21_600)] + [1, 2, 7, 14]
@@ -51,7 +51,7 @@ def _linear(low: float, high: float, most: int) -> Ticks:
 def _scientific(value: float, decimals: int) -> str:
     mantissa, exponent = f"{value:.{max(decimals, 0)}e}".split("e")
     mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
-    return f"{mantissa}e{int(exponent)}" if value else "0"
+    return f"{mantissa}e{int(exponent)}".replace("-", MINUS) if value else "0"
 
 
 def _logarithmic(low: float, high: float, most: int) -> Ticks:

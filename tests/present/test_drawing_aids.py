@@ -13,10 +13,10 @@ from linreg_gui.present.ticks import ticks
     ("value", "text"),
     [
         (0.99996, "1.000"),
-        (-1234567.8, "-1\u202f234\u202f568"),
+        (-1234567.8, "−1,234,568"),
         (1185.2, "1185"),
         (0.00012, "0.0001200"),
-        (3e-7, "3.000e-7"),
+        (3e-7, "3.000e−7"),
     ],
 )
 def test_numbers(value, text):
@@ -32,7 +32,7 @@ def test_ticks_lie_in_view_differ_and_say_where_they_are(low, span, most):
     found = ticks(Axis(""), low, low + span, most)
     assert len({text for _, text in found}) == len(found) <= 2 * most
     for value, text in found:
-        assert float(text.replace("\u202f", "")) == pytest.approx(value, abs=span / 100, rel=1e-15)
+        assert show.parsed(text) == pytest.approx(value, abs=span / 100, rel=1e-15)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from linreg_gui.export.report.content import WIDE, Report
 from linreg_gui.export.templating import render
-from linreg_gui.present.checks.tables import verdict_word
+from linreg_gui.present.checks.tables import shown_verdict, verdict_word
 from linreg_gui.present.compare.tables import STANDARD_ERROR
 from linreg_gui.present.format import shortened
 from linreg_gui.present.table import Field, Table
@@ -75,7 +75,8 @@ def pieces(report: Report) -> list[Piece]:
 
 
 def _html(block: object) -> str:
-    tools = {"base64": lambda png: b64encode(png).decode(), "word": verdict_word, "cut": shortened}
+    tools = {"base64": lambda png: b64encode(png).decode(), "cut": shortened}
+    tools |= {"word": verdict_word, "verdict": shown_verdict}
     html = render("report_piece.html.j2", {"kind": type(block).__name__, "it": block, **tools})
     # A name in Hebrew or Arabic would otherwise turn round the numbers and signs that follow it.
     return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", _DIRECTION_MARKS.sub("", xml_safe(html)))

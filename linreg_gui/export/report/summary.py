@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from linreg_gui.advice.finding import Finding
+from linreg_gui.advice.finding import Finding, Verdict
 from linreg_gui.arrays import quantile
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.spec import Method
 from linreg_gui.model.terms.variables import is_smooth
 from linreg_gui.present import format as show
-from linreg_gui.present.checks.tables import verdict_word
+from linreg_gui.present.checks.tables import shown_verdict
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.present.fit.phrases import change, logarithm
@@ -128,15 +128,13 @@ def key_figures(fit: Fit) -> tuple[Headline, ...]:
 def trust(findings: Sequence[Finding]) -> str:
     """Sum up the verdicts, in the very words of the cards so that the two cannot disagree."""
     sentences = {
-        "problem": "The checks found a problem with {}, so read the results with care.",
-        "provisional": "What shows in {} is provisional: another fault may be causing it.",
-        "unclear": "The data leave {} unclear.",
-        "allowed for": "The errors or the method allow for a fault in {}.",
-        "fine": "No problem was found with {}.",
-        "looks fine": "Nothing stands out in {}, though more rows could reveal a fault.",
-        "not checked": "Not checked: {}.",
+        Verdict.PROBLEM: "The checks found a problem with {}, so read the results with care.",
+        Verdict.UNCLEAR: "Worth a look: {}.",
+        Verdict.FINE: "No problem was found with {}.",
+        Verdict.NOT_CHECKED: "Not checked: {}.",
     }
-    titles: dict[str, list[str]] = {}
+    titles: dict[Verdict, list[str]] = {}
     for finding in findings:
-        titles.setdefault(verdict_word(finding), []).append(finding.title.lower())
+        aside = " (a fault that the fit allows for)" if finding.answered else ""
+        titles.setdefault(shown_verdict(finding), []).append(finding.title.lower() + aside)
     return " ".join(form.format(listed(titles[k])) for k, form in sentences.items() if k in titles)

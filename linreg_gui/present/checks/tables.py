@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from linreg_gui.advice.finding import Check, Finding
+from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.influence.check import influential_rows
 from linreg_gui.advice.naming import row_names
 from linreg_gui.arrays import Ints
@@ -23,15 +23,27 @@ _METHODS = {
     Check.INFLUENCE: "A move is a DFBETAS: the change in an estimate when one row is left out.",
     Check.COLLINEARITY: "A predictor's own powers and interactions are not counted.",
 }
-_RULE = "Problem: the size reaches the tolerance, and p < 0.01. Fine: “at most” is under it."
+_RULE = "Problem: the size reaches the tolerance, and p < 0.01. OK: “at most” is under it."
+VERDICT_WORDS = {
+    Verdict.PROBLEM: "Problem",
+    Verdict.UNCLEAR: "Worth a look",
+    Verdict.FINE: "OK",
+    Verdict.NOT_CHECKED: "Not checked",
+}
+
+
+def shown_verdict(finding: Finding) -> Verdict:
+    """Give the verdict that people see. The finding's sentence has the finer shades.
+
+    No sign of a fault is OK even in few rows, and what another fault may be faking is no problem.
+    """
+    if finding.is_quiet:
+        return Verdict.FINE
+    return Verdict.UNCLEAR if finding.caveat else finding.verdict
 
 
 def verdict_word(finding: Finding) -> str:
-    if finding.answered:
-        return "allowed for"
-    if finding.is_quiet:
-        return "looks fine"
-    return "provisional" if finding.caveat else finding.verdict.replace("_", " ")
+    return VERDICT_WORDS[shown_verdict(finding)]
 
 
 def evidence_table(finding: Finding) -> Table | None:

@@ -11,7 +11,7 @@ from linreg_gui.arrays import Bools, Ints
 from linreg_gui.data.dataset import GAP, Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.terms.evaluate import Evaluator
-from linreg_gui.present.format import clipped
+from linreg_gui.present.format import MINUS, clipped
 from linreg_gui.project.project import Project
 from linreg_gui.stats.sample import LeftOut, draw_sample, first_reasons, included_rows
 
@@ -47,8 +47,8 @@ def cell_text(column: Column, row: int, digits: Digits) -> str:
     text = f"{value + 0.0:.{digits.decimals}f}"
     enough = not digits.exact and abs(value) >= 10.0 ** (1 - digits.decimals)
     if abs(value) < 1e15 and (enough or float(text) == value):
-        return text
-    return f"{value:.{10 if digits.exact else 4}g}"
+        return text.replace("-", MINUS)
+    return f"{value:.{10 if digits.exact else 4}g}".replace("-", MINUS)
 
 
 def arranged(column: Column | None, descending: bool, shown: Bools | None) -> Ints | None:

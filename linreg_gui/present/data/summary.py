@@ -53,7 +53,7 @@ def overview(project: Project) -> Overview:
         words(SHAPE, [""] * len(found), "A histogram, or the commonest levels' counts"),
         Field("Count", [summary.count for summary in found], show.count, "Cells that have a value"),
         Field(
-            "Gaps",
+            "Missing",
             [summary.gaps for summary in found],
             show.count,
             "Cells that are empty or unread",

@@ -129,7 +129,7 @@ def _cases_within(seen: Input, random: np.random.Generator) -> Column:
 
 
 def _as_printed(value: float, digits: int) -> float:
-    return float(show.brief(value, digits).replace(show.GROUP, ""))
+    return show.parsed(show.brief(value, digits))
 
 
 def _digits(terms: list[Addend], extent: Extent, allowance: float) -> list[int]:

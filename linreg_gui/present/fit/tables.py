@@ -10,7 +10,7 @@ from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.curve_lines import with_curves_joined
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
-from linreg_gui.present.table import Field, Table, words
+from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.inference.anova import term_tests
@@ -43,7 +43,7 @@ _TESTS = {
 
 def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
     """Tabulate the coefficients. With the fit, add what can be known only from the rows."""
-    found, level = coefficients(model), show.level(model.spec.level)
+    found = coefficients(model)
     fields = [
         words("Term", found.names),
         Field("Estimate", found.estimate, tip="The change in the response for one unit more."),
@@ -52,11 +52,9 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
     if Kind.DATE in model.design.kinds.values():
         notes.append("A date counts in days since 1970-01-01.")
     if model.covariance is not None and not model.perfect:
-        interval = f"The ends of the {level} confidence interval."
         fields += [
             Field("Std. error", found.std_error, tip="How much the estimate varies by chance."),
-            Field(f"{level} from", found.low, tip=interval),
-            Field("to", found.high, tip=interval),
+            *interval_fields(model.spec.level, found.low, found.high),
             Field("t", found.t, _two_decimals, "The estimate over its standard error."),
             Field("p", found.p, show.p_value, _P_TIP),
         ]
@@ -190,4 +188,4 @@ def _two_decimals(value: float) -> str:
 
 
 def _three_decimals(value: float) -> str:
-    return f"{value:.3f}" if abs(value) < 1e3 else show.number(value)
+    return show.fixed(value, 3) if abs(value) < 1e3 else show.number(value)

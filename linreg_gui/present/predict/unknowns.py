@@ -14,7 +14,7 @@ from linreg_gui.present.predict.predicted import range_text, value_text
 from linreg_gui.present.predict.samples import MAX_UNKNOWNS, Unknown, row_unknown, unknown_rows
 from linreg_gui.present.standard_errors import withheld_intervals
 from linreg_gui.present.summary import Headline
-from linreg_gui.present.table import Field, Table, words
+from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.calibration.curve import Curve, Estimate
 from linreg_gui.stats.calibration.detection_limits import Limits
 
@@ -90,8 +90,13 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
             style,
             f"Its {seen.name}, read off the curve.",
         ),
-        Field(f"{level} from", [low for low, _ in ends], style, tip),
-        Field("to", [high for _, high in ends], style, tip),
+        *interval_fields(
+            curve.saved.model.spec.level,
+            [low for low, _ in ends],
+            [high for _, high in ends],
+            style,
+            tip,
+        ),
         *([words("Flag", marks, "The note below says what each means.")] if any(marks) else []),
     )
     meanings = {

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from linreg_gui.advice.finding import Finding, Remedy, Verdict
 from linreg_gui.present.checks.preview import remedy_text
-from linreg_gui.present.checks.tables import verdict_word
+from linreg_gui.present.checks.tables import shown_verdict, verdict_word
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.widgets.basic import Act, button, menu_text, row, text_label, with_role
 from linreg_gui.ui.widgets.controls import IconLabel
 
 Previewer = Callable[[Finding, Remedy], object]
 _AROUND_LABEL = 66  # pixels: the pane's and the card's margins, and the button's padding
-_LOOKS = {
+LOOKS = {  # each verdict's icon and tone
     Verdict.FINE: ("fine", "good"),
     Verdict.PROBLEM: ("problem", "bad"),
     Verdict.UNCLEAR: ("unclear", "warn"),
@@ -24,11 +24,7 @@ _LOOKS = {
 
 
 def verdict_icon(finding: Finding) -> tuple[str, str]:
-    """Its name and its tone. Red is kept for what to mend first, and amber for a real hint."""
-    if finding.is_quiet:
-        return "no-sign", "muted"
-    icon, tone = _LOOKS[Verdict.UNCLEAR if finding.caveat else finding.verdict]
-    return icon, "muted" if icon == "unclear" and not finding.consequence else tone
+    return LOOKS[shown_verdict(finding)]
 
 
 def verdict_tip(finding: Finding) -> str:
@@ -55,7 +51,7 @@ class VerdictLine(QWidget):
 def remedy_button(
     pane: FitPane[Any], finding: Finding, remedy: Remedy, preview: Previewer
 ) -> QPushButton:
-    """An answer about the rows takes effect at once. A remedy opens its preview."""
+    """Make a button that previews a remedy, or at once applies an answer about the rows."""
     session = pane.session
     tip = f"{remedy.label}: see the fit before and after, then apply it or not."
     act: Act = partial(preview, finding, remedy)
@@ -75,5 +71,5 @@ def rows_button(pane: FitPane[Any], finding: Finding, then: Callable[[], object]
             pane.session.select(finding.rows)
             then()
 
-    text = "Show the row" + "s" * (len(finding.rows) > 1)
+    text = "Show the rows" if len(finding.rows) > 1 else "Show the row"
     return button(text, "Select them in every plot and in the data. Nothing is removed.", select)

@@ -1,5 +1,7 @@
 """A `present.table.Table` on the screen, with copying."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEve
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QSizePolicy, QTableView, QWidget
 
 from linreg_gui.export import table_text
+from linreg_gui.present import format as show
 from linreg_gui.present.table import Field, Table
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import clipboard
@@ -29,11 +32,13 @@ from linreg_gui.ui.widgets.basic import (
 )
 from linreg_gui.ui.widgets.controls import ElidedLabel
 from linreg_gui.ui.widgets.item_views import LEFT, RIGHT, TOP, Index, Role
+from linreg_gui.ui.widgets.table_painting import MARGIN, Headings, OnThePoint
 
 _MAX_WRAPPED = 200  # lines
 _GAP = 12  # pixels added to each column before a last one of words takes the rest
 _BAR = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
 _DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
+_SPOKEN = int(Role.AccessibleTextRole)
 
 
 class TableModel(QAbstractTableModel):
@@ -50,19 +55,38 @@ class TableModel(QAbstractTableModel):
             return None
         field = self.table.fields[index.column()]
         if role == _TIP:
-            value = field.values[index.row()]
-            return tip_text(value if isinstance(value, str) else f"{value:.15g}")
+            return tip_text(_in_full(field, index.row()))
         return field.text(index.row()) if role == _DISPLAY else RIGHT if field.style else LEFT
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _ALIGNMENT, _TIP) or orientation is Qt.Orientation.Vertical:
+        if (
+            role not in (_DISPLAY, _ALIGNMENT, _TIP, _SPOKEN)
+            or orientation is Qt.Orientation.Vertical
+        ):
             return None
         if self.table is None or section >= len(self.table.fields):
             return None
         field = self.table.fields[section]
         if role == _TIP:
             return tip_text(field.tip or field.heading)
-        return field.heading if role == _DISPLAY else RIGHT if field.style else LEFT
+        if role == _ALIGNMENT:
+            return RIGHT if field.style else LEFT
+        return field.heading if role == _SPOKEN else _own_heading(self.table, section)
+
+
+def _in_full(field: Field, line: int) -> str:
+    value = field.values[line]
+    if isinstance(value, str):
+        return value
+    if math.isnan(value):
+        return ""
+    return show.exact_p(value) if field.style is show.p_value else show.brief(value, 15)
+
+
+def _own_heading(table: Table, at: int) -> str:
+    """Return a column's heading, or "" if it shares one."""
+    shares = table.fields[at].pair or (at > 0 and table.fields[at - 1].pair)
+    return "" if shares else table.fields[at].heading
 
 
 class TableView(QTableView):
@@ -82,6 +106,9 @@ class TableView(QTableView):
         self._height = 0
         if whole:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._numbers, self._headings = OnThePoint(self), Headings()
+        self.setHorizontalHeader(self._headings)
+        self.setItemDelegate(self._numbers)
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setProperty("role", "results")
@@ -162,12 +189,22 @@ class TableView(QTableView):
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(1)  # a change of it undoes any wrapping
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
-        self._widths = []
-        for field in table.fields:
-            texts = sorted([field.heading, *map(field.text, lines)], key=len)[-4:]
-            widest = max(metrics.horizontalAdvance(text[:200]) for text in texts)
-            last = field is table.fields[-1]
-            self._widths.append(min(widest, metrics.height() * (80 if last else 22)) + 20)
+        self._widths, self._headings.pairs, tails = [], {}, []
+
+        def widest(texts: Iterable[str]) -> int:
+            longest = sorted(texts, key=len)[-4:]
+            return max((metrics.horizontalAdvance(text[:200]) for text in longest), default=0)
+
+        for at, field in enumerate(table.fields):
+            cells = [(field.text(line), field.tail(line)) for line in lines]
+            tails.append(widest(tail for _, tail in cells))
+            filled = widest(text.removesuffix(tail) for text, tail in cells) + tails[-1]
+            if field.pair and at + 1 < len(table.fields):
+                self._headings.pairs[at] = field.pair, filled
+            needed = max(filled, widest([_own_heading(table, at)]))
+            most = metrics.height() * (80 if field is table.fields[-1] else 22)
+            self._widths.append(min(needed, most) + 2 * MARGIN + (1 if field.style else 6))
+        self._numbers.table, self._numbers.tails = table, tuple(tails)
         self._share_width()
 
     def _share_width(self) -> None:

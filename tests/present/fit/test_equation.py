@@ -8,7 +8,6 @@ from scipy.interpolate import CubicSpline
 
 from linreg_gui.model.spec import Method
 from linreg_gui.present.fit.equation import Extent, equation
-from linreg_gui.present.format import GROUP
 from linreg_gui.stats.prediction.saved_model import saved_model
 from tests.fitting import fitted
 
@@ -29,7 +28,7 @@ RIGHT_SIDES = [
 
 
 def worked_out(text, table):
-    line, _, definitions = text.replace(GROUP, "").partition(", where ")
+    line, _, definitions = re.sub(r"(?<=\d),(?=\d)", "", text).partition(", where ")
     names = {"log": np.log, "abs": np.abs, "x": table["x"], "z": table.get("z")}
     names["g"] = {level: 1.0 * (table["g"] == level) for level in "abc"} if "g" in table else None
     for definition in filter(None, definitions.split("; ")):

@@ -185,7 +185,7 @@ def test_weights_errors_and_level_are_chosen_by_clicking(fitted):
     settle(fitted)
     fit = fitted.controller.session.fit
     assert (fit.spec.weights, fit.model.covariance.df) == ("1/b^2", 16)
-    assert control(fitted, "Coefficients").table.fields[3].heading == "90% from"
+    assert control(fitted, "Coefficients").table.fields[3].heading == "90% CI from"
 
 
 def test_the_weights_box_takes_any_expression_and_refuses_a_mistake(fitted):
