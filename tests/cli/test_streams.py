@@ -23,7 +23,7 @@ def run(tmp_path):
 
 
 def test_redirected_output_is_utf_8_in_any_code_page(run):
-    assert " − 2.01" in run(subprocess.PIPE, PYTHONIOENCODING="cp1252").stdout.decode()
+    assert " - 2.01 × x" in run(subprocess.PIPE, PYTHONIOENCODING="cp1252").stdout.decode()
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no full device")

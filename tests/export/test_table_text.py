@@ -71,7 +71,7 @@ def test_markdown():
 def test_latex():
     lines = as_latex(TABLE).splitlines()
     assert (lines[0], lines[-1]) == (r"\begin{tabular}{lrr}", r"\end{tabular}")
-    assert lines[5] == r"=1+1 & $-$1\,234\,568 & $<$0.001 \\"
+    assert lines[5] == r"=1+1 & $-$1,234,568 & $<$0.001 \\"
     assert lines[9].startswith(r"{[}1]\_\{a\}\textasciicircum{}2 \& 5\% \textbackslash{}x & ")
 
 

@@ -11,6 +11,8 @@ from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.project import Project, Source
+from linreg_gui.ui.checks.card import Card, Fold
+from linreg_gui.ui.widgets.controls import Section
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -33,13 +35,24 @@ def settle(owner, seconds=60):
 
 
 def control(parent, name):
-    found = [
-        each
-        for each in parent.findChildren(QWidget)
-        if each.accessibleName() == name and each.isVisible()
-    ]
+    """Find a control by its name, first opening the section or fold that hides it."""
+    named = [widget for widget in parent.findChildren(QWidget) if widget.accessibleName() == name]
+    if not any(widget.isVisible() for widget in named):
+        for widget in named:
+            _unfold(parent, widget)
+    found = [widget for widget in named if widget.isVisible()]
     assert found, f"nothing called {name!r} is in view"
     return found[0]
+
+
+def _unfold(parent, widget):
+    for section in parent.findChildren(Section):
+        if section.isVisible() and section.isAncestorOf(widget) and not section.unfolded:
+            QTest.mouseClick(section.heading, LEFT)
+    for fold in parent.findChildren(Fold) if isinstance(widget, Card) else ():
+        if fold.isVisible() and not fold.unfolded:
+            QTest.mouseClick(fold, LEFT)
+    QApplication.processEvents()
 
 
 def click(parent, name):

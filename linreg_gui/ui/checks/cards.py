@@ -24,13 +24,17 @@ _GAP = 6
 _FOLDS = {Verdict.FINE: "{} checks are OK", Verdict.NOT_CHECKED: "{} not checked"}
 
 
+def _is_silent(finding: Finding) -> bool:
+    return not finding.consequence and not asks(finding)
+
+
 def _in_order(findings: tuple[Finding, ...]) -> list[Finding]:
     """Sort the gravest first, and before all the rows that fake other faults."""
     is_faking, gravity = any(finding.caveat for finding in findings), list(VERDICT_WORDS)
 
-    def place(finding: Finding) -> tuple[int, bool]:
+    def place(finding: Finding) -> tuple[int, bool, bool]:
         leads = is_faking and finding.check is Check.INFLUENCE
-        return gravity.index(shown_verdict(finding)), not leads
+        return gravity.index(shown_verdict(finding)), _is_silent(finding), not leads
 
     return sorted(findings, key=place)
 
@@ -95,14 +99,14 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
 
     @Slot()
     def _arrange(self) -> None:
-        silent = [found for found in self._findings if not found.consequence and not asks(found)]
+        silent = [found for found in self._findings if _is_silent(found)]
         folded = {
             verdict: alike
             for verdict in self.folds
             if len(alike := [found for found in silent if shown_verdict(found) is verdict]) > 1
         }
         shown: list[Card | Fold] = []
-        for finding in sorted(self._findings, key=silent.__contains__):
+        for finding in self._findings:
             alike = folded.get(verdict := shown_verdict(finding), [])
             if alike and finding is alike[0]:
                 self.folds[verdict].show_findings(alike)
@@ -119,9 +123,9 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
         for place, part in enumerate(shown):
             self._pile.removeWidget(part)
             self._pile.insertWidget(place, part)
-            stops += [part, part.buttons] if isinstance(part, Card) else [part]
-        for part in (*self.cards.values(), *self.folds.values()):
-            part.setVisible(part in shown)
+            stops += [part, part.buttons, *part.buttons.held] if isinstance(part, Card) else [part]
+        for widget in (*self.cards.values(), *self.folds.values()):
+            widget.setVisible(widget in shown)
         put_in_tab_order(stops)
 
     def _fit_in(self) -> None:

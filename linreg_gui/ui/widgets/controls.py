@@ -179,6 +179,10 @@ class Section(QWidget):
         self.setLayout(column(row(self.heading, None), self._summary, content, spacing=2))
         self.unfold(False)
 
+    @property
+    def unfolded(self) -> bool:
+        return not self._content.isHidden()
+
     def summarise(self, text: str) -> None:
         self._summary.setText(text)
         self._summary.setVisible(bool(text) and self._content.isHidden())

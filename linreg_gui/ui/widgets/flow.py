@@ -26,17 +26,17 @@ class Flow(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._held: Sequence[QWidget] = ()
+        self.held: Sequence[QWidget] = ()
         self._shown: Sequence[QWidget] = ()
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
     def hold(self, widgets: Sequence[QWidget]) -> None:
-        for widget in self._held:
+        for widget in self.held:
             widget.hide()
             widget.deleteLater()
-        self._held = widgets
+        self.held = widgets
         for widget in widgets:
             widget.setParent(self)
         put_in_tab_order([self, *widgets])
@@ -45,8 +45,8 @@ class Flow(QWidget):
         self.show_first(len(widgets))
 
     def show_first(self, count: int) -> None:
-        self._shown = self._held[:count]
-        for index, widget in enumerate(self._held):
+        self._shown = self.held[:count]
+        for index, widget in enumerate(self.held):
             widget.setVisible(index < count)
         self.updateGeometry()
         self._arrange()

@@ -32,11 +32,11 @@ def test_does_it_matter_excuses_no_fault_that_it_does_not_test():
     assert "does not test" in clean and "biases" not in clean and "mislead" not in clean
 
 
-def test_the_summary_calls_a_provisional_verdict_provisional():
+def test_the_summary_calls_a_fault_that_may_be_faked_no_problem():
     y = [5.39, 5.73, 6.08, 6.42, 6.77, 7.11, 7.46, 7.81, 8.15, 12.74, 8.84]
     said = trust(review(fitted({"x": X, "y": y}, "y ~ x")))
     assert "found a problem with influential rows, so" in said
-    assert "normality and equal variance is provisional" in said
+    assert "Worth a look: normality and equal variance" in said
 
 
 def test_a_preview_names_the_curve_that_remains():

@@ -28,7 +28,9 @@ RIGHT_SIDES = [
 
 
 def worked_out(text, table):
-    line, _, definitions = re.sub(r"(?<=\d),(?=\d)", "", text).partition(", where ")
+    line, _, definitions = (
+        re.sub(r"(?<=\d),(?=\d)", "", text).replace("−", "-").partition(", where ")
+    )
     names = {"log": np.log, "abs": np.abs, "x": table["x"], "z": table.get("z")}
     names["g"] = {level: 1.0 * (table["g"] == level) for level in "abc"} if "g" in table else None
     for definition in filter(None, definitions.split("; ")):

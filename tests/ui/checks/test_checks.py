@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from linreg_gui.ui.checks.card import Card, Fold
 from linreg_gui.ui.checks.preview import Preview
 from linreg_gui.ui.checks.rail import VerdictRail
 from linreg_gui.ui.plots.view import PlotView
@@ -65,7 +66,7 @@ def test_two_clicks_mend_a_curve_and_one_undo_takes_it_back(window, show):
 @pytest.mark.parametrize(("key", "applied"), [(Qt.Key.Key_Escape, 0), (Qt.Key.Key_Return, 1)])
 def test_a_remedy_is_reached_and_settled_from_the_keyboard(window, show, key, applied):
     session, cards = show(table(0, 200, ratio=4))
-    control(cards, "Normality").setFocus()
+    control(cards, "Does it matter?").setFocus()
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
     assert window.focusWidget() is control(cards, "Equal variance")
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
@@ -80,7 +81,7 @@ def test_a_remedy_is_reached_and_settled_from_the_keyboard(window, show, key, ap
     QTest.keyClick(window.focusWidget(), key)
     settle(window)
     assert len(session.project.remedies) == applied and not in_view(window, Preview)
-    assert ("allowed for" in shown_text(cards)) == applied
+    assert ("errors allow for that" in shown_text(cards)) == applied
 
 
 def test_each_card_opens_its_plots(window, show):
@@ -127,9 +128,9 @@ def test_the_question_about_order_is_answered_in_one_click(window, show):
 
 def test_all_six_verdicts_are_in_view_with_three_problems(window, show):
     _, cards = show(table(0, 400, ratio=3, errors="exponential", correlation=0.4), in_order=True)
-    assert shown_text(cards).split("\n").count("problem") >= 3
-    for card in cards.cards.values():
-        assert card.line.visibleRegion().boundingRect() == card.line.rect()
+    assert shown_text(cards).split("\n").count("Problem") >= 3
+    for card in in_view(cards, Card) + in_view(cards, Fold):
+        assert card.visibleRegion().boundingRect() == card.rect()
 
 
 def test_a_perfect_fit_says_why_there_is_nothing_to_see(window, show):
@@ -144,13 +145,13 @@ def test_the_rail_gives_every_verdict_and_opens_its_check(qtbot, session):
     rail.show()
     session.open(project_of(table(0, 200, curve=0.7), FORMULA))
     settle(session)
-    assert "problem. The effect of a" in control(rail, "Linearity").accessibleDescription()
-    assert "fine" in control(rail, "Collinearity").accessibleDescription()
+    assert "Problem. The effect of a" in control(rail, "Linearity").accessibleDescription()
+    assert "OK" in control(rail, "Collinearity").accessibleDescription()
     with qtbot.waitSignal(rail.check_opened) as opened:
         click(rail, "Equal variance")
     assert opened.args == ["equal_variance"]
     session.open(project_of(table(0, 200)))
-    assert "not checked. Choose a response" in control(rail, "Linearity").accessibleDescription()
+    assert "Not checked. Choose a response" in control(rail, "Linearity").accessibleDescription()
 
 
 def test_a_missed_interaction_is_drawn_with_a_line_for_each_group(window, show):
@@ -168,7 +169,7 @@ def test_a_row_that_fakes_other_faults_comes_first_until_it_is_excluded(window, 
     columns, _ = with_a_slip()
     session, cards = show(columns)
     first, usual = control(cards, "Influential rows"), control(cards, "Linearity")
-    assert first.y() < usual.y() and shown_text(cards).split("\n").count("problem") == 1
+    assert first.y() < usual.y() and shown_text(cards).split("\n").count("Problem") == 1
     first.setFocus()
     QTest.keyClick(first, Qt.Key.Key_Tab)
     assert window.focusWidget() is control(cards, "Show the row")
@@ -182,7 +183,7 @@ def test_a_mended_fit_reads_calmly_and_keeps_centring_for_its_page(window, show)
     x = np.linspace(1, 200, 60)
     y = x - x * x / 400 + np.random.default_rng(1).normal(size=60)
     _, cards = show({"x": x, "y": y}, "y ~ x + x^2")
-    assert "looks fine" in shown_text(cards) and "unclear" not in shown_text(cards)
+    assert "5 checks are OK" in shown_text(cards) and "Worth a look" not in shown_text(cards)
     assert "Centre x" not in shown_text(cards)
     press(window, cards, "Collinearity")
     assert control(window.controller.workspace.tab("Checks"), "Centre x").isVisible()
@@ -222,8 +223,9 @@ def test_a_key_leads_to_the_verdicts_and_a_ring_follows_the_focus(window, show):
         settle(window)
         return [each.parent().accessibleName() for each in in_view(cards, FocusRing)]
 
-    assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == ["Linearity"]
-    assert ringed(Qt.Key.Key_Tab) == ["Independence"]
+    assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == ["5 checks are OK"]
+    assert ringed(Qt.Key.Key_Space) == ["5 checks are OK"]
+    assert ringed(Qt.Key.Key_Tab) == ["Linearity"]
     window.controller.workspace.show_tab("Descent")
     assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == []
     assert window.focusWidget() is control(window.controller.workspace.rail, "Linearity")
