@@ -8,9 +8,10 @@ from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.least_squares import least_squares_script
-from linreg_gui.present.estimators.presentation import Language, Presentation, ScriptPart
+from linreg_gui.present.estimators.presentation import Language, Measure, Presentation, ScriptPart
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone
 from linreg_gui.present.table import Field, Table, words
+from linreg_gui.stats.estimators.deming import Deming
 from linreg_gui.stats.inference.agreement import LIMITS, agreement, readings_of
 from linreg_gui.stats.result import Fit
 
@@ -114,6 +115,11 @@ def _identity(fit: Fit, grid: Floats) -> list[Layer]:
     return [Line(grid, grid, Tone.INK, width=1.2, dashed=True, name="Identity", framed=False)]
 
 
+def _correlation(fit: Fit) -> Measure:
+    meaning = "How closely the two follow a line, which does not show that they agree"
+    return Measure("Correlation r", fit.details_as(Deming).correlation, meaning)
+
+
 def _script(fit: Fit, language: Language) -> ScriptPart:
     if fit.model.perfect:
         return least_squares_script()
@@ -130,4 +136,5 @@ DEMING = Presentation(
     group="Agreement",
     tables=lambda fit: [_table(fit)],
     guides=_identity,
+    r_squared=_correlation,
 )

@@ -11,7 +11,7 @@ from linreg_gui.solvers.robust.bisquare import M_CUTOFF, S_CUTOFF
 from linreg_gui.solvers.robust.huber import CUTOFF
 from linreg_gui.solvers.robust.mm import MM
 from linreg_gui.solvers.robust.reweighting import Reweighted
-from linreg_gui.stats.estimators.robust import robust_r_squared
+from linreg_gui.stats.estimators.robust import huber_r_squared, mm_r_squared
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import counted, row_list
 
@@ -88,8 +88,10 @@ def _mm_figure(fit: Fit) -> Figure:
 
 
 def _r_squared(fit: Fit) -> Measure:
-    meaning = "The share of the variance explained, with each row at its robust weight"
-    return Measure("Robust R²", fit.memo(robust_r_squared), meaning)
+    value = fit.memo(mm_r_squared if isinstance(fit.details, MM) else huber_r_squared)
+    return Measure(
+        "Robust R²", value, "The share of the variance explained, with wild rows held back"
+    )
 
 
 def _summary(fit: Fit, cutoff: float, light: float) -> dict[str, object]:
@@ -100,7 +102,7 @@ def _summary(fit: Fit, cutoff: float, light: float) -> dict[str, object]:
         "cutoff": cutoff,
         "scale": found.scale,
         "downweighted": int(np.count_nonzero(found.weights < light)),
-        "robust_r_squared": fit.memo(robust_r_squared),
+        "robust_r_squared": _r_squared(fit).value,
     }
 
 

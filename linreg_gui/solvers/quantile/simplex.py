@@ -10,7 +10,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.errors import LinregError
-from linreg_gui.solvers.robust.dense import Dense
+from linreg_gui.solvers.robust.dense import Dense, generator
 
 _FLAT = 1e-9  # a smaller slope, or a smaller move of a row, is rounding
 
@@ -22,7 +22,7 @@ def simplex(data: Dense, quantile: float, start: Floats) -> Floats:
     """
     x, counts, width = data.x, data.counts, data.width
     coefficients, residuals = start.copy(), data.residuals(start)
-    nudges = np.random.default_rng(0).standard_normal(data.height)
+    nudges = generator().standard_normal(data.height)
     edges = np.eye(width)  # each line raises the fit by 1 at one held row, and at no other
     held = np.full(width, -1)
     unplaced = list(range(width))

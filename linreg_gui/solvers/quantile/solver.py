@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui.arrays import Bools, Floats
 from linreg_gui.solvers.quantile.simplex import simplex
-from linreg_gui.solvers.robust.dense import Dense, near_quantile
+from linreg_gui.solvers.robust.dense import Dense, generator, near_quantile
 
 _FEW_ROWS = 3000
 
@@ -23,7 +23,7 @@ def quantile_regression(data: Dense, quantile: float, start: Floats | None = Non
     if data.height <= max(_FEW_ROWS, 3 * size):
         return simplex(data, quantile, near_quantile(data, quantile, 8) if start is None else start)
     if start is None:
-        start = quantile_regression(data.sample(size, np.random.default_rng(0)), quantile)
+        start = quantile_regression(data.sample(size, generator()), quantile)
     residuals = data.residuals(start)
     distances = np.abs(residuals) / data.lengths
     is_near = np.zeros(data.height, bool)

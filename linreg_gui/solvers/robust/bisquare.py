@@ -36,6 +36,8 @@ def m_scales(
     It is 0 if too few of them differ from 0. Newton's method leaves an error of about the square
     of `tolerance`.
     """
+    if loss <= 0:
+        return np.zeros(len(residuals))
     is_exact = (residuals != 0) @ counts <= loss
     if guesses is None:
         sizes, middle = np.abs(residuals), int(residuals.shape[1] * (1 - loss / counts.sum()))

@@ -51,10 +51,10 @@ class Dense:
     def sample(self, size: int, random: np.random.Generator) -> Dense:
         """Draw about `size` rows, and some for every rare level, each counting for those left out.
 
-        The columns must be about orthogonal and of one length, so that rare rows are long.
+        The columns must be about orthonormal, so that rare rows are long.
         """
-        leverage = np.minimum(self.lengths, 1e3 * typical_size(self.lengths)) ** 2
-        leverage *= self.width / leverage.sum()
+        leverage = np.minimum(self.lengths, 1) ** 2
+        leverage *= max(self.width / leverage.sum(), 1)
         chances = np.maximum(size * self.counts / self.cases, 8 * leverage).clip(max=1)
         drawn = np.flatnonzero(random.random(self.height) < chances)
         return Dense(self.x[:, drawn], self.y[drawn], self.counts[drawn] / chances[drawn])
@@ -90,6 +90,11 @@ class Dense:
         return np.asarray(np.linalg.solve(cross + ridge * np.eye(self.width), right)[..., 0], float)
 
 
+def generator(seed: int = 0) -> np.random.Generator:
+    """Start random numbers that are not those of a table simulated with the same seed."""
+    return np.random.default_rng([seed, 2**31 - 1])
+
+
 def typical_size(values: Floats) -> float:
     """Find the median size of the values that are not 0, from a few thousand of them."""
     sizes = np.abs(values[:: len(values) // 4096 + 1])
@@ -101,8 +106,7 @@ def typical_size(values: Floats) -> float:
 def near_quantile(data: Dense, quantile: float, rounds: int, trust: Floats | float = 1.0) -> Floats:
     """Approach a quantile regression by reweighting, as a start for another solver."""
     coefficients, residuals = np.zeros(data.width), data.y
-    floor = float(np.ptp(np.quantile(data.y, [0.1, 0.9]))) or typical_size(data.y)
-    floor = max(floor, typical_size(data.y))
+    floor = typical_size(data.y)
     for _ in range(rounds):
         sides = np.where(residuals > 0, quantile, 1 - quantile)
         coefficients += data.step(trust * sides / np.maximum(np.abs(residuals), floor), residuals)

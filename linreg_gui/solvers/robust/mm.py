@@ -57,12 +57,27 @@ def bulk_basis(data: Dense) -> Floats:
 
     In that of least squares, one wild value would shrink the rest of its column to rounding.
     """
-    units = np.array([typical_size(line) for line in data.x])[:, None]
+    scaling = _robust_scaling(data)
     r = np.empty((0, data.width))
     for span in data.spans():
-        block = data.x[:, span] / units
+        block = scaling.T @ data.x[:, span]
         block /= np.maximum(np.abs(block).max(axis=0) / 10, 1)
         r = triangle(np.vstack([r, block.T]))
     _, sizes, directions = np.linalg.svd(r, full_matrices=False)
     kept = sizes > 1e-13 * sizes[0]
-    return np.asarray(directions[kept].T / sizes[kept] / units)
+    return np.asarray(scaling @ directions[kept].T / sizes[kept])
+
+
+def _robust_scaling(data: Dense) -> Floats:
+    """Give the basis that centres each column on its median and divides it by its typical size.
+
+    Multiples of the first column do the centring, as that is the constant if there is one.
+    """
+    scaling, first = np.eye(data.width), data.x[0]
+    some = slice(None, None, data.height // 4096 + 1)
+    if first.all():
+        scaling[0, 1:] = -np.median(data.x[1:, some] / first[some], axis=1)
+    for column, line in enumerate(data.x):
+        rest = line + scaling[0, column] * first if column else line
+        scaling[:, column] /= typical_size(rest * (np.abs(rest) > 1e-14 * np.abs(line)))
+    return scaling

@@ -1,5 +1,6 @@
 """The S-estimate: the fit whose residuals have the least bisquare scale."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,13 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.solvers.robust.bisquare import S_CUTOFF, closeness, curvature, m_scales
-from linreg_gui.solvers.robust.dense import Dense, near_quantile, typical_size
+from linreg_gui.solvers.robust.dense import Dense, generator, near_quantile, typical_size
 
 SUBSETS = 500
 MAX_ITERATIONS = 500
 _FINALISTS = 5
 _SEARCHED_ROWS = 1000  # a longer table is searched on a sample of this many
-_MAX_SEARCH_WORK = 4e9  # subsets × rows × columns²
+_MAX_CELLS = 3e6  # rows × columns² for each subset: beyond this, fewer are drawn
 _BATCH_CELLS = 2**19
 _NEAR = 0.02  # in scales: after a step this short, Newton's method takes over
 
@@ -31,7 +32,7 @@ def s_estimate(data: Dense, subsets: int, seed: int, tolerance: float) -> Settle
     Among many dummies, every random subset has some wild row. So the search also starts from near
     the median regression, both as it is and with far-out rows held back.
     """
-    random, size = np.random.default_rng(seed), max(_SEARCHED_ROWS, 10 * data.width)
+    random, size = generator(seed), max(_SEARCHED_ROWS, 10 * data.width)
     searched = data.sample(size, random) if data.height > 2 * size else data
     nearness = np.minimum(typical_size(searched.lengths) / searched.lengths, 1) ** 4
     starts = _best_subsets(searched, subsets, random)
@@ -99,7 +100,7 @@ def _loss(data: Dense) -> float:
 
 def _best_subsets(data: Dense, subsets: int, random: np.random.Generator) -> list[Floats]:
     """Fit random subsets exactly, reweight each twice, and keep those of the least scale."""
-    subsets = min(subsets, max(int(_MAX_SEARCH_WORK / data.height / data.width**2), 1))
+    subsets = math.ceil(subsets * min(_MAX_CELLS / data.height / data.width**2, 1))
     batch = max(_BATCH_CELLS // (data.height * data.width), 1)
     fits, scales = [], []
     for done in range(0, subsets, batch):
@@ -117,7 +118,8 @@ def _best_subsets(data: Dense, subsets: int, random: np.random.Generator) -> lis
         scales.append(scale)
     if not fits:
         return []
-    return list(np.concatenate(fits)[np.argsort(np.concatenate(scales))[:_FINALISTS]])
+    best = np.argsort(np.concatenate(scales))[: min(_FINALISTS, subsets // 20 + 1)]
+    return list(np.concatenate(fits)[best])
 
 
 def _exact_fits(data: Dense, count: int, random: np.random.Generator) -> Floats:

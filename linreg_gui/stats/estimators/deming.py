@@ -17,7 +17,7 @@ from linreg_gui.stats.selection.folds import Folds
 
 @dataclass(frozen=True, eq=False)
 class Deming:
-    least_squares_slope: float
+    correlation: float
 
 
 def fit_deming(problem: Problem) -> Fit:
@@ -30,7 +30,8 @@ def fit_deming(problem: Problem) -> Fit:
             problem,
             "Deming regression finds no line here: the two columns do not vary together at all.",
         )
-    details = Deming(float(start.model.estimates[1]))
+    strength = np.sqrt(start.explained / (start.explained + start.rss))
+    details = Deming(float(np.sign(centred[1]) * strength))
     if start.model.perfect:
         return refitted(start, start.model.centred, 0.0, None, details)
     sigma = np.sqrt(problem.sum_of_squares(problem.y - centred[0] - centred[1] * x))

@@ -60,7 +60,10 @@ def fit_quantile(problem: Problem) -> Fit:
     loss = check_loss(residuals, share, data.counts)
     details = Quantile(loss, bandwidth(share, data.cases), crossed)
     errors = _covariance(start, data, share, densities)
-    return refitted(start, start.factor.root @ found, sigma, errors, details)
+    centred, lengths = start.factor.root @ found, np.linalg.norm(start.factor.r, axis=0)
+    # With ties a slope is often exactly 0, which rounding would show as 1e-17.
+    centred[np.abs(centred) * lengths < 1e-14 * typical_size(data.y) * data.cases**0.5] = 0
+    return refitted(start, centred, sigma, errors, details)
 
 
 def bandwidth(share: float, cases: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.solvers.robust.bisquare import M_CUTOFF, S_CUTOFF, closeness, curvature
-from linreg_gui.solvers.robust.dense import Dense
+from linreg_gui.solvers.robust.dense import Dense, typical_size
 from linreg_gui.solvers.robust.huber import Huber, huber
 from linreg_gui.solvers.robust.mm import MM, bulk_basis, mm
 from linreg_gui.solvers.robust.reweighting import Basis, Reweighted
@@ -22,8 +22,9 @@ from linreg_gui.stats.selection.folds import Folds
 
 _REFIT_TOLERANCE = 1e-4  # in scales: far less than the chance in the choice of folds
 _REFIT_SUBSETS = 100
-# The mean weight over the mean of ψ′ under normal errors, with which R² is that of least squares.
-_HUBER_CORRECTION, _BISQUARE_CORRECTION = 1.168644, 1.207617
+# Under normal errors, these make each robust R² that of least squares.
+_CLIPPED_VARIANCE = 0.710165  # of a standard normal value, held within Huber's cutoff
+_BISQUARE_CORRECTION = 1.207617  # the mean weight over the mean of ψ′
 
 
 def fit_huber(problem: Problem) -> Fit:
@@ -114,13 +115,32 @@ def mm_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
     return refits_by(start, folds, refit)
 
 
-def robust_r_squared(fit: Fit) -> float:
-    """Find the R² of Renaud and Victoria-Feser (2010), in which each row has its final weight."""
-    problem, found = fit.problem, fit.details_as(Reweighted)
-    weights = found.weights if problem.weights is None else found.weights * problem.weights
-    middle = np.average(problem.y, weights=weights) if problem.matrix.intercept else 0.0
-    total, left = weights @ (problem.y - middle) ** 2, weights @ fit.residuals**2
-    if total <= 1e-26 * (weights @ problem.y**2):  # the rows that count have one response
-        return np.nan
-    correction = _HUBER_CORRECTION if isinstance(found, Huber) else _BISQUARE_CORRECTION
-    return max(float((total - left) / (total + left * (correction - 1))), 0.0)
+def huber_r_squared(fit: Fit) -> float:
+    """Find the fitted values' share of the variance, with residuals held within the cutoff."""
+    trust = fit.details_as(Huber).weights
+    explained = _weighted_squares(fit, fit.fitted) / (fit.problem.shares @ trust)
+    left = fit.problem.sum_of_squares(fit.residuals * trust) / _CLIPPED_VARIANCE
+    return _share(fit, explained, left)
+
+
+def mm_r_squared(fit: Fit) -> float:
+    """Find the R² of Renaud and Victoria-Feser (2010), as robustbase::lmrob does."""
+    left = fit.problem.sum_of_squares(fit.residuals * np.sqrt(fit.details_as(MM).weights))
+    explained = _weighted_squares(fit, fit.problem.y) - left
+    return _share(fit, explained, left * _BISQUARE_CORRECTION)
+
+
+def _weighted_squares(fit: Fit, values: Floats) -> float:
+    """Sum the squares about the mean, or about 0 with no intercept, at the robust weights."""
+    problem, trust = fit.problem, fit.details_as(Reweighted).weights
+    weights = trust if problem.weights is None else trust * problem.weights
+    middle = np.average(values, weights=weights) if problem.matrix.intercept else 0.0
+    return float(weights @ (values - middle) ** 2)
+
+
+def _share(fit: Fit, explained: float, left: float) -> float:
+    """Give the share that is explained, or NaN if the rows that count all have one response."""
+    rounding = 1e-24 * fit.problem.sum_of_squares(np.full(fit.n, typical_size(fit.problem.y)))
+    return (
+        max(float(explained / (explained + left)), 0.0) if explained + left > rounding else np.nan
+    )
