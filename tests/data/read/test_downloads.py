@@ -61,6 +61,15 @@ CASES = {
         "Year,Air temperature,Soil temperature,Rain,Days of frost,Sun,Wind,Snow\n"
         + lines("{},{},{},1,2,3,4,5"),
     ),
+    "series that start late": (
+        "year,a,b,c,d,e,f\nUnit,t,t,t,t,t,t\nType,x,x,x,x,x,x\n2000,1,2,,,,\n"
+        + lines("{},{},{},1,2,3,4"),
+        "year,a,b,c,d,e,f\n2000,1,2,,,,\n" + lines("{},{},{},1,2,3,4"),
+    ),
+    "a plate with empty wells": (
+        "Plate 1\n\n,1,2,3,4,5,6\nA,9,8,,,,7\nB,4,6,,,,5\nC,3,1,,,,2\n",
+        "column1,1,2,3,4,5,6\nA,9,8,,,,7\nB,4,6,,,,5\nC,3,1,,,,2\n",
+    ),
     "years that fall": ("geo,2021,2020\nAT,1.5,2\nBE,3,4\nCZ,5,7\n",) * 2,
     "a gap in the first row": ("what,A,B,C\ndose,1,,3\ny,2,4,7\n",) * 2,
     "times under a title": (
@@ -77,6 +86,13 @@ CASES = {
     ),
     "remarks are no groups": ("note,y\nlate,1\n,2\n,4\nlate,3\n,7\n,5\n",) * 2,
     "few measurements are no groups": ("x,y\n1.5,1\n,2\n2.5,4\n,3\n4.5,7\n,5\n",) * 2,
+    "a count that is the sum by chance": (
+        "state,n,income\nTexas,37,34\n"
+        + "".join(
+            f"{chr(97 + at)},{n},{30 + at}\n" for at, n in enumerate([9, 8, 6, 4, 3, 3, 2, 2])
+        ),
+    )
+    * 2,
     "a small total on top": (
         "area,x,y\nEverywhere,60,45\nA,10,20\nB,30,10\nC,20,15\n",
         "area,x,y\nA,10,20\nB,30,10\nC,20,15\n",

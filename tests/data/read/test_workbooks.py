@@ -126,8 +126,8 @@ def test_formulas_never_calculated(tmp_path, result, noted):
 
 def test_percent_format_is_noted(tmp_path):
     def write(book, sheet):
-        sheet.write("B2", 0.125, book.add_format({"num_format": "0.0%"}))
-        sheet.write("A2", 1, book.add_format({"num_format": '0"%"'}))
+        sheet.write_column("B2", [0.125] * 9, book.add_format({"num_format": "0.0%"}))
+        sheet.write_column("A2", range(9), book.add_format({"num_format": '0"%"'}))
 
     assert told(read_table(saved(tmp_path, write))).endswith("is 0.12, in “y”.")
 

@@ -161,7 +161,10 @@ def _starts_table(body: Body, rows: list[Row], known: set[str]) -> bool:
         cells = set(names) - {""}
         if body.values(names) and not (own_title and _title(names) in known):
             return False
-        if len(cells) < 2:
+        setting = len(cells) == 2 and names[0].endswith(":")
+        if setting and own_title:
+            return True
+        if setting or len(cells) < 2:
             own_title |= _title(names) not in known and not is_comment(names)
         elif not any(is_datum(cell) for row in rows[place + 1 :] for cell in row):
             return False

@@ -121,9 +121,11 @@ class FirstRows:
         return 2 * count > min(len(self.columns), self.usual) or corner
 
     def is_data(self, at: int) -> bool:
-        return (
-            self.values(at) > self.words(at) and self.covers(at) and not is_comment(self.rows[at])
-        )
+        """Whether the row is mostly values, and is wide enough or has a value for its key."""
+        if self.values(at) <= self.words(at) or is_comment(self.rows[at]):
+            return False
+        keyed = self.numeric[self.columns[0]] and is_datum(self.rows[at][self.columns[0]])
+        return self.covers(at) or (keyed and self.values(at) > 2 and not self.words(at))
 
     def is_like_data(self, at: int) -> bool:
         """Whether rows below have one of its texts, or one like it, as S2 is like S1."""
@@ -166,6 +168,10 @@ class FirstRows:
             [cell for column in self.judged if is_datum(cell := self.rows[row][column])]
             for row in rows
         )
+        if len(self.judged) > 2 and _is_series(
+            whole := [c.rstrip(" *") for c in self.rows[at] if is_datum(c)]
+        ):
+            own = whole  # over columns that are empty so far, or with a footnote mark
         if not _is_monotonic(own) or self._counts_on(rows):
             return False
         if self.has_usual_name(at):

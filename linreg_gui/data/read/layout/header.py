@@ -105,7 +105,8 @@ def _stacked_rows(first: FirstRows, header: int, data: int) -> list[int]:
     rows, corner = range(top, end + 1), first.columns[0]
     gapped = not all(first.rows[header][column] for column in first.columns)
     ragged = gapped and sum(first.rows[at][corner] not in ("", "#") for at in rows) < 2
-    wrapped = len(rows) > 2 or (is_comment(first.rows[header]) and not first.is_units(end))
+    wrapped = len(rows) > 2 or is_comment(first.rows[header])
+    wrapped = wrapped and not any(map(first.is_units, range(header + 1, end + 1)))
     return list(rows) if ragged and wrapped and len(first.columns) > 4 else [header]
 
 
@@ -116,15 +117,9 @@ def _describe_columns(
     corner = first.columns[0]
     described: list[int] = []
     for at in between:
-        row = first.rows[at]
         if at == layout.start and not described and _join_lower(first, layout, at):
             continue
-        labelled = first.has_label(at) and (at < between[-1] or not first.values(at))
-        labelled |= first.numeric[corner] and first.words(at) > 0 and not first.values(at)
-        further = len(described) > 1 and not first.is_like_data(at)
-        if not (
-            labelled or further or first.is_units(at) or first.describes(at) or is_comment(row)
-        ):
+        if not _is_description(first, at, last=at == between[-1], further=len(described) > 1):
             break
         layout.start = at + 1
         described.append(at)
@@ -142,6 +137,19 @@ def _describe_columns(
         text = f"{which} read as units or descriptions: {quoted(cells)}."
         other = replace(options, keep_all_rows=True)
         layout.notes.append(Note(text, other_label="Keep as data", other=other))
+
+
+def _is_description(first: FirstRows, at: int, *, last: bool, further: bool) -> bool:
+    """Whether a row between the names and the data, perhaps the `last` one, describes them."""
+    row, corner = first.rows[at], first.columns[0]
+    if first.is_units(at) or first.describes(at) or is_comment(row):
+        return True
+    if first.has_label(at):
+        return not (last and first.values(at)) or row[corner].endswith((":", "="))
+    if first.words(at) > 2 * first.values(at):
+        further = further or (first.follows_gap(at + 1) and not first.is_like_data(at))
+        return first.numeric[corner] or (not row[corner] and first.words(at) > 2) or further
+    return further and not first.values(at) and not first.is_like_data(at)
 
 
 def _spread(groups: Row) -> Row:

@@ -86,8 +86,8 @@ def _grown_upward(first: FirstRows, data: list[int]) -> Found:
     """Take in the rows of data above these, as far as rows that are plainly names."""
     names: list[int] = []  # what could be the header, from the nearest up
     for at in reversed([at for at in first.used if at < data[0]]):
-        labelled = first.has_label(at) and first.below(at)[0] != data[0]  # "Index,13,14"
-        if labelled or not first.is_data(at):
+        aloof = first.below(at)[0] != data[0] or _is_setting(first.rows[at])
+        if (aloof and first.has_label(at)) or not first.is_data(at):
             if _could_name(first, at):
                 names.append(at)
         elif any(
@@ -113,13 +113,17 @@ def _grown_upward(first: FirstRows, data: list[int]) -> Found:
 
 def _heads(first: FirstRows, at: int, data: int) -> bool:
     """Whether the best row of words is a header at all, and no setting above bare readings."""
+    if first.is_series(at):
+        return True
     between = [row for row in first.below(at) if row < data and not first.is_like_data(row)]
     if first.values(at) and (
         between or first.filled(at) < first.usual - 1 + (first.values(at) > 1)
     ):
         return False
     if len(between) > _MAX_DESCRIPTIONS and first.has_label(between[0]):
-        return first.filled(at) >= max(3, len(first.columns))
+        return False
+    if between and first.has_label(between[-1]) and first.filled(at) > 2 * len(first.columns):
+        return False
     if between and first.has_label(between[-1]) and first.filled(at) < len(first.columns):
         return first.filled(between[-1]) > 1 or first.filled(at) > 2
     return not _is_setting(first.rows[at]) or first.filled(at) > 3

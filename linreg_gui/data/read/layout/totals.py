@@ -27,6 +27,7 @@ _STATISTIC = re.compile(
 )
 _MEAN = r"^(?:mean|average|avg|mittelwert|durchschnitt|moyenne|promedio|平均)[.:]?$"
 _MAX_SUMMED = 50_000  # rows; a longer table is a program's export, and has no unnamed total
+_MIN_COUNT = 20  # a smaller whole number is too often a sum by chance
 _NAMES_A_MEAN = r"\b(?:mean|average|avg)\b"
 
 
@@ -144,15 +145,16 @@ def unnamed_totals(body: Body) -> Ints:
         return NO_ROWS
     ends = np.array([np.argmax(kept), len(kept) - 1 - np.argmax(kept[::-1])])
     sums: list[list[tuple[float, Floats]]] = [[], []]
-    misses = np.zeros(2, int)
+    misses = np.zeros(2)
     for values in body.numbers():
         for end, row in enumerate(ends):
             if not np.isnan(values[row]) and np.nanmax(values) > np.nanmin(values):
                 parts = np.nan_to_num(np.delete(values, row))
-                if np.count_nonzero(parts) > 1 and _adds_up(parts.sum(), values[row]):
+                small = values[row] in range(_MIN_COUNT)
+                if not small and np.count_nonzero(parts) > 1 and _adds_up(parts.sum(), values[row]):
                     sums[end].append((float(values[row]), parts))
-                elif not parts.min() <= values[row] <= parts.max():  # it is no rate or mean
-                    misses[end] += 1
+                else:  # a total's rates and means lie among the others
+                    misses[end] += 0.5 if parts.min() <= values[row] <= parts.max() else 1
     for row, found, missed in zip(ends, sums, misses, strict=True):
         if len(found) > missed and _is_no_chance(found, _is_named_apart(body, row)):
             return np.array([row])
@@ -182,7 +184,7 @@ def _is_no_chance(sums: list[tuple[float, Floats]], named: bool) -> bool:
     independent = any(np.corrcoef(parts, other)[0, 1] < 0.95 for _, other in sums[1:])
     if named:
         doubles = np.isclose(total, 2 * parts.max(), rtol=0.01)  # as in a series of dilutions
-        return towers or independent or (digits >= 3 and not doubles)
+        return (towers and len(sums) > 1) or independent or (digits >= 3 and not doubles)
     return len(sums) > 1 and (towers or (independent and digits >= 3 and len(parts) >= 5))
 
 

@@ -32,6 +32,7 @@ class Alignment:
         """Put `separator` in place of the spaces between cells."""
         if b"\r" in block:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        block = block.replace(b"\0", b" ")
         quick = _squeezed(block, separator)
         odd = _odd_lines(quick, separator, None if self.phrases else self.width)
         if len(odd) == 0:
@@ -72,7 +73,8 @@ class Alignment:
                 return cells
         crosses = any(line[right : right + 1].strip() for _, right in self.spans[:-1])
         title = len(words) == 1 and words[0].start() == 0
-        if not self.spans or title or (crosses and _is_sentence(line)):
+        near_fit = abs(len(words) - self.width) < 2 and "  " in line.strip()
+        if not self.spans or title or (crosses and not near_fit and _is_sentence(line)):
             return None
         cells = [""] * (self.width + 1)
         for word in words:

@@ -24,7 +24,8 @@ _TOO_LARGE = "The sheet spans more than 100,000,000 cells, which is the limit. S
 _DAMAGED = "The workbook is damaged or cut short. Save or download it again."
 _MALFORMED = (BadZipFile, ParseError, StructError, LookupError, ValueError, NotImplementedError)
 _FRONT_MATTER = re.compile(
-    r"(?:table[ _]of[ _])?contents?|toc|index|cover.*|title.*|read[ _]?me|notes?|about|info\w*|"
+    r"(?:table[ _]of[ _])?contents?|toc|index|cover.*|title.*|read[ _]?me|(?:.* )?notes?|about|"
+    r"(?:\w+ )?info\w*|settings|"
     r"intro\w*|disclaimer|summary|structure|meta[ _]?data|instructions?|inhalt\w*|sommaire",
     re.IGNORECASE,
 )

@@ -48,7 +48,7 @@ def survey_ods(package: ZipFile, main: str) -> dict[str, Survey]:
                     )
                     hidden = False
                     if b'"percentage"' in attributes:
-                        survey.percent_columns.add(column)
+                        survey.percents[column] += height
                     if counts and int(counts.get(b"columns-spanned", 1)) == 1:
                         last = row + int(counts.get(b"rows-spanned", 1)) - 1
                         if last > row:

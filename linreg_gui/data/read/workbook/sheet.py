@@ -65,7 +65,9 @@ def _survey_notes(survey: Survey, names: dict[int, str]) -> Iterator[Note]:
             "Hidden rows were read like the others: filter here to leave them out."
         )
         yield Note(text, ambiguous=True)
-    if percents := [names[at] for at in sorted(survey.percent_columns) if names.get(at)]:
+    height = survey.lowest[0] - survey.top_left[0]
+    mostly = sorted(at for at, count in survey.percents.items() if 2 * count > height)
+    if percents := [names[at] for at in mostly if names.get(at)]:
         yield Note(f"Percentages were read as fractions, so 12% is 0.12, in {quoted(percents)}.")
 
 

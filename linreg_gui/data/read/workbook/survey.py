@@ -1,5 +1,6 @@
 """What a quick pass over a sheet finds before its cells are loaded."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -24,7 +25,7 @@ class Survey:
     hidden_rows: int = 0
     uncalculated: int = 0  # formulas that have no result
     merges: list[Merge] = field(default_factory=list)
-    percent_columns: set[int] = field(default_factory=set)
+    percents: Counter[int] = field(default_factory=Counter)  # cells so formatted, by column
 
     def add(self, rows: Ints, columns: Ints) -> None:
         """Count the cells at these places."""

@@ -77,9 +77,9 @@ class Xlsx:
             for first, _, last in _MERGE.findall(piece):
                 [row], [column] = _places([first])
                 survey.merges.append((int(row), int(last) - 1, int(column)))
-            if self.percents and not survey.percent_columns:
+            if self.percents:
                 cells = re.findall(rb'<c r="(\w{1,12})" %s' % _styled(self.percents, b""), piece)
-                survey.percent_columns = set(_places(cells)[1].tolist())
+                survey.percents.update(_places(cells)[1].tolist())
             if self.clocks and re.search(_styled(list(self.clocks), rb"-|[1-9]\d?\d?[.<]"), piece):
                 self.clocks_overrun = True
         # A program that cannot calculate stores 0 or nothing, and asks the spreadsheet to do it.
