@@ -156,3 +156,12 @@ def test_a_folder_of_parts_is_one_table(tmp_path):
     pq.write_table(pa.table({"a": [1], "b": [2]}), tmp_path / "other.parquet")
     with pytest.raises(LinregError, match="different columns"):
         read_table(tmp_path)
+
+
+@pytest.mark.parametrize(("saved", "now"), [("%", ("", "%")), ("Age now", ("Age now", ""))])
+def test_a_label_saved_by_the_first_release_may_be_a_unit(saved, now, tmp_path):
+    extras = {"linreg": f'{{"kind": "number", "label": "{saved}"}}'}
+    table = pa.table([[1.5]], pa.schema([pa.field("x", pa.float64(), metadata=extras)]))
+    pq.write_table(table, tmp_path / "t.parquet")
+    column = read_table(tmp_path / "t.parquet").dataset["x"]
+    assert (column.label, column.unit) == now
