@@ -30,6 +30,14 @@ from linreg_gui.model.terms.variables import (
 MAX_COEFFICIENTS = 50_000
 
 
+class TooWide(LinregError):
+    """A term that takes more coefficients than a model can have."""
+
+    def __init__(self, message: str, term: Term) -> None:
+        super().__init__(message)
+        self.term = term
+
+
 class Part(NamedTuple):
     """One factor of a design column: a number, or the indicator of a category's level."""
 
@@ -103,9 +111,10 @@ class Design:
                 holders.setdefault(variable, []).append(set(term))
             stop = start + math.prod(map(len, choices))
             if stop > MAX_COEFFICIENTS:
-                raise LinregError(
+                raise TooWide(
                     f"With {term_name(term)} the model has more than {MAX_COEFFICIENTS:,} "
-                    "coefficients. A category takes one for each of its levels."
+                    "coefficients. A category takes one for each of its levels.",
+                    term,
                 )
             laid.append(TermColumns(term, tuple(choices), range(start, stop)))
             start = stop
@@ -168,9 +177,11 @@ def _levels(
     seen = np.zeros(column.level_count, bool)
     seen[codes] = True
     if np.count_nonzero(seen) > MAX_COEFFICIENTS:
-        raise LinregError(
+        raise TooWide(
             f"{column.name} has {np.count_nonzero(seen):,} levels, and a model can have "
-            f"{MAX_COEFFICIENTS:,} coefficients. It looks like a label for rows: leave it out."
+            f"{MAX_COEFFICIENTS:,} coefficients. Leave it out if it labels the rows, and "
+            "absorb it if it groups them.",
+            (variable,),
         )
     levels = list(itertools.compress(column.level_names(), seen))
     reference = references.get(label(variable))

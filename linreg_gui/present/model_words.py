@@ -22,6 +22,8 @@ _MAX_TERMS = 4  # that are named as added, or as removed
 def plain_formula(formula: Formula) -> str:
     """For reading, without the backticks and I() that typing needs."""
     right = " + ".join(map(term_name, formula.terms[:_LONGEST_FORMULA])) or "1"
+    if formula.absorbed:
+        right += " | " + " + ".join(map(label, formula.absorbed))
     text = show.clipped(f"{label(formula.response)} ~ {right}", _LONGEST_FORMULA)
     return text + " (no intercept)" * (not formula.intercept)
 
@@ -52,6 +54,8 @@ def _formula_changes(old: Formula, new: Formula) -> list[str]:
             said.append(f"response {label(other)}")
     if new.intercept != old.intercept:
         said.append("with an intercept" if new.intercept else "no intercept")
+    if new.absorbed != old.absorbed:
+        said.append(f"absorbing {' and '.join(map(label, new.absorbed)) or 'nothing'}")
     for sign, names in (("+", added), ("−", removed)):
         rest = len(names) - _MAX_TERMS
         shown = names[:_MAX_TERMS] + [f"{rest:,} more"] * (rest > 0)
@@ -92,7 +96,7 @@ def _options(model: Project) -> list[str]:
         "no weights" if weights is None else f"weights {label(weights)}",
         "no counts" if spec.counts is None else f"counts {spec.counts}",
         f"{COVARIANCES[spec.errors].label} errors",
-        "no groups" if spec.cluster is None else f"grouped by {spec.cluster}",
+        "no groups" if spec.cluster is None else f"grouped by {' and '.join(spec.clusters)}",
         f"reference {references}" if references else "first levels as reference",
         "no filter" if model.filter is None else f"rows where {model.filter}",
         f"{counted(excluded, 'row')} excluded" if excluded else "no rows excluded",

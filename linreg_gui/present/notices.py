@@ -6,13 +6,16 @@ from linreg_gui.data.dataset import number_text
 from linreg_gui.data.read.types.missing_marks import NON_ANSWER
 from linreg_gui.model.formula.expression import Name, call
 from linreg_gui.present.estimators.table import remarks
+from linreg_gui.present.fit.within import absorbed_names
 from linreg_gui.present.standard_errors import error_notices
 from linreg_gui.stats.counts import repeats
+from linreg_gui.stats.problem import absorbing_term
 from linreg_gui.stats.result import Dropped, Fit, Model
 from linreg_gui.stats.sample import LeftOut
 from linreg_gui.words import counted, few, row_list
 
 _MAX_DROPPED = 12
+_MANY_DUMMIES = 30
 
 
 def fit_notices(fit: Fit) -> list[str]:
@@ -43,7 +46,9 @@ def model_notices(fit: Fit) -> list[str]:
     elif model.perfect:
         notices.append("The fit is perfect, up to rounding, so tests and p-values mean nothing.")
     notices += _non_answer_notices(fit)
-    return _count_notices(fit) + notices + error_notices(fit) + remarks(fit)
+    return (
+        _count_notices(fit) + notices + _absorbing_notices(fit) + error_notices(fit) + remarks(fit)
+    )
 
 
 def _non_answer_notices(fit: Fit) -> list[str]:
@@ -61,6 +66,25 @@ def _non_answer_notices(fit: Fit) -> list[str]:
                 f"{name} counts {codes} as {'numbers' if used[1:] else 'a number'}. If that is no "
                 "answer, make it a gap or filter it out."
             )
+    return notices
+
+
+def _absorbing_notices(fit: Fit) -> list[str]:
+    """Suggest absorbing a category of many levels, and say where absorbing had to approximate."""
+    problem, notices = fit.problem, []
+    for term in problem.design.terms if fit.is_least_squares else ():
+        if len(term.columns) > _MANY_DUMMIES and absorbing_term(
+            fit.spec, problem.evaluator, problem.sample, term.term
+        ):
+            notices.append(
+                f"{term.name} takes {len(term.columns):,} coefficients. If it is there only to be "
+                "allowed for, choose Absorb in its menu, or put it after a | in the formula."
+            )
+    if problem.absorbed is not None and not problem.absorbed.hat.is_exact:
+        rough = "leverages are approximate"
+        if len(problem.absorbed.variables) > 2:
+            rough += ", and the residual degrees of freedom may be a few too low"
+        notices.append(f"With this many absorbed levels, {rough}.")
     return notices
 
 
@@ -83,6 +107,10 @@ def dropped_notice(model: Model, dropped: Dropped) -> str:
     names = model.design.names
     if others := [names[column] for column in dropped.follows_from]:
         reason = f"it is redundant, being a combination of {few(others, 5)}"
+        if model.spec.formula.absorbed:
+            reason += " and the absorbed effects"
+    elif model.spec.formula.absorbed:
+        reason = f"the effects of {absorbed_names(model.spec.formula)} account for all of it"
     elif any(part.level is not None for part in model.design.parts[dropped.column]):
         reason = "the rows used do not have that combination"
     else:

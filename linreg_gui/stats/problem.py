@@ -15,12 +15,13 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.codes import with_codes
-from linreg_gui.model.design import Design, formula_inputs
-from linreg_gui.model.formula.edits import absorbing
+from linreg_gui.model.design import Design, TooWide, formula_inputs
+from linreg_gui.model.formula.edits import absorbing, can_absorb
 from linreg_gui.model.formula.expression import Expr, Name, label, quoted
-from linreg_gui.model.formula.formula import MAX_ABSORBED, Term
+from linreg_gui.model.formula.formula import Term
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.model.terms.variables import without_basis, without_factor
 from linreg_gui.model.time_columns import time_columns
 from linreg_gui.model.timeline import Timeline
 from linreg_gui.solvers.matrix import Matrix
@@ -196,9 +197,7 @@ def prepare(
         _require_ordered(dataset[spec.order])
     y = _response(spec, evaluator, sample)
     weights = _weights(spec, evaluator, sample)
-    design = Design.learn(spec, evaluator, sample.rows)
-    if design.width == 0:
-        raise LinregError("With no intercept, the model needs a predictor.")
+    design = _design(spec, evaluator, sample)
     strips = design.strips(evaluator)
     require_workable_sizes(design, strips, sample.rows, y, weights)
     matrix = Matrix.centred(strips, design.width, sample.rows, formula.intercept)
@@ -259,14 +258,30 @@ def _timeline(spec: ModelSpec, evaluator: Evaluator) -> Timeline | None:
     )
 
 
-def with_term_absorbed(problem: Problem, term: Term) -> ModelSpec | None:
-    """Give the model with a term absorbed, if that is a category whose levels have several rows."""
-    spec, levels = problem.spec, problem.design.levels_of(term[0])
-    if len(term) > 1 or levels is None or len(spec.formula.absorbed) == MAX_ABSORBED:
-        return None
-    if len(levels) > 0.75 * problem.cases:
-        return None
-    return spec.with_formula(absorbing(spec.formula, term[0])).replace(method=Method.NORMAL)
+def _design(spec: ModelSpec, evaluator: Evaluator, sample: Sample) -> Design:
+    try:
+        design = Design.learn(spec, evaluator, sample.rows)
+        if design.width == 0:
+            raise LinregError("With no intercept, the model needs a predictor.")
+    except TooWide as error:
+        ways_out = absorbing_term(spec, evaluator, sample, error.term)
+        raise Unfittable(str(error), *ways_out) from error
+    return design
+
+
+def absorbing_term(
+    spec: ModelSpec, evaluator: Evaluator, sample: Sample, term: Term
+) -> list[tuple[str, ModelSpec]]:
+    """Offer to absorb a term, if it is a category whose levels mostly have several rows."""
+    if len(term) > 1 or not can_absorb(spec.formula) or without_basis(term[0]) != term[0]:
+        return []
+    column = evaluator.column(term[0])
+    if column.kind is not Kind.CATEGORY:
+        return []
+    if spec.counts is None and numbered(_used(column.values, sample))[1] > 0.75 * len(sample.rows):
+        return []
+    changed = spec.with_formula(absorbing(spec.formula, term[0])).replace(method=Method.NORMAL)
+    return [(f"Absorb {label(without_factor(term[0]))}", changed)]
 
 
 def tidy_count(count: float) -> float:

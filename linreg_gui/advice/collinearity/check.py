@@ -58,7 +58,7 @@ def _apart(case: Case, trials: Trials, found: list[Vif]) -> Finding:
         message = f"The predictors overlap little (largest VIF {multiple(found[0].vif)})."
         if found[0].vif >= TOLERANCE / 2:
             message = f"The predictors overlap, but tolerably (largest VIF {found[0].vif:.1f})."
-    elif len(case.spec.formula.predictors) > 1:
+    elif len(case.spec.formula.with_absorbed(()).predictors) > 1:
         message = "The predictors meet only in interactions, where overlap is harmless."
     return Finding(_CHECK, Verdict.FINE, message, remedies=tuple(_centring(case, trials)))
 
@@ -90,6 +90,10 @@ def _redundant(case: Case, trials: Trials) -> Finding | None:
     message = f"{name} never varies in these rows, so it has no estimate."
     if not gone and all(part.level is not None for part in design.parts[dropped.column]):
         message = f"No row has the combination {name}, so it has no estimate."
+    if formula.absorbed:
+        effects = listed([label(effect) for effect in formula.absorbed])
+        message = f"The effects of {effects} account for {name}, so it has no estimate."
+        sources += ["the absorbed effects"] if sources else []
     consequence = "The other estimates are unaffected."
     if sources:
         message = f"{name} follows exactly from {few(sources, 3)}, so it has no estimate."

@@ -12,6 +12,7 @@ from linreg_gui import progress
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import UPPER, Evidence
 from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.stats.groups import is_nested
 from linreg_gui.stats.inference.distributions import f_p_value, normal_tail
 
 TOLERANCE = 0.2
@@ -51,6 +52,15 @@ def intraclass_correlation(case: Case, groups: Ints) -> Correlation | None:
     roots = np.ones(fit.n) if weights is None else np.sqrt(weights)
     sums = case.problem.matrix.group_sums(roots, groups, len(counts)) @ fit.factor.root
     df = len(counts) - float(np.vecdot(sums, sums) @ (1 / counts))
+    if (absorbed := case.problem.absorbed) is not None:
+        if any(is_nested(codes, groups) for codes in absorbed.absorber.codes):
+            return None
+        signs = np.random.default_rng(0).choice([-1.0, 1.0], (_DRAWS, len(counts)))
+        df += (
+            1
+            - float(np.sum(_fitted_by_effects(case, (signs / np.sqrt(counts))[:, groups]) ** 2))
+            / _DRAWS
+        )
     df_within = fit.df_residual - df
     if df < 0.5 or df_within < 0.5:
         return None
@@ -95,9 +105,26 @@ def _products(values: Floats, order: Ints | None, linked: Bools | None, lag: int
 def _taken_by_fit(case: Case, order: Ints | None, linked: Bools | None) -> float:
     """The hat matrix summed over neighbours: exact for a small model, else by random signs."""
     factor, weights = case.fit.factor, case.problem.weights
-    directions = factor.root
+    directions, taken = factor.root, 0.0
+    if case.problem.absorbed is not None:
+        directions, taken = directions[:, 1:], _taken_by_effects(case, order, linked)
     if factor.rank > _DRAWS:
-        signs = np.random.default_rng(0).choice([-1.0, 1.0], (factor.rank, _DRAWS))
+        signs = np.random.default_rng(0).choice([-1.0, 1.0], (directions.shape[1], _DRAWS))
         directions = directions @ signs / np.sqrt(_DRAWS)
     roots = 1.0 if weights is None else np.sqrt(weights)
-    return sum(_products(case.problem.matrix.times(b) * roots, order, linked) for b in directions.T)
+    return taken + sum(
+        _products(case.problem.matrix.times(b) * roots, order, linked) for b in directions.T
+    )
+
+
+def _taken_by_effects(case: Case, order: Ints | None, linked: Bools | None) -> float:
+    """Sum the absorbed effects' hat matrix over neighbours. A long table needs few draws."""
+    draws = int(np.clip(200_000 // case.fit.n, 1, 200))
+    signs = np.random.default_rng(0).integers(0, 2, (draws, case.fit.n), np.int8) * 2.0 - 1
+    return sum(_products(line, order, linked) for line in _fitted_by_effects(case, signs)) / draws
+
+
+def _fitted_by_effects(case: Case, lines: Floats) -> Floats:
+    """Multiply each line by the symmetric hat matrix of the absorbed effects."""
+    roots = case.problem.root_weights
+    return lines - case.problem.within(lines / roots) * roots

@@ -146,7 +146,7 @@ def _without(case: Case, found: InfluentialRows) -> str:
 def _by_cook(case: Case, found: InfluentialRows) -> str:
     """For a row that moves no slope far, and is flagged by its Cook's distance alone."""
     first, effect = found.positions[:1], "the fit as a whole shifts"
-    if case.spec.formula.intercept:
+    if case.spec.formula.shows_intercept:
         move = float(_dfbetas(case.fit, first, np.array([0]))[1][0, 0])
         if move > found.max_dfbetas[0]:
             effect = f"the intercept moves by {multiple(move)} standard errors"
@@ -237,8 +237,11 @@ def _outlying(case: Case, outliers: Ints) -> Finding:
 
 def _decisive(case: Case) -> Finding | None:
     """About the rows of leverage 1, each of which has a coefficient to itself."""
-    fit, design = case.fit, case.problem.design
+    fit, design, weights = case.fit, case.problem.design, case.problem.weights
     lone = np.flatnonzero(fit.leverage == 1)
+    if case.problem.absorbed is not None:  # a row that only links absorbed levels decides no slope
+        slopes = case.problem.matrix.take(lone).squared_norms(fit.factor.root[:, 1:])
+        lone = lone[slopes * (1 if weights is None else weights[lone]) > 1e-12]
     if not len(lone):
         return None
     some, root = lone[:_CANDIDATES], fit.factor.root

@@ -6,7 +6,7 @@ One pass over the rows sizes every probe. A second gives the leading few their r
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 import numpy as np
@@ -29,6 +29,7 @@ _MANY_NUMBERS = 60  # above this, each gets its square alone
 class Probe:
     variable: Variable
     power: int
+    within: Floats | None = None  # its values on the rows, less any absorbed effects
 
     @property
     def name(self) -> str:
@@ -76,6 +77,9 @@ def curves(case: Case) -> list[Curve]:
     fit, probes = case.fit, _probes(case)
     if not probes or fit.df_residual < 2:
         return []
+    probes = probes if case.problem.absorbed is None else _absorbed(case, probes)
+    if not probes:
+        return []
     crosses, whole, along = _sums(case, probes)
     inside = fit.factor.root.T @ crosses
     outside = whole - np.einsum("ij,ij->j", inside, inside)
@@ -95,7 +99,7 @@ def curves(case: Case) -> list[Curve]:
     sizes, uppers = np.abs(estimates) * unit, (np.abs(estimates) + UPPER * errors) * unit
     return [
         Curve(
-            probe,
+            replace(probe, within=None),
             Evidence(f"Adding {probe.name}", sizes[k], uppers[k], TOLERANCE, p[k]),
             estimates[k],
             -estimates[k] * projections[:, k],
@@ -124,6 +128,16 @@ def _probes(case: Case) -> list[Probe]:
     return probes if formula.intercept else [Probe(case.fitted, CONSTANT), *probes]
 
 
+def _absorbed(case: Case, probes: Sequence[Probe]) -> list[Probe]:
+    """Take the absorbed effects out of each probe, and keep those of which something is left."""
+    lines = np.empty((len(probes), case.fit.n))
+    for probe, line in zip(probes, lines, strict=True):
+        probe.fill(probe.variable.at(), line)
+    before, lines = np.vecdot(lines, lines), case.problem.within(lines)
+    pairs = zip(probes, lines, np.vecdot(lines, lines) > 1e-10 * before, strict=True)
+    return [replace(probe, within=line) for probe, line, is_left in pairs if is_left]
+
+
 def _blocks(case: Case, probes: Sequence[Probe], part: slice) -> Iterator[tuple[slice, Floats]]:
     """A line for each probe. Each block is overwritten by the next."""
     matrix = case.problem.matrix
@@ -132,7 +146,10 @@ def _blocks(case: Case, probes: Sequence[Probe], part: slice) -> Iterator[tuple[
     for span in matrix.spans(size, part):
         block = buffer[:, : span.stop - span.start]
         for probe, line in zip(probes, block, strict=True):
-            probe.fill(probe.variable.at(span), line)
+            if probe.within is None:
+                probe.fill(probe.variable.at(span), line)
+            else:
+                line[:] = probe.within[span]
         yield span, block
 
 

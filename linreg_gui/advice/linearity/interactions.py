@@ -11,6 +11,8 @@ from linreg_gui.arrays import Floats
 from linreg_gui.model.design import TermColumns
 from linreg_gui.model.formula.formula import Term, term_name
 from linreg_gui.model.terms.variables import base_of
+from linreg_gui.solvers.absorb.absorber import NOISE
+from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.inference.distributions import chi2_p_value
 
 _MIN_DF = 20
@@ -44,16 +46,31 @@ def missed_interaction(case: Case) -> tuple[Term, Evidence] | None:
         fit.weighted_residuals[at],
     )
     roots = np.ones(len(at)) if weights is None else np.sqrt(weights[at])
-    centred = block - block.mean(axis=1, keepdims=True)
+    raw = block if case.problem.absorbed is None else case.problem.raw_matrix.take(at).whole()
+    centred = raw - raw.mean(axis=1, keepdims=True)
     # Units do not matter here, and products of very large or small ones would not be numbers.
     centred /= np.abs(centred).max(axis=1, keepdims=True).clip(1e-300)
     errors, roots = errors / max(np.abs(errors).max(), 1e-300), roots / roots.max()
     first, second = _likeliest(pairs, centred, errors * roots)
     products = (centred[first.columns, None] * centred[second.columns]).reshape(-1, len(at))
+    if (absorbed := case.problem.absorbed) is not None:
+        products = _within(case, absorbed.raw, first, second)[:, at]
     size, p = _score_test(block * roots, products * roots, errors)
     term = first.term + second.term
     line = Evidence(f"Adding {term_name(term)}", size, np.nan, TOLERANCE, min(p * len(pairs), 1))
     return (term, line) if line.shows() else None
+
+
+def _within(case: Case, raw: Matrix, first: TermColumns, second: TermColumns) -> Floats:
+    """Multiply two terms' columns on every row, and take the absorbed effects out of that."""
+    lines = np.empty((len(first.columns) * len(second.columns), raw.height))
+    for span, block in raw.blocks():
+        lines[:, span] = (block[first.columns, None] * block[second.columns]).reshape(
+            len(lines), -1
+        )
+    sizes = np.abs(lines).max(axis=1, keepdims=True).clip(1e-300)
+    lines = case.problem.within(lines / sizes)
+    return np.where(np.abs(lines).max(axis=1, keepdims=True) > NOISE, lines, 0)
 
 
 def _likeliest(

@@ -17,12 +17,13 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call, columns_in, label
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.inverse import invert
+from linreg_gui.solvers.absorb.absorber import Absorber
 from linreg_gui.stats.counts import repeated
 from linreg_gui.stats.estimators.ar1 import fit_ar1
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import Problem, prepare
-from linreg_gui.stats.sample import LeftOut
+from linreg_gui.stats.sample import LeftOut, singletons
 
 MAX_ROWS = 20_000
 _NO_ROWS = np.empty(0, int)
@@ -129,6 +130,8 @@ class Trials:
         problem = self.case.problem
         if problem.n <= MAX_ROWS:
             return None
+        if problem.absorbed is not None:
+            return _whole_levels(problem, problem.absorbed.absorber)
         run = _RUN if problem.spec.is_sequence else 1
         starts = np.random.default_rng(0).choice(problem.n // run, MAX_ROWS // run, replace=False)
         places = (starts[:, None] * run + np.arange(run)).ravel()
@@ -144,8 +147,27 @@ class Trials:
         except LinregError:
             return None
         removed = np.count_nonzero(np.isin(self.case.problem.sample.rows, without))
-        keeps_rows = fit.n >= min(self.case.fit.n, MAX_ROWS) - removed
+        expected = self.case.fit.n if self._rows is None else len(self._rows)
+        if spec.formula.absorbed:  # a row that goes may leave another alone in each of its levels
+            removed *= 1 + len(spec.formula.absorbed)
+        keeps_rows = fit.n >= expected - removed
         return Case(fit) if keeps_rows and fit.df_residual > 1 else None
+
+
+def _whole_levels(problem: Problem, absorber: Absorber) -> Ints | None:
+    """Sample the largest effect's levels whole, as single rows would be alone in theirs.
+
+    The sample has several rows for each level of the other effects, or there is none.
+    """
+    share = max(MAX_ROWS, 10 * sum(absorber.sizes[1:])) / problem.n
+    if share > 0.5:
+        return None
+    random = np.random.default_rng(0)
+    if absorber.sizes[0] * share < _RUN:  # few levels, so each keeps many rows
+        some = np.flatnonzero(random.random(problem.n) < share)
+    else:
+        some = np.flatnonzero((random.random(absorber.sizes[0]) < share)[absorber.codes[0]])
+    return problem.sample.rows[np.delete(some, singletons(c[some] for c in absorber.codes))]
 
 
 def is_binary(values: Floats) -> bool:

@@ -54,6 +54,11 @@ def predicted(fit: Fit) -> str:
 def formula(fit: Fit, cells: Mapping[str, str], decimal: str = ".") -> str:
     """Write the prediction. It is #N/A for a gap, or for a level that the model has not seen."""
     dialect, model = _dialect(fit, cells, decimal), fit.model
+    if absorbed := fit.spec.formula.absorbed:
+        raise LinregError(
+            f"A prediction needs the absorbed effect of its own {label(absorbed[0])}, which a "
+            "spreadsheet's formula does not hold. Use the Predict tab, which scores a whole table."
+        )
     text = ""
     if np.count_nonzero(model.estimates) < MAX_CHARACTERS // 4:
         terms = (_term(dialect, addend) for addend in addends(model.design, model.estimates))

@@ -13,6 +13,7 @@ from linreg_gui.model.formula.expression import columns_in, label
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.present import format as show
 from linreg_gui.present.data.variables import variables_table
+from linreg_gui.present.fit.within import absorbed_note
 from linreg_gui.present.model_words import plain_formula
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.standard_errors import errors_used
@@ -137,15 +138,19 @@ def _model(fit: Fit) -> str:
     ]
     if references:
         said.append(f"The reference level is {few(references, 8)}.")
+    said += filter(None, [absorbed_note(fit)])
     if spec.counts is not None:
         said.append(f"Each row counts as often as {spec.counts} says, for {fit.cases:,} cases.")
     if spec.is_sequence:
         order = "as they stand" if spec.order is None else f"in the order of {spec.order}"
         said.append(f"The rows were taken as a sequence, {order}.")
     if fit.model.covariance is not None:
+        degrees = f"{counted(fit.model.covariance.df, 'degree')} of freedom"
+        if fit.model.covariance.own_dfs is not None:
+            degrees = "Satterthwaite's degrees of freedom for each"
         said.append(
             f"{errors_used(fit)} give the tests and the {show.level(spec.level)} confidence "
-            f"intervals, on {counted(fit.model.covariance.df, 'degree')} of freedom."
+            f"intervals, on {degrees}."
         )
     return " ".join(said + model_notices(fit))
 

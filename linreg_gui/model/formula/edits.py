@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from linreg_gui.model.formula.expression import Expr, Name, Number, call, columns_in, quoted
-from linreg_gui.model.formula.formula import Formula, Term
+from linreg_gui.model.formula.formula import MAX_ABSORBED, Formula, Term
 from linreg_gui.model.terms.variables import base_of, is_season, lags_in, without_factor
 
 _MAX_SPELLED_OUT = 30
@@ -74,10 +74,11 @@ def smoothing(formula: Formula, x: Expr, flexibility: int) -> Formula:
 
 def interacting(formula: Formula, names: Sequence[str]) -> Formula:
     """Add the columns' interaction and all the terms within it, in their present forms."""
-    present = forms_by_column(formula)
+    absorbed = {name: [call("factor", e)] for e in formula.absorbed for name in columns_in(e)}
+    present = absorbed | forms_by_column(formula)
     variables = [present.get(name, [Name(name)])[0] for name in names]
-    sizes = range(1, len(variables) + 1)
-    return formula.adding(*(term for size in sizes for term in combinations(variables, size)))
+    terms = (term for size in range(len(variables)) for term in combinations(variables, size + 1))
+    return formula.adding(*(term for term in terms if list(term) not in absorbed.values()))
 
 
 def without_term(formula: Formula, term: Term) -> Formula:
@@ -90,6 +91,10 @@ def absorbing(formula: Formula, effect: Expr) -> Formula:
     effect = without_factor(effect)
     terms = (t for t in formula.terms if len(t) > 1 or without_factor(t[0]) != effect)
     return formula.with_terms(terms).with_absorbed((*formula.absorbed, effect))
+
+
+def can_absorb(formula: Formula) -> bool:
+    return len(formula.absorbed) < MAX_ABSORBED
 
 
 def releasing(formula: Formula, name: str) -> Formula:

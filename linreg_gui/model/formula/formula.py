@@ -36,7 +36,10 @@ class Formula:
     ) -> None:
         place: dict[Expr, int] = {}
         distinct: dict[Term, None] = {}
+        self.absorbed = tuple(dict.fromkeys(absorbed))
         for term in terms:
+            if len(term) == 1 and term[0] in self.absorbed:  # as a dot would bring it in
+                continue
             for variable in term:
                 place.setdefault(variable, len(place))
             ordered = term if len(term) == 1 else tuple(sorted(set(term), key=place.__getitem__))
@@ -44,7 +47,6 @@ class Formula:
         self.response = response
         self.terms = tuple(distinct)
         self.variables = tuple(place)
-        self.absorbed = tuple(dict.fromkeys(absorbed))
         self.intercept = intercept or bool(self.absorbed)
 
     def __eq__(self, other: object) -> bool:
@@ -63,6 +65,11 @@ class Formula:
             right = f"{right} - 1" if right else "0"
         bar = " | " + " + ".join(map(_variable_source, self.absorbed)) if self.absorbed else ""
         return f"{_variable_source(self.response)} ~ {right or 1}{bar}"
+
+    @property
+    def shows_intercept(self) -> bool:
+        """Whether the intercept is among the coefficients. Absorbed effects take its place."""
+        return self.intercept and not self.absorbed
 
     @property
     def inputs(self) -> tuple[Expr, ...]:

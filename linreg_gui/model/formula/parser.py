@@ -96,8 +96,6 @@ class _FormulaParser(Parser):
         right = self._sum()
         absorbed = self._absorbed() if self.sees("|") else []
         self.finish()
-        for effect in absorbed:  # a dot takes them in
-            right.remove(_only(effect))
         if len(right.terms) > MAX_TERMS:
             raise FormulaError(f"This makes more than {MAX_TERMS:,} terms.", 0, len(self.text))
         return Formula(self._response, right.terms.values(), right.intercept is not False, absorbed)

@@ -80,7 +80,7 @@ def conclusion(fit: Fit, found: Sensitivity) -> str:
 
     def compared(other: Estimates) -> str:
         differs = (other.sign != found.classical.sign) & ~other.withheld
-        start = int(fit.spec.formula.intercept)
+        start = int(fit.spec.formula.shows_intercept)
         names = [found.names[k] for k in np.flatnonzero(differs) if k >= start]
         names += ["the intercept"] * bool(start and differs[0])
         return f"the conclusion changes for {few(names)}." if names else "no conclusion changes."
@@ -117,7 +117,7 @@ def interval_figure(
     ends = np.array([(each.low, each.estimate, each.high) for _, each in versions])
     places = (ends - first.estimate) / unit
     difference = np.nan_to_num(np.abs(places - places[0])).max(axis=(0, 1))
-    difference[: int(fit.spec.formula.intercept)] = -1  # it shows only if there is room
+    difference[: int(fit.spec.formula.shows_intercept)] = -1  # it shows only if there is room
     most = -(-_MAX_PLOTTED // len(versions))
     ranked = np.argsort(-difference, kind="stable")
     shown = np.sort(ranked[np.isfinite(first.estimate[ranked])][:most])[::-1]  # a curve has none

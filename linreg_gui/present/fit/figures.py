@@ -16,6 +16,7 @@ from linreg_gui.present.data.titles import column_title, variable_title
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.fit.phrases import logarithm
+from linreg_gui.present.fit.within import within_figure
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
 from linreg_gui.present.rows import nudges
 from linreg_gui.project.project import EXCLUDED
@@ -33,6 +34,8 @@ _STEPS = 120
 
 def fit_figure(fit: Fit) -> Figure:
     design = fit.model.design
+    if design.formula.absorbed:
+        return within_figure(fit) if fit.factor.rank > 1 else observed_against_predicted(fit)
     grouping = {
         name
         for variable in design.formula.variables

@@ -70,7 +70,7 @@ TABLE_VIEWS = (
 
 def figure_choices(fit: Fit, dots: int = effects.MAX_COEFFICIENTS) -> list[FigureChoice]:
     choices = [FigureChoice("Overview", "Data and fit", partial(fit_figure, fit))]
-    if 0 < len(fit.model.design.kinds) <= 2:
+    if 0 < len(fit.model.design.kinds) <= 2 or fit.spec.formula.absorbed:
         plot = partial(observed_against_predicted, fit)
         choices.append(FigureChoice("Overview", "Observed, predicted", plot))
     choices += effects.effect_choices(fit, dots=dots)

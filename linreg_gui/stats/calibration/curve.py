@@ -74,6 +74,10 @@ def curve_of(saved: SavedModel) -> Curve:
             "Calibration reads a model backwards, from a measured response to the predictor. "
             "It needs exactly one predictor, a column of numbers such as a concentration."
         )
+    if saved.model.spec.formula.absorbed:
+        raise LinregError(
+            "Calibration needs one curve, and absorbed effects give each level its own."
+        )
     if (counts := saved.model.spec.counts) is not None:
         raise LinregError(
             "Calibration judges the noise by the standards' own readings, so it needs a row for "

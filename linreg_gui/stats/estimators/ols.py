@@ -12,7 +12,7 @@ from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.prediction.levels import Levels
-from linreg_gui.stats.problem import Problem, Unfittable, with_term_absorbed
+from linreg_gui.stats.problem import Problem, Unfittable, absorbing_term
 from linreg_gui.stats.result import Dropped, Fit, Model
 
 MAX_EXACT_WIDTH = 10_000  # the factor grows with the square of this, and its time with the cube
@@ -98,9 +98,9 @@ def _too_wide(problem: Problem, message: str, *ways_out: tuple[str, ModelSpec]) 
     blame = f" {widest.name} alone takes {len(widest.columns):,} of them."
     first, _, rest = message.partition(". ")
     ways_out = (f"Leave out {widest.name}", without), *ways_out
-    if (absorbed := with_term_absorbed(problem, widest.term)) is not None:
+    if absorbing := absorbing_term(spec, problem.evaluator, problem.sample, widest.term):
         blame += " Absorbing it allows for its levels without a coefficient for each."
-        ways_out = (f"Absorb {widest.name}", absorbed), *ways_out
+        ways_out = *absorbing, *ways_out
     return Unfittable(f"{first}.{blame} {rest}", *ways_out)
 
 

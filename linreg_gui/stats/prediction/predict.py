@@ -99,9 +99,10 @@ def cases_of(model: Model, dataset: Dataset) -> Cases:
 
 def _within(matrix: Matrix, levels: Levels, places: list[Ints]) -> Matrix:
     """Take from each column of new cases what their levels account for."""
-    lines, strips = matrix.whole(), [Strip((), np.array([0]))]
+    lines = replace(matrix, shift=np.zeros(matrix.width)).whole()  # it would not shift a dummy
+    strips = [Strip((), np.array([0]))]
     for column in range(1, matrix.width):
-        lines[column] -= summed(levels.effects[:, column], places)
+        lines[column] -= matrix.shift[column] + summed(levels.effects[:, column], places)
         strips.append(Strip((lines[column],), np.array([column])))
     return Matrix(tuple(strips), matrix.height, matrix.shift, True, shifted=True)
 

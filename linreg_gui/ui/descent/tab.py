@@ -24,6 +24,7 @@ from linreg_gui.stats.estimators.descent.estimate import Diverged, Underway, run
 from linreg_gui.stats.estimators.descent.plan import with_options
 from linreg_gui.stats.estimators.descent.race import Race, race
 from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.fit import require_nothing_absorbed
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.descent.arranging import Page, order_tab_stops
@@ -284,6 +285,7 @@ def _prepare(
     problem: Problem, spec: ModelSpec, kind: Race | None, run: Run | None, exact: Fit | None
 ) -> Shown:
     """`run` and `exact` are what the model's own fit has already worked out."""
+    require_nothing_absorbed(problem.spec, "Gradient descent")
     if kind is not None:
         runs = race(problem, spec, exact or yardstick(problem), kind)
     else:
