@@ -36,7 +36,7 @@ def measures_json(fit: Fit) -> dict[str, Any]:
         "rows_read": fit.problem.sample.total,
         "df_residual": fit.df_residual,
         "rank": fit.rank,
-        "sum_sq": {"model": fit.explained, "residual": fit.rss, "total": fit.explained + fit.rss},
+        "sum_sq": {"model": fit.explained, "residual": fit.rss, "total": fit.tss},
         **asdict(measures(fit)),
         **asdict(error_sizes(fit)),
     }

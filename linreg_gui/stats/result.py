@@ -167,6 +167,11 @@ class Fit:
         return float(np.sum(self.factor.effects[1:] ** 2))
 
     @property
+    def tss(self) -> float:
+        """The total sum of squares, which the RSS dwarfs if a robust fit misses a row by far."""
+        return self.explained + self.rss if self.explained >= 0 else self.problem.tss
+
+    @property
     def is_least_squares(self) -> bool:
         """Whether the estimates are those of least squares, so that its theory holds for them."""
         return self.ols_factor is not None

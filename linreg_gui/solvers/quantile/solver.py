@@ -23,7 +23,10 @@ def quantile_regression(data: Dense, quantile: float, start: Floats | None = Non
     if data.height <= max(_FEW_ROWS, 3 * size):
         return simplex(data, quantile, near_quantile(data, quantile, 8) if start is None else start)
     if start is None:
-        start = quantile_regression(data.sample(size, generator()), quantile)
+        sample = data.sample(size, generator())
+        if 2 * sample.height > data.height:
+            return simplex(data, quantile, near_quantile(data, quantile, 8))
+        start = quantile_regression(sample, quantile)
     residuals = data.residuals(start)
     distances = np.abs(residuals) / data.lengths
     is_near = np.zeros(data.height, bool)

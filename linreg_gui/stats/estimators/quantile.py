@@ -119,7 +119,7 @@ def pseudo_r_squared(fit: Fit) -> float:
     residuals = data.y
     if problem.matrix.intercept:
         roots = np.ones(fit.n) if problem.precisions is None else np.sqrt(problem.precisions)
-        constant = replace(data, x=roots[None])
+        constant = replace(data, x=roots[None] / np.sqrt(roots**2 @ data.counts))
         residuals = constant.residuals(quantile_regression(constant, share))
     return max(1 - fit.details_as(Quantile).loss / check_loss(residuals, share, data.counts), 0.0)
 

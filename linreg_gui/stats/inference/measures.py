@@ -38,7 +38,7 @@ class ErrorSizes:
 
 def measures(fit: Fit) -> Measures:
     n, df, intercept = fit.cases, fit.df_residual, int(fit.spec.formula.intercept)
-    total = fit.explained + fit.rss
+    total = fit.tss
     df_model = fit.rank - fit.problem.absorbed_rank - intercept
     f, f_df = _overall_test(fit, df_model)
     deviance = _deviance(fit)
@@ -69,7 +69,7 @@ def error_sizes(fit: Fit) -> ErrorSizes:
         mae=float(np.average(np.abs(fit.residuals), weights=weights)),
         rmse=float(np.sqrt(fit.rss / (fit.n if weights is None else weights.sum()))),
         press=press,
-        predicted_r_squared=1 - press / (fit.explained + fit.rss),
+        predicted_r_squared=1 - press / fit.tss,
     )
 
 
