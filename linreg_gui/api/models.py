@@ -16,7 +16,8 @@ from linreg_gui.advice.review import reviewed
 from linreg_gui.api.display import Summary
 from linreg_gui.api.frames import read_frame, to_frame
 from linreg_gui.api.options import FitOptions, ReadingOptions, parse_options
-from linreg_gui.cli.fit_json import checks_json, measures_json
+from linreg_gui.api.questions import AtValues, read_adjust, read_at, reply_frame
+from linreg_gui.cli.fit_json import anova_json, checks_json, importance_json, measures_json
 from linreg_gui.cli.options import reading_options, with_model
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Reading, ReadOptions
@@ -39,6 +40,8 @@ from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
+from linreg_gui.stats.questions import ask
+from linreg_gui.stats.questions.question import Hypothesis, Means, Pairs, Regions, Slope
 
 FilePath = str | os.PathLike[str]
 
@@ -176,6 +179,36 @@ class FittedModel(Model):
             }
             for name, check in found.items()
         )
+
+    def means(self, category: str, at: AtValues = None) -> pd.DataFrame:
+        """Give each level's adjusted mean. `at` is a predictor's name, or names with values."""
+        return reply_frame(ask.means(self._fit, Means(category, read_at(at))))
+
+    def pairs(self, category: str, at: AtValues = None, adjust: str = "tukey") -> pd.DataFrame:
+        """Give each later level's mean less each earlier one's. `adjust` may be holm or none."""
+        return reply_frame(ask.pairs(self._fit, Pairs(category, read_at(at), read_adjust(adjust))))
+
+    def slope(self, predictor: str, at: AtValues = None) -> pd.DataFrame:
+        """Give the average slope of the prediction along a column."""
+        return reply_frame(ask.slope(self._fit, Slope(predictor, read_at(at))))
+
+    def regions(self, predictor: str, along: str) -> list[float]:
+        """Give the values of `along` at which the slope's interval ends at 0 (Johnson-Neyman)."""
+        return [*map(float, ask.regions(self._fit, Regions(predictor, along)).bounds)]
+
+    def test(self, *statements: str) -> pd.DataFrame:
+        """Test statements such as "a = 2*b". With several, `attrs["joint"]` has their F test."""
+        return reply_frame(ask.hypothesis(self._fit, Hypothesis(", ".join(statements))))
+
+    def anova(self, kind: int = 2) -> pd.DataFrame:
+        """Give a row for each term: its test of type 2 or 3, and its partial η²."""
+        if kind not in (2, 3):
+            raise LinregError("The type of test is 2 or 3.")
+        return pd.DataFrame({"term": k} | test for k, test in anova_json(self._fit, kind).items())
+
+    def importance(self) -> pd.DataFrame:
+        """Give a row for each term, with its share of R². The shares add up to R²."""
+        return pd.DataFrame(list(importance_json(self._fit).items()), columns=["term", "share"])
 
     def save(self, path: FilePath) -> None:
         """Save the model as JSON or, given a .linreg name, a project that the window opens."""

@@ -16,10 +16,15 @@ from linreg_gui.project.project import Project
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
-from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
 from linreg_gui.stats.inference.measures import error_sizes, measures, within_r_squared
 from linreg_gui.stats.inference.standardised import standardised
+from linreg_gui.stats.questions.shares import shares_of_r_squared
+from linreg_gui.stats.questions.type_three import (
+    partial_eta_squared,
+    semi_partial_correlations,
+    tests_of_type,
+)
 from linreg_gui.stats.result import Fit
 
 _MAX_DFBETAS = 5_000_000
@@ -48,17 +53,29 @@ def measures_json(fit: Fit) -> dict[str, Any]:
     return content
 
 
-def fit_json(fit: Fit) -> dict[str, Any]:
+def fit_json(fit: Fit, kind: int = 2) -> dict[str, Any]:
     content, names = measures_json(fit), fit.model.design.names
     content["coefficients"] = _coefficients(fit)
     content["aliased"] = [names[dropped.column] for dropped in fit.model.dropped]
-    anova = {
-        test.name: {"df": test.df, "sum_sq": test.sum_sq, "f": test.f, "p": test.p}
-        for test in term_tests(fit)
-    }
+    anova = anova_json(fit, kind)
     optional = {"anova": anova, "vif": variance_inflation(fit), "tests": residual_tests(fit)}
     content |= PRESENTATIONS[fit.spec.method].json(fit)
     return content | {key: value for key, value in optional.items() if value}
+
+
+def anova_json(fit: Fit, kind: int) -> dict[str, dict[str, float]]:
+    """Give each term's test of type 2 or 3."""
+    sizes = partial_eta_squared(fit, kind)
+    return {
+        test.name: {"df": test.df, "sum_sq": test.sum_sq, "f": test.f, "p": test.p}
+        | {"partial_eta_squared": sizes.get(test.name, np.nan)}
+        for test in tests_of_type(fit, kind)
+    }
+
+
+def importance_json(fit: Fit) -> dict[str, float]:
+    found = shares_of_r_squared(fit)
+    return dict(zip(found.names, found.shares.tolist(), strict=True))
 
 
 def checks_json(project: Project, findings: Sequence[Finding]) -> dict[str, Any]:
@@ -103,6 +120,7 @@ def _coefficients(fit: Fit) -> dict[str, msgspec.Struct]:
         "ci_high": found.high,
         "standardised": standardised(fit)[found.columns],
         "partial_r": partial_correlations(fit)[found.columns],
+        "semi_partial_r": semi_partial_correlations(fit)[found.columns],
         "reading": np.array(fit.memo(readings), object),
     }
     return dict(zip(found.names, records(columns), strict=True))

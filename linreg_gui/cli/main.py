@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from linreg_gui import __version__, blas
-from linreg_gui.cli import compare, suggest
+from linreg_gui.cli import ask, compare, suggest
 from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.cli.parser import Parser
 from linreg_gui.data.write.guard import Guard, guarding
@@ -74,6 +74,8 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--formula", help="such as 'price ~ log(area) + district'")
     fit.add_argument("--json", action="store_true", help="print JSON")
     fit.add_argument("--rows", action="store_true", help="add the results for each row")
+    fit.add_argument("--anova", type=int, choices=[2, 3], default=2, help="the type of term test")
+    fit.add_argument("--importance", action="store_true", help="add each term's share of R²")
     fit.add_argument("--save", type=Path, metavar="MODEL.json", help="save the model")
     fit.add_argument("--report", type=Path, help="write a report: .html, .pdf or .xlsx")
     fit.add_argument("--script", type=Path, help="write a script that repeats the fit: .R or .py")
@@ -87,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("--out", type=Path, metavar="TABLE", help="save the scored table")
     add_reading_options(predict)
 
+    ask.add_arguments(commands.add_parser("ask", help="ask a model for means, slopes or a test"))
     compare.add_arguments(commands.add_parser("compare", help="compare models of one table"))
     suggest.add_arguments(commands.add_parser("suggest", help="select terms by BIC or AIC"))
     return parser

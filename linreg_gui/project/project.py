@@ -20,6 +20,7 @@ from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.project.steps import Step
 from linreg_gui.stats.fit import fit
+from linreg_gui.stats.questions.question import Question
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut
 
@@ -89,6 +90,7 @@ class Project:
     edited: bool = False  # the table is no longer as it was read
     edit_log: tuple[str, ...] = ()  # how, in sentences without full stops: see `edit_log`
     steps: tuple[Step, ...] = ()  # the edits, to do again on a reload
+    questions: tuple[Question, ...] = ()  # kept for the report and scripts, of whichever model
 
     @staticmethod
     def of(reading: Reading, name: str, path: Path | None, asked: ReadOptions) -> Project:
@@ -150,6 +152,14 @@ class Project:
         name = name or next(free for free in numbered if free not in taken)
         model = KeptModel(name, self.spec, self.excluded, self.remedies, self.filter)
         return replace(self, kept=(*self.kept, model))
+
+    def asking(self, question: Question) -> Project:
+        """Keep a question, unless it is kept already."""
+        is_kept = question in self.questions
+        return self if is_kept else replace(self, questions=(*self.questions, question))
+
+    def withdrawing(self, question: Question) -> Project:
+        return replace(self, questions=tuple(q for q in self.questions if q != question))
 
     def showing(self, model: KeptModel) -> Project:
         """Return the project with a kept model, and its rows, as the present one."""

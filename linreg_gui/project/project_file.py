@@ -27,6 +27,7 @@ from linreg_gui.project import steps
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
 from linreg_gui.project.source_paths import locate, relative_path
+from linreg_gui.stats.questions.question import Question
 
 VERSION = 2
 SUFFIX = ".linreg"
@@ -80,6 +81,7 @@ class State(Record, frozen=True):
     edited: bool = False
     edit_log: tuple[str, ...] = ()
     steps: _Steps | None = None  # version 1 has none
+    questions: tuple[Question, ...] = ()
     view: View = msgspec.field(default_factory=dict)
 
 
@@ -136,6 +138,7 @@ def encode_state(project: Project, view: View, folder: Path | None = None) -> by
         edited=project.edited,
         edit_log=project.edit_log,
         steps=project.steps,
+        questions=project.questions,
         view=view,
     )
     text = msgspec.json.encode(state, enc_hook=encode_formula)
@@ -179,6 +182,7 @@ def restored(state: State, dataset: Dataset, folder: Path | None = None) -> Proj
         remedies=state.remedies,
         edited=state.edited,
         edit_log=state.edit_log,
+        questions=state.questions,
         steps=_steps_of_version_1(state, dataset) if state.steps is None else state.steps,
     )
 

@@ -26,6 +26,7 @@ from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.terms.evaluate import literal_text
 from linreg_gui.project.computed import inputs
 from linreg_gui.project.project import Project
+from linreg_gui.project.questions import with_column_renamed, with_levels_renamed
 from linreg_gui.stats.inference.covariance import COVARIANCES
 
 _NAMING_LEVELS = ("==", "!=", "%in%", "relevel")
@@ -54,7 +55,8 @@ def renaming(project: Project, old: str, new: str) -> Project:
         lambda note: msgspec.structs.replace(note, column=new) if note.column == old else note,
     )
     computed = tuple((new if name == old else name, text) for name, text in project.computed)
-    return replace(project, computed=computed)
+    questions = tuple(with_column_renamed(asked, old, new) for asked in project.questions)
+    return replace(project, computed=computed, questions=questions)
 
 
 def forgetting_columns(project: Project, gone: set[str]) -> Project:
@@ -183,4 +185,7 @@ def renaming_levels(project: Project, name: str, renamed: Mapping[str, str]) -> 
             weights=None if weights is None else source(follow(weights)),
         )
 
-    return _rewritten(project, follow, follow_spec)
+    questions = tuple(with_levels_renamed(asked, name, renamed) for asked in project.questions)
+    return replace(
+        _rewritten(project, follow, follow_spec), questions=tuple(dict.fromkeys(questions))
+    )

@@ -28,6 +28,7 @@ from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.project.recovery import Draft, read_draft
 from linreg_gui.project.steps import Compute, RenameColumns
+from linreg_gui.stats.questions.question import At, Hypothesis, Pairs
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.linreg"
 TEXT = """day;dose;batch;yield;twice
@@ -62,6 +63,7 @@ def full_project():
         edited=True,
         edit_log=("dose in row 4: 40 to 4",),
         steps=(RenameColumns((("Dose", "dose"),)), Compute("twice", "2 * dose")),
+        questions=(Pairs("batch", (At("dose", ("1", "2")),)), Hypothesis("dose = 1")),
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from linreg_gui import __version__, progress
 from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.advice.review import reviewed
+from linreg_gui.errors import LinregError
 from linreg_gui.export.report import summary
 from linreg_gui.export.report.answers import (
     Asked,
@@ -26,6 +27,7 @@ from linreg_gui.present.effects.choices import (
     effect_choices,
     means_tables,
 )
+from linreg_gui.present.effects.pages import page_of, title_of
 from linreg_gui.present.estimators.table import method_figures
 from linreg_gui.present.figure import Figure, Size
 from linreg_gui.present.fit.equation import Extent, equation
@@ -106,6 +108,7 @@ def build_report(
         "Summary": lambda: _summary(fit, findings, calibration, draw),
         "Prediction": lambda: prediction_blocks(fit, project.computed, asked),
         "Calibration": lambda: calibration_tables(calibration) if calibration else [],
+        "Questions": lambda: _questions(project, fit, draw),
         "Estimates": lambda: _estimates(fit, draw),
         "Checks": lambda: _checks(fit, findings, draw),
         "Effects": lambda: _effects(fit, draw),
@@ -144,6 +147,22 @@ def _summary(
         Pictures((_picture(figure, WIDE, draw),)),
         Table("What the coefficients say", reading_fields(fit), note),
     ]
+
+
+def _questions(project: Project, fit: Fit, draw: Draw) -> list[Block]:
+    """Answer each kept question, or say why this model cannot."""
+    blocks: list[Block] = []
+    for question in project.questions:
+        try:
+            page = page_of(fit, question)
+        except LinregError as error:
+            blocks.append(f"{title_of(question)}: not answered. {error}")
+            continue
+        figure = page.figure()
+        height = max(160, 90 + 22 * len(figure.y.categories)) if figure.y.categories else HALF[1]
+        picture = _picture(figure, (WIDE[0], height), draw)
+        blocks += [f"{title_of(question)}. {page.sentence}", page.table, Pictures((picture,))]
+    return blocks
 
 
 def _estimates(fit: Fit, draw: Draw) -> list[Block]:

@@ -11,12 +11,9 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.present import format as show
-from linreg_gui.present.effects.figures import (
-    effect_figure,
-    interaction_figure,
-    interval_note,
-    means_table,
-)
+from linreg_gui.present.effects.figures import effect_figure, interaction_figure
+from linreg_gui.present.effects.notes import interval_note
+from linreg_gui.present.effects.tables import means_table
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.table import Table
 from linreg_gui.stats.diagnostics.added_variable import added_variable

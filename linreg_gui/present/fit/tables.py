@@ -7,17 +7,18 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_name
 from linreg_gui.present import format as show
+from linreg_gui.present.effects.tables import TYPES, eta_field
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.curve_lines import with_curves_joined
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
 from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
-from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.measures import error_sizes, measures
 from linreg_gui.stats.inference.standardised import standardised
+from linreg_gui.stats.questions.type_three import tests_of_type
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.words import listed
 
@@ -71,8 +72,8 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
     return with_curves_joined(Table("Coefficients", tuple(fields), " ".join(notes)), model, fit)
 
 
-def term_table(fit: Fit) -> Table | None:
-    tests = term_tests(fit)
+def term_table(fit: Fit, kind: int = 2) -> Table | None:
+    tests = tests_of_type(fit, kind)
     if not tests:
         return None
     fields = (
@@ -81,9 +82,12 @@ def term_table(fit: Fit) -> Table | None:
         Field("Sum of squares", [test.sum_sq for test in tests], tip="What this term explains."),
         Field("F", [test.f for test in tests]),
         Field("p", [test.p for test in tests], show.p_value, _P_TIP),
+        *([eta_field(fit, kind, [test.name for test in tests])] if fit.testable else []),
         *_vif_fields(fit, [test.name for test in tests]),
     )
-    note = "Type II: what each term adds to all the terms that do not contain it."
+    note = TYPES[kind]
+    if kind == 3 and fit.model.dropped:
+        note += " A term has no test if that rests on a combination of levels that no row has."
     if fit.model.covariance is not None and fit.model.covariance.withheld.any():
         note += f" A term has no test if one of its coefficients {withheld_reason(fit.spec)}."
     return Table("Term tests", fields, f"{note} {errors_used(fit)}.")
@@ -167,8 +171,8 @@ def estimate_tables(fit: Fit) -> list[Table]:
     return [coefficient_table(fit.model, fit), *PRESENTATIONS[fit.spec.method].tables(fit)]
 
 
-def fit_tables(fit: Fit) -> list[Table]:
-    tables = (term_table(fit), anova_table(fit), measure_table(fit), residual_test_table(fit))
+def fit_tables(fit: Fit, kind: int = 2) -> list[Table]:
+    tables = (term_table(fit, kind), anova_table(fit), measure_table(fit), residual_test_table(fit))
     return [*estimate_tables(fit), *(table for table in tables if table is not None)]
 
 

@@ -141,6 +141,8 @@ def regions(fit: Fit, question: Regions) -> SlopeCurve:
 def hypothesis(fit: Fit, question: Hypothesis) -> Reply:
     """Estimate each statement's left side less its right, and test several together."""
     found = parse_statements(question.text, fit.model.design.names)
+    if fit.spec.formula.absorbed and found.rows[:, 0].any():
+        raise LinregError("The absorbed effects take the intercept's place, so it has no test.")
     rows = centred_rows(fit, found.rows)
     absent = found.rows[:, [dropped.column for dropped in fit.model.dropped]].any(axis=1)
     estimates = np.where(absent, np.nan, found.rows @ fit.model.estimates + found.offsets)

@@ -1,7 +1,7 @@
 """Typed statements about coefficients, such as "a - 2*b = 0, c = d", to rows of L."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -45,6 +45,14 @@ def typed_name(name: str) -> str:
     if re.search(r"[-+*/,;=()`\s−×]", bare) or "`" in name or _NUMBER.fullmatch(name):
         return "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
     return name
+
+
+def with_names_changed(text: str, change: Callable[[str], str], column: str) -> str:
+    """Pass each coefficient's name through `change`. `column` is read whole, even with spaces."""
+    for token in reversed(list(_tokens(text, [column]))):
+        if token.kind == "name" and (name := change(token.text)) != token.text:
+            text = text[: token.start] + typed_name(name) + text[token.end :]
+    return text
 
 
 def _tokens(text: str, names: Sequence[str]) -> Iterator[Token]:

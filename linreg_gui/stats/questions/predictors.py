@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linreg_gui.arrays import Floats
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Kind, date_text, matching_name, number_text
 from linreg_gui.errors import LinregError
 from linreg_gui.model.design import Design, TermColumns
 from linreg_gui.model.formula.expression import Expr, label, source
+from linreg_gui.model.terms.inverse import is_linear
 from linreg_gui.model.terms.variables import inputs_of, without_basis, without_factor
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.words import few, quoted
@@ -78,6 +79,12 @@ def is_category(design: Design, focus: Expr) -> bool:
     return design.levels_of(focus) is not None
 
 
+def is_straight(design: Design, focus: Expr) -> bool:
+    """Tell whether a number enters only as itself, shifted or scaled, so that it has one slope."""
+    uses = (v for v in design.formula.variables if focus in (focus_of(design, v), *inputs_of(v)))
+    return all(variable == focus or is_linear(variable) for variable in uses)
+
+
 def is_date(design: Design, focus: Expr) -> bool:
     return design.kinds.get(label(focus)) is Kind.DATE
 
@@ -93,6 +100,13 @@ def observed(fit: Fit, focus: Expr) -> Values:
 def extent(fit: Fit, focus: Expr) -> tuple[float, float]:
     """Find a number's least and greatest value on the rows used."""
     return fit.memo(_extent, focus)
+
+
+def commonest(fit: Fit, focus: Expr, most: int) -> tuple[Ints, Floats]:
+    """Find the places of a category's commonest levels, in order, and the cases that each has."""
+    counts = fit.memo(_cases_by_level, focus)
+    places = np.sort(np.argsort(-counts, kind="stable")[:most])
+    return places, counts[places]
 
 
 def usual_values(fit: Fit, focus: Expr) -> Values:
@@ -120,13 +134,13 @@ def read_values(design: Design, focus: Expr, texts: tuple[str, ...]) -> Values:
     return np.array([places[text] for text in spelled])
 
 
-def value_text(design: Design, focus: Expr, value: float) -> str:
-    """Write one of a focus's values: a level, a date, or a number to six figures."""
+def value_text(design: Design, focus: Expr, value: float, digits: int = 6) -> str:
+    """Write one of a focus's values: a level, a date, or a number with at least one decimal."""
     if (levels := design.levels_of(focus)) is not None:
         return levels[int(value)]
     if is_date(design, focus):
         return date_text(value)
-    return number_text(float(f"{value:.{max(6, len(f'{value:.0f}'))}g}"))
+    return number_text(float(f"{value:.{max(digits, len(f'{value:.0f}') + 1)}g}"))
 
 
 def _read_number(name: str, text: str, dated: bool) -> float:
@@ -135,13 +149,17 @@ def _read_number(name: str, text: str, dated: bool) -> float:
             days = np.datetime64(text.strip(), "ms") - np.datetime64(0, "ms")
             value = float(days / np.timedelta64(1, "D"))
         else:
-            value = float(text.replace("−", "-"))
+            value = float(text.replace("−", "-").replace(",", "."))
     except ValueError:
         value = np.nan
     if not np.isfinite(value):
         kind = "a date, as in 2024-03-31" if dated else "a number"
         raise LinregError(f"A value of {name} must be {kind}, and “{text}” is not.")
     return value
+
+
+def _cases_by_level(fit: Fit, focus: Expr) -> Floats:
+    return np.bincount(observed(fit, focus), fit.problem.counts).astype(float)
 
 
 def _extent(fit: Fit, focus: Expr) -> tuple[float, float]:

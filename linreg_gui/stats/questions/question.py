@@ -3,6 +3,7 @@
 A predictor is named by its column, or by its text in the formula. Values are kept as typed.
 """
 
+import csv
 from enum import StrEnum
 from typing import Literal
 
@@ -62,3 +63,10 @@ class Importance(_Question, frozen=True):
 
 
 Question = Means | Pairs | Slope | Regions | Hypothesis | Importance
+
+
+def split_values(text: str) -> tuple[str, ...]:
+    """Split typed values at commas, or at semicolons if there are any. Quotes keep one whole."""
+    mark = ";" if ";" in text else ","
+    cells = next(csv.reader([" ".join(text.splitlines())], delimiter=mark, skipinitialspace=True))
+    return tuple(cell.strip() for cell in cells if cell.strip())

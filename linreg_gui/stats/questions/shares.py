@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.errors import LinregError
+from linreg_gui.model.formula.expression import label
 from linreg_gui.stats.result import Fit
 
 MAX_EXACT_TERMS = 16
@@ -56,7 +57,11 @@ def _shares(fit: Fit) -> Shares:
     else:
         orders = 2 * int(np.clip(1e8 / len(joined.T) ** 3, 50, _MAX_ORDERS / 2))
         shares[order] = _over_random_orders(joined, widths, before, orders)
-    return Shares(tuple(term.name for term in terms), np.maximum(shares, 0), orders)
+    names = [term.name for term in terms]
+    if absorbed := fit.spec.formula.absorbed:  # they enter first
+        names.append(f"{' + '.join(map(label, absorbed))} (absorbed)")
+        shares = np.append(shares, 1 - (fit.explained_within + fit.rss) / (fit.explained + fit.rss))
+    return Shares(tuple(names), np.maximum(shares, 0), orders)
 
 
 def _orthonormal(columns: Floats, noise: Floats) -> Floats:

@@ -24,7 +24,10 @@ def tests_of_type(fit: Fit, kind: int) -> tuple[TermTest, ...]:
 
 def partial_eta_squared(fit: Fit, kind: int) -> dict[str, float]:
     """Give each term's SS / (SS + RSS), by its classical sum of squares whatever the errors."""
-    tests = tests_of_type(fit.memo(_classical), kind) if fit.testable else ()
+    if not fit.testable:
+        return {}
+    is_classical = fit.spec.errors is CovarianceType.CLASSICAL
+    tests = tests_of_type(fit if is_classical else fit.memo(_classical), kind)
     return {test.name: test.sum_sq / (test.sum_sq + fit.rss) for test in tests}
 
 

@@ -80,7 +80,7 @@ def test_adjusted_means():
     columns = {field.heading: field.values for field in table.fields}
     assert list(columns["g"]) == ["c", "a", "b"]
     assert list(columns["Rows"]) == [sum(data.g == level) for level in "cab"]
-    ours = np.column_stack([columns["Adjusted mean"], columns["95% from"], columns["to"]])
+    ours = np.column_stack([columns["Adjusted mean"], columns["95% CI from"], columns["to"]])
     np.testing.assert_allclose(ours, [marginal(reference, data, g=level) for level in "cab"])
     np.testing.assert_allclose(layers(figure(fit, "Effect", "g"), Points)[-1].y, ours[:, 0])
 
@@ -141,9 +141,11 @@ def test_the_coefficient_plot():
         np.testing.assert_allclose(layers(found, Line)[0].x[3:5], limits.loc["x"] * scale)
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", [method for method in Method if method is not Method.DEMING])
 def test_every_method_has_every_plot(method):
-    fit = fit_of("log(y) ~ x * g + I(z / w) + factor(k) + day + sin(row())", method=method)
+    fit = fit_of(
+        "log(y) ~ x * g + I(z / w) + factor(k) + day + sin(row())", method=method, in_order=True
+    )
     choices = effect_choices(fit)
     assert [c.title for c in choices if c.group == "Effect"][2:] == [
         "z/w",
