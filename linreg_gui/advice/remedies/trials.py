@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.problem import Problem, prepare
 from linreg_gui.stats.sample import LeftOut, singletons
 
+T = TypeVar("T")
 MAX_ROWS = 20_000
 _NO_ROWS = np.empty(0, int)
 _RUN = 50  # a sample of a sequence is made of runs, so that neighbours stay neighbours
@@ -37,6 +39,14 @@ class Trials:
 
     case: Case
     _tried: dict[ModelSpec, Case | None] = field(default_factory=dict)
+    _memos: dict[Callable[[Trials], Any], Any] = field(default_factory=dict)
+
+    def memo(self, search: Callable[[Trials], T]) -> T:
+        """Return `search(self)`, which is run only once however many checks ask."""
+        if search not in self._memos:
+            self._memos[search] = search(self)
+        result: T = self._memos[search]
+        return result
 
     @cached_property
     def before(self) -> Case:
@@ -150,7 +160,9 @@ class Trials:
         expected = self.case.fit.n if self._rows is None else len(self._rows)
         if spec.formula.absorbed:  # a row that goes may leave another alone in each of its levels
             removed *= 1 + len(spec.formula.absorbed)
-        keeps_rows = fit.n >= expected - removed
+        old = self.case.spec  # lags lose the first rows, and absorbing loses the lone ones
+        may_lose = (spec.lagged, spec.formula.absorbed) != (old.lagged, old.formula.absorbed)
+        keeps_rows = fit.n >= (expected / 2 if may_lose else expected - removed)
         return Case(fit) if keeps_rows and fit.df_residual > 1 else None
 
 
