@@ -70,6 +70,11 @@ CASES = {
         "Plate 1\n\n,1,2,3,4,5,6\nA,9,8,,,,7\nB,4,6,,,,5\nC,3,1,,,,2\n",
         "column1,1,2,3,4,5,6\nA,9,8,,,,7\nB,4,6,,,,5\nC,3,1,,,,2\n",
     ),
+    "answers that are sometimes numbers": (
+        "size,shade\nbig,blue\nsmall,red\nwide,dark\ntall,pale\n12,7\nthin,grey\n",
+    )
+    * 2,
+    "blanks above the standards": ("dose,y\nBlank,0.1\nControl,0.2\n" + lines("{2},{1}") * 3,) * 2,
     "years that fall": ("geo,2021,2020\nAT,1.5,2\nBE,3,4\nCZ,5,7\n",) * 2,
     "a gap in the first row": ("what,A,B,C\ndose,1,,3\ny,2,4,7\n",) * 2,
     "times under a title": (

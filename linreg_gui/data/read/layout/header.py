@@ -119,7 +119,7 @@ def _describe_columns(
     for at in between:
         if at == layout.start and not described and _join_lower(first, layout, at):
             continue
-        if not _is_description(first, at, last=at == between[-1], further=len(described) > 1):
+        if not _is_description(first, at, between[-1], further=len(described) > 1):
             break
         layout.start = at + 1
         described.append(at)
@@ -139,16 +139,22 @@ def _describe_columns(
         layout.notes.append(Note(text, other_label="Keep as data", other=other))
 
 
-def _is_description(first: FirstRows, at: int, *, last: bool, further: bool) -> bool:
-    """Whether a row between the names and the data, perhaps the `last` one, describes them."""
+def _is_description(first: FirstRows, at: int, last: int, *, further: bool) -> bool:
+    """Whether a row under the names describes them. `last` is the row above the data."""
     row, corner = first.rows[at], first.columns[0]
     if first.is_units(at) or first.describes(at) or is_comment(row):
         return True
     if first.has_label(at):
-        return not (last and first.values(at)) or row[corner].endswith((":", "="))
+        # With values it may be a blank or a control, unless rows of words close the block.
+        closed = all(first.has_label(row) for row in range(at, last + 1)) and not first.values(last)
+        return not first.values(at) or closed or row[corner].endswith((":", "="))
     if first.words(at) > 2 * first.values(at):
         further = further or (first.follows_gap(at + 1) and not first.is_like_data(at))
-        return first.numeric[corner] or (not row[corner] and first.words(at) > 2) or further
+        return (
+            (first.numeric[corner] and not first.values(at))
+            or (not row[corner] and first.words(at) > 2)
+            or further
+        )
     return further and not first.values(at) and not first.is_like_data(at)
 
 

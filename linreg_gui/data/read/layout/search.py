@@ -18,6 +18,7 @@ from linreg_gui.data.read.types.missing_marks import EXCUSE, MISSING
 _EXCUSED = re.compile(f"[<>]|{EXCUSE}", re.IGNORECASE)
 _MIN_ROWS = 3  # of a table that is preferred to a larger one
 _MAX_DESCRIPTIONS = 12  # rows between the names and the data
+_SURE_ROWS = 8  # with values, one after another, that are no accident
 _DWARFED = 20  # a table with this many times fewer rows than the next only describes it
 
 
@@ -59,7 +60,7 @@ class _Search:
             elif stretches[-1] and any(cell not in self.marks for cell in self.rows[at]):
                 stretches.append([])
         stretch = max(stretches, key=lambda rows: sum(self.values[at] for at in rows))
-        if sum(self.values[at] for at in stretch) < 2:
+        if sum(self.values[at] for at in stretch) < 2 or self._is_among_text(stretch, used):
             return None
         first = FirstRows(self.rows, used, stretch[(len(stretch) + 1) // 3 :], self.marks)
         data = [at for at in first.sample if first.is_data(at)]
@@ -71,6 +72,14 @@ class _Search:
             return earlier
         later = self.among([at for at in used if at > data[-1]]) if _are_pairs(found) else None
         return later if later and _are_settings(found, later) else found
+
+    def _is_among_text(self, stretch: list[int], used: list[int]) -> bool:
+        """Whether these are a few rows with values, in one unbroken table that is mostly words."""
+        if len(stretch) >= _SURE_ROWS or 2 * len(stretch) >= len(used):
+            return False
+        widths = [sum(map(bool, self.rows[at])) for at in used]
+        unbroken = used[-1] - used[0] < len(used)
+        return unbroken and 1 < widths[0] == max(widths) and not self.values[used[0]]
 
     def without_values(self, used: list[int]) -> Found:
         """Take the first row that is as wide as the rest for the header of a table of text."""
