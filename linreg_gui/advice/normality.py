@@ -84,7 +84,7 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         off = (
             "prediction intervals are off"
             if case.has_standard_errors
-            else "the typical error misleads"
+            else "the residual SD misleads"
         )
         consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, shape, reshape=not len(blamed))
@@ -172,7 +172,7 @@ def _estimates_are_safe(case: Case) -> bool:
 
 def _consequence(case: Case, shape: _Shape) -> str:
     if not case.has_standard_errors:
-        return "The typical error says little about how far off one prediction can be."
+        return "The residual SD says little about how far off one prediction can be."
     if shape.short_tailed:
         return "That spares the estimates, but not prediction intervals. Is a category missing?"
     if _estimates_are_safe(case):

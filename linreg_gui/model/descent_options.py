@@ -15,7 +15,7 @@ MAX_EPOCHS = 10**15
 class DescentOptions(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     learning_rate: float | None = None
     epochs: int | None = None
-    tolerance: float | None = None  # the gap to the exact fit, as a share of the typical error
+    tolerance: float | None = None  # the gap to the exact fit, as a share of the residual SD
     batch_size: int | None = None
     scaling: bool = True
     shuffle: bool = True

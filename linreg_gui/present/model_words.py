@@ -10,8 +10,8 @@ from linreg_gui.model.formula.formula import Formula, Term, term_name
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS
+from linreg_gui.present.summary import short_name
 from linreg_gui.project.project import Project
-from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.words import counted
 
@@ -91,7 +91,7 @@ def _options(model: Project) -> list[str]:
     weights = spec.weight_expression
     references = ", ".join(f"{name} = {level}" for name, level in spec.references)
     return [
-        ESTIMATORS[spec.method].name,
+        short_name(spec.method),
         *PRESENTATIONS[spec.method].settings(spec),
         "no weights" if weights is None else f"weights {label(weights)}",
         "no counts" if spec.counts is None else f"counts {spec.counts}",

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui.model.formula.expression import Name, label
+from linreg_gui.model.methods import Method
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.phrases import logarithm
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.result import Fit
 
@@ -18,6 +20,7 @@ class Headline(NamedTuple):
     value: str
     meaning: str
     gloss: str = ""  # a few words to stand beside the name
+    minor: bool = False  # among the first to go where room is short
 
 
 def headlines(fit: Fit) -> list[Headline]:
@@ -37,32 +40,48 @@ def headlines(fit: Fit) -> list[Headline]:
             "Adjusted R²",
             show.fraction(found.adj_r_squared),
             "R², less what this many predictors would explain by chance.",
+            minor=True,
         ),
-        _typical_error(fit, found.sigma),
-        Headline(
-            "Cost J",
-            "0" if fit.model.perfect else show.number(found.cost),
-            "J = RSS / 2m: half the mean squared residual over the m rows.",
-        ),
+        _residual_sd(fit, found.sigma),
     ]
     if own := own_r_squared(fit):  # the figures that go by squares would be those of the wild rows
         lines[1:] = Headline(own.name, show.fraction(own.value), f"{own.meaning}."), lines[3]
     if np.isfinite(found.f_statistic) and fit.model.covariance is not None:
-        degrees = f"{found.df_model:,} and {fit.model.covariance.df:,} degrees of freedom"
-        value = f"{show.number(found.f_statistic)}, {show.p_statement(found.f_p_value)}"
-        lines.append(Headline("F", value, f"Tests that no predictor matters, on {degrees}."))
+        value = f"{show.number(found.f_statistic)} ({show.p_statement(found.f_p_value)})"
+        name = f"F({found.df_model}, {show.brief(fit.model.covariance.df, 3).replace(',', '')})"
+        lines.append(
+            Headline(
+                name,
+                value,
+                f"Tests that no predictor matters: {show.exact_p(found.f_p_value)}.",
+                minor=True,
+            )
+        )
     return lines
 
 
+def cost_headline(fit: Fit) -> Headline:
+    value = "0" if fit.model.perfect else show.number(measures(fit).cost)
+    return Headline(
+        "Cost J", value, "J = RSS / 2m: half the mean squared residual over the m rows."
+    )
+
+
+def short_name(method: Method) -> str:
+    """Name a method without the aside that it has in a list."""
+    return ESTIMATORS[method].name.partition(" (")[0]
+
+
 def _sample_size(fit: Fit) -> Headline:
-    rows = f"{fit.n:,} of {fit.problem.sample.total:,}"
+    total = fit.problem.sample.total
+    rows = f"{fit.n:,} of {total:,}" if fit.n < total else f"{total:,}"
     if fit.spec.counts is None:
-        return Headline("Rows used", rows, "Rows in the fit, of the rows read.")
+        return Headline("Rows", rows, "The rows in the fit.")
     meaning = f"The sum of {fit.spec.counts} over the rows used, which are {rows}."
     return Headline("Cases", f"{fit.cases:,}", meaning, f"in {fit.n:,} rows")
 
 
-def _typical_error(fit: Fit, sigma: float) -> Headline:
+def _residual_sd(fit: Fit, sigma: float) -> Headline:
     response, weighted = fit.spec.formula.response, fit.problem.precisions is not None
     value = "0" if fit.model.perfect else show.number(sigma)
     meaning = f"{PRESENTATIONS[fit.spec.method].sigma}, in the units of {label(response)}"
@@ -72,4 +91,4 @@ def _typical_error(fit: Fit, sigma: float) -> Headline:
         above, below = (show.brief(abs(math.expm1(way)) * 100, 2) for way in (step, -step))
         value += f", or a factor of {show.brief(math.exp(step), 3 if step > 0.02 else 5)}"
         meaning += f" That is {above}% above the fit or {below}% below it."
-    return Headline("Typical error", value, meaning, "at weight 1" if weighted else "")
+    return Headline("Residual SD", value, meaning, "at weight 1" if weighted else "")

@@ -120,7 +120,7 @@ class Model:
     estimates: Floats  # in the data's units; 0 in a dropped column
     centred: Floats  # of the columns less `shift`, which predict without cancellation
     shift: Floats
-    sigma: float  # the typical error at weight 1; NaN with no residual degrees of freedom
+    sigma: float  # the residual SD at weight 1; NaN with no residual degrees of freedom
     covariance: Covariance | None  # None if the fit has no standard errors
     dropped: tuple[Dropped, ...] = ()
     perfect: bool = False  # the residuals are no more than rounding

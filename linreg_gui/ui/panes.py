@@ -1,14 +1,17 @@
 """Panes: each shows a result that is worked out off the GUI thread, while it is in view."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Slot
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
+from linreg_gui.present.format import clipped
 from linreg_gui.progress import Cancelled
 from linreg_gui.project.project import Project
+from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
@@ -162,7 +165,13 @@ class FitPane(Pane[T]):
         elif isinstance(failure, Cancelled):
             self.say("The fit was cancelled.", [("Fit again", self.session.refit)])
         else:
-            self.say("There is no fit to show. The message above says why.")
+            self.say(str(failure), ways_out(self.session), failed=True)
+
+
+def ways_out(session: Session) -> list[Offer]:
+    """Offer the changes by which a model that has failed could be fitted."""
+    ways = session.failure.ways_out if isinstance(session.failure, Unfittable) else ()
+    return [(clipped(text), partial(session.set_spec, f"“{text}”", spec)) for text, spec in ways]
 
 
 class ProjectPane(Pane[T]):

@@ -12,6 +12,7 @@ from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.project import Project, Source
 from linreg_gui.ui.checks.card import Card, Fold
+from linreg_gui.ui.model.predictor_list import PredictorList
 from linreg_gui.ui.widgets.controls import Section
 
 LEFT = Qt.MouseButton.LeftButton
@@ -103,10 +104,14 @@ def from_menu_bar(window, title, *path):
 
 
 def tick(window, text, arrow=False):
-    """Click a line of the predictor list, or the arrow that opens its menu."""
-    view = control(window, "Predictors")
-    lines = (view.model().index(at) for at in range(view.model().rowCount()))
-    index = next(line for line in lines if line.data() == text)
+    """Click a line of either list of columns, or the arrow that opens its menu."""
+    view, index = next(
+        (view, index)
+        for view in window.findChildren(PredictorList)
+        for index in map(view.model().index, range(view.model().rowCount()))
+        if index.data() == text
+    )
+    QApplication.processEvents()
     view.scrollTo(index)
     box = view.visualRect(index)
     at = QPoint(box.right() - 8 if arrow else box.left() + 12, box.center().y())

@@ -220,7 +220,7 @@ def _huber_resists(case: Case, trials: Trials, found: InfluentialRows) -> bool:
 
 
 def _outlying(case: Case, outliers: Ints) -> Finding:
-    """They matter only by what they add to the typical error."""
+    """They matter only by what they add to the residual SD."""
     fit, names, rows = case.fit, opening(_names(case, outliers)), case.problem.sample.rows[outliers]
     share = float(case.z[outliers] @ case.z[outliers]) / fit.df_residual
     verbs = ("lies", "moves") if len(outliers) == 1 else ("lie", "move")
@@ -231,7 +231,7 @@ def _outlying(case: Case, outliers: Ints) -> Finding:
         return Finding(_CHECK, Verdict.FINE, message, rows=rows)
     fall = 1 - np.sqrt(max(1 - share, 0) / (1 - len(outliers) / fit.df_residual))
     them = "it" if len(outliers) == 1 else "them"
-    consequence = f"Check for a mistake: without {them}, the typical error falls {fall:.0%}."
+    consequence = f"Check for a mistake: without {them}, the residual SD falls {fall:.0%}."
     return Finding(_CHECK, Verdict.UNCLEAR, message, consequence, rows=rows)
 
 

@@ -159,7 +159,7 @@ def _reading_off(fit: Fit) -> str:
     said = "Each unknown x was read off the curve at the mean of its m readings."
     if fit.model.covariance is None:
         return said
-    spread = "the typical error"
+    spread = "the residual SD"
     if fit.spec.weights is not None:
         spread += (
             " over the root of the weight at x (interpolated between the standards unless it is "

@@ -118,11 +118,9 @@ def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
 
 
 def key_figures(fit: Fit) -> tuple[Headline, ...]:
-    """Pick the summary's headline measures. Only the typical error keeps its gloss."""
-    lines = (line for line in headlines(fit) if line.name != "Cost J")
-    return tuple(
-        line if line.name == "Typical error" else line._replace(gloss="") for line in lines
-    )
+    """Pick the summary's headline measures. Only the residual SD keeps its gloss."""
+    lines = headlines(fit)
+    return tuple(line if line.name == "Residual SD" else line._replace(gloss="") for line in lines)
 
 
 def trust(findings: Sequence[Finding]) -> str:

@@ -31,8 +31,8 @@ _CENTRING = (
     "estimates hard to read. Centring parts them, and leaves the fit as it is."
 )
 _HOW_TO_DECLARE = (
-    "If the rows follow each other in time or fall into groups, choose a Sequence or Groups under "
-    "“Weights and errors”."
+    "If the rows follow each other in time or fall into groups, set Time order or Cluster by "
+    "under “Method, errors”."
 )
 
 

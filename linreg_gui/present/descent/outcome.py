@@ -59,7 +59,7 @@ def plain_outcome(run: Run, spec: ModelSpec) -> Outcome:
 
 def unfinished_race(best: Run, spec: ModelSpec) -> Outcome | None:
     """Why there is no winner, if even the `best` run has ended far from the bottom."""
-    # Beside a tiny typical error, a run that is at the bottom to the eye still has a wide gap.
+    # Beside a tiny residual SD, a run that is at the bottom to the eye still has a wide gap.
     is_far = best.last.gap > _FAR and best.last.excess > 1e-3 * best.surface.variance
     if best.status is not Status.LIMIT or not is_far:
         return None
@@ -73,9 +73,9 @@ def gap_text(gap: float) -> str:
     if gap == 0:
         return "no more than rounding"
     if gap >= 1.05:
-        return f"{two_digits(gap):,.10g} times the typical error"
+        return f"{two_digits(gap):,.10g} times the residual SD"
     share = f"{two_digits(gap * 100):g}%" if gap > 1e-6 else f"{gap:.0e}"
-    return f"{share} of the typical error"
+    return f"{share} of the residual SD"
 
 
 def _arrival(run: Run) -> str:

@@ -130,7 +130,7 @@ def measure_table(fit: Fit) -> Table:
         ("R²", found.r_squared, f"The share of the {about} that is explained"),
         ("Adjusted R²", found.adj_r_squared, "R², allowing for the number of coefficients"),
         ("Predicted R²", sizes.predicted_r_squared, "R² when each row is predicted without it"),
-        ("Typical error", found.sigma, PRESENTATIONS[fit.spec.method].sigma),
+        ("Residual SD", found.sigma, PRESENTATIONS[fit.spec.method].sigma),
         ("RMSE", sizes.rmse, "The root of the mean squared residual"),
         ("MAE", sizes.mae, "The mean size of a residual"),
         ("Cost J", found.cost, "RSS / 2m"),
@@ -140,7 +140,7 @@ def measure_table(fit: Fit) -> Table:
     ]
     names, values, meanings = zip(*(line for line in lines if np.isfinite(line[1])), strict=True)
     value = Field("Value", values, lambda value: show.number(value, 5))
-    note = "All are weighted, and the typical error is that of a row of weight 1."
+    note = "All are weighted, and the residual SD is that of a row of weight 1."
     fields = words("Measure", names), value, words("Meaning", meanings)
     return Table("Fit measures", fields, "" if fit.problem.precisions is None else note)
 

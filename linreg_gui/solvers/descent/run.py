@@ -46,7 +46,7 @@ class CostSurface:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Every setting, decided. Gaps are shares of the typical error."""
+    """Every setting, decided. Gaps are shares of the residual SD."""
 
     start: Floats
     rate: float
@@ -70,7 +70,7 @@ class Point:
     theta: Floats
     cost: float
     excess: float  # the cost above the best attainable; estimated where that is unknown
-    gap: float  # the distance still to go in fitted values, as a share of the typical error
+    gap: float  # the distance still to go in fitted values, as a share of the residual SD
     rate: float
     gradient: Floats  # over the rows of the next step
     rows: Ints | None = None  # their positions, if they are few and not all

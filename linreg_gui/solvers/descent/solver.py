@@ -72,7 +72,7 @@ class _Gauge:
         above, gradient = self._measure(theta)
         cost, known = self._floor + above, self.surface.bowl is not None
         excess = above if known else min(self._estimated_excess(theta, gradient), cost)
-        # A perfect fit has no typical error to compare with, so the response's spread stands in.
+        # A perfect fit has no residual SD to compare with, so the response's spread stands in.
         typical = math.sqrt(max(2 * (self._floor if known else cost), 1e-8 * self.surface.variance))
         gap = max(math.sqrt(2 * excess) - self._rounding, 0) / typical
         self._previous = Point(step, theta, cost, excess, gap, rate, gradient, None, averaged)

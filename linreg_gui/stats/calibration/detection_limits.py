@@ -21,7 +21,7 @@ class Noise(Enum):
     BLANKS = auto()
     LOWEST = auto()  # the replicates of the lowest standard above 0
     POOLED = auto()  # those two together, where each has only a pair
-    FIT = auto()  # the typical error, over the root of the weight at the lowest standard
+    FIT = auto()  # the residual SD, over the root of the weight at the lowest standard
 
 
 @dataclass(frozen=True)

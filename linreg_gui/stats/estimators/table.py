@@ -85,7 +85,7 @@ _ANY_INDEPENDENT = (Fault.UNEQUAL_VARIANCE, Fault.NON_NORMALITY)
 # In the order in which the window lists them.
 ESTIMATORS = {
     Method.NORMAL: Estimator(
-        name="Normal equation",
+        name="Least squares (OLS, normal equation)",
         phrase="least squares",
         fit=fit_ols,
         details=NoneType,

@@ -24,6 +24,11 @@ def asks(finding: Finding) -> bool:
     return any(remedy.declares for remedy in finding.remedies)
 
 
+def is_silent(finding: Finding) -> bool:
+    """Tell whether a finding has nothing that the user need read."""
+    return not finding.consequence and not asks(finding)
+
+
 def shows_rows(finding: Finding) -> bool:
     """Tell whether a card offers its rows. Others may blame the same, and one button is enough."""
     is_own = finding.check is Check.INFLUENCE and finding.verdict is not Verdict.FINE
@@ -73,6 +78,7 @@ class Card(_Pressable):
 
     def show_finding(self, finding: Finding, buttons: list[QPushButton]) -> None:
         self._finding = finding
+        with_role(self, "bare" if is_silent(finding) else "card")
         self.line.show_finding(finding)
         with_role(self._message, "" if finding.consequence else "small").setText(finding.message)
         caveat = "" if asks(finding) else finding.caveat
@@ -101,7 +107,7 @@ class Fold(_Pressable):
         self._heading, self._names = text_label(role="heading"), text_label(role="small", wrap=True)
         self._arrow = IconLabel("right", size=0.9)
         top = row(IconLabel(*LOOKS[verdict], size=1.1), self._heading, None, self._arrow)
-        self.setLayout(column(top, self._names, spacing=3, margins=_MARGINS))
+        with_role(self, "bare").setLayout(column(top, self._names, spacing=3, margins=_MARGINS))
         self.opened.connect(self._toggle)
 
     def show_findings(self, findings: Sequence[Finding]) -> None:

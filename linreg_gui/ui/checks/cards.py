@@ -12,7 +12,7 @@ from linreg_gui.advice.review import reviewed
 from linreg_gui.present.checks.sensitivity import TITLE as MATTER_TITLE
 from linreg_gui.present.checks.tables import VERDICT_WORDS, shown_verdict
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.checks.card import Card, Fold, asks, shows_rows
+from linreg_gui.ui.checks.card import Card, Fold, is_silent, shows_rows
 from linreg_gui.ui.checks.tab import MATTER, MATTER_TIP
 from linreg_gui.ui.checks.verdict import remedy_button, rows_button
 from linreg_gui.ui.panes import FitPane
@@ -24,17 +24,13 @@ _GAP = 6
 _FOLDS = {Verdict.FINE: "{} checks are OK", Verdict.NOT_CHECKED: "{} not checked"}
 
 
-def _is_silent(finding: Finding) -> bool:
-    return not finding.consequence and not asks(finding)
-
-
 def _in_order(findings: tuple[Finding, ...]) -> list[Finding]:
     """Sort the gravest first, and before all the rows that fake other faults."""
     is_faking, gravity = any(finding.caveat for finding in findings), list(VERDICT_WORDS)
 
     def place(finding: Finding) -> tuple[int, bool, bool]:
         leads = is_faking and finding.check is Check.INFLUENCE
-        return gravity.index(shown_verdict(finding)), _is_silent(finding), not leads
+        return gravity.index(shown_verdict(finding)), is_silent(finding), not leads
 
     return sorted(findings, key=place)
 
@@ -99,7 +95,7 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
 
     @Slot()
     def _arrange(self) -> None:
-        silent = [found for found in self._findings if _is_silent(found)]
+        silent = [found for found in self._findings if is_silent(found)]
         folded = {
             verdict: alike
             for verdict in self.folds

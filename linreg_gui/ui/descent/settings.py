@@ -134,7 +134,7 @@ class Settings(QWidget):
         self._reset.setEnabled(spec.descent != usual or bool(spec.seed))
 
     def _make_more(self) -> QWidget:
-        gap = "Stop when the fitted values are this share of the typical error from the exact fit's"
+        gap = "Stop when the fitted values are this share of the residual SD from the exact fit's"
         tip = "A decaying rate is halved in stages, and the run ends on the average of its last"
         self._schedule = Choice("Schedule", tip, partial(self._set, "schedule"))
         self._schedule.offer(_SCHEDULES, None)

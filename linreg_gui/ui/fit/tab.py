@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
@@ -13,43 +14,36 @@ from linreg_gui.present.effects.choices import COEFFICIENTS, MAX_CHOICES
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.fit.views import FIGURE_GROUPS, TABLE_VIEWS, FigureChoice, figure_choices
 from linreg_gui.present.table import Table
-from linreg_gui.stats.inference.lines import line_count
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Choice, button, column, row, text_label
+from linreg_gui.ui.widgets.basic import Choice, button, column, row, text_label, with_role
 from linreg_gui.ui.widgets.controls import ElidedLabel, Segments
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 
 _Drawn = tuple[list[FigureChoice], FigureChoice, Figure]
+_TABLE_SHARE, _SHARE_UNDER_CHOSEN_PLOT = 0.66, 0.36  # of the height, at the most
+# A project of format 1 names its plot by its place here.
+_FORMER_GROUPS = ("Overview", "Effect", "Interaction", "Added variable", "Coefficients", "Method")
 
 
 class _FigurePane(FitPane[_Drawn]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Drawing")
-        self._wanted: dict[str, str] = {}  # the title last chosen in each group
-        self.groups = Segments(list(FIGURE_GROUPS.items()), lambda _: self.refresh())
-        self._which = Choice("Which plot", "Which plot of this kind to show", self._choose)
-        self._which.setMinimumContentsLength(16)
+        self.wanted = "", ""  # the group and the title of the plot last chosen
+        self.group = ""  # of the plot in view
+        self.which = with_role(Choice("Which plot", "Choose another plot", self._choose), "link")
+        self.which.brief = itemgetter(1)
         self.plot = PlotView(session)
+        self.plot.pin(self.which)
         self.plot.canvas.box.sigResized.connect(self._refit_dots)
         self._dots = 0  # in the coefficient plot
-        tip = "Go from a measured response back to the predictor, in the Predict tab"
-        calibrate = partial(session.tab_wanted.emit, "Predict/Calibration")
-        self._calibrate = button("Read off unknowns", tip, calibrate, "link")
-        top = row(self.groups, None, self._calibrate, self._which, margins=(8, 6, 10, 0))
-        self.body.setLayout(column(top, self.plot, spacing=0))
-
-    @property
-    def group(self) -> str:
-        return list(FIGURE_GROUPS)[self.groups.index]
+        self.body.setLayout(column(self.plot, margins=(6, 6, 4, 0)))
 
     def job(self, fit: Fit) -> Callable[[], _Drawn]:
-        group, self._dots = self.group, self._room_for_dots()
-        title, dots, design = self._wanted.get(group), self._dots, fit.model.design
-        one_number = [*design.kinds.values()] == [Kind.NUMBER] and not design.levels
-        self._calibrate.setVisible(one_number and fit.spec.counts is None)
+        self._dots = dots = self._room_for_dots()
+        group, title = self.wanted
 
         def work() -> _Drawn:
             choices = figure_choices(fit, dots)
@@ -61,18 +55,19 @@ class _FigurePane(FitPane[_Drawn]):
 
     def present(self, result: _Drawn) -> None:
         choices, chosen, figure = result
-        for name, segment in zip(FIGURE_GROUPS, self.groups.buttons, strict=True):
-            segment.setVisible(any(choice.group == name for choice in choices))
-        self.groups.show_index(list(FIGURE_GROUPS).index(chosen.group))
-        titles = [choice.title for choice in choices if choice.group == chosen.group]
-        self._which.offer(((title, title) for title in titles), chosen.title)
-        self._which.setVisible(len(titles) > 1)
+        groups = list(FIGURE_GROUPS)
+        keys = sorted(((c.group, c.title) for c in choices), key=lambda key: groups.index(key[0]))
+        texts = (title if group == groups[0] else f"{group}: {title}" for group, title in keys)
+        self.group = chosen.group
+        self.which.offer(zip(texts, keys, strict=True), (chosen.group, chosen.title))
+        needed = self.which.fontMetrics().horizontalAdvance(self.which.currentText()) + 36
+        self.which.setFixedWidth(min(needed, self.width() // 3))
         self.plot.show_figure(figure)
         if chosen.cut:
             self.session.tell(chosen.cut)
 
-    def _choose(self, title: str) -> None:
-        self._wanted[self.group] = title
+    def _choose(self, key: tuple[str, str]) -> None:
+        self.wanted = key
         self.refresh()
 
     def _room_for_dots(self) -> int:
@@ -85,6 +80,8 @@ class _FigurePane(FitPane[_Drawn]):
 
 
 class _TablePane(FitPane[list[Table]]):
+    filled = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Tabulating")
         self._tables: list[Table] = []
@@ -96,13 +93,19 @@ class _TablePane(FitPane[list[Table]]):
         self.table, self._note = TableView(session), ElidedLabel(role="small")
         self._none = text_label(role="muted", wrap=True)
         self._none.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        top = row(self.views, None, self._which, copy_button(self.table))
+        tip = "Go from a measured response back to the predictor, in the Predict tab"
+        calibrate = partial(session.tab_wanted.emit, "Predict/Calibration")
+        self._calibrate = button("Read off unknowns", tip, calibrate, "link")
+        self._calibrate.hide()
+        top = row(self.views, None, self._calibrate, self._which, copy_button(self.table))
         layout = column(top, self.table, self._none, self._note, spacing=2, margins=(8, 4, 8, 4))
         layout.setStretchFactor(self._none, 1)
         self.body.setLayout(layout)
 
     def job(self, fit: Fit) -> Callable[[], list[Table]]:
-        view = TABLE_VIEWS[self.views.index]
+        view, design = TABLE_VIEWS[self.views.index], fit.model.design
+        one_number = [*design.kinds.values()] == [Kind.NUMBER] and not design.levels
+        self._calibrate.setVisible(one_number and fit.spec.counts is None)
         return lambda: [table for table in view.build(fit) if table is not None]
 
     def present(self, result: list[Table]) -> None:
@@ -115,6 +118,15 @@ class _TablePane(FitPane[list[Table]]):
         self._note.setText("")
         if result:
             self._show(0)
+        self.filled.emit()
+
+    @property
+    def needed_height(self) -> int:
+        """Find the height at which the whole table is in view."""
+        layout = self.body.layout()
+        assert layout is not None
+        around = layout.minimumSize().height() - self.table.minimumSizeHint().height()
+        return around + self.table.whole_height if self._tables else 0
 
     def explain_absence(self) -> None:
         self.say("The coefficients will be here.")
@@ -122,6 +134,7 @@ class _TablePane(FitPane[list[Table]]):
     def _show(self, at: int) -> None:
         self.table.show_table(self._tables[at])
         self._note.setText(self._tables[at].note)
+        self.filled.emit()
 
 
 class FitTab(QSplitter):
@@ -132,9 +145,9 @@ class FitTab(QSplitter):
         self.addWidget(self.figure)
         self.addWidget(self.tables)
         self.setSizes([6400, 3600])
-        self._session, self._dragged = session, False
+        self._dragged = False
         self.splitterMoved.connect(lambda: setattr(self, "_dragged", True))
-        for signal in (session.fitted, self.figure.groups.changed):
+        for signal in (self.tables.filled, self.figure.which.currentIndexChanged):
             signal.connect(self._share)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -143,20 +156,25 @@ class FitTab(QSplitter):
 
     @Slot()
     def _share(self) -> None:
-        """Give the table room for its estimates, until the user drags the divider."""
-        fit, height = self._session.fit, self.height()
-        if self._dragged or (fit is None and self._session.spec is not None):
+        """Give the table the room that its lines need, until the user drags the divider."""
+        if self._dragged:
             return
-        lines = 0 if fit is None else line_count(fit.model.design)
-        needed = (lines + 3.5) * (self.fontMetrics().height() + 7)
-        most = {"Overview": 0.55, COEFFICIENTS: 0.3}.get(self.figure.group, 0.42)
-        table = round(min(max(needed, 0.36 * height), most * height))
+        height, line = self.height(), self.fontMetrics().height()
+        is_usual = self.figure.group in ("", next(iter(FIGURE_GROUPS)))
+        most = (_TABLE_SHARE if is_usual else _SHARE_UNDER_CHOSEN_PLOT) * height
+        table = round(min(max(self.tables.needed_height, 7 * line), most))
         self.setSizes([height - table, table])
 
     def view_state(self) -> dict[str, Any]:
-        return {"plot": self.figure.groups.index, "table": self.tables.views.index}
+        return {"plot": list(self.figure.wanted), "table": self.tables.views.index}
 
     def restore_view(self, view: dict[str, Any]) -> None:
-        for key, segments in (("plot", self.figure.groups), ("table", self.tables.views)):
-            at = view.get(key)
-            segments.show_index(at if type(at) is int and at in range(len(segments.buttons)) else 0)
+        match view.get("plot"):
+            case [str(group), str(title)]:
+                self.figure.wanted = group, title
+            case int(at) if at in range(len(_FORMER_GROUPS)):
+                self.figure.wanted = _FORMER_GROUPS[at], ""
+            case _:
+                self.figure.wanted = "", ""
+        table, views = view.get("table"), self.tables.views
+        views.show_index(table if type(table) is int and table in range(len(views.buttons)) else 0)

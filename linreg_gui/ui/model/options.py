@@ -4,23 +4,24 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from linreg_gui.data.dataset import Dataset
-from linreg_gui.model.formula.expression import Name, label
+from linreg_gui.data.dataset import Dataset, Kind
+from linreg_gui.model.formula.expression import Name, columns_in, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present import format as show
+from linreg_gui.present.summary import short_name
 from linreg_gui.project.replicate_weights import weight_by_spread
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.ui.model.weights_box import WeightsBox
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Choice, column, panel, text_label
+from linreg_gui.ui.widgets.basic import Choice, column, panel, row, text_label
 from linreg_gui.ui.widgets.controls import NumberEdit, Section
 
 _METHOD_TIP = (
-    "How the coefficients are found. The normal equation is exact. Descent reaches the same "
+    "How the coefficients are found. Least squares is exact. Descent reaches the same "
     "answer step by step. Ridge, lasso and elastic net shrink the coefficients. Huber's fit "
     "resists outliers, and MM also groups of them and far-out rows. Quantile regression fits the "
     "median or a percentile. Deming regression compares two instruments that both have errors."
@@ -39,44 +40,35 @@ class OptionsPanel(QWidget):
         self._session = session
         self._listed: object = None
         self._make_controls()
-        self._method_options = {
-            "penalty": self._penalty,
-            "l1_ratio": self._ratio,
-            "quantile": self._quantile,
-            "error_ratio": self._error_ratio,
+        self._rows = {
+            "method": _stacked("Method", self._method),
+            "penalty": _beside("Penalty", self._penalty),
+            "l1_ratio": _beside("L1 ratio", self._ratio),
+            "quantile": _beside("Quantile", self._quantile),
+            "error_ratio": _beside("Error ratio", self._error_ratio),
+            "errors": _stacked("Standard errors", self._errors),
+            "cluster": _beside("Cluster by", self._groups),
+            "second_cluster": _beside("and by", self._second_groups),
+            "order": _beside("Time order", self._order),
+            "lags": _beside("Lags", self._lags),
+            "weights": _beside("Weights", self._weights),
+            "counts": _beside("Counts", self._counts),
+            "level": _beside("CI level, %", self._level),
+            "seed": _beside("Seed", self._seed),
         }
-        self._method_form = _form(
-            {
-                "Penalty": self._penalty,
-                "L1 ratio": self._ratio,
-                "Quantile": self._quantile,
-                "Error ratio": self._error_ratio,
-            }
-        )
-        self._error_form = _form(
-            {
-                "Weights": self._weights,
-                "Counts": self._counts,
-                "Errors": self._errors,
-                "Lags": self._lags,
-                "Groups": self._groups,
-                "Sequence": self._order,
-                "Level, %": self._level,
-                "Seed": self._seed,
-            }
-        )
-        tip = "Weights, standard errors, groups, row order and the confidence level"
-        self._section = Section("Weights and errors", tip, panel(self._error_form))
-        method = (text_label("Method", "heading"), self._method, self._method_form)
-        self.setLayout(column(*method, self._section))
+        tip = "The method, standard errors, weights, clusters, time order and confidence level"
+        content = panel(column(*self._rows.values(), spacing=5))
+        self._section = Section("Method, errors", tip, content)
+        self.setLayout(column(self._section))
         session.changed.connect(self._mirror)
 
     def _make_controls(self) -> None:
         self._method = Choice("Method", _METHOD_TIP, self._set_method)
+        self._method.brief = short_name
         self._method.offer(
             ((record.name, key) for key, record in ESTIMATORS.items()), Method.NORMAL
         )
-        self._errors = Choice("Standard errors", _ERRORS_TIP, lambda each: self._set(errors=each))
+        self._errors = Choice("Standard errors", _ERRORS_TIP, lambda kind: self._set(errors=kind))
         self._errors.offer(
             ((record.label, key) for key, record in COVARIANCES.items()), CovarianceType.CLASSICAL
         )
@@ -91,12 +83,17 @@ class OptionsPanel(QWidget):
             lambda name: self._set(counts=name),
         )
         self._groups = Choice(
-            "Groups",
+            "Cluster by",
             "The column that marks related rows, such as the same patient or site",
             lambda name: self._set(cluster=name),
         )
+        self._second_groups = Choice(
+            "Second cluster",
+            "A second grouping that crosses the first, such as years beside firms",
+            lambda name: self._set(second_cluster=name),
+        )
         self._order = Choice(
-            "Sequence", "Whether the rows follow each other in time", self._set_order
+            "Time order", "Whether the rows follow each other in time", self._set_order
         )
         self._penalty = NumberEdit(
             "Penalty",
@@ -168,15 +165,14 @@ class OptionsPanel(QWidget):
         self.setEnabled(spec is not None)
         dataset = _NO_TABLE if project is None or spec is None else project.dataset
         spec = spec or _DEFAULTS
-        for option, control in self._method_options.items():
-            self._method_form.setRowVisible(control, option in ESTIMATORS[spec.method].options)
-        self._error_form.setRowVisible(self._lags, "lags" in COVARIANCES[spec.errors].needs)
+        useful = _useful_options(dataset, spec)
+        for option, line in self._rows.items():
+            line.setVisible(option in useful)
         self._method.show_value(spec.method)
         self._section.summarise(_summary(spec))
         self._list_columns(dataset, spec)
         self._errors.show_value(spec.errors)
-        is_changed = spec.errors is not CovarianceType.CLASSICAL  # so that it can be changed back
-        self._errors.setEnabled(bool(ESTIMATORS[spec.method].covariances) or is_changed)
+        self._second_groups.show_value(spec.second_cluster)
         self._counts.show_value(spec.counts)
         self._groups.show_value(spec.cluster)
         self._order.show_value(spec.order or (_AS_THEY_STAND if spec.in_order else None))
@@ -196,29 +192,55 @@ class OptionsPanel(QWidget):
                 (column.name, column.name) for column in dataset.columns if column.is_numeric
             )
             self._counts.offer([("One each", None), *numeric], None)
-            self._groups.offer([("None", None), *named], None)
-            self._order.offer([("None", None), ("As the rows stand", _AS_THEY_STAND), *named], None)
+            for groups in (self._groups, self._second_groups):
+                groups.offer([("None", None), *named], None)
+            self._order.offer([("None", None), ("Row order", _AS_THEY_STAND), *named], None)
         self._weights.show_model(dataset, spec)
 
 
-def _form(fields: dict[str, QWidget]) -> QFormLayout:
-    form = QFormLayout()
-    form.setContentsMargins(0, 0, 0, 0)
-    form.setSpacing(5)
-    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, field in fields.items():
-        form.addRow(text_label(name, "muted"), field)
-    return form
+def _stacked(name: str, field: QWidget) -> QWidget:
+    return panel(column(text_label(name, "muted"), field, spacing=2))
+
+
+def _beside(name: str, field: QWidget) -> QWidget:
+    field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    line = row(text_label(name, "muted"), field)
+    line.setStretch(0, 3)
+    line.setStretch(1, 5)
+    return panel(line)
+
+
+def _useful_options(dataset: Dataset, spec: ModelSpec) -> set[str]:
+    """Name the options that have a use in this model. One that is set can always be set back."""
+    estimator = ESTIMATORS[spec.method]
+    useful = {"method", "weights", "order", *estimator.options}
+    if estimator.covariances:
+        useful |= {"errors", *COVARIANCES[spec.errors].needs}
+    if estimator.covariances or estimator.own_errors:
+        useful.add("level")
+    if estimator.descends or (estimator.penalised and spec.penalty is None):
+        useful.add("seed")
+    modelled = {*spec.formula.predictors, *columns_in(spec.formula.response)}
+    spare = [column for column in dataset.columns if column.name not in modelled]
+    if spare or any(column.kind is Kind.CATEGORY for column in dataset.columns):
+        useful.add("cluster")
+    if any(column.is_numeric for column in spare):
+        useful.add("counts")
+    if spec.cluster is None:
+        useful.discard("second_cluster")
+    settable = ("errors", "cluster", "second_cluster", "counts", "level", "seed")
+    return useful | {name for name in settable if getattr(spec, name) != getattr(_DEFAULTS, name)}
 
 
 def _summary(spec: ModelSpec) -> str:
-    """What differs from the defaults."""
+    """Say what differs from the defaults."""
     parts = [
-        "" if spec.weight_expression is None else f"Weights {label(spec.weight_expression)}",
+        "" if spec.method is Method.NORMAL else short_name(spec.method),
         ""
         if spec.errors is CovarianceType.CLASSICAL
         else f"{COVARIANCES[spec.errors].label} errors",
+        "" if spec.weight_expression is None else f"Weights {label(spec.weight_expression)}",
         "" if spec.counts is None else f"Counts {spec.counts}",
-        "" if spec.level == 0.95 else show.level(spec.level),
+        "" if spec.level == 0.95 else f"{show.level(spec.level)} CI",
     ]
     return ", ".join(filter(None, parts))

@@ -4,18 +4,19 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Slot
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.row_labels import counts_rows, labels_rows
 from linreg_gui.model.formula.edits import ticking, with_new_response, without_term
 from linreg_gui.model.formula.expression import Name, columns_in, label
+from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.edits import is_blank
 from linreg_gui.project.project import Project
 from linreg_gui.ui.model.formula_box import FormulaBox
 from linreg_gui.ui.model.options import OptionsPanel
-from linreg_gui.ui.model.predictor_list import Entry, PredictorList
+from linreg_gui.ui.model.predictor_list import Entry, PredictorList, entries_of, matching
 from linreg_gui.ui.model.term_menus import (
     ask_interaction,
     column_menu,
@@ -31,10 +32,12 @@ from linreg_gui.ui.widgets.basic import (
     check_box,
     column,
     described,
+    panel,
     row,
     text_label,
     tool_button,
 )
+from linreg_gui.ui.widgets.controls import Section
 from linreg_gui.words import quoted
 
 _SEARCH_FROM = 12  # columns
@@ -45,22 +48,33 @@ class ModelPanel(QWidget):
         super().__init__()
         self._session = session
         self._make_controls()
+        tip = "Type the model, as in y ~ log(x) + group (Ctrl+L)"
+        self._formula_section = Section("Formula", tip, self.formula)
+        self._extras = panel(row(self._intercept, None, self._interaction, margins=(6, 0, 0, 0)))
+        self._others_heading = panel(_heading("Other columns", self._all))
         layout = column(
             text_label("Response", "heading"),
             row(self.response, self._transform, spacing=2),
-            row(text_label("Predictors", "heading"), None, self._all, self._none, spacing=0),
+            _heading("In the model", self._none),
+            self._empty,
+            self.used,
+            self._extras,
+            self._others_heading,
             self._search,
-            self.predictors,
-            row(self._intercept, None, self._interaction),
-            text_label("Formula", "heading"),
-            self.formula,
+            self.others,
+            None,
+            self._formula_section,
             OptionsPanel(session),
+            spacing=4,
             margins=(12, 10, 12, 8),
         )
-        layout.setStretchFactor(self.predictors, 1)
+        layout.setStretchFactor(self.used, 4000)
+        layout.setStretchFactor(self.others, 1000)
         self.setLayout(layout)
-        self.predictors.toggled.connect(self._toggle)
-        self.predictors.menu_wanted.connect(self._show_column_menu)
+        self.used.toggled.connect(self._untick)
+        self.others.toggled.connect(self._tick)
+        for listing in (self.used, self.others):
+            listing.menu_wanted.connect(self._show_column_menu)
         self._search.textChanged.connect(self._list)
         session.opened.connect(self._search.clear)
         session.changed.connect(self._mirror)
@@ -78,7 +92,10 @@ class ModelPanel(QWidget):
         self._none = button("None", "Untick all the columns listed", self._untick_all, "link")
         self._search = described(QLineEdit(), "Search columns", "List only the names that match")
         self._search.setPlaceholderText("Search columns")
-        self.predictors = PredictorList()
+        self._search.setClearButtonEnabled(True)
+        self._empty = text_label(role="muted", wrap=True)
+        self.used = PredictorList("In the model", ticked=True)
+        self.others = PredictorList("Other columns", ticked=False)
         self._intercept = check_box(
             "Intercept",
             "Without it, the fit is forced through 0",
@@ -98,6 +115,13 @@ class ModelPanel(QWidget):
         self.response.setFocus()
         self.response.showPopup()
 
+    def focus_predictors(self) -> None:
+        (self.used if self.others.isHidden() else self.others).setFocus()
+
+    def focus_formula(self) -> None:
+        self._formula_section.unfold(True)
+        self.formula.edit.setFocus()
+
     @Slot()
     def _mirror(self) -> None:
         project, spec = self._session.project, self._session.spec
@@ -107,26 +131,31 @@ class ModelPanel(QWidget):
         if spec is not None and chosen is not None:
             texts[chosen] = label(spec.formula.response)
         self.response.offer(((text, name) for name, text in texts.items()), chosen)
-        for control in (self._transform, self._all, self._none, self._intercept, self.predictors):
+        for control in (self._transform, self._all, self._extras, self.others):
             control.setEnabled(spec is not None)
-        self._interaction.setEnabled(spec is not None and len(spec.formula.predictors) > 1)
+        self._interaction.setVisible(spec is not None and len(spec.formula.predictors) > 1)
         self._intercept.setChecked(spec is None or spec.formula.intercept)
+        self._intercept.setEnabled(spec is not None and not spec.formula.absorbed)
         self._search.setVisible(len(columns) > _SEARCH_FROM or bool(self._search.text()))
         self._list()
 
     @Slot()
     def _list(self) -> None:
-        project = self._session.project
-        dataset = Dataset(()) if project is None else project.dataset
-        current, scrolled = (
-            self.predictors.currentIndex().row(),
-            self.predictors.verticalScrollBar(),
-        )
-        place, items = scrolled.value(), self.predictors.items
-        items.show(dataset, self._session.formula, self._search.text().strip().casefold())
-        if not self.predictors.currentIndex().isValid() and 0 <= current < len(items.entries):
-            self.predictors.setCurrentIndex(items.index(current))
-            scrolled.setValue(place)
+        project, formula = self._session.project, self._session.formula
+        used, others = entries_of(Dataset(()) if project is None else project.dataset, formula)
+        search = self._search.text().strip().casefold()
+        had_focus = self.used.hasFocus() or self.others.hasFocus()
+        is_long = len(used) > _SEARCH_FROM  # a short model stays in view during a search
+        self.used.show_entries(matching(used, search) if is_long else used, formula, len(used))
+        self.others.show_entries(matching(others, search), None, len(others))
+        self._empty.setText("Tick the predictors below." if formula else "First choose a response.")
+        self._empty.setVisible(not used)
+        for widget in (self.used, self._none):
+            widget.setVisible(bool(used))
+        for part in (self.others, self._others_heading):
+            part.setVisible(bool(others))
+        if had_focus and not (used and others):
+            self.focus_predictors()
 
     def _respond(self, name: str) -> None:
         project, spec = self._session.project, self._session.spec
@@ -143,20 +172,19 @@ class ModelPanel(QWidget):
         if emptied and (other := _only_other(project.dataset, name)) is not None:
             edit_formula(self._session, "tick", partial(ticking, names=[other]))
 
-    def _toggle(self, entry: Entry) -> None:
-        session = self._session
-        if not isinstance(entry, Column):
-            edit_formula(session, "untick", partial(without_term, term=entry))
-        elif self.predictors.items.is_ticked(entry):
-            edit_formula(session, "untick", lambda formula: formula.without_columns([entry.name]))
-        elif not is_unwieldy(entry) or wants_dummies(self, entry.name, f"{entry.level_count:,}"):
-            edit_formula(session, "tick", partial(ticking, names=[entry.name]))
+    def _tick(self, entry: Column) -> None:
+        if not is_unwieldy(entry) or wants_dummies(self, entry.name, f"{entry.level_count:,}"):
+            edit_formula(self._session, "tick", partial(ticking, names=[entry.name]))
 
-    def _listed(self) -> list[Column]:
-        return [entry for entry in self.predictors.items.entries if isinstance(entry, Column)]
+    def _untick(self, entry: Entry) -> None:
+        if isinstance(entry, Column):
+            change = partial(Formula.without_columns, names=[entry.name])
+        else:
+            change = partial(without_term, term=entry)
+        edit_formula(self._session, "untick", change)
 
     def _tick_all(self) -> None:
-        listed, skipped = self._listed(), list[str]()
+        listed, skipped = _listed(self.others), list[str]()
 
         def change(project: Project) -> Project:
             if (spec := project.spec) is None:
@@ -176,7 +204,7 @@ class ModelPanel(QWidget):
         self._session.edit_in_worker("tick all", change, done)
 
     def _untick_all(self) -> None:
-        names = [entry.name for entry in self._listed()]
+        names = [entry.name for entry in _listed(self.used)]
         edit_formula(self._session, "untick all", lambda formula: formula.without_columns(names))
 
     def _show_forms(self) -> None:
@@ -187,12 +215,20 @@ class ModelPanel(QWidget):
         column_menu(self._session, self, column).popup(at)
 
 
+def _heading(text: str, action: QWidget) -> QBoxLayout:
+    return row(text_label(text, "heading"), None, action, spacing=0, margins=(0, 8, 0, 0))
+
+
+def _listed(listing: PredictorList) -> list[Column]:
+    return [entry for entry in listing.items.entries if isinstance(entry, Column)]
+
+
 def _is_label(column: Column) -> bool:
     return is_unwieldy(column) or labels_rows(column)
 
 
 def _only_other(dataset: Dataset, response: str) -> str | None:
-    """The one column of numbers that could explain the response, if there is nothing else."""
+    """Find the one column of numbers that could explain the response, if there is nothing else."""
     if len(dataset.columns) > _SEARCH_FROM:
         return None
     others = [other for other in dataset.columns if other.name != response and not is_blank(other)]

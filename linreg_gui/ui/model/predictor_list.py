@@ -1,8 +1,8 @@
-"""The columns to tick, and after them the formula's interactions."""
+"""The two lists of the model panel: what is in the model, and the other columns."""
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -18,27 +18,40 @@ from linreg_gui.ui.widgets.item_views import TOP, Index, Role
 
 Entry = Column | Term
 _TICK_BOX = 30  # pixels, with its margins
+_PADDING = 7  # pixels that a line has beyond its text
+_MIN_LINES = 3
 _DISPLAY, _CHECK, _TIP = map(int, (Role.DisplayRole, Role.CheckStateRole, Role.ToolTipRole))
 
 
+def entries_of(dataset: Dataset, formula: Formula | None) -> tuple[list[Entry], list[Entry]]:
+    """List the model's columns and then its interactions, and apart from them the other columns."""
+    if formula is None:
+        return [], list(dataset.columns)
+    used: list[Entry] = [dataset[name] for name in formula.predictors if name in dataset]
+    used += [term for term in formula.terms if len(term) > 1 or not term_columns(term)]
+    taken = {*formula.predictors, *columns_in(formula.response)}
+    return used, [column for column in dataset.columns if column.name not in taken]
+
+
+def matching(entries: list[Entry], search: str) -> list[Entry]:
+    def name(entry: Entry) -> str:
+        return f"{entry.name} {entry.label}" if isinstance(entry, Column) else term_name(entry)
+
+    return [entry for entry in entries if search in name(entry).casefold()] if search else entries
+
+
 class PredictorModel(QAbstractListModel):
-    def __init__(self, parent: QListView) -> None:
+    def __init__(self, parent: QListView, ticked: bool) -> None:
         super().__init__(parent)
         self.entries: list[Entry] = []
-        self.forms: dict[str, list[Expr]] = {}
+        self._check = Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+        self._forms: dict[str, list[Expr]] = {}
+        self._absorbed: set[str] = set()
 
-    def show(self, dataset: Dataset, formula: Formula | None, search: str) -> None:
-        response = () if formula is None else columns_in(formula.response)
-        terms = () if formula is None else formula.terms
-        self.forms = {} if formula is None else forms_by_column(formula)
-        entries: list[Entry] = [
-            column
-            for column in dataset.columns
-            if search in column.name.casefold()
-            and (column.name not in response or column.name in self.forms)
-        ]
-        extra = [term for term in terms if len(term) > 1 or not term_columns(term)]
-        entries += [term for term in extra if search in term_name(term).casefold()]
+    def show(self, entries: list[Entry], formula: Formula | None) -> None:
+        effects = () if formula is None else formula.absorbed
+        self._forms = {} if formula is None else forms_by_column(formula)
+        self._absorbed = {name for effect in effects for name in columns_in(effect)}
         if len(entries) == len(self.entries):  # so the current line and the scrolling stay
             self.entries = entries
             self.dataChanged.emit(self.index(0), self.index(len(entries) - 1), [_DISPLAY])
@@ -46,9 +59,6 @@ class PredictorModel(QAbstractListModel):
             self.beginResetModel()
             self.entries = entries
             self.endResetModel()
-
-    def is_ticked(self, entry: Entry) -> bool:
-        return not isinstance(entry, Column) or entry.name in self.forms
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.entries)
@@ -58,15 +68,17 @@ class PredictorModel(QAbstractListModel):
             return None
         entry = self.entries[index.row()]
         if role == _CHECK:
-            return Qt.CheckState.Checked if self.is_ticked(entry) else Qt.CheckState.Unchecked
+            return self._check
         if not isinstance(entry, Column):
             text = " × ".join(map(label, entry))
             return tip_text(text) if role == _TIP else text
-        forms = self.forms.get(entry.name, [])[:4]
+        forms = self._forms.get(entry.name, [])[:4]
         text = ", ".join(map(label, forms)) or entry.name
         if len(forms) > 1 and role == _DISPLAY:  # so that a long name leaves room for them all
             brief = (label(substitute(form, Name(entry.name), Name("x"))) for form in forms)
             text = text if len(text) <= 16 else f"{entry.name}: {', '.join(brief)}"
+        if entry.name in self._absorbed:
+            text += " (absorbed)"
         levels = f" with {entry.level_count:,} levels" if entry.kind is Kind.CATEGORY else ""
         about = "\n".join(filter(None, [text, entry.label, f"A {entry.kind}{levels}"]))
         return tip_text(about) if role == _TIP else shortened(text, 80)
@@ -80,7 +92,7 @@ class _Delegate(QStyledItemDelegate):
         self._model = model
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(40, option.fontMetrics.height() + 8)
+        return QSize(40, option.fontMetrics.height() + _PADDING)
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
@@ -102,14 +114,16 @@ class _Delegate(QStyledItemDelegate):
 
 
 class PredictorList(QListView):
-    """The list of predictors. A click anywhere on a line ticks it, except on its arrow."""
+    """A list no taller than its lines. A click ticks or unticks one, except on its arrow."""
 
     toggled = Signal(object)  # an Entry
     menu_wanted = Signal(object, QPoint)  # a Column
 
-    def __init__(self) -> None:
+    def __init__(self, name: str, ticked: bool) -> None:
         super().__init__()
-        self.items = PredictorModel(self)
+        self.items = PredictorModel(self, ticked)
+        self._room = 0  # in lines
+        self._repeated = False  # the second of two clicks, which falls on a line that has moved
         self.setModel(self.items)
         self.setItemDelegate(_Delegate(self.items))
         self.setUniformItemSizes(True)
@@ -118,9 +132,31 @@ class PredictorList(QListView):
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMouseTracking(True)
-        self.setMinimumHeight(110)
         tip = "Tick with a click or Space. The arrow, or Enter, gives transforms and interactions."
-        with_role(described(self, "Predictors", tip), "card")
+        with_role(described(self, name, tip), "card" if ticked else "bare")
+
+    def show_entries(self, entries: list[Entry], formula: Formula | None, room: int) -> None:
+        """List the entries, keeping the place. `room` is the most lines that the list may take."""
+        current, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
+        self.items.show(entries, formula)
+        if not self.currentIndex().isValid() and current >= 0 and entries:
+            self.setCurrentIndex(self.items.index(min(current, len(entries) - 1)))
+            self.verticalScrollBar().setValue(scrolled)
+        self._room = room
+        self._fit_height()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            self._fit_height()
+
+    def _fit_height(self) -> None:
+        line, frame = self.fontMetrics().height() + _PADDING, 8
+        self.setMinimumHeight(min(self._room, _MIN_LINES) * line + frame)
+        self.setMaximumHeight(self._room * line + frame)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._repeated = True
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
@@ -128,7 +164,8 @@ class PredictorList(QListView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         index = self.indexAt(event.position().toPoint())
-        if index.isValid() and event.button() is Qt.MouseButton.LeftButton:
+        repeated, self._repeated = self._repeated, False
+        if index.isValid() and event.button() is Qt.MouseButton.LeftButton and not repeated:
             line = self.visualRect(index)
             on_arrow = event.position().x() > line.right() - 2 * line.height() + 6
             if not (on_arrow and self._ask_menu(index)):

@@ -27,6 +27,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     """A view box and two axes. pyqtgraph's PlotWidget would add some sixty hidden widgets."""
 
     corner = 0  # pixels at the top right that the legend leaves free
+    pinned = 0  # pixels there that the title leaves free too
     magnified = 1.0  # the size of text, dots and lines, from the next `set_theme` on
 
     def __init__(self, theme: Theme, ratio: float | None = None) -> None:
@@ -144,7 +145,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.box.prepareForPaint()
 
     def _arrange_heading(self) -> None:
-        self._heading.arrange(self.figure, self.painter, self.width() - 22, self.corner)
+        self._heading.arrange(
+            self.figure, self.painter, self.width() - 22, self.corner, self.pinned
+        )
 
     def _erase(self, layers: list[Layer]) -> None:
         for layer in layers:

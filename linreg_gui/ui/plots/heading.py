@@ -24,7 +24,9 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         self._entries: list[tuple[Named, str, QRectF]] = []
         self._colours: Painter | None = None
 
-    def arrange(self, figure: Figure, colours: Painter, width: float, corner: float) -> None:
+    def arrange(
+        self, figure: Figure, colours: Painter, width: float, corner: float, pinned: float
+    ) -> None:
         """Place the legend after the title if it fits there, clear of the top right corner."""
         named = {
             layer.name: layer for layer in figure.layers if isinstance(layer, Named) and layer.name
@@ -32,10 +34,10 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         texts = [shortened(name, 32) for name in named]
         small, bold = QFontMetricsF(colours.font), QFontMetricsF(_title_font(colours.font))
         widths = [_SWATCH + small.horizontalAdvance(text) + _BETWEEN for text in texts]
-        self._title = fitted_name(figure.title, bold, width)
+        self._title = fitted_name(figure.title, bold, width - pinned)
         line = bold.height() + 3
         x, y = bold.horizontalAdvance(self._title) + 18 if self._title else 0, 0.0
-        if x + sum(widths) > width - corner and self._title and named:
+        if x + sum(widths) > width - max(corner, pinned) and self._title and named:
             x, y = 0, line
         self._entries, self._colours = [], colours
         for layer, text, needed in zip(named.values(), texts, widths, strict=True):

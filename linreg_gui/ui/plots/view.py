@@ -52,6 +52,7 @@ class PlotView(QWidget):
         self._count_lane, self._brush_lane = Lane(session.jobs, self), Lane(session.jobs, self)
         self._recount = QTimer(self, singleShot=True, interval=30)
         self._tools: QWidget | None = None  # made when the pointer first comes
+        self._pinned: QWidget | None = None
         self._stage: Stage | None = None
         self._status = ""
         self._layout = column(self.canvas, self._caption, spacing=0)
@@ -73,6 +74,7 @@ class PlotView(QWidget):
         """Draw a figure. With `keep_view` and the same frame, the zoom stays."""
         same = figure.frame == self.figure.frame
         self._count_lane.cancel()
+        self._place_tools()
         self.canvas.draw(figure, keep_view)
         self._densities = {k: v for k, v in self._densities.items() if same and k in figure.layers}
         self.canvas.setAccessibleName(figure.title or "Plot")
@@ -80,6 +82,11 @@ class PlotView(QWidget):
         self._caption.setText(figure.caption)
         self._caption.setVisible(self._captioned and bool(figure.caption))
         self._mark_selection()
+
+    def pin(self, control: QWidget) -> None:
+        """Keep a small control in the plot's top right corner, on the line of its title."""
+        self._pinned = control
+        control.setParent(self.canvas)
 
     def show_status(self, text: str) -> None:
         """Set the line shown above the plot while it is enlarged and hides the controls."""
@@ -125,9 +132,14 @@ class PlotView(QWidget):
             self._tools.setVisible(shown)
 
     def _place_tools(self, *_: object) -> None:
+        top, right = 0, self.canvas.width() - 4
+        if self._pinned is not None:
+            self._pinned.adjustSize()
+            self._pinned.move(right - self._pinned.width(), 2)
+            self.canvas.pinned, top = self._pinned.width(), self._pinned.geometry().bottom() + 2
         if self._tools is not None:
             self._tools.adjustSize()
-            self._tools.move(self.canvas.width() - self._tools.width() - 4, 0)
+            self._tools.move(right - self._tools.width(), top)
 
     def _make_tools(self) -> QWidget:
         pan = tool_button("move", "Pan", f"Drag to move the view. Otherwise: {_HOW}")

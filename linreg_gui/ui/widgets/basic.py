@@ -118,6 +118,7 @@ class Choice(QComboBox):
         super().__init__()
         self._values: list[Any] = []
         self._texts: list[str] = []
+        self.brief: Callable[[Any], str] | None = None  # names a value whose text is too long
         described(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
@@ -145,6 +146,8 @@ class Choice(QComboBox):
         super().initStyleOption(option)
         parts = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(*parts, self).width()
+        if self.brief and self.fontMetrics().horizontalAdvance(option.currentText) > room:
+            option.currentText = self.brief(self.value)
         option.currentText = fitted_name(option.currentText, self.fontMetrics(), room)
 
     def showPopup(self) -> None:

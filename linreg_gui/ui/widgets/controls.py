@@ -22,6 +22,11 @@ from linreg_gui.ui.widgets.basic import (
 from linreg_gui.ui.widgets.icons import icon, set_icon
 
 Offer = tuple[str, Act]  # a button's text, and what it does
+NOTICE_ICONS = {
+    "note": ("info", "accent"),
+    "caution": ("info", "warn"),
+    "failure": ("problem", "bad"),
+}
 _MESSAGE_STAYS = 8000  # ms
 
 
@@ -100,8 +105,7 @@ class Banner(QFrame):
 
     def say(self, text: str, role: str = "note", offers: Sequence[Offer] = ()) -> None:
         """Show a message. Its role may be note, caution or failure."""
-        looks = {"note": ("info", "accent"), "caution": ("info", "warn")}
-        self._icon.show_icon(*looks.get(role, ("problem", "bad")))
+        self._icon.show_icon(*NOTICE_ICONS[role])
         with_role(self, role)
         self.label.setText(text)
         clear(self._offers)
@@ -174,6 +178,7 @@ class Section(QWidget):
         super().__init__()
         self._content = content
         self.heading = button(title, tip, lambda: self.unfold(content.isHidden()), "section")
+        self.heading.setAccessibleName(f"{title} section")
         self._summary = ElidedLabel(role="small")
         self._summary.setContentsMargins(21, 0, 0, 0)
         self.setLayout(column(row(self.heading, None), self._summary, content, spacing=2))

@@ -20,9 +20,10 @@ class ExpressionEdit(QPlainTextEdit):
     edited = Signal()  # by the user, at each keystroke
     submitted = Signal()  # Enter
 
-    def __init__(self, name: str, tip: str, lines: int = 2) -> None:
+    def __init__(self, name: str, tip: str, lines: int = 2, most_lines: int = 0) -> None:
+        """Make a box of so many lines, which grows with its text up to `most_lines`."""
         super().__init__()
-        self._lines, self._setting = lines, False
+        self._lines, self._most_lines, self._setting = lines, max(lines, most_lines), False
         self._names: Sequence[str] = ()
         self._matches = QStringListModel(self)
         self._completer = QCompleter(self._matches, self)
@@ -34,6 +35,7 @@ class ExpressionEdit(QPlainTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(2)
         self.textChanged.connect(self._text_changed)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         self._fit_height()
 
     def set_columns(self, names: Sequence[str]) -> None:
@@ -97,8 +99,9 @@ class ExpressionEdit(QPlainTextEdit):
         if event.type() == QEvent.Type.FontChange:
             self._fit_height()
 
-    def _fit_height(self) -> None:
-        self.setFixedHeight(self.fontMetrics().lineSpacing() * self._lines + 15)
+    def _fit_height(self, *_: object) -> None:
+        lines = min(max(self.document().lineCount(), self._lines), self._most_lines)
+        self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 15)
 
     def _text_changed(self) -> None:
         if not self._setting:

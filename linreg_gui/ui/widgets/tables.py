@@ -128,6 +128,13 @@ class TableView(QTableView):
     def table(self) -> Table | None:
         return self._model.table
 
+    @property
+    def whole_height(self) -> int:
+        """Find the height at which every line is in view."""
+        height = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + 2
+        is_too_wide = self.horizontalHeader().length() > self.width()
+        return height + (self.horizontalScrollBar().sizeHint().height() if is_too_wide else 0)
+
     def show_table(self, table: Table) -> None:
         self._widths = []
         self._model.beginResetModel()

@@ -88,8 +88,8 @@ def _model(window: QWidget, session: Session, space: Workspace) -> Iterator[Comm
     panel = space.model
     entry = partial(Command, "Model", enabled=lambda: session.project is not None)
     yield entry("Choose the response", "Go to the response", panel.choose_response, "Ctrl+R")
-    yield entry("Tick predictors", "Go to the predictors", panel.predictors.setFocus, "Ctrl+T")
-    yield entry("Type the formula", "Go to the formula", panel.formula.edit.setFocus, "Ctrl+L")
+    yield entry("Tick predictors", "Go to the predictors", panel.focus_predictors, "Ctrl+T")
+    yield entry("Type the formula", "Go to the formula", panel.focus_formula, "Ctrl+L")
     yield entry(
         "Add an interaction…",
         "Let the effect of one ticked column depend on others",
@@ -120,7 +120,7 @@ def _view(window: QWidget, session: Session, space: Workspace) -> Iterator[Comma
         "Go to the verdicts",
         "Tab then moves through them, and Enter opens one",
         space.focus_verdicts,
-        f"Ctrl+{len(TABS) + 1}",
+        "Ctrl+9",
         enabled=lambda: session.fit is not None,
         section=1,
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QPushButton, QStackedLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.ui.checks.cards import CardsPanel
@@ -22,15 +22,16 @@ from linreg_gui.ui.widgets.basic import column, described, panel, row, scrolling
 from linreg_gui.ui.widgets.controls import Segments
 from linreg_gui.ui.window.columns import Columns
 from linreg_gui.ui.window.header import Header
+from linreg_gui.ui.window.tab_bar import TEACHING, TabBar
 
 # Each tab's class and tip. A tab is built when it is first needed.
 TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
     "Data": (DataTab, "The rows: look, sort, edit, filter and explore"),
     "Fit": (FitTab, "The fit, its coefficients and its tests"),
     "Checks": (ChecksTab, "The residual plots behind each verdict"),
-    "Descent": (DescentTab, "Watch gradient descent find the fit"),
     "Predict": (PredictTab, "Predict new cases, or read off a calibration"),
     "Compare": (CompareTab, "Keep models side by side, and suggest terms"),
+    "Descent": (DescentTab, "Watch gradient descent find the fit"),
 }
 
 
@@ -43,7 +44,7 @@ class Workspace(Columns):
         self._preview: QWidget | None = None
         self._awaits_first_predictor = False
         self.model, self.header = ModelPanel(session), Header(session)
-        self.bar = described(QTabBar(drawBase=False, expanding=False), "Tabs", "Ctrl+1 to Ctrl+6")
+        self.bar = described(TabBar(), "Tabs", f"Ctrl+1 to Ctrl+{len(TABS)}")
         for name, (_, tip) in TABS.items():
             self.bar.setTabToolTip(self.bar.addTab(name), tip)
         tip = "Fold or unfold the verdicts"
@@ -145,7 +146,7 @@ class Workspace(Columns):
     @Slot()
     def _show_current(self) -> None:
         self._pages.setCurrentWidget(tab := self.tab(self.tab_name))
-        self.header.stand_beside_descent(isinstance(tab, DescentTab))
+        self.header.stand_over(self.tab_name in TEACHING, isinstance(tab, DescentTab))
         self.widen_middle(getattr(tab, "wide", False))
         self._close_preview()
 

@@ -184,5 +184,5 @@ def test_a_logged_response_is_marked_in_its_own_units():
     axis = effect_choices(fit)[0].build().y
     marks = {text: at for at, text in ticks(axis, 0, 8, 4)}
     assert (axis.title, marks["100"]) == ("y", pytest.approx(np.log(100)))
-    error = next(line.value for line in headlines(fit) if line.name == "Typical error")
+    error = next(line.value for line in headlines(fit) if line.name == "Residual SD")
     assert error.endswith(f"or a factor of {np.exp(fit.model.sigma):.3g}")

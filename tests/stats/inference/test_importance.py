@@ -37,7 +37,7 @@ def test_a_penalised_fit_is_ranked_by_standardised_coefficients(columns):
 def test_a_typical_error_in_logs_is_a_factor_and_the_miss_is_the_median(columns):
     fit = modelled(columns, "log(y) ~ b").fit()
     values = {line.name: line.value for line in key_figures(fit)}
-    assert values["Typical error"].endswith(f"a factor of {np.exp(fit.model.sigma):.3g}")
+    assert values["Residual SD"].endswith(f"a factor of {np.exp(fit.model.sigma):.3g}")
     b, y = (np.asarray(columns[name]) for name in "by")
     misses = np.abs(y / np.exp(np.polyval(np.polyfit(b, np.log(y), 1), b)) - 1)
     assert f"y is within {100 * np.median(misses):.2g}% of the fitted value" in overview(fit)

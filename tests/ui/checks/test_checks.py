@@ -223,9 +223,9 @@ def test_a_key_leads_to_the_verdicts_and_a_ring_follows_the_focus(window, show):
         settle(window)
         return [each.parent().accessibleName() for each in in_view(cards, FocusRing)]
 
-    assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == ["5 checks are OK"]
+    assert ringed(Qt.Key.Key_9, Qt.KeyboardModifier.ControlModifier) == ["5 checks are OK"]
     assert ringed(Qt.Key.Key_Space) == ["5 checks are OK"]
     assert ringed(Qt.Key.Key_Tab) == ["Linearity"]
     window.controller.workspace.show_tab("Descent")
-    assert ringed(Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier) == []
+    assert ringed(Qt.Key.Key_9, Qt.KeyboardModifier.ControlModifier) == []
     assert window.focusWidget() is control(window.controller.workspace.rail, "Linearity")

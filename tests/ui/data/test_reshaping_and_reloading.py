@@ -127,7 +127,6 @@ def test_a_new_run_is_fitted_whole_and_the_lapse_is_told(opening, window, tmp_pa
 def test_the_weights_box_offers_the_spread_of_replicates(opening, window):
     user = opening(PLATE)
     press(window, "Stack columns")
-    press(window, "Weights and errors")
     box = control(window, "Weights")
     box.showPopup()
     box.view().setCurrentIndex(box.model().index(box.findText("Spread of replicates"), 0))

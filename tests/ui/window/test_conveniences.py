@@ -132,7 +132,6 @@ def test_a_weight_that_fails_at_zero_says_so(window):
 
 def test_nothing_of_the_last_project_stays(window):
     session = show(window, PAIR, "y ~ x", errors=CovarianceType.HC3)
-    click(window, "Weights and errors")
     session.tell("Old news.")
     show(window, PAIR)
     assert control(window, "Standard errors").currentText() == "Classical"
@@ -141,7 +140,6 @@ def test_nothing_of_the_last_project_stays(window):
 
 def test_a_bad_number_says_what_is_wanted_until_it_is_mended(window):
     show(window, PAIR, "y ~ x")
-    click(window, "Weights and errors")
     type_into(window, "Confidence level", "950")
     assert "Type a number from 1 up to 99.9999." in shown_text(window)
     type_into(window, "Confidence level", "90")

@@ -97,7 +97,7 @@ def test_the_job_can_be_done_from_the_keyboard(opened):
         settle(opened)
 
     press(Qt.Key.Key_End, Qt.Key.Key_Tab)
-    while QApplication.focusWidget().accessibleName() != "Predictors":
+    while QApplication.focusWidget().accessibleName() != "Other columns":
         press(Qt.Key.Key_Tab)
     press(Qt.Key.Key_Home, Qt.Key.Key_Space, Qt.Key.Key_Down, Qt.Key.Key_Return)
     press(Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
@@ -177,10 +177,9 @@ def test_an_interaction_of_three(fitted):
 
 
 def test_weights_errors_and_level_are_chosen_by_clicking(fitted):
-    click(fitted, "Weights and errors")
     choose(fitted, "Weights", "1/b^2")
     choose(fitted, "Standard errors", "Clustered")
-    choose(fitted, "Groups", "site")
+    choose(fitted, "Cluster by", "site")
     type_into(fitted, "Confidence level", "90")
     settle(fitted)
     fit = fitted.controller.session.fit
@@ -190,7 +189,6 @@ def test_weights_errors_and_level_are_chosen_by_clicking(fitted):
 
 def test_the_weights_box_takes_any_expression_and_refuses_a_mistake(fitted):
     session = fitted.controller.session
-    click(fitted, "Weights and errors")
     for typed, weights in [("1/(b+9)^2", "1/(b + 9)^2"), ("1/nosuch", "1/(b + 9)^2"), ("", None)]:
         type_into(fitted, "Weights", typed)
         settle(fitted)
@@ -204,7 +202,6 @@ def test_counts_are_chosen_by_clicking(window, tmp_path):
     settle(window)
     type_into(window, "Formula", "y ~ x")
     settle(window)
-    click(window, "Weights and errors")
     choose(window, "Counts", "people")
     settle(window)
     assert window.controller.session.fit.df_residual == 98
