@@ -70,7 +70,9 @@ def choose(parent, name, text):
     assert box.findText(text) >= 0, [box.itemText(k) for k in range(box.count())]
     QTest.mouseClick(box, LEFT)
     box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+    window = box.window()
     QTest.keyClick(box.view(), Qt.Key.Key_Return)
+    window.activateWindow()  # off screen, the closed list would stay the active window
 
 
 def type_into(parent, name, text):

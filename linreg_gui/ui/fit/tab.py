@@ -29,6 +29,8 @@ _FORMER_GROUPS = ("Overview", "Effect", "Interaction", "Added variable", "Coeffi
 
 
 class _FigurePane(FitPane[_Drawn]):
+    filled = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Drawing")
         self.wanted = "", ""  # the group and the title of the plot last chosen
@@ -63,6 +65,8 @@ class _FigurePane(FitPane[_Drawn]):
         needed = self.which.fontMetrics().horizontalAdvance(self.which.currentText()) + 36
         self.which.setFixedWidth(min(needed, self.width() // 3))
         self.plot.show_figure(figure)
+        self.filled.emit()
+        self._refit_dots()
         if chosen.cut:
             self.session.tell(chosen.cut)
 
@@ -147,7 +151,7 @@ class FitTab(QSplitter):
         self.setSizes([6400, 3600])
         self._dragged = False
         self.splitterMoved.connect(lambda: setattr(self, "_dragged", True))
-        for signal in (self.tables.filled, self.figure.which.currentIndexChanged):
+        for signal in (self.tables.filled, self.figure.filled):
             signal.connect(self._share)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

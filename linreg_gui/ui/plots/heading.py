@@ -37,7 +37,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         self._title = fitted_name(figure.title, bold, width - pinned)
         line = bold.height() + 3
         x, y = bold.horizontalAdvance(self._title) + 18 if self._title else 0, 0.0
-        if x + sum(widths) > width - max(corner, pinned) and self._title and named:
+        if x + sum(widths) > width - corner - pinned and self._title and named:
             x, y = 0, line
         self._entries, self._colours = [], colours
         for layer, text, needed in zip(named.values(), texts, widths, strict=True):

@@ -132,14 +132,14 @@ class PlotView(QWidget):
             self._tools.setVisible(shown)
 
     def _place_tools(self, *_: object) -> None:
-        top, right = 0, self.canvas.width() - 4
+        right = self.canvas.width() - 4
         if self._pinned is not None:
             self._pinned.adjustSize()
-            self._pinned.move(right - self._pinned.width(), 2)
-            self.canvas.pinned, top = self._pinned.width(), self._pinned.geometry().bottom() + 2
+            self._pinned.move(right - self._pinned.width(), 1)
+            self.canvas.pinned = self._pinned.width()
         if self._tools is not None:
             self._tools.adjustSize()
-            self._tools.move(right - self._tools.width(), top)
+            self._tools.move(right - self.canvas.pinned - self._tools.width(), 0)
 
     def _make_tools(self) -> QWidget:
         pan = tool_button("move", "Pan", f"Drag to move the view. Otherwise: {_HOW}")

@@ -14,6 +14,7 @@ from linreg_gui.present.figure import Band, Line, Points
 from linreg_gui.solvers.descent.run import Status
 from linreg_gui.stats.estimators.descent import estimate
 from linreg_gui.ui.descent.tab import DescentTab
+from linreg_gui.ui.window.workspace import TABS
 from tests.ui.driving import LEFT, choose, click, control, project_of, settle, shown_text, type_into
 
 _random = np.random.default_rng(1)
@@ -245,7 +246,7 @@ def test_in_the_window_the_tab_joins_a_run_that_is_under_way(window, qtbot):
             project_of({"y": Y, "x": X}, "y ~ x", method=Method.STOCHASTIC, descent=endless)
         )
     bar = control(window, "Tabs")
-    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(3).center())
+    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(list(TABS).index("Descent")).center())
     views = window.findChild(DescentTab).pane.views
     qtbot.waitUntil(lambda: views.lesson is not None)
     assert views.lesson.run.points[0].step == 0

@@ -107,7 +107,8 @@ def test_every_dot_is_named_and_a_long_equation_gives_way_to_the_formula(window)
     show(window, MANY, "y ~ .")
     pane = window.controller.workspace.tab("Fit").figure
     assert control(window, "Equation").text().startswith("y ~ x1 + x2 + ")
-    click(pane, "Coefficients")
+    settle(window)
+    choose(pane, "Which plot", "Coefficients: Standardised")
     named = []
     for _ in range(2):  # as it opens, and enlarged
         settle(window)
@@ -132,6 +133,7 @@ def test_a_weight_that_fails_at_zero_says_so(window):
 
 def test_nothing_of_the_last_project_stays(window):
     session = show(window, PAIR, "y ~ x", errors=CovarianceType.HC3)
+    assert control(window, "Standard errors").currentText() == "Robust (HC3)"
     session.tell("Old news.")
     show(window, PAIR)
     assert control(window, "Standard errors").currentText() == "Classical"
@@ -154,7 +156,7 @@ def test_enter_presses_a_button_and_tab_rings_a_table(window):
     press(window, Qt.Key.Key_Right)
     assert window.focusWidget() is control(tables, "In words")
     assert tables.views.index == 1
-    press(window, Qt.Key.Key_Tab)
+    control(tables, "Copy table").setFocus()
     press(window, Qt.Key.Key_Tab)
     assert window.findChild(FocusRing).parent() is tables.table
     press(window, Qt.Key.Key_Tab)

@@ -81,7 +81,8 @@ def test_no_two_commands_share_a_shortcut(example):
 
 
 def test_help_opens_at_the_page_for_the_tab(example):
-    QTest.keyClick(example, Qt.Key.Key_5, Qt.KeyboardModifier.ControlModifier)
+    number = list(TABS).index("Predict") + 1
+    QTest.keyClick(example, str(number), Qt.KeyboardModifier.ControlModifier)
     QTest.keyClick(example, Qt.Key.Key_F1)
     manual = example.findChild(Manual)
     assert manual.browser.source().fileName() == "predicting.md"

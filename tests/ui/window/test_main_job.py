@@ -62,7 +62,7 @@ def test_from_a_file_to_a_fit_and_a_saved_model(window, table, pick, tmp_path):
     choose(window, "Response", "y")
     tick(window, "a")
     settle(window)
-    assert "80 of 80" in shown_text(window)
+    assert "Rows\n80\n" in shown_text(window)
     tick(window, "b")
     tick(window, "g")
     settle(window)
@@ -99,7 +99,7 @@ def test_the_job_can_be_done_from_the_keyboard(opened):
     press(Qt.Key.Key_End, Qt.Key.Key_Tab)
     while QApplication.focusWidget().accessibleName() != "Other columns":
         press(Qt.Key.Key_Tab)
-    press(Qt.Key.Key_Home, Qt.Key.Key_Space, Qt.Key.Key_Down, Qt.Key.Key_Return)
+    press(Qt.Key.Key_Home, Qt.Key.Key_Space, Qt.Key.Key_Return)
     press(Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
     assert formula(opened) == "y ~ a + log(b)"
     assert list(estimates(opened.controller.session.fit)) == ["Intercept", "a", "log(b)"]
@@ -118,7 +118,7 @@ def test_a_dropped_file_opens(window, table):
 def test_an_example_opens_already_fitted(window):
     click(window, "House prices")
     settle(window)
-    assert "price_thousands = " in shown_text(window)
+    assert "price_thousands = " in control(window, "Equation").toolTip()
     assert not window.isWindowModified()
 
 
@@ -131,7 +131,7 @@ def test_pasted_cells_open_as_a_table(window):
 
 def test_ticks_mirror_the_formula_and_undo_takes_each_step_back(fitted):
     type_into(fitted, "Formula", "y ~ log(b) * h")
-    model = control(fitted, "Predictors").model()
+    model = control(fitted, "In the model").model()
     lines = [model.index(k) for k in range(model.rowCount())]
     ticked = [
         k.data() for k in lines if k.data(Qt.ItemDataRole.CheckStateRole) == Qt.CheckState.Checked
@@ -241,16 +241,16 @@ def test_every_plot_and_table_of_the_fit_is_a_click_away(fitted):
     type_into(fitted, "Formula", "y ~ a * g + b")
     settle(fitted)
     tab = fitted.controller.workspace.tab("Fit")
-    for pane, buttons, shown in (
-        (tab.figure, tab.figure.groups.buttons[:5], lambda: tab.figure.plot.figure),
-        (tab.tables, tab.tables.views.buttons, lambda: tab.tables.table.table),
-    ):
-        titles = set()
-        for button in buttons:
-            click(pane, button.accessibleName())
-            settle(fitted)
-            titles.add(shown().title)
-        assert len(titles) == len(buttons)
+    plots, tables, which = set(), set(), tab.figure.which
+    for text in map(which.itemText, range(which.count())):
+        choose(tab.figure, "Which plot", text)
+        settle(fitted)
+        plots.add(tab.figure.plot.figure.title)
+    for button in tab.tables.views.buttons:
+        click(tab.tables, button.accessibleName())
+        settle(fitted)
+        tables.add(tab.tables.table.table.title)
+    assert len(plots) == which.count() > 4 and len(tables) == len(tab.tables.views.buttons)
 
 
 def test_a_point_is_named_selected_excluded_and_brought_back(fitted):
