@@ -7,6 +7,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
+from linreg_gui.solvers.bordered import Bordered, upper_root_in_order
 from linreg_gui.solvers.matrix import BLOCK_ROWS, Matrix
 from linreg_gui.threads import in_background
 
@@ -21,6 +22,7 @@ class Factor:
     root: Floats  # columns × rank; root root' inverts Z'WZ, and is 0 in a redundant column
     kept: Ints
     first_line: Floats  # of the root for X and not Z; the other lines are the same
+    bordered: Bordered | None = None  # another root of Z'WZ, if Z is mostly one category's dummies
 
     @property
     def original_root(self) -> Floats:
@@ -60,18 +62,24 @@ class LeastSquares:
         return self.factor.rss
 
 
-def by_cholesky(cross: Floats, shift: Floats) -> Factor | None:
+def by_cholesky(cross: Floats, shift: Floats, dummies: range | None = None) -> Factor | None:
     """Factor the cross-products of [Z y]. None if they are singular to working precision."""
     width = len(cross) - 1
+    square, bordered = cross[:width, :width], None
     try:
-        r = upper_root(cross[:width, :width])
+        r = upper_root(square) if dummies is None else upper_root_in_order(square, dummies)
     except np.linalg.LinAlgError:
         return None
     progress.check()
-    root = inverted(r)
+    if dummies is not None and (found := Bordered.root_of(square, dummies)).inverse is not None:
+        bordered, root = found, found.solved(r.T)
+        for line in range(width):  # what lies under the diagonal is rounding
+            root[line, :line] = 0
+    else:
+        root = inverted(r)
     effects = root.T @ cross[:width, width]
     rss = max(cross[width, width] - effects @ effects, 0)
-    return Factor(r, effects, float(rss), root, np.arange(width), root[0] - shift @ root)
+    return Factor(r, effects, float(rss), root, np.arange(width), root[0] - shift @ root, bordered)
 
 
 def by_second_pass(first: Factor, matrix: Matrix, weights: Floats | None) -> Factor:

@@ -69,7 +69,9 @@ def _factorise(
     matrix: Matrix, y: Floats, weights: Floats | None, cross: Floats, small: bool, cheap: bool
 ) -> tuple[Factor, _Route]:
     sparse_only = matrix.scattered and matrix.height * matrix.width**2 > _DENSE_WORK
-    factor = None if small else by_cholesky(cross, matrix.shift)
+    factor = (
+        None if small else by_cholesky(cross, matrix.shift, matrix.dummies if sparse_only else None)
+    )
     limit = 1e8 if sparse_only else _CROSS_PRODUCT_INFLATION
     # A spread lost in the rounding of the values themselves is for the careful route to judge.
     distinct = np.sqrt(np.diag(cross)[:-1]) >= 1e-10 * abs(matrix.shift) * np.sqrt(cross[0, 0])

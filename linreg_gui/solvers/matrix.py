@@ -21,6 +21,7 @@ BLOCK_ROWS = 4096
 _ALL = slice(None)
 _PARTS = 8
 _MANY_LEVELS = 48  # above this, a category's dummies are summed by index and not built
+_MOSTLY_DUMMIES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,18 @@ class Matrix:
     def scattered(self) -> bool:
         """Whether a category has so many levels that whole blocks are mostly zeros."""
         return bool(self._wide)
+
+    @property
+    def dummies(self) -> range | None:
+        """The columns of a category that has hundreds of them, and most of the matrix's."""
+        for strip in self._wide:
+            own = strip.columns[strip.columns >= 0]
+            if (
+                len(own) >= max(_MOSTLY_DUMMIES, 0.9 * self.width)
+                and np.ptp(own) < len(own) < self.width
+            ):
+                return range(int(own.min()), int(own.max()) + 1)
+        return None
 
     def take(self, positions: Ints) -> Matrix:
         """Pick some of the rows, in the order given, and keep the shift."""
@@ -204,7 +217,11 @@ class Matrix:
 
         if not self.scattered or self.height < self.width:
             return list(self.in_parts(work, heavy=True))[-1]
-        form = basis @ basis.T
+        return self.quadratic_forms(basis @ basis.T)
+
+    def quadratic_forms(self, form: Floats) -> Floats:
+        """z F z' for each row z, where F is symmetric with no eigenvalue below 0."""
+        out = np.empty(self.height)
         side = np.ascontiguousarray(form[:, self._narrow])
         inner = side[self._narrow]
         for span, block in self._narrow_blocks():

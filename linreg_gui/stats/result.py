@@ -48,6 +48,7 @@ class Covariance:
     own_dfs: Floats | None = None  # of each estimate in the data's units, under CR2
     satterthwaite: Satterthwaite | None = None
     mended: bool = False  # negative eigenvalues, which two-way clustering can give, were set to 0
+    whiten: Callable[[Floats], Floats] | None = None  # solves by the root, where that is quick
 
     @property
     def dfs(self) -> Floats:
@@ -247,7 +248,10 @@ class Fit:
     @cached_property
     def leverage(self) -> Floats:
         """The hat value of one case of each row: exactly 1 if it alone decides a coefficient."""
-        if (absorbed := self.problem.absorbed) is None:
+        if (bordered := self.factor.bordered) is not None:
+            inverse = bordered.solved(np.eye(self.factor.rank))
+            leverage = self.problem.matrix.quadratic_forms(inverse)
+        elif (absorbed := self.problem.absorbed) is None:
             leverage = self.problem.matrix.squared_norms(self.factor.root)
         else:
             leverage = self.problem.matrix.squared_norms(self.factor.root[:, 1:])

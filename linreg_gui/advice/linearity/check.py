@@ -32,6 +32,8 @@ _CHECK = Check.LINEARITY
 
 
 def check_linearity(case: Case, trials: Trials) -> Finding:
+    if case.problem.absorbed is not None:  # each probe costs as much as a fit, so a sample serves
+        case = trials.before
     found = _by_blame(curves(case))
     probed = tuple(each.evidence for each in found)
     place, verdict = worst(probed), decide(probed)

@@ -46,9 +46,9 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
             contrasts = np.zeros((len(given) + len(free), len(errors.root)))
             contrasts[np.arange(len(given)), given], contrasts[len(given) :, own] = 1, free
         if df := len(estimates):
-            widest = len(own) > max(factor.rank / 2, _MANY)
-            if classical and widest and not len(given) and not len(factor.redundant):
-                f = _beyond_others(factor, own, fit.model.estimates[own]) / df / fit.model.sigma**2
+            widest = len(own) > max(factor.rank / 2, _MANY) and not len(factor.redundant)
+            if widest and not len(given) and (quick := wide_wald_test(fit, own)) is not None:
+                f = quick
             elif errors.withheld[own].any() or errors.withheld[given].any():
                 f = np.nan
             else:
@@ -81,10 +81,20 @@ def wald_test(estimates: Floats, root: Floats, df: int) -> float:
     return float(np.sum(back_substitute(r.T[::-1, ::-1], estimates[::-1])[:df] ** 2) / df)
 
 
-def _beyond_others(factor: Factor, own: Ints, estimates: Floats) -> float:
-    """The sum of squares of a term's part of the fit that the few other columns cannot take up."""
-    others = np.delete(factor.r, own, axis=1)
-    return float(triangle(np.column_stack([others, factor.r[:, own] @ estimates]))[-1, -1] ** 2)
+def wide_wald_test(fit: Fit, own: Ints) -> float | None:
+    """Test most of the columns at once, by what of their part the few others cannot take up.
+
+    It gives None unless the covariance's root can be undone quickly.
+    """
+    errors, width = fit.model.covariance, fit.model.design.width
+    is_classical = fit.is_least_squares and fit.spec.errors is CovarianceType.CLASSICAL
+    if errors is None or errors.withheld[own].any() or not (is_classical or errors.whiten):
+        return None
+    others = np.delete(np.arange(width), own)
+    parts = np.zeros((width, len(others) + 1))
+    parts[others, np.arange(len(others))], parts[own, -1] = 1, fit.model.estimates[own]
+    white = errors.whiten(parts) if errors.whiten else fit.factor.r @ parts / fit.model.sigma
+    return float(triangle(white)[-1, -1] ** 2 / len(own))
 
 
 def _testable(factor: Factor, term: TermColumns, own: Ints, live: list[TermColumns]) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.model.spec import CovarianceType
+from linreg_gui.solvers.bordered import Bordered
 from linreg_gui.solvers.factor import upper_root
 from linreg_gui.stats.inference import sandwich, withheld
 from linreg_gui.stats.inference.bootstrap import bootstrap_spread
@@ -36,7 +37,7 @@ class CovarianceEstimator:
     label: str  # in a list, or to open a sentence
     word: str  # before “errors”, within a sentence
     # In the basis in which the columns are orthonormal. A number is that multiple of the identity.
-    meat: Callable[[Fit], Floats | float | Corrected]
+    meat: Callable[[Fit], Floats | float | Corrected | Bordered]
     df: Callable[[Fit], float]
     unseen: Callable[[Fit], Floats]  # in that basis, the directions whose noise the meat lacks
     needs: tuple[str, ...]  # the fields of ModelSpec that it reads
@@ -47,11 +48,13 @@ def _residual_df(fit: Fit) -> float:
     return fit.df_residual
 
 
-def _heteroskedasticity_consistent(name: str, meat: Callable[[Fit], Floats]) -> CovarianceEstimator:
+def _heteroskedasticity_consistent(
+    name: str, squares: Callable[[Fit], Floats]
+) -> CovarianceEstimator:
     return CovarianceEstimator(
         label=f"Robust ({name})",
         word=name,
-        meat=meat,
+        meat=partial(sandwich.meat_of_rows, squares),
         unseen=withheld.decided_by_one_row,
         df=_residual_df,
         needs=(),
@@ -71,13 +74,13 @@ COVARIANCES = {
         answers=(),
     ),
     CovarianceType.HC3: _heteroskedasticity_consistent(
-        "HC3", partial(sandwich.leverage_adjusted_meat, power=2)
+        "HC3", partial(sandwich.leverage_adjusted_squares, power=2)
     ),
     CovarianceType.HC2: _heteroskedasticity_consistent(
-        "HC2", partial(sandwich.leverage_adjusted_meat, power=1)
+        "HC2", partial(sandwich.leverage_adjusted_squares, power=1)
     ),
-    CovarianceType.HC1: _heteroskedasticity_consistent("HC1", sandwich.hc1_meat),
-    CovarianceType.HC0: _heteroskedasticity_consistent("HC0", sandwich.hc0_meat),
+    CovarianceType.HC1: _heteroskedasticity_consistent("HC1", sandwich.hc1_squares),
+    CovarianceType.HC0: _heteroskedasticity_consistent("HC0", sandwich.squared_scores),
     CovarianceType.CLUSTER: CovarianceEstimator(
         label="Clustered",
         word="clustered",
@@ -126,6 +129,8 @@ def estimate_covariance(fit: Fit, errors: CovarianceType | None = None) -> Covar
         sigma = np.sqrt(meat)
         lengths = np.linalg.norm(factor.original_root, axis=1)
         return Covariance(factor.root * sigma, lengths * sigma, kind.df(fit))
+    if isinstance(meat, Bordered):
+        return _withholding(fit, _of_dummies(fit, meat), kind.unseen(fit))
     meat, satterthwaite = meat if isinstance(meat, Corrected) else (meat, None)
     is_absorbed, sigma = fit.problem.absorbed is not None, fit.model.sigma
     if is_absorbed:  # the levels' mean is taken as known but for the noise of the rows
@@ -137,12 +142,32 @@ def estimate_covariance(fit: Fit, errors: CovarianceType | None = None) -> Covar
     root = _square_root(_without_negatives(fit, meat) if is_mended else meat)
     std_errors = np.linalg.norm(factor.original_root @ root, axis=1)
     found = Covariance(factor.root @ root, std_errors, kind.df(fit), mended=is_mended)
-    if directions.size:
-        std_errors[withheld.depends_on(factor.original_root, directions)] = np.nan
-        found = replace(found, unseen=factor.root @ directions * sigma)
+    found = _withholding(fit, found, directions)
     if is_absorbed:
-        std_errors[0] = 0  # the intercept is not shown, so it is not among those withheld
+        found.std_errors[0] = 0  # the intercept is not shown, so it is not among those withheld
     return found if satterthwaite is None else _with_own_dfs(fit, found, satterthwaite)
+
+
+def _of_dummies(fit: Fit, meat: Bordered) -> Covariance:
+    """Make the sandwich of a design that is mostly dummies, with no product of two whole sides."""
+    bread, inverse = fit.factor.bordered, meat.inverse
+    assert bread is not None
+    root = bread.solved(meat.sparse)
+    std_errors = np.sqrt(np.vecdot(root, root))
+    std_errors[0] = np.linalg.norm(root[0] - fit.problem.matrix.shift @ root)
+    found = Covariance(root, std_errors, fit.df_residual)
+    if inverse is None:
+        return found
+    return replace(found, whiten=lambda b: inverse.sparse @ (bread.sparse @ (bread.sparse.T @ b)))
+
+
+def _withholding(fit: Fit, found: Covariance, directions: Floats) -> Covariance:
+    """Withhold the standard errors that depend on directions whose noise is unseen."""
+    if not directions.size or fit.model.perfect:
+        return found
+    lacking = withheld.depends_on(fit.factor.original_root, directions)
+    unseen = fit.factor.root @ directions * fit.model.sigma
+    return replace(found, std_errors=np.where(lacking, np.nan, found.std_errors), unseen=unseen)
 
 
 def _with_own_dfs(fit: Fit, found: Covariance, satterthwaite: Satterthwaite) -> Covariance:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.spec import CovarianceType
-from linreg_gui.stats.inference.anova import wald_test
+from linreg_gui.stats.inference.anova import wald_test, wide_wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.result import Fit
 
@@ -82,7 +82,9 @@ def _overall_test(fit: Fit, df: int) -> tuple[float, float]:
     slopes = fit.factor.kept[-df:]
     if errors.withheld[slopes].any():
         return np.nan, np.nan
-    f = wald_test(fit.model.estimates[slopes], errors.root[slopes], df)
+    f = wide_wald_test(fit, slopes) if errors.whiten else None
+    if f is None:
+        f = wald_test(fit.model.estimates[slopes], errors.root[slopes], df)
     return errors.joint_test(f, slopes, df)
 
 

@@ -4,6 +4,7 @@ It is formed in the basis in which the columns are orthonormal, `fit.factor.root
 is the identity and nothing is ill-conditioned.
 """
 
+from collections.abc import Callable
 from operator import itemgetter
 
 import numpy as np
@@ -12,6 +13,7 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.absorb.hat import MAX_MINOR_LEVELS
+from linreg_gui.solvers.bordered import Bordered
 from linreg_gui.stats.groups import numbered
 from linreg_gui.stats.problem import Unfittable
 from linreg_gui.stats.result import Fit
@@ -29,20 +31,24 @@ def squared_scores(fit: Fit) -> Floats:
     return squares if counts is None else squares / counts
 
 
-def hc0_meat(fit: Fit) -> Floats:
-    return fit.problem.matrix.cross_in(fit.factor.root, squared_scores(fit))
+def hc1_squares(fit: Fit) -> Floats:
+    return squared_scores(fit) * (fit.cases / fit.df_residual)
 
 
-def hc1_meat(fit: Fit) -> Floats:
-    return hc0_meat(fit) * (fit.cases / fit.df_residual)
-
-
-def leverage_adjusted_meat(fit: Fit, power: int) -> Floats:
+def leverage_adjusted_squares(fit: Fit, power: int) -> Floats:
     """Divide each squared score by (1 − leverage) to a power: 1 for HC2, and 2 for HC3."""
     require_exact_leverage(fit)
     # A row of leverage 1 has no residual, and so says nothing about its own spread.
     free = np.where(fit.leverage < 1, 1 - fit.leverage, np.inf)
-    return fit.problem.matrix.cross_in(fit.factor.root, squared_scores(fit) / free**power)
+    return np.asarray(squared_scores(fit) / free**power)
+
+
+def meat_of_rows(squares: Callable[[Fit], Floats], fit: Fit) -> Floats | Bordered:
+    """Sum the rows' squared scores. Of many dummies, give a root in the design's own basis."""
+    matrix, bordered = fit.problem.matrix, fit.factor.bordered
+    if bordered is None:
+        return matrix.cross_in(fit.factor.root, squares(fit))
+    return Bordered.root_of(matrix.cross(squares(fit)), bordered.dummies)
 
 
 def require_exact_leverage(fit: Fit) -> None:
