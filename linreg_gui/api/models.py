@@ -18,6 +18,7 @@ from linreg_gui.api.frames import read_frame, to_frame
 from linreg_gui.api.options import FitOptions, ReadingOptions, parse_options
 from linreg_gui.api.questions import AtValues, read_adjust, read_at, reply_frame
 from linreg_gui.cli.fit_json import anova_json, checks_json, importance_json, measures_json
+from linreg_gui.cli.forecast import backtest_json
 from linreg_gui.cli.options import reading_options, with_model
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Reading, ReadOptions
@@ -27,6 +28,8 @@ from linreg_gui.errors import LinregError
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.notices import fit_notices
+from linreg_gui.present.predict.forecast import forecast_dataset, forecast_notices, require_values
+from linreg_gui.present.predict.future_values import usual_steps, with_table
 from linreg_gui.present.predict.new_cases import read_cases
 from linreg_gui.present.predict.scored import result_columns
 from linreg_gui.present.predict.scored_notices import scoring_notices
@@ -37,6 +40,8 @@ from linreg_gui.project.opening import open_project
 from linreg_gui.project.project import Project
 from linreg_gui.stats import result
 from linreg_gui.stats.diagnostics.influence import row_results
+from linreg_gui.stats.forecast.forecast import forecast
+from linreg_gui.stats.forecast.future import future_of
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
@@ -162,6 +167,25 @@ class FittedModel(Model):
                 name += "_"
             augmented[name] = np.array(values)
         return augmented
+
+    def forecast(
+        self, steps: int | None = None, future: pd.DataFrame | FilePath | None = None
+    ) -> pd.DataFrame:
+        """Give a row for each of the next periods. `future` has the other predictors' values."""
+        fit = self._fit
+        if not fit.spec.is_sequence:
+            raise LinregError('A forecast needs the time order: fit with order="COLUMN".')
+        periods = future_of(
+            fit, usual_steps(fit) if steps is None else steps, self._project.computed
+        )
+        if future is not None:
+            read = _reader(future, parse_options({}, ReadingOptions.__optional_keys__))
+            periods = with_table(fit, periods, read, AUTOMATIC)
+        require_values(fit, periods, "Give them as future=")
+        found = forecast(fit, periods)
+        frame = to_frame(forecast_dataset(found))
+        frame.attrs.update(notices=forecast_notices(found), backtest=backtest_json(found))
+        return frame
 
     def checks(self) -> pd.DataFrame:
         """Give a row for each check: its verdict, its message, the rows at fault and remedies."""

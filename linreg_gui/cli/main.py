@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from linreg_gui import __version__, blas
-from linreg_gui.cli import ask, compare, suggest
+from linreg_gui.cli import ask, compare, forecast, suggest
 from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.cli.parser import Parser
 from linreg_gui.data.write.guard import Guard, guarding
@@ -90,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     add_reading_options(predict)
 
     ask.add_arguments(commands.add_parser("ask", help="ask a model for means, slopes or a test"))
+    forecast.add_arguments(commands.add_parser("forecast", help="carry a series on"))
     compare.add_arguments(commands.add_parser("compare", help="compare models of one table"))
     suggest.add_arguments(commands.add_parser("suggest", help="select terms by BIC or AIC"))
     return parser

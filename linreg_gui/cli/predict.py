@@ -43,7 +43,9 @@ def _rows(scored: Scored) -> list[msgspec.Struct]:
     columns: dict[str, Any] = {"row": np.arange(1, len(scored.dataset) + 1)}
     columns |= prediction_columns(scored.prediction)
     if scored.original is not None:
-        columns["original"] = np.fromiter(records(prediction_columns(scored.original)), object)
+        columns["original"] = np.fromiter(
+            records(prediction_columns(scored.original, scored.mean)), object
+        )
     if scored.errors is not None:
         columns["error"] = scored.errors
     notes = row_notes(scored)

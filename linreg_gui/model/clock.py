@@ -1,6 +1,7 @@
 """How a series counts time: its unit and its step, learned from the values of its time column."""
 
 from enum import StrEnum
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -24,7 +25,7 @@ class Unit(StrEnum):
 
 class Clock(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     unit: Unit
-    step: float  # in ticks
+    step: Annotated[float, msgspec.Meta(gt=0)]  # in ticks
     regular: bool  # every time is a whole number of steps from the others
     first: float  # the earliest time, as its column has it
     month_ends: bool = False

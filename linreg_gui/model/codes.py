@@ -7,7 +7,7 @@ from linreg_gui.model.formula.expression import Call, Expr, Name, Number, Text, 
 from linreg_gui.model.spec import ModelSpec
 
 _TAKE_LEVELS = ("factor", "relevel")
-_TAKE_EITHER = ("is.na", "c", "%in%")
+_TAKE_EITHER = ("is.na", "c", "%in%", "lag")
 _CHOOSE_OR_MATCH = ("==", "!=", "ifelse")
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints
-from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.data.dataset import GAP, Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.clock import Clock, clock_of
 from linreg_gui.words import row_list
@@ -94,12 +94,19 @@ class Timeline:
 
     def earlier(self, periods: int) -> Ints:
         """Find for each row the one so many periods before it, or -1."""
-        rows, wanted = self.sequence, self.places - periods
-        if not len(rows):
-            return np.full(self.length, -1)
+        return self.find(self.places - periods)
+
+    def find(self, places: Floats) -> Ints:
+        """Find the row at each place, or -1."""
+        if not len(rows := self.sequence):
+            return np.full(len(places), -1)
         progress.check()
-        found = rows[np.minimum(np.searchsorted(self.places[rows], wanted), len(rows) - 1)]
-        return np.where(self.places[found] == wanted, found, -1)
+        found = rows[np.minimum(np.searchsorted(self._in_sequence, places), len(rows) - 1)]
+        return np.where(self.places[found] == places, found, -1)
+
+    @cached_property
+    def _in_sequence(self) -> Floats:
+        return self.places[self.sequence]
 
     def _repeated(self, rows: Ints) -> str:
         assert self.time is not None
@@ -110,6 +117,13 @@ class Timeline:
             f"{within} in {row_list(rows)}. If the table holds several series, cluster by the "
             "column that tells them apart. Otherwise order it by a finer time."
         )
+
+
+def taken(column: Column, rows: Ints) -> Column:
+    """Pick rows of a column, with a gap for each -1."""
+    gap = GAP if column.kind is Kind.CATEGORY else np.nan
+    values = np.where(rows < 0, gap, column.values[rows]).astype(column.values.dtype)
+    return replace(column, values=values, unread=None)
 
 
 def _numbers(column: Column) -> Floats:

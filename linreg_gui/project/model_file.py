@@ -16,6 +16,7 @@ from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.write.atomic import write_bytes
 from linreg_gui.errors import LinregError
+from linreg_gui.model.clock import Clock
 from linreg_gui.model.design import Design, formula_inputs
 from linreg_gui.model.formula.expression import columns_in, source
 from linreg_gui.model.spec import ModelSpec, encode_formula
@@ -108,6 +109,9 @@ class _File(Record, frozen=True):
     leverage: _Leverage | None
     spread: Spread | None = None
     rho: Annotated[float, msgspec.Meta(gt=-1, lt=1)] = 0.0
+    smearing: float | None = None
+    lagged: tuple[Input, ...] = ()
+    clock: Clock | None = None
     absorbed: _Absorbed | None = None
 
 
@@ -158,6 +162,9 @@ def _file(saved: SavedModel) -> _File:
         leverage,
         model.spread,
         rho=model.rho,
+        smearing=saved.smearing,
+        lagged=saved.lagged,
+        clock=saved.clock,
         absorbed=_absorbed_record(model.levels),
     )
 
@@ -262,13 +269,23 @@ def _restored(file: _File) -> SavedModel:
         levels=_levels(file),
     )
     inputs = file.predictors, file.responses, file.weighting
-    return SavedModel(model, *inputs, means, hull, file.rows_used, _number(file.r_squared))
+    return SavedModel(
+        model,
+        *inputs,
+        means,
+        hull,
+        file.rows_used,
+        _number(file.r_squared),
+        file.smearing,
+        file.lagged,
+        file.clock,
+    )
 
 
 def _design(file: _File) -> Design:
     formula, weights = file.spec.formula, file.spec.weight_expression
     needed = list(formula_inputs(formula))
-    inputs = file.predictors + file.responses + file.weighting
+    inputs = file.predictors + file.responses + file.weighting + file.lagged
     used = {*columns_in(formula.response), *(columns_in(weights) if weights else ())}
     listed = [seen.name for seen in file.predictors] == needed and len(file.responses) > 0
     require(listed and used <= {seen.name for seen in inputs}, "its columns do not match")

@@ -17,7 +17,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.codes import with_codes
 from linreg_gui.model.design import Design, TooWide, formula_inputs
 from linreg_gui.model.formula.edits import absorbing, can_absorb
-from linreg_gui.model.formula.expression import Expr, Name, label, quoted
+from linreg_gui.model.formula.expression import ROW, Expr, Name, label, quoted
 from linreg_gui.model.formula.formula import Term
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
@@ -144,7 +144,7 @@ class Problem:
 
     @cached_property
     def _inputs(self) -> dict[str, Expr]:
-        return formula_inputs(self.spec.formula)
+        return {label(ROW): ROW} | formula_inputs(self.spec.formula)
 
     @cached_property
     def tss(self) -> float:

@@ -9,11 +9,14 @@ import numpy as np
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.errors import LinregError
+from linreg_gui.present.figure import Figure
 from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
 from linreg_gui.present.predict.calibration import Assessment, assess
 from linreg_gui.present.predict.detection_limits import limits_caution, limits_table
+from linreg_gui.present.predict.future_values import Outlook
 from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.one_case import case_answer
+from linreg_gui.present.predict.outlook import outcome
 from linreg_gui.present.predict.predicted import predicted_kind
 from linreg_gui.present.predict.samples import Unknown, typed_unknowns
 from linreg_gui.present.predict.unknowns import signal_style, unknowns_table
@@ -24,7 +27,7 @@ from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.stats.result import Fit
 
-_MANY_ROWS, _CALIBRATION = 1, 2
+_MANY_ROWS, _CALIBRATION, _FORECAST = 1, 2, 3
 _MAX_LINES = 500  # of a table of rows
 _MAX_FIELDS = 10
 _READINGS_A_LINE = 6
@@ -33,11 +36,12 @@ _READINGS_A_LINE = 6
 class Asked(msgspec.Struct, frozen=True):
     """The state of the Predict tab."""
 
-    page: Annotated[int, msgspec.Meta(ge=0, le=_CALIBRATION)] = 0
+    page: Annotated[int, msgspec.Meta(ge=0, le=_FORECAST)] = 0
     values: dict[str, str] = msgspec.field(default_factory=dict)
     readings: str = ""
     weights: dict[str, str] = msgspec.field(default_factory=dict)
     batch: Batch | None = None  # none for the open table's rows with a blank response
+    forecast: Outlook | None = None
 
 
 def prediction_blocks(fit: Fit, computed: Computed, asked: Asked) -> list[str | Table]:
@@ -63,7 +67,7 @@ def _case_blocks(saved: SavedModel, values: dict[str, str]) -> list[str | Table]
 def _batch_blocks(saved: SavedModel, fit: Fit, batch: Batch | None) -> list[str | Table]:
     dataset = fit.problem.dataset
     try:
-        found = predicted_batch(saved, batch) if batch else predicted_blanks(saved, dataset)
+        found = predicted_batch(saved, batch) if batch else predicted_blanks(saved, dataset, fit)
     except LinregError as error:
         return [f"The table of new cases was not predicted. {error}"]
     if found is None:
@@ -86,6 +90,24 @@ def _first_lines(found: Predicted) -> Table:
         for field in shown
     )
     return Table(table.title, tuple(fields), f"{_cut(len(table))} {table.note}".strip())
+
+
+def forecast_blocks(fit: Fit, computed: Computed, asked: Asked) -> list[str | Figure | Table]:
+    """Give the forecast, if one was made and the rows still have a time order."""
+    if asked.forecast is None or not fit.spec.is_sequence:
+        return []
+    try:
+        found = outcome(fit, computed, asked.forecast)
+    except LinregError as error:
+        return [f"No forecast was made. {error}"]
+    if found.figure is None or (table := found.table) is None:
+        return ["No forecast was made. " + " ".join(found.notices)]
+    given = found.forecast.paths.future.columns if found.forecast else {}
+    lines = range(min(len(table), _MAX_LINES))
+    fields = [replace(field, values=field.values[: len(lines)]) for field in table.fields]
+    fields += [words(name, list(map(given[name].text, lines))) for name in found.future.asked]
+    table = Table(table.title, tuple(fields), f"{_cut(len(table))} {table.note}".strip())
+    return [found.figure, " ".join(found.notices), table]
 
 
 def calibration_of(fit: Fit, asked: Asked) -> Assessment | None:

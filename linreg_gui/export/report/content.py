@@ -13,6 +13,7 @@ from linreg_gui.export.report.answers import (
     Asked,
     calibration_of,
     calibration_tables,
+    forecast_blocks,
     prediction_blocks,
 )
 from linreg_gui.export.report.methods import Points, data_used, methods, variables
@@ -33,6 +34,7 @@ from linreg_gui.present.figure import Figure, Size
 from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.present.fit.figures import fit_figure
 from linreg_gui.present.fit.interpretations import reading_fields
+from linreg_gui.present.fit.series import is_series, series_figure
 from linreg_gui.present.fit.tables import fit_tables
 from linreg_gui.present.format import shortened
 from linreg_gui.present.predict.calibration import Assessment, calibration_figure
@@ -107,6 +109,7 @@ def build_report(
     parts: dict[str, Callable[[], Sequence[Block]]] = {
         "Summary": lambda: _summary(fit, findings, calibration, draw),
         "Prediction": lambda: prediction_blocks(fit, project.computed, asked),
+        "Forecast": lambda: _forecast(project, fit, asked, draw),
         "Calibration": lambda: calibration_tables(calibration) if calibration else [],
         "Questions": lambda: _questions(project, fit, draw),
         "Estimates": lambda: _estimates(fit, draw),
@@ -135,7 +138,8 @@ def _summary(
 ) -> list[Block]:
     note = "These are associations. They are causes only if the way the data were gathered says so."
     if calibration is None:
-        main, figure = summary.drivers(fit), fit_figure(fit)
+        main = summary.drivers(fit)
+        figure = series_figure(fit) if is_series(fit) else fit_figure(fit)
     else:  # its standards were prepared, and not merely observed
         main, note = limits_summary(calibration.curve.predictor, calibration.limits), ""
         figure = calibration_figure(calibration.curve, fit, calibration.unknowns)
@@ -163,6 +167,13 @@ def _questions(project: Project, fit: Fit, draw: Draw) -> list[Block]:
         picture = _picture(figure, (WIDE[0], height), draw)
         blocks += [f"{title_of(question)}. {page.sentence}", page.table, Pictures((picture,))]
     return blocks
+
+
+def _forecast(project: Project, fit: Fit, asked: Asked, draw: Draw) -> list[Block]:
+    return [
+        Pictures((_picture(block, WIDE, draw),)) if isinstance(block, Figure) else block
+        for block in forecast_blocks(fit, project.computed, asked)
+    ]
 
 
 def _estimates(fit: Fit, draw: Draw) -> list[Block]:

@@ -14,7 +14,7 @@ from linreg_gui.data.dataset import GAP, Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, Text, call, label
 from linreg_gui.model.terms.record import EPOCH, Function, OfColumns, Spelling, Writer
-from linreg_gui.model.timeline import MAX_LAG
+from linreg_gui.model.timeline import MAX_LAG, taken
 
 if TYPE_CHECKING:
     from linreg_gui.model.terms.evaluate import Evaluator
@@ -49,10 +49,8 @@ def _periods_fault(expr: Call) -> str:
 
 def _lag(evaluator: Evaluator, lag: Call) -> Column:
     assert evaluator.timeline is not None
-    column, rows = evaluator.column(lag.arguments[0]), evaluator.timeline.earlier(periods_back(lag))
-    gap = GAP if column.kind is Kind.CATEGORY else np.nan
-    values = np.where(rows < 0, gap, column.values[rows]).astype(column.values.dtype)
-    return replace(column, values=values, unread=None, label="")
+    rows = evaluator.timeline.earlier(periods_back(lag))
+    return replace(taken(evaluator.column(lag.arguments[0]), rows), label="")
 
 
 def _diff(evaluator: Evaluator, diff: Call) -> Floats:

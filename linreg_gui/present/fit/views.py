@@ -70,6 +70,8 @@ TABLE_VIEWS = (
 
 def figure_choices(fit: Fit, dots: int = effects.MAX_COEFFICIENTS) -> list[FigureChoice]:
     choices = [FigureChoice("Overview", "Data and fit", partial(fit_figure, fit))]
+    if is_series(fit):
+        choices.insert(0, FigureChoice("Overview", "Over time", partial(series_figure, fit)))
     if 0 < len(fit.model.design.kinds) <= 2 or fit.spec.formula.absorbed:
         plot = partial(observed_against_predicted, fit)
         choices.append(FigureChoice("Overview", "Observed, predicted", plot))

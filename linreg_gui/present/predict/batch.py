@@ -28,6 +28,7 @@ from linreg_gui.present.table import Table
 from linreg_gui.project.project import Source
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scoring import Scored, score
+from linreg_gui.stats.result import Fit
 from linreg_gui.words import counted
 
 _MAX_SHEETS = 12  # that are searched for the predictors
@@ -74,7 +75,12 @@ def predicted_batch(saved: SavedModel, batch: Batch, fitted: Source | None = Non
     return _predicted(saved, _best_sheet(saved, batch, fitted), batch.source.name, None)
 
 
-def predicted_blanks(saved: SavedModel, dataset: Dataset) -> Predicted | None:
+def predicted_blanks(
+    saved: SavedModel, dataset: Dataset, fit: Fit | None = None
+) -> Predicted | None:
+    """Predict the rows of the open table that lack a response. Their lags come from its `fit`."""
+    lags = [] if fit is None else [fit.problem.evaluator.column(lag) for lag in fit.spec.lagged]
+    dataset = Dataset((*dataset.columns, *(lag for lag in lags if lag.name not in dataset)))
     cases, rows = unanswered(dataset, saved)
     if len(rows) == 0:
         return None

@@ -30,7 +30,9 @@ from linreg_gui.data.read.types.coded_numbers import is_nines
 from linreg_gui.data.read.types.missing_marks import MISSING
 from linreg_gui.data.value_labels import spelled_as_labels
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import ROW, Name, call, label
+from linreg_gui.model.formula.expression import ROW, Name, call, columns_in, label
+from linreg_gui.model.terms.variables import lags_in
+from linreg_gui.stats.prediction.lags import with_lags
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.words import few, quoted
@@ -71,8 +73,10 @@ def read_cases(
     )
     reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=every))
     reading = _recased(_renamed(reading, former), saved)
+    reading = respelled(saved, reading)
+    reading = replace(reading, dataset=with_lags(saved, reading.dataset))
     _require_predictors(saved, reading)
-    return respelled(saved, reading)
+    return reading
 
 
 def respelled(saved: SavedModel, reading: Reading) -> Reading:
@@ -224,6 +228,20 @@ def _took(pairs: Sequence[tuple[str, str]], why: str) -> tuple[Note, ...]:
     return (Note(f"Took {few(said, 3)}{why}.", ambiguous=True),) * bool(pairs)
 
 
+def lag_needs(saved: SavedModel) -> str:
+    """Say what a table needs for a model's lags, or nothing if it has none."""
+    spec = saved.model.spec
+    if not (lags := lags_in(spec.formula.variables)):
+        return ""
+    sources = [name for lag in lags for name in columns_in(lag)]
+    names = dict.fromkeys([*sources, *filter(None, [spec.order, spec.cluster])])
+    order = "" if spec.order else ", in time order"
+    return (
+        f"This model looks back in time, so give it the columns {quoted(names, 8)} with the "
+        f"earlier periods too{order}, or a column for each lag, such as {quoted([label(lags[0])])}."
+    )
+
+
 def _require_predictors(saved: SavedModel, reading: Reading) -> None:
     dataset = reading.dataset
     missing = [seen for seen in saved.predictors if seen.name not in dataset]
@@ -235,6 +253,8 @@ def _require_predictors(saved: SavedModel, reading: Reading) -> None:
             f"Add a column named {label(ROW)} that gives each new row's place in that sequence.",
             reading,
         )
+    if missing[0].name in map(label, saved.model.spec.lagged):
+        raise MissingColumns(f"The table lacks {missing[0].name}. {lag_needs(saved)}", reading)
     spare = set(dataset.names).difference(seen.name for seen in saved.inputs)
     others = f" It also needs {quoted((seen.name for seen in missing[1:]), 8)}."
     raise MissingColumns(

@@ -21,7 +21,12 @@ from linreg_gui.present.predict.predicted import (
     predicted_name,
     predicted_text,
 )
-from linreg_gui.present.predict.scored_notices import interval_notice, row_notes, scale_notice
+from linreg_gui.present.predict.scored_notices import (
+    SMEARED,
+    interval_notice,
+    row_notes,
+    scale_notice,
+)
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.prediction.predict import Prediction, in_original_units, predict
@@ -60,6 +65,8 @@ def case_answer(scored: Scored) -> Answer:
     lines += line(
         "confidence", shown.ci_low, shown.ci_high, f"where the {centre} of such cases lies"
     )
+    if scored.mean is not None and shown is scored.shown and not np.isnan(scored.mean[0]):
+        lines.append(Headline("Mean", text(scored.mean[0]), f"of such cases, {SMEARED}"))
     return Answer(
         f"Predicted {name}",
         text(shown.fit[0]),

@@ -18,7 +18,7 @@ from linreg_gui.present.predict.predicted import (
     predicted_name,
     predicted_text,
 )
-from linreg_gui.present.predict.scored_notices import row_notes
+from linreg_gui.present.predict.scored_notices import SMEARED, row_notes
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.prediction.predict import Prediction
 from linreg_gui.stats.prediction.scoring import Scored, accuracy
@@ -26,9 +26,10 @@ from linreg_gui.stats.prediction.scoring import Scored, accuracy
 _MAX_INPUTS = 30  # beside the predictions on screen
 
 
-def prediction_columns(prediction: Prediction) -> dict[str, Floats]:
+def prediction_columns(prediction: Prediction, mean: Floats | None = None) -> dict[str, Floats]:
     keys = ("fit", "ci_low", "ci_high", "pi_low", "pi_high")
-    return {key: getattr(prediction, key) for key in keys}
+    columns = {key: getattr(prediction, key) for key in keys}
+    return columns if mean is None else columns | {"mean": mean}
 
 
 def scored_dataset(scored: Scored) -> Dataset:
@@ -46,7 +47,7 @@ def result_columns(scored: Scored) -> list[Column]:
     if scored.original is not None:
         added += [
             Column(f"original_{key}", kind, values)
-            for key, values in prediction_columns(scored.original).items()
+            for key, values in prediction_columns(scored.original, scored.mean).items()
         ]
     if scored.errors is not None:
         added.append(Column("error", Kind.NUMBER, scored.errors))
@@ -65,6 +66,8 @@ def exported_dataset(scored: Scored) -> Dataset:
         return [Column(n, kind, values) for n, values in [(f"Predicted {name}", found.fit), *known]]
 
     added = columns(scored.shown, kind, predicted_name(saved), centre, "")
+    if scored.mean is not None:
+        added.append(Column(f"Predicted mean {saved.responses[0].name}", kind, scored.mean))
     if scored.errors is not None and accuracy(scored):
         added.append(Column("Error", Kind.NUMBER, scored.errors))
     added.append(replace(row_notes(scored), name="Note"))
@@ -97,6 +100,8 @@ def scored_table(scored: Scored, rows: Ints | None = None) -> Table:
         *(words(column.name, _Cells(column)) for column in names),
         field("Predicted", shown.fit, f"The predicted {predicted_name(saved)}."),
     ]
+    if scored.mean is not None:
+        fields.append(field("Mean", scored.mean, f"The mean of such cases, {SMEARED}."))
     if (notes := row_notes(scored)).level_count:
         fields.append(words("Flag", _Cells(notes, brief=True), "The last column says why."))
     if not np.isnan(shown.pi_low).all():

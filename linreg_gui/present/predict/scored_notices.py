@@ -24,6 +24,7 @@ from linreg_gui.words import counted, listed, row_list
 _MAX_NOTICES = 8
 _MAX_TALLIED = 3
 _MAX_REASONS = 3  # in one row's note
+SMEARED = "by smearing: use it for totals"
 _CAUSES = {
     Cause.OUT_OF_RANGE: "{name} is outside the range fitted, {range}",
     Cause.NEW_LEVEL: "{name} has a level that the fit lacked",
@@ -149,9 +150,10 @@ def interval_notice(scored: Scored) -> str:
 def scale_notice(saved: SavedModel) -> str:
     response = saved.model.spec.formula.response
     if is_median(saved) and not is_quantile(saved.model):
+        mean = "different" if saved.smearing is None else "found by smearing"
         return (
             f"Turned back from {label(response)}, a prediction is a median: half of such cases "
-            "lie above it. Their mean is different."
+            f"lie above it. Their mean is {mean}."
         )
     if isinstance(response, Name) or is_invertible(saved.model):
         return ""

@@ -13,6 +13,7 @@ from linreg_gui.data.dataset import GAP, Column, Dataset, Kind, numbers
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.terms.evaluate import Evaluator, as_category
 from linreg_gui.model.terms.inverse import invert
+from linreg_gui.model.terms.record import Learned
 from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.estimators.table import ESTIMATORS
@@ -142,7 +143,11 @@ def is_invertible(model: Model) -> bool:
 
 def in_original_units(model: Model, prediction: Prediction) -> Prediction | None:
     """Undo the response's transform. It gives None if there is none, or it has no inverse."""
-    response, learned = model.spec.formula.response, model.design.learned
+    return turned_back(model.spec.formula.response, prediction, model.design.learned)
+
+
+def turned_back(response: Expr, prediction: Prediction, learned: Learned) -> Prediction | None:
+    """Turn predictions of an expression into those of the column under it."""
     fit = None if isinstance(response, Name) else invert(response, prediction.fit, learned)
     if fit is None:
         return None

@@ -30,7 +30,7 @@ _MAX_NODES = 200  # a chain of definitions can double in size at each link
 
 def with_raw_inputs(model: Model, problem: Problem, computed: Computed) -> Model:
     """Rewrite a model's computed predictors and weights in the columns that they came from."""
-    definitions = _definitions(model, problem, computed)
+    definitions = definitions_of(model, problem, computed)
     if model.spec.lagged or definitions.keys().isdisjoint(model.spec.columns):
         return model
     try:
@@ -66,7 +66,7 @@ def _rewritten(model: Model, problem: Problem, definitions: Mapping[str, Expr]) 
     return replace(model, spec=spec, design=Design(formula, levels, learned, kinds))
 
 
-def _definitions(model: Model, problem: Problem, computed: Computed) -> dict[str, Expr]:
+def definitions_of(model: Model, problem: Problem, computed: Computed) -> dict[str, Expr]:
     """Collect the computed columns that the model rests on, unless they need the response."""
     expressions = {name: parse_expression(text) for name, text in computed}
     responses, needed = set(columns_in(model.spec.formula.response)), set(model.spec.columns)

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.arrays import Floats
+from linreg_gui.model.clock import Clock
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.absorbed import Absorbed
@@ -15,6 +16,7 @@ from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.prediction.levels import Levels, links_of
 from linreg_gui.stats.prediction.raw_inputs import Computed, with_raw_inputs
 from linreg_gui.stats.prediction.scope import Hull, Input, hull_of, input_of
+from linreg_gui.stats.prediction.smearing import smearing
 from linreg_gui.stats.prediction.spread import spread_along
 from linreg_gui.stats.result import Fit, Model
 
@@ -32,10 +34,13 @@ class SavedModel:
     hull: Hull | None
     rows_used: int
     r_squared: float
+    smearing: float | None = None  # for a logged response: see `smearing.smearing`
+    lagged: tuple[Input, ...] = ()  # the other columns from which a table's lags are worked out
+    clock: Clock | None = None  # by which they are
 
     @property
     def inputs(self) -> tuple[Input, ...]:
-        return self.predictors + self.responses + self.weighting
+        return self.predictors + self.responses + self.weighting + self.lagged
 
     @cached_property
     def classical(self) -> bool:
@@ -60,6 +65,8 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
     weighting = [name for name in weighting if name not in predictors + responses]
     if weighting and problem.precisions is not None:
         model = replace(model, spread=spread_along(fit.fitted, problem.precisions, problem.shares))
+    timeline, named = problem.evaluator.timeline, {*predictors, *responses, *weighting}
+    lagged = [name for name in model.spec.columns if name not in named] if model.spec.lagged else []
     return SavedModel(
         model,
         tuple(input_of(problem.input(name), problem) for name in predictors),
@@ -69,6 +76,9 @@ def saved_model(fit: Fit, computed: Computed = ()) -> SavedModel:
         hull,
         fit.n,
         measures(fit).r_squared,
+        smearing(fit),
+        tuple(input_of(problem.dataset[name], problem) for name in lagged),
+        timeline.clock if timeline and model.spec.lagged and model.spec.order else None,
     )
 
 

@@ -13,11 +13,13 @@ from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset
 from linreg_gui.model.formula.expression import Name, label
+from linreg_gui.model.terms.inverse import invert
 from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.stats.prediction.levels import summed
 from linreg_gui.stats.prediction.predict import (
     Cases,
     Prediction,
+    case_weights,
     cases_of,
     in_original_units,
     predict_cases,
@@ -52,6 +54,7 @@ class Scored:
     original: Prediction | None  # in the response's own units, if it was transformed
     extrapolations: tuple[Extrapolation, ...]  # their rows may overlap
     observed: Floats | None  # on the scale of `shown`, if the table has the response
+    mean: Floats | None = None  # of a logged response, whose prediction is its median
 
     @property
     def shown(self) -> Prediction:
@@ -85,10 +88,19 @@ def score(saved: SavedModel, dataset: Dataset) -> Scored:
     with np.errstate(over="ignore", invalid="ignore"):
         prediction = predict_cases(saved.model, cases)
         original = in_original_units(saved.model, prediction)
+        mean = _smeared(saved, dataset, prediction.fit)
         found = _extrapolations(saved, cases, ~np.isnan((original or prediction).fit))
         extrapolations = tuple(group for group in found if len(group.rows))
     observed = _observed(saved, cases, original is not None)
-    return Scored(saved, dataset, cases, prediction, original, extrapolations, observed)
+    return Scored(saved, dataset, cases, prediction, original, extrapolations, observed, mean)
+
+
+def _smeared(saved: SavedModel, dataset: Dataset, fit: Floats) -> Floats | None:
+    if saved.smearing is None:
+        return None
+    model = saved.model
+    smeared = fit + saved.smearing / case_weights(model, dataset, fit)
+    return invert(model.spec.formula.response, smeared, model.design.learned)
 
 
 def accuracy(scored: Scored) -> Accuracy | None:

@@ -15,6 +15,7 @@ from linreg_gui.present.summary import short_name
 from linreg_gui.project.replicate_weights import weight_by_spread
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
+from linreg_gui.ui.model.series_menu import choose_method
 from linreg_gui.ui.model.weights_box import WeightsBox
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, column, panel, row, text_label
@@ -152,7 +153,10 @@ class OptionsPanel(QWidget):
             self._session.set_spec(f"change of {what}", spec.replace(**changes))
 
     def _set_method(self, method: Method) -> None:
-        self._set(method=method)
+        if "order" in ESTIMATORS[method].options:
+            choose_method(self._session, method)
+        else:
+            self._set(method=method)
         if ESTIMATORS[method].descends:
             self._session.tab_wanted.emit("Descent")
 

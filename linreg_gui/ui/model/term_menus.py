@@ -26,6 +26,11 @@ from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.present.format import shortened
 from linreg_gui.project.edits import change_kind
+from linreg_gui.ui.model.series_menu import (
+    add_calendar_entries,
+    add_lag_entries,
+    add_response_entries,
+)
 from linreg_gui.ui.model.smooth_menu import add_smooth_entries
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import add_action, column, passing_menu, text_label
@@ -63,6 +68,7 @@ def response_menu(session: Session, parent: QWidget) -> QMenu:
             change = partial(Formula.with_response, response=variable)
             act = partial(edit_formula, session, "response transform", change)
             add_action(menu, form.name, act, checked=variable == response)
+        add_response_entries(menu, session)
     return menu
 
 
@@ -71,12 +77,14 @@ def column_menu(session: Session, parent: QWidget, column: Column) -> QMenu:
     menu, formula, name = passing_menu(parent), session.spec.formula, column.name
     present = forms_by_column(formula).get(name, [])
     if column.kind is not Kind.CATEGORY:
+        add_calendar_entries(menu, session, column)
         for form in FORMS:
             if form is AS_CATEGORY:
                 add_smooth_entries(menu, session, name, present)
             act = partial(_reform, session, parent, column, form)
             add_action(menu, form.name, act, checked=present == [form.of(Name(name))])
         menu.addSeparator()
+        add_lag_entries(menu, session, column)
     elif column.is_numeric:
         change_to_codes = partial(change_kind, name=name, kind=Kind.NUMBER)
         act = partial(session.edit_in_worker, "change a column's kind", change_to_codes)

@@ -1,4 +1,4 @@
-"""The three ways to use a model, one at a time."""
+"""The ways to use a model, one at a time."""
 
 import re
 from functools import partial
@@ -12,6 +12,7 @@ from linreg_gui.export.report.answers import Asked
 from linreg_gui.present.predict.batch import Batch
 from linreg_gui.ui.predict.calibration_page import CalibrationPage
 from linreg_gui.ui.predict.case_page import CasePage
+from linreg_gui.ui.predict.forecast_page import ForecastPage
 from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.table_page import TablePage
 from linreg_gui.ui.predict.typed_readings import Readings, Shelf
@@ -29,12 +30,14 @@ class Pages(QWidget):
         super().__init__()
         self.case, self.table = CasePage(session), TablePage(session)
         self.calibration = CalibrationPage(session)
-        self._pages = self.case, self.table, self.calibration
+        self.forecast = ForecastPage(session)
+        self._pages = self.case, self.table, self.calibration, self.forecast
         self.segments = Segments(
             [
                 ("One case", "Type values, or move sliders, and see the prediction"),
                 ("Many rows", "Predict a file, a pasted block or the rows with a blank response"),
                 ("Calibration", "From a measured response back to the one predictor"),
+                ("Forecast", "The next periods of a series, with a test on its past"),
             ],
             self._turn,
         )
@@ -62,7 +65,13 @@ class Pages(QWidget):
         readings = calibration.readings.toPlainText()
         typed = self.case.form.texts, readings, calibration.weights.texts
         shelved = () if self._shelf is None else tuple(self._shelf.held)
-        view = _View(self.segments.index, *typed, self._batch(), shelved=shelved)
+        view = _View(
+            self.segments.index,
+            *typed,
+            self._batch(),
+            forecast=self.forecast.outlook,
+            shelved=shelved,
+        )
         return dict(msgspec.to_builtins(view))
 
     def restore_view(self, state: object) -> None:
@@ -74,6 +83,7 @@ class Pages(QWidget):
         self.calibration.fill(view.readings, view.weights)
         self._shelf = Shelf(self._session.project, view.shelved)
         self.table.batch = view.batch and view.batch.restored()
+        self.forecast.restore(view.forecast)
         self.segments.show_index(view.page)
         self._stack.setCurrentIndex(view.page)
         self.show_subject(self.case.subject)
@@ -127,4 +137,4 @@ class Pages(QWidget):
         by_keyboard = self.segments.buttons[index].hasFocus()
         self._stack.setCurrentIndex(index)
         if not by_keyboard:
-            (self.case, self.table, self.calibration.readings)[index].setFocus()
+            (self.case, self.table, self.calibration.readings, self.forecast)[index].setFocus()

@@ -14,7 +14,7 @@ from linreg_gui.data.write.guard import spare
 from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
 from linreg_gui.formats import dialog_kinds
 from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
-from linreg_gui.present.predict.new_cases import MissingColumns
+from linreg_gui.present.predict.new_cases import MissingColumns, lag_needs
 from linreg_gui.present.predict.scored import exported_dataset
 from linreg_gui.stats.prediction.scoring import Scored
 from linreg_gui.ui.jobs import Lane
@@ -67,7 +67,9 @@ class TablePage(Page[Predicted | None]):
         self.other_button.setVisible(bool(book) and (self.batch is None or self.batch.path != book))
         if self.batch is not None:
             return partial(predicted_batch, subject.saved, self.batch, fitted)
-        return lambda: predicted_blanks(subject.saved, project.dataset) if project else None
+        return lambda: (
+            predicted_blanks(subject.saved, project.dataset, subject.fit) if project else None
+        )
 
     def present(self, result: Predicted | None) -> None:
         if result is None:
@@ -144,6 +146,8 @@ class TablePage(Page[Predicted | None]):
         names = quoted((seen.name for seen in self.subject.saved.predictors), 6)
         text = "Open, drop or paste a table to predict each of its rows."
         text += f" Its columns, in any order, must include {names}." * bool(names)
+        if needs := lag_needs(self.subject.saved):
+            text += f"\n{needs} To go on from the last row, use Forecast."
         return text + "\nNo row of the open table has a blank response." * bool(self.subject.fit)
 
     def _offer_sheets(self, reading: Reading) -> None:

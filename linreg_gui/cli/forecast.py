@@ -1,0 +1,103 @@
+"""`linreg forecast`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from linreg_gui.cli.options import (
+    add_model_options,
+    add_reading_options,
+    open_project,
+    with_model,
+)
+from linreg_gui.errors import LinregError
+
+if TYPE_CHECKING:
+    from linreg_gui.stats.forecast.forecast import Forecast
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, help="a table, or a .linreg project")
+    parser.add_argument("--formula", help="such as 'log(sales) ~ date + months(date)'")
+    parser.add_argument("--steps", type=int, metavar="N", help="how many periods to forecast")
+    parser.add_argument(
+        "--future", type=Path, metavar="TABLE", help="the future values of other predictors"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--out", type=Path, metavar="TABLE", help="save the forecast")
+    add_reading_options(parser)
+    add_model_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.terminal import print_json, print_table, print_text
+    from linreg_gui.data.read.options import AUTOMATIC
+    from linreg_gui.data.read.reader import read_table
+    from linreg_gui.data.write.guard import spare
+    from linreg_gui.data.write.writer import write_table
+    from linreg_gui.present.notices import fit_notices
+    from linreg_gui.present.predict import forecast as shown
+    from linreg_gui.present.predict.future_values import usual_steps, with_table
+    from linreg_gui.stats.forecast.forecast import forecast
+    from linreg_gui.stats.forecast.future import future_of
+
+    project = with_model(open_project(arguments), arguments)
+    if project.spec is None:
+        raise LinregError("Give the model with --formula, as in --formula 'y ~ date'.")
+    if not project.spec.is_sequence:
+        raise LinregError("A forecast needs the time order: give --order COLUMN or --in-order.")
+    fit = project.fit()
+    steps = usual_steps(fit) if arguments.steps is None else arguments.steps
+    future = future_of(fit, steps, project.computed)
+    if arguments.future:
+        spare(arguments.future)
+        future = with_table(fit, future, partial(read_table, arguments.future), AUTOMATIC)
+    shown.require_values(fit, future, "Give them with --future TABLE")
+    found = forecast(fit, future)
+    notices = [note.text for note in project.source.notes] + fit_notices(fit)
+    notices += shown.forecast_notices(found)
+    if arguments.out:
+        write_table(shown.forecast_dataset(found), arguments.out)
+    if arguments.json:
+        about = {"formula": fit.spec.formula.text, "level": fit.spec.level, "notices": notices}
+        print_json(about | {"backtest": backtest_json(found), "rows": _rows(found)})
+        return
+    for notice in [*notices, shown.backtest_text(fit)[0]]:
+        print_text(notice)
+    if not arguments.out:
+        print_table(shown.forecast_table(found))
+
+
+def backtest_json(found: Forecast) -> dict[str, float] | None:
+    from linreg_gui.present.predict.forecast import tested
+
+    if isinstance(test := found.paths.fit.memo(tested), str):
+        return None
+    naive = {"naive_rmse": test.naive_rmse, "seasonal_naive_rmse": test.seasonal_rmse}
+    return {"rmse": test.rmse, "count": len(test.rows), **naive}
+
+
+def _rows(found: Forecast) -> list[Any]:
+    import numpy as np
+
+    from linreg_gui.cli.fit_json import records
+    from linreg_gui.data.dataset import Kind
+    from linreg_gui.present.predict.future_values import series_column, when_column
+    from linreg_gui.present.predict.scored import prediction_columns
+
+    fit, future = found.paths.fit, found.paths.future
+    when, rows = when_column(fit, future), range(len(future))
+    times: list[object] = [int(time) if time % 1 == 0 else time for time in when.values.tolist()]
+    if when.kind is Kind.DATE:
+        times = list(map(when.text, rows))
+    columns: dict[str, Any] = {"when": np.array(times, object)}
+    if (series := series_column(fit, future)) is not None:
+        columns["group"] = np.array(list(map(series.text, rows)), object)
+    columns |= prediction_columns(found.prediction)
+    if found.original is not None:
+        own = records(prediction_columns(found.original, found.mean))
+        columns["original"] = np.fromiter(own, object)
+    return records(columns)

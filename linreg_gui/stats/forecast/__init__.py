@@ -1,0 +1,1 @@
+"""Carrying a series on: its next periods, their bands, and a test on its past."""
