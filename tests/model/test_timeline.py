@@ -18,7 +18,7 @@ def days(dates):
 
 def value(text, columns, included=None):
     dataset = dataset_of(columns)
-    time, group = (dataset[name] if name in dataset else None for name in ("t", "g"))
+    time, group = (dataset[name] if name in columns else None for name in ("t", "g"))
     timeline = Timeline(len(dataset), time, group, included)
     return Evaluator(dataset, timeline=timeline).column(parse_expression(text))
 

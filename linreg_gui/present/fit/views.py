@@ -9,6 +9,7 @@ from linreg_gui.present.effects.choices import Choice as FigureChoice
 from linreg_gui.present.estimators.table import PRESENTATIONS, drawn
 from linreg_gui.present.fit.figures import fit_figure, observed_against_predicted
 from linreg_gui.present.fit.interpretations import reading_fields
+from linreg_gui.present.fit.series import is_series, series_figure
 from linreg_gui.present.fit.tables import (
     anova_table,
     estimate_tables,
