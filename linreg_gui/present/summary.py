@@ -10,8 +10,9 @@ from linreg_gui.model.methods import Method
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.phrases import logarithm
+from linreg_gui.present.fit.within import absorbed_names, absorbed_note
 from linreg_gui.stats.estimators.table import ESTIMATORS
-from linreg_gui.stats.inference.measures import measures
+from linreg_gui.stats.inference.measures import measures, within_r_squared
 from linreg_gui.stats.result import Fit
 
 
@@ -44,11 +45,19 @@ def headlines(fit: Fit) -> list[Headline]:
         ),
         _residual_sd(fit, found.sigma),
     ]
+    if fit.spec.formula.absorbed:
+        within, names = within_r_squared(fit), absorbed_names(fit.spec.formula)
+        meaning = f"The predictors explain {show.explained(within)} of the variance in {response} "
+        meaning += f"within {names}. {absorbed_note(fit)}"
+        lines[1:3] = (
+            Headline("Within R²", show.fraction(within), meaning),
+            lines[1]._replace(gloss="with the effects", minor=True),
+        )
     if own := own_r_squared(fit):  # the figures that go by squares would be those of the wild rows
         lines[1:] = Headline(own.name, show.fraction(own.value), f"{own.meaning}."), lines[3]
     if np.isfinite(found.f_statistic) and fit.model.covariance is not None:
         value = f"{show.number(found.f_statistic)} ({show.p_statement(found.f_p_value)})"
-        name = f"F({found.df_model}, {show.brief(fit.model.covariance.df, 3).replace(',', '')})"
+        name = f"F({found.df_model}, {show.brief(found.f_df_residual, 3).replace(',', '')})"
         lines.append(
             Headline(
                 name,

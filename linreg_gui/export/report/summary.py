@@ -15,11 +15,12 @@ from linreg_gui.present.checks.tables import shown_verdict
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.present.fit.phrases import change, logarithm
+from linreg_gui.present.fit.within import absorbed_note
 from linreg_gui.present.summary import Headline, headlines
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.importance import largest_standardised, losses_without
-from linreg_gui.stats.inference.measures import measures
+from linreg_gui.stats.inference.measures import measures, within_r_squared
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import counted, few, listed
 
@@ -41,6 +42,11 @@ def overview(fit: Fit) -> str:
     weighted = "" if fit.problem.precisions is None else "weighted "
     if own := own_r_squared(fit):
         said.append(f"Its {own.name[0].lower()}{own.name[1:]} is {show.fraction(own.value)}.")
+    elif fit.spec.formula.absorbed:
+        said.append(
+            f"{absorbed_note(fit)} The predictors account for "
+            f"{show.explained(within_r_squared(fit))} of the {weighted}variation that is left."
+        )
     elif found.r_squared <= 0:
         said.append("The model fits the rows no better than one without these predictors.")
     elif fit.spec.formula.intercept:

@@ -84,6 +84,8 @@ def equation(model: Model, extent: Extent, most: int = 30, space: str = " ") -> 
     if np.count_nonzero(model.estimates) > 30 * most:
         return too_long
     terms = addends(model.design, model.estimates)
+    if formula.absorbed:  # their effects hold the constant
+        terms = [term for term in terms if term.parts or term.curves]
     if len(terms) > most:
         return too_long
     curves = sum(len(term.curves) for term in terms)
@@ -106,6 +108,7 @@ def equation(model: Model, extent: Extent, most: int = 30, space: str = " ") -> 
         pieces.append(
             ("−" if term.estimate < 0 else "+") + space + f"{space}×{space}".join(factors)
         )
+    pieces += [f"+{space}effect({label(effect)})" for effect in formula.absorbed]
     right = " ".join(pieces) or "+ 0"
     line = f"{label(formula.response)} = {right[0].strip('+')}{right[2:]}"
     return Equation(line, "; ".join(definitions))

@@ -20,6 +20,7 @@ from linreg_gui.model.terms.variables import inputs_of, is_smooth, without_basis
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.fit import phrases as say
+from linreg_gui.present.fit.within import absorbed_names
 from linreg_gui.present.standard_errors import withheld_reason
 from linreg_gui.present.table import Field, words
 from linreg_gui.stats.estimators.table import ESTIMATORS
@@ -105,7 +106,11 @@ class _Reader:
         """Make a sentence of a claim, with the conditions under which it holds."""
         others = len(self.fit.spec.formula.variables) > len(named | {*held})
         where = self._where(column, held)
-        text = ", ".join(filter(None, [where, claim, "other things equal" if others else ""]))
+        effects = self.fit.spec.formula.absorbed
+        within = f"for the same {absorbed_names(self.fit.spec.formula)}" if effects else ""
+        text = ", ".join(
+            filter(None, [within, where, claim, "other things equal" if others else ""])
+        )
         return f"{text[0].upper()}{text[1:]}.{self._beyond(held)}"
 
     def sentence(self, column: int) -> str:

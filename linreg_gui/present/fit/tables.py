@@ -10,13 +10,14 @@ from linreg_gui.present import format as show
 from linreg_gui.present.effects.tables import TYPES, eta_field
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.curve_lines import with_curves_joined
+from linreg_gui.present.fit.within import absorbed_note
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
 from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
 from linreg_gui.stats.inference.distributions import f_p_value
-from linreg_gui.stats.inference.measures import error_sizes, measures
+from linreg_gui.stats.inference.measures import error_sizes, measures, within_r_squared
 from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.questions.type_three import tests_of_type
 from linreg_gui.stats.result import Fit, Model
@@ -50,6 +51,8 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
         Field("Estimate", found.estimate, tip="The change in the response for one unit more."),
     ]
     notes = _reference_notes(model)
+    if fit is not None and model.spec.formula.absorbed:
+        notes.insert(0, absorbed_note(fit))
     if Kind.DATE in model.design.kinds.values():
         notes.append("A date counts in days since 1970-01-01.")
     if model.covariance is not None and not model.perfect:
@@ -59,6 +62,9 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
             Field("t", found.t, _two_decimals, "The estimate over its standard error."),
             Field("p", found.p, show.p_value, _P_TIP),
         ]
+        if model.covariance.own_dfs is not None:
+            tip = "Satterthwaite's degrees of freedom: about how many clusters inform it, less one."
+            fields.insert(-1, Field("df", found.df, lambda df: show.fixed(df, 1), tip))
         notes[:0] = [] if fit is None else [f"{errors_used(fit)}."]
         notes += filter(None, [withheld_notice(model)])
     if fit is not None and model.design.terms:
@@ -108,14 +114,20 @@ def anova_table(fit: Fit) -> Table | None:
     df, rest = measures(fit).df_model, fit.df_residual
     if not fit.testable or df == 0:
         return None
-    f = fit.explained / df / fit.model.sigma**2
+    sources = {"Model": (df, fit.explained_within)}
+    if levels := fit.problem.absorbed_rank:
+        effects = levels, fit.explained - fit.explained_within
+        sources = {"Absorbed effects": effects, "Predictors, after those": sources["Model"]}
+    dfs, squares = np.array(list(sources.values())).T
+    fs = squares / dfs / fit.model.sigma**2
+    ps = [f_p_value(f, own, rest) for f, own in zip(fs, dfs, strict=True)]
     fields = (
-        words("Source", ["Model", "Residual", "Total"]),
-        Field("df", [df, rest, df + rest], show.count, "Degrees of freedom."),
-        Field("Sum of squares", [fit.explained, fit.rss, fit.explained + fit.rss]),
-        Field("Mean square", [fit.explained / df, fit.rss / rest, ""]),
-        Field("F", [f, "", ""]),
-        Field("p", [f_p_value(f, df, rest), "", ""], show.p_value, _P_TIP),
+        words("Source", [*sources, "Residual", "Total"]),
+        Field("df", [*dfs.tolist(), rest, df + levels + rest], show.count, "Degrees of freedom."),
+        Field("Sum of squares", [*squares.tolist(), fit.rss, fit.explained + fit.rss]),
+        Field("Mean square", [*(squares / dfs).tolist(), fit.rss / rest, ""]),
+        Field("F", [*fs.tolist(), "", ""]),
+        Field("p", [*ps, "", ""], show.p_value, _P_TIP),
     )
     about = "its mean" if fit.spec.formula.intercept else "0, as there is no intercept"
     note = f"Squares of {label(fit.spec.formula.response)} about {about}. This F is classical."
@@ -124,9 +136,11 @@ def anova_table(fit: Fit) -> Table | None:
 
 def measure_table(fit: Fit) -> Table:
     found, sizes = measures(fit), error_sizes(fit)
+    within = within_r_squared(fit) if fit.spec.formula.absorbed else np.nan
     about = "variance" if fit.spec.formula.intercept else "squares about 0 (no intercept)"
     lines = [
         *filter(None, [own_r_squared(fit)]),
+        ("Within R²", within, "The share that is explained of what the absorbed effects leave"),
         ("R²", found.r_squared, f"The share of the {about} that is explained"),
         ("Adjusted R²", found.adj_r_squared, "R², allowing for the number of coefficients"),
         ("Predicted R²", sizes.predicted_r_squared, "R² when each row is predicted without it"),

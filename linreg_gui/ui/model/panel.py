@@ -18,12 +18,12 @@ from linreg_gui.ui.model.formula_box import FormulaBox
 from linreg_gui.ui.model.options import OptionsPanel
 from linreg_gui.ui.model.predictor_list import Entry, PredictorList, entries_of, matching
 from linreg_gui.ui.model.term_menus import (
+    add_many_levels,
     ask_interaction,
     column_menu,
     edit_formula,
     is_unwieldy,
     response_menu,
-    wants_dummies,
 )
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import (
@@ -173,8 +173,11 @@ class ModelPanel(QWidget):
             edit_formula(self._session, "tick", partial(ticking, names=[other]))
 
     def _tick(self, entry: Column) -> None:
-        if not is_unwieldy(entry) or wants_dummies(self, entry.name, f"{entry.level_count:,}"):
-            edit_formula(self._session, "tick", partial(ticking, names=[entry.name]))
+        tick = partial(ticking, names=[entry.name])
+        if is_unwieldy(entry):
+            add_many_levels(self._session, self, entry, f"{entry.level_count:,}", tick)
+        else:
+            edit_formula(self._session, "tick", tick)
 
     def _untick(self, entry: Entry) -> None:
         if isinstance(entry, Column):

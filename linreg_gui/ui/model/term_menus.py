@@ -18,9 +18,12 @@ from linreg_gui.model.formula.edits import (
     AS_CATEGORY,
     FORMS,
     Form,
+    absorbing,
+    can_absorb,
     forms_by_column,
     interacting,
     reforming,
+    releasing,
 )
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.formula.formula import Formula
@@ -51,12 +54,48 @@ def is_unwieldy(column: Column) -> bool:
     return column.level_count > MANY_LEVELS or (column.level_count > 0 and labels_rows(column))
 
 
-def wants_dummies(parent: QWidget, name: str, levels: str) -> bool:
+def add_many_levels(
+    session: Session,
+    parent: QWidget,
+    column: Column,
+    levels: str,
+    change: Callable[[Formula], Formula],
+) -> None:
+    """Ask what to do with a category of many levels: absorb it, or make the `change` after all."""
     question = (
-        f"“{shortened(name)}” has {levels} different values. As a category it takes a coefficient "
-        "for each of them but one, which says little if it is an ID or a name."
+        f"“{shortened(column.name)}” has {levels} different values. As a category it takes a "
+        "coefficient for each of them but one, which says little if it is an ID or a name."
     )
-    return ask(parent, question, "Add it anyway") is not None
+    answers = {"Add it anyway": change}
+    if session.formula is not None and can_absorb(session.formula) and _has_groups(column):
+        question += " Absorb it to allow for each one's own level, and keep them out of the tables."
+        answers = {"Absorb it": partial(absorbing, effect=Name(column.name))} | answers
+    if (answer := ask(parent, question, *answers)) is not None:
+        edit_formula(session, "tick", answers[answer])
+
+
+def _has_groups(column: Column) -> bool:
+    """Whether a column could mark groups: levels or whole numbers, some of which repeat."""
+    if column.kind is Kind.CATEGORY:
+        return column.level_count < len(column)
+    some = column.values[:50_000]
+    some = some[np.isfinite(some)]
+    is_whole = column.kind is Kind.DATE or bool((some == np.rint(some)).all())
+    return is_whole and len(np.unique(some)) < len(some)
+
+
+def _add_absorb(menu: QMenu, session: Session, formula: Formula, column: Column) -> None:
+    is_absorbed = any(column.name in columns_in(effect) for effect in formula.absorbed)
+    if not is_absorbed and not _has_groups(column):
+        return
+    change = (
+        partial(releasing, name=column.name)
+        if is_absorbed
+        else partial(absorbing, effect=Name(column.name))
+    )
+    act = partial(edit_formula, session, "absorb", change)
+    action = add_action(menu, "Absorb (fixed effects)", act, checked=is_absorbed)
+    action.setEnabled(is_absorbed or can_absorb(formula))
 
 
 def response_menu(session: Session, parent: QWidget) -> QMenu:
@@ -89,8 +128,10 @@ def column_menu(session: Session, parent: QWidget, column: Column) -> QMenu:
         change_to_codes = partial(change_kind, name=name, kind=Kind.NUMBER)
         act = partial(session.edit_in_worker, "change a column's kind", change_to_codes)
         add_action(menu, "Treat as number, by its codes", act)
-        menu.addSeparator()
-    _add_references(menu, session, parent, column, present[0] if present else Name(name))
+    _add_absorb(menu, session, formula, column)
+    menu.addSeparator()
+    if Name(name) not in formula.absorbed:
+        _add_references(menu, session, parent, column, present[0] if present else Name(name))
     partners = menu.addMenu("Interact with")
     for other in [other for other in formula.predictors if other != name][:_LONGEST_MENU]:
         change = partial(interacting, names=[other, name])
@@ -127,14 +168,17 @@ def ask_interaction(session: Session, parent: QWidget) -> None:
 
 
 def _reform(session: Session, parent: QWidget, column: Column, form: Form) -> None:
+    def change(formula: Formula) -> Formula:
+        return reforming(releasing(formula, column.name), column.name, form.of(Name(column.name)))
+
     if form is AS_CATEGORY:
         some = column.values[:: len(column) // 20_000 + 1]
         distinct = len(np.unique(some))
         count = f"{'' if len(some) == len(column) else 'at least '}{distinct:,}"
         many = distinct > min(MANY_LEVELS, max(len(column) / 2, 4))
-        if many and not wants_dummies(parent, column.name, count):
+        if many:
+            add_many_levels(session, parent, column, count, change)
             return
-    change = partial(reforming, name=column.name, variable=form.of(Name(column.name)))
     edit_formula(session, "transform", change)
 
 
