@@ -15,13 +15,15 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.variables import base_of
+from linreg_gui.solvers.robust.mm import MM
 from linreg_gui.stats.counts import repeated
 from linreg_gui.stats.diagnostics.influence import standardised_residuals
 from linreg_gui.stats.estimators.ar1 import Autoregressive
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.table import ESTIMATORS
-from linreg_gui.stats.problem import Problem
+from linreg_gui.stats.problem import Problem, prepare
 from linreg_gui.stats.result import Fit
+from linreg_gui.stats.sample import LeftOut
 
 _SOME = 4096
 _MAX_COEFFICIENTS = 3000
@@ -34,7 +36,26 @@ class Unjudgeable(LinregError):
 
 def judged(fit: Fit) -> Fit:
     """Fit the same model by least squares with a row for each case, as the checks need."""
+    if len(set_aside(fit)):
+        return fit.memo(_bulk_fit)
     return by_least_squares(fit) if fit.problem.counts is None else fit.memo(_repeated_fit)
+
+
+def set_aside(fit: Fit) -> Ints:
+    """List the rows that an MM fit all but ignores, and that the checks therefore leave out."""
+    if not isinstance(fit.details, MM):
+        return np.empty(0, int)
+    return fit.problem.sample.rows[fit.details.set_aside]
+
+
+def _bulk_fit(fit: Fit) -> Fit:
+    whole, wild = fit.problem, LeftOut("set aside by the MM fit", set_aside(fit))
+    try:
+        with progress.quietly():
+            problem = prepare(whole.dataset, whole.spec, (*whole.omitted, wild))
+            return fit_ols_estimates(repeated(problem))
+    except LinregError as error:
+        raise Unjudgeable(f"The rows that the MM fit keeps cannot be checked. {error}") from error
 
 
 def by_least_squares(fit: Fit) -> Fit:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from threading import Lock
 
 from linreg_gui import progress
-from linreg_gui.advice.case import Case, judged
+from linreg_gui.advice.case import Case, judged, set_aside
 from linreg_gui.advice.causes import with_caveats
 from linreg_gui.advice.collinearity.check import check_collinearity
 from linreg_gui.advice.equal_variance.check import check_equal_variance
@@ -13,7 +13,7 @@ from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
 from linreg_gui.advice.independence.check import check_independence
 from linreg_gui.advice.influence.check import check_influence
 from linreg_gui.advice.linearity.check import check_linearity
-from linreg_gui.advice.naming import without_repeats
+from linreg_gui.advice.naming import rows_text, without_repeats
 from linreg_gui.advice.normality import check_normality
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rounding import rounded_to
@@ -58,9 +58,22 @@ def review(fit: Fit) -> tuple[Finding, ...]:
         else:
             findings[check] = run(case, trials)
     return tuple(
-        replace(each, rows=without_repeats(each.rows), remedies=_restarted(each.remedies, fit.spec))
-        for each in with_caveats(findings, case, trials)
+        replace(
+            found, rows=without_repeats(found.rows), remedies=_restarted(found.remedies, fit.spec)
+        )
+        for found in (_with_set_aside(own, fit) for own in with_caveats(findings, case, trials))
     )
+
+
+def _with_set_aside(finding: Finding, fit: Fit) -> Finding:
+    """Have the verdict on influence name the rows that the checks have not seen."""
+    if finding.check is not Check.INFLUENCE or not len(rows := set_aside(fit)):
+        return finding
+    message = f"The MM fit sets aside {rows_text(fit.problem.dataset, rows)}."
+    if finding.verdict is Verdict.PROBLEM:
+        return replace(finding, consequence=f"{finding.consequence} {message}".strip())
+    consequence = "The checks are of the other rows. Find out why these differ."
+    return Finding(finding.check, Verdict.FINE, message, consequence, rows=rows, answered=True)
 
 
 def _restarted(remedies: tuple[Remedy, ...], spec: ModelSpec) -> tuple[Remedy, ...]:

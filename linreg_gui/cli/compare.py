@@ -122,6 +122,7 @@ def _entry_json(entry: Entry) -> dict[str, Any]:
         "name": entry.name,
         **fit_json(entry.fit),
         "cv_rmse": entry.cv_rmse,
+        "cv_mae": entry.cv_mae,
         "holdout_rmse": entry.holdout_rmse,
         "error_units": entry.units,
         "folds": len(entry.folds.scored),

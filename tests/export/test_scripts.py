@@ -62,6 +62,12 @@ CASES = {
     "hac by level": case("y ~ x", errors=CovarianceType.HAC, order="g", lags=2, weights="w"),
     "bootstrap": case("y ~ x + g", errors=CovarianceType.BOOTSTRAP, weights="w"),
     "huber": case("y ~ x + I(2 * x) + g", method=Method.HUBER, weights="w", rtol=1e-6),
+    "mm": case("y ~ x + I(2 * x) + g", method=Method.MM, weights="w", rtol=1e-5),
+    "quantile": case("y ~ x + z", method=Method.QUANTILE, quantile=0.3, weights="w", rtol=1e-5),
+    "quantile withheld": case(
+        "y ~ x + I(row() == 9)", method=Method.QUANTILE, quantile=0.43, rtol=1e-5
+    ),
+    "deming": case("y ~ x", method=Method.DEMING, error_ratio=2.5, weights="w"),
     "ridge": case("y ~ x * g + z", method=Method.RIDGE, weights="w"),
     "lasso": case("y ~ x * g + z", method=Method.LASSO, rtol=1e-5),
     "lasso of one": case("y ~ x", method=Method.LASSO, penalty=0.5, rtol=1e-5),
@@ -118,7 +124,8 @@ def r_runs(tmp_path_factory):
     fits = {name: saved(name, folder / f"{name}.R") for name in CASES}
     each = """for (file in list.files(commandArgs(TRUE), "[.]R$", full.names = TRUE)) try({
         scope <- new.env(); source(file, scope)
-        write.table(scope$results, paste0(file, ".out"), row.names = FALSE, col.names = FALSE)
+        write.table(scope$results, paste0(file, ".out"), row.names = FALSE, col.names = FALSE,
+                    na = "nan")
     })"""
     done = subprocess.run(["Rscript", "-e", each, folder], capture_output=True, check=True)
     return folder, fits, done.stderr.decode(errors="replace")

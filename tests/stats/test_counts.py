@@ -35,6 +35,8 @@ OPTIONS = [
     *({"errors": CovarianceType(name)} for name in ("hc0", "hc1", "hc2", "hc3")),
     {"errors": CovarianceType.CLUSTER, "cluster": "site"},
     {"method": Method.HUBER},
+    {"method": Method.MM},
+    {"method": Method.QUANTILE, "quantile": 0.37},
     {"method": Method.BATCH},
     {"method": Method.RIDGE, "penalty": 0.3},
     {"method": Method.LASSO, "penalty": 0.05},

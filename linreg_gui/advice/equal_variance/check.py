@@ -22,6 +22,7 @@ from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.remedies.weightings import best_weighting
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.spec import CovarianceType
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
 
 _CHECK = Check.EQUAL_VARIANCE
@@ -55,9 +56,12 @@ def check_equal_variance(case: Case, trials: Trials) -> Finding:
         consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, spread, best_weighting(trials, found))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, evidence, spread.against)
-    if Fault.UNEQUAL_VARIANCE not in COVARIANCES[case.errors].answers:
+    own = ESTIMATORS[case.spec.method].own_errors
+    if Fault.UNEQUAL_VARIANCE not in (own or COVARIANCES[case.errors]).answers:
         return finding
-    consequence = allowed_for(case.errors)
+    consequence = (
+        "This method's standard errors allow for that." if own else allowed_for(case.errors)
+    )
     return replace(finding, verdict=Verdict.FINE, consequence=consequence, answered=True)
 
 

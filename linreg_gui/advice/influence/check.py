@@ -204,8 +204,6 @@ def _is_usual(fit: Fit, found: InfluentialRows) -> bool:
 
 def _huber_resists(case: Case, trials: Trials, found: InfluentialRows) -> bool:
     """Huber's fit resists a large residual, but not a far-out row that draws the fit to itself."""
-    if case.spec.method is Method.MM:  # which resists far-out rows as well
-        return True
     huber = try_huber(trials) if np.abs(case.z[found.flagged]).min() > 2 else None
     if huber is None:
         return False

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from linreg_gui import __version__, progress
+from linreg_gui.advice.case import set_aside
 from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.advice.review import reviewed
 from linreg_gui.errors import LinregError
@@ -190,6 +191,8 @@ def _checks(fit: Fit, findings: tuple[Finding, ...], draw: Draw) -> list[Block]:
     without_them = sensitivity_page(fit, findings).tables if flagged and fit.testable else []
     figures = report_figures(fit)
     whose = "The checks and their plots are of the same model fitted by least squares."
+    if len(set_aside(fit)):
+        whose += " They leave out the rows that the MM fit sets aside."
     return [
         *([] if fit.is_least_squares else [whose]),
         Verdicts(findings),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from linreg_gui.advice.case import Case, Unjudgeable, judged
+from linreg_gui.advice.case import Case, Unjudgeable, judged, set_aside
 from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.review import no_residuals
@@ -124,6 +124,8 @@ def _overlap_figures(fit: Fit) -> list[Figure]:
 
 
 def _whose(fit: Fit, residuals: Residuals) -> str:
+    if len(set_aside(fit)):
+        return "The checks judge the least-squares fit of the rows that the MM fit keeps."
     if residuals.fit is not fit and not (fit.spec.counts and fit.is_least_squares):
         return _JUDGED_BY
     return (

@@ -18,7 +18,13 @@ from linreg_gui.words import listed
 
 STANDARD_ERROR = "(SE)"  # heads a column that goes with the one before it
 _ROWS_TIP = "Rows in the fit. With counts, the cases that they stand for."
-_RANKED = {"cv_rmse": "CV error", "holdout_rmse": "hold-out error", "aic": "AIC", "bic": "BIC"}
+_RANKED = {
+    "cv_mae": "CV absolute error",
+    "cv_rmse": "CV error",
+    "holdout_rmse": "hold-out error",
+    "aic": "AIC",
+    "bic": "BIC",
+}
 
 
 def comparison_tables(project: Project, fit_of: FitOf) -> list[str | Table]:
@@ -99,6 +105,10 @@ def cautions(found: Comparison) -> list[str]:
             f"With rows held out, the rest cannot determine {listed(names)}, so a held-out "
             "error is missing. It is a sign of too many terms for these rows."
         )
+    if len(found.quantiles) > 1:
+        said.append("The models predict different quantiles, so they cannot be ranked.")
+    elif found.by_absolute_error and len(found.entries) > 1:
+        said.append("R² and the RMSE go by squares, which favours fits that chase wild rows.")
     if not found.same_units:
         said.append("The models explain different responses, so their measures do not compare.")
     elif not found.same_response:
@@ -152,6 +162,12 @@ def _measure_table(found: Comparison, where: str) -> Table:
             tip="The RMSE on one set of rows held out of the fit. It is less steady than CV error.",
         ),
     ]
+    if found.by_absolute_error:
+        tip = (
+            "The mean size of a held-out error, which wild rows sway less than the RMSE. For a "
+            "quantile, errors above and below count as they do in its fit. Lower is better."
+        )
+        fields.append(Field("CV absolute", [entry.cv_mae for entry in entries], tip=tip))
     if not found.same_units:
         fields.append(words("Errors in", [entry.units for entry in entries]))
     return Table(f"Fit and prediction{where}", tuple(fields), _validation_note(found))
@@ -180,7 +196,11 @@ def _nested_table(found: Comparison, where: str) -> Table:
         words("From", smaller),
         words("To", larger),
         Field("Added", [test.df for test in tests], show.count, "The number of coefficients."),
-        Field("R² change", [test.r_squared_change for test in tests], "{:.4f}".format),
+        Field(
+            "R² change",
+            [test.r_squared_change for test in tests],
+            lambda value: show.fixed(value, 4) if np.isfinite(value) else show.DASH,
+        ),
         Field("F", [test.f for test in tests]),
         Field("Residual df", [test.df_residual for test in tests], show.count),
         Field("p", [test.p for test in tests], show.p_value),

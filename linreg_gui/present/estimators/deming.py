@@ -10,7 +10,7 @@ from linreg_gui.present import format as show
 from linreg_gui.present.estimators.least_squares import least_squares_script
 from linreg_gui.present.estimators.presentation import Language, Measure, Presentation, ScriptPart
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone
-from linreg_gui.present.table import Field, Table, words
+from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.estimators.deming import Deming
 from linreg_gui.stats.inference.agreement import LIMITS, agreement, readings_of
 from linreg_gui.stats.result import Fit
@@ -41,7 +41,7 @@ def _remarks(fit: Fit) -> list[str]:
 
 
 def _table(fit: Fit) -> Table:
-    found, level, (x, y) = fit.memo(agreement), show.level(fit.spec.level), _names(fit)
+    found, (x, y) = fit.memo(agreement), _names(fit)
     lines = {
         "Slope, against 1": found.slope,
         "Intercept, against 0": found.intercept,
@@ -54,8 +54,9 @@ def _table(fit: Fit) -> Table:
         words("Measure", list(lines)),
         Field("Estimate", [line.estimate for line in values]),
         Field("Std. error", [line.std_error for line in values]),
-        Field(f"{level} from", [line.ci_low for line in values]),
-        Field("to", [line.ci_high for line in values]),
+        *interval_fields(
+            fit.spec.level, [line.ci_low for line in values], [line.ci_high for line in values]
+        ),
         Field(
             "p",
             [line.p if np.isfinite(line.p) else "" for line in values],
@@ -83,7 +84,7 @@ def _bland_altman(fit: Fit) -> Figure:
             (found.upper_limit, Tone.GUIDE),
         )
     )
-    limits = f"Limits of agreement: {show.brief(low)} to {show.brief(high)}"
+    limits = f"Limits: {show.brief(low)} to {show.brief(high)}"
     layers: tuple[Layer, ...] = (
         *bands,
         Rule(),
@@ -99,8 +100,8 @@ def _bland_altman(fit: Fit) -> Figure:
         Points(means, y - x, fit.problem.sample.rows),
     )
     caption = (
-        f"About 95% of differences lie within the limits. Shading shows "
-        f"{show.level(fit.spec.level)} confidence. If the points fan out, compare logarithms."
+        f"About 95% of differences lie within the limits of agreement. Shading shows "
+        f"{show.level(fit.spec.level)} CIs. If the points fan out, compare logarithms."
     )
     axes = Axis(f"Mean of {y_name} and {x_name}"), Axis(f"{y_name} − {x_name}")
     return Figure("Bland-Altman plot", *axes, layers, caption)

@@ -63,7 +63,7 @@ def _figures(fit: Fit) -> list[Deferred]:
         return []
     design, columns = fit.model.design, coefficients(fit.model).columns
     columns = np.roll(columns[~curve_columns(design)[columns]], -int(design.formula.intercept))
-    titles = {column: f"{design.names[column]} across the quantiles" for column in columns.tolist()}
+    titles = {column: f"{design.names[column]} by quantile" for column in columns.tolist()}
     return [
         Deferred(title, partial(_process_figure, fit, column, title))
         for column, title in titles.items()
@@ -82,9 +82,7 @@ def _process_figure(fit: Fit, column: int, title: str) -> Figure:
     ]
     if known.any():
         ends = (estimates - half_widths)[known], (estimates + half_widths)[known]
-        layers.insert(
-            0, Band(shares[known], *ends, name=f"{show.level(fit.spec.level)} confidence")
-        )
+        layers.insert(0, Band(shares[known], *ends, name=f"{show.level(fit.spec.level)} CI"))
     caption = "A level line means the same effect on low and high responses. A sloping one means "
     caption += "that the spread changes too."
     if column == 0 and fit.spec.formula.intercept:

@@ -9,13 +9,11 @@ from linreg_gui.present.estimators.presentation import Language, Measure, Presen
 from linreg_gui.present.figure import Axis, Figure, Labels, Points, Rule
 from linreg_gui.solvers.robust.bisquare import M_CUTOFF, S_CUTOFF
 from linreg_gui.solvers.robust.huber import CUTOFF
-from linreg_gui.solvers.robust.mm import MM
+from linreg_gui.solvers.robust.mm import LITTLE_WEIGHT, MM
 from linreg_gui.solvers.robust.reweighting import Reweighted
 from linreg_gui.stats.estimators.robust import huber_r_squared, mm_r_squared
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import counted, row_list
-
-_SET_ASIDE = 0.1  # a row of less weight has a residual of nearly 4 scales
 
 
 def _huber_remarks(fit: Fit) -> list[str]:
@@ -30,8 +28,8 @@ def _huber_remarks(fit: Fit) -> list[str]:
 
 
 def _mm_remarks(fit: Fit) -> list[str]:
-    found = fit.details_as(Reweighted)
-    rows = fit.problem.sample.rows[found.weights < _SET_ASIDE]
+    found = fit.details_as(MM)
+    rows = fit.problem.sample.rows[found.set_aside]
     done = "found no row far from the rest"
     if len(rows):
         done = f"gives little or no weight to {counted(len(rows), 'row')} far from the rest"
@@ -150,7 +148,7 @@ MM_FIT = Presentation(
     remarks=_mm_remarks,
     caveat=lambda fit: "",
     figures=lambda fit: [_mm_figure(fit)],
-    json=lambda fit: {"mm": _summary(fit, M_CUTOFF, _SET_ASIDE)},
+    json=lambda fit: {"mm": _summary(fit, M_CUTOFF, LITTLE_WEIGHT)},
     script=_mm_script,
     r_squared=_r_squared,
     sigma=_SIGMA,

@@ -99,7 +99,8 @@ def prediction_caution(saved: SavedModel, findings: Sequence[Finding]) -> str:
     if found[Check.LINEARITY].is_firm:
         return "The checks found a missed curve, so predictions are biased in places."
     spread = found[Check.EQUAL_VARIANCE]
-    if saved.model.covariance and (spread.is_firm or spread.answered):
+    has_case_intervals = saved.model.covariance and not is_quantile(saved.model)
+    if has_case_intervals and (spread.is_firm or spread.answered):
         return "The checks found unequal spread, so an interval may be too narrow or too wide."
     return ""
 

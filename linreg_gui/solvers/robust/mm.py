@@ -5,17 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.solvers.factor import triangle
 from linreg_gui.solvers.robust.bisquare import M_CUTOFF, closeness
 from linreg_gui.solvers.robust.dense import Dense, typical_size
 from linreg_gui.solvers.robust.reweighting import Reweighted
 from linreg_gui.solvers.robust.s_estimate import SUBSETS, s_estimate, settle
 
+LITTLE_WEIGHT = 0.1  # that of a residual of nearly 4 scales
+
 
 @dataclass(frozen=True, eq=False)
 class MM(Reweighted):
     s_coefficients: Floats
+
+    @property
+    def set_aside(self) -> Ints:
+        """The positions of the rows that have next to no weight."""
+        return np.flatnonzero(self.weights < LITTLE_WEIGHT)
 
 
 def mm(

@@ -118,7 +118,7 @@ def mm_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
 def huber_r_squared(fit: Fit) -> float:
     """Find the fitted values' share of the variance, with residuals held within the cutoff."""
     trust = fit.details_as(Huber).weights
-    explained = _weighted_squares(fit, fit.fitted) / (fit.problem.shares @ trust)
+    explained = _weighted_squares(fit, fit.fitted) / float(fit.problem.shares @ trust)
     left = fit.problem.sum_of_squares(fit.residuals * trust) / _CLIPPED_VARIANCE
     return _share(fit, explained, left)
 

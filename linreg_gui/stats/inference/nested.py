@@ -1,4 +1,4 @@
-"""The F test between two least-squares fits, where one is a special case of the other."""
+"""The F test between two fits, where one is a special case of the other."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ import numpy as np
 from linreg_gui.arrays import Floats
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.absorb.absorber import NOISE
+from linreg_gui.stats.estimators.ols import fit_ols_estimates
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.withheld import depends_on
@@ -26,6 +28,8 @@ class NestedTest:
 
 def nested_test(small: Fit, large: Fit) -> NestedTest | None:
     """Test two fits of the same rows, response and weights, or give None if not nested."""
+    if ESTIMATORS[large.spec.method].own_errors:
+        return _wald_test(small, large)
     df, errors = large.rank - small.rank, large.model.covariance
     if df <= 0 or not small.testable or not large.is_least_squares or not _within(small, large):
         return None
@@ -45,6 +49,26 @@ def nested_test(small: Fit, large: Fit) -> NestedTest | None:
             f, df_residual = errors.joint_test(f, beyond @ large.factor.r, df)
     p = f_p_value(f, df, df_residual)
     return NestedTest(df, df_residual, gain, gain / large.problem.tss, f, p, large.spec.errors)
+
+
+def _wald_test(small: Fit, large: Fit) -> NestedTest | None:
+    """Test what the larger adds by its own standard errors, if both estimate the same thing."""
+    df, errors = large.rank - small.rank, large.model.covariance
+    settings = ("method", *ESTIMATORS[large.spec.method].options)
+    is_alike = all(getattr(small.spec, name) == getattr(large.spec, name) for name in settings)
+    if df <= 0 or errors is None or not is_alike:
+        return None
+    inner, outer = fit_ols_estimates(small.problem), fit_ols_estimates(large.problem)
+    if not _within(inner, outer):
+        return None
+    beyond = _directions_beyond(inner, outer)
+    added = beyond @ outer.factor.r
+    f = wald_test(added @ large.model.centred, added @ errors.root, df)
+    if errors.unseen is not None:
+        unseen = outer.factor.r @ errors.unseen
+        f = np.nan if depends_on(beyond, unseen / np.linalg.norm(unseen, axis=0)).any() else f
+    p = f_p_value(f, df, errors.df)
+    return NestedTest(df, errors.df, np.nan, np.nan, f, p, large.spec.errors)
 
 
 def _within(small: Fit, large: Fit) -> bool:

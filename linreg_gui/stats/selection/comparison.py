@@ -11,6 +11,8 @@ from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in, label
+from linreg_gui.solvers.quantile.solver import check_loss
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.measures import Measures, measures
 from linreg_gui.stats.inference.nested import NestedTest, nested_test
 from linreg_gui.stats.prediction.predict import is_invertible
@@ -30,6 +32,7 @@ class Entry:
     holdout_rmse: float
     units: str  # of those two
     undetermined: bool  # by some of the training sets, which leaves it without a CV error
+    cv_mae: float  # at a quantile q, an error above counts 2q times and one below 2(1 − q)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +49,26 @@ class Comparison:
     def same_units(self) -> bool:
         return len({entry.units for entry in self.entries}) == 1
 
+    @property
+    def quantiles(self) -> set[float]:
+        """Those that the models predict. A mean counts as the middle one."""
+        return {_quantile_of(entry.fit) for entry in self.entries}
+
+    @property
+    def by_absolute_error(self) -> bool:
+        """Whether some model withstands wild rows, which would decide a squared error."""
+        resists = any(ESTIMATORS[entry.fit.spec.method].resists_outliers for entry in self.entries)
+        return resists and self.same_response and self.same_weights
+
     @cached_property
     def best(self) -> dict[str, list[str]]:
         """The winners' names by each measure that can fairly rank all the models."""
-        if len(self.entries) < 2 or not self.same_rows:
+        if len(self.entries) < 2 or not self.same_rows or len(self.quantiles) > 1:
             return {}
         losses = {}
-        if self.same_units:
+        if self.by_absolute_error:
+            losses["cv_mae"] = [_loss(entry, entry.cv_mae) for entry in self.entries]
+        if self.same_units and self.quantiles == {0.5}:
             losses["cv_rmse"] = [_loss(entry, entry.cv_rmse) for entry in self.entries]
             losses["holdout_rmse"] = [_loss(entry, entry.holdout_rmse) for entry in self.entries]
         if self.same_response:
@@ -119,7 +135,21 @@ def _entry(name: str, fit: Fit, folds: Folds, as_fitted: bool) -> Entry:
         units += "" if weights is None else f", weighted by {weights}"
         errors = found.rmse, found.holdout_rmse
     undetermined = found is not None and bool(np.isnan([found.rmse, found.holdout_rmse]).any())
-    return Entry(name, fit, measures(fit), folds, *errors, units, undetermined)
+    mae = np.nan if found is None else _absolute_error(fit, found)
+    return Entry(name, fit, measures(fit), folds, *errors, units, undetermined, mae)
+
+
+def _quantile_of(fit: Fit) -> float:
+    return fit.spec.quantile if ESTIMATORS[fit.spec.method].fits_quantile else 0.5
+
+
+def _absolute_error(fit: Fit, found: Validation) -> float:
+    """Average the held-out errors' sizes, tilted as the fit's own quantile tilts them."""
+    problem, folds = found.folds.arranged(fit.problem), found.folds
+    scored = folds.positions(range(folds.origin, folds.count))
+    weights = np.ones(len(scored)) if problem.weights is None else problem.weights[scored]
+    errors = (problem.y - found.predictions)[scored]
+    return 2 * check_loss(errors, _quantile_of(fit), weights) / float(weights.sum())
 
 
 def _validation(fit: Fit, folds: Folds) -> Validation | None:

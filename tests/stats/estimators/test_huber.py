@@ -72,3 +72,15 @@ def test_held_out_error_equals_real_refits():
         assert_allclose(
             found.predictions[held], x[held] @ peer(x[~held], y[~held]).params, atol=2e-3
         )
+
+
+@pytest.mark.parametrize("formula", ["y ~ x + c + g", "y ~ g - 1", "y ~ x:g + h"])
+def test_many_levels_equal_their_dummies_written_out(formula):
+    random, rows = np.random.default_rng(0), np.arange(660)
+    x = random.normal(size=660)
+    columns = {"y": x + random.standard_t(3, 660), "x": x, "c": rows % 60 * 1.0}
+    columns |= {"g": [f"g{k}" for k in rows % 60], "h": [f"h{k}" for k in rows // 12]}
+    fit = fitted(columns, formula, method=Method.HUBER)
+    dropped = [column.column for column in fit.model.dropped]
+    dummies = np.delete(fit.problem.matrix.block(slice(0, 660)), dropped, axis=0).T
+    assert_allclose(fit.fitted, peer(dummies, columns["y"]).fittedvalues, atol=1e-6)
