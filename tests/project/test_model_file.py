@@ -63,7 +63,9 @@ def reopened(result, tmp_path):
         *(
             (f"log(y) ~ x + z + {G}", {"method": method, "level": 0.9, "in_order": True})
             for method in Method
+            if method is not Method.DEMING
         ),
+        ("y ~ x", {"method": Method.DEMING, "error_ratio": 2}),
         *((f"y ~ x * {G}", {"errors": errors, "cluster": "k"}) for errors in CovarianceType),
         ("y ~ poly(x, 3) + scale(z) + factor(k):x", {}),
         (f"sqrt(y) ~ {G} + I(x > 4) + pmax(x - 5, 0) - 1", {"weights": "1/x^2"}),

@@ -60,7 +60,8 @@ class Basis:
         """Give the function that maps weights and a response to least-squares coefficients."""
         if matrix.scattered:
             return partial(
-                ByLevel.of(matrix, np.abs(self.vectors).sum(axis=1) > 0).solve, width=matrix.width
+                ByLevel.of(matrix, np.einsum("ij,ij->i", self.vectors, self.vectors) > 0).solve,
+                width=matrix.width,
             )
 
         def solve(weights: Floats, y: Floats) -> Floats:

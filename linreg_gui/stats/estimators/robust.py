@@ -47,8 +47,9 @@ def _huber_covariance(start: Fit, found: Huber) -> Covariance:
     inside = problem.shares @ (found.weights == 1)
     kappa = 1 + start.rank * (1 - inside) / ((cases - 1) * inside)
     sigma = kappa / inside * np.sqrt(problem.shares @ pulls**2 * cases / start.df_residual)
-    std_errors = np.linalg.norm(factor.original_root, axis=1) * sigma
-    return Covariance(factor.root * sigma, std_errors, start.df_residual)
+    variances = np.einsum("ij,ij->i", factor.root, factor.root)
+    variances[0] = factor.first_line @ factor.first_line
+    return Covariance(factor.root * sigma, np.sqrt(variances) * sigma, start.df_residual)
 
 
 def fit_mm(problem: Problem) -> Fit:

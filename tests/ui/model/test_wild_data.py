@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.ui.driving import choose, click, control, project_of, settle, shown_text, type_into
+from tests.ui.driving import choose, project_of, settle, shown_text, type_into
 
 
 def opened(window, method):
@@ -27,9 +27,9 @@ def test_a_quantile_is_typed_and_drawn_among_the_others(window):
     type_into(window, "Quantile", "0.75")
     settle(window)
     assert abs(np.mean(session.fit.residuals < 0) - 0.75) < 0.04
-    click(window, "Quantiles")
+    choose(window, "Which plot", "Quantiles: old by quantile")
     settle(window)
-    assert control(window, "Which plot").currentText() == "old by quantile"
+    assert "the same effect on low and high responses" in shown_text(window)
 
 
 def test_deming_takes_a_ratio_and_shows_the_agreement(window):
@@ -38,7 +38,7 @@ def test_deming_takes_a_ratio_and_shows_the_agreement(window):
     type_into(window, "Error ratio", "50")
     settle(window)
     assert abs(session.fit.model.estimates[1]) < abs(slope)
-    click(window, "Agreement")
+    choose(window, "Which plot", "Agreement: Bland-Altman plot")
     choose(window, "Which table", "Agreement")
     settle(window)
     assert "limits of agreement. Shading" in shown_text(window)
