@@ -226,7 +226,7 @@ def _useful_options(dataset: Dataset, spec: ModelSpec) -> set[str]:
         useful.add("seed")
     modelled = {*spec.formula.predictors, *columns_in(spec.formula.response)}
     spare = [column for column in dataset.columns if column.name not in modelled]
-    if spare or any(column.kind is Kind.CATEGORY for column in dataset.columns):
+    if spare or spec.formula.absorbed or any(c.kind is Kind.CATEGORY for c in dataset.columns):
         useful.add("cluster")
     if any(column.is_numeric for column in spare):
         useful.add("counts")
