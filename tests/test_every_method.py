@@ -23,6 +23,8 @@ from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.methods import CovarianceType, Method
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present.estimators.table import PRESENTATIONS
+from linreg_gui.present.fit.tables import fit_tables
+from linreg_gui.present.fit.views import figure_choices
 from linreg_gui.present.standard_errors import ERROR_PRESENTATIONS
 from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.estimators.table import ESTIMATORS
@@ -134,6 +136,15 @@ def test_the_report_names_it(member):
     assert f"by {ESTIMATORS[member[0]].phrase}" in text
     errors = ESTIMATORS[member[0]].own_errors or COVARIANCES[member[1]]
     assert (f"{errors.label} standard errors" in text) == has_errors(member[0])
+
+
+@pytest.mark.parametrize("method", [Method.HUBER, Method.MM, Method.QUANTILE])
+def test_a_robust_fit_of_several_terms_tests_each_and_draws_every_plot(method):
+    formula = parse_formula("y ~ ns(x, 2) + time * I(site > 9) + I(2 * time)")
+    result = fit(table(), ModelSpec(formula, method))
+    (terms,) = (found for found in fit_tables(result) if found.title == "Term tests")
+    assert len(terms) == 4
+    assert all(choice.build().layers for choice in figure_choices(result))
 
 
 @every_member

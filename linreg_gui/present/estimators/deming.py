@@ -36,7 +36,7 @@ def _remarks(fit: Fit) -> list[str]:
     elif found.identity_p < alpha:
         verdict = f"The line differs from identity ({show.p_statement(found.identity_p)})."
     else:
-        verdict = "The data are consistent with a slope of 1 and an intercept of 0."
+        verdict = "Slope 1 and intercept 0 both fit the data."
     return [f"{verdict} {differences}"]
 
 

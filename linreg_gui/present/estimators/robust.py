@@ -32,8 +32,7 @@ def _mm_remarks(fit: Fit) -> list[str]:
     rows = fit.problem.sample.rows[found.set_aside]
     done = "found no row far from the rest"
     if len(rows):
-        done = f"gives little or no weight to {counted(len(rows), 'row')} far from the rest"
-        done += f" ({row_list(rows)})"
+        done = f"sets aside {counted(len(rows), 'row')} far from the rest ({row_list(rows)})"
     return [f"The MM fit {done}.", *_troubles(found)]
 
 

@@ -101,6 +101,8 @@ def term_table(fit: Fit, kind: int = 2) -> Table | None:
 
 def _vif_fields(fit: Fit, names: list[str]) -> list[Field]:
     """Give each term its predictor's VIF, as the Collinearity check has it."""
+    if not fit.is_least_squares:  # a VIF describes the variances of least squares
+        return []
     found = {term_name(term): own.vif for own in vifs(fit) for term in own.terms}
     tip = (
         "How many times the other predictors inflate this one's variance: 1 if they are unrelated. "

@@ -49,7 +49,7 @@ def test_the_bias_is_a_paired_t_test():
 
 
 def test_the_slope_is_tested_against_1():
-    assert "consistent with a slope of 1" in remarks(deming_fit(instruments()))[0]
+    assert "Slope 1 and intercept 0 both fit" in remarks(deming_fit(instruments()))[0]
     steep = deming_fit(instruments(slope=1.3))
     assert "The slope differs from 1" in remarks(steep)[0] and agreement(steep).identity_p < 1e-6
 
