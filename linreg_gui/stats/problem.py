@@ -254,7 +254,7 @@ def _timeline(spec: ModelSpec, evaluator: Evaluator) -> Timeline | None:
         f"{what} needs to know which row comes before which. Choose the time order "
         "(in a command, --order COLUMN or --in-order).",
         *((f"Order by {name}", spec.replace(order=name)) for name in time_columns(dataset)[:2]),
-        ("Take the rows as they stand", spec.replace(in_order=True)),
+        ("Use the rows' own order", spec.replace(in_order=True)),
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
-from linreg_gui.model.formula.expression import columns_in
+from linreg_gui.model.formula.expression import Name, columns_in
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.inverse import RESULT, invert
 from linreg_gui.model.terms.shifted import shifted, shifts_in, summed_back
@@ -14,6 +14,8 @@ from linreg_gui.model.timeline import Timeline, taken
 from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Colour, Figure, Layer, Line, Points, Tone
 from linreg_gui.present.fit.figures import excluded_points, excluded_rows
+from linreg_gui.present.fit.phrases import logarithm
+from linreg_gui.present.log_axes import on_log_axes
 from linreg_gui.stats.forecast.future import timeline_of
 from linreg_gui.stats.result import Fit
 
@@ -54,7 +56,15 @@ def series_figure(fit: Fit) -> Figure:
     if fit.spec.lagged:
         caption = f"Each fitted value uses the values observed before it. {caption}".strip()
     axes = time_axis(timeline), Axis(column_title(observed), dates=observed.kind is Kind.DATE)
-    return Figure(f"{observed.name} over time", *axes, tuple(layers), caption)
+    figure = Figure(f"{observed.name} over time", *axes, tuple(layers), caption)
+    return on_log_axes(figure, y=is_logged(fit))
+
+
+def is_logged(fit: Fit) -> bool:
+    """Tell whether the response is the logarithm of a column, or the change in one."""
+    parted = summed_back(shifted(fit.spec.formula.response, fit.model.design.learned))
+    found = None if parted is None else logarithm(parted[0])
+    return found is not None and isinstance(found[0], Name)
 
 
 def times_of(timeline: Timeline) -> Floats:

@@ -119,7 +119,8 @@ def _counted(series: Column | None, length: int) -> list[int]:
 def _names(series: Column | None, when: Column) -> list[str]:
     if when.kind is Kind.NUMBER and np.nanmax(when.values % 1, initial=0) and when.values[0] > 1000:
         when = replace(when, values=when.values.round(3))  # years, however they were rounded
+    named = f"{series.name} " if series is not None and series.levels is None else ""
     times = map(when.text, range(len(when)))
     return [
-        time if series is None else f"{series.text(at)}, {time}" for at, time in enumerate(times)
+        time if series is None else f"{named}{series.text(at)}, {time}" for at, time in enumerate(times)
     ]

@@ -66,7 +66,7 @@ def timeline_of(problem: Problem) -> Timeline:
         raise Unfittable(
             "A forecast carries a series on, so it needs the time order of the rows.",
             *((f"Order by {name}", spec.replace(order=name)) for name in names),
-            ("Take the rows as they stand", spec.replace(in_order=True)),
+            ("Use the rows' own order", spec.replace(in_order=True)),
         )
     return timeline
 

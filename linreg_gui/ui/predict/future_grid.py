@@ -73,6 +73,7 @@ class FutureGrid(QTableView):
         self.setModel(self.values)
         self.setTabKeyNavigation(False)
         self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         described(self, "Future values", "Type each period's value, or paste a block of them")

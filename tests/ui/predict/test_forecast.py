@@ -116,6 +116,6 @@ def test_a_lag_asks_for_the_order_where_it_is_not_plain(window):
     click(window, "Transform the response")
     from_menu(None, "Its lag as a predictor", "The period before")
     settle(window)
-    click(window, "Take the rows as they stand")
+    click(window, "Use the rows' own order")
     settle(window)
     assert session.fit.spec.formula.text == "y ~ x + lag(y)"
