@@ -1,22 +1,19 @@
 """A series and its fit, drawn against time."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
+from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.model.formula.expression import Name, columns_in
-from linreg_gui.model.terms.evaluate import Evaluator
-from linreg_gui.model.terms.inverse import RESULT, invert
-from linreg_gui.model.terms.shifted import shifted, shifts_in, summed_back
-from linreg_gui.model.timeline import Timeline, taken
+from linreg_gui.model.terms.shifted import shifted, summed_back
+from linreg_gui.model.timeline import Timeline
 from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Colour, Figure, Layer, Line, Points, Tone
 from linreg_gui.present.fit.figures import excluded_points, excluded_rows
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.log_axes import on_log_axes
 from linreg_gui.stats.forecast.future import timeline_of
+from linreg_gui.stats.prediction.own_units import in_own_units
 from linreg_gui.stats.result import Fit
 
 MAX_SERIES = 6  # of a panel, in one plot
@@ -125,15 +122,6 @@ def path(
 def _own_units(fit: Fit) -> tuple[Column, Floats]:
     """Give the response's column and the fitted values in its units, or else both as modelled."""
     problem, response = fit.problem, fit.spec.formula.response
-    parted = summed_back(shifted(response, fit.model.design.learned))
-    if parted is not None and len(names := columns_in(response)) == 1:
-        column, timeline = problem.dataset[names[0]], timeline_of(problem)
-        earlier = (
-            replace(taken(column, problem.used(timeline.earlier(shift.periods))), name=shift.name)
-            for shift in dict.fromkeys(shifts_in(parted[1]))
-            if shift.periods
-        )
-        known = Evaluator(Dataset((numbers(RESULT.name, fit.fitted), *earlier)))
-        if (fitted := invert(parted[0], known.numbers(parted[1]), {})) is not None:
-            return column, fitted
-    return problem.evaluator.column(response), fit.fitted
+    if (fitted := in_own_units(problem, fit.fitted, slice(None))) is None:
+        return problem.evaluator.column(response), fit.fitted
+    return problem.dataset[columns_in(response)[0]], fitted

@@ -13,7 +13,15 @@ from linreg_gui.present import format as show
 from linreg_gui.present.centre import is_quantile, original_centre
 from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Band, Colour, Figure, Layer, Line, Points, Tone
-from linreg_gui.present.fit.series import chosen_series, path, series_name, time_axis, times_of
+from linreg_gui.present.fit.series import (
+    chosen_series,
+    is_logged,
+    path,
+    series_name,
+    time_axis,
+    times_of,
+)
+from linreg_gui.present.log_axes import on_log_axes
 from linreg_gui.present.predict.future_values import period_names, series_column, when_column
 from linreg_gui.present.predict.scored import prediction_columns
 from linreg_gui.present.table import Field, Table, words
@@ -23,8 +31,8 @@ from linreg_gui.stats.forecast.future import MAX_STEPS, Future, timeline_of
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import counted, few
 
-_HISTORY = 15  # times the length of the forecast, at most, is drawn before it
-_MIN_HISTORY = 200  # periods
+_HISTORY = 10  # times the length of the forecast, at most, is drawn before it
+_MIN_HISTORY = 100  # periods
 _MAX_DOTTED = 30
 
 
@@ -95,7 +103,8 @@ def forecast_figure(found: Forecast) -> Figure:
         if len(at) <= _MAX_DOTTED and alone:
             layers.append(Points(x[1:], centre[1:], colour=colour, size=0.7))
     y_axis = Axis(column_title(observed), dates=observed.kind is Kind.DATE)
-    return Figure(forecast_title(found), time_axis(timeline), y_axis, tuple(layers), caption)
+    figure = Figure(forecast_title(found), time_axis(timeline), y_axis, tuple(layers), caption)
+    return on_log_axes(figure, y=len(chosen) > 1 and is_logged(fit))  # sizes may differ widely
 
 
 def forecast_table(found: Forecast) -> Table:
@@ -114,7 +123,7 @@ def forecast_table(found: Forecast) -> Table:
     if np.isfinite(shown.pi_low).any():
         tip = f"The {level} prediction interval: where the period's value is likely to fall."
         fields += [
-            Field(f"{level} from", shown.pi_low, tip=tip),
+            Field(f"{level} from", shown.pi_low, tip=tip, pair=f"{level} interval"),
             Field("to", shown.pi_high, tip=tip),
         ]
         note = f"Each period's value has a {level} chance of falling in its interval."

@@ -122,5 +122,6 @@ def _names(series: Column | None, when: Column) -> list[str]:
     named = f"{series.name} " if series is not None and series.levels is None else ""
     times = map(when.text, range(len(when)))
     return [
-        time if series is None else f"{named}{series.text(at)}, {time}" for at, time in enumerate(times)
+        time if series is None else f"{named}{series.text(at)}, {time}"
+        for at, time in enumerate(times)
     ]

@@ -77,9 +77,9 @@ class Paths:
         """For each lag of the response, the place in the Future that it comes from, or -1."""
         response = self.model.spec.formula.response
         shifts = [shift for shift in self._shifts if shift.column in columns_in(response)]
-        if not all(shift.periods for shift in shifts):
+        if unlagged := [shift.column for shift in shifts if not shift.periods]:
             raise LinregError(
-                f"A predictor uses {self.response} of the same period, which is not known in "
+                f"A predictor uses {unlagged[0]} of the same period, which is not known in "
                 "advance. Use its lag."
             )
         found = {shift: self._within(shift.periods) for shift in shifts}

@@ -8,8 +8,8 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.expression import columns_in
-from linreg_gui.model.terms.inverse import invert
 from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.prediction.own_units import in_own_units
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.selection.absorbed_refits import predicted_without
 from linreg_gui.stats.selection.folds import FOLDS, Folds, make_folds
@@ -78,7 +78,7 @@ def _rmse(problem: Problem, predictions: Floats, positions: Ints) -> float:
 
 def _original_rmse(problem: Problem, predictions: Floats, positions: Ints) -> float:
     response = problem.spec.formula.response
-    turned_back = invert(response, predictions, problem.design.learned)
+    turned_back = in_own_units(problem, predictions, positions)
     if turned_back is None:
         return np.nan
     actual = problem.used(problem.dataset[columns_in(response)[0]].values)[positions]

@@ -112,7 +112,9 @@ def _edit(session: Session, what: str, change: Callable[[Project], Project]) -> 
 
     def done() -> None:
         spec = session.spec
-        if before is not None and spec is not None and spec.order != before.order:
+        if spec is not None and spec.needs_order and not spec.is_sequence:
+            session.tab_wanted.emit("Fit")  # which asks for the order
+        elif before is not None and spec is not None and spec.order != before.order:
             within = "" if spec.cluster is None else f", within each {spec.cluster}"
             session.tell(f"The time order is now that of {spec.order}{within}.")
 
