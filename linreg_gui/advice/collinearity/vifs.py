@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.advice.case import by_least_squares
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Call, columns_in, label
 from linreg_gui.model.formula.formula import Term, term_columns
@@ -34,6 +35,7 @@ def vifs(fit: Fit) -> list[Vif]:
             columns.setdefault(key, []).extend(kept.tolist())
     if len(terms) < 2:
         return []
+    fit = fit if fit.is_least_squares else by_least_squares(fit)
     factor, place = _main_effects(fit, [k for group in columns.values() for k in group])
     names = [label(own[0][0]) if len(own) == 1 else ", ".join(key) for key, own in terms.items()]
     blocks = [[place[k] for k in group if k in place] for group in columns.values()]

@@ -14,7 +14,7 @@ from linreg_gui.stats.problem import Problem
 
 
 def in_own_units(problem: Problem, predictions: Floats, positions: Ints | slice) -> Floats | None:
-    """Undo the response's transform, or give None. A change is added to the value observed before."""
+    """Undo the response's transform, or give None. A change is added to the earlier value."""
     response, learned = problem.spec.formula.response, problem.design.learned
     if (timeline := problem.evaluator.timeline) is None or not lags_in([response]):
         return invert(response, predictions, learned)

@@ -47,11 +47,11 @@ def test_it_is_generalised_least_squares_at_its_own_rho():
 
 
 def test_errors_that_grow_are_refused_with_a_way_out():
-    dataset = dataset_of({"y": 1.2 ** np.arange(40)})
-    spec = ModelSpec(parse_formula("y ~ 1"), "ar1", in_order=True)
+    dataset = dataset_of({"y": 1.2 ** np.arange(40), "x": np.arange(40) % 2})
+    spec = ModelSpec(parse_formula("y ~ x - 1"), "ar1", in_order=True)
     with pytest.raises(Unfittable, match="rho reaches 1") as caught:
         Project(dataset, Source("made up"), spec).fit()
-    assert caught.value.ways_out[0][1].formula.text == "diff(y) ~ 1"
+    assert caught.value.ways_out[0][1].formula.text == "diff(y) ~ x - 1"
 
 
 def test_a_change_is_cross_validated_in_the_units_of_its_column():
