@@ -103,6 +103,16 @@ def test_it_has_the_results_of_the_dummies(options):
     assert_allclose([t.p for t in term_tests(ours)], [t.p for t in term_tests(theirs)[:3]], 1e-6)
 
 
+def test_leverages_are_the_same_when_each_level_meets_few_others():
+    random = np.random.default_rng(0)
+    columns = {name: random.integers(0, 70, 400) for name in "bc"} | {"a": np.arange(400) // 4}
+    columns |= {"x": random.normal(size=400), "y": random.normal(size=400)}
+    ours = fitted("y ~ x | a + b + c", columns)
+    kept = {name: values[ours.problem.sample.rows] for name, values in columns.items()}
+    theirs = fitted("y ~ x + factor(a) + factor(b) + factor(c)", kept)
+    assert_allclose(ours.leverage, theirs.leverage, rtol=1e-8)
+
+
 def test_within_r_squared_reset_and_nested_tests_allow_for_the_effects():
     ours, effects = fitted(BAR), fitted("y ~ firm + factor(year)")
     assert_allclose(within_r_squared(ours), 1 - ours.rss / effects.rss)

@@ -35,7 +35,7 @@ class Absorber:
     """
 
     codes: tuple[Ints, ...]  # for each effect, each row's place among its levels
-    sizes: tuple[int, ...]  # descending
+    sizes: tuple[int, ...]  # the largest first, for speed
     weights: Floats | None
 
     def take(self, positions: Ints) -> Absorber:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,8 +15,12 @@ from linreg_gui.solvers.absorb.absorber import Absorber, reciprocal
 from linreg_gui.solvers.factor import inverted
 from linreg_gui.threads import in_background, in_parallel
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 MAX_MINOR_LEVELS = 4000  # of all but the largest effect; the work grows with the cube
 _BLOCK_CELLS = 2**18
+_GATHER_COST = 8  # of fetching one entry, in steps of a whole product
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +79,9 @@ class Hat:
 
         absorber = self.absorber
         table, live = absorber.table, absorber.schur_diagonal > 0
-        taken = table.T.tocsr() @ table.multiply(absorber.inverse_totals[:, None]).tocsr()
+        shares = table.copy()
+        shares.data *= absorber.inverse_totals.repeat(np.diff(table.indptr))
+        taken = table.T.tocsr() @ shares
         scale = np.sqrt(reciprocal(absorber.totals[absorber.sizes[0] :])) * live
         schur = (absorber.minor_table.toarray() - taken.toarray()) * scale * scale[:, None]
         if np.diag(schur).max() <= 1e-10:
@@ -99,8 +106,8 @@ class Hat:
         def add(block: int) -> None:
             rows, span = by_block[block], slice(block * step, (block + 1) * step)
             places, scale = major[rows] - span.start, absorber.inverse_totals[span]
-            products = table[span] @ inverse
-            crossed = sum(products[places, codes[rows]] for codes in minors) * scale[places]
+            columns = [codes[rows] for codes in minors]
+            crossed = _entries_of_product(table[span], inverse, places, columns) * scale[places]
             weighted = crossed if absorber.weights is None else crossed * absorber.weights[rows]
             out[rows] += (np.bincount(places, weighted, len(scale)) * scale)[places] - 2 * crossed
 
@@ -117,6 +124,21 @@ class Hat:
         shares = free * odds / (1 + odds)
         scale = self.loadings_width / max(shares.sum(), 1e-300)
         return np.asarray(np.minimum(shares * scale, 0.9 * free) / weights)
+
+
+def _entries_of_product(left: csr_array, right: Floats, rows: Ints, columns: list[Ints]) -> Floats:
+    """Add up some entries of each row of `left @ right`, where `right` is symmetric."""
+    counts = np.diff(left.indptr)
+    longest = int(counts.max())
+    if _GATHER_COST * longest * len(rows) * len(columns) > left.nnz * len(right):
+        product = left @ right
+        return np.asarray(np.sum([product[rows, own] for own in columns], axis=0))
+    held = np.arange(longest) < counts[:, None]
+    places, values = np.zeros(held.shape, np.intp), np.zeros(held.shape)
+    places[held], values[held] = left.indices, left.data
+    places, values = places.take(rows, axis=0), values.take(rows, axis=0)
+    picked = (right.take(places + own[:, None] * len(right)) for own in columns)
+    return np.asarray(np.sum([np.vecdot(entries, values) for entries in picked], axis=0))
 
 
 def _connected_sets(first: Ints, second: Ints, first_size: int, second_size: int) -> int:

@@ -7,7 +7,7 @@ have eigenvalue 1. Each function gives them as columns, in the basis `fit.factor
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from operator import itemgetter
 
@@ -157,6 +157,8 @@ class _Search:
         if not len(positions) or not directions.size:
             return directions
         absorber, basis = self.absorber.take(positions), self.fit.factor.root @ directions
+        reached = int(absorber.codes[0].max()) + 1  # a sample has only the first few levels
+        absorber = replace(absorber, sizes=(reached, *absorber.sizes[1:]))
         blocks = self.fit.problem.matrix.take(positions).blocks()
         lines = absorber.within(np.hstack([basis.T @ block for _, block in blocks]))
         weighted = lines if absorber.weights is None else lines * absorber.weights

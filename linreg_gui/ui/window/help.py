@@ -32,6 +32,7 @@ PAGES = {
     "Descent": "descent.md",
     "Predict": "predicting.md",
     "Compare": "comparing.md",
+    "Panels": "panels.md",
     "Wild data": "wild-data.md",
     "Sharing": "sharing.md",
     "Keys and mouse": "keys.md",
