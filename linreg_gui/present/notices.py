@@ -64,7 +64,7 @@ def _non_answer_notices(fit: Fit) -> list[str]:
             codes = few([f"{number_text(code)} ({label})" for code, label in used], 3)
             notices.append(
                 f"{name} counts {codes} as {'numbers' if used[1:] else 'a number'}. If that is no "
-                "answer, make it a gap or filter it out."
+                "answer, make it missing or filter it out."
             )
     return notices
 

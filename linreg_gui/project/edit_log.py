@@ -73,7 +73,7 @@ def level_sentences(column: Column, new_names: Mapping[str, str]) -> list[str]:
     taken, said = present - set(moves), []
     for old, new in moves.items():
         how = f"merged {old} into {new}" if new in taken else f"renamed {old} to {new}"
-        said.append(f"{column.name}: {how if new else f'made {old} a gap'}")
+        said.append(f"{column.name}: {how if new else f'made {old} missing'}")
         taken.add(new)
     return said
 

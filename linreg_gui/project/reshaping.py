@@ -92,7 +92,7 @@ def fill_down(project: Project, names: Sequence[str]) -> Project:
     for name in names:
         dataset = table_edits.replace_column(dataset, name, filled_down(dataset[name]))
     filled = sum(project.dataset[name].gap_count - dataset[name].gap_count for name in names)
-    said = f"Filled {counted(filled, 'gap')} in {few(names)} with the value above"
+    said = f"Filled {counted(filled, 'empty cell')} in {few(names)} with the value above"
     return edits.with_table(project, dataset, steps.FillDown(tuple(names)), said)
 
 

@@ -59,7 +59,7 @@ def test_every_remedy_can_be_fitted_from_its_formula_and_options(example, fit):
 def test_the_plain_printout(table, capsys):
     assert main(["fit", str(table), "--formula", "y ~ a + g"]) == 0
     printed = capsys.readouterr().out
-    assert all(part in printed for part in ("y = ", "60 of 60", "g[g001]", "Can I trust this fit?"))
+    assert all(part in printed for part in ("y = ", "Rows: 60", "g[g001]", "Can I trust this fit?"))
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,9 @@ def selection_notices(selection: Selection, compared: bool = True) -> list[str]:
     notices = [against_present(selection)] if compared and selection.present else []
     if selection.rows_lost:
         lost = counted(selection.rows_lost, "row")
-        notices.append(f"Every step leaves out {lost} with a gap in some column that was tried.")
+        notices.append(
+            f"Every step leaves out {lost} with a missing value in a column that was tried."
+        )
     by_reason: dict[str, list[str]] = {}
     for name, reason in selection.skipped:
         by_reason.setdefault(reason, []).append(name)

@@ -224,7 +224,7 @@ def _coded(column: Column, seen: Input) -> Column:
 
 
 def _took(pairs: Sequence[tuple[str, str]], why: str) -> tuple[Note, ...]:
-    said = [f"{quoted([old])} for {quoted([new]) if new else 'a gap'}" for old, new in pairs]
+    said = [f"{quoted([old])} for {quoted([new]) if new else 'missing'}" for old, new in pairs]
     return (Note(f"Took {few(said, 3)}{why}.", ambiguous=True),) * bool(pairs)
 
 

@@ -136,5 +136,5 @@ def _flags(curve: Curve, unknown: Unknown, limits: Limits | None) -> dict[str, s
     elif found.is_lopsided:
         flags["Lopsided"] = "An interval of equal halves would mislead here: go by the inversion."
     if unknown.skipped:
-        flags["Gap"] = "A replicate marked as missing, such as n.a., was skipped."
+        flags["Missing"] = "A replicate marked as missing, such as n.a., was skipped."
     return flags

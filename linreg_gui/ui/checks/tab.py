@@ -48,11 +48,7 @@ class ChecksTab(QWidget):
         self._keys = list(_PAGES)
         self.pane = _PagePane(session, self.preview_wanted.emit)
         self._segments = Segments(list(_PAGES.values()), lambda k: self.show_check(self._keys[k]))
-        menu = Flow()  # so that the names wrap, and are not cut, in a narrow window
-        menu.hold(self._segments.buttons)
-        self._segments.setParent(self)  # emptied, but it looks for the focus in its window
-        self._segments.hide()
-        page = column(row(menu, margins=(6, 4, 6, 0)), self.pane)
+        page = column(row(self._segments, None, margins=(6, 4, 6, 0)), self.pane)
         page.setStretch(1, 1)
         self.setLayout(page)
 

@@ -14,6 +14,7 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.ui.compare.model_list import ModelList
 from linreg_gui.ui.panes import ProjectPane, page_layout
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.banners import Banners
 from linreg_gui.ui.widgets.basic import column
 from linreg_gui.ui.widgets.controls import Banner, Offer
 from linreg_gui.ui.widgets.tables import TableCard
@@ -36,7 +37,9 @@ class ModelsPage(ProjectPane[Shown]):
         self.common_rows = False
         self._caution, self._news = Banner(), Banner()
         self._cards = [TableCard(session, whole=16) for _ in range(3)]
-        self.body.setLayout(column(self._caution, self._news, *self._cards, None, spacing=10))
+        self.body.setLayout(
+            column(Banners(self._caution, self._news), *self._cards, None, spacing=10)
+        )
         self.setLayout(page_layout(ModelList(session), self.content))
         session.opened.connect(partial(self.use_common_rows, False))
 

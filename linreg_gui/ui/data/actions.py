@@ -35,7 +35,7 @@ def cell_commands(page: RowsPage) -> list[Command]:
         on_cells(_keyed("Copy cells", Keys.Copy), "Copy the cells for a spreadsheet", editor.copy),
         on_cells("Copy with names", "Copy the cells under their names", partial(editor.copy, True)),
         anywhere(_keyed("Paste into cells", Keys.Paste), "Paste at the cursor", editor.paste),
-        on_cells(_keyed("Clear cells", Keys.Delete), "Make the cells gaps", editor.clear),
+        on_cells(_keyed("Clear cells", Keys.Delete), "Make the values missing", editor.clear),
         anywhere(_keyed("Select all rows", Keys.SelectAll), "Every row shown", page.grid.selectAll),
     ]
 
@@ -154,7 +154,7 @@ def column_menu(page: RowsPage, at: int) -> QMenu:
         add("Filter by this column…", partial(page.filter_bar.open, f"{quoted(name)} > "))
     add("Select column", partial(grid.mark, 0, at, last, at, Select.ClearAndSelect))
     if grid.cells.gaps.get(column.token):
-        add("Select rows with gaps", lambda: page.session.select(column.gaps()))
+        add("Select rows where it is missing", lambda: page.session.select(column.gaps()))
     if column.unread is not None:
         add("Select unread cells", partial(page.viewer.reveal, column.unread.rows, name))
     menu.addSeparator()

@@ -76,7 +76,7 @@ _CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
 # By the field of ReadOptions: its title and its tip.
 _SWITCHES = {
     "keep_all_rows": ("Keep every row", "Keep totals, footnotes and repeated headers as rows"),
-    "keep_codes": ("Keep far-off nines", "Read -999 and the like as numbers, and not as gaps"),
+    "keep_codes": ("Keep far-off nines", "Read -999 and the like as numbers, and not missing"),
     "keep_spellings": ("Keep spellings apart", "Do not merge levels such as Treated and treated"),
 }
 

@@ -137,7 +137,7 @@ class _EditingDialog(_LevelsDialog):
     def __init__(self, editor: Editor, parent: QWidget, category: Column, counts: Counts) -> None:
         advice = (
             "Models and plots follow this order, and the first level is the usual reference. "
-            "Type new names: equal names merge, and an empty one makes a gap."
+            "Type new names: equal names merge, and an empty one makes it missing."
         )
         title = f"Levels of {shortened(category.name)}"
         super().__init__(parent, title, advice, _Levels(category, counts, None))

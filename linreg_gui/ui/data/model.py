@@ -133,7 +133,7 @@ class GridModel(QAbstractTableModel):
         kind = "computed" if column.name in self.computed else kind
         if gaps and gaps == len(column) and not column.unread:
             return "empty"
-        return f"{kind} · {counted(gaps, 'gap')}" if gaps else kind
+        return f"{kind} · {gaps:,} missing" if gaps else kind
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else self.shape[0]
@@ -171,11 +171,11 @@ class GridModel(QAbstractTableModel):
         (text, state), column = self.cell(row, at), self.column_at(at)
         about = self.full_text(row, at)[:1000]
         if column is not None and state is State.UNREAD:
-            about = f"“{text}” could not be read as a {column.kind}, so it counts as a gap."
+            about = f"“{text}” could not be read as a {column.kind}, so it counts as missing."
             if column.kind is Kind.NUMBER and (doubt := decimal_marks.doubt(text)):
                 about += f" {doubt} {decimal_marks.ADVICE}"
         elif state is State.GAP:
-            about = "A gap: this cell has no value."
+            about = "Missing: this cell has no value."
         elif column is not None and row < len(column) and (other := other_form(column, row)):
             about += f"\n{other}"
         return "\n".join(filter(None, [about, self.row_tip(row)]))

@@ -13,7 +13,7 @@ Ask = Callable[[Editor, Project, Sequence[str]], None]
 _ENTRIES: tuple[tuple[str, str, Ask], ...] = (
     ("Stack columns…", "Replicates, groups or years into one column", reshape_dialogs.ask_stack),
     ("Transpose…", "Turn rows into columns", reshape_dialogs.ask_transpose),
-    ("Fill down…", "Fill each gap with the value above it", reshape_dialogs.ask_fill_down),
+    ("Fill down…", "Fill each empty cell from above", reshape_dialogs.ask_fill_down),
     ("Summarise by group…", "Each group's mean, SD and count", reshape_dialogs.ask_summarise),
 )
 

@@ -100,7 +100,7 @@ def ask_stack(editor: Editor, project: Project, marked: Sequence[str]) -> None:
     )
     key = described(QLineEdit(), "Headings go to", "The name of the column that takes the headings")
     value = described(QLineEdit(), "Values go to", "The name of the column that takes the cells")
-    tip = "Give an empty cell a row too, with a gap"
+    tip = "Give an empty cell a row too, with a missing value"
     gaps = check_box("Keep empty cells", tip, dialog.refresh)
 
     def change() -> Change:
@@ -133,7 +133,7 @@ def ask_transpose(editor: Editor, project: Project, marked: Sequence[str]) -> No
 
 
 def ask_fill_down(editor: Editor, project: Project, marked: Sequence[str]) -> None:
-    advice = "Fill each gap with the value above it, where a group is named on its first row only."
+    advice = "Fill each empty cell from above, where a group is named on its first row only."
     dialog, dataset = _ReshapeDialog(editor, project, "Fill down", advice), project.dataset
     plain = [name for name in dataset.names if name not in dict(project.computed)]
     some = len(marked) < len(dataset.columns)

@@ -16,6 +16,7 @@ from linreg_gui.project.reread import can_reread, loses_edits, reread
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.import_dialog import ImportDialog
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.banners import Banners
 from linreg_gui.ui.widgets.basic import (
     Choice,
     button,
@@ -60,11 +61,13 @@ class _Lines(QScrollArea):
         return self.sizeHint()
 
 
-class SourceStrip(QWidget):
+class SourceStrip(Banners):
+    """The notes on how the file was read, merged with the banners that come `before` them."""
+
     cells_wanted = Signal(object, object)  # rows, and a column's name or None
 
-    def __init__(self, session: Session, editor: Editor) -> None:
-        super().__init__()
+    def __init__(self, session: Session, editor: Editor, *before: QWidget) -> None:
+        super().__init__(*before)
         self._session, self._editor = session, editor
         self._source: Source | None = None
         self._unfolded = self._dismissed = False
@@ -74,7 +77,7 @@ class SourceStrip(QWidget):
         self._lines = self._area.lines
         self._panel = panel(row(self._area, self._tools, margins=(8, 3, 4, 3)), "note")
         self._panel.hide()
-        self.setLayout(column(self._news, self._panel, spacing=4))
+        self.hold(self._news, self._panel)
         self._watcher.fileChanged.connect(self._file_changed)
         session.opened.connect(self._forget)
         session.changed.connect(self._follow)

@@ -23,7 +23,7 @@ from linreg_gui.ui.widgets.controls import ElidedLabel, Segments
 
 _ROWS = ("Rows", "The table itself, to sort, edit and filter")
 _VIEWS = (
-    ("Summary", "Each column's count, gaps, spread and shape", SummaryPage),
+    ("Summary", "Each column's count, missing values, spread and shape", SummaryPage),
     ("Correlations", "How the columns of numbers go together", CorrelationsPage),
     ("Scatter plots", "The response against each column that might explain it", ScatterPage),
 )

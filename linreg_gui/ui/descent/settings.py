@@ -50,7 +50,9 @@ class Settings(QWidget):
         super().__init__()
         self._change = change
         self._spec: ModelSpec | None = None
-        self._modes = Segments(list(zip(MODES.values(), _MODE_TIPS, strict=True)), self._set_mode)
+        self._modes = Segments(
+            list(zip(MODES.values(), _MODE_TIPS, strict=True)), self._set_mode, folds=False
+        )
         self._slider = RateSlider(partial(self._set, "learning_rate", dragged=True))
         self._numbers: dict[str, NumberEdit] = {}
         tip = "α, followed exactly. Leave it empty to have it chosen."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from linreg_gui.present.predict.one_case import Answer
 from linreg_gui.present.summary import Headline
@@ -17,11 +17,11 @@ class Facts(QWidget):
     def __init__(self, most: int) -> None:
         super().__init__()
         self._lines = [
-            (text_label(), _selectable("heading"), text_label(role="small", wrap=True))
+            (text_label(wrap=True), _selectable("heading"), text_label(role="small", wrap=True))
             for _ in range(most)
         ]
         self._panels = [
-            panel(column(row(name, None, value), meaning, spacing=0))
+            panel(column(_named(name, value), meaning, spacing=0))
             for name, value, meaning in self._lines
         ]
         self.setLayout(column(*self._panels))
@@ -55,6 +55,12 @@ class AnswerView(QWidget):
         self._warning.say(answer.warning, "caution")
         self._remark.setText(answer.remark)
         self._remark.setVisible(bool(answer.remark))
+
+
+def _named(name: QLabel, value: QLabel) -> QBoxLayout:
+    line = row(name, value)
+    line.setStretch(0, 1)
+    return line
 
 
 def _selectable(role: str) -> QLabel:

@@ -17,6 +17,7 @@ from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.table_page import TablePage
 from linreg_gui.ui.predict.typed_readings import Readings, Shelf
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.banners import Banners
 from linreg_gui.ui.widgets.basic import column, row
 from linreg_gui.ui.widgets.controls import Banner, Segments
 
@@ -44,7 +45,13 @@ class Pages(QWidget):
         self._stack, self.caution, self._shelved = QStackedLayout(), Banner(), Banner()
         top = row(self.segments, None)
         self.setLayout(
-            column(top, self.caution, self._shelved, self._stack, spacing=8, margins=(12, 8, 12, 8))
+            column(
+                top,
+                Banners(self.caution, self._shelved),
+                self._stack,
+                spacing=8,
+                margins=(12, 8, 12, 8),
+            )
         )
         for page in self._pages:  # only now, or the first would open as a window of its own
             self._stack.addWidget(page)

@@ -20,6 +20,7 @@ from linreg_gui.stats.prediction.scoring import Scored
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.banners import Banners
 from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, scrolling
 from linreg_gui.ui.widgets.clipboard import pasted_cells
 from linreg_gui.ui.widgets.controls import Banner, Offer
@@ -120,7 +121,7 @@ class TablePage(Page[Predicted | None]):
             self._open(path)
 
     def _lay_out(self) -> None:
-        shown = column(self.doubt, self.accuracy, self.cautions, self.card)
+        shown = column(Banners(self.doubt, self.cautions), self.accuracy, self.card)
         shown.setStretch(3, 1)
         self.body.setLayout(column(scrolling(panel(shown))))
         sources = (

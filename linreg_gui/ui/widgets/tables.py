@@ -220,7 +220,7 @@ class TableView(QTableView):
             return
         room, line = self.viewport().width(), self.fontMetrics().height()
         spare, wordy = room - sum(self._widths), table.fields[-1].style is None
-        extra = max(min(spare // len(self._widths), _GAP if wordy else 10 * line), 0)
+        extra = max(min(spare // len(self._widths), _GAP if wordy else 3 * line), 0)
         widths = [width + extra for width in self._widths]
         wraps = wordy and len(table) <= _MAX_WRAPPED
         # A free table wraps only words that are in view, whether or not its own bar is.

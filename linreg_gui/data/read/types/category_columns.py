@@ -52,7 +52,7 @@ def as_category(name: str, cells: Cells, context: Context, *, asked: bool = Fals
     assert levels is not None
     result.unsettled = not asked and bool(arrow.among(levels, MISSING - ALWAYS_LEVELS).any())
     for code in np.flatnonzero(arrow.among(levels, ["NA"])) if result.unsettled else []:
-        text = f"In “{name}”, NA was kept as a level, since no number column uses it for a gap."
+        text = f"In “{name}”, NA was kept as a level, since no number column uses it for missing."
         rows = np.flatnonzero(result.column.values == code)
         result.notes.append(gap_note(text, name, "NA", rows, context.options))
     result.notes += case_notes(result.column)

@@ -56,7 +56,7 @@ def _survey_notes(survey: Survey, names: dict[int, str]) -> Iterator[Note]:
     if survey.uncalculated:
         text = (
             f"The sheet has {counted(survey.uncalculated, 'formula')} that no spreadsheet has "
-            "calculated, stored as 0 or as a gap. Open it in a spreadsheet, and save it again."
+            "calculated, stored as 0 or as missing. Open it in a spreadsheet, and save it again."
         )
         yield Note(text, ambiguous=True)
     if survey.hidden_rows:
