@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_gui.data.dataset import Kind, date_text, number_text
+from linreg_gui.data.dataset import Kind, date_text
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.terms.inverse import is_linear
 from linreg_gui.present import format as show
@@ -46,4 +46,4 @@ def range_text(seen: Input) -> str:
     if seen.kind is Kind.DATE:
         return " to ".join(map(date_text, ends))
     close = seen.high - seen.low < 1e-3 * abs(seen.high)
-    return " to ".join(number_text(end if close else float(f"{end:.7g}")) for end in ends)
+    return " to ".join(show.brief(end, 15 if close else 7) for end in ends)

@@ -63,6 +63,10 @@ class OptionsPanel(QWidget):
         self.setLayout(column(self._section))
         session.changed.connect(self._mirror)
 
+    def focus_method(self) -> None:
+        self._section.unfold(True)
+        self._method.setFocus()
+
     def _make_controls(self) -> None:
         self._method = Choice("Method", _METHOD_TIP, self._set_method)
         self._method.brief = short_name

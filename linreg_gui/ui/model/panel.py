@@ -64,7 +64,7 @@ class ModelPanel(QWidget):
             self.others,
             None,
             self._formula_section,
-            OptionsPanel(session),
+            self.options,
             spacing=4,
             margins=(12, 10, 12, 8),
         )
@@ -109,7 +109,7 @@ class ModelPanel(QWidget):
             partial(ask_interaction, session, self),
             "link",
         )
-        self.formula = FormulaBox(session)
+        self.formula, self.options = FormulaBox(session), OptionsPanel(session)
 
     def choose_response(self) -> None:
         self.response.setFocus()

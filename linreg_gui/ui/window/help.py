@@ -1,25 +1,38 @@
 """The manual, read from the pages that come with the program, and the About box."""
 
 import platform
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from importlib import import_module
 from itertools import product
 
 from PySide6.QtCore import Qt, QUrl, qVersion
 from PySide6.QtGui import (
     QImage,
+    QKeySequence,
+    QShortcut,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextFrameFormat,
     QTextTable,
     QTextTableCellFormat,
 )
-from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QLineEdit,
+    QListWidget,
+    QMessageBox,
+    QTextBrowser,
+    QTextEdit,
+    QWidget,
+)
 
 from linreg_gui import __version__
 from linreg_gui.bundle import MANUAL
+from linreg_gui.present.manual_search import Section, search, sections_of, stems
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets.basic import described, row
+from linreg_gui.ui.widgets.basic import column, described, panel, row, text_label
 
 # By the name that the list shows. The tabs' pages have the tabs' names.
 PAGES = {
@@ -69,19 +82,75 @@ class Manual(QDialog):
         self.contents = described(QListWidget(), "Pages", "The manual's pages")
         self.contents.addItems(list(PAGES))
         self.contents.setSpacing(2)
-        self.contents.setFixedWidth(self.fontMetrics().height() * 9)
+        self.search = described(QLineEdit(clearButtonEnabled=True), "Search the manual")
+        self.search.setPlaceholderText("Search")
+        self.hits = described(QListWidget(), "Sections found", "The sections with those words")
+        self.hits.setWordWrap(True)
+        self.hits.setSpacing(3)
+        self.hits.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._none = text_label("Nothing found. Try fewer words, or the Glossary.", "muted", True)
+        self._found: list[Section] = []
+        side = panel(
+            column(self.search, self._none, self.hits, self.contents, margins=8), "surface"
+        )
+        side.setFixedWidth(self.fontMetrics().height() * 15)
         self.browser = described(_Browser(openExternalLinks=True), "Page", "")
         self.browser.setToolTip("")
-        self.setLayout(row(self.contents, self.browser, spacing=1))
+        self.setLayout(row(side, self.browser, spacing=1))
         self.resize(960, 640)
         self.contents.currentTextChanged.connect(self.show_page)
         self.browser.sourceChanged.connect(self._arrived)
+        self.search.textChanged.connect(self._search)
+        self.search.returnPressed.connect(self.hits.setFocus)
+        self.hits.currentRowChanged.connect(self._show_hit)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
+        self._search("")
+
+    @cached_property
+    def _sections(self) -> list[Section]:
+        return list(sections_of({name: MANUAL / file for name, file in PAGES.items()}))
+
+    def _search(self, query: str) -> None:
+        is_asked = len(query.strip()) > 1
+        self._found = search(self._sections, query) if is_asked else []
+        self.hits.clear()
+        self.hits.addItems([f"{found.page}: {found.heading}" for found in self._found])
+        self.hits.setVisible(bool(self._found))
+        self.contents.setVisible(not self._found)
+        self._none.setVisible(is_asked and not self._found)
+        self.browser.setExtraSelections([])
+        self.hits.setCurrentRow(0)
+
+    def _show_hit(self, at: int) -> None:
+        """Go to a section that was found, and mark the words on its page."""
+        if at < 0:
+            return
+        self.show_page(self._found[at].page)
+        start = self.show_heading([self._found[at].heading])
+        marks = [mark for word in stems(self.search.text()) for mark in self._marks(word)]
+        self.browser.setExtraSelections(marks)
+        later = (mark.cursor.position() for mark in marks if mark.cursor.position() >= start)
+        cursor = self.browser.textCursor()
+        cursor.setPosition(min(later, default=start))
+        below = self.browser.cursorRect(cursor).top() - self.browser.viewport().height() // 2
+        bar = self.browser.verticalScrollBar()
+        bar.setValue(bar.value() + max(below, 0))
+
+    def _marks(self, word: str) -> Iterator[QTextEdit.ExtraSelection]:
+        document, look = self.browser.document(), QTextCharFormat()
+        look.setBackground(colour("selection"))
+        cursor = document.find(word)
+        while not cursor.isNull():
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor, mark.format = cursor, look
+            yield mark
+            cursor = document.find(word, cursor)
 
     def show_page(self, name: str) -> None:
         self.browser.setSource(QUrl.fromLocalFile(MANUAL / PAGES[name]))
 
-    def show_heading(self, headings: Collection[str]) -> None:
-        """Scroll to the first of these headings that the page has, or else to its top."""
+    def show_heading(self, headings: Collection[str]) -> int:
+        """Scroll to the first of these headings, or else to the top, and return that position."""
         document = self.browser.document()
         block = document.begin()
         while block.isValid() and not (
@@ -90,6 +159,7 @@ class Manual(QDialog):
             block = block.next()
         top = document.documentLayout().blockBoundingRect(block).top() if block.isValid() else 0
         self.browser.verticalScrollBar().setValue(max(round(top) - 12, 0))
+        return block.position() if block.isValid() else 0
 
     def _arrived(self, url: QUrl) -> None:
         files = list(PAGES.values())
@@ -131,13 +201,19 @@ def _rule(table: QTextTable) -> None:
         table.cellAt(*at).setFormat(cell)
 
 
-def show_manual(window: QWidget, page: str, headings: Collection[str] = ()) -> None:
+def show_manual(window: QWidget, page: str, headings: Collection[str] = ()) -> Manual:
     manual = window.findChild(Manual) or Manual(window)
+    manual.search.clear()
     manual.show_page(page)
     manual.show()
     manual.show_heading(headings)
     manual.raise_()
     manual.activateWindow()
+    return manual
+
+
+def search_manual(window: QWidget) -> None:
+    show_manual(window, "Glossary").search.setFocus()
 
 
 def versions() -> str:

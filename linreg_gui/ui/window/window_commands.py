@@ -12,7 +12,7 @@ from linreg_gui.ui.model.term_menus import ask_interaction
 from linreg_gui.ui.plots.view import enlarge_likeliest
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.window.documents import Documents
-from linreg_gui.ui.window.help import show_about, show_manual
+from linreg_gui.ui.window.help import search_manual, show_about, show_manual
 from linreg_gui.ui.window.saving import Saver
 from linreg_gui.ui.window.workspace import TABS, Workspace
 
@@ -91,6 +91,13 @@ def _model(window: QWidget, session: Session, space: Workspace) -> Iterator[Comm
     yield entry("Tick predictors", "Go to the predictors", panel.focus_predictors, "Ctrl+T")
     yield entry("Type the formula", "Go to the formula", panel.focus_formula, "Ctrl+L")
     yield entry(
+        "Method and errors",
+        "Go to the method, the standard errors and the weights",
+        panel.options.focus_method,
+        "Ctrl+J",
+        enabled=lambda: session.spec is not None,
+    )
+    yield entry(
         "Add an interaction…",
         "Let the effect of one ticked column depend on others",
         partial(ask_interaction, session, window),
@@ -163,6 +170,7 @@ def _help(window: QWidget, session: Session, space: Workspace) -> Iterator[Comma
             manual(space.tab_name, space.page_names)
 
     yield entry("Help on this tab", "Open the manual at this tab", on_tab, "F1")
+    yield entry("Search the manual", "Find a word", partial(search_manual, window), "Shift+F1")
     yield entry("Five-minute tutorial", "From a table to a report", partial(manual, "Tutorial"))
     yield entry("Glossary", "What the terms mean", partial(manual, "Glossary"))
     yield entry("About Linreg", "Versions and licences", partial(show_about, window), section=1)

@@ -30,7 +30,7 @@ from linreg_gui.ui.startup.faults import FaultDialog, FaultHandler
 from linreg_gui.ui.theme import DARK, look
 from linreg_gui.ui.window.help import PAGES, Manual
 from linreg_gui.ui.window.workspace import TABS
-from tests.ui.driving import click, from_menu_bar, settle, shown_text
+from tests.ui.driving import click, control, from_menu_bar, settle, shown_text
 from tests.ui.window.test_autosave import crash
 
 _CONTROLS = (
@@ -172,3 +172,16 @@ def test_work_lost_in_a_crash_is_offered_whatever_is_opened_next(window, tmp_pat
     settle(window)
     assert window.controller.session.project.filter == "x > 4"
     assert window.isWindowModified()
+
+
+@pytest.mark.parametrize("word", ["heteroscedasticity", "Heteroskedastic", "multi-collinearity"])
+def test_a_search_of_the_manual_finds_the_textbooks_words(example, word):
+    from_menu_bar(example, "Help", "Search the manual")
+    manual = example.findChild(Manual)
+    QTest.keyClicks(manual.search, word)
+    assert control(manual, "Sections found").count() > 0
+    marked = [mark.cursor.selectedText().lower() for mark in manual.browser.extraSelections()]
+    assert marked and marked[0] in ("heteroscedastic", "multicollinear")
+    QTest.keyClicks(manual.search, "zzz")
+    assert "Nothing found" in shown_text(manual) and control(manual, "Pages")
+    manual.close()
