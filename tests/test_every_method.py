@@ -142,7 +142,7 @@ def test_the_report_names_it(member):
 def test_a_robust_fit_of_several_terms_tests_each_and_draws_every_plot(method):
     formula = parse_formula("y ~ ns(x, 2) + time * I(site > 9) + I(2 * time)")
     result = fit(table(), ModelSpec(formula, method))
-    (terms,) = (found for found in fit_tables(result) if found.title == "Term tests")
+    (terms,) = (found for found in fit_tables(result) if found.title == "Type II tests")
     assert len(terms) == 4
     assert all(choice.build().layers for choice in figure_choices(result))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from linreg_gui.export.dialect import Dialect
 from linreg_gui.export.scripts.plan import Identifiers, common_values, method_values, summary_namer
+from linreg_gui.export.scripts.questions import question_steps
 from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.export.templating import render
 from linreg_gui.model.design import Part
@@ -32,6 +33,7 @@ def python_script(project: Project, fit: Fit, table: ScriptTable, script: Path) 
         ],
     }
     values |= method_values(fit, Language.PYTHON)
+    values["questions"] = question_steps(project, fit, dialect)
     return render("script.py.j2", values | _helpers(dialect))
 
 

@@ -13,6 +13,7 @@ from linreg_gui.export.scripts.plan import (
     method_values,
     summary_namer,
 )
+from linreg_gui.export.scripts.questions import question_steps
 from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.export.templating import render
 from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, is_operation, label
@@ -70,6 +71,7 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
             ],
             "formula": _formula(fit, dialect, factors, bundles),
             "dropped": ", ".join(str(each.column + 1) for each in fit.model.dropped),
+            "questions": question_steps(project, fit, dialect, column),
             "helpers": dialect.helpers(),
         },
     )

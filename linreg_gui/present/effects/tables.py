@@ -73,9 +73,7 @@ def pair_table(fit: Fit, focus: Expr, reply: Reply, adjust: Adjustment) -> Table
         Field(
             "Difference", found.estimate, tip="The first level's adjusted mean less the second's."
         ),
-        *_error_fields(fit, found),
-        *_test_fields(fit, found),
-        *_percent_fields(fit, found),
+        *_difference_fields(fit, found),
     )
     has_family = len(reply.subjects) > 1 and fit.model.covariance is not None
     about = f"In {label(fit.spec.formula.response)}{averaged(fit, 1 + len(reply.at))}."
@@ -88,9 +86,7 @@ def slope_table(fit: Fit, focus: Expr, reply: Reply) -> Table:
     fields = (
         *(_keys(fit, reply, "")[:-1] or [words("Predictor", [name])]),
         Field("Slope", found.estimate, tip="The change in the prediction per unit, on average."),
-        *_error_fields(fit, found),
-        *_test_fields(fit, found),
-        *_percent_fields(fit, found),
+        *_difference_fields(fit, found),
     )
     about = f"Of {label(fit.spec.formula.response)} per unit of {name}, averaged over the rows."
     return Table(f"Slope of {name}", fields, _note(fit, found, about))
@@ -195,6 +191,12 @@ def _test_fields(fit: Fit, found: Answers) -> list[Field]:
     if covariance.satterthwaite is not None:
         fields.append(Field("df", found.df, show.brief, "Satterthwaite's degrees of freedom."))
     return [*fields, Field("p", found.p, show.p_value, _P_TIP)]
+
+
+def _difference_fields(fit: Fit, found: Answers) -> list[Field]:
+    """Give the error and the test. With a logged response, the interval is of the percentage."""
+    errors, percents = _error_fields(fit, found), _percent_fields(fit, found)
+    return [*(errors[:1] if percents else errors), *_test_fields(fit, found), *percents]
 
 
 def _percent_fields(fit: Fit, found: Answers) -> list[Field]:

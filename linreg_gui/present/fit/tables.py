@@ -96,7 +96,7 @@ def term_table(fit: Fit, kind: int = 2) -> Table | None:
         note += " A term has no test if that rests on a combination of levels that no row has."
     if fit.model.covariance is not None and fit.model.covariance.withheld.any():
         note += f" A term has no test if one of its coefficients {withheld_reason(fit.spec)}."
-    return Table("Term tests", fields, f"{note} {errors_used(fit)}.")
+    return Table(f"Type {'I' * kind} tests", fields, f"{note} {errors_used(fit)}.")
 
 
 def _vif_fields(fit: Fit, names: list[str]) -> list[Field]:

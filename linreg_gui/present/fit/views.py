@@ -25,8 +25,6 @@ __all__ = ["FIGURE_GROUPS", "TABLE_VIEWS", "FigureChoice", "figure_choices"]
 
 FIGURE_GROUPS = {
     "Overview": "The data and the fit",
-    effects.EFFECT: "How the response goes with one predictor, the others held still",
-    effects.INTERACTION: "How one predictor's effect depends on another",
     effects.ADDED_VARIABLE: "What a predictor adds once the others are accounted for",
     effects.COEFFICIENTS: "The coefficients with their intervals",
     "Method": "What the method did, such as a penalty's path or a robust fit's weights",
@@ -46,20 +44,18 @@ def _in_words(fit: Fit) -> list[Table]:
     return [Table("Coefficients in words", reading_fields(fit))]
 
 
+def _term_tables(fit: Fit) -> list[Table | None]:
+    return [term_table(fit, kind) for kind in (2, 3)]
+
+
 _UNTESTED = "This needs a least-squares fit with a predictor and some scatter left over."
 _NO_TERMS = "This needs a fit with a predictor, standard errors and some scatter left over."
 TABLE_VIEWS = (
     TableChoice("Estimates", "The coefficients", estimate_tables),
     TableChoice("In words", "What each coefficient says", _in_words),
-    TableChoice("Terms", "A test of each term", lambda fit: [term_table(fit)], _NO_TERMS),
+    TableChoice("Terms", "A test of each term, of type II or III", _term_tables, _NO_TERMS),
     TableChoice("ANOVA", "The analysis of variance", lambda fit: [anova_table(fit)], _UNTESTED),
     TableChoice("Measures", "R², AIC, PRESS and more", lambda fit: [measure_table(fit)]),
-    TableChoice(
-        "Means",
-        "Each level's mean, adjusted for the other predictors",
-        effects.means_tables,
-        "Tick a category to see the adjusted mean of each of its levels.",
-    ),
     TableChoice(
         "Tests",
         "The classical tests on the residuals",
@@ -76,7 +72,7 @@ def figure_choices(fit: Fit, dots: int = effects.MAX_COEFFICIENTS) -> list[Figur
     if 0 < len(fit.model.design.kinds) <= 2 or fit.spec.formula.absorbed:
         plot = partial(observed_against_predicted, fit)
         choices.append(FigureChoice("Overview", "Observed, predicted", plot))
-    choices += effects.effect_choices(fit, dots=dots)
+    choices += (c for c in effects.effect_choices(fit, dots=dots) if c.group in FIGURE_GROUPS)
     if len(fit.spec.formula.terms) > 1:  # their units differ, so the standardised come first
         choices.sort(key=lambda choice: choice.title == effects.UNSCALED)
     if not ESTIMATORS[fit.spec.method].descends:  # a descent has a tab of its own

@@ -60,7 +60,7 @@ def _type_three(fit: Fit) -> tuple[TermTest, ...]:
         if not contained and not any(_has_every_level(design, term, v) for v in term.term):
             tests += [second[term.name]] if term.name in second else []
             continue
-        rows = _contrasts(design, term, live)
+        rows = type_three_rows(fit, term)
         test = wald(fit, rows, np.zeros(len(rows)))
         f, p = (test.f, test.p) if estimable(fit, rows, in_live_term).all() else (np.nan, np.nan)
         classical = fit.is_least_squares and fit.spec.errors is CovarianceType.CLASSICAL
@@ -73,11 +73,12 @@ def _has_every_level(design: Design, term: TermColumns, variable: Expr) -> bool:
     return len(term.choices[term.term.index(variable)]) == len(design.levels_of(variable) or ())
 
 
-def _contrasts(design: Design, term: TermColumns, terms: list[TermColumns]) -> Floats:
+def type_three_rows(fit: Fit, term: TermColumns) -> Floats:
     """Compare the term's levels, with equal weight on the levels of every other category.
 
     Other numbers are at 0, so only the terms with the same numbers take part.
     """
+    design = fit.model.design
     own: dict[Expr, Floats] = {}
     for variable, parts in zip(term.term, term.choices, strict=True):
         own[variable] = np.eye(len(parts))
@@ -85,7 +86,7 @@ def _contrasts(design: Design, term: TermColumns, terms: list[TermColumns]) -> F
             own[variable] = np.column_stack([-np.ones(len(parts)), own[variable]])
     numbers = {variable for variable in term.term if not is_category(design, variable)}
     rows = np.zeros((len(term.columns), design.width))
-    for other in terms:
+    for other in estimated_terms(fit.model):
         if {v for v in other.term if not is_category(design, v)} != numbers:
             continue
         sizes = dict(zip(other.term, map(len, other.choices), strict=True))

@@ -114,14 +114,16 @@ class _TablePane(FitPane[list[Table]]):
 
     def present(self, result: list[Table]) -> None:
         self._tables = result
-        self._which.offer(((table.title, at) for at, table in enumerate(result)), 0)
+        titles = [table.title for table in result]
+        chosen = titles.index(shown) if (shown := self._which.currentText()) in titles else 0
+        self._which.offer(((title, at) for at, title in enumerate(titles)), chosen)
         self._which.setVisible(len(result) > 1)
         self.table.setVisible(bool(result))
         self._none.setVisible(not result)
         self._none.setText(TABLE_VIEWS[self.views.index].absent)
         self._note.setText("")
         if result:
-            self._show(0)
+            self._show(chosen)
         self.filled.emit()
 
     @property

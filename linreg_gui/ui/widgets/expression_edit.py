@@ -1,7 +1,7 @@
 """A text box for a formula or an expression, which completes names and points at a mistake."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCharFormat, QTextCursor
@@ -25,6 +25,7 @@ class ExpressionEdit(QPlainTextEdit):
         super().__init__()
         self._lines, self._most_lines, self._setting = lines, max(lines, most_lines), False
         self._names: Sequence[str] = ()
+        self._spell: Callable[[str], str] = quoted
         self._matches = QStringListModel(self)
         self._completer = QCompleter(self._matches, self)
         self._completer.setWidget(self)
@@ -38,8 +39,9 @@ class ExpressionEdit(QPlainTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         self._fit_height()
 
-    def set_columns(self, names: Sequence[str]) -> None:
-        self._names = names
+    def set_columns(self, names: Sequence[str], spell: Callable[[str], str] = quoted) -> None:
+        """Offer these names for completion. `spell` writes one as it must be typed."""
+        self._names, self._spell = names, spell
 
     def show_text(self, text: str) -> None:
         """Set the text without emitting `edited`."""
@@ -120,7 +122,7 @@ class ExpressionEdit(QPlainTextEdit):
     def _complete(self, name: str) -> None:
         cursor = self.textCursor()
         cursor.setPosition(cursor.position() - _units(self._word()), cursor.MoveMode.KeepAnchor)
-        cursor.insertText(quoted(name))
+        cursor.insertText(self._spell(name))
 
 
 def _units(text: str) -> int:

@@ -14,6 +14,7 @@ from linreg_gui.ui.checks.tab import ChecksTab
 from linreg_gui.ui.compare.tab import CompareTab
 from linreg_gui.ui.data.tab import DataTab
 from linreg_gui.ui.descent.tab import DescentTab
+from linreg_gui.ui.effects.tab import EffectsTab
 from linreg_gui.ui.fit.tab import FitTab
 from linreg_gui.ui.model.panel import ModelPanel
 from linreg_gui.ui.predict.tab import PredictTab
@@ -29,6 +30,7 @@ TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
     "Data": (DataTab, "The rows: look, sort, edit, filter and explore"),
     "Fit": (FitTab, "The fit, its coefficients and its tests"),
     "Checks": (ChecksTab, "The residual plots behind each verdict"),
+    "Effects": (EffectsTab, "What each predictor does: means, differences, slopes and tests"),
     "Predict": (PredictTab, "Predict new cases, or read off a calibration"),
     "Compare": (CompareTab, "Keep models side by side, and suggest terms"),
     "Descent": (DescentTab, "Watch gradient descent find the fit"),

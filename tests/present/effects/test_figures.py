@@ -58,9 +58,11 @@ def test_an_effect_is_the_mean_prediction_with_the_chosen_errors(ours, theirs):
     reference = smf.wls(theirs, data, weights=data.w).fit(cov_type="HC3", use_t=True)
     found = figure(fit, "Effect", "x")
     (line,), (band,), (points,) = (layers(found, kind) for kind in (Line, Band, Points))
-    assert (found.x.title, line.x[0], line.x[-1]) == ("x", data.x.min(), data.x.max())
+    assert (found.x.title, found.x.log) == ("x", "log(x)" in ours)
+    x = 10**line.x if found.x.log else line.x
+    np.testing.assert_allclose([x[0], x[-1]], [data.x.min(), data.x.max()])
     for at in (0, 100):
-        expected = marginal(reference, data, x=line.x[at])
+        expected = marginal(reference, data, x=x[at])
         np.testing.assert_allclose([line.y[at], band.low[at], band.high[at]], expected)
     np.testing.assert_allclose(points.y - np.interp(points.x, line.x, line.y), reference.resid)
 
@@ -97,7 +99,7 @@ def test_interactions_of_each_kind():
     assert (by_level.name, by_level.x[-1]) == ("g = b", data.x[data.g == "b"].max())
     assert by_level.y[0] == pytest.approx(marginal(reference, data, x=by_level.x[0], g="b")[0])
     high = layers(figure(fit, "Interaction", "x by z"), Line)[-1]
-    z = data.z.quantile(0.9, interpolation="nearest")
+    z = data.z.mean() + data.z.std()
     assert high.y[0] == pytest.approx(marginal(reference, data, x=high.x[0], z=z)[0])
     cells = next(e for e in layers(figure(fit, "Interaction", "g by h"), Line) if e.name == "h = v")
     np.testing.assert_allclose(cells.y, [marginal(reference, data, g=g, h="v")[0] for g in "abc"])
