@@ -18,6 +18,7 @@ from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle
 from linreg_gui.project.steps import Step
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.questions.question import Question
@@ -91,6 +92,7 @@ class Project:
     edit_log: tuple[str, ...] = ()  # how, in sentences without full stops: see `edit_log`
     steps: tuple[Step, ...] = ()  # the edits, to do again on a reload
     questions: tuple[Question, ...] = ()  # kept for the report and scripts, of whichever model
+    figure_style: FigureStyle = DEFAULT_STYLE
 
     @staticmethod
     def of(reading: Reading, name: str, path: Path | None, asked: ReadOptions) -> Project:

@@ -24,6 +24,7 @@ from linreg_gui.errors import FormulaError, LinregError
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.project import steps
+from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
 from linreg_gui.project.source_paths import locate, relative_path
@@ -82,6 +83,7 @@ class State(Record, frozen=True):
     edit_log: tuple[str, ...] = ()
     steps: _Steps | None = None  # version 1 has none
     questions: tuple[Question, ...] = ()
+    figure_style: FigureStyle = DEFAULT_STYLE
     view: View = msgspec.field(default_factory=dict)
 
 
@@ -139,6 +141,7 @@ def encode_state(project: Project, view: View, folder: Path | None = None) -> by
         edit_log=project.edit_log,
         steps=project.steps,
         questions=project.questions,
+        figure_style=project.figure_style,
         view=view,
     )
     text = msgspec.json.encode(state, enc_hook=encode_formula)
@@ -183,6 +186,7 @@ def restored(state: State, dataset: Dataset, folder: Path | None = None) -> Proj
         edited=state.edited,
         edit_log=state.edit_log,
         questions=state.questions,
+        figure_style=state.figure_style,
         steps=_steps_of_version_1(state, dataset) if state.steps is None else state.steps,
     )
 
