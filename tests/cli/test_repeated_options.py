@@ -25,7 +25,7 @@ def run(tmp_path):
 @pytest.mark.parametrize(
     "words",
     [
-        ["fit", "--se", "cluster", "--cluster", "site", "--cluster", "h"],
+        ["fit", "--se", "cluster", "--cluster", "site", "--cluster", "h", "--cluster", "g"],
         ["fit", "--formula", "y ~ b"],
         ["fit", "--level=0.9", "--level=0.8"],
         ["fit", "--day-first", "--month-first"],
@@ -40,7 +40,7 @@ def test_a_repeat_that_cannot_be_used_is_refused(run, words, capsys):
     assert run(*words) != 0
     said = capsys.readouterr()
     assert not said.out
-    assert any(word in said.err for word in ("given twice", "contradicts", "both"))
+    assert any(word in said.err for word in ("given twice", "contradicts", "both", "names more"))
 
 
 def test_exclusions_and_filters_add_up_and_the_same_value_twice_is_harmless(run, capsys):

@@ -53,7 +53,7 @@ def test_nor_does_it_change_a_verdict(names, power):
 @pytest.mark.parametrize("method", list(Method))
 def test_every_method_refuses_tiny_values_by_name(method):
     with pytest.raises(LinregError, match=r"values of x0, about 1e-1\d\d, are too small"):
-        fitted(rescaled({"x0": -170}), "y ~ x0", method=method)
+        fitted(rescaled({"x0": -170}), "y ~ x0", method=method, in_order=True)
 
 
 def test_one_tiny_value_among_ordinary_ones_is_fitted():

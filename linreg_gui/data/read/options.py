@@ -46,7 +46,7 @@ class Note(msgspec.Struct, frozen=True, omit_defaults=True):
 
     text: str
     column: str | None = None
-    rows: tuple[int, ...] = ()  # of the dataset, from 0; the first MOST_NOTED_ROWS
+    rows: tuple[int, ...] = ()  # of the dataset, from 0; the first MAX_NOTED_ROWS
     ambiguous: bool = False  # the file does not settle it, so the user should look
     other_label: str = ""
     other: ReadOptions | None = None  # read again with these for the other reading

@@ -46,6 +46,7 @@ PAGES = {
     "Predict": "predicting.md",
     "Compare": "comparing.md",
     "Panels": "panels.md",
+    "Time series": "time-series.md",
     "Wild data": "wild-data.md",
     "Sharing": "sharing.md",
     "Keys and mouse": "keys.md",
