@@ -62,6 +62,7 @@ analysis = Analysis(
     hiddenimports=collect_submodules("linreg_gui") + collect_submodules("pyreadstat"),
     datas=[
         *collect_data_files("linreg_gui"),
+        *collect_data_files("docx"),  # the blank document that each Word file starts from
         (str(ROOT / "resources"), "linreg_gui/bundled/resources"),
         (str(ROOT / "docs"), "linreg_gui/bundled/docs"),
     ],

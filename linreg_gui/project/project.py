@@ -19,6 +19,7 @@ from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle
+from linreg_gui.project.publishing import ReportOptions, TableStyle
 from linreg_gui.project.steps import Step
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.questions.question import Question
@@ -92,6 +93,8 @@ class Project:
     edit_log: tuple[str, ...] = ()  # how, in sentences without full stops: see `edit_log`
     steps: tuple[Step, ...] = ()  # the edits, to do again on a reload
     questions: tuple[Question, ...] = ()  # kept for the report and scripts, of whichever model
+    table_style: TableStyle = field(default_factory=TableStyle)
+    report: ReportOptions = field(default_factory=ReportOptions)
     figure_style: FigureStyle = DEFAULT_STYLE
 
     @staticmethod

@@ -26,6 +26,7 @@ from linreg_gui.model.spec import ModelSpec, encode_formula
 from linreg_gui.project import steps
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle
 from linreg_gui.project.project import KeptModel, Project, Source
+from linreg_gui.project.publishing import ReportOptions, TableStyle
 from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
 from linreg_gui.project.source_paths import locate, relative_path
 from linreg_gui.stats.questions.question import Question
@@ -84,6 +85,8 @@ class State(Record, frozen=True):
     steps: _Steps | None = None  # version 1 has none
     questions: tuple[Question, ...] = ()
     figure_style: FigureStyle = DEFAULT_STYLE
+    table_style: TableStyle = TableStyle()
+    report: ReportOptions = ReportOptions()
     view: View = msgspec.field(default_factory=dict)
 
 
@@ -142,6 +145,8 @@ def encode_state(project: Project, view: View, folder: Path | None = None) -> by
         steps=project.steps,
         questions=project.questions,
         figure_style=project.figure_style,
+        table_style=project.table_style,
+        report=project.report,
         view=view,
     )
     text = msgspec.json.encode(state, enc_hook=encode_formula)
@@ -186,6 +191,8 @@ def restored(state: State, dataset: Dataset, folder: Path | None = None) -> Proj
         edited=state.edited,
         edit_log=state.edit_log,
         questions=state.questions,
+        table_style=state.table_style,
+        report=state.report,
         figure_style=state.figure_style,
         steps=_steps_of_version_1(state, dataset) if state.steps is None else state.steps,
     )

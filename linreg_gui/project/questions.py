@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,16 +15,22 @@ from linreg_gui.stats.questions.question import Hypothesis, Question
 _PREDICTORS = ("predictor", "along")  # the fields, in any question, that name one
 
 
-def with_column_renamed(question: Question, old: str, new: str) -> Question:
-    def predictor(text: str) -> str:
-        try:
-            return source(substitute(parse_expression(text), Name(old), Name(new)))
-        except FormulaError:
-            return text
+def predictor_renamed(text: str, old: str, new: str) -> str:
+    try:
+        return source(substitute(parse_expression(text), Name(old), Name(new)))
+    except FormulaError:
+        return text
 
-    def coefficient(name: str) -> str:
-        column = rf"(?<![\w.]){re.escape(old)}(?![\w.(])"
-        return re.sub(rf"({column})|\[[^\]]*\]", lambda found: new if found[1] else found[0], name)
+
+def coefficient_renamed(name: str, old: str, new: str) -> str:
+    """Rename a column within the name of a coefficient or a term."""
+    column = rf"(?<![\w.]){re.escape(old)}(?![\w.(])"
+    return re.sub(rf"({column})|\[[^\]]*\]", lambda found: new if found[1] else found[0], name)
+
+
+def with_column_renamed(question: Question, old: str, new: str) -> Question:
+    predictor = partial(predictor_renamed, old=old, new=new)
+    coefficient = partial(coefficient_renamed, old=old, new=new)
 
     if isinstance(question, Hypothesis):
         return Hypothesis(with_names_changed(question.text, coefficient, old))

@@ -26,7 +26,12 @@ from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.terms.evaluate import literal_text
 from linreg_gui.project.computed import inputs
 from linreg_gui.project.project import Project
-from linreg_gui.project.questions import with_column_renamed, with_levels_renamed
+from linreg_gui.project.questions import (
+    coefficient_renamed,
+    predictor_renamed,
+    with_column_renamed,
+    with_levels_renamed,
+)
 from linreg_gui.stats.inference.covariance import COVARIANCES
 
 _NAMING_LEVELS = ("==", "!=", "%in%", "relevel")
@@ -56,7 +61,15 @@ def renaming(project: Project, old: str, new: str) -> Project:
     )
     computed = tuple((new if name == old else name, text) for name, text in project.computed)
     questions = tuple(with_column_renamed(asked, old, new) for asked in project.questions)
-    return replace(project, computed=computed, questions=questions)
+    hidden = tuple(coefficient_renamed(term, old, new) for term in project.table_style.hidden)
+    about = predictor_renamed(project.report.about, old, new)
+    return replace(
+        project,
+        computed=computed,
+        questions=questions,
+        table_style=msgspec.structs.replace(project.table_style, hidden=hidden),
+        report=msgspec.structs.replace(project.report, about=about),
+    )
 
 
 def forgetting_columns(project: Project, gone: set[str]) -> Project:

@@ -98,15 +98,18 @@ def compare(fits: Mapping[str, Fit], failures: Mapping[str, str]) -> Comparison:
     nested = [
         (small, large, test)
         for small, large in permutations(fits, 2)
-        if all(
-            same(fits[small].problem, fits[large].problem)
-            for same in (same_cases, _same_response, _same_weights)
-        )
-        and (test := nested_test(fits[small], fits[large])) is not None
+        if (test := nested_change(fits[small], fits[large])) is not None
     ]
     return Comparison(
         tuple(entries), failures, tuple(nested), same_rows, same_response, same_weights
     )
+
+
+def nested_change(small: Fit, large: Fit) -> NestedTest | None:
+    """Test what one fit adds to another, if they are nested and share rows, response, weights."""
+    tests = same_cases, _same_response, _same_weights
+    is_alike = all(same(small.problem, large.problem) for same in tests)
+    return nested_test(small, large) if is_alike else None
 
 
 def uncommon_rows(fits: Sequence[Fit]) -> Ints:
