@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from linreg_gui.stats.problem import Problem, prepare
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut
 
+T = TypeVar("T")
 _SOME = 4096
 _MAX_COEFFICIENTS = 3000
 _MAX_WORK = 1e11  # rows × columns², a few seconds
@@ -125,7 +127,17 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Case:
+    """A least-squares fit, with the residuals and variables that the checks share."""
+
     fit: Fit
+    _memos: dict[Callable[[Case], Any], Any] = field(default_factory=dict, init=False, repr=False)
+
+    def memo(self, measure: Callable[[Case], T]) -> T:
+        """Return `measure(self)`, which is found only once however many checks ask."""
+        if measure not in self._memos:
+            self._memos[measure] = measure(self)
+        result: T = self._memos[measure]
+        return result
 
     @property
     def problem(self) -> Problem:
@@ -169,18 +181,28 @@ class Case:
             if self.problem.design.levels_of(variable) is None:
                 base, degree = base_of(variable)
                 degrees[base] = max(degree, degrees.get(base, 0))
-        return tuple(self._variable(*each) for each in degrees.items())
+        return tuple(self._variable(base, degree) for base, degree in degrees.items())
 
     @cached_property
     def categories(self) -> Mapping[Expr, tuple[str, ...]]:
-        found = (
-            (each, self.problem.design.levels_of(each)) for each in self.spec.formula.variables
-        )
+        design = self.problem.design
+        found = ((expr, design.levels_of(expr)) for expr in self.spec.formula.variables)
         return {variable: levels for variable, levels in found if levels is not None}
+
+    @cached_property
+    def batches(self) -> Ints | None:
+        """Sets of rows that are nearly independent of each other: groups, or runs of a sequence."""
+        problem = self.problem
+        if problem.groups is not None or not self.spec.is_sequence:
+            return problem.groups
+        batches = np.empty(problem.n, np.int32)
+        order = slice(None) if problem.sequence is None else problem.sequence
+        batches[order] = np.arange(problem.n) // max(int(np.sqrt(problem.n) / 2), 1)
+        return batches
 
     @property
     def predictors(self) -> tuple[Expr, ...]:
-        return (*(each.expr for each in self.numbers if each.expr is not None), *self.categories)
+        return (*(x.expr for x in self.numbers if x.expr is not None), *self.categories)
 
     def codes(self, category: Expr) -> Ints:
         return self.problem.used(self.problem.design.codes(category, self.problem.evaluator))

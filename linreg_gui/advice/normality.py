@@ -1,6 +1,7 @@
 """Are the errors normal enough for the intervals to hold?"""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -18,11 +19,10 @@ from linreg_gui.advice.finding import (
     quiet,
     worst,
 )
-from linreg_gui.advice.influence.outliers import find_outliers
 from linreg_gui.advice.naming import opening, rows_text
-from linreg_gui.advice.remedies.robust import HUBER_LABEL, huber_gain
-from linreg_gui.advice.remedies.straightening import best_transform
 from linreg_gui.advice.remedies.trials import Trials, is_binary
+from linreg_gui.advice.rivals.rescalings import is_rating, new_responses
+from linreg_gui.advice.rivals.resistant import find_outliers, huber_gain, robust_remedy
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.model.spec import CovarianceType, Method
@@ -33,6 +33,7 @@ from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
 
 TAIL_TOLERANCE = 1.5  # percentage points by which a 2.5% tail may be off
 FAR_TOLERANCE = 0.5  # percent beyond 3.29 SD, where a normal has 0.1
+_EFFICIENCY_TOLERANCE = 1.2  # the variance of least-squares estimates over that of Huber's
 _CHECK = Check.NORMALITY
 _MAX_TO_RESAMPLE = 20
 _ROWS_A_COEFFICIENT = 15  # with as many, and 100 in all, averaging makes the estimates normal
@@ -88,6 +89,8 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         )
         consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, shape, reshape=not len(blamed))
+    if verdict is Verdict.PROBLEM and not len(blamed) and not _matters(case, trials, shape):
+        verdict = Verdict.UNCLEAR
     finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence, rows=blamed)
     if Fault.NON_NORMALITY in COVARIANCES[case.errors].answers and not len(blamed):
         consequence = allowed_for(case.errors)
@@ -107,7 +110,7 @@ def _shape(z: Floats) -> _Shape | None:
     z /= np.sqrt(z @ z / n)
     p = shapiro.shapiro_wilk(z)[1] if n <= shapiro.MAX_ROWS else jarque_bera(z).p
     squares = z * z
-    shares = 100 / n * np.array([np.count_nonzero(each) for each in (z < -1.96, z > 1.96)])
+    shares = 100 / n * np.array([np.count_nonzero(tail) for tail in (z < -1.96, z > 1.96)])
     off, far = float(np.abs(shares - 2.5).max()), 100 / n * np.count_nonzero(squares > 3.29**2)
 
     def reach(share: float) -> float:
@@ -138,7 +141,7 @@ def looks_normal(case: Case) -> bool:
 
 
 def _blamed(case: Case) -> Ints:
-    """The positions of a few wild rows, where the rest are normal."""
+    """Find the positions of a few wild rows, if the rest are normal."""
     outliers = find_outliers(case, HINT)
     if not 0 < len(outliers) <= 3:
         return outliers[:0]
@@ -149,7 +152,7 @@ def _blamed(case: Case) -> Ints:
 
 
 def _is_skewed(case: Case, shape: _Shape) -> bool:
-    """By the body of the errors too, since one far row can make any skewness."""
+    """Judge skew by the body of the errors too, since one far row can make any skewness."""
     low, middle, high = np.nanquantile(case.z[case.some], [0.03, 0.5, 0.97])
     lopsided = np.sign(shape.skew) * (low + high - 2 * middle) > 0.17 * (high - low)
     return shape.mostly_skew or (abs(shape.skew) > 0.4 and shape.kurtosis > 0 and bool(lopsided))
@@ -170,21 +173,33 @@ def _estimates_are_safe(case: Case) -> bool:
     return case.fit.n >= max(100, _ROWS_A_COEFFICIENT * case.fit.rank)
 
 
+def _matters(case: Case, trials: Trials, shape: _Shape) -> bool:
+    """Tell whether the shape harms the estimates or their tests, or a rival would do far better."""
+    if shape.short_tailed or (is_rating(case.problem.y) and _estimates_are_safe(case)):
+        return False
+    if not _estimates_are_safe(case) or any(rival.is_far_better for rival in new_responses(trials)):
+        return True
+    return trials.memo(huber_gain) > _EFFICIENCY_TOLERANCE
+
+
 def _consequence(case: Case, shape: _Shape) -> str:
     if not case.has_standard_errors:
         return "The residual SD says little about how far off one prediction can be."
+    if is_rating(case.problem.y) and (shape.short_tailed or _estimates_are_safe(case)):
+        return "That is usual with so few values, and matters only for prediction intervals."
     if shape.short_tailed:
-        return "That spares the estimates, but not prediction intervals. Is a category missing?"
+        return "That matters only for prediction intervals. Is a category missing?"
     if _estimates_are_safe(case):
-        return "With this many rows, that spares the estimates but not prediction intervals."
+        return "With this many rows, that matters mostly for prediction intervals."
     return "Intervals and p-values are only rough, and prediction intervals are off."
 
 
 def _remedies(case: Case, trials: Trials, shape: _Shape, reshape: bool) -> tuple[Remedy, ...]:
-    """Without `reshape`, the fault is a wild row, which a transform or resampling only hides."""
+    """List the cures. Without `reshape` the fault is a wild row, which a transform only hides."""
     spec, remedies = case.spec, []
     if reshape and abs(shape.skew) > 0.25:
-        remedies = best_transform(trials, lambda after: _is_nearer_normal(after, shape))
+        cures = (rival for rival in new_responses(trials) if _is_nearer_normal(rival.after, shape))
+        remedies = [rival.remedy for rival in islice(cures, 1)]
     if decide(shape.evidence) is not Verdict.PROBLEM or shape.short_tailed:
         return tuple(remedies)
     # With many rows the bootstrap would only repeat the classical intervals.
@@ -198,8 +213,9 @@ def _remedies(case: Case, trials: Trials, shape: _Shape, reshape: bool) -> tuple
         remedies.append(
             Remedy("Use bootstrap intervals", spec.replace(errors=CovarianceType.BOOTSTRAP))
         )
-    if case.has_standard_errors and shape.kurtosis > 1 and huber_gain(trials) > 1.2:
-        remedies.append(Remedy(HUBER_LABEL, spec.replace(method=Method.HUBER)))
+    huber = robust_remedy(case, Method.HUBER) if shape.kurtosis > 1 else None
+    if huber and not is_rating(case.problem.y) and trials.memo(huber_gain) > _EFFICIENCY_TOLERANCE:
+        remedies.append(huber)
     return tuple(remedies)
 
 
@@ -208,9 +224,9 @@ def _is_nearer_normal(after: Case, before: _Shape) -> bool:
     if shape is None:
         return True
     was_problem = decide(before.evidence) is Verdict.PROBLEM
-    return worst(shape.evidence) is None or (
-        was_problem and decide(shape.evidence) is not Verdict.PROBLEM
-    )
+    is_milder = abs(shape.skew) < abs(before.skew) / 2 and shape.kurtosis < before.kurtosis
+    is_mended = decide(shape.evidence) is not Verdict.PROBLEM or is_milder
+    return worst(shape.evidence) is None or (was_problem and is_mended)
 
 
 def _binary(case: Case) -> Finding:

@@ -15,10 +15,10 @@ from linreg_gui.advice.influence.check import check_influence
 from linreg_gui.advice.linearity.check import check_linearity
 from linreg_gui.advice.naming import rows_text, without_repeats
 from linreg_gui.advice.normality import check_normality
-from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.advice.remedies.trials import Trials, reshapes
+from linreg_gui.advice.rivals.rival import remedies_of, rivals
 from linreg_gui.advice.rounding import rounded_to
 from linreg_gui.errors import LinregError
-from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.result import Fit
 
 MIN_DF = 4  # residual degrees of freedom, below which residuals say nothing of the errors
@@ -44,7 +44,7 @@ def reviewed(fit: Fit) -> tuple[Finding, ...]:
 
 
 def review(fit: Fit) -> tuple[Finding, ...]:
-    """One finding for each `Check`, in its order. Any method is judged by least squares."""
+    """Give one finding for each `Check`, in its order. Any method is judged by least squares."""
     try:
         case = Case(judged(fit))
     except LinregError as error:
@@ -58,10 +58,8 @@ def review(fit: Fit) -> tuple[Finding, ...]:
         else:
             findings[check] = run(case, trials)
     return tuple(
-        replace(
-            found, rows=without_repeats(found.rows), remedies=_restarted(found.remedies, fit.spec)
-        )
-        for found in (_with_set_aside(own, fit) for own in with_caveats(findings, case, trials))
+        replace(finding, rows=without_repeats(finding.rows), remedies=_harmless(finding, trials))
+        for finding in (_with_set_aside(own, fit) for own in with_caveats(findings, case, trials))
     )
 
 
@@ -76,19 +74,28 @@ def _with_set_aside(finding: Finding, fit: Fit) -> Finding:
     return Finding(finding.check, Verdict.FINE, message, consequence, rows=rows, answered=True)
 
 
-def _restarted(remedies: tuple[Remedy, ...], spec: ModelSpec) -> tuple[Remedy, ...]:
-    """A descent's chosen start belongs to the formula that it was chosen for."""
+def _harmless(finding: Finding, trials: Trials) -> tuple[Remedy, ...]:
+    """Keep the remedies that do not clearly worsen held-out error.
+
+    A descent's chosen start is dropped with the formula that it was chosen for.
+    """
+    spec = trials.case.spec
+    reshaping = (
+        r for r in finding.remedies if reshapes(spec, r.spec) and r.spec.counts == spec.counts
+    )
+    harmful = remedies_of(rival for rival in rivals(trials, reshaping) if rival.predicts_worse)
     fresh = spec.descent.replace(start=None)
     return tuple(
-        each
-        if each.spec.formula == spec.formula
-        else replace(each, spec=each.spec.replace(descent=fresh))
-        for each in remedies
+        remedy
+        if remedy.spec.formula == spec.formula
+        else replace(remedy, spec=remedy.spec.replace(descent=fresh))
+        for remedy in finding.remedies
+        if remedy not in harmful
     )
 
 
 def no_residuals(fit: Fit) -> str:
-    """Why a least-squares fit's residuals cannot be judged, or nothing if they can."""
+    """Say why a least-squares fit's residuals cannot be judged, or nothing if they can."""
     if fit.df_residual == 0:
         return "With as many coefficients as rows, the fit is exact and leaves no errors to check."
     if fit.model.perfect:

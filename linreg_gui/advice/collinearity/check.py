@@ -11,20 +11,22 @@ from linreg_gui.advice.collinearity.vifs import Vif, vifs
 from linreg_gui.advice.finding import Check, Evidence, Finding, Remedy, Verdict
 from linreg_gui.advice.naming import multiple
 from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.advice.rivals.conclusions import MANY_COLUMNS, with_errors
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import Name, call, label
-from linreg_gui.model.formula.formula import term_columns
+from linreg_gui.model.formula.expression import Name, call, columns_in, label
+from linreg_gui.model.formula.formula import term_columns, term_name
 from linreg_gui.model.spec import Method
 from linreg_gui.model.terms.variables import base_of
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import solve
-from linreg_gui.stats.inference.anova import kept_columns
+from linreg_gui.stats.inference.anova import kept_columns, term_tests
 from linreg_gui.stats.inference.standardised import column_scales
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 
 TOLERANCE = 10.0
+_PRECISE = 0.005  # a p-value
 _CHECK = Check.COLLINEARITY
 _LISTED = 8
 _MAX_COEFFICIENTS = 100  # for trying ridge or centring
@@ -66,12 +68,33 @@ def _apart(case: Case, trials: Trials, found: list[Vif]) -> Finding:
 def _inflated(case: Case, trials: Trials, found: list[Vif]) -> Finding:
     top = found[0]
     message = f"{top.name} moves closely with {listed(top.partners)} (VIF {multiple(top.vif)})."
+    if harmless := _why_harmless(case, found):
+        return Finding(_CHECK, Verdict.FINE, message, harmless)
     consequence = (
         f"Their effects blur, which widens its interval {multiple(np.sqrt(top.vif))} times. "
-        "Predictions are unharmed."
+        "That does not harm predictions."
     )
     remedies = (*_dropping(case, trials, found), *_ridge(case, trials))
     return Finding(_CHECK, Verdict.PROBLEM, message, consequence, remedies)
+
+
+def _why_harmless(case: Case, found: list[Vif]) -> str:
+    """Say why a high VIF does no harm: the estimates are precise, or it is the price of a panel."""
+    panel = {
+        label(category)
+        for category, levels in case.categories.items()
+        if len(levels) > MANY_COLUMNS or columns_in(category) == (case.spec.cluster,)
+    }
+    if panel & {found[0].name, *found[0].partners[:1]}:
+        return "That is the price of a level for each group: only changes within them count."
+    if not case.fit.testable:
+        return ""
+    p_values = {test.name: test.p for test in term_tests(with_errors(case))}
+    inflated = (own for own in found if own.vif >= TOLERANCE and own.name not in panel)
+    smallest = (min(p_values.get(term_name(term), 1) for term in own.terms) for own in inflated)
+    if all(p < _PRECISE for p in smallest):
+        return "Their estimates are precise all the same."
+    return ""
 
 
 def _redundant(case: Case, trials: Trials) -> Finding | None:

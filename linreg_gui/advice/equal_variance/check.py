@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.equal_variance.spreads import Spread, is_even, spreads
+from linreg_gui.advice.equal_variance.misread_weights import misread_weights
+from linreg_gui.advice.equal_variance.spreads import TOLERANCE, Spread, spreads
 from linreg_gui.advice.finding import (
     Check,
+    Evidence,
     Finding,
     Remedy,
     Verdict,
@@ -17,13 +19,15 @@ from linreg_gui.advice.finding import (
     worst,
 )
 from linreg_gui.advice.naming import multiple
-from linreg_gui.advice.remedies.straightening import best_transform
 from linreg_gui.advice.remedies.trials import Trials
-from linreg_gui.advice.remedies.weightings import best_weighting
+from linreg_gui.advice.remedies.weightings import best_weighting, widest_ratio
+from linreg_gui.advice.rivals.rescalings import LEAD, new_responses
+from linreg_gui.advice.rivals.rival import FAR_BETTER, Rival, remedies_of, rivals
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
+from linreg_gui.stats.inference.distributions import chi2_p_value
 
 _CHECK = Check.EQUAL_VARIANCE
 _STEEP = 6  # with a greater ratio, robust errors would leave much of the precision unused
@@ -31,18 +35,20 @@ _STEEP = 6  # with a greater ratio, robust errors would leave much of the precis
 
 def check_equal_variance(case: Case, trials: Trials) -> Finding:
     found = spreads(case)
+    if misread := misread_weights(trials):
+        return replace(misread, evidence=tuple(spread.evidence for spread in found))
     if not found:
         message = "There are too few different rows to compare their spread."
         if not case.spec.formula.terms:
             message = "There is no predictor for the spread to change with."
         return Finding(_CHECK, Verdict.NOT_CHECKED, message)
-    evidence = tuple(each.evidence for each in found)
-    place = worst(evidence)
-    if place is None:
-        well = "The spread is about the same throughout."
-        return quiet(_CHECK, evidence, case.fit.n, well, "some uneven spread")
+    scales = _evening_scales(trials)
+    found = [*found, *_by_rival(found, scales)]
+    evidence = tuple(spread.evidence for spread in found)
+    if (place := worst(evidence)) is None:
+        return _unproven(case, found)
     spread, verdict = found[place], decide(evidence)
-    consequence = "The estimates stand, but their intervals and p-values do not."
+    consequence = "Intervals and p-values assume one spread, and so cannot be relied on."
     if not case.has_standard_errors:
         consequence = "Predictions are much less precise in some places than in others."
     message = f"The spread {_describe(case, spread, 'is')}."
@@ -54,7 +60,7 @@ def check_equal_variance(case: Case, trials: Trials) -> Finding:
             else "some predictions are less precise"
         )
         consequence = f"It could be chance. If not, {off}."
-    remedies = _remedies(case, trials, spread, best_weighting(trials, found))
+    remedies = _remedies(trials, spread, scales, rivals(trials, best_weighting(trials, found)))
     finding = Finding(_CHECK, verdict, message, consequence, remedies, evidence, spread.against)
     own = ESTIMATORS[case.spec.method].own_errors
     if Fault.UNEQUAL_VARIANCE not in (own or COVARIANCES[case.errors]).answers:
@@ -63,6 +69,41 @@ def check_equal_variance(case: Case, trials: Trials) -> Finding:
         "This method's standard errors allow for that." if own else allowed_for(case.errors)
     )
     return replace(finding, verdict=Verdict.FINE, consequence=consequence, answered=True)
+
+
+def _evening_scales(trials: Trials) -> list[Rival]:
+    """List the transforms of the response that owe a clear gain to the spread, the best first."""
+    return [rival for rival in new_responses(trials)[:3] if rival.spread_gain > LEAD]
+
+
+def _by_rival(found: list[Spread], scales: list[Rival]) -> list[Spread]:
+    """Let a transform that fits far better vouch for a steep fan, which blinds Koenker's test.
+
+    Its gain must come mostly from the spread and the shape, since skew alone also favours a log.
+    """
+    trends = [spread for spread in found if spread.wider not in ("ends", "middle")]
+    if not scales or not trends or any(spread.evidence.shows() for spread in found):
+        return []
+    rival, widest = scales[0], max(trends, key=lambda spread: spread.evidence.size)
+    explained = rival.spread_gain + max(rival.shape_gain, 0)
+    if min(rival.gain, rival.spread_gain) < FAR_BETTER or explained < rival.gain / 2:
+        return []
+    name = rival.remedy.label.replace("Use", "Spread ratio, by the gain from", 1)
+    p = chi2_p_value(min(rival.gain, rival.spread_gain) / 2, 1) / 4  # halved for heavy tails
+    return [replace(widest, evidence=replace(widest.evidence, name=name, p=p))]
+
+
+def _unproven(case: Case, found: list[Spread]) -> Finding:
+    """Report that nothing shows. A wide ratio is not called even, though it may be chance."""
+    evidence: tuple[Evidence, ...] = tuple(spread.evidence for spread in found)
+    well = "The spread is about the same throughout."
+    finding = quiet(_CHECK, evidence, case.fit.n, well, "some uneven spread")
+    widest = max(found, key=lambda spread: spread.evidence.size)
+    if not finding.is_quiet or widest.evidence.size < TOLERANCE:
+        return finding
+    ratio = multiple(widest.evidence.size)
+    message = f"The spread varies up to {ratio} times, as chance can in {case.fit.n:,} rows."
+    return replace(finding, message=message)
 
 
 def _describe(case: Case, spread: Spread, verb: str) -> str:
@@ -82,24 +123,36 @@ def _describe(case: Case, spread: Spread, verb: str) -> str:
 
 
 def _remedies(
-    case: Case, trials: Trials, spread: Spread, weighted: list[Remedy]
+    trials: Trials, spread: Spread, scales: list[Rival], weighted: list[Rival]
 ) -> tuple[Remedy, ...]:
-    remedies = [] if spread.wider in ("ends", "middle") else best_transform(trials, is_even)
-    if (
-        case.has_standard_errors
-        and case.errors is CovarianceType.CLASSICAL
-        and trials.changes(CovarianceType.HC3)
-    ):
-        remedies.append(
-            Remedy("Use robust (HC3) errors", case.spec.replace(errors=CovarianceType.HC3))
-        )
-    first = case.spec.weights is not None or spread.evidence.size > _STEEP
-    first = first or any(_is_steep(after) for _, after in trials.each(weighted))
-    return tuple(weighted + remedies if first else remedies + weighted)
+    """Offer a transform, robust errors and weights. Weights come early if the fan is steep."""
+    case, ratio = trials.case, widest_ratio(spreads(trials.before))
+    evened = (
+        rival
+        for rival in scales
+        if not rival.after.fit.testable
+        or widest_ratio(spreads(rival.after)) <= max(np.sqrt(ratio), 1)
+        or (rival.is_far_better and rival.shape_gain > 0)
+    )
+    scale = [] if spread.wider in ("ends", "middle") else list(evened)[:1]
+    robust = []
+    if case.has_standard_errors and case.errors is CovarianceType.CLASSICAL:
+        kind = CovarianceType.HC3 if case.problem.absorbed is None else CovarianceType.HC1
+        if trials.changes(kind):
+            text = f"Use robust ({COVARIANCES[kind].word}) errors"
+            robust = [Remedy(text, case.spec.replace(errors=kind))]
+    is_steep = case.spec.weights is not None or spread.evidence.size > _STEEP
+    if not (is_steep or any(_is_steep(rival.after) for rival in weighted)):
+        return (*remedies_of(scale), *robust, *remedies_of(weighted))
+    # Weights keep the model's scale, so a transform goes before them only if it is clearly better.
+    if scale and weighted and scale[0].gain > weighted[0].gain + LEAD:
+        return (*remedies_of([*scale, *weighted]), *robust)
+    return (*remedies_of([*weighted, *scale]), *robust)
 
 
 def _is_steep(weighted: Case) -> bool:
-    """Unweighted, the line's own error hides how narrow the narrow end is."""
-    assert weighted.problem.weights is not None
+    """Judge the fan by its weights. Unweighted, the line's own error hides the narrow end."""
+    if weighted.problem.weights is None:
+        return False
     least, most = np.quantile(weighted.problem.weights, [0.1, 0.9])
     return bool(most > _STEEP**2 * least)

@@ -50,7 +50,11 @@ class _Squares:
 
 
 def spreads(case: Case) -> list[Spread]:
-    """The clearest first. Empty if there is nothing to hold the residuals against."""
+    """Compare the spread along each variable, the clearest first. Empty if there is none."""
+    return case.memo(_compared)
+
+
+def _compared(case: Case) -> list[Spread]:
     numbers = [each for each in case.numbers if each.distinct > 1]
     if len(case.numbers) + len(case.categories) > 1 and case.fitted.distinct > 1:
         numbers.append(case.fitted)

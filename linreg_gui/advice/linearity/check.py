@@ -16,47 +16,127 @@ from linreg_gui.advice.finding import (
     quiet,
     worst,
 )
-from linreg_gui.advice.linearity.curves import BEND, CONSTANT, LOG, Curve, Probe, curves
+from linreg_gui.advice.linearity.curves import CONSTANT, SMALL_DF, TOLERANCE, Curve, curves
 from linreg_gui.advice.linearity.interactions import missed_interaction
 from linreg_gui.advice.linearity.replicates import among_replicates
+from linreg_gui.advice.linearity.shapes import describe_curve
 from linreg_gui.advice.linearity.waves import waves
-from linreg_gui.advice.remedies.straightening import straighteners
-from linreg_gui.advice.remedies.trials import Trials, adjusted_bic
-from linreg_gui.arrays import Floats
-from linreg_gui.model.design import Part
-from linreg_gui.model.formula.expression import call, label
+from linreg_gui.advice.remedies.straightening import splines, straighteners
+from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.advice.rivals.rescalings import LEAD, far_better_scale
+from linreg_gui.advice.rivals.rival import Rival, fan_gain, remedies_of, rivals
+from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_name
-from linreg_gui.model.terms.variables import base_of
+from linreg_gui.stats.inference.distributions import chi2_p_value
 
 _CHECK = Check.LINEARITY
+_MAYBE_CHANCE = "It could be chance. If not, predictions are somewhat biased."
 
 
 def check_linearity(case: Case, trials: Trials) -> Finding:
     if case.problem.absorbed is not None:  # each probe costs as much as a fit, so a sample serves
         case = trials.before
     found = _by_blame(curves(case))
-    probed = tuple(each.evidence for each in found)
-    place, verdict = worst(probed), decide(probed)
-    if verdict is not Verdict.PROBLEM and (joint := _joint(case, trials, probed)):
-        return joint
+    probed = tuple(curve.evidence for curve in found)
+    if decide(probed) is Verdict.PROBLEM:
+        return _curved(case, trials, found)
+    if finding := _wrong_scale(case, trials, probed):
+        return finding
+    lack = among_replicates(case) if found else None
+    if lack is not None and lack.shows() and (finding := _strays(trials, found, lack)):
+        return finding
+    if finding := _joint(case, trials, probed):
+        return finding
     if not found:
         return _nothing_to_probe(case)
-    lack = among_replicates(case)
-    evidence = probed if lack is None else (*probed, lack)
-    if place is None:
-        return _wavy(case, trials, probed) or _unbent(case, evidence, lack)
-    curve = found[place]
-    message, consequence = _describe(case, curve)
+    if worst(probed) is not None:
+        return _curved(case, trials, found)
+    return _wavy(case, trials, probed) or _unbent(case, probed, lack)
+
+
+def _curved(case: Case, trials: Trials, found: list[Curve]) -> Finding:
+    """Report the curve that a probe shows or hints at."""
+    probed, lack = tuple(curve.evidence for curve in found), among_replicates(case)
+    curve, verdict = found[worst(probed) or 0], decide(probed)
+    message, consequence = describe_curve(case, curve)
+    cures = straighteners(trials, curve)
     if verdict is not Verdict.PROBLEM:
-        message = f"There is a hint that t{message[1:]}"
-        consequence = "It could be chance. If not, predictions are somewhat biased."
-    remedies = straighteners(case, trials, curve)
-    culprit = curve.probe.variable.expr
-    return Finding(_CHECK, verdict, message, consequence, remedies, evidence, culprit)
+        message, consequence = f"There is a hint that t{message[1:]}", _MAYBE_CHANCE
+    elif case.fit.df_residual <= SMALL_DF and _is_rather_a_fan(trials, curve, cures):
+        verdict, message = Verdict.UNCLEAR, f"There is a hint that t{message[1:]}"
+        consequence = "A spread that grows with it would do as much, and so few rows cannot tell."
+    evidence, culprit = probed if lack is None else (*probed, lack), curve.probe.variable.expr
+    return Finding(_CHECK, verdict, message, consequence, remedies_of(cures), evidence, culprit)
 
 
-def _unbent(case: Case, evidence: tuple[Evidence, ...], lack: Evidence | None) -> Finding:
-    """Lack of fit alone is never a firm problem: its test assumes an equal spread."""
+def _is_rather_a_fan(trials: Trials, curve: Curve, cures: list[Rival]) -> bool:
+    """Tell whether a straight line with weights fits better. The classical F assumes it cannot."""
+    x, best = curve.probe.variable, max((rival.shape_gain for rival in cures), default=0.0)
+    return x.expr is not None and fan_gain(trials.case, x) > best + LEAD
+
+
+def _wrong_scale(case: Case, trials: Trials, probed: tuple[Evidence, ...]) -> Finding | None:
+    """Report a power law that no probe can show, since it rests on a few far-out rows."""
+    rival = far_better_scale(trials)
+    if rival is None or not case.numbers or not rival.shape_gain > 0:
+        return None
+    fit = rival.before.fit
+    chi2 = rival.shape_gain * fit.df_residual / fit.n / _design_effect(rival.after)
+    size = float(np.sqrt(np.expm1(min(rival.shape_gain / fit.n, 50))))
+    name = rival.remedy.label.replace("Use", "Using", 1)
+    line = Evidence(name, size, np.nan, TOLERANCE, min(2 * chi2_p_value(chi2, 1), 1))
+    if not line.shows():
+        return None
+    kept = rival.after.spec.formula.variables
+    culprit = next((x.expr for x in case.numbers if x.expr not in kept), None)
+    subject = "The effects are" if culprit is None else f"The effect of {label(culprit)} is"
+    return Finding(
+        _CHECK,
+        Verdict.PROBLEM,
+        f"{subject} not straight on this scale: u{name[1:]} fits far better.",
+        "The largest values decide the present fit, and it misses the rest.",
+        (rival.remedy,),
+        (line, *probed),
+        culprit,
+    )
+
+
+def _design_effect(case: Case) -> float:
+    """Find how many rows count as one, where rows in the same group or run share their errors."""
+    if case.batches is None:
+        return 1.0
+    totals = np.bincount(case.batches, case.fit.weighted_residuals)
+    return max(float(totals @ totals) / max(case.fit.rss, 1e-300), 1.0)
+
+
+def _strays(trials: Trials, found: list[Curve], lack: Evidence) -> Finding | None:
+    """Report a lack of fit that some rival mends, though no single probe is clear."""
+    curve = next((curve for curve in found if curve.probe.variable.expr), found[0])
+    cures = [
+        rival
+        for rival in straighteners(trials, curve)
+        if rival.is_far_better and not _lacks_fit(rival.after)
+    ]
+    if not cures or _is_rather_a_fan(trials, curve, cures):
+        return None
+    return Finding(
+        _CHECK,
+        Verdict.PROBLEM,
+        "The model misses the replicates' means by far more than their own scatter.",
+        "Its shape is too simple, so predictions are biased.",
+        remedies_of(cures),
+        (lack, *(curve.evidence for curve in found)),
+        curve.probe.variable.expr,
+    )
+
+
+def _lacks_fit(case: Case) -> bool:
+    return (lack := among_replicates(case)) is not None and lack.shows()
+
+
+def _unbent(case: Case, probed: tuple[Evidence, ...], lack: Evidence | None) -> Finding:
+    """Report no curve. A lack of fit that no rival mends is no firm problem."""
+    evidence = probed if lack is None else (*probed, lack)
     if lack is not None and lack.shows():
         message = "The replicates' means stray from the fit more than their own scatter explains."
         consequence = "A curve, unequal spread or an error shared by replicates could do that."
@@ -70,7 +150,7 @@ def _unbent(case: Case, evidence: tuple[Evidence, ...], lack: Evidence | None) -
 
 
 def _by_blame(found: list[Curve]) -> list[Curve]:
-    """A curve in one predictor also shows in the fitted values, and is the more useful to name."""
+    """Rank the curves. One in a predictor is more useful to name than one in the fitted values."""
 
     def blame(curve: Curve) -> float:
         vague = curve.probe.variable.expr is None and curve.probe.power != CONSTANT
@@ -80,21 +160,19 @@ def _by_blame(found: list[Curve]) -> list[Curve]:
 
 
 def _joint(case: Case, trials: Trials, evidence: tuple[Evidence, ...]) -> Finding | None:
-    """Never a firm problem: the estimates are still average effects, which may be all one wants."""
+    """Report a missed interaction. It is no firm problem: average effects may be all one wants."""
     if (found := missed_interaction(case)) is None:
         return None
     term, line = found
-    first, second = sorted(term, key=lambda each: each in case.categories)
-    added = Remedy(
-        f"Add {term_name(term)}", case.spec.replace(formula=case.spec.formula.adding(term))
-    )
-    tried = trials.each([added])
+    first, second = sorted(term, key=lambda variable: variable in case.categories)
+    spec = case.spec.replace(formula=case.spec.formula.adding(term))
+    tried = rivals(trials, [Remedy(f"Add {term_name(term)}", spec)])
     return Finding(
         _CHECK,
         Verdict.UNCLEAR,
         f"The effect of {label(first)} depends on {label(second)}.",
         "The model gives only its average, so some predictions are biased.",
-        tuple(each for each, after in tried if adjusted_bic(after) < adjusted_bic(trials.before)),
+        remedies_of(rival for rival in tried if rival.gain > 0),
         (line, *evidence),
         culprit=first,
         partner=second,
@@ -102,24 +180,18 @@ def _joint(case: Case, trials: Trials, evidence: tuple[Evidence, ...]) -> Findin
 
 
 def _wavy(case: Case, trials: Trials, evidence: tuple[Evidence, ...]) -> Finding | None:
-    """Never a firm problem: rows that are alike for some other reason look just the same."""
+    """Report waves. They are no firm problem, as rows alike for another reason look the same."""
     found = waves(case)
-    if found is None or any(1.5 * each.size > found[1].size for each in evidence):
+    if found is None or any(1.5 * line.size > found[1].size for line in evidence):
         return None  # a mild curve accounts for it
     variable, line = found
-    remedies: tuple[Remedy, ...] = ()
-    if variable.expr is not None and variable.is_date:
-        seasons = case.spec.formula.adding((call("factor", call("month", variable.expr)),))
-        tried = trials.each([Remedy("Add the month", case.spec.replace(formula=seasons))])
-        remedies = tuple(
-            each for each, after in tried if adjusted_bic(after) < adjusted_bic(trials.before)
-        )
+    smooth = [] if variable.is_date else splines(trials, variable)
     return Finding(
         _CHECK,
         Verdict.UNCLEAR,
         f"The errors rise and fall along {variable.name}, in a way that no simple curve follows.",
         "A cycle, a step or a missing predictor could do that. Look at the plot.",
-        remedies,
+        remedies_of(rival for rival in smooth if rival.is_far_better),
         (line, *evidence),
         variable.expr,
     )
@@ -130,72 +202,8 @@ def _nothing_to_probe(case: Case) -> Finding:
         return Finding(
             _CHECK, Verdict.NOT_CHECKED, "There is no predictor, and so no line to bend."
         )
-    few = [each for each in case.numbers if each.ends != (0, 1)]
+    few = [x for x in case.numbers if x.ends != (0, 1)]
     if not few:
         return Finding(_CHECK, Verdict.FINE, "Each group has its own mean, so no curve is missed.")
     message = f"{few[0].name} takes too few different values for a missed curve to show."
     return Finding(_CHECK, Verdict.NOT_CHECKED, message)
-
-
-def _describe(case: Case, curve: Curve) -> tuple[str, str]:
-    variable = curve.probe.variable
-    if curve.probe.power == CONSTANT:
-        return (
-            "The fit is forced through zero, and the data do not go there.",
-            "The slopes are biased to make up for it.",
-        )
-    if variable.expr is None:
-        side = "low" if curve.estimate > 0 else "high"
-        return (
-            f"The fit runs too {side} at both ends: the effects do not simply add up.",
-            "Predictions are biased, and the estimates blur effects that vary.",
-        )
-    shape = _shape(case, curve)
-    if shape is None:
-        return (
-            f"The effect of {variable.name} bends in a way that the model misses.",
-            "Predictions run too high in some places and too low in others.",
-        )
-    return (
-        f"The effect of {variable.name} {shape}.",
-        "One slope misstates it, and predictions are biased, most at the ends.",
-    )
-
-
-def _shape(case: Case, curve: Curve) -> str | None:
-    """From the slopes near each end, where the variable has one plain slope."""
-    variable, design = curve.probe.variable, case.problem.design
-    assert variable.expr is not None
-    uses = [term for term in design.formula.terms if variable.expr in (base_of(v)[0] for v in term)]
-    if uses != [(variable.expr,)]:
-        return None
-    probe = Probe(variable, 2) if curve.probe.power == BEND else curve.probe
-    if probe.power not in (LOG, 2):
-        return "follows an S-shaped curve"
-    column = design.parts.index((Part(variable.expr),))
-    ends = np.array([variable.quantile(0.05), variable.quantile(0.95)])
-    step = 1e-4 * (variable.sample[-1] - variable.sample[0])
-    rise = probe.fill(ends + step, np.empty(2)) - probe.fill(ends, np.empty(2))
-    linear = case.fit.model.estimates[column] + curve.shifts[column]
-    first, last = linear + curve.estimate * rise / step
-    if first * last < 0 and 0.15 < abs(first / last) < 7 and _turns(case, curve, linear):
-        return "rises and then falls" if first > 0 else "falls and then rises"
-    return (
-        "flattens out at higher values" if abs(last) < abs(first) else "steepens at higher values"
-    )
-
-
-def _turns(case: Case, curve: Curve, slope: float) -> bool:
-    """Whether the rows at both ends really slope against each other, and not just the parabola."""
-    at = np.arange(case.fit.n)[case.some]
-    x = curve.probe.variable.at(at)
-    partial = slope * x + case.fit.residuals[at] - case.problem.matrix.take(at).times(curve.shifts)
-    low, high = (curve.probe.variable.quantile(share) for share in (0.3, 0.7))
-    first, last = (_trend(x[end], partial[end]) for end in (x <= low, x >= high))
-    return first * last < 0
-
-
-def _trend(x: Floats, y: Floats) -> float:
-    """The sign of the correlation, or 0 if it is within chance."""
-    x, y = x - x.mean(), y - y.mean()
-    return float(np.sign(x @ y) * ((x @ y) ** 2 * (len(x) + 2) > 4 * (x @ x) * (y @ y)))

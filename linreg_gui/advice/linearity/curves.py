@@ -13,13 +13,14 @@ import numpy as np
 
 from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.finding import UPPER, Evidence
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Name
 from linreg_gui.solvers.matrix import BLOCK_ROWS, Matrix
 from linreg_gui.stats.inference.distributions import t_p_value
 
 TOLERANCE = 0.2  # the missed curve's root mean square, in residual SDs
 BEND, LOG, CONSTANT = -2, -1, 0  # in place of a power
+SMALL_DF = 12  # residual degrees of freedom
 _LEADERS = 5
 _MANY_ROWS = 5000  # with more, a square has power enough
 _MANY_NUMBERS = 60  # above this, each gets its square alone
@@ -46,7 +47,7 @@ class Probe:
         return float(sample.sum()) / len(sample), 2 / (float(sample[-1] - sample[0]) or 1)
 
     def fill(self, x: Floats, out: Floats) -> Floats:
-        """Centred and scaled, so that little of it cancels against the model's own columns."""
+        """Compute the probe at x, centred and scaled so that little of it cancels."""
         centre, scale = self._frame
         if self.power == CONSTANT:
             out[:] = 1
@@ -73,7 +74,11 @@ class Curve:
 
 
 def curves(case: Case) -> list[Curve]:
-    """The probes that add most, largest first. Empty if the model leaves none to try."""
+    """Return the probes that add most, largest first. Empty if the model leaves none to try."""
+    return case.memo(_probed)
+
+
+def _probed(case: Case) -> list[Curve]:
     fit, probes = case.fit, _probes(case)
     if not probes or fit.df_residual < 2:
         return []
@@ -95,6 +100,11 @@ def curves(case: Case) -> list[Curve]:
     errors = np.sqrt(np.maximum(robust, noise / outside))
     tried = max(sum(probes[k].power != BEND for k in new), 1)  # a bend is nearly its square
     p = np.minimum(t_p_value(estimates / errors, df) * tried, 1)
+    if fit.df_residual <= SMALL_DF:
+        # Here robust errors have no power, and a square gets the classical F (Mandel's test).
+        squares = max(sum(probes[k].power == 2 for k in new), 1)
+        classical = t_p_value(estimates / np.sqrt(noise / outside), fit.df_residual - 1) * squares
+        p = np.where([probe.power == 2 for probe in chosen], np.minimum(p, classical), p)
     unit = np.sqrt(outside / fit.n / noise)
     sizes, uppers = np.abs(estimates) * unit, (np.abs(estimates) + UPPER * errors) * unit
     return [
@@ -139,7 +149,7 @@ def _absorbed(case: Case, probes: Sequence[Probe]) -> list[Probe]:
 
 
 def _blocks(case: Case, probes: Sequence[Probe], part: slice) -> Iterator[tuple[slice, Floats]]:
-    """A line for each probe. Each block is overwritten by the next."""
+    """Yield the probes' values in blocks, a line for each. The next block overwrites this one."""
     matrix = case.problem.matrix
     size = BLOCK_ROWS * (8 if matrix.scattered else 2 if matrix.width <= 40 else 1)
     buffer = np.empty((len(probes), min(size, matrix.height) + 8))
@@ -154,7 +164,7 @@ def _blocks(case: Case, probes: Sequence[Probe], part: slice) -> Iterator[tuple[
 
 
 def _sums(case: Case, probes: Sequence[Probe]) -> tuple[Floats, Floats, Floats]:
-    """Z'WQ, the diagonal of Q'WQ, and Q'We."""
+    """Sum Z'WQ, the diagonal of Q'WQ, and Q'We."""
     matrix, weights, residuals = case.problem.matrix, case.problem.weights, case.fit.residuals
 
     def over(part: slice) -> Floats:
@@ -175,18 +185,18 @@ def _sums(case: Case, probes: Sequence[Probe]) -> tuple[Floats, Floats, Floats]:
 def _robust_variances(
     case: Case, probes: Sequence[Probe], projections: Floats, estimates: Floats, lengths: Floats
 ) -> tuple[Floats, float]:
-    """HC3 in the model with the probe added; or clustered, if the rows depend and that is wider."""
+    """Find each probe's HC3 variance, or its clustered one if the rows depend and that is wider."""
     fit, matrix, weights = case.fit, case.problem.matrix, case.problem.weights
-    batches = _batches(case)
+    batches = case.batches
     count = 0 if batches is None else int(batches.max()) + 1
     residuals, leverage = fit.weighted_residuals, fit.leverage
 
     def over(part: slice) -> Floats:
-        """A line for each probe: its squared scores, and then each batch's sum of them."""
+        """Sum each probe's squared scores, and its scores within each batch."""
         sums = np.zeros((len(probes), 1 + count))
         for span, block in _blocks(case, probes, part):
             if matrix.scattered:
-                block -= [_part(matrix, span).times(each) for each in projections.T]
+                block -= [_part(matrix, span).times(column) for column in projections.T]
             else:
                 block -= projections.T @ matrix.block(span)
             if weights is not None:
@@ -207,17 +217,6 @@ def _robust_variances(
         return meat / lengths**2, fit.df_residual - 1
     meat = np.maximum(meat, np.vecdot(totals, totals) * count / (count - 1))
     return meat / lengths**2, min(count, fit.df_residual) - 1
-
-
-def _batches(case: Case) -> Ints | None:
-    """Sets of rows that are nearly independent of each other: groups, or runs of a sequence."""
-    problem = case.problem
-    if problem.groups is not None or not case.spec.is_sequence:
-        return problem.groups
-    batches = np.empty(problem.n, np.int32)
-    order = slice(None) if problem.sequence is None else problem.sequence
-    batches[order] = np.arange(problem.n) // max(int(np.sqrt(problem.n) / 2), 1)
-    return batches
 
 
 def _part(matrix: Matrix, span: slice) -> Matrix:

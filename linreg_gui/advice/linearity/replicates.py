@@ -1,4 +1,4 @@
-"""What repeated values of a single predictor say about a missed curve."""
+"""What replicates, rows with the same predictors, say about a missed curve."""
 
 import numpy as np
 
@@ -8,17 +8,22 @@ from linreg_gui.advice.linearity.curves import TOLERANCE
 from linreg_gui.advice.remedies.trials import MAX_ROWS
 from linreg_gui.stats.diagnostics.lack_of_fit import lack_of_fit
 
-_MAX_VALUES = 50
+_MAX_SETS = 50
+_MIN_PURE_DF = 3
 
 
 def among_replicates(case: Case) -> Evidence | None:
-    """The lack-of-fit test, sized like a curve probe: the noncentrality is n × size²."""
-    n, spec = case.fit.n, case.spec
-    if len(case.numbers) != 1 or case.categories or spec.is_sequence or spec.cluster is not None:
+    """Test the lack of fit, and size it like a curve probe: the noncentrality is n × size².
+
+    That is for designed runs. Among many values that repeat by chance, it would add only noise.
+    """
+    n = case.fit.n
+    if not case.numbers or case.batches is not None or n > MAX_ROWS:
         return None
-    if n > MAX_ROWS or case.numbers[0].distinct > min(n / 2, _MAX_VALUES):
+    if any(x.distinct > min(n / 2, _MAX_SETS) for x in case.numbers):
         return None
-    if (test := lack_of_fit(case.fit, case.numbers[0].at())) is None:
+    test = lack_of_fit(case.fit)
+    if test is None or test.df_pure < _MIN_PURE_DF or n - test.df_pure > _MAX_SETS:
         return None
     from scipy.special import ncfdtrinc
 

@@ -1,152 +1,152 @@
 """Changes of formula that take a missed curve out of the residuals."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from linreg_gui.advice.case import Case, Variable
-from linreg_gui.advice.finding import (
-    HINT,
-    Remedy,
-)
-from linreg_gui.advice.linearity.curves import CONSTANT, Curve, curves
+from linreg_gui.advice.finding import Remedy
+from linreg_gui.advice.linearity.curves import CONSTANT, Curve
 from linreg_gui.advice.linearity.interactions import plain_terms
-from linreg_gui.advice.remedies.trials import Trials, adjusted_bic
+from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.advice.rivals.rescalings import LEAD, can_log, rescalings
+from linreg_gui.advice.rivals.rival import FAR_BETTER, Rival, rivals
 from linreg_gui.model.formula.edits import smoothing
-from linreg_gui.model.formula.expression import Call, Expr, Name, Number, call, columns_in, label
+from linreg_gui.model.formula.expression import Call, Expr, Name, Number, call, label
 from linreg_gui.model.formula.formula import Formula, term_name
-from linreg_gui.model.terms.bases import MAX_DEGREE, MAX_FLEXIBILITY
 from linreg_gui.model.terms.variables import base_of, is_smooth
 
-_STRAIGHTENERS = ("log", "log2", "log10", "log1p", "sqrt", "exp")
-_FIRST_CHOICE = 3.0  # the lead in BIC that a less usual choice needs over a more usual one
+_TRANSFORMS = ("log", "log2", "log10", "log1p", "sqrt", "exp")
+_MAX_DEGREE = 3  # a higher polynomial swings wildly at the ends, where a spline runs straight
+_FLEXIBILITIES = (3, 4, 5, 6, 8, 12, 20)
+_ROWS_PER_COLUMN = 4
+_MAX_SQUARED = 4
+_OFFERED = 3
 
 
-def best_transform(trials: Trials, cures: Callable[[Case], bool]) -> list[Remedy]:
-    """The likeliest transform of the response that cures a fault and brings no curve, if any."""
-    start = adjusted_bic(trials.before) - _FIRST_CHOICE
-    for remedy, after in trials.each(trials.responses):
-        if adjusted_bic(after) < start and cures(after) and _no_more_curved(trials.before, after):
-            return [remedy]
-    return []
-
-
-def _no_more_curved(before: Case, after: Case) -> bool:
-    if not after.fit.testable or not (now := [c for c in curves(after) if c.evidence.shows()]):
-        return True
-    return now[0].evidence.size <= max((each.evidence.size for each in curves(before)), default=0)
-
-
-def straighteners(case: Case, trials: Trials, curve: Curve) -> tuple[Remedy, ...]:
-    """Those that leave least curve come first. Among equals, the best fit for its complexity."""
-    culprit, start, n = curve.probe.variable.expr, adjusted_bic(trials.before), trials.before.fit.n
+def straighteners(trials: Trials, curve: Curve) -> list[Rival]:
+    """Fit the usual cures for a curve. The best fit for its complexity comes first."""
+    case, x, n = trials.case, curve.probe.variable, trials.before.fit.n
     promised = n * np.log1p(curve.evidence.size**2) - np.log(n)  # the probe's own gain in BIC
-    gains: dict[Remedy, float] = {}
-    ranks: dict[Remedy, tuple[bool, bool, float]] = {}
-    for tier in _candidates(case, trials, curve):
-        for remedy, after in trials.each(tier):
-            gain, (doubt, left) = start - adjusted_bic(after), _left(after, culprit)
-            # A new response can gain by mending skew alone, so it must be seen to straighten.
-            same_response = remedy.spec.formula.response == case.spec.formula.response
-            if gain > 0.4 * promised and (same_response or left < 0.6 * curve.evidence.size):
-                lead = _FIRST_CHOICE if remedy is tier[0] and not gains else 0
-                gains[remedy], ranks[remedy] = gain, (doubt, left > 0, -gain - lead)
-        if any(not is_left for _, is_left, _ in ranks.values()):
-            break
-    ranked = sorted(ranks, key=ranks.__getitem__)
-    enough = min(gains[ranked[0]], promised) / 2 if ranked else 0
-    return tuple(each for each in ranked if gains[each] >= enough)[:3]
-
-
-def _left(case: Case, culprit: Expr | None) -> tuple[bool, float]:
-    """Whether any curve is still a problem, and the size of what is left of the culprit's."""
-    found = (
-        [each for each in curves(case) if each.evidence.shows(HINT)] if case.fit.testable else []
-    )
-    own = [each.evidence.size for each in found if _same(each.probe.variable.expr, culprit)]
-    return any(each.evidence.shows() for each in found), max(own, default=0.0)
-
-
-def _same(expr: Expr | None, culprit: Expr | None) -> bool:
-    if culprit is None or expr is None:
-        return culprit is None
-    return columns_in(expr) == columns_in(culprit)
-
-
-def _candidates(case: Case, trials: Trials, curve: Curve) -> Iterator[Sequence[Remedy]]:
-    """In tiers. A later one is tried only if the earlier ones leave the curve."""
-    formula, variable = case.spec.formula, curve.probe.variable
-
-    def changed(text: str, new: Formula) -> Remedy:
-        return Remedy(text, case.spec.replace(formula=new))
-
-    if not formula.intercept:
-        yield [changed("Add an intercept", formula.with_intercept(True))]
-    if curve.probe.power == CONSTANT:
-        return
-    if (x := variable.expr) is None:
-        pairs = _likely_interactions(case)
-        joined = [changed(f"Add {term_name(pair)}", formula.adding(pair)) for pair in pairs]
-        yield [*trials.responses[:2], *joined]
-        yield trials.responses[2:]
-        return
-    swaps = [
-        changed(f"Use {label(new)}" + " itself" * isinstance(new, Name), formula.replacing(x, new))
-        for new in _swaps(variable)
+    origin = []
+    if not case.spec.formula.intercept:
+        added = _changed(case, "Add an intercept", case.spec.formula.with_intercept(True))
+        origin = [rival for rival in rivals(trials, [added]) if rival.gain > 0.4 * promised]
+        if origin or curve.probe.power == CONSTANT:
+            return origin  # before any transform, which would only bend the fit towards zero
+    scales = _led(rivals(trials, _swaps(case, x)), 0) | dict.fromkeys(trials.memo(rescalings), 0.0)
+    terms = _led(rivals(trials, _powers(case, x)), 0) | _led(splines(trials, x), 2 * LEAD)
+    joint = dict.fromkeys(rivals(trials, [*_interactions(case), *second_order(case)]), LEAD)
+    # A new response can gain by mending skew alone, so it must also be seen to straighten.
+    families = [
+        sorted(
+            (rival for rival in family if min(rival.gain, rival.shape_gain) > 0.4 * promised),
+            key=lambda rival: family[rival] - rival.gain,
+        )
+        for family in (scales, terms, joint)
     ]
-    powers = [changed(*each) for each in _higher_powers(formula, x, variable.degree)]
-    logs = [changed(*each) for each in _power_law(formula, variable, trials)]
-    yield [*swaps[:1], *powers[:1], *trials.responses[:1], *logs]
-    yield [*swaps[1:], *powers[1:2], *trials.responses[1:]]
-    yield from ([each] for each in powers[2:])
+    handicaps = scales | terms | joint
+    return _best_of(families, handicaps, promised)
 
 
-def _swaps(variable: Variable) -> list[Expr]:
-    x = variable.expr
-    if isinstance(x, Call) and x.function in _STRAIGHTENERS:
-        return [x.arguments[0]]
-    if not isinstance(x, Name) or variable.is_date or variable.ends[0] < 0:
+def _best_of(
+    families: list[list[Rival]], handicaps: dict[Rival, float], promised: float
+) -> list[Rival]:
+    """Offer the best of each kind of cure before any runner-up."""
+    ranked = sorted(
+        ((min(place, 1), handicaps[rival] - rival.gain, rival.remedy.label), rival)
+        for family in families
+        for place, rival in enumerate(list({r.remedy.spec: r for r in family}.values())[:2])
+    )
+    if not ranked:
         return []
-    if variable.ends[0] == 0:
-        return [call("sqrt", x), call("log1p", x)]
-    wide = variable.ends[1] > 2 * variable.ends[0]
-    return [call("log", x), call("/", Number(1), x), call("sqrt", x)] if wide else []
+    enough = min(ranked[0][1].gain, promised) / 2
+    offered = (rival for _, rival in ranked if rival.gain >= enough and not rival.predicts_worse)
+    return list(offered)[:_OFFERED]
 
 
-def _power_law(formula: Formula, x: Variable, trials: Trials) -> Iterator[tuple[str, Formula]]:
-    """Both logarithms at once, since either alone can make it worse."""
-    log_y, responses = call("log", formula.response), trials.responses[:1]
-    if x.expr is None or [each.spec.formula.response for each in responses] != [log_y]:
+def _led(found: list[Rival], handicap: float) -> dict[Rival, float]:
+    """Give each rival the gain in BIC that it must make up. The first is the most usual."""
+    return {rival: handicap + LEAD * min(place, 1) for place, rival in enumerate(found)}
+
+
+def splines(trials: Trials, x: Variable) -> list[Rival]:
+    """Fit ever more flexible splines in a predictor, and return the plainest that is about best.
+
+    In a sequence there is none: a spline would follow the errors' own wandering.
+    """
+    case, best, misses = trials.case, list[Rival](), 0
+    if x.expr is None or case.spec.is_sequence:
+        return []
+    most = min(x.distinct - 2, case.fit.df_residual // _ROWS_PER_COLUMN)
+    for flexibility in (k for k in _FLEXIBILITIES if x.degree < k <= most):
+        text = f"Use a smooth curve in {x.name}"
+        if _is_spline(case.spec.formula, x.expr):
+            text = f"Use {label(call('ns', x.expr, Number(flexibility)))}"
+        remedy = _changed(case, text, smoothing(case.spec.formula, x.expr, flexibility))
+        tried = rivals(trials, [remedy])
+        if tried and (not best or tried[0].gain > best[0].gain + max(LEAD, best[0].gain / 20)):
+            best, misses = tried, 0
+        elif (misses := misses + 1) >= 2 and (not best or best[0].gain > FAR_BETTER):
+            break
+    return best
+
+
+def second_order(case: Case) -> Iterator[Remedy]:
+    """Add the square of each of a few numbers at once, as for a response surface."""
+    plain = [x.expr for x in case.numbers if x.expr and x.degree == 1 and x.distinct > 2]
+    if 2 <= len(plain) <= _MAX_SQUARED:
+        squares = [call("^", x, Number(2)) for x in plain]
+        text = f"Add {label(squares[0])} and {label(squares[1])}"
+        formula = case.spec.formula.adding(*((square,) for square in squares))
+        yield _changed(case, text if len(plain) == 2 else "Add each number's square", formula)
+
+
+def _changed(case: Case, text: str, formula: Formula) -> Remedy:
+    return Remedy(text, case.spec.replace(formula=formula))
+
+
+def _is_spline(formula: Formula, x: Expr) -> bool:
+    return any(is_smooth(variable) and base_of(variable)[0] == x for variable in formula.variables)
+
+
+def _swaps(case: Case, variable: Variable) -> Iterator[Remedy]:
+    """Put a predictor on another scale, or back on its own."""
+    x, forms = variable.expr, list[Expr]()
+    if x is None:
         return
-    if (log_x := call("log", x.expr)) in _swaps(x):
-        both = formula.replacing(x.expr, log_x).with_response(log_y)
-        yield f"Use {label(log_y)} and {label(log_x)}", both
+    if isinstance(x, Call) and x.function in _TRANSFORMS:
+        forms = [x.arguments[0]]
+    elif can_log(variable):
+        forms = [call("log", x), call("/", Number(1), x), call("sqrt", x)]
+    elif isinstance(x, Name) and not variable.is_date and variable.ends[0] == 0:
+        forms = [call("sqrt", x), call("log1p", x)]
+    for form in forms:
+        text = f"Use {label(form)} itself" if isinstance(form, Name) else f"Use {label(form)}"
+        yield _changed(case, text, case.spec.formula.replacing(x, form))
 
 
-def _higher_powers(formula: Formula, x: Expr, degree: int) -> Iterator[tuple[str, Formula]]:
-    if any(is_smooth(term) and base_of(term)[0] == x for term in formula.variables):
-        for flexibility in (degree + 2, 2 * degree + 2, 3 * degree + 4):
-            if flexibility <= MAX_FLEXIBILITY:
-                text = f"Use {label(call('ns', x, Number(flexibility)))}"
-                yield text, smoothing(formula, x, flexibility)
+def _powers(case: Case, variable: Variable) -> Iterator[Remedy]:
+    formula, x, degree = case.spec.formula, variable.expr, variable.degree
+    if x is None or _is_spline(formula, x):
         return
     written = call("poly", x, Number(degree))
-    for top in range(degree + 1, min(degree + 4, MAX_DEGREE) + 1):
+    for top in range(degree + 1, min(_MAX_DEGREE, variable.distinct - 1) + 1):
         powers = [call("^", x, Number(k)) for k in range(degree + 1, top + 1)]
         whole = call("poly", x, Number(top))
         if written in formula.variables:
-            yield f"Use {label(whole)}", formula.replacing(written, whole)
-        elif len(powers) > 1 and degree == 1 and [t for t in formula.terms if x in t] == [(x,)]:
+            yield _changed(case, f"Use {label(whole)}", formula.replacing(written, whole))
+        elif len(powers) > 1 and [term for term in formula.terms if x in term] == [(x,)]:
             terms = ((whole,) if term == (x,) else term for term in formula.terms)
-            yield f"Use {label(whole)}", formula.with_terms(terms)
-        elif len(powers) <= 2:
+            yield _changed(case, f"Use {label(whole)}", formula.with_terms(terms))
+        else:
             names = " and ".join(map(label, powers))
-            yield f"Add {names}", formula.adding(*((power,) for power in powers))
+            yield _changed(case, f"Add {names}", formula.adding(*((power,) for power in powers)))
 
 
-def _likely_interactions(case: Case) -> list[tuple[Expr, ...]]:
-    """Among the three terms that move the fitted values most."""
+def _interactions(case: Case) -> Iterator[Remedy]:
+    """Add an interaction of two of the three terms that move the fitted values most."""
     factor, estimates = case.fit.factor, case.fit.model.estimates
     r = factor.r[int(case.problem.matrix.intercept) :]
     strength = {
@@ -155,5 +155,6 @@ def _likely_interactions(case: Case) -> list[tuple[Expr, ...]]:
     }
     strongest = sorted(strength, key=strength.__getitem__)[-3:]
     present = [set(term) for term in case.spec.formula.terms]
-    pairs = combinations([each for each in strength if each in strongest], 2)
-    return [pair for pair in pairs if set(pair) not in present]
+    for pair in combinations([variable for variable in strength if variable in strongest], 2):
+        if set(pair) not in present:
+            yield _changed(case, f"Add {term_name(pair)}", case.spec.formula.adding(pair))

@@ -15,7 +15,7 @@ from linreg_gui.advice.finding import Remedy
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, numbers
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call, columns_in, label
+from linreg_gui.model.formula.expression import ROW, Expr, Name, label
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.solvers.absorb.absorber import Absorber
@@ -110,30 +110,6 @@ class Trials:
         """Whether these standard errors can be had, and differ from the classical ones."""
         ratios = self.se_ratio(errors)
         return ratios is not None and bool(np.nanmax(np.abs(ratios - 1)) > 0.01)
-
-    @cached_property
-    def responses(self) -> tuple[Remedy, ...]:
-        """The usual rungs of the Box-Cox ladder that the response allows, likeliest first."""
-        problem, formula = self.case.problem, self.case.spec.formula
-        if problem.n < 8 or is_binary(problem.y) or _turned_back(problem, problem.y[:1]) is None:
-            return ()
-        y = Name(columns_in(formula.response)[0])
-        values = problem.used(problem.dataset[y.name].values)
-        options: list[Expr] = [y]
-        if values.min() > 0:
-            options += [call("log", y), call("sqrt", y), call("/", Number(1), y)]
-        elif values.min() == 0:
-            options += [call("sqrt", y), call("log1p", y)]
-        if len(options) > 1:
-            options.append(call("^", y, Number(2)))
-        return tuple(
-            Remedy(
-                f"Use {label(each)}" + " itself" * (each == y),
-                problem.spec.replace(formula=formula.with_response(each)),
-            )
-            for each in options
-            if each != formula.response
-        )
 
     @cached_property
     def _rows(self) -> Ints | None:

@@ -30,12 +30,13 @@ def best_weighting(trials: Trials, found: list[Spread]) -> list[Remedy]:
     for remedy, after in trials.each(_weightings(trials, found)):
         if is_even(after):
             return [remedy]
-        left[remedy] = _ratio(spreads(after))
+        left[remedy] = widest_ratio(spreads(after))
     best = min(left, key=left.__getitem__, default=None)
-    return [best] if best is not None and left[best] < np.sqrt(_ratio(found)) else []
+    return [best] if best is not None and left[best] < np.sqrt(widest_ratio(found)) else []
 
 
-def _ratio(found: list[Spread]) -> float:
+def widest_ratio(found: list[Spread]) -> float:
+    """Give the largest ratio of spreads that is at least hinted at, or else 1."""
     return max((each.evidence.size for each in found if each.evidence.shows(HINT)), default=1)
 
 

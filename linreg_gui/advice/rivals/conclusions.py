@@ -9,7 +9,7 @@ from linreg_gui.advice.case import Case
 from linreg_gui.arrays import Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import CovarianceType
-from linreg_gui.stats.inference.coefficients import Coefficients, coefficients
+from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.result import Fit
 
@@ -57,7 +57,7 @@ def shifts(before: Case, after: Case) -> list[Shift]:
     """
     if not (before.fit.testable and after.fit.testable):
         return []
-    first, second = (case.fit.memo(_tested, case.errors) for case in (before, after))
+    first, second = (coefficients(case.memo(with_errors).model) for case in (before, after))
     places = {name: place for place, name in enumerate(second.names)}
     watched, found = set(watched_columns(before.fit).tolist()), []
     for k, (column, name) in enumerate(zip(first.columns.tolist(), first.names, strict=True)):
@@ -77,14 +77,15 @@ def watched_columns(fit: Fit) -> Ints:
     return watched if len(watched) else fit.factor.kept[:1]
 
 
-def _tested(fit: Fit, errors: CovarianceType) -> Coefficients:
-    """Test each coefficient. HC3 errors stand in for the slow bootstrap."""
-    covariance = fit.model.covariance
-    if covariance is None or errors is not fit.spec.errors:
-        kind = CovarianceType.HC3 if errors is CovarianceType.BOOTSTRAP else errors
-        try:
-            with progress.quietly():
-                covariance = estimate_covariance(fit, kind)
-        except LinregError:
-            covariance = estimate_covariance(fit, CovarianceType.CLASSICAL)
-    return coefficients(replace(fit.model, covariance=covariance))
+def with_errors(case: Case) -> Fit:
+    """Attach the standard errors that the spec asks for. HC3 stands in for the slow bootstrap."""
+    fit = case.fit
+    if fit.model.covariance is not None:
+        return fit
+    kind = CovarianceType.HC3 if case.errors is CovarianceType.BOOTSTRAP else case.errors
+    try:
+        with progress.quietly():
+            covariance = estimate_covariance(fit, kind)
+    except LinregError:
+        covariance = estimate_covariance(fit, CovarianceType.CLASSICAL)
+    return fit.replace(model=replace(fit.model, covariance=covariance))

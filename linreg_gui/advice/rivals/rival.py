@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.advice.case import Case
+from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.finding import Remedy
 from linreg_gui.advice.remedies.trials import Trials, adjusted_bic
 from linreg_gui.advice.rivals.conclusions import Shift, shifts
@@ -112,6 +112,21 @@ class Rival:
 def rivals(trials: Trials, remedies: Iterable[Remedy]) -> list[Rival]:
     """Fit the remedies that can be fitted, in the order given."""
     return [Rival(remedy, trials.before, after) for remedy, after in trials.each(remedies)]
+
+
+def remedies_of(found: Iterable[Rival]) -> tuple[Remedy, ...]:
+    return tuple(rival.remedy for rival in found)
+
+
+def fan_gain(case: Case, x: Variable) -> float:
+    """Find the most that BIC gains from a spread in proportion to x, with or without a floor."""
+    (low, high), n, gains = x.ends, case.fit.n, [0.0]
+    if case.problem.weights is None and low >= 0:
+        for floor in (0.0, 0.02 * high, 0.2 * high)[int(low == 0) :]:
+            weights = (high / (x.at() + floor)) ** 2
+            if (fit := _reweighted(case, weights)) is not None and fit.rss > 0:
+                gains.append(n * np.log(case.fit.rss / fit.rss) + np.log(weights).sum())
+    return float(max(gains))
 
 
 def _exceeds(new: Floats, old: Floats, ratio: float) -> bool:

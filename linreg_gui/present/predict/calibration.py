@@ -18,7 +18,7 @@ from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table
 from linreg_gui.stats.calibration.curve import Curve, curve_of
 from linreg_gui.stats.calibration.detection_limits import Limits, limits
-from linreg_gui.stats.calibration.standards import nominal_values, standards
+from linreg_gui.stats.calibration.standards import standards
 from linreg_gui.stats.diagnostics.lack_of_fit import lack_of_fit
 from linreg_gui.stats.prediction.predict import predict
 from linreg_gui.stats.prediction.saved_model import SavedModel
@@ -69,7 +69,7 @@ def _standards_table(curve: Curve, fit: Fit) -> Table:
 
 
 def _fit_line(curve: Curve, fit: Fit) -> Headline:
-    if (test := lack_of_fit(fit, nominal_values(curve, fit))) is None:
+    if (test := lack_of_fit(fit)) is None:
         needs = "it needs a least-squares fit, replicates, and more standards than coefficients"
         return Headline("Lack of fit", "not tested", needs)
     verdict = "the standards stray from the curve by " + ("more" if test.p < 0.05 else "no more")

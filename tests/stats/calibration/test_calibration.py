@@ -111,10 +111,10 @@ def test_what_cannot_be_read_back_says_why():
 def test_lack_of_fit_is_the_test_against_a_mean_for_each_standard(weights):
     frame, w = pd.DataFrame({"x": X, "y": Y}), 1 / (1 + X) if weights else 1.0
     oracle = anova_lm(*(smf.wls(f, frame, weights=w).fit() for f in ("y ~ x", "y ~ C(x)"))).iloc[1]
-    test = lack_of_fit(calibrated(weights=weights)[1], X)
+    test = lack_of_fit(calibrated(weights=weights)[1])
     assert (test.df, test.df_pure) == (4, 12)
     assert (test.f, test.p) == pytest.approx((oracle["F"], oracle["Pr(>F)"]), rel=1e-8)
-    assert lack_of_fit(calibrated(x=X[::3], y=Y[::3])[1], X[::3]) is None
+    assert lack_of_fit(calibrated(x=X[::3], y=Y[::3])[1]) is None
 
 
 def test_recovery_and_limits():

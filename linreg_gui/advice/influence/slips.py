@@ -1,0 +1,52 @@
+"""Wild rows may be slips, or only the far end of a curve, a fan or a long tail."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.equal_variance.spreads import spreads
+from linreg_gui.advice.finding import HINT
+from linreg_gui.advice.linearity.curves import curves
+from linreg_gui.advice.remedies.straightening import straighteners
+from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.advice.remedies.weightings import best_weighting
+from linreg_gui.advice.rivals.rescalings import LEAD, rescalings
+from linreg_gui.advice.rivals.resistant import WildRows, wild_rows
+from linreg_gui.advice.rivals.rival import Rival, rivals
+
+_TINY_DF = 6  # with so few, the rest of the rows could not show even a plain curve
+
+
+def slips(trials: Trials) -> WildRows | None:
+    """Return the wild rows, unless some rival model accounts for them better than slips do."""
+    if (wild := trials.memo(wild_rows)) is None:
+        return None
+    needed = max(wild.gain, 2 * LEAD)
+    return None if any(rival.gain > needed for rival in _explanations(trials, wild)) else wild
+
+
+def stays_curved(whole: Case, rest: Case) -> bool:
+    """Tell whether the rest of the rows show a curve, or keep over half of the whole's."""
+    if not rest.fit.testable:
+        return False
+    is_shown = any(curve.evidence.shows(HINT) for curve in curves(rest))
+    return is_shown or _missed(rest) > _missed(whole) / 2
+
+
+def _missed(case: Case) -> float:
+    """Find the root mean square of the largest missed curve, in the response's units."""
+    size = max((curve.evidence.size for curve in curves(case)), default=0.0)
+    return float(case.fit.model.sigma * size / np.hypot(1, size))
+
+
+def _explanations(trials: Trials, wild: WildRows) -> Iterator[Rival]:
+    case = trials.case
+    if not np.isfinite(wild.gain):
+        return
+    yield from trials.memo(rescalings)
+    # A curve can be bent through any far-out slip, so it counts only if the other rows bend too.
+    shown = [curve for curve in curves(case) if curve.evidence.shows(HINT)]
+    if shown and (case.fit.df_residual <= _TINY_DF or stays_curved(case, wild.rest)):
+        yield from straighteners(trials, shown[0])
+    yield from rivals(trials, best_weighting(trials, spreads(case)))
