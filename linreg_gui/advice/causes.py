@@ -122,4 +122,8 @@ def _from_spread(findings: Findings, case: Case, trials: Trials) -> Findings:
         judged = (check_influence(after, Trials(after)) for after in evened if after.fit.testable)
         if any(not np.isin(pull.rows, found.rows).any() for found in judged):
             faked.append(Check.INFLUENCE)
-    return _provisional(findings, faked, "The unequal spread can cause this.")
+    marked = _provisional(findings, faked, "The unequal spread can cause this.")
+    if tails := marked.get(Check.NORMALITY):  # a robust fit would only mask the wide end
+        cures = tuple(remedy for remedy in tails.remedies if remedy in spread.remedies)
+        marked[Check.NORMALITY] = replace(tails, remedies=cures)
+    return marked

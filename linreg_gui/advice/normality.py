@@ -89,8 +89,8 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
         )
         consequence = f"It could be chance. If not, {off}."
     remedies = _remedies(case, trials, shape, reshape=not len(blamed))
-    if verdict is Verdict.PROBLEM and not len(blamed) and not _matters(case, trials, shape):
-        verdict = Verdict.UNCLEAR
+    if shape.short_tailed or (_estimates_are_safe(case) and not remedies):
+        verdict = Verdict.UNCLEAR  # the estimates and tests hold, and no rival does better
     finding = Finding(_CHECK, verdict, message, consequence, remedies, shape.evidence, rows=blamed)
     if Fault.NON_NORMALITY in COVARIANCES[case.errors].answers and not len(blamed):
         consequence = allowed_for(case.errors)
@@ -171,15 +171,6 @@ def _describe(case: Case, shape: _Shape, verdict: Verdict) -> str:
 
 def _estimates_are_safe(case: Case) -> bool:
     return case.fit.n >= max(100, _ROWS_A_COEFFICIENT * case.fit.rank)
-
-
-def _matters(case: Case, trials: Trials, shape: _Shape) -> bool:
-    """Tell whether the shape harms the estimates or their tests, or a rival would do far better."""
-    if shape.short_tailed or (is_rating(case.problem.y) and _estimates_are_safe(case)):
-        return False
-    if not _estimates_are_safe(case) or any(rival.is_far_better for rival in new_responses(trials)):
-        return True
-    return trials.memo(huber_gain) > _EFFICIENCY_TOLERANCE
 
 
 def _consequence(case: Case, shape: _Shape) -> str:

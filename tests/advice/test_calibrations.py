@@ -52,7 +52,7 @@ def test_one_slip_is_the_only_firm_problem_even_in_a_fan():
     assert [name for name, each in found.items() if each.is_firm] == ["influence"]
     for each in (found["normality"], found["equal_variance"]):
         assert "row 14" in each.text.lower() and each.caveat
-        assert all(remedy.spec.method is Method.HUBER for remedy in each.remedies)
+        assert not each.remedies
 
 
 def test_the_top_of_a_long_tail_is_not_taken_for_a_slip():

@@ -105,7 +105,8 @@ def test_the_pull_that_chance_gives_in_a_short_table_is_seldom_a_problem():
 
 def test_neither_a_transform_nor_the_bootstrap_answers_one_wild_row():
     columns = {"x": X[:20], "y": X[:20] + E[:20] + 12 * (ROW[:20] == 3)}
-    assert labels(findings(columns, "y ~ x")["normality"]) == ["Use Huber's fit"]
+    offered = {label for found in findings(columns, "y ~ x").values() for label in labels(found)}
+    assert offered == {"Use a robust (MM) fit"}
     assert (
         findings(columns, "y ~ x", errors=CovarianceType.BOOTSTRAP)["normality"].verdict
         == "problem"
@@ -180,7 +181,7 @@ def test_unequal_groups_are_named():
 
 def test_skew_spares_the_estimates_only_with_many_rows():
     many, few = (findings(table(2, n, errors="exponential"))["normality"] for n in (2000, 70))
-    assert "skewed" in many.message and "spares the estimates" in many.consequence
+    assert "skewed" in many.message and "mostly for prediction intervals" in many.consequence
     assert "Use bootstrap intervals" in labels(few) and "only rough" in few.consequence
 
 
@@ -241,7 +242,8 @@ def test_an_influential_row_is_named_with_what_it_does():
 @pytest.mark.parametrize("method", [Method.NORMAL, Method.HUBER])
 def test_a_mistyped_predictor_is_blamed_for_the_curve_it_makes(method):
     found = findings({"x": np.where(ROW == 5, 999, X), "y": X + E}, "y ~ x", method=method)
-    assert problems(found) == {"influence"} and not found["influence"].remedies
+    assert problems(found) == {"influence"}
+    assert labels(found["influence"]) == ["Use a robust (MM) fit"]
     assert "row 6" in found["linearity"].caveat and not found["linearity"].remedies
 
 

@@ -160,7 +160,7 @@ def test_a_wild_row_of_several_cases_is_named_once():
     table = tables()[0]
     table["y"][3], table["x0"][3], table["n"][3] = 60, 4 * table["x0"].max(), 2
     findings = {finding.check: finding for finding in review(fitted(table, "y ~ x0", counts="n"))}
-    assert "one case of row 4" in findings[Check.INFLUENCE].text
+    assert "2 cases of row 4" in findings[Check.INFLUENCE].text
     assert findings[Check.INFLUENCE].rows.tolist() == [3]
     assert not any("4 and 4" in finding.text for finding in findings.values())
 

@@ -132,7 +132,7 @@ def _remedies(
         for rival in scales
         if not rival.after.fit.testable
         or widest_ratio(spreads(rival.after)) <= max(np.sqrt(ratio), 1)
-        or (rival.is_far_better and rival.shape_gain > 0)
+        or (rival.is_far_better and rival.shape_gain > LEAD)
     )
     scale = [] if spread.wider in ("ends", "middle") else list(evened)[:1]
     robust = []

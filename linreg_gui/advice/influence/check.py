@@ -34,6 +34,7 @@ from linreg_gui.stats.estimators.table import ESTIMATORS
 _CHECK = Check.INFLUENCE
 _FEW_OUTLIERS = 10
 _MIN_DF = 8  # with fewer, leaving out any row can change a conclusion
+_LARGE_RESIDUAL = 2.5  # standardised
 _UNDONE = 0.4  # the share of the rows' pull that a robust fit must take back
 
 
@@ -138,6 +139,7 @@ def _with_remedies(
     if trials.memo(slips) is None and (scale := far_better_scale(trials)):
         remedies.append(scale.remedy)
     is_wild = finding.verdict is Verdict.PROBLEM or trials.memo(slips) is not None
+    is_wild |= bool(abs(case.z[positions[0]]) > _LARGE_RESIDUAL)
     if is_wild and (robust := robust_remedy(case, Method.MM)) and resists(Method.MM):
         remedies.append(robust)
     return replace(finding, remedies=tuple(remedies))

@@ -7,12 +7,12 @@ import numpy as np
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.equal_variance.spreads import spreads
 from linreg_gui.advice.finding import HINT
-from linreg_gui.advice.linearity.curves import curves
+from linreg_gui.advice.linearity.curves import curves, is_curved
 from linreg_gui.advice.remedies.straightening import straighteners
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.remedies.weightings import best_weighting
 from linreg_gui.advice.rivals.rescalings import LEAD, rescalings
-from linreg_gui.advice.rivals.resistant import WildRows, wild_rows
+from linreg_gui.advice.rivals.resistant import WildRows, find_outliers, wild_rows
 from linreg_gui.advice.rivals.rival import Rival, rivals
 
 _TINY_DF = 6  # with so few, the rest of the rows could not show even a plain curve
@@ -20,18 +20,38 @@ _TINY_DF = 6  # with so few, the rest of the rows could not show even a plain cu
 
 def slips(trials: Trials) -> WildRows | None:
     """Return the wild rows, unless some rival model accounts for them better than slips do."""
+    if (wild := _unexplained(trials)) is None or trials.is_sampled:
+        return wild
+    # One gross slip can swamp a fan or a curve, whose far end then looks wild as well.
+    plain = find_outliers(trials.case, HINT)
+    if 0 < len(plain) < len(wild.positions) and np.isin(plain, wild.positions).all():
+        rest = trials.without(trials.case.problem.sample.rows[plain])
+        if rest is not None and rest.fit.testable:
+            others = Trials(rest)
+            if others.memo(wild_rows) is not None and _unexplained(others) is None:
+                return WildRows(plain, wild.before, rest)
+    return wild
+
+
+def _unexplained(trials: Trials) -> WildRows | None:
     if (wild := trials.memo(wild_rows)) is None:
         return None
     needed = max(wild.gain, 2 * LEAD)
-    return None if any(rival.gain > needed for rival in _explanations(trials, wild)) else wild
+    better = (rival for rival in _explanations(trials, wild) if rival.gain > needed)
+    return None if any(_suits_the_rest(trials, wild, rival) for rival in better) else wild
+
+
+def _suits_the_rest(trials: Trials, wild: WildRows, rival: Rival) -> bool:
+    """Tell whether the other rows bear a rival out. One made for the wild rows harms their fit."""
+    after = trials.without(trials.case.problem.sample.rows[wild.positions], rival.remedy.spec)
+    return after is None or not Rival(rival.remedy, wild.rest, after).gain < -LEAD
 
 
 def stays_curved(whole: Case, rest: Case) -> bool:
     """Tell whether the rest of the rows show a curve, or keep over half of the whole's."""
     if not rest.fit.testable:
         return False
-    is_shown = any(curve.evidence.shows(HINT) for curve in curves(rest))
-    return is_shown or _missed(rest) > _missed(whole) / 2
+    return is_curved(rest, HINT) or _missed(rest) > _missed(whole) / 2
 
 
 def _missed(case: Case) -> float:

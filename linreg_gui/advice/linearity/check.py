@@ -58,8 +58,9 @@ def _curved(case: Case, trials: Trials, found: list[Curve]) -> Finding:
     """Report the curve that a probe shows or hints at."""
     probed, lack = tuple(curve.evidence for curve in found), among_replicates(case)
     curve, verdict = found[worst(probed) or 0], decide(probed)
-    message, consequence = describe_curve(case, curve)
     cures = straighteners(trials, curve)
+    is_intricate = bool(cures) and cures[0].after.fit.rank > cures[0].before.fit.rank + 3
+    message, consequence = describe_curve(case, curve, is_intricate)
     if verdict is not Verdict.PROBLEM:
         message, consequence = f"There is a hint that t{message[1:]}", _MAYBE_CHANCE
     elif case.fit.df_residual <= SMALL_DF and _is_rather_a_fan(trials, curve, cures):

@@ -12,7 +12,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from linreg_gui.advice.case import Case, Variable
-from linreg_gui.advice.finding import UPPER, Evidence
+from linreg_gui.advice.finding import ALARM, UPPER, Evidence
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Name
 from linreg_gui.solvers.matrix import BLOCK_ROWS, Matrix
@@ -76,6 +76,11 @@ class Curve:
 def curves(case: Case) -> list[Curve]:
     """Return the probes that add most, largest first. Empty if the model leaves none to try."""
     return case.memo(_probed)
+
+
+def is_curved(case: Case, level: float = ALARM) -> bool:
+    """Tell whether any probe shows a missed curve."""
+    return case.fit.testable and any(curve.evidence.shows(level) for curve in curves(case))
 
 
 def _probed(case: Case) -> list[Curve]:

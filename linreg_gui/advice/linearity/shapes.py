@@ -9,8 +9,8 @@ from linreg_gui.model.design import Part
 from linreg_gui.model.terms.variables import base_of
 
 
-def describe_curve(case: Case, curve: Curve) -> tuple[str, str]:
-    """Say what the curve is, and what missing it does."""
+def describe_curve(case: Case, curve: Curve, is_intricate: bool) -> tuple[str, str]:
+    """Say what the curve is, and what missing it does. An intricate one has no simple name."""
     variable = curve.probe.variable
     if curve.probe.power == CONSTANT:
         return (
@@ -23,7 +23,7 @@ def describe_curve(case: Case, curve: Curve) -> tuple[str, str]:
             f"The fit runs too {side} at both ends: the effects do not simply add up.",
             "Predictions are biased, and the estimates blur effects that vary.",
         )
-    shape = _shape(case, curve)
+    shape = None if is_intricate else _shape(case, curve)
     if shape is None:
         return (
             f"The effect of {variable.name} bends in a way that the model misses.",

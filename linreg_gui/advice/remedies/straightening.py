@@ -7,7 +7,7 @@ import numpy as np
 
 from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.finding import Remedy
-from linreg_gui.advice.linearity.curves import CONSTANT, Curve
+from linreg_gui.advice.linearity.curves import CONSTANT, Curve, is_curved
 from linreg_gui.advice.linearity.interactions import plain_terms
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.rescalings import LEAD, can_log, rescalings
@@ -21,6 +21,7 @@ _TRANSFORMS = ("log", "log2", "log10", "log1p", "sqrt", "exp")
 _MAX_DEGREE = 3  # a higher polynomial swings wildly at the ends, where a spline runs straight
 _FLEXIBILITIES = (3, 4, 5, 6, 8, 12, 20)
 _ROWS_PER_COLUMN = 4
+_MIN_DF_LEFT = 5  # after adding two powers at once
 _MAX_SQUARED = 4
 _OFFERED = 3
 
@@ -38,16 +39,23 @@ def straighteners(trials: Trials, curve: Curve) -> list[Rival]:
     scales = _led(rivals(trials, _swaps(case, x)), 0) | dict.fromkeys(trials.memo(rescalings), 0.0)
     terms = _led(rivals(trials, _powers(case, x)), 0) | _led(splines(trials, x), 2 * LEAD)
     joint = dict.fromkeys(rivals(trials, [*_interactions(case), *second_order(case)]), LEAD)
-    # A new response can gain by mending skew alone, so it must also be seen to straighten.
     families = [
         sorted(
-            (rival for rival in family if min(rival.gain, rival.shape_gain) > 0.4 * promised),
+            (rival for rival in family if _straightens(rival, promised)),
             key=lambda rival: family[rival] - rival.gain,
         )
         for family in (scales, terms, joint)
     ]
     handicaps = scales | terms | joint
     return _best_of(families, handicaps, promised)
+
+
+def _straightens(rival: Rival, promised: float) -> bool:
+    """Tell whether a rival takes out the curve. A new response can gain by mending skew alone."""
+    if min(rival.gain, rival.shape_gain) > 0.4 * promised:
+        return True
+    is_better = rival.gain > max(promised, FAR_BETTER) and rival.shape_gain > 0
+    return is_better and not is_curved(rival.after)
 
 
 def _best_of(
@@ -132,7 +140,8 @@ def _powers(case: Case, variable: Variable) -> Iterator[Remedy]:
     if x is None or _is_spline(formula, x):
         return
     written = call("poly", x, Number(degree))
-    for top in range(degree + 1, min(_MAX_DEGREE, variable.distinct - 1) + 1):
+    affordable = degree + max(case.fit.df_residual - _MIN_DF_LEFT, 1)
+    for top in range(degree + 1, min(_MAX_DEGREE, variable.distinct - 1, affordable) + 1):
         powers = [call("^", x, Number(k)) for k in range(degree + 1, top + 1)]
         whole = call("poly", x, Number(top))
         if written in formula.variables:

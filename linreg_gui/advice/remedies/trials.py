@@ -72,9 +72,9 @@ class Trials:
     def is_sampled(self) -> bool:
         return self._rows is not None
 
-    def without(self, rows: Ints) -> Case | None:
-        """The model as it stands, less some rows of the dataset."""
-        return self._fit(self.case.spec, rows)
+    def without(self, rows: Ints, spec: ModelSpec | None = None) -> Case | None:
+        """Fit a model, by default the present one, without some rows of the dataset."""
+        return self._fit(spec or self.case.spec, rows)
 
     def problem(self, spec: ModelSpec, without: Ints = _NO_ROWS) -> Problem:
         whole = self.case.problem

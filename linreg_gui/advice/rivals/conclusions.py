@@ -14,7 +14,7 @@ from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.result import Fit
 
 MANY_COLUMNS = 20  # the levels of a larger category are there to be adjusted for, and not read
-_NO_EVIDENCE = 0.3  # a p-value
+_NO_EVIDENCE, _BEYOND_DOUBT = 0.3, 1e-6  # p-values
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,9 @@ class Shift:
 
     @property
     def appears(self) -> bool:
-        """Whether it was far from significant and is now clearly so."""
-        return self.p_before > _NO_EVIDENCE and self.p_after < self.alpha / 10 and self.move > 1
+        """Whether it was not significant, and is now so by a wide margin."""
+        needed = self.alpha / 10 if self.p_before > _NO_EVIDENCE else _BEYOND_DOUBT
+        return self.p_before > self.alpha and self.p_after < needed and self.move > 1
 
     @property
     def changes_conclusion(self) -> bool:

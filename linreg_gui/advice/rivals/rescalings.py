@@ -6,6 +6,7 @@ import numpy as np
 
 from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.finding import Remedy
+from linreg_gui.advice.linearity.curves import is_curved
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.rival import Rival, rivals
 from linreg_gui.arrays import Floats
@@ -28,7 +29,7 @@ def rescalings(trials: Trials) -> list[Rival]:
         return []
     present, responses = case.spec.formula.response, _ladder(case)
     found = rivals(trials, (_rescaled(case, response, ()) for response in responses))
-    for response in (present, *(rung for rung in responses if rung == call("log", present))):
+    for response in (present, *(responses[:1] if isinstance(present, Name) else ())):
         found += _with_logs(trials, response)
 
     def merit(rival: Rival) -> float:
@@ -44,10 +45,15 @@ def far_better_scale(trials: Trials) -> Rival | None:
 
 
 def new_responses(trials: Trials) -> list[Rival]:
-    """List the changes of scale that transform the response and are better by a clear lead."""
+    """List the transforms of the response that are clearly better, and bend no straight line."""
     present = trials.case.spec.formula.response
     clear = (rival for rival in trials.memo(rescalings) if rival.gain > LEAD)
-    return [rival for rival in clear if rival.after.spec.formula.response != present]
+    transforms = (rival for rival in clear if rival.after.spec.formula.response != present)
+    return [rival for rival in transforms if not _bends(rival)]
+
+
+def _bends(rival: Rival) -> bool:
+    return rival.shape_gain < -LEAD and is_curved(rival.after) and not is_curved(rival.before)
 
 
 def is_rating(values: Floats) -> bool:
@@ -114,8 +120,10 @@ def _rescaled(case: Case, response: Expr, logged: Sequence[Expr]) -> Remedy:
     for x in logged:
         formula = formula.replacing(x, call("log", x))
     changed = [response] if response != case.spec.formula.response else []
-    if len(changed) + len(logged) > 2:
-        names = [columns_in(expr)[0] for expr in (*changed, *logged)]
+    names = [columns_in(expr)[0] for expr in (*changed, *logged)]
+    if len(names) > 2 and changed and response != call("log", Name(names[0])):
+        text = f"Use {label(response)}, and logs of {few(names[1:])}"
+    elif len(names) > 2:
         text = f"Use logs of {few(names)}"
     elif changed and isinstance(response, Name):
         text = f"Use {label(response)} itself"

@@ -9,7 +9,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import ALARM, HINT, Remedy
-from linreg_gui.advice.linearity.curves import curves
+from linreg_gui.advice.linearity.curves import is_curved
 from linreg_gui.advice.naming import without_repeats
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.conclusions import Shift, shifts
@@ -104,8 +104,7 @@ def _is_worth_searching(case: Case) -> bool:
     if fit.n * width**2 <= _CHEAP_WORK:
         return True
     z = case.z[case.some]
-    is_bent = any(curve.evidence.shows() for curve in curves(case))
-    return is_bent or jarque_bera(z[~np.isnan(z)]).p < ALARM
+    return is_curved(case) or jarque_bera(z[~np.isnan(z)]).p < ALARM
 
 
 def _far_from_the_bulk(case: Case) -> Ints:

@@ -42,7 +42,7 @@ def test_the_summary_calls_a_fault_that_may_be_faked_no_problem():
 def test_a_preview_names_the_curve_that_remains():
     random = np.random.default_rng(0)
     u, v, noise = random.uniform(-2, 2, (3, 300))
-    said = previewed({"u": u, "v": v, "y": 3 * u * u + v * v + noise / 2}, "y ~ u + v")
+    said = previewed({"u": u, "v": v, "y": 3 * u * u + v**3 + noise / 2}, "y ~ u + v")
     assert "now points elsewhere" in said and "effect of v" in said
 
 
