@@ -6,9 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from linreg_gui.advice.case import Case, Variable
-from linreg_gui.advice.finding import Remedy
+from linreg_gui.advice.finding import HINT, Remedy
 from linreg_gui.advice.linearity.curves import CONSTANT, Curve, is_curved
 from linreg_gui.advice.linearity.interactions import plain_terms
+from linreg_gui.advice.linearity.waves import waves
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.rescalings import LEAD, can_log, rescalings
 from linreg_gui.advice.rivals.rival import FAR_BETTER, Rival, rivals
@@ -94,11 +95,17 @@ def splines(trials: Trials, x: Variable) -> list[Rival]:
             text = f"Use {label(call('ns', x.expr, Number(flexibility)))}"
         remedy = _changed(case, text, smoothing(case.spec.formula, x.expr, flexibility))
         tried = rivals(trials, [remedy])
-        if tried and (not best or tried[0].gain > best[0].gain + max(LEAD, best[0].gain / 20)):
+        if tried and (not best or tried[0].gain > best[0].gain + _lead_over(best[0])):
             best, misses = tried, 0
         elif (misses := misses + 1) >= 2 and (not best or best[0].gain > FAR_BETTER):
             break
     return best
+
+
+def _lead_over(spline: Rival) -> float:
+    """Give the gain that a freer spline needs: less, where this one still misses something."""
+    is_missing = is_curved(spline.after, HINT) or waves(spline.after) is not None
+    return LEAD if is_missing else max(LEAD, spline.gain / 20)
 
 
 def second_order(case: Case) -> Iterator[Remedy]:
