@@ -147,7 +147,7 @@ def _powers(case: Case, variable: Variable) -> Iterator[Remedy]:
     if x is None or _is_spline(formula, x):
         return
     written = call("poly", x, Number(degree))
-    affordable = degree + max(case.fit.df_residual - _MIN_DF_LEFT, 1)
+    affordable = degree + max(int(case.fit.df_residual) - _MIN_DF_LEFT, 1)
     for top in range(degree + 1, min(_MAX_DEGREE, variable.distinct - 1, affordable) + 1):
         powers = [call("^", x, Number(k)) for k in range(degree + 1, top + 1)]
         whole = call("poly", x, Number(top))

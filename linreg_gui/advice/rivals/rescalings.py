@@ -33,7 +33,9 @@ def rescalings(trials: Trials) -> list[Rival]:
         found += _with_logs(trials, response)
 
     def merit(rival: Rival) -> float:
-        return rival.gain + LEAD * (rival.after.spec.formula.response in (present, *responses[:1]))
+        """Favour the usual scales, and count heavily any harm to the shape of the mean."""
+        is_usual = rival.after.spec.formula.response in (present, *responses[:1])
+        return rival.gain + LEAD * is_usual + 3 * min(rival.shape_gain, 0)
 
     better = sorted((rival for rival in found if rival.gain > 0), key=merit, reverse=True)
     return [rival for rival in better if not rival.predicts_worse]
