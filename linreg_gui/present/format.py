@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 DASH = "–"
 MINUS = "−"
@@ -95,6 +96,16 @@ def shortened(text: str, most: int = 40) -> str:
     """Fit a name on one line, cut in the middle since its end often tells it from the next."""
     text, end = " ".join(text.split()), most // 3
     return text if len(text) <= most else f"{text[: most - 1 - end]}…{text[len(text) - end :]}"
+
+
+def abridged(names: Sequence[str], most: int = 24) -> list[str]:
+    """Drop the words with which long names all begin, so that what tells them apart is seen."""
+    if len(names) < 2 or max(map(len, names)) <= most:
+        return list(names)
+    first, last = min(names), max(names)  # what these two share, all do
+    ends = (at + 1 for at, letter in enumerate(first[: min(map(len, names)) - 6]) if letter == " ")
+    start = max((end for end in ends if first[:end] == last[:end]), default=0)
+    return [f"…{name[start:]}" if start > 6 else name for name in names]
 
 
 def clipped(text: str, most: int = 40) -> str:

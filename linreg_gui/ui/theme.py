@@ -80,7 +80,8 @@ class Look(QObject):
         application.setPalette(_palette(theme))
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
         sizes = {"small": points * 0.92, "large": points * 1.25, "huge": points * 2.3}
-        sizes["icon"] = round(16 * scale)
+        pixels = {"icon": 16, "mark": 14, "radio": 7.6, "arrow_room": 20}
+        sizes |= {name: round(size * scale) for name, size in pixels.items()}
         icons = (RESOURCES / "icons").as_posix()
         application.setStyleSheet(sheet.substitute(asdict(theme), icons=icons, **sizes))
         self.changed.emit()

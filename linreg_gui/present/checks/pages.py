@@ -21,11 +21,16 @@ from linreg_gui.present.checks.sensitivity import sensitivity_figure, sensitivit
 from linreg_gui.present.checks.shape import histogram_figure, quantile_figure
 from linreg_gui.present.checks.tables import evidence_table, influential_table
 from linreg_gui.present.figure import Figure
+from linreg_gui.present.fit.tables import residual_test_table
 from linreg_gui.present.table import Table
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.result import Fit
 
 _JUDGED_BY = "The checks judge the least-squares fit of the same model."
+_NO_TESTS = (
+    "These tests need an unweighted least-squares fit with some scatter left over. "
+    "The other pages judge this fit."
+)
 _CENTRING = (
     "Powers and interactions overlap with their own parts, which is harmless but makes their "
     "estimates hard to read. Centring parts them, and leaves the fit as it is."
@@ -62,6 +67,11 @@ def sensitivity_page(fit: Fit, findings: Sequence[Finding]) -> Page:
         return Page(note=_why_empty(fit))
     figure, table = sensitivity_figure(fit, found), sensitivity_table(fit, found, findings)
     return Page([figure], [table], note=_whose(fit, residuals), headline=table.note)
+
+
+def classical_tests_page(fit: Fit) -> Page:
+    table = residual_test_table(fit)
+    return Page(note=_NO_TESTS) if table is None else Page(tables=[table])
 
 
 def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:

@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.present import format as show
 from linreg_gui.present.effects.figures import focus_axis, on_its_scale
-from linreg_gui.present.effects.notes import interval_note
+from linreg_gui.present.effects.notes import interval_note, pair_names, place_text
 from linreg_gui.present.effects.tables import percent_change, regions_of
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.fit.phrases import logarithm
@@ -27,12 +27,15 @@ def pair_figure(fit: Fit, focus: Expr, reply: Reply) -> Figure:
     values, title = np.array([found.estimate, found.low, found.high]), label(response)
     if (percents := percent_change(fit, values)) is not None:
         values, title = percents, f"{label((logarithm(response) or (response,))[0])} (%)"
-    if len(reply.places) > _MAX_SETS or len(reply.subjects) == 1:
-        names, sets = reply.labels, values[:, None]
-    else:
-        names, sets = list(reply.subjects), values.reshape(3, len(reply.places), -1)
+    levels = show.abridged(fit.model.design.levels_of(focus) or ())
+    names = pair_names([show.shortened(level, 22) for level in levels])
+    places = [place_text(fit, reply, at) for at in range(len(reply.places))] if reply.at else []
+    sets = values.reshape(3, len(reply.places), -1)
+    if len(places) > _MAX_SETS or (places and len(names) == 1):
+        names = [f"{name} at {place}" for place in places for name in names]
+        sets = values[:, None]
     heading = f"Differences between levels of {name_of(focus)}"
-    return _intervals(fit, heading, f"Difference in {title}", names, sets, reply.places)
+    return _intervals(fit, heading, f"Difference in {title}", names, sets, places)
 
 
 def statement_figure(fit: Fit, reply: Reply) -> Figure:

@@ -1,5 +1,7 @@
 """Effect plots, adjusted means and interaction plots. A focus is what stands on an axis."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
@@ -41,6 +43,7 @@ from linreg_gui.stats.result import Fit
 MAX_LEVELS = 20  # along an axis
 MAX_LINES = 6
 _STEPS = 150
+_LETTERS_ACROSS = 80
 _PARTIAL = "Points are partial residuals: the fit plus each row's residual."
 _UNKNOWN = "What rests on a combination that no row has is left out."
 
@@ -73,7 +76,7 @@ def interaction_figure(fit: Fit, across: Expr, by: Expr, at: Values | None = Non
         cut,
     ]
     figure = _figure(fit, f"{name_of(across)} by {name_of(by)}", axis, layers, notes, effects)
-    return on_its_scale(fit, across, figure)
+    return _readable(figure) if by_level else on_its_scale(fit, across, figure)
 
 
 def focus_axis(fit: Fit, focus: Expr) -> Axis:
@@ -97,8 +100,22 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
         *_whiskers(np.arange(len(places), dtype=float), found, Tone.MODEL, 0.1),
     )
     notes = [f"Each large dot is the {centre} for a level{averaged(fit, 1)}.", _PARTIAL, cut]
-    axis = Axis(_title(fit, focus), tuple(map(show.shortened, names)))
-    return _figure(fit, f"Adjusted {centre}s by {name_of(focus)}", axis, layers, notes, [found])
+    axis = Axis(_title(fit, focus), names)
+    title = f"Adjusted {centre}s by {name_of(focus)}"
+    return _readable(_figure(fit, title, axis, layers, notes, [found]))
+
+
+def _readable(figure: Figure) -> Figure:
+    """Turn a plot of levels on its side if their names would not fit along the bottom."""
+    names = figure.x.categories
+    if len(names) * max(map(len, names)) <= _LETTERS_ACROSS:
+        return figure
+    layers = tuple(
+        replace(layer, x=layer.y, y=len(names) - 1 - layer.x)
+        for layer in figure.layers
+        if isinstance(layer, Points | Line | Labels)
+    )
+    return replace(figure, x=figure.y, y=replace(figure.x, categories=names[::-1]), layers=layers)
 
 
 def _slopes(
@@ -135,7 +152,7 @@ def _profiles(
             Line(x, effects[-1].estimate, group, name=name),
             *_whiskers(x, effects[-1], group, 0.02),
         ]
-    return Axis(_title(fit, across), tuple(map(show.shortened, ticks))), tuple(layers), effects, cut
+    return Axis(_title(fit, across), ticks), tuple(layers), effects, cut
 
 
 def _slices(fit: Fit, by: Expr, at: Values) -> tuple[Values, list[str], Ints, str]:
@@ -155,7 +172,8 @@ def _commonest(fit: Fit, focus: Expr, most: int) -> tuple[Ints, tuple[str, ...],
     """Choose levels to show: their places, their names, and a sentence if some are left out."""
     levels, places = fit.model.design.levels_of(focus) or (), commonest(fit, focus, most)[0]
     cut = f"Only the {most} commonest of the {len(levels):,} levels of {label(focus)} are shown."
-    return places, tuple(levels[place] for place in places), cut if len(levels) > most else ""
+    names = map(show.shortened, show.abridged([levels[place] for place in places]))
+    return places, tuple(names), cut if len(levels) > most else ""
 
 
 def _places_among(fit: Fit, focus: Expr, places: Ints) -> Ints:

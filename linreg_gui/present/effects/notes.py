@@ -1,12 +1,17 @@
 """What must be said beside any answer: how it was averaged, its errors, and why it has gaps."""
 
+from collections.abc import Sequence
+from itertools import combinations
+
 import numpy as np
 
 from linreg_gui.present import format as show
 from linreg_gui.present.standard_errors import errors_used, withheld_intervals
 from linreg_gui.stats.questions.answers import Answers
+from linreg_gui.stats.questions.ask import Reply
+from linreg_gui.stats.questions.predictors import name_of, value_text
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import few
+from linreg_gui.words import few, listed
 
 _UNDEFINED = "A term has no value or no finite slope there, as log(x) and sqrt(x) have none at 0."
 
@@ -14,6 +19,19 @@ _UNDEFINED = "A term has no value or no finite slope there, as log(x) and sqrt(x
 def averaged(fit: Fit, shown: int) -> str:
     more = len(fit.model.design.kinds) > shown
     return ", averaged over the other predictors" if more else ""
+
+
+def place_text(fit: Fit, reply: Reply, place: int) -> str:
+    """Say where one set of answers was asked for: “sex = F and age = 30”."""
+    design = fit.model.design
+    return listed(
+        [f"{name_of(x)} = {value_text(design, x, at[place], 4)}" for x, at in reply.at.items()]
+    )
+
+
+def pair_names(levels: Sequence[str]) -> list[str]:
+    """Name each later level less each earlier one, in the order of the answers."""
+    return [f"{later} − {earlier}" for earlier, later in combinations(levels, 2)]
 
 
 def errors_note(fit: Fit) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from linreg_gui.model.design import Part
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.present import format as show
-from linreg_gui.present.effects.notes import caveats
+from linreg_gui.present.effects.notes import caveats, place_text
 from linreg_gui.present.effects.tables import regions_of
 from linreg_gui.present.fit.phrases import change, prediction, step
 from linreg_gui.stats.questions.answers import Answers
@@ -33,7 +33,7 @@ def of_means(fit: Fit, focus: Expr, reply: Reply) -> str:
 
     def said(at: int) -> str:
         place, level = divmod(at, len(reply.subjects))
-        where = f" at {_place(fit, reply, place)}" if reply.at else ""
+        where = f" at {place_text(fit, reply, place)}" if reply.at else ""
         return f"for {name} = {reply.subjects[level]}{where} ({prediction(fit, means[at])})"
 
     others = len(fit.model.design.kinds) > 1 + len(reply.at)
@@ -53,7 +53,7 @@ def of_pairs(fit: Fit, focus: Expr, reply: Reply) -> str:
     place, pair = divmod(at, len(reply.subjects))
     earlier, later = (levels[ends[pair]] for ends in np.triu_indices(len(levels), 1))
     gap = change(fit, found.estimate[at])
-    where = f" at {_place(fit, reply, place)}" if reply.at else ""
+    where = f" at {place_text(fit, reply, place)}" if reply.at else ""
     largest = (
         f"{gap.name} is {gap.compared} for {later} than for {earlier}{where}"
         f"{_evidence(fit, found, at)}.{_beyond(fit, reply)}"
@@ -81,11 +81,11 @@ def of_slopes(fit: Fit, focus: Expr, reply: Reply) -> str:
     if not reply.at:
         is_plain = is_straight(fit.model.design, focus) and not partners(fit.model.design, focus)
         return f"{what[0].upper()}{what[1:]}." if is_plain else f"On average, {what}."
-    text = f"At {_place(fit, reply, ends[0])}, {what}."
+    text = f"At {place_text(fit, reply, ends[0])}, {what}."
     if len(ends) > 1:
         other = f"it is {last.compared}" if unit.against else f"it goes with {last.moved}"
         evidence = _evidence(fit, found, ends[1], unit.size)
-        text += f" At {_place(fit, reply, ends[1])}, {other}{evidence}."
+        text += f" At {place_text(fit, reply, ends[1])}, {other}{evidence}."
     return text + _beyond(fit, reply)
 
 
@@ -140,13 +140,6 @@ def of_shares(fit: Fit, shares: Shares) -> str:
         return f"{opening}."
     parts = [f"{shares.names[at]} {show.percent(shares.shares[at])}" for at in order[:3]]
     return f"{opening}. The largest shares: {few(parts, 3)}."
-
-
-def _place(fit: Fit, reply: Reply, place: int) -> str:
-    design = fit.model.design
-    return listed(
-        [f"{name_of(x)} = {value_text(design, x, at[place], 4)}" for x, at in reply.at.items()]
-    )
 
 
 def _evidence(fit: Fit, found: Answers, at: int, size: float = 1) -> str:

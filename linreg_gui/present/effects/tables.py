@@ -1,6 +1,7 @@
 """The tables that answer questions: means, differences, slopes, regions, tests and shares."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
-from linreg_gui.present.effects.notes import averaged, caveats, errors_note
+from linreg_gui.present.effects.notes import averaged, caveats, errors_note, pair_names
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.questions.answers import Answers
@@ -67,9 +68,9 @@ def level_table(fit: Fit, focus: Expr, reply: Reply) -> Table:
 
 
 def pair_table(fit: Fit, focus: Expr, reply: Reply, adjust: Adjustment) -> Table:
-    found = reply.answers
+    found, levels = reply.answers, show.abridged(fit.model.design.levels_of(focus) or ())
     fields = (
-        *_keys(fit, reply, name_of(focus)),
+        *_keys(fit, replace(reply, subjects=tuple(pair_names(levels))), name_of(focus)),
         Field(
             "Difference", found.estimate, tip="The first level's adjusted mean less the second's."
         ),
@@ -134,7 +135,12 @@ def share_table(fit: Fit, shares: Shares, kind: int) -> Table:
     order = np.argsort(-shares.shares, kind="stable")
     names, tests = [shares.names[at] for at in order], {t.name: t for t in tests_of_type(fit, kind)}
     semi = semi_partial_correlations(fit)
-    single = {t.name: semi[t.columns[0]] for t in fit.model.design.terms if len(t.columns) == 1}
+    terms = fit.model.design.terms
+    single = {  # that of a term inside an interaction would depend on the coding
+        term.name: semi[term.columns[0]]
+        for term in terms
+        if len(term.columns) == 1 and not any({*term.term} < {*other.term} for other in terms)
+    }
     fields = [
         words("Term", names),
         Field("Share of R²", shares.shares[order], show.fraction, "The shares add up to R²."),
@@ -143,7 +149,7 @@ def share_table(fit: Fit, shares: Shares, kind: int) -> Table:
             "Semi-partial r",
             [single.get(name, "") for name in names],
             show.fraction,
-            "For a term of one coefficient: its square is the R² lost without it.",
+            "Its square is the R² lost without the term, if that is one column in no interaction.",
         ),
         Field("df", [tests[n].df if n in tests else "" for n in names], show.count),
         Field("F", [tests[n].f if n in tests else "" for n in names]),

@@ -14,7 +14,6 @@ from linreg_gui.present.fit.tables import (
     anova_table,
     estimate_tables,
     measure_table,
-    residual_test_table,
     term_table,
 )
 from linreg_gui.present.table import Table
@@ -56,12 +55,6 @@ TABLE_VIEWS = (
     TableChoice("Terms", "A test of each term, of type II or III", _term_tables, _NO_TERMS),
     TableChoice("ANOVA", "The analysis of variance", lambda fit: [anova_table(fit)], _UNTESTED),
     TableChoice("Measures", "R², AIC, PRESS and more", lambda fit: [measure_table(fit)]),
-    TableChoice(
-        "Tests",
-        "The classical tests on the residuals",
-        lambda fit: [residual_test_table(fit)],
-        "These tests need an unweighted least-squares fit with some scatter left over.",
-    ),
 )
 
 

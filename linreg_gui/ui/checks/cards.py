@@ -25,8 +25,13 @@ _FOLDS = {Verdict.FINE: "{} checks are OK", Verdict.NOT_CHECKED: "{} not checked
 
 
 def _in_order(findings: tuple[Finding, ...]) -> list[Finding]:
-    """Sort the gravest first, and before all the rows that fake other faults."""
+    """Sort the gravest first, and before all the rows that fake other faults.
+
+    Where most checks could not be made, an OK at the top would mislead, so it goes last.
+    """
     is_faking, gravity = any(finding.caveat for finding in findings), list(VERDICT_WORDS)
+    if sum(shown_verdict(finding) is Verdict.NOT_CHECKED for finding in findings) > len(Check) / 2:
+        gravity.sort(key=lambda verdict: verdict is Verdict.FINE)
 
     def place(finding: Finding) -> tuple[int, bool, bool]:
         leads = is_faking and finding.check is Check.INFLUENCE

@@ -1,17 +1,25 @@
 """The Checks tab: residual plots at a glance, and a page for each check."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from linreg_gui.advice.finding import Check, Finding
 from linreg_gui.advice.review import reviewed
 from linreg_gui.model.formula.expression import Expr, label
-from linreg_gui.present.checks.pages import Page, check_page, overview_page, sensitivity_page
+from linreg_gui.present.checks.pages import (
+    Page,
+    check_page,
+    classical_tests_page,
+    overview_page,
+    sensitivity_page,
+)
 from linreg_gui.present.checks.sensitivity import TITLE as MATTER_TITLE
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.table import Table
@@ -25,7 +33,7 @@ from linreg_gui.ui.widgets.controls import Segments
 from linreg_gui.ui.widgets.flow import Flow
 from linreg_gui.ui.widgets.tables import TableCard
 
-OVERVIEW, MATTER = "overview", "matter"
+OVERVIEW, TESTS, MATTER = "overview", "tests", "matter"
 MATTER_TIP = "Compare the estimates under classical errors, robust errors and without flagged rows"
 _PAGES = {
     OVERVIEW: ("Overview", "The four classic residual plots"),
@@ -35,9 +43,11 @@ _PAGES = {
     Check.EQUAL_VARIANCE: ("Variance", "The spread of the residuals"),
     Check.INFLUENCE: ("Influence", "Leverage, Cook's distance and the most influential rows"),
     Check.COLLINEARITY: ("Collinearity", "How much the predictors overlap"),
+    TESTS: ("Tests", "The classical tests on the residuals"),
     MATTER: (MATTER_TITLE, MATTER_TIP),
 }
 _TABLE_LINES = 12
+_MIN_PLOT_WIDTH = 17  # in heights of a line of text
 
 
 class ChecksTab(QWidget):
@@ -81,9 +91,8 @@ class _PagePane(FitPane[Page]):
         self._chooser = panel(row(None, text_label("Plot against", "muted"), self._choice))
         self._grid, self._table_box = QGridLayout(), column(spacing=10)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        for index, plot in enumerate(self.plots):
-            self._grid.addWidget(plot, *divmod(index, 2))
-        self._plot_box = panel(self._grid)
+        self._plot_box, self._plot_count, self._across = panel(self._grid), 0, 0
+        self._arrange_plots()
         content = column(
             self._verdict, self._note, self._chooser, self._plot_box, self._table_box, None,
             margins=(10, 0, 10, 6),
@@ -102,12 +111,14 @@ class _PagePane(FitPane[Page]):
         key, against = self.key, self._against
         if key == OVERVIEW:
             return partial(overview_page, fit)
+        if key == TESTS:
+            return partial(classical_tests_page, fit)
         if key == MATTER:
             return lambda: sensitivity_page(fit, reviewed(fit))
         return lambda: check_page(fit, reviewed(fit)[list(Check).index(Check(key))], against)
 
     def present(self, result: Page) -> None:
-        if result.finding is None and not result.figures:
+        if result.finding is None and not result.figures and not result.tables:
             self.say(result.note)
             return
         self._verdict.setVisible(result.finding is not None or bool(result.headline))
@@ -152,12 +163,26 @@ class _PagePane(FitPane[Page]):
             plot.setVisible(index < len(figures))
             if index < len(figures):
                 plot.show_figure(figures[index])
-        self._grid.setColumnStretch(0, 1)
-        self._grid.setColumnStretch(1, int(len(figures) > 1))
+        self._plot_count = len(figures)
         self._plot_box.setVisible(bool(figures))
-        self._plot_box.setMinimumHeight(
-            self.fontMetrics().height() * (24 if len(figures) > 2 else 17)
-        )
+        self._arrange_plots()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange_plots()
+
+    def _arrange_plots(self) -> None:
+        """Set the plots two abreast, or one under another where their text would not fit."""
+        line = self.fontMetrics().height()
+        across = 2 if self.width() >= 2 * _MIN_PLOT_WIDTH * line else 1
+        if across != self._across:
+            self._across = across
+            for index, plot in enumerate(self.plots):
+                self._grid.addWidget(plot, *divmod(index, across))
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnStretch(1, int(min(self._plot_count, across) > 1))
+        down = math.ceil(self._plot_count / across)
+        self._plot_box.setMinimumHeight(line * max(13 * down, 17))
 
     def _show_tables(self, tables: list[Table]) -> None:
         while len(self.tables) < len(tables):

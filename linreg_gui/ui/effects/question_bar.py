@@ -1,8 +1,8 @@
 """The controls that vary the present question. Each appears only when the model gives it a use."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, QTimer, Signal, Slot
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QTimer, Signal, Slot
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QWidget
 
 from linreg_gui.model.design import Design
 from linreg_gui.present.effects import topics
@@ -19,7 +19,7 @@ from linreg_gui.stats.questions.question import (
     Slope,
     split_values,
 )
-from linreg_gui.ui.widgets.basic import Act, Choice, check_box, column, described, row
+from linreg_gui.ui.widgets.basic import Choice, described, panel, row
 from linreg_gui.ui.widgets.controls import Segments
 from linreg_gui.ui.widgets.expression_edit import ExpressionEdit
 
@@ -42,19 +42,17 @@ _PAUSE = 700  # ms of no typing after which a test is tried
 class QuestionBar(QWidget):
     asked = Signal(object)
 
-    def __init__(self, toggle_kept: Act) -> None:
+    def __init__(self, first: QWidget) -> None:
         super().__init__()
         self._question: Question = Importance()
         self._views: dict[str, Question] = {}
         self._segments = Segments(list(_VIEWS.items()), self._choose_view)
         self._where = Choice("Where", "What the answer is given for", self.asked.emit)
         self._where.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self._where.setMaximumWidth(self.fontMetrics().height() * 12)
         tip = "Values to answer at, with commas between. Left empty, the mean and 1 SD either side."
-        self._values = described(
-            QLineEdit(placeholderText="mean ± 1 SD, or type"), "At values", tip
-        )
+        self._values = described(QLineEdit(placeholderText="mean ± 1 SD"), "At values", tip)
         self._values.editingFinished.connect(self._type_values)
+        self._segments.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._adjust = Choice("Adjustment", "How to allow for comparing every pair", self._readjust)
         self._adjust.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.statement = ExpressionEdit("Statement to test", _TEST_TIP, lines=1, most_lines=3)
@@ -62,20 +60,28 @@ class QuestionBar(QWidget):
         self.statement.edited.connect(self._pause.start)
         for signal in (self.statement.submitted, self._pause.timeout):
             signal.connect(self._type_statement)
-        tip = "Save this question with the project, and put its answer in the report and scripts"
-        self._keep = check_box("Keep for the report", tip, lambda _: toggle_kept())
-        top = row(self._segments, self.statement, None, self._keep)
-        top.setStretch(1, 1000)
-        top.setAlignment(self._keep, Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(column(top, row(self._where, self._values, self._adjust, None), spacing=4))
+        self._details = panel(row(self._where, self._values, self._adjust, None))
+        kind = row(first, self._segments, self.statement)
+        kind.addStretch(0)
+        kind.setStretch(2, 1)
+        self._box = row(kind, self._details)
+        self._box.setStretch(1, 1)
+        self.setLayout(self._box)
 
-    def show_question(self, design: Design, question: Question, kept: bool) -> None:
+    def stack(self, stacked: bool) -> None:
+        """Set the controls in two rows, or in one."""
+        ways, line = QBoxLayout.Direction, self.fontMetrics().height()
+        self._where.setMaximumWidth(12 * line)
+        self._values.setMaximumWidth(7 * line)
+        self._box.setDirection(ways.TopToBottom if stacked else ways.LeftToRight)
+
+    def show_question(self, design: Design, question: Question) -> None:
         self._question, self._views = question, dict(topics.views(design, question))
         for at, (name, segment) in enumerate(zip(_VIEWS, self._segments.buttons, strict=True)):
             segment.setVisible(name in self._views)
             if self._views.get(name) == question:
                 self._segments.show_index(at)
-        self._segments.setVisible(bool(self._views))
+        self._segments.setVisible(len(self._views) > 1)
         conditions = topics.conditions(design, question)
         self._where.offer(conditions, question)
         self._where.setVisible(len(conditions) > 1)
@@ -94,10 +100,8 @@ class QuestionBar(QWidget):
         self.statement.setVisible(isinstance(question, Hypothesis))
         if isinstance(question, Hypothesis):
             self._show_statement(design, question)
-        self._keep.setChecked(kept)
-
-    def allow_keeping(self, answered: bool) -> None:
-        self._keep.setEnabled(answered or self._keep.isChecked())
+        details = self._where, self._values, self._adjust
+        self._details.setVisible(not all(control.isHidden() for control in details))
 
     def _show_statement(self, design: Design, question: Hypothesis) -> None:
         names = design.names[bool(design.formula.absorbed) :]

@@ -1,5 +1,6 @@
 """The Effects tab: pick a predictor, and its answer comes as a sentence, a plot and a table."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -8,11 +9,11 @@ from typing import Any
 import msgspec
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter
 
 from linreg_gui.errors import FormulaError, LinregError
 from linreg_gui.model.design import Design
 from linreg_gui.present.effects import topics
+from linreg_gui.present.effects.notes import interval_note
 from linreg_gui.present.effects.pages import Page, page_of
 from linreg_gui.present.figure import Figure
 from linreg_gui.stats.questions.predictors import name_of, partners
@@ -23,11 +24,15 @@ from linreg_gui.ui.effects.topic_list import ALL, TEST, Topic, TopicList
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import column, panel, row, text_label
-from linreg_gui.ui.widgets.controls import ElidedLabel, Placeholder
+from linreg_gui.ui.widgets.basic import check_box, column, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.controls import Placeholder
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 
-_Answered = tuple[Page, Figure] | LinregError | None  # None while there is nothing to test
+# The page, its figure and its caption. None while there is nothing to test.
+_Answered = tuple[Page, Figure, str] | LinregError | None
+_TABLE_LINES = 8
+_MIN_WIDTH_WITH_LIST = 44  # in heights of a line of text
+_KEEP_TIP = "Save this question with the project, and put its answer in the report and scripts"
 _NO_PREDICTOR = "Tick a predictor on the left to see what it does."
 _HOW_TO_TEST = (
     "Type a statement about the coefficients above, by their names in the Fit tab. "
@@ -41,28 +46,26 @@ class EffectsTab(FitPane[_Answered]):
         self.question: Question | None = None  # none until there is a model to suit
         self._topic: Topic | None = None
         self._setting: object = None  # what the topic's predictor was, and interacted with
-        self._typed, self._dragged = "", False
-        self._topics, self._bar = TopicList(), QuestionBar(self._toggle_kept)
+        self._typed = ""
+        self._topics = TopicList()
+        self._bar = QuestionBar(self._topics.folded)
         self._sentence, self._unanswered = text_label(wrap=True), Placeholder()
         self._sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.plot, self.table = PlotView(session, captioned=False), TableView(session)
-        self._caption, self._note = ElidedLabel(role="small"), text_label(role="small", wrap=True)
-        said = column(self._bar, self._sentence, margins=(8, 0, 10, 0))
+        self.plot, self.table = PlotView(session, captioned=False), TableView(session, _TABLE_LINES)
+        self._caption, self._note = (text_label(role="small", wrap=True) for _ in range(2))
+        self._keep = check_box("Keep for the report", _KEEP_TIP, lambda _: self._toggle_kept())
+        self._copy = copy_button(self.table)
+        said = column(self._bar, self._sentence, margins=(8, 0, 2, 0))
         answer = column(said, self.plot, self._caption, self._unanswered, spacing=4)
         answer.setStretch(1, 1)
         answer.setStretch(3, 1)
-        self._caption.setContentsMargins(10, 0, 10, 0)
-        upper = row(self._topics, answer, spacing=2, margins=(8, 8, 0, 4))
-        note = row(self._note, copy_button(self.table))
+        self._caption.setContentsMargins(10, 0, 2, 0)
+        note = row(self._note, self._keep, self._copy, spacing=10)
         note.setStretch(0, 1)
-        self._lower = panel(column(self.table, note, spacing=2, margins=(8, 0, 8, 4)))
-        self._splitter = QSplitter(
-            Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1
-        )
-        self._splitter.addWidget(panel(upper))
-        self._splitter.addWidget(self._lower)
-        self.body.setLayout(column(self._splitter))
-        self._splitter.splitterMoved.connect(lambda: setattr(self, "_dragged", True))
+        upper = row(self._topics, answer, spacing=2)
+        page = column(upper, self.table, note, spacing=4, margins=(8, 8, 8, 4))
+        page.setStretch(0, 1)
+        self.body.setLayout(column(scrolling(panel(page))))
         self._topics.picked.connect(self._pick)
         self._bar.asked.connect(self._ask)
         session.changed.connect(self._show_controls)
@@ -81,25 +84,26 @@ class EffectsTab(FitPane[_Answered]):
 
     def present(self, result: _Answered) -> None:
         answered = isinstance(result, tuple)
-        for part in (self._sentence, self.plot, self._caption, self._lower):
+        for part in (self._sentence, self.plot, self._caption, self.table, self._copy):
             part.setVisible(answered)
         self._unanswered.setVisible(not answered)
-        self._bar.allow_keeping(answered)
+        self._keep.setEnabled(answered or self._keep.isChecked())
+        self._note.clear()
         self._bar.statement.point_at(result if isinstance(result, FormulaError) else None)
         if not isinstance(result, tuple):
             self._unanswered.say(str(result or _HOW_TO_TEST), failed=result is not None)
             return
-        page, figure = result
-        self._sentence.setText(page.sentence)
+        page, figure, caption = result
+        self._sentence.setText(re.sub(" ([<=]) ", "\N{NBSP}\\1\N{NBSP}", page.sentence))
         self.plot.show_figure(figure)
-        self._caption.setText(figure.caption)
+        self._caption.setText(caption)
         self.table.show_table(page.table)
         self._note.setText(page.table.note)
-        self._share()
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._share()
+        self._arrange()
 
     def view_state(self) -> dict[str, Any]:
         return {"question": msgspec.to_builtins(self.question)}
@@ -151,7 +155,8 @@ class EffectsTab(FitPane[_Answered]):
             self.refresh()
             return
         self._topics.offer(list(topics.topics(fit.model.design)), self._kept, self._topic)
-        self._bar.show_question(fit.model.design, question, question in self._kept)
+        self._bar.show_question(fit.model.design, question)
+        self._keep.setChecked(question in self._kept)
 
     @Slot(object)
     def _pick(self, topic: Topic) -> None:
@@ -178,14 +183,14 @@ class EffectsTab(FitPane[_Answered]):
         else:
             self.session.edit("keep the question", project.asking(question))
 
-    def _share(self) -> None:
-        """Give the table room for its lines, until the user drags the divider."""
-        if self._dragged or self.table.table is None:
-            return
-        height, line = self.height(), self.fontMetrics().height() + 7
-        needed = (len(self.table.table) + 1.6) * line + self._note.heightForWidth(self.width() - 60)
-        table = round(min(needed + 12, 0.4 * height))
-        self._splitter.setSizes([height - table, table])
+    def _arrange(self) -> None:
+        """Fold the list where it would crowd the plot, and leave the plot room for its names."""
+        line = self.fontMetrics().height()
+        is_narrow = self.width() < _MIN_WIDTH_WITH_LIST * line
+        self._topics.setVisible(not is_narrow)
+        self._topics.folded.setVisible(is_narrow)
+        self._bar.stack(is_narrow)
+        self.plot.setMinimumHeight(line * max(len(self.plot.figure.y.categories) + 5, 12))
 
 
 def _answer(fit: Fit, question: Question) -> _Answered:
@@ -195,4 +200,6 @@ def _answer(fit: Fit, question: Question) -> _Answered:
         page = page_of(fit, question)
     except LinregError as error:
         return error
-    return page, page.figure()
+    figure = page.figure()
+    # The table and its note tell of the intervals and the errors.
+    return page, figure, " ".join(figure.caption.replace(interval_note(fit), "").split())

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 from linreg_gui.present.effects.pages import title_of
 from linreg_gui.present.format import shortened
 from linreg_gui.stats.questions.question import Question
-from linreg_gui.ui.widgets.basic import described, tip_text, with_role
+from linreg_gui.ui.widgets.basic import Choice, described, tip_text, with_role
 
 ALL, TEST = ("all",), ("test",)
+_TIP = "Pick a predictor to see what it does"
 Topic = str | tuple[str] | Question  # a predictor's name, ALL, TEST or a kept question
 _Line = tuple[str, str, Topic | None]  # its text, its tip, and None for a heading
 
@@ -21,12 +22,14 @@ class TopicList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self._lines: list[_Line] = []
-        with_role(described(self, "Ask about", "Pick a predictor to see what it does"), "topics")
+        with_role(described(self, "Ask about", _TIP), "topics")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setWordWrap(True)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.currentRowChanged.connect(self._pick)
+        self.folded = Choice("Ask about", _TIP, self.picked.emit)  # for where the list has no room
+        self.folded.setMinimumContentsLength(10)
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().height() * 10, 1)
@@ -41,6 +44,7 @@ class TopicList(QListWidget):
         if kept:
             lines.append(("Kept for the report", "These go into the report and the scripts", None))
             lines += [(title_of(question), title_of(question), question) for question in kept]
+        self.folded.offer(((text, topic) for text, _, topic in lines if topic is not None), current)
         self.blockSignals(True)
         if lines != self._lines:
             self._lines, place = lines, self.verticalScrollBar().value()

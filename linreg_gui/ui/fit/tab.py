@@ -24,6 +24,7 @@ from linreg_gui.ui.widgets.tables import TableView, copy_button
 
 _Drawn = tuple[list[FigureChoice], FigureChoice, Figure]
 _TABLE_SHARE, _SHARE_UNDER_CHOSEN_PLOT = 0.66, 0.36  # of the height, at the most
+_MIN_PLOT_LINES = 9
 # A project of format 1 names its plot by its place here.
 _FORMER_GROUPS = ("Overview", "Effect", "Interaction", "Added variable", "Coefficients", "Method")
 
@@ -62,7 +63,8 @@ class _FigurePane(FitPane[_Drawn]):
         texts = (title if group == groups[0] else f"{group}: {title}" for group, title in keys)
         self.group = chosen.group
         self.which.offer(zip(texts, keys, strict=True), (chosen.group, chosen.title))
-        needed = self.which.fontMetrics().horizontalAdvance(self.which.currentText()) + 36
+        metrics = self.which.fontMetrics()
+        needed = metrics.horizontalAdvance(self.which.currentText()) + metrics.height() * 5 // 2
         self.which.setFixedWidth(min(needed, self.width() // 3))
         self.plot.show_figure(figure)
         self.filled.emit()
@@ -168,6 +170,7 @@ class FitTab(QSplitter):
         height, line = self.height(), self.fontMetrics().height()
         is_usual = self.figure.group in ("", next(iter(FIGURE_GROUPS)))
         most = (_TABLE_SHARE if is_usual else _SHARE_UNDER_CHOSEN_PLOT) * height
+        most = min(most, height - _MIN_PLOT_LINES * line)
         table = round(min(max(self.tables.needed_height, 7 * line), most))
         self.setSizes([height - table, table])
 

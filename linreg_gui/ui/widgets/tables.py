@@ -111,6 +111,7 @@ class TableView(QTableView):
         self.setItemDelegate(self._numbers)
         self.setModel(self._model)
         self.setShowGrid(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ at their ends
         self.setProperty("role", "results")
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setAlternatingRowColors(True)
@@ -141,6 +142,7 @@ class TableView(QTableView):
         self._model.table = table
         self._model.endResetModel()
         self.setAccessibleName(table.title)
+        self.setWordWrap(table.fields[-1].style is None)
         if self._whole:
             self.setVerticalScrollBarPolicy(_BAR[len(table) > self._whole])
         self._measure()

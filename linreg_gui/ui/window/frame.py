@@ -1,6 +1,6 @@
 """The window's furniture: menus, banners, pages and the status bar. It needs only Qt."""
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedLayout
 
@@ -31,7 +31,7 @@ class Frame(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.statusBar().addPermanentWidget(JobStatus(self.jobs))
         self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
+        self._size_status_bar()
         self.setMinimumSize(980, 560)
         self._restore_geometry()
 
@@ -42,6 +42,15 @@ class Frame(QMainWindow):
         moved = super().focusNextPrevChild(forwards)
         ring_focus(self)
         return moved
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._size_status_bar()
+
+    def _size_status_bar(self) -> None:
+        """Leave room for a button, so that nothing moves when one appears."""
+        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
 
     def _restore_geometry(self) -> None:
         stored = QSettings().value("geometry")

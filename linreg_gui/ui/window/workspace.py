@@ -19,11 +19,11 @@ from linreg_gui.ui.fit.tab import FitTab
 from linreg_gui.ui.model.panel import ModelPanel
 from linreg_gui.ui.predict.tab import PredictTab
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import column, described, panel, row, scrolling, tool_button
+from linreg_gui.ui.widgets.basic import column, described, panel, scrolling, tool_button
 from linreg_gui.ui.widgets.controls import Segments
 from linreg_gui.ui.window.columns import Columns
 from linreg_gui.ui.window.header import Header
-from linreg_gui.ui.window.tab_bar import TEACHING, TabBar
+from linreg_gui.ui.window.tab_bar import TEACHING, TabBar, TabRow
 
 # Each tab's class and tip. A tab is built when it is first needed.
 TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
@@ -51,9 +51,9 @@ class Workspace(Columns):
             self.bar.setTabToolTip(self.bar.addTab(name), tip)
         tip = "Fold or unfold the verdicts"
         self._fold = tool_button("sidebar", "Verdicts", tip, self.toggle_right)
-        self.tools = row(self._fold, spacing=2)
+        tabs = TabRow(self.bar, self._fold)
+        self.tools = tabs.tools
         self._pages = QStackedLayout()
-        tabs = panel(row(self.bar, None, self.tools, margins=(6, 0, 8, 0)), "tabs")
         middle = column(self.header, tabs, self._pages, spacing=0)
         middle.setStretch(2, 1)
         self.cards, self.rail = CardsPanel(session), VerdictRail(session)
