@@ -17,6 +17,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.split import Split
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle
 from linreg_gui.project.publishing import ReportOptions, TableStyle
@@ -93,6 +94,7 @@ class Project:
     edit_log: tuple[str, ...] = ()  # how, in sentences without full stops: see `edit_log`
     steps: tuple[Step, ...] = ()  # the edits, to do again on a reload
     questions: tuple[Question, ...] = ()  # kept for the report and scripts, of whichever model
+    split: Split = field(default_factory=Split)  # see `by_group`
     table_style: TableStyle = field(default_factory=TableStyle)
     report: ReportOptions = field(default_factory=ReportOptions)
     figure_style: FigureStyle = DEFAULT_STYLE

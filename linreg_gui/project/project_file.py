@@ -23,6 +23,7 @@ from linreg_gui.data.write.guard import Stamp
 from linreg_gui.errors import FormulaError, LinregError
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec, encode_formula
+from linreg_gui.model.split import Split
 from linreg_gui.project import steps
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle
 from linreg_gui.project.project import KeptModel, Project, Source
@@ -87,6 +88,7 @@ class State(Record, frozen=True):
     figure_style: FigureStyle = DEFAULT_STYLE
     table_style: TableStyle = TableStyle()
     report: ReportOptions = ReportOptions()
+    split: Split = Split()
     view: View = msgspec.field(default_factory=dict)
 
 
@@ -147,6 +149,7 @@ def encode_state(project: Project, view: View, folder: Path | None = None) -> by
         figure_style=project.figure_style,
         table_style=project.table_style,
         report=project.report,
+        split=project.split,
         view=view,
     )
     text = msgspec.json.encode(state, enc_hook=encode_formula)
@@ -171,7 +174,7 @@ def restored(state: State, dataset: Dataset, folder: Path | None = None) -> Proj
     specs = [state.spec, *(model.spec for model in state.kept)]
     filters = [state.filter, *(model.filter for model in state.kept)]
     weights = [spec.weights for spec in specs if spec is not None]
-    for text in (*filters, *weights, *(text for _, text in state.computed)):
+    for text in (*filters, *weights, *state.split.responses, *(text for _, text in state.computed)):
         _check_expression(text)
     total = len(dataset)
     return Project(
@@ -191,6 +194,7 @@ def restored(state: State, dataset: Dataset, folder: Path | None = None) -> Proj
         edited=state.edited,
         edit_log=state.edit_log,
         questions=state.questions,
+        split=state.split,
         table_style=state.table_style,
         report=state.report,
         figure_style=state.figure_style,

@@ -60,6 +60,8 @@ def renaming(project: Project, old: str, new: str) -> Project:
         lambda note: msgspec.structs.replace(note, column=new) if note.column == old else note,
     )
     computed = tuple((new if name == old else name, text) for name, text in project.computed)
+    if project.split.by == old:
+        project = replace(project, split=msgspec.structs.replace(project.split, by=new))
     questions = tuple(with_column_renamed(asked, old, new) for asked in project.questions)
     hidden = tuple(coefficient_renamed(term, old, new) for term in project.table_style.hidden)
     about = predictor_renamed(project.report.about, old, new)
@@ -77,9 +79,15 @@ def forgetting_columns(project: Project, gone: set[str]) -> Project:
     computed = (pair for pair in project.computed if gone.isdisjoint((pair[0], *inputs(pair[1]))))
     usable = project.filter is not None and gone.isdisjoint(inputs(project.filter))
     spec = project.spec and spec_without(project.spec, gone)
+    split = msgspec.structs.replace(
+        project.split,
+        by=None if project.split.by in gone else project.split.by,
+        responses=tuple(text for text in project.split.responses if gone.isdisjoint(inputs(text))),
+    )
     return replace(
         project,
         spec=spec,
+        split=split,
         filter=project.filter if usable else None,
         computed=tuple(computed),
         remedies=project.remedies if spec is not None else (),
@@ -147,6 +155,9 @@ def _rewritten(
         project,
         spec=project.spec and follow_spec(project.spec),
         filter=project.filter and rewrite(project.filter),
+        split=msgspec.structs.replace(
+            project.split, responses=tuple(map(rewrite, project.split.responses))
+        ),
         computed=tuple((name, rewrite(text)) for name, text in project.computed),
         kept=tuple(
             replace(kept, spec=follow_spec(kept.spec), filter=kept.filter and rewrite(kept.filter))

@@ -1,5 +1,6 @@
 """Numbering the groups that a column puts rows in."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -36,3 +37,10 @@ def is_nested(inner: Ints, outer: Ints) -> bool:
         if not np.array_equal(homes[inner[rows]], outer[rows]):
             return False
     return True
+
+
+def members(codes: Ints, count: int) -> list[Ints]:
+    """List the positions that have each code from 0, ascending. A code of -1 is in no group."""
+    order = np.argsort(codes.astype(np.min_scalar_type(-count - 1)), kind="stable")
+    stops = np.cumsum(np.bincount(codes + 1, minlength=count + 1)).tolist()
+    return [order[start:stop] for start, stop in pairwise(stops)]

@@ -1,5 +1,6 @@
 """R's formula syntax to a Formula. Unlike in R, a bare x^2 is a square and 1/x a reciprocal."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ from linreg_gui.model.formula.formula import MAX_ABSORBED, Formula, Term
 from linreg_gui.model.terms.variables import without_basis, without_factor
 
 MAX_TERMS = 50_000
+_SEVERAL = re.compile(r"\s*cbind\s*\(")
 
 
 def parse_formula(
@@ -29,13 +31,23 @@ def parse_formula(
 
     A column of `counts` is in use, as the response's is.
     """
+    formula, responses = parse_with_responses(text, columns, counts)
+    if len(responses) > 1:
+        raise FormulaError("This needs one response, and cbind gives several.", 0, text.index("~"))
+    return formula
+
+
+def parse_with_responses(
+    text: str, columns: Collection[str] | None = None, counts: str | None = None
+) -> tuple[Formula, tuple[Expr, ...]]:
+    """Parse a formula that may begin with cbind(a, b): the first response's, and them all."""
     parser = _FormulaParser(text, columns)
     parser.counts = counts
     if "~" not in text or parser.sees("~"):
         raise FormulaError(
             "A formula is the response, a ~ and the predictors, as in y ~ x + z.", 0, len(text)
         )
-    return parser.formula()
+    return parser.formula(), parser.responses
 
 
 @dataclass
@@ -83,22 +95,33 @@ def _interact(left: _Terms, right: _Terms, sign: Token) -> _Terms:
 
 
 class _FormulaParser(Parser):
-    _response: Expr
+    responses: tuple[Expr, ...]
     counts: str | None = None
 
     def formula(self) -> Formula:
-        self._response = self.expression()
+        self.responses = self._responses()
         tilde = self.peek()
         if not self.accept("~"):
             raise self.unexpected()
-        if not columns_in(self._response):
+        if not all(map(columns_in, self.responses)):
             raise FormulaError("The response must use a column.", 0, tilde.start)
         right = self._sum()
         absorbed = self._absorbed() if self.sees("|") else []
         self.finish()
         if len(right.terms) > MAX_TERMS:
             raise FormulaError(f"This makes more than {MAX_TERMS:,} terms.", 0, len(self.text))
-        return Formula(self._response, right.terms.values(), right.intercept is not False, absorbed)
+        intercept = right.intercept is not False
+        return Formula(self.responses[0], right.terms.values(), intercept, absorbed)
+
+    def _responses(self) -> tuple[Expr, ...]:
+        if not _SEVERAL.match(self.text):
+            return (self.expression(),)
+        self.take()
+        bracket, responses = self.take(), [self.expression()]
+        while self.accept(","):
+            responses.append(self.expression())
+        self.close(bracket)
+        return tuple(dict.fromkeys(responses))
 
     def _absorbed(self) -> list[Expr]:
         """Parse the bar and the categories after it."""
@@ -184,7 +207,7 @@ class _FormulaParser(Parser):
             variable = call("/", variable, self.expression(BINDING["/"] + 1))
         if variable in (Number(0), Number(1)):
             return _Terms(intercept=variable == Number(1))
-        if variable == self._response:
+        if variable in self.responses:
             raise mistake(f"{label(variable)} is the response, so it cannot predict itself.", token)
         if not columns_in(variable) and ROW not in walk(variable):
             hint = "A name goes between backticks, and arithmetic in I(…)."
@@ -194,7 +217,7 @@ class _FormulaParser(Parser):
     def _all_others(self, dot: Token) -> _Terms:
         if self.columns is None:
             raise mistake("A dot stands for the other columns, so it needs a table.", dot)
-        result, used = _Terms(), (*columns_in(self._response), self.counts)
+        result, used = _Terms(), (*columns_in(call("c", *self.responses)), self.counts)
         for name in self.columns:
             if name not in used:
                 result.add((Name(name),))

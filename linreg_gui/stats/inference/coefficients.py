@@ -23,7 +23,9 @@ class Coefficients:
 
 
 def coefficients(model: Model) -> Coefficients:
-    columns = np.setdiff1d(np.arange(model.design.width), [each.column for each in model.dropped])
+    columns = np.arange(model.design.width)
+    if model.dropped:
+        columns = np.delete(columns, [each.column for each in model.dropped])
     if model.spec.formula.absorbed:  # the effects take the intercept's place
         columns = columns[1:]
     estimate = model.estimates[columns]

@@ -1,0 +1,1 @@
+"""The tables and plots of the same model for each group, or for several responses."""
