@@ -24,6 +24,7 @@ from linreg_gui.data.write.guard import Stamp
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
+from linreg_gui.model.split import Split
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.project.recovery import Draft, read_draft
@@ -64,6 +65,7 @@ def full_project():
         edit_log=("dose in row 4: 40 to 4",),
         steps=(RenameColumns((("Dose", "dose"),)), Compute("twice", "2 * dose")),
         questions=(Pairs("batch", (At("dose", ("1", "2")),)), Hypothesis("dose = 1")),
+        split=Split("batch", ("dose", "log(twice)"), opened=True),
     )
 
 

@@ -25,7 +25,7 @@ def limit_lines(seen: Input, found: Sequence[Limits]) -> list[Headline]:
         return []
     used, unit = found[0], _unit(seen)
     values = [f"{_figure(limit)} {unit}".strip() for limit in (used.detection, used.quantitation)]
-    source = f"{DETECTION} s/S, with s from {_source(used)}"
+    source = f"{DETECTION} s/S, with s from {noise_source(used)}"
     return [
         Headline("Detection limit (LOD)", values[0], source),
         Headline("Quantitation limit (LOQ)", values[1], f"{QUANTITATION} s/S, with the same s"),
@@ -41,13 +41,13 @@ def limits_summary(seen: Input, found: Sequence[Limits]) -> str:
     return (
         f"{said} The detection limit (LOD) is {_figure(found[0].detection)}{unit} and the "
         f"quantitation limit (LOQ) is {_figure(found[0].quantitation)}{unit}, going by "
-        f"{_source(found[0])}. {limits_caution(seen, found)}"
+        f"{noise_source(found[0])}. {limits_caution(seen, found)}"
     ).strip()
 
 
 def limits_table(seen: Input, found: Sequence[Limits]) -> Table:
     unit = f" ({unit})" if (unit := _unit(seen)) else ""
-    sources = [_source(limit).capitalize() for limit in found]
+    sources = [noise_source(limit).capitalize() for limit in found]
     sources[0] += " (used)" * (len(found) > 1)
     fields = (
         words("s from", sources),
@@ -91,12 +91,12 @@ def _noise_caution(found: Sequence[Limits]) -> str:
     doubted = "limits and intervals" if found[0] is fitted else "intervals"
     return (
         f"At the low end the fit expects {show.brief(times, 2)} times {way} noise than "
-        f"{_source(measured)} show (s = {show.brief(fitted.spread)} against "
+        f"{noise_source(measured)} show (s = {show.brief(fitted.spread)} against "
         f"{show.brief(measured.spread)}), so its {doubted} there may mislead. Try other weights."
     )
 
 
-def _source(limits: Limits) -> str:
+def noise_source(limits: Limits) -> str:
     return _SOURCES[limits.source].format(show.count(limits.readings))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Name, call
 from linreg_gui.model.spec import CovarianceType, Method
+from linreg_gui.solvers.factor import triangle
 from linreg_gui.solvers.matrix import unshift
 from linreg_gui.stats.by_group.fits import GroupFit, Groups
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
@@ -106,7 +107,8 @@ def _in_one_model(groups: Groups, failed: Sequence[GroupFit]) -> Equality:
         for formula in (free, parallel, same)
     )
     tests = (nested_test(small, large) for small in smaller)
-    return Equality(*(test and _f_test(test.f, test.df, test.df_residual) for test in tests))
+    slopes, lines = (_f_test(t.f, t.df, t.df_residual) if t else None for t in tests)
+    return Equality(slopes, lines)
 
 
 def _by_own_covariances(groups: Groups, models: Sequence[Model]) -> Equality:
@@ -133,13 +135,13 @@ def _by_own_covariances(groups: Groups, models: Sequence[Model]) -> Equality:
         """Find how far the estimates lie from their common value, in their own errors."""
         width, whitened = design.width - first, []
         for model, root in zip(models, roots, strict=True):
-            lower = np.linalg.qr(root[first:].T, mode="r").T
+            lower = triangle(root[first:].T).T
             if (np.abs(np.diag(lower)) <= 1e-10 * np.linalg.norm(lower, axis=1)).any():
                 return None
             both = np.column_stack([np.eye(width), model.estimates[first:]])
             whitened.append(np.linalg.solve(lower, both))
         df = width * (len(models) - 1)
-        distance = np.linalg.qr(np.vstack(whitened), mode="r")[-1, -1]
+        distance = triangle(np.vstack(whitened))[-1, -1]
         return _f_test(float(distance**2 / df), df, df_residual)
 
     first = int(spec.formula.intercept)
