@@ -25,6 +25,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.split import Split
+from linreg_gui.project.figure_style import AxisStyle, FigureStyle, PlotStyle, Preset
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.project.recovery import Draft, read_draft
@@ -66,6 +67,9 @@ def full_project():
         steps=(RenameColumns((("Dose", "dose"),)), Compute("twice", "2 * dose")),
         questions=(Pairs("batch", (At("dose", ("1", "2")),)), Hypothesis("dose = 1")),
         split=Split("batch", ("dose", "log(twice)"), opened=True),
+        figure_style=FigureStyle(Preset.SLIDE, colours=(("line", "#aa0000"),)).with_plot(
+            PlotStyle(("a", "b", "c"), "Yield", x=AxisStyle(low=0.5, log=True))
+        ),
     )
 
 
