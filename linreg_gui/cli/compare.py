@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from linreg_gui.cli.options import add_model_options, add_reading_options, open_project, with_model
 from linreg_gui.cli.parser import Parser
 from linreg_gui.errors import LinregError
+from linreg_gui.project.publishing import Convention
 
 if TYPE_CHECKING:
     from linreg_gui.project.project import Project
@@ -40,6 +41,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--common-rows", action="store_true", help="refit on the rows that all the models use"
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--table", type=Path, help="write the table of models: .docx, .tex, .html or .md"
+    )
+    parser.add_argument(
+        "--descriptives",
+        type=Path,
+        metavar="TABLE",
+        help="write the means, SDs and correlations on the last model's rows",
+    )
+    parser.add_argument("--style", type=Convention, choices=list(Convention), help="of the tables")
     add_reading_options(parser)
     add_model_options(parser)
 
@@ -51,11 +62,14 @@ def run(arguments: Namespace) -> None:
     from linreg_gui.project.choosing import compare_models, models_of
 
     project = _with_models(open_project(arguments), arguments)
-    if len(models_of(project)) < 2:
+    wants_tables = arguments.table or arguments.descriptives
+    if len(models_of(project)) < (1 if wants_tables else 2):
         raise LinregError("Give two or more models, as in --formula 'y ~ x' --formula 'y ~ x + z'.")
     found = compare_models(project, FitCache().fit, arguments.common_rows)
     if found.failures and (arguments.models or not found.entries):
         raise LinregError(cautions(found)[0])
+    if wants_tables:
+        _write_tables(project, found, arguments)
     notices = [note.text for note in project.source.notes]
     if not found.same_rows:
         notices.append("Add --common-rows to refit the models on the rows that all of them use.")
@@ -66,6 +80,22 @@ def run(arguments: Namespace) -> None:
         print_table(table)
     for notice in notices:
         print_text(notice)
+
+
+def _write_tables(project: Project, found: Comparison, arguments: Namespace) -> None:
+    from linreg_gui.export.grid.save import save_grid
+    from linreg_gui.present.publish.descriptives import descriptive_grid
+    from linreg_gui.present.publish.model_table import model_grid
+
+    style = project.table_style
+    if arguments.style is not None:
+        style = style.following(arguments.style)
+    if arguments.table == arguments.descriptives:
+        raise LinregError("Give --table and --descriptives a file each.")
+    if arguments.table:
+        save_grid(model_grid({e.name: e.fit for e in found.entries}, style), arguments.table)
+    if arguments.descriptives:
+        save_grid(descriptive_grid(found.entries[-1].fit, style), arguments.descriptives)
 
 
 def _with_models(project: Project, arguments: Namespace) -> Project:

@@ -5,6 +5,7 @@ import html
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from linreg_gui import progress
@@ -24,9 +25,26 @@ _EXCEL = 'xmlns:x="urn:schemas-microsoft-com:office:excel"'
 _SHOWN_NUMBER = re.compile(r"[-−+]?[\d,]+(?:\.(\d+))?(e[-−+]?\d+)?(%?)")
 
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&$!#]")
+_SIGNS = {
+    "×": "times",
+    "∞": "infty",
+    "≤": "leq",
+    "≥": "geq",
+    "≈": "approx",
+    "≠": "neq",
+    "√": "surd",
+}
+_GREEK = {
+    letter: (name.capitalize() if letter.isupper() else name).replace("amda", "ambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+    for name in unicodedata.name(letter).lower().split()[-1:]
+}
 _LATEX = str.maketrans(
     {mark: "\\" + mark for mark in "&%$#_{}"}
     | {sign: f"${sign}$" for sign in "<>|"}
+    | {sign: f"$^{digit}$" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+    | {sign: f"$_{digit}$" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+    | {sign: f"$\\{name}$" for sign, name in (_SIGNS | _GREEK).items()}
     | {
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
@@ -34,14 +52,9 @@ _LATEX = str.maketrans(
         "[": "{[}",  # after \\, a bracket or a star would be taken for its argument
         "*": "{*}",
         "`": r"\textasciigrave{}",
-        "²": "$^2$",
+        '"': r"\texttt{\char34}",
         "−": "$-$",
-        "×": r"$\times$",
-        "∞": r"$\infty$",
         "′": "$'$",
-        "θ": r"$\theta$",
-        "λ": r"$\lambda$",
-        "Δ": r"$\Delta$",
     }
 )
 
@@ -123,14 +136,19 @@ def _text_cell(text: str, side: str, tag: str = "td") -> str:
     return f'<{tag} align="{side}"{_AS_TEXT}>{html.escape(_one_line(text))}</{tag}>'
 
 
-def as_markdown(table: Table) -> str:
-    def escaped(text: str) -> str:
-        return _MARKDOWN_MARKS.sub(r"\\\g<0>", _one_line(text))
+def markdown_text(text: str) -> str:
+    return _MARKDOWN_MARKS.sub(r"\\\g<0>", _one_line(text))
 
+
+def latex_text(text: str) -> str:
+    return _one_line(text).translate(_LATEX).replace("--", "-{}-")
+
+
+def as_markdown(table: Table) -> str:
     lines = [
-        [escaped(field.heading) for field in table.fields],
+        [markdown_text(field.heading) for field in table.fields],
         ["---:" if field.style else ":---" for field in table.fields],
-        *_lines(table, lambda field, row: escaped(field.text(row))),
+        *_lines(table, lambda field, row: markdown_text(field.text(row))),
     ]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
@@ -138,17 +156,14 @@ def as_markdown(table: Table) -> str:
 def as_latex(table: Table) -> str:
     """Write a plain tabular, which needs no package."""
 
-    def escaped(text: str) -> str:
-        return _one_line(text).translate(_LATEX)
-
     def cell(field: Field, row: int) -> str:
-        return escaped(field.text(row))
+        return latex_text(field.text(row))
 
     def joined(cells: list[str]) -> str:
         return " & ".join(cells) + " \\\\\n"
 
     sides = "".join("r" if field.style else "l" for field in table.fields)
-    head = joined([escaped(field.heading) for field in table.fields])
+    head = joined([latex_text(field.heading) for field in table.fields])
     body = "".join(map(joined, _lines(table, cell)))
     return (
         f"\\begin{{tabular}}{{{sides}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n"

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def render(template: str, values: Mapping[str, object]) -> str:
-    """Fill a template. One for HTML escapes its values; a script's must be code already."""
+    """Fill a template. One for HTML or XML escapes its values; a script's must be code already."""
     return _environment().get_template(template).render(values)
 
 
@@ -20,7 +20,7 @@ def _environment() -> "Environment":
 
     return Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=select_autoescape(["html.j2"]),
+        autoescape=select_autoescape(["html.j2", "xml.j2"]),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -5,6 +5,7 @@ import numpy as np
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present import format as show
 from linreg_gui.present.compare.line_names import line_names
+from linreg_gui.present.estimators.table import own_r_squared, r_squared_of
 from linreg_gui.present.model_words import description, differences
 from linreg_gui.present.standard_errors import withheld_notice
 from linreg_gui.present.table import Field, Table, words
@@ -12,6 +13,8 @@ from linreg_gui.project.choosing import FitOf, compare_models, models_of, share_
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.lines import lines_of
+from linreg_gui.stats.inference.measures import measures
+from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection.comparison import Comparison
 from linreg_gui.stats.selection.folds import Folds
 from linreg_gui.words import listed
@@ -108,7 +111,7 @@ def cautions(found: Comparison) -> list[str]:
     if len(found.quantiles) > 1:
         said.append("The models predict different quantiles, so they cannot be ranked.")
     elif found.by_absolute_error and len(found.entries) > 1:
-        said.append("R² and the RMSE go by squares, which favours fits that chase wild rows.")
+        said.append("The RMSE goes by squares, which favours fits that chase wild rows.")
     if not found.same_units:
         said.append("The models explain different responses, so their measures do not compare.")
     elif not found.same_response:
@@ -142,13 +145,7 @@ def _measure_table(found: Comparison, where: str) -> Table:
             show.count,
             "The number of coefficients. With a penalty, the effective number.",
         ),
-        Field("R²", [entry.measures.r_squared for entry in entries], show.fraction),
-        Field(
-            "Adj. R²",
-            [entry.measures.adj_r_squared for entry in entries],
-            show.fraction,
-            "R², allowing for the number of coefficients.",
-        ),
+        *_r_squared_fields([entry.fit for entry in entries]),
         Field("AIC", [entry.measures.aic for entry in entries], one_decimal, lower),
         Field("BIC", [entry.measures.bic for entry in entries], one_decimal, lower),
         Field(
@@ -171,6 +168,22 @@ def _measure_table(found: Comparison, where: str) -> Table:
     if not found.same_units:
         fields.append(words("Errors in", [entry.units for entry in entries]))
     return Table(f"Fit and prediction{where}", tuple(fields), _validation_note(found))
+
+
+def _r_squared_fields(fits: list[Fit]) -> list[Field]:
+    """Give each kind of R² a column, since a robust or a pseudo one does not compare with R²."""
+    own = list(map(r_squared_of, fits))
+    fields = [
+        Field(name, [each.value if each.name == name else "" for each in own], show.fraction, tip)
+        for name, tip in {each.name: f"{each.meaning}." for each in own}.items()
+    ]
+    adjusted: list[float | str] = [
+        "" if own_r_squared(fit) else measures(fit).adj_r_squared for fit in fits
+    ]
+    tip = "R², allowing for the number of coefficients."
+    if any(value != "" for value in adjusted):
+        fields.append(Field("Adj. R²", adjusted, show.fraction, tip))
+    return fields
 
 
 def _validation_note(found: Comparison) -> str:

@@ -10,11 +10,18 @@ _MAX_LABEL = 48  # characters
 
 def column_title(column: Column | Input) -> str:
     """Return a title such as “Body weight (kg)”. A label that is cut short follows the name."""
-    title = column.label
-    if not title or " ~ " in title:  # the label of a fit's results says only which fit
-        title = column.name
-    elif len(title) > _MAX_LABEL:
+    title = column_label(column)
+    if title != column.name and len(title) > _MAX_LABEL:
         title = clipped(f"{column.name}: {title}", _MAX_LABEL)
+    return with_unit(title, column)
+
+
+def column_label(column: Column | Input) -> str:
+    """Return the label, or else the name. The label of a fit's results says only which fit."""
+    return column.name if not column.label or " ~ " in column.label else column.label
+
+
+def with_unit(title: str, column: Column | Input) -> str:
     if column.unit and not title.endswith((f"({column.unit})", f"[{column.unit}]")):
         return f"{title} ({column.unit})"
     return title

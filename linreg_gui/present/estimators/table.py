@@ -10,6 +10,7 @@ from linreg_gui.present.estimators.presentation import Deferred, Measure
 from linreg_gui.present.estimators.quantile import QUANTILE
 from linreg_gui.present.estimators.robust import HUBER, MM_FIT
 from linreg_gui.present.figure import Figure
+from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.result import Fit
 
 _MAX_FIGURES = 12
@@ -48,3 +49,9 @@ def own_r_squared(fit: Fit) -> Measure | None:
     """Give what stands in place of R², for an estimator that does not minimise squares."""
     measure = PRESENTATIONS[fit.spec.method].r_squared
     return None if measure is None else measure(fit)
+
+
+def r_squared_of(fit: Fit) -> Measure:
+    """Give the estimator's own measure of fit, or else R²."""
+    name = "R²" if fit.spec.formula.intercept else "R² about 0"
+    return own_r_squared(fit) or Measure(name, measures(fit).r_squared, "The share explained")

@@ -1,0 +1,1 @@
+"""A Grid, measured for a page and written in each format."""

@@ -1,0 +1,139 @@
+"""A Grid's widths, estimated in ems so that every format lays it out alike."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate
+
+from linreg_gui.present.publish.grid import Grid, Line, Spanner
+
+GUTTER, INDENT = 1.0, 1.0
+_LONGEST_WORD = 36  # characters; a longer name is given places to break
+_NAME_WIDTH, _WORDS_WIDTH = 13.0, 8.0  # that the first column, and any other of words, keeps
+_NUMBER = re.compile(r"[(<]?−?(?=\.?\d)(?:\d+(?:,\d{3})*)?((?:\.\d+)?(?:e−?\d+)?%?\)?\**)")
+_INTERVAL = re.compile(r"\[[−\d.,e∞–]+, [−\d.,e∞–]+\]|p [=<] [\d.]+")
+_NARROW = " \u00a0.,:;()[]ijltfr'!|-"
+
+
+@lru_cache(maxsize=4096)
+def ems(text: str) -> float:
+    """Estimate a text's width, erring on the side of a wide sans-serif font."""
+    return sum(map(_letter, text))
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
+def is_unbroken(text: str) -> bool:
+    """Tell whether a cell in a column of numbers must stay on one line."""
+    return is_number(text) or _INTERVAL.fullmatch(text) is not None
+
+
+def right_margins(grid: Grid, column: int) -> list[float]:
+    """Give the space to the right of each cell that lines the numbers up on their points."""
+    texts = grid.column(column)
+    if not grid.numeric[column]:
+        return [0] * len(texts)
+    tails = [_tail(text) for text in texts]
+    longest = max((tail for tail in tails if tail is not None), default=0)
+    hang = overhang(grid, column)
+    return [hang if tail is None else longest - tail for tail in tails]
+
+
+def overhang(grid: Grid, column: int) -> float:
+    """Give the width of a column's stars, which its heading does not stand over."""
+    numbers = filter(is_number, grid.column(column) if grid.numeric[column] else ())
+    return 0.45 * max((text.count("*") for text in numbers), default=0)
+
+
+def widths(grid: Grid, room: float) -> list[float]:
+    """Share out the room. A column wraps only as far as it must, and never within a word."""
+    least, most = zip(*(_range(grid, at) for at in range(len(grid.headings))), strict=True)
+    if sum(most) <= room:
+        return [width + (room - sum(most)) / len(most) for width in most]
+    if sum(least) >= room:
+        return [width * room / sum(least) for width in least]
+    share = (room - sum(least)) / (sum(most) - sum(least))
+    return [low + share * (high - low) for low, high in zip(least, most, strict=True)]
+
+
+def natural_width(grid: Grid) -> float:
+    return sum(_range(grid, at)[1] for at in range(len(grid.headings)))
+
+
+def parts(grid: Grid, room: float) -> list[Grid]:
+    """Split a grid that is too wide into several, each with its first column and whole spans."""
+    spans = grid.spanners or tuple(Spanner("", 1) for _ in grid.headings[1:])
+    starts = list(accumulate((span.columns for span in spans), initial=1))
+    room -= _range(grid, 0)[0]
+    groups: list[list[int]] = [[]]
+    used = 0.0
+    for at in range(len(spans)):
+        used += (width := sum(_range(grid, k)[0] for k in range(starts[at], starts[at + 1])))
+        if used > room and groups[-1]:
+            groups.append([])
+            used = width
+        groups[-1].append(at)
+    found = []
+    for group in groups:
+        kept = [0, *(k for at in group for k in range(starts[at], starts[at + 1]))]
+        part = Grid(
+            grid.title,
+            tuple(grid.headings[k] for k in kept),
+            tuple(grid.numeric[k] for k in kept),
+            tuple(line._replace(cells=tuple(line.cells[k] for k in kept)) for line in grid.lines),
+            grid.note if group is groups[-1] else "",
+            tuple(spans[at] for at in group if grid.spanners),
+        )
+        found.append(replace(part, lines=tuple(filter(_says_something, part.lines))))
+    return found
+
+
+def breakable(text: str) -> str:
+    """Let a very long name break after its marks, or failing those anywhere."""
+
+    def loosened(word: re.Match[str]) -> str:
+        marked = re.sub(r"[_:./\[]", "\\g<0>\u200b", word[0])
+        return re.sub(f"[^\u200b]{{{_LONGEST_WORD}}}(?=[^\u200b])", "\\g<0>\u200b", marked)
+
+    return re.sub(rf"\S{{{_LONGEST_WORD + 1},}}", loosened, text)
+
+
+def _says_something(line: Line) -> bool:
+    return any(line.cells)
+
+
+def _letter(letter: str) -> float:
+    if letter in _NARROW:
+        return 0.33
+    if letter in "mwMW%" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    return 0.7 if letter.isupper() or letter in "−<=×" else 0.58
+
+
+def _tail(text: str) -> float | None:
+    if (number := _NUMBER.fullmatch(text)) is None:
+        return None
+    return sum({".": 0.28, ")": 0.33, "*": 0.45, "%": 0.87}.get(c, 0.55) for c in number[1])
+
+
+def _longest_word(text: str) -> float:
+    return max(map(ems, re.split("[ \u200b]", breakable(text))))
+
+
+def _range(grid: Grid, column: int) -> tuple[float, float]:
+    """Find the least width that a column can take, and that at which nothing in it wraps."""
+    heading, is_numeric = grid.headings[column], grid.numeric[column]
+    hang = overhang(grid, column)
+    least, most = _longest_word(heading) * 1.05 + hang, ems(heading) * 1.05 + hang
+    for line, margin in zip(grid.lines, right_margins(grid, column), strict=True):
+        text = line.cells[column]
+        margin += INDENT if line.indented and not column else 0
+        whole = is_numeric and is_unbroken(text)
+        least = max(least, margin + (ems(text) if whole else _longest_word(text)))
+        most = max(most, margin + ems(text))
+    if not is_numeric:
+        least = max(least, min(most, _WORDS_WIDTH if column else _NAME_WIDTH))
+    return least + GUTTER, most + GUTTER

@@ -1,0 +1,151 @@
+"""A Grid as HTML, LaTeX, Markdown and plain text. In each, a user's text stays text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from linreg_gui.export.grid import measure
+from linreg_gui.export.table_text import as_markdown, as_tsv, latex_text, markdown_text
+from linreg_gui.export.templating import render
+from linreg_gui.present.publish.grid import Grid, Line
+from linreg_gui.present.table import Field, Table, words
+from linreg_gui.words import xml_safe
+
+FONT_PIXELS = 12
+ROOM = 680 / FONT_PIXELS  # in ems
+SYMBOLS = {"B", "SE", "M", "SD", "N", "F", "df", "p", "t", "R²"}  # set in italics
+_LATEX_ROOM, _LATEX_LINES = 46, 44  # ems, and lines, on a page with margins of an inch
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+(?:[ _][\u0590-\u08ff]+)*")
+
+
+def safe_html(html: str) -> str:
+    """Keep a name in Hebrew or Arabic from turning round the numbers and signs that follow it."""
+    return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", _DIRECTION_MARKS.sub("", xml_safe(html)))
+
+
+def grid_html(grid: Grid, number: str = "", stretched: bool = False) -> str:
+    """Write a captioned table whose styles are all its own, so that it pastes as it looks."""
+    columns = range(len(grid.headings))
+    room = ROOM if stretched else min(ROOM, measure.natural_width(grid) + 2 * len(columns))
+    values = {
+        "grid": grid,
+        "number": number,
+        "width": "100%" if stretched else round(room * FONT_PIXELS),
+        "shares": [f"{100 * width / room:.1f}%" for width in measure.widths(grid, room)],
+        "margins": [measure.right_margins(grid, column) for column in columns],
+        "overhangs": [measure.overhang(grid, column) for column in columns],
+        "pixels": lambda ems: round((ems + measure.GUTTER / 2) * FONT_PIXELS),
+        "is_unbroken": measure.is_unbroken,
+        "breakable": measure.breakable,
+        "symbols": SYMBOLS,
+    }
+    return safe_html(render("grid.html.j2", values))
+
+
+def grid_page(grid: Grid) -> str:
+    """Write a web page that holds the one table."""
+    tables = [
+        grid_html(part, "(continued)" if at else "")
+        for at, part in enumerate(measure.parts(grid, ROOM))
+    ]
+    return render("grid_page.html.j2", {"title": xml_safe(grid.title), "tables": tables})
+
+
+def as_table(grid: Grid, indent: str = "") -> Table:
+    columns = [grid.column(at) for at in range(len(grid.headings))]
+    columns[0] = [indent + line.cells[0] if line.indented else line.cells[0] for line in grid.lines]
+    described = zip(grid.flat_headings(), columns, grid.numeric, strict=True)
+    fields = (Field(h, texts) if numeric else words(h, texts) for h, texts, numeric in described)
+    return Table(grid.title, tuple(fields), grid.note)
+
+
+def grid_tsv(grid: Grid) -> str:
+    return as_tsv(as_table(grid))
+
+
+def grid_markdown(grid: Grid) -> str:
+    table = as_markdown(as_table(grid, indent="· "))
+    note = f"\n*Note.* {markdown_text(grid.note)}\n" if grid.note else ""
+    return f"**{markdown_text(grid.title)}**\n\n{table}{note}"
+
+
+def grid_latex(grid: Grid) -> str:
+    """Write `table` floats that need no package. One too large for a page goes on in the next."""
+    pages = [(part, lines) for part in measure.parts(grid, _LATEX_ROOM) for lines in _pages(part)]
+    floats = []
+    for at, (part, lines) in enumerate(pages):
+        title = latex_text(grid.title)
+        caption = f"\\caption{{{title}}}"
+        if at:
+            caption = f"\\addtocounter{{table}}{{-1}}\\caption[]{{{title} (continued)}}"
+        said = ["\\begin{table}[htbp]", "\\centering\\small", caption, "\\medskip"]
+        said += _tabular(part, lines)
+        if grid.note and at == len(pages) - 1:
+            note = f"\\footnotesize\\emph{{Note.}} {latex_text(grid.note)}"
+            said += ["\\par\\smallskip", f"\\parbox{{0.9\\linewidth}}{{{note}}}"]
+        floats.append("\n".join([*said, "\\end{table}\n"]))
+    return "\n".join(floats)
+
+
+def _first_width(grid: Grid) -> float | None:
+    """Give the width at which the names must wrap in LaTeX, if they must."""
+    return (
+        None if measure.natural_width(grid) <= _LATEX_ROOM else measure.widths(grid, _LATEX_ROOM)[0]
+    )
+
+
+def _pages(grid: Grid) -> list[list[Line]]:
+    pages: list[list[Line]] = [[]]
+    used, width = 0.0, _first_width(grid) or _LATEX_ROOM
+    for line in grid.lines:
+        if used > _LATEX_LINES - 8 and not line.attached:
+            pages.append([])
+            used = 0
+        pages[-1].append(line)
+        used += 1 + measure.ems(line.cells[0]) // width
+    return pages
+
+
+def _tabular(grid: Grid, lines: Sequence[Line]) -> Iterator[str]:
+    rule, width = "\\hline\\noalign{\\smallskip}", _first_width(grid)
+    hangs = [measure.overhang(grid, at) for at in range(1, len(grid.headings))]
+    # Stars and a closing bracket hang outside their cell, so that the digits line up.
+    sides = "".join(f"r@{{\\hspace{{{hang + 1.1:.1f}em}}}}" for hang in hangs)
+    yield f"\\begin{{tabular}}{{l{sides}}}"
+    yield rule
+    if grid.spanners:
+        spans = (
+            f"\\multicolumn{{{s.columns}}}{{c}}{{{latex_text(s.text)}}}" for s in grid.spanners
+        )
+        yield f" & {' & '.join(spans)} \\\\"
+        ends = accumulate((span.columns for span in grid.spanners), initial=1)
+        yield (
+            "".join(f"\\cline{{{a + 1}-{b}}}" for a, b in pairwise(ends)) + "\\noalign{\\smallskip}"
+        )
+    yield " & ".join(map(_latex_name, grid.headings)) + " \\\\"
+    yield rule
+    for line in lines:
+        if line.ruled and line is not lines[0]:
+            yield rule
+        name = _latex_name(line.cells[0])
+        if width is not None and name:
+            text = measure.breakable(line.cells[0]).split("\u200b")
+            name = "\\allowbreak{}".join(map(latex_text, text))
+            name = f"\\parbox[t]{{{width - 2:.0f}em}}{{\\raggedright {name}\\strut}}"
+        name = f"\\quad {name}" if line.indented else name
+        yield " & ".join([name, *map(_latex_cell, line.cells[1:])]) + " \\\\"
+    yield "\\hline\n\\end{tabular}"
+
+
+def _latex_name(text: str) -> str:
+    return f"\\emph{{{latex_text(text)}}}" if text in SYMBOLS else latex_text(text)
+
+
+def _latex_cell(text: str) -> str:
+    if not measure.is_number(text) and not text.startswith("Curve*"):
+        return latex_text(text)
+    number = text.rstrip("*)")
+    hang = text[len(number) :]
+    hang = f"$^{{{hang}}}$" if "*" in hang else hang
+    return latex_text(number) + (hang and f"\\rlap{{{hang}}}")

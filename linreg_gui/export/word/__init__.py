@@ -1,0 +1,1 @@
+"""Word documents, with real tables and headings."""

@@ -1,0 +1,1 @@
+"""Tables and prose in the form that journals print."""
