@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,15 @@ from linreg_gui.advice.review import reviewed
 from linreg_gui.api.display import Summary
 from linreg_gui.api.frames import read_frame, to_frame
 from linreg_gui.api.options import FitOptions, ReadingOptions, parse_options
-from linreg_gui.api.questions import AtValues, read_adjust, read_at, reply_frame
+from linreg_gui.api.questions import (
+    AtValues,
+    read_adjust,
+    read_at,
+    read_best,
+    read_bound,
+    reply_frame,
+)
+from linreg_gui.cli.ask_json import crossing_columns, optimum_json
 from linreg_gui.cli.fit_json import anova_json, checks_json, importance_json, measures_json
 from linreg_gui.cli.forecast import backtest_json
 from linreg_gui.cli.options import reading_options, with_model
@@ -28,11 +36,13 @@ from linreg_gui.errors import LinregError
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.notices import fit_notices
+from linreg_gui.present.predict.best import find_best
 from linreg_gui.present.predict.forecast import forecast_dataset, forecast_notices, require_values
 from linreg_gui.present.predict.future_values import usual_steps, with_table
 from linreg_gui.present.predict.new_cases import read_cases
 from linreg_gui.present.predict.scored import result_columns
 from linreg_gui.present.predict.scored_notices import scoring_notices
+from linreg_gui.present.predict.solved import solve
 from linreg_gui.present.summary import headlines
 from linreg_gui.project import project_file
 from linreg_gui.project.model_file import load_model, write_model
@@ -46,7 +56,7 @@ from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.stats.questions import ask
-from linreg_gui.stats.questions.question import Hypothesis, Means, Pairs, Regions, Slope
+from linreg_gui.stats.questions.question import Hypothesis, Means, Pairs, Reach, Regions, Slope
 
 FilePath = str | os.PathLike[str]
 
@@ -115,6 +125,10 @@ class Model:
         frame.insert(len(frame.columns) - 1, "extrapolated", scored.extrapolated)
         frame.attrs["notices"] = [note.text for note in reading.notes] + scoring_notices(scored)
         return frame.set_axis(new.index.copy()) if isinstance(new, pd.DataFrame) else frame
+
+    def best(self, goal: str | float = "max", at: AtValues = None) -> dict[str, Any]:
+        """Find the `settings` with the "max", the "min" or a target `fit`. `at` holds some."""
+        return optimum_json(find_best(self._saved, read_best(goal, at)))
 
     def save(self, path: FilePath) -> None:
         """Save the model as JSON, which `load`, the command and the window all open."""
@@ -223,6 +237,13 @@ class FittedModel(Model):
     def test(self, *statements: str) -> pd.DataFrame:
         """Test statements such as "a = 2*b". With several, `attrs["joint"]` has their F test."""
         return reply_frame(ask.hypothesis(self._fit, Hypothesis(", ".join(statements))))
+
+    def reach(
+        self, value: float, bound: str | None = None, at: AtValues = None, along: str = ""
+    ) -> pd.DataFrame:
+        """Find the x at which the fit, or its "lower" or "upper" bound, first reaches a value."""
+        question = Reach(float(value), along, read_bound(bound), read_at(at))
+        return pd.DataFrame(crossing_columns(solve(self._fit, question, self._project.computed)))
 
     def anova(self, kind: int = 2) -> pd.DataFrame:
         """Give a row for each term: its test of type 2 or 3, and its partial η²."""

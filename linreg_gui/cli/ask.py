@@ -13,10 +13,14 @@ from linreg_gui.errors import FormulaError, LinregError
 from linreg_gui.stats.questions.question import (
     Adjustment,
     At,
+    Best,
+    Bound,
+    Goal,
     Hypothesis,
     Means,
     Pairs,
     Question,
+    Reach,
     Regions,
     Slope,
     split_values,
@@ -42,6 +46,25 @@ def _regions(arguments: Namespace) -> Regions:
     return Regions(arguments.regions, arguments.along)
 
 
+def _number(option: str, text: str, wanted: str = "a number") -> float:
+    try:
+        return float(text.replace("−", "-"))
+    except ValueError:
+        raise LinregError(f"{option} takes {wanted}, and not “{text}”.") from None
+
+
+def _best(arguments: Namespace) -> Best:
+    if arguments.best in (Goal.MAX, Goal.MIN):
+        return Best(Goal(arguments.best), None, _at(arguments))
+    target = _number("--best", arguments.best, "max, min or a target value")
+    return Best(Goal.TARGET, target, _at(arguments))
+
+
+def _reach(arguments: Namespace) -> Reach:
+    value, bound = _number("--reach", arguments.reach), arguments.bound and Bound(arguments.bound)
+    return Reach(value, arguments.along or "", bound, _at(arguments))
+
+
 _QUESTIONS = {
     "means": _Option(
         "G", "the adjusted mean of each level", ("at",), lambda a: Means(a.means, _at(a))
@@ -61,11 +84,14 @@ _QUESTIONS = {
         lambda a: Hypothesis(", ".join(a.test)),
         "append",
     ),
+    "best": _Option("max|min|Y", "the settings with the best prediction", ("at",), _best),
+    "reach": _Option("Y", "the x at which the fit reaches Y", ("at", "along", "bound"), _reach),
 }
 _DETAILS: dict[str, dict[str, object]] = {
     "at": {"metavar": "H[=V,…]", "action": "append", "help": "at each level, or at these values"},
     "adjust": {"choices": [*map(str, Adjustment)], "help": "for --pairs (default: tukey)"},
-    "along": {"metavar": "M", "help": "for --regions: the number that the slope changes with"},
+    "along": {"metavar": "M", "help": "for --regions and --reach: the number that varies"},
+    "bound": {"choices": [*map(str, Bound)], "help": "for --reach: the one-sided bound"},
 }
 
 
@@ -101,7 +127,7 @@ def run(arguments: Namespace) -> None:
         raise LinregError("Give the model with --formula, as in --formula 'y ~ x + z'.")
     fit = project.fit()
     try:
-        page = page_of(fit, question)
+        page = page_of(fit, question, project.computed)
     except FormulaError as error:
         raise LinregError(pointed(error, ", ".join(arguments.test or ()))) from error
     notices = [note.text for note in project.source.notes] + fit_notices(fit)

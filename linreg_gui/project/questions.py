@@ -37,7 +37,7 @@ def with_column_renamed(question: Question, old: str, new: str) -> Question:
     changes: dict[str, object] = {
         field: predictor(getattr(question, field))
         for field in _PREDICTORS
-        if hasattr(question, field)
+        if getattr(question, field, "")
     }
     if at := getattr(question, "at", ()):
         changes["at"] = tuple(replace(item, predictor=predictor(item.predictor)) for item in at)

@@ -159,7 +159,7 @@ def _questions(project: Project, fit: Fit, draw: Draw) -> list[Block]:
     blocks: list[Block] = []
     for question in project.questions:
         try:
-            page = page_of(fit, question)
+            page = page_of(fit, question, project.computed)
         except LinregError as error:
             blocks.append(f"{title_of(question)}: not answered. {error}")
             continue

@@ -19,19 +19,23 @@ from linreg_gui.model.terms.variables import (
     without_factor,
 )
 from linreg_gui.present.effects.pages import page_of, title_of
+from linreg_gui.present.predict.best import Optimum
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve
 from linreg_gui.stats.questions.hypotheses import parse_statements
-from linreg_gui.stats.questions.predictors import Settings, find_focus, is_category
+from linreg_gui.stats.questions.predictors import Settings, find_focus, foci, is_category, name_of
 from linreg_gui.stats.questions.question import (
+    Best,
     Hypothesis,
     Importance,
     Means,
     Pairs,
+    Reach,
     Regions,
     Slope,
 )
+from linreg_gui.stats.questions.reach import Crossings
 from linreg_gui.stats.questions.rows import mean_rows, slope_rows
 from linreg_gui.stats.questions.shares import Shares
 from linreg_gui.stats.questions.type_three import type_three_rows
@@ -140,7 +144,8 @@ def question_steps(
         try:
             if type(question) not in _STEPS:
                 raise LinregError("Linreg's report has its answer.")
-            step = _STEPS[type(question)](writer, title, question, page_of(fit, question).found)
+            found = page_of(fit, question, project.computed).found
+            step = _STEPS[type(question)](writer, title, question, found)
         except LinregError as error:
             step = Step([f"Not repeated. {error}"])
         steps.append(Step([comment(text) for text in (title, *step.comments)], step.code))
@@ -254,6 +259,52 @@ def _importance(writer: _Writer, title: str, question: Importance, shares: Share
     return Step([], code)
 
 
+def _best(writer: _Writer, title: str, _: Best, found: Optimum) -> Step:
+    fit, scored = writer.fit, found.scored
+    if fit.spec.formula.absorbed:
+        raise LinregError("It rests on the absorbed effects, which this script only takes out.")
+    if set(fit.model.design.kinds) != set(found.texts) or not writer.can_set(
+        foci(fit.model.design)
+    ):
+        row = scored.cases.matrix.block(slice(0, 1)).T + fit.model.shift
+        comments, lines = [_COPIED], writer.weights(row)
+    else:
+        settings = {}
+        for focus in foci(fit.model.design):
+            column, levels = scored.dataset[name_of(focus)], fit.model.design.levels_of(focus)
+            settings[focus] = np.array([levels.index(column.text(0))]) if levels else column.values
+        comments, lines = [], [f"mean_row({table})" for table in writer.settings(settings)]
+    errors, more = fit.model.covariance, {}
+    if errors is not None:
+        more["df"] = repr(float(errors.df_of(scored.cases.matrix.block(slice(0, 1)).T)[0]))
+    where = ", ".join(f"{name} = {text}" for name, text in found.texts.items())
+    code = writer.call(
+        "answer", title, writer.texts([where]), writer.listed(lines, "rbind"), **more
+    )
+    return Step(
+        ["Linreg searched for these settings. The script predicts at them.", *comments], code
+    )
+
+
+def _reach(writer: _Writer, title: str, _: Reach, found: Crossings) -> Step:
+    fit, covariance = writer.fit, writer.fit.model.covariance
+    if fit.spec.formula.absorbed:
+        raise LinregError("It rests on the absorbed effects, which this script only takes out.")
+    if not writer.can_set([found.along, *found.at]) or np.isnan(found.start).any():
+        raise LinregError("The script has no column to vary for it, or it cannot be estimated.")
+    more = {"side": str(found.side)} if found.side else {}
+    if found.side and covariance is not None:
+        if covariance.satterthwaite is not None:
+            raise LinregError("Under CR2, the degrees of freedom change along the way.")
+        more["df"] = str(covariance.df)
+    if np.isfinite(found.below).any():
+        more["direction"] = "-1"
+    tables = writer.listed(writer.settings(found.at), "list", each_on_a_line=True)
+    labels = writer.texts(place or name_of(found.along) for place in found.places)
+    along, target = writer.name(found.along), repr(float(found.target))
+    return Step([], writer.call("reach", title, labels, tables, along, target, **more))
+
+
 _STEPS: dict[type, Callable[[_Writer, str, Any, Any], Step]] = {
     Means: _means,
     Pairs: _pairs,
@@ -261,4 +312,6 @@ _STEPS: dict[type, Callable[[_Writer, str, Any, Any], Step]] = {
     Regions: _regions,
     Hypothesis: _hypothesis,
     Importance: _importance,
+    Best: _best,
+    Reach: _reach,
 }

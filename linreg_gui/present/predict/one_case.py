@@ -52,7 +52,7 @@ def case_answer(scored: Scored) -> Answer:
     saved, shown = scored.saved, scored.shown
     level, centre = show.level(saved.model.spec.level), original_centre(saved.model)
     name, text, scale = predicted_name(saved), partial(predicted_text, saved), scale_notice(saved)
-    if _vanishes(scored):
+    if vanishes(scored):
         name, shown = label(saved.model.spec.formula.response), scored.prediction
         text, centre = partial(show.number), centre_of(saved.model)
         scale = f"Turned back into {saved.responses[0].name}, this cannot be told from 0."
@@ -76,7 +76,7 @@ def case_answer(scored: Scored) -> Answer:
     )
 
 
-def _vanishes(scored: Scored) -> bool:
+def vanishes(scored: Scored) -> bool:
     """Whether the prediction has no digits once it is turned back, as when exp underflows."""
     return is_median(scored.saved) and bool(scored.shown.fit[0] == 0)
 
@@ -131,7 +131,7 @@ def profile_figure(scored: Scored, seen: Input) -> Figure:
     dataset = Dataset(tuple(swept if column.name == seen.name else column for column in held))
     with np.errstate(over="ignore", invalid="ignore"):
         prediction = predict(saved.model, dataset)
-        original = None if _vanishes(scored) else in_original_units(saved.model, prediction)
+        original = None if vanishes(scored) else in_original_units(saved.model, prediction)
     prediction, case = (original, scored.shown) if original else (prediction, scored.prediction)
     response = predicted_name(saved) if original else label(saved.model.spec.formula.response)
     response = column_title(saved.responses[0]) if response == saved.responses[0].name else response

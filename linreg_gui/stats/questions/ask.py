@@ -110,7 +110,7 @@ def pairs(fit: Fit, question: Pairs) -> Reply:
 
 def slope(fit: Fit, question: Slope) -> Reply:
     """Estimate the mean slope of the prediction along a number."""
-    focus, (at, places) = _number(fit, question.predictor), settings_at(fit, question.at)
+    focus, (at, places) = number_focus(fit, question.predictor), settings_at(fit, question.at)
     return Reply(
         (f"Slope of {name_of(focus)}",), answer(fit, slope_rows(fit, focus, at)), at, places
     )
@@ -118,10 +118,10 @@ def slope(fit: Fit, question: Slope) -> Reply:
 
 def regions(fit: Fit, question: Regions) -> SlopeCurve:
     """Follow a slope along another number. For a category of two levels it is their difference."""
-    design, along = fit.model.design, _number(fit, question.along)
+    design, along = fit.model.design, number_focus(fit, question.along)
     focus = find_focus(design, question.predictor)
     if len(design.levels_of(focus) or ()) != 2:
-        focus = _number(fit, question.predictor)
+        focus = number_focus(fit, question.predictor)
 
     def slopes(values: Floats) -> Answers:
         if not is_category(design, focus):
@@ -168,7 +168,7 @@ def _level_rows(fit: Fit, name: str, at: Settings, sets: int) -> tuple[tuple[str
     return levels, mean_rows(fit, settings | {focus: np.tile(np.arange(len(levels)), sets)})
 
 
-def _number(fit: Fit, name: str) -> Expr:
+def number_focus(fit: Fit, name: str) -> Expr:
     focus = find_focus(fit.model.design, name)
     if is_category(fit.model.design, focus):
         raise LinregError(

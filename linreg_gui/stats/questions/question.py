@@ -16,6 +16,17 @@ class Adjustment(StrEnum):
     NONE = "none"
 
 
+class Goal(StrEnum):
+    MAX = "max"
+    MIN = "min"
+    TARGET = "target"
+
+
+class Bound(StrEnum):
+    LOWER = "lower"
+    UPPER = "upper"
+
+
 class At(Struct, frozen=True):
     """Another predictor's values. With none, every level, or the mean and 1 SD either side."""
 
@@ -62,7 +73,26 @@ class Importance(_Question, frozen=True):
     anova: Literal[2, 3] = 2
 
 
-Question = Means | Pairs | Slope | Regions | Hypothesis | Importance
+class Best(_Question, frozen=True):
+    """The settings with the best prediction. Each predictor in `at` is held at one value."""
+
+    goal: Goal
+    target: float | None = None
+    at: tuple[At, ...] = ()
+    own_units: bool = False  # the goal is of the response itself, not of the formula's left side
+
+
+class Reach(_Question, frozen=True):
+    """Where the fit, or a one-sided bound, reaches a value. A lone number need not be named."""
+
+    value: float
+    predictor: str = ""
+    bound: Bound | None = None
+    at: tuple[At, ...] = ()
+    own_units: bool = False  # as in `Best`, for the value and the bound's side
+
+
+Question = Means | Pairs | Slope | Regions | Hypothesis | Importance | Best | Reach
 
 
 def split_values(text: str) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from linreg_gui.present.effects import topics
 from linreg_gui.present.effects.notes import interval_note
 from linreg_gui.present.effects.pages import Page, page_of
 from linreg_gui.present.figure import Figure
+from linreg_gui.project.project import Project
 from linreg_gui.stats.questions.predictors import name_of, partners
 from linreg_gui.stats.questions.question import Hypothesis, Importance, Question
 from linreg_gui.stats.result import Fit
@@ -80,7 +81,7 @@ class EffectsTab(FitPane[_Answered]):
     def job(self, fit: Fit) -> Callable[[], _Answered]:
         self.question = self._suited(fit.model.design)
         self._show_controls()
-        return partial(_answer, fit, self.question)
+        return partial(_answer, fit, self.question, self.session.project)
 
     def present(self, result: _Answered) -> None:
         answered = isinstance(result, tuple)
@@ -193,11 +194,11 @@ class EffectsTab(FitPane[_Answered]):
         self.plot.setMinimumHeight(line * max(len(self.plot.figure.y.categories) + 5, 12))
 
 
-def _answer(fit: Fit, question: Question) -> _Answered:
+def _answer(fit: Fit, question: Question, project: Project | None) -> _Answered:
     if isinstance(question, Hypothesis) and not question.text.strip():
         return None
     try:
-        page = page_of(fit, question)
+        page = page_of(fit, question, project.computed if project else ())
     except LinregError as error:
         return error
     figure = page.figure()
