@@ -22,8 +22,8 @@ def parsed(text: str) -> float:
     return float(text.replace(",", "").replace(MINUS, "-"))
 
 
-def number(value: float, digits: int = 4) -> str:
-    """Format to `digits` significant figures, keeping the whole part below 10^10."""
+def number(value: float, digits: int = 4, always_grouped: bool = True) -> str:
+    """Format to `digits` significant figures, keeping the whole part below 10^12."""
     if math.isnan(value):
         return DASH
     if math.isinf(value):
@@ -31,14 +31,14 @@ def number(value: float, digits: int = 4) -> str:
     if value == 0:
         return "0"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    if not -5 < int(exponent) < 10:
+    if not -5 < int(exponent) < 12:
         return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
-    return fixed(value, max(digits - 1 - int(exponent), 0))
+    return fixed(value, max(digits - 1 - int(exponent), 0), always_grouped)
 
 
 def brief(value: float, digits: int = 3) -> str:
-    """Format for a sentence: as `number`, without trailing zeros."""
-    mantissa, e, exponent = number(value, digits).partition("e")
+    """Format for a sentence: as `number`, without trailing zeros or a comma in a year."""
+    mantissa, e, exponent = number(value, digits, always_grouped=False).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
 
 

@@ -1,13 +1,14 @@
 """Plots of answers: estimates with their intervals, the Johnson-Neyman plot, and shares of R²."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.present import format as show
 from linreg_gui.present.effects.figures import focus_axis, on_its_scale
-from linreg_gui.present.effects.notes import interval_note, pair_names, place_text
+from linreg_gui.present.effects.notes import interval_note, place_text
 from linreg_gui.present.effects.tables import percent_change, regions_of
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.fit.phrases import logarithm
@@ -18,6 +19,7 @@ from linreg_gui.stats.questions.shares import Shares
 from linreg_gui.stats.result import Fit
 
 MAX_LINES = 12  # as many as can be named
+_LETTERS_OF_LEVEL = 15  # so that a pair fits beside the axis
 _MAX_SETS = 4  # side by side on one line
 
 
@@ -28,7 +30,8 @@ def pair_figure(fit: Fit, focus: Expr, reply: Reply) -> Figure:
     if (percents := percent_change(fit, values)) is not None:
         values, title = percents, f"{label((logarithm(response) or (response,))[0])} (%)"
     levels = show.abridged(fit.model.design.levels_of(focus) or ())
-    names = pair_names([show.shortened(level, 22) for level in levels])
+    levels = [show.shortened(level, _LETTERS_OF_LEVEL) for level in levels]
+    names = [f"{later} − {earlier}" for earlier, later in combinations(levels, 2)]
     places = [place_text(fit, reply, at) for at in range(len(reply.places))] if reply.at else []
     sets = values.reshape(3, len(reply.places), -1)
     if len(places) > _MAX_SETS or (places and len(names) == 1):

@@ -57,9 +57,8 @@ def effect_figure(fit: Fit, focus: Expr) -> Figure:
     points = Points(x, _along(x, grid, found) + fit.residuals, fit.problem.sample.rows)
     layers = (points, *_curve(grid, found, Tone.MODEL))
     notes = [f"The line is the fit{averaged(fit, 1)}.", _PARTIAL]
-    figure = _figure(
-        fit, f"Effect of {label(focus)}", focus_axis(fit, focus), layers, notes, [found]
-    )
+    axis = _number_axis(fit, focus, x)
+    figure = _figure(fit, f"Effect of {label(focus)}", axis, layers, notes, [found])
     return on_its_scale(fit, focus, figure)
 
 
@@ -87,6 +86,12 @@ def focus_axis(fit: Fit, focus: Expr) -> Axis:
 def on_its_scale(fit: Fit, focus: Expr, figure: Figure) -> Figure:
     """Put a figure on a log x axis if the model takes its focus only through a logarithm."""
     return on_log_axes(figure, x=is_logged(fit.spec.formula, label(focus)))
+
+
+def _number_axis(fit: Fit, focus: Expr, x: Floats) -> Axis:
+    """Make a number's axis. That of a dummy has a tick for each of its two values, and no more."""
+    axis = focus_axis(fit, focus)
+    return replace(axis, categories=("0", "1")) if ((x == 0) | (x == 1)).all() else axis
 
 
 def _means_figure(fit: Fit, focus: Expr) -> Figure:
@@ -136,7 +141,7 @@ def _slopes(
     note = f"Each point is a row's residual, added to the line nearest its {label(by)}."
     if fit.model.design.levels_of(by) is not None:
         note = _PARTIAL
-    return focus_axis(fit, across), (points, *curves), effects, note
+    return _number_axis(fit, across, x), (points, *curves), effects, note
 
 
 def _profiles(

@@ -1,8 +1,5 @@
 """What must be said beside any answer: how it was averaged, its errors, and why it has gaps."""
 
-from collections.abc import Sequence
-from itertools import combinations
-
 import numpy as np
 
 from linreg_gui.present import format as show
@@ -27,11 +24,6 @@ def place_text(fit: Fit, reply: Reply, place: int) -> str:
     return listed(
         [f"{name_of(x)} = {value_text(design, x, at[place], 4)}" for x, at in reply.at.items()]
     )
-
-
-def pair_names(levels: Sequence[str]) -> list[str]:
-    """Name each later level less each earlier one, in the order of the answers."""
-    return [f"{later} − {earlier}" for earlier, later in combinations(levels, 2)]
 
 
 def errors_note(fit: Fit) -> str:

@@ -1,7 +1,7 @@
 """The tables that answer questions: means, differences, slopes, regions, tests and shares."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
-from linreg_gui.present.effects.notes import averaged, caveats, errors_note, pair_names
+from linreg_gui.present.effects.notes import averaged, caveats, errors_note
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.questions.answers import Answers
@@ -26,6 +26,7 @@ from linreg_gui.stats.questions.type_three import (
 from linreg_gui.stats.result import Fit
 
 MAX_TABLED = 500
+_MAX_LETTERS_IN_PAIR = 20  # longer levels have a column each
 ADJUSTED = {
     Adjustment.TUKEY: "Intervals and p allow for comparing every pair (Tukey).",
     Adjustment.HOLM: "To allow for comparing every pair, p is Holm's and intervals Bonferroni's.",
@@ -68,9 +69,14 @@ def level_table(fit: Fit, focus: Expr, reply: Reply) -> Table:
 
 
 def pair_table(fit: Fit, focus: Expr, reply: Reply, adjust: Adjustment) -> Table:
-    found, levels = reply.answers, show.abridged(fit.model.design.levels_of(focus) or ())
+    found, levels = reply.answers, fit.model.design.levels_of(focus) or ()
+    keys = _keys(fit, reply, name_of(focus))
+    if max(map(len, levels)) > _MAX_LETTERS_IN_PAIR:
+        earlier, later = zip(*combinations(levels, 2), strict=True)
+        sides = (name_of(focus), later), ("Minus", earlier)
+        keys[-1:] = (words(heading, names * len(reply.places)) for heading, names in sides)
     fields = (
-        *_keys(fit, replace(reply, subjects=tuple(pair_names(levels))), name_of(focus)),
+        *keys,
         Field(
             "Difference", found.estimate, tip="The first level's adjusted mean less the second's."
         ),

@@ -55,7 +55,7 @@ class SummaryPage(ProjectPane[Overview]):
         super().__init__(session, "Summarising")
         self._card, self._histograms = TableCard(session), _Histograms(self)
         self._levels = _Levels(self)
-        self.body.setLayout(column(self._card, margins=(10, 0, 8, 6)))
+        self.body.setLayout(column(self._card, margins=(6, 0, 2, 6)))
         self.setLayout(self.content)
 
     def inputs(self, project: Project) -> Hashable:

@@ -35,6 +35,7 @@ from linreg_gui.ui.widgets.item_views import LEFT, RIGHT, TOP, Index, Role
 from linreg_gui.ui.widgets.table_painting import MARGIN, Headings, OnThePoint
 
 _MAX_WRAPPED = 200  # lines
+_MIN_NAME_LINES = 11  # the width to which a column of names may shrink, in heights of a line
 _GAP = 12  # pixels added to each column before a last one of words takes the rest
 _BAR = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
 _DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
@@ -87,6 +88,13 @@ def _own_heading(table: Table, at: int) -> str:
     """Return a column's heading, or "" if it shares one."""
     shares = table.fields[at].pair or (at > 0 and table.fields[at - 1].pair)
     return "" if shares else table.fields[at].heading
+
+
+def _narrowed(table: Table, widths: list[int], excess: int, least: int) -> list[int]:
+    """Take the excess from the columns of long names, so that the numbers stay in view."""
+    slack = [0 if f.style else max(w - least, 0) for f, w in zip(table.fields, widths, strict=True)]
+    share = min(excess / max(sum(slack), 1), 1)
+    return [width - math.ceil(share * part) for width, part in zip(widths, slack, strict=True)]
 
 
 class TableView(QTableView):
@@ -224,6 +232,8 @@ class TableView(QTableView):
         spare, wordy = room - sum(self._widths), table.fields[-1].style is None
         extra = max(min(spare // len(self._widths), _GAP if wordy else 3 * line), 0)
         widths = [width + extra for width in self._widths]
+        if spare < 0 and not wordy:
+            widths = _narrowed(table, widths, -spare, _MIN_NAME_LINES * line)
         wraps = wordy and len(table) <= _MAX_WRAPPED
         # A free table wraps only words that are in view, whether or not its own bar is.
         rest = self.width() - self.verticalScrollBar().sizeHint().width() - sum(self._widths[:-1])

@@ -122,7 +122,7 @@ def test_the_report_has_the_first_rows_of_the_batch():
 
 def test_a_typed_case_keeps_its_digits_and_names_a_doubtful_mark():
     answer = case_answer(score(SAVED, typed_case(SAVED, {"x": "-10000", "g": "West"})))
-    assert (answer.title, answer.value) == ("Predicted log(y)", "−1998")
+    assert (answer.title, answer.value) == ("Predicted log(y)", "−1,998")
     wide = saved_model(project_of(DATA | {"x": X**4 + 0.5}, "y ~ x").fit())
     answer = case_answer(score(wide, typed_case(wide, {"x": "2.535"})))
     assert answer.value == "–" and "2.535” could mark decimals or" in answer.warning

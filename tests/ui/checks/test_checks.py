@@ -229,3 +229,12 @@ def test_a_key_leads_to_the_verdicts_and_a_ring_follows_the_focus(window, show):
     window.controller.workspace.show_tab("Descent")
     assert ringed(Qt.Key.Key_9, Qt.KeyboardModifier.ControlModifier) == []
     assert window.focusWidget() is control(window.controller.workspace.rail, "Linearity")
+
+
+def test_the_classical_tests_have_a_page(window):
+    random = np.random.default_rng(0)
+    columns = {"x": random.normal(size=40), "y": random.normal(size=40)}
+    window.controller.session.open(project_of(columns, "y ~ x"))
+    window.controller.workspace.show_tab("Checks/Tests")
+    settle(window)
+    assert "Breusch-Pagan" in control(window, "Residual tests").table.fields[0].values

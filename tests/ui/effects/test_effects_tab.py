@@ -6,6 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
 from linreg_gui.stats.questions.question import Pairs
@@ -99,3 +100,22 @@ def test_a_narrow_tab_offers_its_topics_in_a_drop_down(opened):
     assert sum(shown(tab, "Share of R²")) == pytest.approx(
         smf.ols("y ~ x + z", DATA).fit().rsquared
     )
+
+
+def test_shares_are_mean_gains_and_type_three_tests_use_sum_contrasts(opened):
+    tab = opened("y ~ x * g")
+    pick(tab, "All predictors")
+    click(tab, "Type III")
+    wanted = anova_lm(smf.ols("y ~ x * C(g, Sum)", DATA).fit(), typ=3).F
+    tests = dict(zip(shown(tab, "Term"), shown(tab, "F"), strict=True))
+    assert [tests["g"], tests["x"]] == pytest.approx([wanted["C(g, Sum)"], wanted["x"]])
+    x, g, both = (smf.ols(f"y ~ {terms}", DATA).fit().rsquared for terms in ("x", "g", "x + g"))
+    shares = dict(zip(shown(tab, "Term"), shown(tab, "Share of R²"), strict=True))
+    assert shares["x"] == pytest.approx((x + both - g) / 2)
+
+
+def test_long_names_give_way_so_that_the_numbers_stay_in_view(opened):
+    tab = opened("y ~ g", DATA.assign(g=DATA.g * 90), width=1100)
+    click(tab, "Differences")
+    assert list(shown(tab, "Minus")) == [level * 90 for level in "aab"]
+    assert tab.table.horizontalScrollBar().maximum() == 0
