@@ -76,6 +76,17 @@ class Bars:
     colour: Colour = Tone.DATA
 
 
+@dataclass(frozen=True, eq=False)
+class Squares:
+    """A square on each residual, from its point to `fitted`. They are square as drawn."""
+
+    x: Floats
+    y: Floats
+    fitted: Floats
+    colour: Colour = Tone.MODEL
+    rising: bool = True  # the line's direction, so that each square stands clear of it
+
+
 @dataclass(frozen=True)
 class Rule:
     """An endless line through (x, y): level, upright (infinite slope) or sloping."""
@@ -107,7 +118,7 @@ class Shading:
     y: Range
 
 
-Layer = Points | Line | Band | Bars | Rule | Labels | Shading
+Layer = Points | Line | Band | Bars | Squares | Rule | Labels | Shading
 
 
 @dataclass(frozen=True)

@@ -27,10 +27,11 @@ from linreg_gui.present.figure import (
     Range,
     Rule,
     Shading,
+    Squares,
     Tone,
 )
 from linreg_gui.ui.plots.markers import marker
-from linreg_gui.ui.plots.marks import DotsItem, LabelsItem, MarkersItem
+from linreg_gui.ui.plots.marks import DotsItem, LabelsItem, MarkersItem, SquaresItem
 from linreg_gui.ui.theme import Theme, faded
 
 _FAR = 1e3  # frames; whatever lies beyond is brought in to here
@@ -81,6 +82,10 @@ class Painter:
                 return [self._band(layer)]
             case Bars():
                 return [self._bars(layer)]
+            case Squares():
+                points, ink = (self.place(layer.x, 0), self.place(layer.y, 1)), layer.colour
+                ends = self.place(layer.fitted, 1)
+                return [SquaresItem(points, ends, layer.rising, self.colour(ink))]
             case Rule():
                 return self._rule(layer)
             case Labels():

@@ -71,6 +71,29 @@ class MarkersItem(DotsItem):
             painter.drawPolygon(self._shape.translated(across, down))
 
 
+class SquaresItem(_Marks):
+    """Squares on upright sides, each from a point to its `end` and then to the left or right."""
+
+    def __init__(self, points: Places, ends: Floats, rising: bool, ink: QColor) -> None:
+        super().__init__()
+        self._points, self._ends, self._rising, self._ink = points, ends, rising, ink
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        x, y = _in_pixels(self._points, painter.worldTransform())
+        end = _in_pixels((self._points[0], self._ends), painter.worldTransform())[1]
+        side = np.abs(end - y)
+        left = np.where((y < end) == self._rising, x - side, x)
+        boxes = np.stack([left, np.minimum(y, end), side, side], axis=1).round()
+        fill, edge, crowd = QColor(self._ink), QColor(self._ink), max(len(x) / 12, 1)
+        fill.setAlphaF(0.17 / crowd**0.6)
+        edge.setAlphaF(0.7 / crowd**0.35)
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(edge, 0))
+        painter.setBrush(fill)
+        painter.drawRects([QRectF(*box) for box in boxes.tolist()])
+
+
 class LabelsItem(_Marks):
     """Texts beside their points: inside the plot, off each other, and over the fewest `dots`."""
 

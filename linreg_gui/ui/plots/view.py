@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QTimer, Signal, Slot
+from PySide6.QtCore import QEvent, QPointF, QTimer, Signal, Slot
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from linreg_gui.arrays import Ints
 from linreg_gui.present.density import Density, densities, density, is_dense, within
@@ -119,9 +119,19 @@ class PlotView(QWidget):
                 self._layout.addWidget(part, int(part is self.canvas))
             stage.hide()
             stage.deleteLater()
-        self.canvas.magnified = _MAGNIFIED if self.enlarged else 1
-        self._restyle()
+        self._magnify()
         self.canvas.setFocus()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self.layout():
+            self._magnify()
+
+    def _magnify(self) -> None:
+        """Grow the text, dots and lines when enlarged, or with a font larger than the program's."""
+        own = round(self.font().pointSizeF() / QApplication.font().pointSizeF(), 1)
+        if (wanted := max(own, _MAGNIFIED if self.enlarged else 1)) != self.canvas.magnified:
+            self.canvas.magnified = wanted
+            self._restyle()
 
     @Slot(bool)
     def _show_tools(self, shown: bool) -> None:
