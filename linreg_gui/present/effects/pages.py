@@ -129,8 +129,10 @@ def _curves(fit: Fit, focus: Expr, reply: ask.Reply) -> Callable[[], Figure]:
 
 
 def _at(at: tuple[At, ...]) -> str:
-    said = [f"{x.predictor} = {', '.join(x.values)}" if x.values else x.predictor for x in at]
-    return f", at {' and '.join(said)}" if said else ""
+    said = [
+        f"at {x.predictor} = {', '.join(x.values)}" if x.values else f"by {x.predictor}" for x in at
+    ]
+    return f", {' and '.join(said)}" if said else ""
 
 
 _KINDS: dict[type, _Kind] = {

@@ -61,7 +61,15 @@ def remedy_button(
     made = button(remedy.label, tip, lambda: pane.stale or act())
     columns = remedy.spec.columns + (() if session.spec is None else session.spec.columns)
     measure, room = pane.fontMetrics().horizontalAdvance, pane.width() - _AROUND_LABEL
-    made.setText(menu_text(remedy_text(remedy.label, columns, lambda text: measure(text) <= room)))
+
+    def lines(text: str) -> list[str]:
+        """Keep a text on one line if it fits, and otherwise break it as evenly as may be."""
+        breaks = ([text[:at], text[at + 1 :]] for at, letter in enumerate(text) if letter == " ")
+        ways = [[text]] if measure(text) <= room else [[text], *breaks]
+        return min(ways, key=lambda way: max(map(measure, way)))
+
+    text = remedy_text(remedy.label, columns, lambda text: max(map(measure, lines(text))) <= room)
+    made.setText("\n".join(map(menu_text, lines(text))))
     return made
 
 

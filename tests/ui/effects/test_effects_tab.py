@@ -9,9 +9,20 @@ from PySide6.QtTest import QTest
 from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
+from linreg_gui.project.project_file import save_project
 from linreg_gui.stats.questions.question import Pairs
 from linreg_gui.ui.effects.tab import EffectsTab
-from tests.ui.driving import LEFT, choose, click, control, project_of, settle, shown_text, type_into
+from tests.ui.driving import (
+    LEFT,
+    choose,
+    click,
+    control,
+    from_menu_bar,
+    project_of,
+    settle,
+    shown_text,
+    type_into,
+)
 
 RANDOM = np.random.default_rng(0)
 DATA = pd.DataFrame({"x": RANDOM.normal(size=60), "z": RANDOM.normal(size=60), "g": [*"abc"] * 20})
@@ -31,7 +42,7 @@ def opened(qtbot, session):
     return open_tab
 
 
-def pick(tab, text):
+def ask_about(tab, text):
     topics = control(tab, "Ask about")
     (item,) = topics.findItems(text, Qt.MatchFlag.MatchExactly)
     QTest.mouseClick(topics.viewport(), LEFT, pos=topics.visualItemRect(item).center())
@@ -50,8 +61,8 @@ def test_a_category_has_means_and_tukey_differences_which_can_be_kept(opened, se
     np.testing.assert_allclose(shown(tab, "p"), pairwise_tukeyhsd(DATA.y, DATA.g).pvalues, 1e-4)
     click(tab, "Keep for the report")
     assert session.project.questions == (Pairs("g"),)
-    pick(tab, "All predictors")
-    pick(tab, "Differences by g")
+    ask_about(tab, "All predictors")
+    ask_about(tab, "Differences by g")
     click(tab, "Keep for the report")
     assert session.project.questions == ()
 
@@ -68,7 +79,7 @@ def test_a_slope_is_given_at_usual_or_typed_values_of_its_partner(opened):
 
 def test_a_typed_test_is_answered_and_a_mistake_is_explained(opened):
     tab = opened("y ~ x + z")
-    pick(tab, "Type a test")
+    ask_about(tab, "Type a test")
     type_into(tab, "Statement to test", "x = 2*z + 1")
     wanted = smf.ols("y ~ x + z", DATA).fit().t_test("x = 2*z + 1").pvalue
     assert shown(tab, "p")[0] == pytest.approx(wanted)
@@ -104,7 +115,7 @@ def test_a_narrow_tab_offers_its_topics_in_a_drop_down(opened):
 
 def test_shares_are_mean_gains_and_type_three_tests_use_sum_contrasts(opened):
     tab = opened("y ~ x * g")
-    pick(tab, "All predictors")
+    ask_about(tab, "All predictors")
     click(tab, "Type III")
     wanted = anova_lm(smf.ols("y ~ x * C(g, Sum)", DATA).fit(), typ=3).F
     tests = dict(zip(shown(tab, "Term"), shown(tab, "F"), strict=True))
@@ -119,3 +130,22 @@ def test_long_names_give_way_so_that_the_numbers_stay_in_view(opened):
     click(tab, "Differences")
     assert list(shown(tab, "Minus")) == [level * 90 for level in "aab"]
     assert tab.table.horizontalScrollBar().maximum() == 0
+
+
+def test_a_kept_question_is_there_on_reopening_and_goes_into_the_report(window, pick, tmp_path):
+    session, workspace = window.controller.session, window.controller.workspace
+    session.open(project_of({name: DATA[name].tolist() for name in DATA}, "y ~ g + x"))
+    workspace.show_tab("Effects")
+    for name in ("Differences", "Keep for the report"):
+        settle(window)
+        click(window, name)
+    save_project(session.project, workspace.view_state(), tmp_path / "kept.linreg")
+    session.open(None)
+    window.controller.documents.open(tmp_path / "kept.linreg")
+    settle(window)
+    assert control(window, "Keep for the report").isChecked()
+    assert control(window, "Differences between levels of g")
+    pick(tmp_path / "report.html")
+    from_menu_bar(window, "File", "Save report")
+    settle(window)
+    assert "Differences by g" in (tmp_path / "report.html").read_text("utf-8")
