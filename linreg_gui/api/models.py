@@ -52,7 +52,7 @@ from linreg_gui.stats import result
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.forecast.forecast import forecast
 from linreg_gui.stats.forecast.future import future_of
-from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.inference.coefficients import Coefficients, coefficients
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.stats.questions import ask
@@ -69,6 +69,15 @@ def fit(
     A project's own model is fitted unless a formula is given. The options are those of
     `linreg fit`, such as se="hc3" or weights="1/x^2".
     """
+    if "by" in options:
+        raise TypeError("fit makes one fit. For one in each group, use fit_each(..., by=...).")
+    return FittedModel(*read_project(data, formula, options))
+
+
+def read_project(
+    data: pd.DataFrame | FilePath, formula: str | None, options: FitOptions, several: bool = False
+) -> tuple[Project, pd.DataFrame | None, Path | None]:
+    """Read the data and the model, and return them with the frame or the path that they had."""
     arguments = parse_options(options, FitOptions.__optional_keys__)
     arguments.formula = formula
     if isinstance(data, pd.DataFrame):
@@ -78,10 +87,24 @@ def fit(
     else:
         frame, path = None, _path(data)
         project = open_project(path, reading_options(arguments))[0]
-    project = with_model(project, arguments)
+    project = with_model(project, arguments, several)
     if project.spec is None:
         raise LinregError('Give the model as a formula, as in fit(data, "y ~ x + z").')
-    return FittedModel(project, frame, path)
+    return project, frame, path
+
+
+def tidy_frame(found: Coefficients) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "term": list(found.names),
+            "estimate": found.estimate,
+            "std_error": found.std_error,
+            "t": found.t,
+            "p": found.p,
+            "ci_low": found.low,
+            "ci_high": found.high,
+        }
+    )
 
 
 def load(path: FilePath) -> Model:
@@ -101,18 +124,7 @@ class Model:
 
     def tidy(self) -> pd.DataFrame:
         """Give a row for each coefficient: its estimate, standard error, test and interval."""
-        found = coefficients(self._model)
-        return pd.DataFrame(
-            {
-                "term": list(found.names),
-                "estimate": found.estimate,
-                "std_error": found.std_error,
-                "t": found.t,
-                "p": found.p,
-                "ci_low": found.low,
-                "ci_high": found.high,
-            }
-        )
+        return tidy_frame(coefficients(self._model))
 
     def predict(
         self, new: pd.DataFrame | FilePath, **options: Unpack[ReadingOptions]

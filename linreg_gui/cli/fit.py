@@ -7,7 +7,7 @@ from functools import partial
 from linreg_gui.advice.finding import Finding
 from linreg_gui.advice.review import reviewed
 from linreg_gui.cli.fit_json import checks_json, fit_json, importance_json, rows_json
-from linreg_gui.cli.options import open_project, with_model
+from linreg_gui.cli.options import open_project, with_groups, with_model
 from linreg_gui.cli.terminal import print_json, print_table, print_text
 from linreg_gui.errors import LinregError
 from linreg_gui.present.fit.interpretations import readings
@@ -22,11 +22,20 @@ _MAX_READINGS = 40
 
 def run(arguments: Namespace) -> None:
     project, _ = together(partial(open_project, arguments), distributions.preload)
-    project = with_model(project, arguments)
+    project = with_groups(with_model(project, arguments, several=True), arguments.by)
     if project.spec is None:
         raise LinregError("Give the model with --formula, as in --formula 'y ~ x + z'.")
+    if arguments.by is not None or (arguments.formula is not None and project.split.responses):
+        from linreg_gui.cli import fit_each
+
+        fit_each.run(project, arguments)
+        return
     fit = project.fit()
     notices = [note.text for note in project.source.notes] + fit_notices(fit)
+    if project.split.by is not None or project.split.responses:
+        notices.append(
+            "This is the project's present model. For its other fits, give --by or cbind."
+        )
     if arguments.save or arguments.report or arguments.script:
         from linreg_gui.cli.outputs import write_outputs
 

@@ -11,6 +11,7 @@ from linreg_gui.model.methods import CovarianceType, Method
 
 if TYPE_CHECKING:  # the window parses its arguments before it loads anything slow
     from linreg_gui.data.read.options import ReadOptions
+    from linreg_gui.model.formula.expression import Expr
     from linreg_gui.model.spec import ModelSpec
     from linreg_gui.project.project import Project
 
@@ -133,13 +134,37 @@ def open_project(arguments: argparse.Namespace) -> Project:
     return project
 
 
-def with_model(project: Project, arguments: argparse.Namespace) -> Project:
-    """Return the project with the formula and whichever model options were given."""
+def with_model(project: Project, arguments: argparse.Namespace, several: bool = False) -> Project:
+    """Return the project with the formula and whichever model options were given.
+
+    With `several`, the formula may have several responses.
+    """
+    from linreg_gui.project.by_group import closing, with_responses
+
     if arguments.filter is not None:
-        project = replace(project, filter=_expression(arguments.filter, project.dataset.names))
+        project = replace(
+            closing(project), filter=_expression(arguments.filter, project.dataset.names)
+        )
     if arguments.exclude is not None:
         project = project.excluding(_rows(arguments.exclude, len(project.dataset)))
-    return replace(project, spec=_spec(project, arguments))
+    spec, responses = _spec(project, arguments)
+    if len(responses) > 1 and not several:
+        raise LinregError(
+            "This needs one response, and cbind gives several. To fit each of them, use "
+            "linreg fit, or fit_each in Python."
+        )
+    project = replace(project, spec=spec)
+    return with_responses(project, responses) if responses else project
+
+
+def with_groups(project: Project, by: str | None) -> Project:
+    """Return the project with a fit for each level of `by`, if that was given."""
+    from linreg_gui.data.dataset import matching_name
+    from linreg_gui.project.by_group import splitting_by
+
+    if by is None:
+        return project
+    return splitting_by(project, project.dataset[matching_name(by, project.dataset.names)].name)
 
 
 def model_words(project: Project) -> list[str]:
@@ -188,16 +213,20 @@ def _words(record: object, default: object, options: dict[str, dict[str, Any]]) 
     return words
 
 
-def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
+def _spec(
+    project: Project, arguments: argparse.Namespace
+) -> tuple[ModelSpec | None, tuple[Expr, ...]]:
+    """Build the model, and list the responses of any formula that was given."""
     import msgspec
 
     from linreg_gui.data.dataset import matching_name
     from linreg_gui.model.formula.expression import quoted
-    from linreg_gui.model.formula.parser import parse_formula
+    from linreg_gui.model.formula.parser import parse_with_responses
     from linreg_gui.model.spec import ModelSpec
 
     spec, names = project.spec, project.dataset.names
     given = _given(arguments, _MODEL)
+    responses: tuple[Expr, ...] = ()
     if "cluster" in given:
         given["cluster"], second = _clusters(given["cluster"])
         given["second_cluster"] = second and matching_name(second, names)
@@ -206,11 +235,12 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     if arguments.formula is not None:
         try:
             counts = given.get("counts", project.dataset.counts)
-            spec = ModelSpec(parse_formula(arguments.formula, names, counts), counts=counts)
+            formula, responses = parse_with_responses(arguments.formula, names, counts)
+            spec = ModelSpec(formula, counts=counts)
         except FormulaError as error:
             raise LinregError(pointed(error, arguments.formula)) from error
     if spec is None:
-        return None
+        return None, ()
     if (weights := given.get("weights")) is not None:
         column = matching_name(weights, names)
         given["weights"] = _expression(quoted(column) if column in names else weights, names)
@@ -219,7 +249,7 @@ def _spec(project: Project, arguments: argparse.Namespace) -> ModelSpec | None:
     if arguments.references:
         given["references"] = _references(arguments.references, project)
     descent = msgspec.structs.replace(spec.descent, **_given(arguments, _DESCENT))
-    return spec.replace(**given, descent=descent)
+    return spec.replace(**given, descent=descent), responses
 
 
 def _expression(text: str, names: tuple[str, ...]) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from linreg_gui.arrays import Floats
+from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Dataset, Kind, numbers
 from linreg_gui.present import format as show
 from linreg_gui.present.data.cells import digits_of
@@ -23,9 +23,11 @@ _NO_INTERVAL = "There is no interval: it needs standard errors, and a weight abo
 _NOTHING = Estimate(0, np.nan, np.nan, np.nan)
 
 
-def table_unknowns(curve: Curve, dataset: Dataset) -> list[Unknown]:
+def table_unknowns(curve: Curve, dataset: Dataset, among: Ints | None = None) -> list[Unknown]:
     """Read off the table's own unknowns, named by their rows and its first column of text."""
     rows = unknown_rows(curve, dataset)
+    if among is not None:
+        rows = rows[np.isin(rows, among)]
     texts = [column for column in dataset.columns if column.kind is Kind.CATEGORY][:1]
     unknowns = []
     for row in rows[:MAX_UNKNOWNS].tolist():

@@ -79,7 +79,9 @@ class Documents(QObject):
             opened = _Opened(project, view, home)
             try:
                 return (
-                    opened if model is None else opened._replace(project=with_model(project, model))
+                    opened
+                    if model is None
+                    else opened._replace(project=with_model(project, model, several=True))
                 )
             except LinregError as mistake:
                 return opened._replace(mistake=mistake)
@@ -97,7 +99,7 @@ class Documents(QObject):
 
         def work() -> _Opened:
             project = Project.of(reader.read_table(example.path), example.title, None, AUTOMATIC)
-            return _Opened(with_model(project, model), {})
+            return _Opened(with_model(project, model, several=True), {})
 
         self._lane.run("Reading", work, self._offer)
 

@@ -1,0 +1,64 @@
+"""The fits of every group and response, as the lines of one list."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from linreg_gui.model.formula.expression import label
+from linreg_gui.project.by_group import groups_of, name_of
+from linreg_gui.project.project import Project
+from linreg_gui.stats.by_group.equality import Equality, equality
+from linreg_gui.stats.by_group.fits import GroupFit, Groups
+from linreg_gui.stats.inference.coefficients import Coefficients, coefficients
+from linreg_gui.stats.result import Fit
+
+
+class Line(NamedTuple):
+    name: str
+    groups: Groups
+    found: GroupFit
+
+    @property
+    def response(self) -> str:
+        return label(self.groups.spec.formula.response)
+
+    def fit(self) -> Fit:
+        return self.groups.fit_of(self.found)
+
+
+@dataclass(frozen=True, eq=False)
+class EachFit:
+    """All that is known of the fits without their rows. Each part is worked out on first use."""
+
+    every: list[Groups]  # for each response
+
+    @staticmethod
+    def of(project: Project) -> "EachFit":
+        return EachFit(groups_of(project))
+
+    @property
+    def by(self) -> str | None:
+        return self.every[0].by
+
+    @property
+    def has_several_responses(self) -> bool:
+        return len(self.every) > 1
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [
+            Line(name_of(groups, found, self.has_several_responses), groups, found)
+            for groups in self.every
+            for found in groups.fits
+        ]
+
+    @cached_property
+    def coefficients(self) -> list[Coefficients | None]:
+        """Those of each line, or None where it has no fit."""
+        return [line.found.model and coefficients(line.found.model) for line in self.lines]
+
+    @cached_property
+    def tests(self) -> dict[str, Equality]:
+        """The tests of equal slopes and lines, by response. Without groups there are none."""
+        grouped = [] if self.by is None else self.every
+        return {label(groups.spec.formula.response): equality(groups) for groups in grouped}
