@@ -55,7 +55,8 @@ class EachFit:
     @cached_property
     def coefficients(self) -> list[Coefficients | None]:
         """Those of each line, or None where it has no fit."""
-        return [line.found.model and coefficients(line.found.model) for line in self.lines]
+        models = (line.found.model for line in self.lines)
+        return [None if model is None else coefficients(model) for model in models]
 
     @cached_property
     def tests(self) -> dict[str, Equality]:
