@@ -1,0 +1,1 @@
+"""The same model for each group, or for several responses."""
