@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import replace as changed
 
-from linreg_gui.errors import LinregError
+from linreg_gui.arrays import Ints
 from linreg_gui.model.formula.expression import (
     Call,
     Expr,
@@ -19,6 +19,8 @@ from linreg_gui.model.formula.expression import (
     source,
 )
 from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.project.project import Project
 from linreg_gui.stats.by_group.fits import GroupFit, Groups, within_group
 from linreg_gui.stats.result import Fit
@@ -48,14 +50,20 @@ def is_split(project: Project) -> bool:
 
 def groups_of(project: Project) -> list[Groups]:
     """Give the groups of each response. They are fitted when their `fits` are first read."""
-    if (spec := project.spec) is None:
-        raise LinregError("Choose a response: the column of numbers that you want to explain.")
-    by, omitted = project.split.by, closing(project).omitted
-    formula = spec.formula if by is None else within_group(spec.formula, by)
+    closed = closing(project)
     return [
-        Groups(project.dataset, spec.with_formula(formula.with_response(response)), omitted, by)
-        for response in responses_of(project) or [formula.response]
+        Groups(closed.dataset, own, closed.omitted, closed.split.by) for own in specs_of(closed)
     ]
+
+
+def specs_of(project: Project) -> tuple[ModelSpec, ...]:
+    """Give each response's model, as it is fitted within a group."""
+    if (spec := project.spec) is None:
+        return ()
+    by = project.split.by
+    formula = spec.formula if by is None else within_group(spec.formula, by)
+    responses = responses_of(project) or [formula.response]
+    return tuple(spec.with_formula(formula.with_response(response)) for response in responses)
 
 
 def name_of(groups: Groups, found: GroupFit, several: bool) -> str:
@@ -119,6 +127,14 @@ def open_group(project: Project) -> str | None:
     if isinstance(level, Number) and by is not None:
         return replace(project.dataset[by], values=np.array([level.value]), levels=None).text(0)
     return level.value if isinstance(level, Text) else None
+
+
+def open_rows(project: Project) -> Ints | None:
+    """List all the rows of the group that is open, in use or not. None if no group is."""
+    level, by = _parted(project)[1], project.split.by
+    if level is None or by is None:
+        return None
+    return np.flatnonzero(Evaluator(project.dataset).numbers(call("==", Name(by), level)) > 0)
 
 
 def _parted(project: Project) -> tuple[str | None, Expr | None]:

@@ -108,8 +108,10 @@ def with_new_response(formula: Formula | None, name: str) -> Formula:
     return formula.without_columns([name]).with_response(Name(name))
 
 
-def brief_text(formula: Formula, names: Sequence[str]) -> str:
+def brief_text(formula: Formula, names: Sequence[str], responses: Sequence[Expr] = ()) -> str:
     """Write the formula, with a dot in place of a long list of most of the table's columns."""
+    if responses:
+        formula = formula.with_response(call("cbind", *responses))
     plain = {term[0].name for term in formula.terms if len(term) == 1 and isinstance(term[0], Name)}
     absent = [name for name in names if name not in plain]
     if len(plain) <= _MAX_SPELLED_OUT or len(absent) > len(plain):

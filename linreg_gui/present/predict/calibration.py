@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Dataset, numbers
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
@@ -43,13 +44,14 @@ class Assessment(NamedTuple):
         return self.limits[0] if self.limits else None
 
 
-def assess(saved: SavedModel, fit: Fit | None) -> Assessment:
+def assess(saved: SavedModel, fit: Fit | None, among: Ints | None = None) -> Assessment:
+    """Assess a calibration. With `among`, only those rows of its table can be its unknowns."""
     curve = curve_of(saved)
     lowest = limits(curve, fit)
     quality = (*limit_lines(curve.predictor, lowest), *([_fit_line(curve, fit)] if fit else []))
     if fit is None:
         return Assessment(curve, lowest, quality, None, [])
-    unknowns = table_unknowns(curve, fit.problem.dataset)
+    unknowns = table_unknowns(curve, fit.problem.dataset, among)
     return Assessment(curve, lowest, quality, _standards_table(curve, fit), unknowns)
 
 

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QWidget, QWidgetAction
 
 from linreg_gui.data.dataset import Column, Kind
@@ -54,7 +53,9 @@ class Choices(QWidget):
         tip = "Fit the same model to several responses"
         self._responses = button("Responses", tip, self.pick_responses, icon="down")
         tip = "Make the model of all the rows the present one again"
-        self._back = button("Back to all groups", tip, partial(close_group, session), "link", "back")
+        self._back = button(
+            "Back to all groups", tip, partial(close_group, session), "link", "back"
+        )
         caption = text_label("Fit for each")
         self.setLayout(row(caption, self._by, self._responses, None, self._back, spacing=8))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QTimer, Slot
+from PySide6.QtCore import QTimer, Signal, Slot
 from PySide6.QtGui import QShowEvent
 
 from linreg_gui.present.by_group import tables
@@ -42,9 +42,12 @@ class Shown(NamedTuple):
 
 
 class GroupsPage(ProjectPane[Shown]):
+    wanted = Signal()  # other groups or responses have been chosen, here or in the formula
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Fitting each group")
         self.shown: Shown | None = None
+        self._chosen: object = None
         self._choices, self._news, self.grid = Choices(session), Banner(), PlotGrid(session)
         self.table = TableView(session, whole=_TABLE_LINES)
         self._which = Choice("Table shown", "Which table to show", self._show_table)
@@ -60,6 +63,7 @@ class GroupsPage(ProjectPane[Shown]):
         self.table.verticalScrollBar().valueChanged.connect(lambda: self._scrolled.start())
         self._scrolled.timeout.connect(self._check_next)
         session.changed.connect(self._follow_open)
+        session.changed.connect(self.announce)
         session.opened.connect(self._drop)
 
     def inputs(self, project: Project) -> Hashable:
@@ -77,7 +81,9 @@ class GroupsPage(ProjectPane[Shown]):
             for name in self._choices.columns
             if project.dataset[name].levels is not None
         ]
-        self.say(_INVITATION, [*offers[:_OFFERED], ("Choose responses", self._choices.pick_responses)])
+        self.say(
+            _INVITATION, [*offers[:_OFFERED], ("Choose responses", self._choices.pick_responses)]
+        )
 
     def job(self, project: Project) -> Callable[[], Shown]:
         return partial(_work, project)
@@ -102,6 +108,15 @@ class GroupsPage(ProjectPane[Shown]):
         self._note.setVisible(bool(table.note))
         self._opener.follow(() if place else self.shown.each.lines)
         self._check_next()
+
+    @Slot()
+    def announce(self) -> None:
+        """Ask to be shown, if there are several fits and they are not those of before."""
+        before, project = self._chosen, self.session.project
+        is_split = project is not None and by_group.is_split(project)
+        self._chosen = (project.split.by, project.split.responses) if project and is_split else None
+        if self._chosen not in (None, before):
+            self.wanted.emit()
 
     @Slot()
     def _follow_open(self) -> None:
@@ -147,6 +162,10 @@ def _work(project: Project) -> Shown:
     each = EachFit.of(project)
     is_quick = len(each.lines) <= _CHECKED_FIRST and len(project.dataset) <= 10_000
     checked = tables.first_verdicts(each, _CHECKED_FIRST if is_quick else 0)
-    made = tables.fits_table(each, checked), tables.coefficients_table(each), tables.tests_table(each)
+    made = (
+        tables.fits_table(each, checked),
+        tables.coefficients_table(each),
+        tables.tests_table(each),
+    )
     made_ones = [table for table in made if table is not None]
     return Shown(each, checked, made_ones, conclusion(each), " ".join(remarks(each)))

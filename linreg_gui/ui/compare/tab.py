@@ -1,9 +1,10 @@
-"""The Compare tab: models side by side, and suggested terms."""
+"""The Compare tab: models side by side, a fit for each group, and suggested terms."""
 
 from collections.abc import Mapping
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from linreg_gui.ui.by_group.page import GroupsPage
 from linreg_gui.ui.compare.models_page import ModelsPage
 from linreg_gui.ui.compare.suggest_page import SuggestPage
 from linreg_gui.ui.session import Session
@@ -12,6 +13,7 @@ from linreg_gui.ui.widgets.controls import Segments
 
 _PAGES = (
     ("Side by side", "Compare the present model with those that you have kept"),
+    ("Groups and responses", "Fit the same model to each group, or to several responses"),
     ("Suggest terms", "Choose terms one at a time, by BIC or AIC"),
 )
 
@@ -23,7 +25,11 @@ class CompareTab(QWidget):
         self._segments, self._stack = Segments(_PAGES, self.show_page), QStackedLayout()
         self.setLayout(column(row(self._segments, None, margins=(12, 8, 12, 0)), self._stack))
         self._stack.addWidget(self.models)
+        self.groups = GroupsPage(session)
+        self._stack.addWidget(self.groups)
         self._stack.addWidget(self.suggestions)
+        self.groups.wanted.connect(lambda: self.show_page(self._stack.indexOf(self.groups)))
+        self.groups.announce()
         self.suggestions.applied.connect(lambda: self.show_page(0))
 
     def show_page(self, index: int) -> None:

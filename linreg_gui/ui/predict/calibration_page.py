@@ -14,7 +14,10 @@ from linreg_gui.present.predict.samples import typed_unknowns
 from linreg_gui.present.predict.unknowns import unknown_answer, unknowns_table
 from linreg_gui.present.table import Table
 from linreg_gui.progress import Cancelled
+from linreg_gui.project.by_group import open_rows
+from linreg_gui.project.project import Project
 from linreg_gui.stats.prediction.saved_model import saved_model
+from linreg_gui.ui.by_group.analytes import Analytes
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.answer import AnswerView, Facts
 from linreg_gui.ui.predict.form import CaseForm
@@ -55,6 +58,7 @@ class CalibrationPage(Page[_Result]):
         self.unknowns, self.limits, self.standards = (
             TableCard(session, _TABLE_LINES) for _ in range(3)
         )
+        self.analytes = Analytes(session)
         self._lay_out()
         self.readings.textChanged.connect(self._typed)
         self.weights.edited.connect(self.refresh)
@@ -66,7 +70,9 @@ class CalibrationPage(Page[_Result]):
     def job(self, subject: Subject) -> Callable[[], _Result]:
         self._prompt.setText(f"Measured {subject.saved.responses[0].name} of the unknowns")
         text = self.readings.toPlainText()
-        return partial(_work, subject, self._assessment, text, self.weights.texts)
+        self.analytes.setVisible(subject.fit is not None)
+        known = self._assessment or partial(_assess, subject, self.session.project)
+        return partial(_work, subject, known, text, self.weights.texts)
 
     def present(self, result: _Result) -> None:
         self._assessment, shown = result.assessment, result.shown
@@ -130,16 +136,19 @@ class CalibrationPage(Page[_Result]):
         top.setStretch(0, 5)
         top.setStretch(1, 6)
         below = self.unknowns, self.caution, self.limits, self.standards
-        whole = column(top, *below, None, spacing=10, margins=(0, 0, 4, 0))
+        whole = column(self.analytes, top, *below, None, spacing=10, margins=(0, 0, 4, 0))
         self.body.setLayout(column(scrolling(panel(whole))))
         self.setLayout(self.content)
         self._size_parts()
 
 
 def _work(
-    subject: Subject, known: Assessment | None, text: str, weights: dict[str, str]
+    subject: Subject,
+    known: Assessment | Callable[[], Assessment],
+    text: str,
+    weights: dict[str, str],
 ) -> _Result:
-    found = known or _assess(subject)
+    found = known if isinstance(known, Assessment) else known()
     typed, hint = typed_unknowns(found.curve, text, weights)
     if typed and found.curve.saved.model.spread is not None:
         given = any(weights.get(seen.name, "").strip() for seen in found.curve.saved.weighting)
@@ -152,8 +161,9 @@ def _work(
     return _Result(found, figure, table, hint)
 
 
-def _assess(subject: Subject) -> Assessment:
+def _assess(subject: Subject, project: Project | None) -> Assessment:
     """Assess the calibration. A computed concentration is read off as itself."""
     saved, fit = subject.saved, subject.fit
     rewritten = fit is not None and fit.spec != saved.model.spec
-    return assess(saved_model(fit) if fit and rewritten else saved, fit)
+    among = open_rows(project) if fit and project else None
+    return assess(saved_model(fit) if fit and rewritten else saved, fit, among)

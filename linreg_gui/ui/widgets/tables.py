@@ -155,6 +155,11 @@ class TableView(QTableView):
             self.setVerticalScrollBarPolicy(_BAR[len(table) > self._whole])
         self._measure()
 
+    def follow_values(self) -> None:
+        """Show cells that have been filled in since, and keep the place and the selection."""
+        self._measure()
+        self.viewport().update()
+
     def copy_menu(self) -> QMenu:
         menu = passing_menu(self)
         add_action(menu, "Copy table (for Word or Excel)", self.copy)

@@ -1,10 +1,14 @@
 """What the status bar says of the rows: those left out, and those selected."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.present.notices import left_out_notice
+from linreg_gui.project.by_group import open_group
+from linreg_gui.ui.by_group.opening import close_group
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import button, panel, row, text_label, tip_text
 from linreg_gui.ui.widgets.controls import ElidedLabel
@@ -26,7 +30,9 @@ class RowStatus(QWidget):
         self._include = button("Bring back", "Use the selected rows again", None, "link")
         clear = button("Clear", "Select nothing", lambda: session.select(np.empty(0, int)), "link")
         self._selection = panel(row(self._count, self._exclude, self._include, clear, spacing=2))
-        parts = (self._left_out, self._show, self._selection, self._news)
+        tip = "Make the model of all the rows the present one again"
+        self._all_groups = button("All groups", tip, partial(close_group, session), "link")
+        parts = (self._left_out, self._show, self._all_groups, self._selection, self._news)
         self.setLayout(row(*parts, None, spacing=10, margins=(8, 0, 8, 0)))
         self._forget = QTimer(self, singleShot=True, interval=_NEWS_STAYS)
         self._forget.timeout.connect(self._news.clear)
@@ -57,6 +63,8 @@ class RowStatus(QWidget):
         self._left_out.setToolTip(tip_text("\n".join(map(left_out_notice, left_out[:30]))))
         self._left_out.setVisible(bool(total))
         self._show.setVisible(bool(total))
+        project = session.project
+        self._all_groups.setVisible(project is not None and open_group(project) is not None)
         selected = int(np.count_nonzero(session.selection))
         self._selection.setVisible(bool(selected))
         if selected and session.project is not None:
