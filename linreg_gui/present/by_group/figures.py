@@ -16,11 +16,20 @@ def small_figures(lines: Sequence[FitLine]) -> list[Figure]:
     return [replace(f, x=x, y=y) for f, x, y in zip(figures, across, up, strict=True)]
 
 
+def with_one_caption(figures: Sequence[Figure]) -> tuple[list[Figure], str]:
+    """Move the axes' titles into one caption, which leaves small plots more room."""
+    across, up = {figure.x.title for figure in figures}, {figure.y.title for figure in figures}
+    if len(across) != 1:
+        return list(figures), ""
+    caption = f"{up.pop() if len(up) == 1 else 'Each response'} against {across.pop()}"
+    bare = [replace(f, x=replace(f.x, title=""), y=replace(f.y, title="")) for f in figures]
+    return bare, caption
+
+
 def _figure(line: FitLine) -> Figure:
-    figure, by = fit_figure(line.fit()), line.groups.by
-    title = line.name if by is None or line.name != line.found.group else f"{by}: {line.name}"
+    figure = fit_figure(line.fit())
     layers = tuple(_plain(layer, line) for layer in figure.layers if not _is_outer(layer))
-    return replace(figure, title=title, layers=layers, caption="")
+    return replace(figure, title=line.title, layers=layers, caption="")
 
 
 def _is_outer(layer: Layer) -> bool:

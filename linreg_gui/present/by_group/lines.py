@@ -22,6 +22,11 @@ class Line(NamedTuple):
     def response(self) -> str:
         return label(self.groups.spec.formula.response)
 
+    @property
+    def title(self) -> str:
+        """The name, with that of the column, since a level such as 7 says little alone."""
+        return f"{self.groups.by}: {self.name}" if self.name == self.found.group else self.name
+
     def fit(self) -> Fit:
         return self.groups.fit_of(self.found)
 

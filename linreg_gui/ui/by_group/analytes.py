@@ -45,6 +45,7 @@ class Analytes(ProjectPane[tuple[list[Line], Table]]):
     def present(self, result: tuple[list[Line], Table]) -> None:
         lines, table = result
         self.card.show_table(replace(table, note=f"{_HOW} {table.note}".strip()))
+        self.card.view.setMinimumHeight(self.card.view.sizeHint().height())
         self._opener.follow(lines)
 
 

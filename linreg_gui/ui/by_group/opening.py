@@ -24,8 +24,8 @@ def open_line(session: Session, line: Line) -> None:
     project = session.project
     if project is not None and place_of_open(project, [line]) is None:
         response, row = line.groups.spec.formula.response, int(line.found.rows[0])
-        session.edit(f"open {line.name}", by_group.opening(project, response, row))
-        session.tell(f"{line.name} is now the model in every tab.")
+        session.edit(f"open {line.title}", by_group.opening(project, response, row))
+        session.tell(f"“{line.title}” is now the model in every tab.")
 
 
 def close_group(session: Session) -> None:

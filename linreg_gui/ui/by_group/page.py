@@ -56,8 +56,8 @@ class GroupsPage(ProjectPane[Shown]):
         self._opener, self._checking = Opener(session, self.table), Lane(session.jobs, self)
         self._scrolled = QTimer(self, singleShot=True, interval=80)
         top = row(self._which, self._hint, None, self.grid.pager, copy_button(self.table))
-        layout = column(self._news, self.grid, top, self.table, self._note, spacing=4)
-        layout.setStretch(1, 1)
+        layout = column(self._news, self.grid, top, self.table, self._note, None, spacing=4)
+        layout.setStretch(1, 1000)
         self.body.setLayout(layout)
         self.setLayout(page_layout(self._choices, self.content))
         self.table.verticalScrollBar().valueChanged.connect(lambda: self._scrolled.start())
@@ -79,7 +79,7 @@ class GroupsPage(ProjectPane[Shown]):
         offers: list[Offer] = [
             (f"For each {shortened(name, 20)}", partial(split_by, self.session, name))
             for name in self._choices.columns
-            if project.dataset[name].levels is not None
+            if project.dataset[name].levels is not None or name not in project.spec.columns
         ]
         self.say(
             _INVITATION, [*offers[:_OFFERED], ("Choose responses", self._choices.pick_responses)]
@@ -123,9 +123,9 @@ class GroupsPage(ProjectPane[Shown]):
         project, shown = self.session.project, self.shown
         if self.isVisible():
             self._choices.mirror()
-        if project is not None and shown is not None and not self.stale:
-            if (place := place_of_open(project, shown.each.lines)) is not None:
-                self.grid.bring_into_view(shown.each.lines[place])
+        lines = [] if shown is None or self.stale else shown.each.lines
+        if project is not None and (place := place_of_open(project, lines)) is not None:
+            self.grid.bring_into_view(lines[place])
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

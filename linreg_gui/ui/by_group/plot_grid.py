@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from linreg_gui.present.by_group.figures import small_figures
+from linreg_gui.present.by_group.figures import small_figures, with_one_caption
 from linreg_gui.present.by_group.lines import Line
 from linreg_gui.present.figure import Figure
 from linreg_gui.ui.by_group.opening import open_line
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import panel, row, text_label, tool_button
+from linreg_gui.ui.widgets.basic import column, panel, row, text_label, tool_button
+from linreg_gui.ui.widgets.controls import ElidedLabel
 
 _COLUMNS, _PER_PAGE = 3, 6
+_MAX_ROW_LINES = 19  # of text, as the greatest height of a row of plots
 
 
 class PlotGrid(QWidget):
@@ -31,9 +34,12 @@ class PlotGrid(QWidget):
         self._earlier = tool_button("left", "Earlier plots", act=partial(self._turn, -_PER_PAGE))
         self._later = tool_button("right", "Later plots", act=partial(self._turn, _PER_PAGE))
         self.pager = panel(row(self._range, self._earlier, self._later, spacing=2))
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid, self._caption = QGridLayout(), ElidedLabel(role="small")
         self._grid.setSpacing(0)
+        self._caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = column(self._grid, self._caption, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
 
     @property
     def row_count(self) -> int:
@@ -60,7 +66,12 @@ class PlotGrid(QWidget):
         self._lane.run("Plotting", work, done, self._session.fail)
 
     def _draw(self, lines: list[Line], figures: list[Figure]) -> None:
-        self._shown = lines
+        self._shown, caption = lines, ""
+        if self.row_count > 1:
+            figures, caption = with_one_caption(figures)
+        self._caption.setText(caption)
+        self._caption.setVisible(bool(caption))
+        self.setMaximumHeight(self.row_count * _MAX_ROW_LINES * self.fontMetrics().height())
         across = 2 if len(self._lines) == 4 else min(len(self._lines), _COLUMNS)
         for at in range(_COLUMNS):
             self._grid.setColumnStretch(at, int(at < across))
