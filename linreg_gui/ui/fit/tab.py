@@ -63,14 +63,21 @@ class _FigurePane(FitPane[_Drawn]):
         texts = (title if group == groups[0] else f"{group}: {title}" for group, title in keys)
         self.group = chosen.group
         self.which.offer(zip(texts, keys, strict=True), (chosen.group, chosen.title))
-        metrics = self.which.fontMetrics()
-        needed = metrics.horizontalAdvance(self.which.currentText()) + metrics.height() * 5 // 2
-        self.which.setFixedWidth(min(needed, self.width() // 3))
+        self._size_chooser()
         self.plot.show_figure(figure)
         self.filled.emit()
         self._refit_dots()
         if chosen.cut:
             self.session.tell(chosen.cut)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_chooser()
+
+    def _size_chooser(self) -> None:
+        metrics = self.which.fontMetrics()
+        needed = metrics.horizontalAdvance(self.which.currentText()) + metrics.height() * 5 // 2
+        self.which.setFixedWidth(min(needed, self.width() // 3))
 
     def _choose(self, key: tuple[str, str]) -> None:
         self.wanted = key

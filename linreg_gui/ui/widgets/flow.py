@@ -65,10 +65,10 @@ class Flow(QWidget):
             widget.setGeometry(place)
 
     def _places(self, width: int) -> Iterator[QRect]:
-        x, y = 0, 2
+        x, y, bottom = 0, 2, 2
         for widget in self._shown:
             size = widget.sizeHint().boundedTo(QSize(width, 1 << 20))
             if x and x + size.width() > width:
-                x, y = 0, y + size.height() + _GAP
+                x, y = 0, bottom + _GAP
             yield QRect(x, y, size.width(), size.height())
-            x += size.width() + _GAP
+            x, bottom = x + size.width() + _GAP, max(bottom, y + size.height())
