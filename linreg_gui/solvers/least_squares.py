@@ -21,7 +21,7 @@ from linreg_gui.solvers.refine import refine
 _FREE_WORK = 3e6
 _CHEAP_CELLS = 1e6  # up to here, whatever needs a QR is refined as well
 _DENSE_WORK = 2e10  # above this, a scattered matrix is never built
-CROSS_PRODUCT_INFLATION = 1e3  # cross-products keep about 13 digits up to here
+_CROSS_PRODUCT_INFLATION = 1e3  # cross-products keep about 13 digits up to here
 _PLAIN_QR_INFLATION = 1e6  # and a plain QR up to here
 _SECOND_PASS_INFLATION = 1e11  # up to here, cross-products are near enough to start from
 
@@ -51,7 +51,7 @@ def least_squares(matrix: Matrix, y: Floats, weights: Floats | None = None) -> L
     centred[0] += mean
     explained = float(np.sum(factor.effects[slopes] ** 2))
     closeness = explained / max(factor.rss, np.finfo(float).tiny * (1 + explained))
-    doubtful = max(factor.inflation, closeness) > CROSS_PRODUCT_INFLATION
+    doubtful = max(factor.inflation, closeness) > _CROSS_PRODUCT_INFLATION
     if route is not _Route.HOUSEHOLDER and doubtful:
         factor, centred = _correct(matrix, y, weights, factor, centred)
         explained = float(np.sum(factor.effects[slopes] ** 2))
@@ -72,7 +72,7 @@ def _factorise(
     factor = (
         None if small else by_cholesky(cross, matrix.shift, matrix.dummies if sparse_only else None)
     )
-    limit = 1e8 if sparse_only else CROSS_PRODUCT_INFLATION
+    limit = 1e8 if sparse_only else _CROSS_PRODUCT_INFLATION
     # A spread lost in the rounding of the values themselves is for the careful route to judge.
     distinct = np.sqrt(np.diag(cross)[:-1]) >= 1e-10 * abs(matrix.shift) * np.sqrt(cross[0, 0])
     if factor is not None and matrix.noise is not None:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.solvers.least_squares import CROSS_PRODUCT_INFLATION
 from linreg_gui.solvers.matrix import Matrix
 
 _BATCH_ROWS = 1 << 16
+_MAX_INFLATION = 1e6  # up to here, cross-products keep about ten digits
 
 
 class Solutions(NamedTuple):
@@ -35,7 +35,7 @@ def solve_groups(
         sizes = np.abs(means) + np.abs(np.append(matrix.shift, 0))
         varies = (lengths > 1e-6 * sizes * lengths[:, :1]).all(axis=1)
     solved = np.flatnonzero(np.isfinite(scaled).all(axis=(1, 2)) & varies)
-    solved = solved[np.linalg.eigvalsh(scaled[solved])[:, 0] > 1 / CROSS_PRODUCT_INFLATION]
+    solved = solved[np.linalg.eigvalsh(scaled[solved])[:, 0] > 1 / _MAX_INFLATION]
     r = np.linalg.cholesky(scaled[solved], upper=True) * lengths[solved, None, :]
     root, effects = np.linalg.inv(r[:, :-1, :-1]), r[:, :-1, -1]
     centred = np.einsum("gij,gj->gi", root, effects)

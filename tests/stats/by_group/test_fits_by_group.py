@@ -45,7 +45,7 @@ def test_many_groups_solved_together_agree_with_a_fit_of_each(formula, options):
         frame = frame.loc[frame.index.repeat(frame.w)].reset_index()
     for own in found.fits[::11]:
         rows = frame[frame.g == int(own.group)]
-        oracle = smf.wls(formula, rows, rows.w if "weights" in options else 1.0).fit()
+        oracle = smf.wls(formula, rows, weights=rows.w if "weights" in options else 1.0).fit()
         ours = coefficients(own.model)
         assert ours.estimate == pytest.approx(oracle.params.to_numpy(), rel=1e-7)
         assert ours.p == pytest.approx(oracle.pvalues.to_numpy(), rel=1e-6)
@@ -53,6 +53,7 @@ def test_many_groups_solved_together_agree_with_a_fit_of_each(formula, options):
         assert found.fit_of(own).rss == pytest.approx(own.rss)
 
 
+@pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 def test_a_group_that_fails_says_why_and_spoils_neither_the_others_nor_the_tests():
     frame = table(45)
     frame.loc[frame.g == 0, "y"] = 3.0
