@@ -27,7 +27,7 @@ from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.stats.result import Fit
 
-_MANY_ROWS, _CALIBRATION, _FORECAST = 1, 2, 3
+_MANY_ROWS, _CALIBRATION, _SOLVE = 1, 2, 4
 _MAX_LINES = 500  # of a table of rows
 _MAX_FIELDS = 10
 _READINGS_A_LINE = 6
@@ -36,7 +36,7 @@ _READINGS_A_LINE = 6
 class Asked(msgspec.Struct, frozen=True):
     """The state of the Predict tab."""
 
-    page: Annotated[int, msgspec.Meta(ge=0, le=_FORECAST)] = 0
+    page: Annotated[int, msgspec.Meta(ge=0, le=_SOLVE)] = 0
     values: dict[str, str] = msgspec.field(default_factory=dict)
     readings: str = ""
     weights: dict[str, str] = msgspec.field(default_factory=dict)

@@ -91,7 +91,7 @@ def best_verdict(question: Best, found: Optimum) -> str:
     if not found.attained:
         return "No settings within the data's range reach the target. These come nearest."
     if question.goal is Goal.TARGET:
-        return "These settings meet the target. Others may too: hold a predictor to choose."
+        return "These settings meet the target. Others may too."
     if found.edges:
         ends = few([f"{name} at its {end}" for name, end in found.edges.items()], 3)
         return f"The best lies on an edge of the data, with {ends}. Better may lie beyond."

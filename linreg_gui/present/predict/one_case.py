@@ -1,23 +1,19 @@
-"""One typed case: its prediction in words, what each term adds, and how it moves with an input."""
+"""One typed case: its prediction in words, and what each term adds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.data.dataset import Column, Dataset, Kind, categories
+from linreg_gui.data.dataset import Dataset, Kind
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
-from linreg_gui.present.data.titles import column_title
-from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Tone, segments
-from linreg_gui.present.predict.new_cases import choices, typed_column
 from linreg_gui.present.predict.predicted import (
     is_median,
-    predicted_kind,
     predicted_name,
     predicted_text,
 )
@@ -29,12 +25,7 @@ from linreg_gui.present.predict.scored_notices import (
 )
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.stats.prediction.predict import Prediction, in_original_units, predict
-from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.stats.prediction.scoring import Scored, contributions
-
-_STEPS = 120
-_MAX_LEVELS = 12
 
 
 @dataclass(frozen=True)
@@ -117,59 +108,3 @@ def contribution_table(scored: Scored) -> Table:
         ),
     )
     return Table(f"What each term adds to {response}", fields)
-
-
-def profile_figure(scored: Scored, seen: Input) -> Figure:
-    """Plot the prediction across one input's fitted range, with the others as typed."""
-    saved, here = scored.saved, scored.dataset[seen.name]
-    swept = _sweep(here, seen, choices(saved, seen))
-    count = len(swept)
-    held = (
-        replace(column, values=column.values.repeat(count), unread=None)
-        for column in scored.dataset.columns
-    )
-    dataset = Dataset(tuple(swept if column.name == seen.name else column for column in held))
-    with np.errstate(over="ignore", invalid="ignore"):
-        prediction = predict(saved.model, dataset)
-        original = None if vanishes(scored) else in_original_units(saved.model, prediction)
-    prediction, case = (original, scored.shown) if original else (prediction, scored.prediction)
-    response = predicted_name(saved) if original else label(saved.model.spec.formula.response)
-    response = column_title(saved.responses[0]) if response == saved.responses[0].name else response
-    names = tuple(swept.level_names())
-    x = swept.values.astype(float)
-    at = float(names.index(here.text(0)) if names else here.values[0])
-    layers = _whiskers(x, prediction) if names or count < _STEPS else _bands(x, prediction)
-    marker = Points(np.array([at]), case.fit, colour=Tone.INK, size=1.8, name="This case")
-    return Figure(
-        f"As {seen.name} changes",
-        Axis(column_title(seen), names, dates=seen.kind is Kind.DATE),
-        Axis(response, dates=predicted_kind(saved) is Kind.DATE),
-        (*layers, marker),
-    )
-
-
-def _sweep(here: Column, seen: Input, options: tuple[str, ...]) -> Column:
-    if seen.kind is Kind.CATEGORY:
-        levels = dict.fromkeys([*options[:_MAX_LEVELS], here.text(0)])
-        return categories(seen.name, levels).described_as(here)
-    if options:
-        return typed_column(seen, options[: _STEPS - 1], listed=True)
-    ends = [seen.low, seen.high, here.values[0]]
-    return replace(here, values=np.linspace(np.nanmin(ends), np.nanmax(ends), _STEPS), unread=None)
-
-
-def _bands(x: Floats, prediction: Prediction) -> list[Layer]:
-    bands = [
-        Band(x, prediction.pi_low, prediction.pi_high, faint=True, name="Prediction"),
-        Band(x, prediction.ci_low, prediction.ci_high, name="Confidence"),
-    ]
-    return [*(band for band in bands if np.isfinite(band.low).any()), Line(x, prediction.fit)]
-
-
-def _whiskers(x: Floats, prediction: Prediction) -> list[Layer]:
-    lines = [
-        Line(*segments(x, prediction.pi_low, x, prediction.pi_high), Tone.GUIDE, name="Prediction"),
-        Line(*segments(x, prediction.ci_low, x, prediction.ci_high), width=4, name="Confidence"),
-    ]
-    drawn = (line for line in lines if np.isfinite(line.y).any())
-    return [*drawn, Points(x, prediction.fit, colour=Tone.MODEL, size=1.4)]

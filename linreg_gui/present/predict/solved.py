@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import columns_in, label
+from linreg_gui.model.formula.expression import Expr, columns_in, label
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import original_centre
@@ -75,7 +75,8 @@ def solved_sentence(fit: Fit, question: Reach, found: Crossings) -> str:
         if past:
             return f"{curve} {already}{_for(past[0])}."
         return f"{curve} does not reach {value}, even {REACH} times the range of {name} further on."
-    group, (least, most) = int(np.nanargmin(x)), extent(fit, found.along)
+    group = int(np.nanargmin(x))
+    least, most = _ranges(fit, found)[group]
     first = "first " if len(x) > 1 else ""
     said = f"{curve} {first}reaches {value} at {name} = {_text(fit, found, x[group])}"
     if np.isfinite([found.low[group], found.high[group]]).all():
@@ -83,24 +84,24 @@ def solved_sentence(fit: Fit, question: Reach, found: Crossings) -> str:
         said += f" ({show.level(fit.spec.level)} CI {ends})"
     said += f"{_for(found.places[group])}."
     if not least <= x[group] <= most:
-        said += " That is outside the data, so it holds only if the model does there."
+        said += " That is an extrapolation, so it holds only if the model does there."
+    if found.side * (found.start[group] - found.target) > 0:
+        said += f" Before that it is already past {value}."
     if x[group] < 0 == least == question.value == found.target:
         said += f" In a standard addition, the sample holds {_text(fit, found, -x[group])}."
     return f"{said} It {already}{_for(past[0])}." if past else said
 
 
 def solved_table(fit: Fit, question: Reach, found: Crossings) -> Table:
-    least, most = extent(fit, found.along)
-
     def style(value: float) -> str:
         return _text(fit, found, value)
 
-    def remark(x: float, start: float, past: bool) -> str:
+    def remark(x: float, start: float, past: bool, ends: Floats) -> str:
         if past:
             return "Past it from the start"
         if np.isnan(x):
-            return "Cannot be estimated" if np.isnan(start) else "Not reached"
-        return "Below the data" if x < least else "Beyond the data" if x > most else "In the data"
+            return "Cannot be estimated" if np.isnan(start) else "Not reached, going up"
+        return "Within its data" if ends[0] <= x <= ends[1] else "Extrapolated"
 
     fields = [
         words(name_of(focus), [value_text(fit.model.design, focus, value) for value in values])
@@ -110,7 +111,9 @@ def solved_table(fit: Fit, question: Reach, found: Crossings) -> Table:
     if not np.isnan(found.low).all():
         tip = "Where the fit's confidence band holds the value (Fieller's interval)."
         fields += interval_fields(fit.spec.level, found.low, found.high, style, tip)
-    fields.append(words("Note", [*map(remark, found.x, found.start, _is_past(found))]))
+    fields.append(
+        words("Note", [*map(remark, found.x, found.start, _is_past(found), _ranges(fit, found))])
+    )
     curve = f"This is the fit{averaged(fit, 1 + len(found.at))}."
     note = f"{curve if averaged(fit, 1 + len(found.at)) else ''} {errors_note(fit)}"
     if found.side and len(found.places) > 1:
@@ -187,6 +190,24 @@ def _rows(fit: Fit, found: Crossings, shown: Ints) -> Points:
             y[own] = np.interp(x[own], grid, curve) + fit.residuals[own]
     kept = groups >= 0
     return Points(x[kept], y[kept], rows[kept], groups[kept] if found.at else None, size=0.8)
+
+
+def _ranges(fit: Fit, found: Crossings) -> Floats:
+    """Give the least and greatest x of each group's own rows."""
+    ranges = np.tile(extent(fit, found.along), (len(found.places), 1))
+    for focus, places in found.at.items():
+        if is_category(fit.model.design, focus):
+            own = fit.memo(_ranges_by_level, found.along, focus)[places]
+            ranges = np.column_stack([np.maximum(ranges, own)[:, 0], np.minimum(ranges, own)[:, 1]])
+    return ranges
+
+
+def _ranges_by_level(fit: Fit, along: Expr, category: Expr) -> Floats:
+    x, places = observed(fit, along).astype(float), observed(fit, category)
+    least, most = np.full(places.max() + 1, np.inf), np.full(places.max() + 1, -np.inf)
+    np.minimum.at(least, places, x)
+    np.maximum.at(most, places, x)
+    return np.column_stack([least, most])
 
 
 def _is_past(found: Crossings) -> Bools:

@@ -7,15 +7,17 @@ from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from linreg_gui.present.predict.one_case import Answer
 from linreg_gui.present.summary import Headline
-from linreg_gui.ui.widgets.basic import column, panel, row, text_label
+from linreg_gui.ui.widgets.basic import column, panel, row, text_label, tip_text
 from linreg_gui.ui.widgets.controls import Banner, ElidedLabel
 
 
 class Facts(QWidget):
     """Named figures, each over its meaning."""
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, brief: bool = False) -> None:
+        """Make room for `most` figures. If `brief`, their meanings are shown only as tips."""
         super().__init__()
+        self._brief = brief
         self._lines = [
             (text_label(wrap=True), _selectable("heading"), text_label(role="small", wrap=True))
             for _ in range(most)
@@ -24,27 +26,36 @@ class Facts(QWidget):
             panel(column(_named(name, value), meaning, spacing=0))
             for name, value, meaning in self._lines
         ]
-        self.setLayout(column(*self._panels))
+        self.setLayout(column(*self._panels, spacing=1 if brief else 6))
 
     def show_lines(self, lines: Sequence[Headline]) -> None:
         for labels, line in zip(self._lines, lines, strict=False):
             for label, text in zip(labels, (line.name, line.value, line.meaning), strict=True):
                 label.setText(text)
-                label.setVisible(bool(text))
+                label.setVisible(bool(text) and not (self._brief and label is labels[2]))
+                label.setToolTip(tip_text(line.meaning) if self._brief else "")
         for at, line_panel in enumerate(self._panels):
             line_panel.setVisible(at < len(lines))
         self.setVisible(bool(lines))
 
 
 class AnswerView(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, wide: bool = False) -> None:
+        """Make the view. If `wide`, it is one band, and `notices` is for the caller to place."""
         super().__init__()
         self.answer = Answer("", "")
         self._title, self._value = ElidedLabel(role="muted"), _selectable("title")
-        self._facts, self._warning = Facts(2), Banner()
+        self._facts, self._warning = Facts(3, brief=wide), Banner()
         self._remark = text_label(role="small", wrap=True)
         number = column(self._title, self._value, spacing=0)
-        self.setLayout(column(number, self._facts, self._warning, self._remark))
+        self.notices = column(self._warning, self._remark)
+        if wide:
+            band = row(column(number, None), column(self._facts, None), spacing=16)
+            band.setStretch(0, 4)
+            band.setStretch(1, 5)
+            self.setLayout(band)
+        else:
+            self.setLayout(column(number, self._facts, self.notices))
 
     def show_answer(self, answer: Answer) -> None:
         self.answer = answer

@@ -1,102 +1,197 @@
-"""One case, typed in."""
+"""The profiler: one case, a trace for each predictor, the contour plot and the best settings."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Slot
+from msgspec import Struct
+from PySide6.QtCore import Slot
 
+from linreg_gui.model.formula.expression import Name, source
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.format import DASH
-from linreg_gui.present.predict.new_cases import typed_case
-from linreg_gui.present.predict.one_case import (
-    Answer,
-    case_answer,
-    contribution_table,
-    profile_figure,
-)
-from linreg_gui.present.table import Table
+from linreg_gui.present.predict.contour import contour_inputs
+from linreg_gui.present.predict.new_cases import typical_column
+from linreg_gui.present.predict.one_case import Answer
+from linreg_gui.present.predict.profiler import Profile, profile
 from linreg_gui.stats.prediction.saved_model import SavedModel
-from linreg_gui.stats.prediction.scoring import score
+from linreg_gui.stats.questions.question import At, Best, Goal
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.answer import AnswerView
-from linreg_gui.ui.predict.form import CaseForm
+from linreg_gui.ui.predict.contour_view import ContourView
+from linreg_gui.ui.predict.keep import KeepBox
 from linreg_gui.ui.predict.page import Page, Subject
+from linreg_gui.ui.predict.trace_grid import TraceGrid
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import button, column, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.basic import (
+    Choice,
+    button,
+    check_box,
+    column,
+    panel,
+    row,
+    scrolling,
+    text_label,
+)
+from linreg_gui.ui.widgets.controls import NumberEdit, Section
 from linreg_gui.ui.widgets.tables import TableCard
 
-_PLOT_LINES = 11  # of text, as the least height of the plot
+_GOALS = {"Off": None, "Highest": Goal.MAX, "Lowest": Goal.MIN, "Target": Goal.TARGET}
 
 
-class _Result(NamedTuple):
-    answer: Answer
-    terms: Table | None = None
-    profile: Figure | None = None
+class ProfilerView(Struct, frozen=True):
+    """What a project saves of the page, beside the case's values."""
+
+    goal: Goal | None = None
+    target: float | None = None
+    held: tuple[str, ...] = ()
+    has_contour: bool = False
+    pair: tuple[str, ...] = ()
 
 
-class CasePage(Page[_Result]):
+class CasePage(Page[Profile]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "")
-        self._moved = ""  # the input last changed, along which the plot runs
-        self.form, self.answer = CaseForm(), AnswerView()
-        self.plot, self.terms = PlotView(session), TableCard(session, whole=12)
-        self.reset_button = button(
-            "Reset", "Put every input back to its usual value", self.reset, "link"
+        self._target: float | None = None
+        self._is_behind = False  # the case has moved on since the running job began
+        self.large: PlotView | None = None  # for a trace that fills the window
+        self.form, self.answer = TraceGrid(), AnswerView(wide=True)
+        self.contour, self.terms = ContourView(session), TableCard(session, whole=12)
+        tip = "Find the settings, within the data's range, that give the prediction you want"
+        self.goal = Choice("Best settings", tip, self._aim)
+        self.goal.offer(_GOALS.items(), None)
+        self.target = NumberEdit("Target", "The prediction you want", self._set_target)
+        self.target.setPlaceholderText("value")
+        self.target.setMaximumWidth(5 * self.fontMetrics().height())
+        tip = "Map the prediction over two predictors at once"
+        self.contour_box = check_box("Contour", tip, lambda _: self.refresh())
+        self.keep, self.verdict = KeepBox(session), text_label(wrap=True)
+        self._lay_out()
+        self.form.edited.connect(lambda name: self._moved({name}))
+        self.form.hold_changed.connect(self.refresh)
+        self.form.enlarge_wanted.connect(self._enlarge)
+        self.form.rebuilt.connect(self.refresh)
+        self.contour.chosen.connect(self.refresh)
+        self.contour.moved.connect(self._move_to)
+        session.opened.connect(self._start_afresh)
+
+    @property
+    def view(self) -> ProfilerView:
+        held, has_contour = tuple(sorted(self.form.held)), self.contour_box.isChecked()
+        return ProfilerView(self.goal.value, self._target, held, has_contour, self.contour.names)
+
+    def restore(self, texts: dict[str, str], view: ProfilerView) -> None:
+        self.form.held, self._target, self.contour.names = (
+            frozenset(view.held),
+            view.target,
+            view.pair,
         )
-        top = row(text_label("Values", "heading"), None, self.reset_button)
-        inputs = column(self.form, self.terms, spacing=10, margins=(0, 0, 4, 0))
-        inputs.setStretch(0, 1)
-        left = column(top, scrolling(panel(inputs)))
-        results = column(self.answer, self.plot, None, margins=(0, 0, 4, 0))
-        results.setStretch(1, 1000)
-        self.body.setLayout(column(scrolling(panel(results))))
-        self._size_plot()
-        layout = row(left, self.content, spacing=18)
-        layout.setStretch(0, 4)
-        layout.setStretch(1, 5)
-        self.setLayout(layout)
-        self.form.edited.connect(self._edited)
-        session.opened.connect(self.form.reset)
+        self.form.fill(texts)
+        self.goal.show_value(view.goal)
+        self.target.show_value(view.target)
+        self.contour_box.setChecked(view.has_contour)
 
     def reset(self) -> None:
-        self.form.reset()
+        self.restore({}, ProfilerView(has_contour=self.view.has_contour, pair=self.contour.names))
         self.refresh()
 
-    def job(self, subject: Subject) -> Callable[[], _Result]:
-        saved = subject.saved
+    def job(self, subject: Subject) -> Callable[[], Profile]:
+        saved, goal, self._is_behind = subject.saved, self.goal.value, False
         self.form.show_inputs(saved, saved.predictors + saved.weighting)
-        return partial(_work, saved, self.form.texts, self._moved)
+        self.form.offer_holding(goal is not None)
+        self.target.setVisible(goal is Goal.TARGET)
+        self._controls.setVisible(bool(saved.predictors))
+        numbers = contour_inputs(saved)
+        self.contour.offer(numbers)
+        self.contour_box.setVisible(len(numbers) > 1)
+        pair = self.contour.pair if len(numbers) > 1 and self.contour_box.isChecked() else ()
+        self.contour.setVisible(bool(pair))
+        traced = [seen for seen in saved.predictors if seen.name in self.form.traces]
+        question = self._question(saved) if saved.predictors else None
+        return partial(profile, saved, subject.fit, self.form.texts, traced, pair, question)
 
-    def present(self, result: _Result) -> None:
+    def present(self, result: Profile) -> None:
         self.answer.show_answer(result.answer)
-        self.terms.setVisible(result.terms is not None)
-        self.plot.setVisible(result.profile is not None)
+        chosen = {name: text for name, text in result.chosen.items() if name not in self.form.held}
+        self.form.show_texts(chosen)
+        self.form.show_figures(result.traces)
+        self.verdict.setText(result.verdict)
+        self.verdict.setVisible(bool(result.verdict))
+        has_project = self.subject is not None and self.subject.fit is not None
+        self.keep.show_question(result.question if has_project else None)
         if result.terms is not None:
             self.terms.show_table(result.terms)
-        if result.profile is not None:
-            self.plot.show_figure(result.profile)
+        self._terms_section.setVisible(result.terms is not None)
+        if result.contour is not None:
+            self.contour.plot.show_figure(result.contour, keep_view=True)
+        self.contour.plot.setEnabled(result.contour is not None)
+        if self._is_behind:
+            self.refresh()
 
     def explain(self, error: Exception) -> None:
         self.show_body()
-        self.present(_Result(Answer("No prediction", DASH, warning=str(error))))
+        self.present(Profile(Answer("No prediction", DASH, warning=str(error))))
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
-            self._size_plot()
+    def _lay_out(self) -> None:
+        reset = button("Reset", "Put every input back to its usual value", self.reset, "link")
+        aim = text_label("Best settings"), self.goal, self.target, self.keep
+        self._controls = panel(row(*aim, None, self.contour_box, reset, spacing=8))
+        tip = "How the prediction is made up of the model's terms"
+        self._terms_section = Section("Term by term", tip, self.terms)
+        inputs = column(self.form, self._terms_section, spacing=2, margins=(0, 0, 2, 0))
+        inputs.setStretch(0, 1)
+        plots = row(scrolling(panel(inputs)), self.contour, spacing=8)
+        plots.setStretch(0, 2)
+        plots.setStretch(1, 3)
+        # What comes and goes in a drag stands below the plots, so that they stay where they are.
+        layout = column(self.answer, self._controls, plots, self.verdict, self.answer.notices)
+        layout.setStretch(2, 1)
+        self.body.setLayout(layout)
+        self.setLayout(self.content)
+        self.keep.hide()
 
-    def _size_plot(self) -> None:
-        self.plot.setMinimumHeight(_PLOT_LINES * self.fontMetrics().lineSpacing())
+    def _question(self, saved: SavedModel) -> Best | None:
+        if (goal := self.goal.value) is None:
+            return None
+        held = (
+            At(source(Name(x.name)), (self.form.texts.get(x.name, typical_column(x).text(0)),))
+            for x in saved.predictors
+            if x.name in self.form.held
+        )
+        return Best(goal, self._target if goal is Goal.TARGET else None, (*held,), own_units=True)
 
-    @Slot(str)
-    def _edited(self, name: str) -> None:
-        self._moved = name
+    def _aim(self, goal: Goal | None) -> None:
+        if goal is None:
+            self.form.held = frozenset()
+        self.refresh()
+        if goal is Goal.TARGET:
+            self.target.setFocus()
+
+    def _set_target(self, target: float | None) -> None:
+        self._target = target
         self.refresh()
 
+    @Slot(object)
+    def _enlarge(self, figure: Figure) -> None:
+        if self.large is None:
+            self.large = PlotView(self.session)
+            self.large.setParent(self)
+        self.large.show_figure(figure)
+        self.large.toggle_enlarged()
 
-def _work(saved: SavedModel, texts: dict[str, str], moved: str) -> _Result:
-    scored = score(saved, typed_case(saved, texts))
-    if scored.prediction.refused or not saved.predictors:
-        return _Result(case_answer(scored))
-    along = min(saved.predictors, key=lambda seen: (seen.name != moved, bool(seen.levels)))
-    return _Result(case_answer(scored), contribution_table(scored), profile_figure(scored, along))
+    @Slot(object)
+    def _move_to(self, texts: dict[str, str]) -> None:
+        self.form.show_texts(texts)
+        self._moved(set(texts))
+
+    def _moved(self, names: set[str]) -> None:
+        """Let a running job finish, or a steady drag would cancel every frame."""
+        if self.goal.value is not None:
+            self.form.held |= names
+        if self.lane.busy:
+            self._is_behind = True
+        else:
+            self.refresh()
+
+    @Slot()
+    def _start_afresh(self) -> None:
+        self.restore({}, ProfilerView())

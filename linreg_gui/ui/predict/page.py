@@ -15,6 +15,7 @@ T = TypeVar("T")
 class Subject:
     saved: SavedModel
     fit: Fit | None = None  # none for a model that was opened from a file
+    is_series: bool = False  # its rows have a time order, or a column that could give one
 
 
 class Page(Pane[T]):

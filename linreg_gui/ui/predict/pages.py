@@ -8,12 +8,15 @@ import msgspec
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from linreg_gui.data.dataset import Kind
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.present.predict.batch import Batch
+from linreg_gui.stats.calibration.curve import can_calibrate
 from linreg_gui.ui.predict.calibration_page import CalibrationPage
-from linreg_gui.ui.predict.case_page import CasePage
+from linreg_gui.ui.predict.case_page import CasePage, ProfilerView
 from linreg_gui.ui.predict.forecast_page import ForecastPage
 from linreg_gui.ui.predict.page import Subject
+from linreg_gui.ui.predict.solve_page import SolvePage, SolveView, can_solve
 from linreg_gui.ui.predict.table_page import TablePage
 from linreg_gui.ui.predict.typed_readings import Readings, Shelf
 from linreg_gui.ui.session import Session
@@ -24,6 +27,11 @@ from linreg_gui.ui.widgets.controls import Banner, Segments
 
 class _View(Asked, frozen=True):
     shelved: tuple[Readings, ...] = ()  # typed for other responses, sheets or groups of rows
+    profiler: ProfilerView = ProfilerView()
+    solve: SolveView = SolveView()
+
+
+_SAVED_AS = (0, 1, 4, 2, 3)  # each page's number in a project file
 
 
 class Pages(QWidget):
@@ -31,12 +39,13 @@ class Pages(QWidget):
         super().__init__()
         self.case, self.table = CasePage(session), TablePage(session)
         self.calibration = CalibrationPage(session)
-        self.forecast = ForecastPage(session)
-        self._pages = self.case, self.table, self.calibration, self.forecast
+        self.solve, self.forecast = SolvePage(session), ForecastPage(session)
+        self._pages = self.case, self.table, self.solve, self.calibration, self.forecast
         self.segments = Segments(
             [
-                ("One case", "Type values, or move sliders, and see the prediction"),
+                ("Profiler", "Set one case and see its prediction, or find the best settings"),
                 ("Many rows", "Predict a file, a pasted block or the rows with a blank response"),
+                ("Solve for x", "Where the fit, or its bound, reaches a value: a shelf life"),
                 ("Calibration", "From a measured response back to the one predictor"),
                 ("Forecast", "The next periods of a series, with a test on its past"),
             ],
@@ -66,6 +75,7 @@ class Pages(QWidget):
     def show_subject(self, subject: Subject | None) -> None:
         for page in self._pages:
             page.show_subject(subject)
+        self._offer_pages()
 
     def view_state(self) -> dict[str, Any]:
         calibration = self.calibration
@@ -73,11 +83,13 @@ class Pages(QWidget):
         typed = self.case.form.texts, readings, calibration.weights.texts
         shelved = () if self._shelf is None else tuple(self._shelf.held)
         view = _View(
-            self.segments.index,
+            _SAVED_AS[self.segments.index],
             *typed,
             self._batch(),
             forecast=self.forecast.outlook,
             shelved=shelved,
+            profiler=self.case.view,
+            solve=self.solve.view,
         )
         return dict(msgspec.to_builtins(view))
 
@@ -86,15 +98,27 @@ class Pages(QWidget):
             view = msgspec.convert(state, _View)
         except msgspec.ValidationError:
             view = _View()
-        self.case.form.fill(view.values)
+        self.case.restore(view.values, view.profiler)
+        self.solve.restore(view.solve)
         self.calibration.fill(view.readings, view.weights)
         self._shelf = Shelf(self._session.project, view.shelved)
         self.table.batch = view.batch and view.batch.restored()
         self.forecast.restore(view.forecast)
-        self.segments.show_index(view.page)
-        self._stack.setCurrentIndex(view.page)
+        self.segments.show_index(_SAVED_AS.index(view.page))
+        self._stack.setCurrentIndex(self.segments.index)
         self.show_subject(self.case.subject)
         self._mention_shelved()
+
+    def _offer_pages(self) -> None:
+        """Offer the pages that the model has a use for. The open one stays, and says why not."""
+        if (subject := self.case.subject) is None:
+            return
+        calibrates = can_calibrate(subject.saved) or bool(self.calibration.readings.toPlainText())
+        if subject.fit is not None:  # a computed column is calibrated as itself
+            calibrates |= [*subject.fit.model.design.kinds.values()] == [Kind.NUMBER]
+        uses = True, True, can_solve(subject), calibrates, subject.is_series
+        for option, is_useful in zip(self.segments.buttons, uses, strict=True):
+            option.setVisible(is_useful or option.isChecked())
 
     @Slot()
     def _drop_shelf(self) -> None:
@@ -143,5 +167,13 @@ class Pages(QWidget):
     def _turn(self, index: int) -> None:
         by_keyboard = self.segments.buttons[index].hasFocus()
         self._stack.setCurrentIndex(index)
+        self._offer_pages()
         if not by_keyboard:
-            (self.case, self.table, self.calibration.readings, self.forecast)[index].setFocus()
+            first = (
+                self.case,
+                self.table,
+                self.solve.value,
+                self.calibration.readings,
+                self.forecast,
+            )
+            first[index].setFocus()

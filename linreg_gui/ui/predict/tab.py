@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Slot
 
 from linreg_gui.advice.review import reviewed
+from linreg_gui.model.time_columns import time_columns
 from linreg_gui.present.predict.scored_notices import prediction_caution
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.result import Fit
@@ -26,7 +27,12 @@ class PredictTab(FitPane[Subject]):
 
     def job(self, fit: Fit) -> Callable[[], Subject]:
         computed = self.session.project.computed if self.session.project else ()
-        return lambda: Subject(saved_model(fit, computed), fit)
+
+        def work() -> Subject:
+            is_series = fit.spec.is_sequence or bool(time_columns(fit.problem.dataset))
+            return Subject(fit.memo(saved_model, tuple(computed)), fit, is_series)
+
+        return work
 
     def present(self, result: Subject) -> None:
         self.pages.show_subject(result)

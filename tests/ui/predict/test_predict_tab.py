@@ -89,7 +89,7 @@ def test_typing_sliding_and_choosing(user):
     user.press(g, Qt.Key.Key_Down)
     assert float(case.answer.answer.value) == 13
     assert case.terms.view.table.fields[1].values == pytest.approx([3, 5, 5, 13])
-    assert case.plot.figure.x.title == "g"
+    assert case.form.traces["g"].figure.x.categories == ("a", "b")
     user.press(x.slider, Qt.Key.Key_End)
     assert (x.box.text(), float(case.answer.answer.value)) == ("10", 28)
     user.click("Reset")
@@ -103,7 +103,7 @@ def test_a_doubtful_case_says_why(user):
     user.type(case.form.fields["x"].box, "many")
     assert (case.answer.answer.value, case.answer.answer.lines) == ("–", ())
     assert "x is not a number" in case.answer.answer.warning
-    assert not case.plot.isVisible()
+    assert not case.terms.isVisible()
 
 
 def test_typed_values_outlast_a_refit_but_not_the_project(user, session):
@@ -306,7 +306,7 @@ def test_the_typed_case_and_the_batch_are_saved_with_the_project(window, qtbot, 
     user.settle()
     assert shown(table, "Predicted") == pytest.approx([5])
     assert not controller.session.unsaved
-    user.click("One case")
+    user.click("Profiler")
     assert (case.form.fields["x"].box.text(), float(case.answer.answer.value)) == ("2.5", 8)
     controller.workspace.tab("Predict").restore_view({"page": 9, "values": 1})
     assert case.form.fields["x"].box.text() == "6"
