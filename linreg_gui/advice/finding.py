@@ -65,6 +65,7 @@ class Remedy:
     label: str
     spec: ModelSpec
     declares: bool = False  # it answers a question about the rows, and changes no estimate
+    asks: str = ""  # the question to which only the user can say yes, if it is right only then
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,7 @@ class Finding:
     rows: Ints = field(default_factory=lambda: np.empty(0, int))  # of the dataset, worst first
     answered: bool = False  # the departure is there, but the method or its errors allow for it
     caveat: str = ""  # what else could be faking it, which makes the verdict provisional
+    overturns: bool = False  # no p-value can be read, or a conclusion falls once it is mended
 
     @property
     def title(self) -> str:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from linreg_gui.data.dataset import Column, Dataset, Kind
+from linreg_gui.model.clock import Unit, clock_of
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.series import MONTHS
 from linreg_gui.model.timeline import RepeatedTime, Timeline
@@ -12,6 +13,8 @@ from linreg_gui.model.timeline import RepeatedTime, Timeline
 _YEAR = re.compile(r"(?<![a-z])(year|yr|jahr|année|año|anno)(?![a-z])")
 _TIME = re.compile(r"(time|t|period|week|day|date|wave)")
 _MONTH = re.compile(r"(month|mon|mo|monat|mois|mes)")
+_LONG_ENOUGH = 2  # rounds of a season, for it to be told from the trend
+_SEASON_OF = {"quarter": "quarters", "half-year": "quarters"}
 _MAX_TRIED = 8  # columns, as the one that tells a panel's series apart
 
 
@@ -37,6 +40,26 @@ def is_years(column: Column) -> bool:
         < np.nanmax(column.values, initial=0)
         < 3000
     )
+
+
+def usual_seasons(column: Column) -> list[str]:
+    """Name the seasons that a time column is fine enough and long enough to show."""
+    clock = clock_of(column.values, column.kind is Kind.DATE)
+    span = float(column.values[~column.gaps()].max(initial=clock.first)) - clock.first
+    noun, cycle = clock.rhythm
+    if clock.unit in (Unit.MONTH, Unit.TWELFTH):
+        rounds = (span / 365 if clock.unit is Unit.MONTH else span) + 1 / cycle
+        return (
+            [_SEASON_OF.get(noun, "months")] if cycle > 1 and rounds >= _LONG_ENOUGH - 0.02 else []
+        )
+    if clock.unit is Unit.NUMBER:
+        return []
+    rounds_in_days = {"hours": (1 / 3, 1), "weekdays": (1, 7), "months": (31, 365)}
+    return [
+        season
+        for season, (coarsest, length) in rounds_in_days.items()
+        if clock.step <= coarsest and span + clock.step >= _LONG_ENOUGH * length
+    ]
 
 
 def year_and_month(dataset: Dataset) -> tuple[str, str] | None:

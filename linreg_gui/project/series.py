@@ -5,16 +5,12 @@ from dataclasses import replace
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.edits import free_name
-from linreg_gui.model.clock import Unit, clock_of
 from linreg_gui.model.formula.expression import Name, call, columns_in, source
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.terms.variables import is_season
-from linreg_gui.model.time_columns import ordered_by, time_columns, year_and_month
+from linreg_gui.model.time_columns import ordered_by, time_columns, usual_seasons, year_and_month
 from linreg_gui.project.computed import add_computed
 from linreg_gui.project.project import Project
-
-_LONG_ENOUGH = 2  # rounds of a season, for it to be told from the trend
-_SEASON_OF = {"quarter": "quarters", "half-year": "quarters"}
 
 
 def with_time_order(project: Project, name: str | None = None) -> Project:
@@ -61,27 +57,6 @@ def with_calendar(project: Project, name: str, trend: bool, season: str | None) 
     has_trend = any(name in columns_in(v) and not is_season(v) for v in formula.variables)
     if trend and not has_trend:
         formula = formula.adding((time,))
-    seasons = [] if season is None else [season] if season else usual_seasons(project, name)
+    seasons = usual_seasons(project.dataset[name]) if season == "" else filter(None, [season])
     formula = formula.adding(*((call(function, time),) for function in seasons))
     return replace(project, spec=spec.with_formula(formula))
-
-
-def usual_seasons(project: Project, name: str) -> list[str]:
-    """Name the seasons that a time column is fine enough and long enough to show."""
-    column = project.dataset[name]
-    clock = clock_of(column.values, column.kind is Kind.DATE)
-    span = float(column.values[~column.gaps()].max(initial=clock.first)) - clock.first
-    noun, cycle = clock.rhythm
-    if clock.unit in (Unit.MONTH, Unit.TWELFTH):
-        rounds = (span / 365 if clock.unit is Unit.MONTH else span) + 1 / cycle
-        return (
-            [_SEASON_OF.get(noun, "months")] if cycle > 1 and rounds >= _LONG_ENOUGH - 0.02 else []
-        )
-    if clock.unit is Unit.NUMBER:
-        return []
-    rounds_in_days = {"hours": (1 / 3, 1), "weekdays": (1, 7), "months": (31, 365)}
-    return [
-        season
-        for season, (coarsest, length) in rounds_in_days.items()
-        if clock.step <= coarsest and span + clock.step >= _LONG_ENOUGH * length
-    ]

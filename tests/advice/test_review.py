@@ -197,7 +197,10 @@ def test_file_order_prompts_a_question_and_a_declared_order_a_verdict():
     assert asked.verdict == "unclear" and asked.consequence.endswith("time order, or grouped?")
     result = after(result, asked.remedies[0])
     told = by_check(result)["independence"]
-    assert told.verdict == "problem" and labels(told) == ["Use Newey-West errors"]
+    assert told.verdict == "problem" and labels(told) == [
+        "Use Newey-West errors",
+        "Use AR(1) errors",
+    ]
     assert by_check(after(result, told.remedies[0]))["independence"].answered
 
 
@@ -222,10 +225,10 @@ def test_dates_are_tried_even_where_the_rows_are_shuffled():
 def test_groups_are_suggested_and_then_clustered():
     columns = {"x": X, "school": [f"s{k}" for k in ROW // 10], "y": X + Z[ROW // 10] + E}
     result = fitted(columns, "y ~ x")
-    result = after(result, by_check(result)["independence"].remedies[-1])
+    result = after(result, by_check(result)["independence"].remedies[0])
     found = by_check(result)["independence"]
     assert found.verdict == "problem" and "same school" in found.message
-    assert found.remedies[0].spec.errors is CovarianceType.CLUSTER
+    assert found.remedies[0].spec.errors is CovarianceType.CR2
 
 
 def test_an_influential_row_is_named_with_what_it_does():

@@ -118,6 +118,9 @@ class Trials:
             return None
         if problem.absorbed is not None:
             return _whole_levels(problem, problem.absorbed.absorber)
+        if problem.groups is not None and (count := problem.clusterings[0][1]) > MAX_ROWS / _RUN:
+            is_drawn = np.random.default_rng(0).random(count) < MAX_ROWS / problem.n
+            return problem.sample.rows[is_drawn[problem.groups]]  # small groups are taken whole
         run = _RUN if problem.spec.is_sequence else 1
         starts = np.random.default_rng(0).choice(problem.n // run, MAX_ROWS // run, replace=False)
         places = (starts[:, None] * run + np.arange(run)).ravel()

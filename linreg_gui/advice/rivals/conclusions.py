@@ -28,6 +28,7 @@ class Shift:
     p_after: float
     move: float  # in the present fit's standard errors
     alpha: float
+    error_ratio: float  # the rival's standard error over the present one
 
     @property
     def reverses(self) -> bool:
@@ -39,6 +40,12 @@ class Shift:
         """Whether it was significant and is now far from it. Just crossing 0.05 is no change."""
         is_gone = self.p_after > _NO_EVIDENCE and self.after / self.before < 0.5
         return self.p_before < self.alpha and (is_gone or self.before * self.after < 0)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether it was significant and no longer is with that sign, by however little."""
+        holds = self.p_after < self.alpha and self.before * self.after > 0
+        return self.p_before < self.alpha and not holds
 
     @property
     def appears(self) -> bool:
@@ -60,13 +67,15 @@ def shifts(before: Case, after: Case) -> list[Shift]:
         return []
     first, second = (coefficients(case.memo(with_errors).model) for case in (before, after))
     places = {name: place for place, name in enumerate(second.names)}
+    places = {_undifferenced(name): place for name, place in places.items()} | places
     watched, found = set(watched_columns(before.fit).tolist()), []
     for k, (column, name) in enumerate(zip(first.columns.tolist(), first.names, strict=True)):
         if column in watched and name in places and first.std_error[k] > 0:
             old, new = float(first.estimate[k]), float(second.estimate[places[name]])
             p_values = float(first.p[k]), float(second.p[places[name]])
             move = abs(new - old) / float(first.std_error[k])
-            found.append(Shift(column, old, new, *p_values, move, 1 - before.spec.level))
+            ratio = float(second.std_error[places[name]] / first.std_error[k])
+            found.append(Shift(column, old, new, *p_values, move, 1 - before.spec.level, ratio))
     return sorted(found, key=lambda shift: (not shift.changes_conclusion, -shift.move))
 
 
@@ -76,6 +85,11 @@ def watched_columns(fit: Fit) -> Ints:
     columns = [k for term in terms if len(term.columns) <= MANY_COLUMNS for k in term.columns]
     watched = np.intersect1d(np.array(columns, int), fit.factor.kept)
     return watched if len(watched) else fit.factor.kept[:1]
+
+
+def _undifferenced(name: str) -> str:
+    """Name the slope in levels that a slope in changes estimates."""
+    return name[len("diff(") : -1] if name.startswith("diff(") else name
 
 
 def with_errors(case: Case) -> Fit:

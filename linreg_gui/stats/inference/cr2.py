@@ -12,15 +12,17 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data import size_limits
-from linreg_gui.model.spec import CovarianceType
-from linreg_gui.stats.groups import is_nested
+from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
+from linreg_gui.stats.groups import is_nested, numbered
 from linreg_gui.stats.inference.sandwich import clusters_of, require_exact_leverage
 from linreg_gui.stats.inference.satterthwaite import Satterthwaite
-from linreg_gui.stats.problem import Unfittable
+from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Fit
 
 _MAX_CELLS = 5e7  # clusters × the hat matrix's width × coefficients
 _MAX_WORK = 5e10
+_QUICK_CELLS, _QUICK_WORK = 5e6, 3e8  # about a third of a second
+_MANY_CLUSTERS = 1000  # the correction then changes nothing, unless a few hold all the leverage
 _BATCH_CELLS = 2**19
 _SINGULAR = 1e-8
 
@@ -33,7 +35,8 @@ class Corrected(NamedTuple):
 def cr2(fit: Fit) -> Corrected:
     """Correct each cluster's residuals for its leverage, and sum their scores."""
     groups, count = clusters_of(fit)
-    rank, sizes, dummies = fit.factor.rank, np.bincount(groups), _dummies_needed(fit, groups)
+    rank, sizes = fit.factor.rank, np.bincount(groups)
+    dummies = _dummies_needed(fit.problem, groups)
     absorbed = fit.problem.absorbed
     width = rank + dummies + (0 if absorbed is None else absorbed.hat.loadings_width)
     _require_affordable(fit, sizes, width)
@@ -48,9 +51,29 @@ def cr2(fit: Fit) -> Corrected:
     return Corrected(sums.T @ sums, Satterthwaite(fit.factor.root, own, shared, fit.df_residual))
 
 
-def _dummies_needed(fit: Fit, groups: Ints) -> int:
+def best_clustered(problem: Problem, spec: ModelSpec | None = None) -> CovarianceType:
+    """Choose CR2 where it is quick, and else plain clustered errors. `spec` names the clusters."""
+    spec = spec or problem.spec
+    if len(spec.clusters) != 1 or spec.method is Method.AR1:
+        return CovarianceType.CLUSTER
+    groups, count = numbered(problem.used(problem.dataset[spec.clusters[0]].values))
+    width = rank = problem.design.width
+    if (absorbed := problem.absorbed) is not None:
+        if not absorbed.hat.is_exact:
+            return CovarianceType.CLUSTER
+        width += _dummies_needed(problem, groups) + absorbed.hat.loadings_width
+    work = _work(np.bincount(groups), width)
+    is_quick = count * width * rank <= _QUICK_CELLS and work <= _QUICK_WORK
+    return CovarianceType.CR2 if is_quick and count < _MANY_CLUSTERS else CovarianceType.CLUSTER
+
+
+def _work(sizes: Ints, width: int) -> float:
+    return float(sizes.astype(float) @ np.minimum(sizes, width)) * width
+
+
+def _dummies_needed(problem: Problem, groups: Ints) -> int:
     """Count the largest effect's levels, unless each lies in one cluster and so alters nothing."""
-    if (absorbed := fit.problem.absorbed) is None:
+    if (absorbed := problem.absorbed) is None:
         return 0
     return 0 if is_nested(absorbed.absorber.codes[0], groups) else absorbed.absorber.sizes[0]
 
@@ -65,8 +88,7 @@ def _require_affordable(fit: Fit, sizes: Ints, width: int) -> None:
             (f"Cluster by {spec.cluster} alone", spec.replace(second_cluster=None)),
         )
     require_exact_leverage(fit)
-    work = float(sizes.astype(float) @ np.minimum(sizes, width)) * width
-    if len(sizes) * width * fit.factor.rank > _MAX_CELLS or work > _MAX_WORK:
+    if len(sizes) * width * fit.factor.rank > _MAX_CELLS or _work(sizes, width) > _MAX_WORK:
         raise Unfittable(
             f"CR2 errors would take too long for {len(sizes):,} clusters and {fit.rank:,} "
             "coefficients. With many clusters of like size, plain clustered errors do as well.",
