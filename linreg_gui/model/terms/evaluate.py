@@ -187,10 +187,11 @@ def as_category(column: Column) -> Column:
     """Make a category of a number or a date, with a level for each value in ascending order."""
     if column.kind is Kind.CATEGORY:
         return column
-    distinct = np.unique(column.values)
-    distinct = distinct[np.isfinite(distinct)]
-    codes = np.searchsorted(distinct, column.values).astype(np.int32)
-    codes[~np.isfinite(column.values)] = GAP
+    encoded = pc.dictionary_encode(arrow.from_numpy(column.values))  # quicker than a sort
+    seen = arrow.to_numpy(encoded.dictionary)
+    distinct = np.unique(seen[np.isfinite(seen)])
+    code_of = np.where(np.isfinite(seen), np.searchsorted(distinct, seen), GAP).astype(np.int32)
+    codes = code_of.take(arrow.to_numpy(encoded.indices))
     named = Column("", column.kind, distinct)
     levels = arrow.strings([named.text(row) for row in range(len(distinct))])
     return Column(column.name, Kind.CATEGORY, codes, levels)

@@ -32,6 +32,11 @@ def remarks(each: EachFit) -> list[str]:
     if failed := [line.name for line in each.lines if line.found.model is None]:
         aside = "" if each.by is None else " The tests are of the others."
         said.append(f"{quoted(failed)} could not be fitted.{aside}")
+    if odd := _with_other_references(each):
+        said.append(
+            f"The reference level is absent from {quoted(odd)}, so the coefficients there are "
+            "measured from another level."
+        )
     if each.by is not None and (gaps := groups.column.gap_count):
         said.append(f"{counted(gaps, 'row')} left out: {each.by} is missing.")
     if each.by is not None and any(map(_is_uneven, each.every)):
@@ -40,6 +45,18 @@ def remarks(each: EachFit) -> list[str]:
             "choose robust errors (HC3) for the tests."
         )
     return said
+
+
+def _with_other_references(each: EachFit) -> list[str]:
+    """Name the fits that lack a category's reference level, and so start from a later one."""
+    designs = {line.name: line.found.model.design for line in each.lines if line.found.model}
+    odd: dict[str, None] = {}
+    for category in next(iter(designs.values())).levels if designs else ():
+        own = {name: design.levels[category] for name, design in designs.items()}
+        later = {level for levels in own.values() for level in levels[1:]}
+        first = next((levels[0] for levels in own.values() if levels[0] not in later), None)
+        odd |= {name: None for name, levels in own.items() if levels[0] != first}
+    return list(odd)
 
 
 def _is_uneven(groups: Groups) -> bool:
@@ -55,7 +72,7 @@ def _compared(found: Equality, by: str, alpha: float) -> str:
     said = [] if slopes is None else [f"No difference in slopes shows ({_stated(slopes)})."]
     if lines is not None and lines.p < alpha:
         hint = f": try one model with {by} as a predictor" if slopes else ""
-        said.append(f"The lines differ with {by} ({_stated(lines)}){hint}.")
+        said.append(f"The fits differ with {by} ({_stated(lines)}){hint}.")
     elif lines is not None:
         said.append(f"One line for all the groups fits about as well ({_stated(lines)}).")
     why = found.obstacle or "The data cannot give the standard errors that they need."

@@ -83,7 +83,9 @@ def fits_table(each: EachFit, checked: Sequence[str]) -> Table:
     )
     note = ""
     if len(shown) < len(names):
-        note = f"These are {len(shown)} of {len(names):,} coefficients. Their own table has all."
+        note = (
+            f"These are {len(shown)} of {len(names):,} coefficients; the next table has them all."
+        )
     return Table(f"A fit for each {each.by or 'response'}", fields, note)
 
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from linreg_gui.data.dataset import Kind
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.present.predict.batch import Batch
+from linreg_gui.present.predict.typed_readings import Readings, Shelf
 from linreg_gui.stats.calibration.curve import can_calibrate
 from linreg_gui.ui.predict.calibration_page import CalibrationPage
 from linreg_gui.ui.predict.case_page import CasePage, ProfilerView
@@ -18,7 +19,6 @@ from linreg_gui.ui.predict.forecast_page import ForecastPage
 from linreg_gui.ui.predict.page import Subject
 from linreg_gui.ui.predict.solve_page import SolvePage, SolveView, can_solve
 from linreg_gui.ui.predict.table_page import TablePage
-from linreg_gui.ui.predict.typed_readings import Readings, Shelf
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.banners import Banners
 from linreg_gui.ui.widgets.basic import column, row

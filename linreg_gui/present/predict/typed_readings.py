@@ -36,13 +36,13 @@ class Shelf:
 
     def __init__(self, project: Project | None, held: Sequence[Readings] = ()) -> None:
         self._project = project
-        self.analyte = _analyte(project)
+        self.analyte = analyte_of(project)
         self.held = list(held)
 
     def follow(self, project: Project | None, text: str, weights: dict[str, str]) -> Readings:
         """Take the readings in view, and return those that belong with the changed project."""
         before, self._project = self._project, project
-        typed, self.analyte = Readings(self.analyte, text, weights), _analyte(project)
+        typed, self.analyte = Readings(self.analyte, text, weights), analyte_of(project)
         if before and project and before.dataset is not project.dataset:
             renamed = _renamed_columns(before, project)
             self.held = [_renaming(readings, renamed) for readings in self.held]
@@ -60,10 +60,12 @@ class Shelf:
         return found or Readings(analyte)
 
 
-def _analyte(project: Project | None) -> Analyte:
+def analyte_of(project: Project | None) -> Analyte:
     if project is None or project.spec is None:
         return Analyte()
     categories = {column.name for column in project.dataset.columns if column.kind is Kind.CATEGORY}
+    if project.split.opened and project.split.by is not None:  # which may be a column of numbers
+        categories.add(project.split.by)
     conditions = [] if project.filter is None else _conditions(parse_expression(project.filter))
     return Analyte(
         columns_in(project.spec.formula.response),
