@@ -105,7 +105,7 @@ def opening(project: Project, response: Expr, row: int | None = None) -> Project
     project = with_responses(project, responses_of(project)).with_spec(spec)
     if row is None or (by := project.split.by) is None:
         return project
-    if spec.is_sequence and spec.cluster is None:  # so that a lag skips other groups' rows
+    if spec.needs_order and spec.cluster is None:  # so that a lag skips other groups' rows
         project = project.with_spec(spec.replace(cluster=by))
     column, (others, _) = project.dataset[by], _parted(project)
     level = Number(float(column.values[row])) if column.levels is None else Text(column.text(row))

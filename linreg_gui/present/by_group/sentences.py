@@ -74,7 +74,8 @@ def _compared(found: Equality, by: str, alpha: float) -> str:
         hint = f": try one model with {by} as a predictor" if slopes else ""
         said.append(f"The fits differ with {by} ({_stated(lines)}){hint}.")
     elif lines is not None:
-        said.append(f"One line for all the groups fits about as well ({_stated(lines)}).")
+        start = "Nor does one in the whole lines" if slopes else "No difference shows"
+        said.append(f"{start} ({_stated(lines)}).")
     why = found.obstacle or "The data cannot give the standard errors that they need."
     return " ".join(said) or f"There are no tests of whether the groups differ. {why}"
 
