@@ -27,8 +27,8 @@ class Analytes(ProjectPane[tuple[list[Line], Table]]):
         self.card = TableCard(session, whole=5)
         self._opener = Opener(session, self.card.view)
         self.body.setLayout(column(self.card, margins=(0, 0, 0, 8)))
-        self.setLayout(column(self.body))
-        self.placeholder.setParent(self)
+        self.setLayout(self.content)
+        self.placeholder.hide()
 
     def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
         """Show nothing: the Compare tab says why there are no fits."""
@@ -45,7 +45,6 @@ class Analytes(ProjectPane[tuple[list[Line], Table]]):
     def present(self, result: tuple[list[Line], Table]) -> None:
         lines, table = result
         self.card.show_table(replace(table, note=f"{_HOW} {table.note}".strip()))
-        self.card.view.setMinimumHeight(self.card.view.sizeHint().height())
         self._opener.follow(lines)
 
 
