@@ -56,6 +56,7 @@ class Line:
     dashed: bool = False
     name: str = ""
     framed: bool = True  # whether the view stretches to hold it
+    capped: bool = False  # error bars: `segments`, each with a stroke across its second end
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +131,10 @@ class Axis:
     range: Range | None = None  # left out, it holds the layers
     base: float = 10  # of those logarithms
 
+    @property
+    def full_title(self) -> str:
+        return f"{self.title} (log scale)" if self.log else self.title
+
 
 @dataclass(frozen=True, eq=False)
 class Figure:
@@ -139,6 +144,7 @@ class Figure:
     layers: tuple[Layer, ...]  # from the bottom up
     caption: str = ""  # how to read it
     equal_scales: bool = False
+    shows_fit: bool = False  # it is of the present model, and may carry its equation and R²
     frame: tuple[Range, Range] = field(init=False)
 
     def __post_init__(self) -> None:

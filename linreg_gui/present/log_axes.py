@@ -1,5 +1,6 @@
 """Log axes, on which a logged variable keeps its own units and a power law is a straight line."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -36,7 +37,8 @@ def on_log_axes(figure: Figure, x: bool = False, y: bool = False) -> Figure:
     """
     if not x and not y:
         return figure
-    layers = tuple(_moved(layer, x, y) for layer in figure.layers)
+    across, up = partial(_placed, x), partial(_placed, y)
+    layers = tuple(mapped(layer, across, up) for layer in figure.layers)
     return replace(figure, x=_axis(figure.x, x), y=_axis(figure.y, y), layers=layers)
 
 
@@ -51,8 +53,10 @@ def _placed(log: bool, values: Floats) -> Floats:
     return np.log10(np.where(values > 0, values, np.nan)) if log else values
 
 
-def _moved(layer: Layer, x: bool, y: bool) -> Layer:
-    across, up = partial(_placed, x), partial(_placed, y)
+def mapped(
+    layer: Layer, across: Callable[[Floats], Floats], up: Callable[[Floats], Floats]
+) -> Layer:
+    """Move a layer by a function of x and one of y."""
     match layer:
         case Points() | Line() | Labels():
             return replace(layer, x=across(layer.x), y=up(layer.y))

@@ -29,6 +29,16 @@ def ticks(axis: Axis, low: float, high: float, most: int) -> Ticks:
     return _linear(low, high, most)
 
 
+def minor_ticks(axis: Axis, low: float, high: float) -> list[float]:
+    """Place the unnamed ticks of a log axis, at 1 to 9 times each power of ten."""
+    scale = math.log10(axis.base)
+    if not (axis.log and 1 <= (high - low) * scale <= 8):
+        return []
+    powers = _multiples(low * scale - 1, high * scale, 1)
+    places = ((power + math.log10(times)) / scale for power in powers for times in range(1, 10))
+    return [at for at in places if low <= at <= high]
+
+
 def _round_step(rough: float) -> float:
     power = 10.0 ** math.floor(math.log10(rough))
     return power * next(multiple for multiple in (1, 2, 5, 10) if multiple * power >= rough * 0.85)

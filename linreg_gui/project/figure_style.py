@@ -1,7 +1,7 @@
 """How the user wants figures printed. None, or an empty text, leaves a choice to Linreg."""
 
 from enum import Enum
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from msgspec import Meta, structs
 
@@ -59,14 +59,19 @@ class ErrorBars(Enum):
     CI = "95% CI"
 
 
-class AxisStyle(Record, frozen=True):
+class _Style(Record, frozen=True):
+    def replace(self, **changes: object) -> Self:
+        return structs.replace(self, **changes)
+
+
+class AxisStyle(_Style, frozen=True):
     title: str = ""
     low: float | None = None  # in the variable's own units, also on a log axis
     high: float | None = None
     log: bool | None = None
 
 
-class PlotStyle(Record, frozen=True):
+class PlotStyle(_Style, frozen=True):
     """What is set for one plot."""
 
     key: PlotKey
@@ -83,7 +88,7 @@ class PlotStyle(Record, frozen=True):
     n: bool = False
 
 
-class FigureStyle(Record, frozen=True):
+class FigureStyle(_Style, frozen=True):
     """What is set for all of a project's figures, so that they match, and each plot's own."""
 
     preset: Preset = Preset.COLUMN
@@ -119,12 +124,12 @@ class FigureStyle(Record, frozen=True):
                 return plot
         for plot in reversed(self.plots):
             if plot.key[1:] == key[1:] and all(key[1:]):
-                return structs.replace(plot, key=key, title="")
+                return plot.replace(key=key, title="")
         return PlotStyle(key)
 
-    def with_plot(self, plot: PlotStyle) -> "FigureStyle":
+    def with_plot(self, plot: PlotStyle) -> Self:
         others = (other for other in self.plots if other.key != plot.key)
-        return structs.replace(self, plots=(*others, plot))
+        return self.replace(plots=(*others, plot))
 
 
 DEFAULT_STYLE = FigureStyle()

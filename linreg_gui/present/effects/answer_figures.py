@@ -75,7 +75,7 @@ def share_figure(shares: Shares) -> Figure:
     return Figure(
         "Shares of R²",
         Axis("Variation explained (%)"),
-        Axis("", tuple(show.shortened(shares.names[at]) for at in shown)),
+        Axis("", tuple(shares.names[at] for at in shown)),
         (
             Rule(slope=np.inf),
             Line(*segments(0 * x, y, x, y), width=2.5),
@@ -117,5 +117,5 @@ def _intervals(
         interval_note(fit),
         f"Only the {MAX_LINES} largest are shown." if len(names) > MAX_LINES else "",
     ]
-    ticks = tuple(show.shortened(names[at], 48) for at in shown)
+    ticks = tuple(names[at] for at in shown)
     return Figure(title, Axis(axis), Axis("", ticks), tuple(layers), " ".join(filter(None, notes)))

@@ -186,7 +186,7 @@ def _coefficient_figure(fit: Fit, strengths: Floats, dots: int, *, scaled: bool)
     return Figure(
         "Standardised coefficients" if scaled else "Coefficients",
         Axis(f"Change in {units}"),
-        Axis("Term", tuple(show.shortened(found.names[k], 60) for k in at)),
+        Axis("Term", tuple(found.names[k] for k in at)),
         layers,
         " ".join(filter(None, notes)),
     )

@@ -104,7 +104,8 @@ def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown
         layers.append(Labels(at, heights, tuple(show.shortened(point[0], 16) for point in found)))
     response, read = label(model.spec.formula.response), curve.saved.responses[0]
     response = column_title(read) if response == read.name else response
-    return Figure("Calibration curve", Axis(column_title(seen)), Axis(response), tuple(layers))
+    axes = Axis(column_title(seen)), Axis(response)
+    return Figure("Calibration curve", *axes, tuple(layers), shows_fit=fit is not None)
 
 
 def _standard_points(fit: Fit, name: str) -> list[Points]:

@@ -1,117 +1,120 @@
-"""A figure as a picture, always on white. Call these on the GUI thread.
+"""A styled figure as a picture or a drawing, at its printed size. Call these on the GUI thread."""
 
-Work out `export_densities` in the worker first, if the figure may have many points.
-"""
-
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from linreg_gui.errors import LinregError
 from linreg_gui.formats import Format
-from linreg_gui.present.density import Density, densities
-from linreg_gui.present.figure import Figure, Points, Size
-from linreg_gui.ui.plots.canvas import Canvas
-from linreg_gui.ui.theme import LIGHT
+from linreg_gui.present.printing.styled import MM_PER_INCH, Styled
+from linreg_gui.ui.plots.paper import PaperCanvas
 from linreg_gui.words import xml_safe
 
-Densities = Mapping[Points, Density]
-SIZE = (720, 450)
+_LZW = 1  # as Qt numbers TIFF's compressions
 
 
-def export_densities(figure: Figure, size: Size = SIZE) -> Densities:
-    """Bin the layers that have too many points to draw. Safe in any thread."""
-    return densities(figure, figure.frame, size)
-
-
-def figure_image(
-    figure: Figure, size: Size = SIZE, ratio: float = 3, dense: Densities | None = None
-) -> QImage:
-    """Paint a figure, with `ratio` pixels to each of the screen's."""
-    image = QImage(round(size[0] * ratio), round(size[1] * ratio), QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(ratio)
-    image.fill(Qt.GlobalColor.white)
-    with _laid_out(figure, size, dense, ratio) as canvas, QPainter(image) as painter:
-        _render(canvas, painter, size)
-    image.setDotsPerMeterX(round(96 / 0.0254 * ratio))
-    image.setDotsPerMeterY(round(96 / 0.0254 * ratio))
+def figure_image(styled: Styled, dpi: float | None = None) -> QImage:
+    """Paint a figure at a resolution, or else its style's. The image records it."""
+    dpi = dpi or styled.style.page.dpi
+    ratio = dpi / styled.pixels_per_inch
+    with _laid_out(styled, ratio) as canvas:
+        pixels = (_millimetres(styled, canvas) * dpi / MM_PER_INCH).toSize()
+        image = QImage(pixels, QImage.Format.Format_RGB32)
+        if image.isNull():
+            raise LinregError("There is not enough memory for this picture. Lower its resolution.")
+        image.setDevicePixelRatio(ratio)
+        image.fill(Qt.GlobalColor.white)
+        with QPainter(image) as painter:
+            _render(canvas, painter)
+    image.setDevicePixelRatio(1)
+    image.setDotsPerMeterX(round(dpi * 1000 / MM_PER_INCH))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
 
 
-def png_bytes(image: QImage) -> bytes:
-    """Encode an image as PNG. This is slow, and safe in any thread."""
+def printed_size(styled: Styled) -> QSizeF:
+    """Lay a figure out, to find its size in mm."""
+    with _laid_out(styled, 1) as canvas:
+        return _millimetres(styled, canvas)
+
+
+def image_bytes(image: QImage, kind: str = "png", grey: bool = False) -> bytes:
+    """Encode an image as png or tiff, without loss. This is slow, and safe in any thread."""
     buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    writer = QImageWriter(buffer, kind.encode())
+    if kind == "tiff":
+        writer.setCompression(_LZW)
+    depth = QImage.Format.Format_Grayscale8 if grey else QImage.Format.Format_RGB888
+    if not writer.write(image.convertToFormat(depth)):
+        raise LinregError(f"The picture could not be made: {writer.errorString()}.")
     return bytes(buffer.data().data())
 
 
-def figure_svg(figure: Figure, size: Size = SIZE, dense: Densities | None = None) -> bytes:
+def figure_svg(styled: Styled) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
-    generator.setSize(QSize(*size))
-    generator.setViewBox(QRect(0, 0, *size))
-    generator.setTitle(figure.title)
-    generator.setDescription(figure.caption)
-    with _laid_out(figure, size, dense, 1) as canvas:
-        generator.setResolution(canvas.logicalDpiX())
+    generator.setResolution(styled.pixels_per_inch)
+    generator.setTitle(styled.figure.title)
+    generator.setDescription(styled.figure.caption)
+    with _laid_out(styled, 1) as canvas:
+        generator.setSize(canvas.size())
+        generator.setViewBox(QRect(canvas.rect()))
         with QPainter(generator) as painter:
-            painter.fillRect(0, 0, *size, Qt.GlobalColor.white)
-            _render(canvas, painter, size)
-    return xml_safe(bytes(buffer.data().data()).decode()).encode()
+            painter.fillRect(canvas.rect(), Qt.GlobalColor.white)
+            _render(canvas, painter)
+    # Its lines would otherwise keep their width on screen however large the drawing is shown.
+    text = bytes(buffer.data().data()).decode()
+    return xml_safe(text.replace(' vector-effect="non-scaling-stroke"', "")).encode()
 
 
-def figure_pdf(figure: Figure, size: Size = SIZE, dense: Densities | None = None) -> bytes:
+def figure_pdf(styled: Styled) -> bytes:
     """Draw a figure as lines and text, on one page of its own size."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(figure.title)
-    with _laid_out(figure, size, dense, 1) as canvas:
-        writer.setResolution(canvas.logicalDpiX())
-        inches, exact = QSizeF(*size) / writer.resolution(), QPageSize.SizeMatchPolicy.ExactMatch
-        writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
+    writer.setTitle(styled.figure.title)
+    writer.setResolution(styled.pixels_per_inch)
+    with _laid_out(styled, 1) as canvas:
+        size, exact = _millimetres(styled, canvas), QPageSize.SizeMatchPolicy.ExactMatch
+        writer.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", exact))
         writer.setPageMargins(QMarginsF())
         with QPainter(writer) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            _render(canvas, painter, size)
+            _render(canvas, painter)
     return bytes(buffer.data().data())
 
 
-def _as_png(figure: Figure, dense: Densities) -> Callable[[], bytes]:
-    return partial(png_bytes, figure_image(figure, dense=dense))
+def _as_image(kind: str, styled: Styled) -> Callable[[], bytes]:
+    return partial(image_bytes, figure_image(styled), kind, styled.style.greyscale)
 
 
-def _as_svg(figure: Figure, dense: Densities) -> Callable[[], bytes]:
-    return partial(bytes, figure_svg(figure, dense=dense))
-
-
-def _as_pdf(figure: Figure, dense: Densities) -> Callable[[], bytes]:
-    return partial(bytes, figure_pdf(figure, dense=dense))
+def _as_drawing(draw: Callable[[Styled], bytes], styled: Styled) -> Callable[[], bytes]:
+    return partial(bytes, draw(styled))
 
 
 # A writer draws on the GUI thread, and returns what is left for a worker to do.
-PLOT_FORMATS = (
-    Format(".png", "PNG picture", _as_png),
-    Format(".svg", "SVG drawing", _as_svg),
-    Format(".pdf", "PDF", _as_pdf),
+PLOT_FORMATS: tuple[Format[Callable[[Styled], Callable[[], bytes]]], ...] = (
+    Format(".png", "PNG picture", partial(_as_image, "png")),
+    Format(".pdf", "PDF", partial(_as_drawing, figure_pdf)),
+    Format(".svg", "SVG drawing", partial(_as_drawing, figure_svg)),
+    Format(".tiff", "TIFF picture", partial(_as_image, "tiff")),
+    Format(".tif", "TIFF picture (.tif)", partial(_as_image, "tiff")),
 )
 
 
+def _millimetres(styled: Styled, canvas: PaperCanvas) -> QSizeF:
+    """Give the size that was asked for, and whatever height the canvas has added."""
+    page, grown = styled.style.page, canvas.height() - styled.size[1]
+    return QSizeF(page.width, page.height + grown / styled.pixels_per_inch * MM_PER_INCH)
+
+
 @contextmanager
-def _laid_out(
-    figure: Figure, size: Size, dense: Densities | None, ratio: float
-) -> Iterator[Canvas]:
-    canvas = Canvas(LIGHT, ratio)
-    canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    canvas.resize(*size)
-    canvas.show()
-    canvas.draw(figure)
-    canvas.draw_densities(export_densities(figure, size) if dense is None else dense)
-    canvas.grid.activate()
+def _laid_out(styled: Styled, ratio: float) -> Iterator[PaperCanvas]:
+    canvas = PaperCanvas(styled, ratio)
     try:
         yield canvas
     finally:
@@ -119,11 +122,11 @@ def _laid_out(
         canvas.deleteLater()
 
 
-def _render(canvas: Canvas, painter: QPainter, size: Size) -> None:
+def _render(canvas: PaperCanvas, painter: QPainter) -> None:
     scene = canvas.scene()
     for item in scene.items():
         if hasattr(item, "setExportMode"):
             item.setExportMode(True, {"antialias": True, "resolutionScale": 1.0})
     scene.prepareForPaint()
-    whole = QRectF(0, 0, *size)
+    whole = QRectF(canvas.rect())
     scene.render(painter, whole, whole)

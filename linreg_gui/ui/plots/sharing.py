@@ -1,7 +1,6 @@
-"""Copying a plot to the clipboard, and saving it, as it is zoomed."""
+"""Copying a plot to the clipboard, and saving it, in the project's style for print."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Slot
@@ -9,12 +8,14 @@ from PySide6.QtWidgets import QApplication
 
 from linreg_gui.data.write.atomic import write_bytes
 from linreg_gui.formats import dialog_kinds, format_of
-from linreg_gui.present.figure import Figure
+from linreg_gui.present.printing.styled import Styled, styled, zoomed
+from linreg_gui.project.figure_style import DEFAULT_STYLE
 from linreg_gui.ui.jobs import Lane
-from linreg_gui.ui.plots import export
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.pickers import pick_to_save
+
+_MAX_COPIED_DPI = 400  # the clipboard encodes a picture on the GUI thread
 
 
 class Sharing(QObject):
@@ -25,25 +26,32 @@ class Sharing(QObject):
 
     @Slot()
     def copy(self) -> None:
-        def done(figure: Figure, dense: export.Densities) -> None:
-            QApplication.clipboard().setImage(export.figure_image(figure, dense=dense))
+        from linreg_gui.ui.plots.export import figure_image
+
+        def done(figure: Styled) -> None:
+            dpi = min(figure.style.page.dpi, _MAX_COPIED_DPI)
+            QApplication.clipboard().setImage(figure_image(figure, dpi))
             self._session.tell("Copied the plot.")
 
         self._prepare(self._copying, done)
 
     def save(self) -> None:
-        kinds = dialog_kinds(export.PLOT_FORMATS)
+        from linreg_gui.ui.plots.export import PLOT_FORMATS
+
+        kinds = dialog_kinds(PLOT_FORMATS)
         path = pick_to_save(self._canvas, "Save plot", self._canvas.figure.title, kinds)
         if path is None:
             return
 
-        def draw(figure: Figure, dense: export.Densities) -> None:
-            content = format_of(path, export.PLOT_FORMATS).write(figure, dense)
+        def draw(figure: Styled) -> None:
+            content = format_of(path, PLOT_FORMATS).write(figure)
             self._session.save(path, lambda: write_bytes(path, content()))
 
         self._prepare(self._saving, draw)
 
-    def _prepare(self, lane: Lane, then: Callable[[Figure, export.Densities], None]) -> None:
-        figure, (x, y) = self._canvas.figure, self._canvas.shown
-        figure = replace(figure, x=replace(figure.x, range=x), y=replace(figure.y, range=y))
-        lane.run("Drawing", partial(export.export_densities, figure), partial(then, figure))
+    def _prepare(self, lane: Lane, then: Callable[[Styled], None]) -> None:
+        figure, project = self._canvas.figure, self._session.project
+        style = DEFAULT_STYLE if project is None else project.figure_style
+        if self._canvas.is_zoomed:
+            figure, style = zoomed(style, figure, self._canvas.shown)
+        lane.run("Drawing", partial(styled, figure, style, self._session.fit), then)

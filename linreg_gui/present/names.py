@@ -1,0 +1,59 @@
+"""Fitting names into little room, so that no two of them read alike."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from os.path import commonprefix
+
+Fitter = Callable[[str], str]
+_WORDS = re.compile(r"[^ _/]*[ _/]*")  # a line may end after any of these three
+_MAX_LETTERS = 400
+
+
+def wrapped(text: str, width: float, measure: Callable[[str], float]) -> list[str]:
+    """Break a text into lines between its words. A word that is too wide has a line to itself."""
+    lines = [""]
+    for word in _WORDS.findall(re.sub(r"[\t-\r ]+", " ", text).strip()):
+        if lines[-1] and word and measure((lines[-1] + word).rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return lines
+
+
+def told_apart(names: Sequence[str], fit: Fitter) -> list[str]:
+    """Shorten names with `fit`. Those that would read alike lose what they share instead."""
+    kept = list(names)
+    texts = [fit(_bounded(name)) for name in kept]
+    for whole_words in (True, True, False, False):
+        for alike in _alike(names, texts):
+            for at, core in zip(alike, _cores([kept[at] for at in alike], whole_words), strict=True):
+                kept[at], texts[at] = core, fit(_bounded(core))
+    for alike in _alike(names, texts):
+        for at in alike:
+            texts[at] = f"{at + 1}:{fit(_bounded(names[at]))}"
+    return texts
+
+
+def _bounded(name: str) -> str:
+    half = _MAX_LETTERS // 2
+    return name if len(name) <= _MAX_LETTERS else f"{name[:half]}…{name[-half:]}"
+
+
+def _alike(names: Sequence[str], texts: Sequence[str]) -> list[list[int]]:
+    """Group the different names that have one text."""
+    groups = defaultdict(list)
+    for at, text in enumerate(texts):
+        groups[text].append(at)
+    return [group for group in groups.values() if len({names[at] for at in group}) > 1]
+
+
+def _cores(names: list[str], whole_words: bool) -> list[str]:
+    """Put an ellipsis for the start and for the end that some names share."""
+    start = commonprefix(names)
+    if whole_words:
+        start = re.sub(r"[^\W_]+$", "", start)
+    end = commonprefix([name[len(start) :][::-1] for name in names])
+    if whole_words:
+        end = re.sub(r"[^\W_]+$", "", end)
+    before, after = "…" if start else "", "…" if end else ""
+    return [before + name[len(start) : len(name) - len(end)] + after for name in names]

@@ -1,0 +1,1 @@
+"""A figure in the style that the user has chosen for print."""

@@ -1,0 +1,1 @@
+"""The figure editor: a plot at its printed size, between its settings."""
