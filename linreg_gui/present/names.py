@@ -26,7 +26,9 @@ def told_apart(names: Sequence[str], fit: Fitter) -> list[str]:
     texts = [fit(_bounded(name)) for name in kept]
     for whole_words in (True, True, False, False):
         for alike in _alike(names, texts):
-            for at, core in zip(alike, _cores([kept[at] for at in alike], whole_words), strict=True):
+            for at, core in zip(
+                alike, _cores([kept[at] for at in alike], whole_words), strict=True
+            ):
                 kept[at], texts[at] = core, fit(_bounded(core))
     for alike in _alike(names, texts):
         for at in alike:

@@ -9,7 +9,6 @@ from linreg_gui.advice.influence.pulls import COOK_TOLERANCE, influential_rows
 from linreg_gui.arrays import Floats
 from linreg_gui.present.checks.residuals import Residuals
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, Tone, segments
-from linreg_gui.present.format import shortened
 from linreg_gui.stats.diagnostics.influence import influence
 
 _NAMED = 3
@@ -73,7 +72,7 @@ def inflation_figure(found: list[Vif]) -> Figure:
     return Figure(
         "Variance inflation",
         Axis("VIF", log=True, range=(-0.05, 1.08 * max(float(x.max()), limit))),
-        Axis("Predictor", tuple(shortened(each.name, 18) for each in shown)),
+        Axis("Predictor", tuple(each.name for each in shown)),
         (
             Rule(x=limit, slope=np.inf, colour=Tone.ALERT, name="Tolerance"),
             Line(*segments(np.zeros(len(y)), y, x, y), Tone.GUIDE),

@@ -140,7 +140,7 @@ def interval_figure(
     return Figure(
         f"Estimates and {show.level(fit.spec.level)} intervals",
         Axis("Classical standard errors from the estimate", range=(left, right)),
-        Axis("Term", tuple(show.shortened(names[k], 22) for k in shown)),
+        Axis("Term", tuple(names[k] for k in shown)),
         tuple(layers),
         "The terms that differ most are shown. All versions share one formula, right or wrong.",
     )

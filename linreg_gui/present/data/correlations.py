@@ -42,7 +42,7 @@ def heat_map(project: Project) -> HeatMap:
     span = -0.5, count - 0.5
     layers = Shading(np.nan_to_num(r), span, span), Labels(x, y, texts, centred=True)
     across = found.names if count <= 5 else tuple(str(k + 1) for k in range(count))
-    down = tuple(f"{show.shortened(name, 20)} ({k + 1})" for k, name in enumerate(found.names))
+    down = tuple(f"{name} ({k + 1})" for k, name in enumerate(found.names))
     axes = Axis("", across), Axis("", (found.names if count <= 5 else down)[::-1])
     how = "Pearson's r, from -1 to 1, over the rows that each pair has. Click a square for details."
     caption = " ".join(filter(None, [how, cut, scope.note]))

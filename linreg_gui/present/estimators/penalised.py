@@ -91,7 +91,7 @@ def _path_figure(fit: Fit, tuning: Tuning, penalty: float, used: list[Rule]) -> 
         others = np.tile(np.append(x, np.nan), len(rest))
         layers.append(Line(others, y, Tone.GUIDE, width=1, name="Others"))
     for colour, index in enumerate(order[:_NAMED]):
-        name = show.shortened(fit.model.design.names[tuning.columns[index]], 24)
+        name = fit.model.design.names[tuning.columns[index]]
         layers.append(Line(x, paths[index], colour, name=name))
     caption = "Each line is a coefficient. A larger penalty pulls them towards 0"
     caption += "." if fit.spec.method is Method.RIDGE else ", and drops the weakest first."

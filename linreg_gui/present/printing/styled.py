@@ -13,7 +13,14 @@ from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.present.printing.replicates import with_means
 from linreg_gui.present.printing.scales import can_turn, limited, own_units, rescaled, turned
 from linreg_gui.present.summary import headlines
-from linreg_gui.project.figure_style import AxisStyle, FigureStyle, Legend, PlotKey, PlotStyle
+from linreg_gui.project.figure_style import (
+    AxisStyle,
+    FigureStyle,
+    Legend,
+    PlotKey,
+    PlotStyle,
+    Preset,
+)
 from linreg_gui.stats.result import Fit
 
 TEXT_PIXELS = 12  # a printed figure is laid out in pixels of such a size that its text has these
@@ -30,6 +37,7 @@ class Styled:
     legend: Legend
     notes: tuple[str, ...]  # to be written on the plot
     densities: Mapping[Points, Density]
+    grows: bool  # taller, if its names need the room
 
     @property
     def pixels_per_inch(self) -> int:
@@ -60,7 +68,8 @@ def styled(figure: Figure, style: FigureStyle, fit: Fit | None) -> Styled:
     if _reads_better_turned(figure, width):
         figure = turned(figure)
     dense = densities(figure, figure.frame, (width * 3 // 2, height * 3 // 2))
-    return Styled(figure, style, plot.legend, notes, dense)
+    grows = style.height is None and style.preset is not Preset.SLIDE
+    return Styled(figure, style, plot.legend, notes, dense, grows)
 
 
 def scaled(figure: Figure, plot: PlotStyle, fit: Fit | None) -> Figure:
@@ -72,7 +81,9 @@ def scaled(figure: Figure, plot: PlotStyle, fit: Fit | None) -> Figure:
     return rescaled(rescaled(figure, 0, plot.x.log), 1, plot.y.log)
 
 
-def zoomed(style: FigureStyle, figure: Figure, view: tuple[Range, Range]) -> tuple[Figure, FigureStyle]:
+def zoomed(
+    style: FigureStyle, figure: Figure, view: tuple[Range, Range]
+) -> tuple[Figure, FigureStyle]:
     """Hold a figure and its style to the ranges that are in view."""
     plot = style.of_plot(plot_key(figure))
     x, y = (

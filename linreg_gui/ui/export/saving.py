@@ -4,8 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
-from PySide6.QtGui import QImage
-
 from linreg_gui.data.write.atomic import atomic_file
 from linreg_gui.export.excel.workbook import write_workbook
 from linreg_gui.export.report.answers import Asked
@@ -17,9 +15,8 @@ from linreg_gui.project.choosing import FitOf
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.export.pdf import pdf_bytes
-from linreg_gui.ui.plots.export import export_densities, figure_image, png_bytes
+from linreg_gui.ui.plots.picture import OnGuiThread, figure_picture
 
-OnGuiThread = Callable[[Callable[[], QImage]], QImage]
 _PIXEL_RATIO = 2.5  # Qt holds the GIL while it packs a picture into a PDF, so no finer than this
 
 REPORT_FORMATS: tuple[Format[Callable[[Report, Fit, BinaryIO], object]], ...] = (
@@ -42,8 +39,11 @@ def save_report(
     write = format_of(path, REPORT_FORMATS).write
 
     def draw(figure: Figure, size: Size) -> bytes:
-        dense = export_densities(figure, size)
-        return png_bytes(on_gui_thread(lambda: figure_image(figure, size, _PIXEL_RATIO, dense)))
+        millimetres = size[0] / 96 * 25.4, size[1] / 96 * 25.4
+        dpi = round(96 * _PIXEL_RATIO)
+        return figure_picture(
+            figure, project.figure_style, fit, millimetres, on_gui_thread, dpi
+        ).png
 
     with atomic_file(path) as file:  # first, so that a folder that refuses does so at once
         write(build_report(project, fit, asked, fit_of, draw, name), fit, file)

@@ -7,20 +7,21 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QGraphicsGridLayout
 
 from linreg_gui.present.density import Density, is_dense
 from linreg_gui.present.figure import Axis, Figure, Layer, Points, Range
-from linreg_gui.present.ticks import ticks
-from linreg_gui.ui.plots.axes import RIGHT_MARGIN, AxisItem
-from linreg_gui.ui.plots.heading import Heading
+from linreg_gui.present.ticks import Ticks, minor_ticks, ticks
+from linreg_gui.ui.plots.axes import RIGHT_MARGIN, AxisItem, Marking, names_across
+from linreg_gui.ui.plots.heading import heading
 from linreg_gui.ui.plots.items import Painter
+from linreg_gui.ui.plots.legend import Block, bounds
 from linreg_gui.ui.plots.marks import small_font
+from linreg_gui.ui.plots.text import extent, fitted_names
 from linreg_gui.ui.theme import Theme
 
 EMPTY = Figure("", Axis(""), Axis(""), ())
-_EXPORT_TEXT = 11  # pixels
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -30,23 +31,23 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     pinned = 0  # pixels there that the title leaves free too
     magnified = 1.0  # the size of text, dots and lines, from the next `set_theme` on
 
-    def __init__(self, theme: Theme, ratio: float | None = None) -> None:
-        """Make a canvas. For an export, give its pixel ratio; its text then has a fixed size."""
-        self._ratio, self.figure, self._ready = ratio, EMPTY, False
+    def __init__(self, theme: Theme) -> None:
+        self.figure, self._ready = EMPTY, False
         super().__init__()
-        self.painter = Painter(theme, EMPTY, small_font())
+        self.painter = self._make_painter(theme)
         self._drawn: dict[Layer, list[Any]] = {}
-        self._heading, self.box = Heading(), pg.ViewBox(enableMenu=False)
+        self._heading, self.box = Block(), pg.ViewBox(enableMenu=False)
         self.box.disableAutoRange()
         self.box.setLimits(minXRange=1e-7, minYRange=1e-7, maxXRange=200, maxYRange=200)
-        self._axes = {side: AxisItem(side, self.box) for side in ("left", "bottom")}
+        self.left = AxisItem(True, self.box, self.painter)
+        self.bottom = AxisItem(False, self.box, self.painter)
         self.grid, whole = QGraphicsGridLayout(), pg.GraphicsWidget()
         self.grid.setSpacing(0)
         self.grid.setContentsMargins(8, 4, RIGHT_MARGIN, 4)
         self.grid.addItem(self._heading, 0, 0, 1, 2)
-        self.grid.addItem(self._axes["left"], 1, 0)
+        self.grid.addItem(self.left, 1, 0)
         self.grid.addItem(self.box, 1, 1)
-        self.grid.addItem(self._axes["bottom"], 2, 1)
+        self.grid.addItem(self.bottom, 2, 1)
         whole.setLayout(self.grid)
         self.setCentralItem(whole)
         self.set_theme(theme)
@@ -55,13 +56,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._ready = True
 
     def set_theme(self, theme: Theme) -> None:
-        ratio, font = self._ratio or self.devicePixelRatioF(), small_font()
-        if self._ratio is not None:
-            font.setPixelSize(_EXPORT_TEXT)
-        font.setPixelSize(round(font.pixelSize() * self.magnified))
-        self.painter = Painter(theme, self.figure, font, ratio, self.magnified)
+        self.painter = self._make_painter(theme)
         self.setBackground(theme.surface)
-        for axis in self._axes.values():
+        for axis in (self.left, self.bottom):
             axis.restyle(self.painter)
         self._erase(list(self._drawn))
         self.draw(self.figure, keep_view=True)
@@ -79,9 +76,6 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 self._drawn[layer] = self.add([] if is_dense(layer) else self.painter.items(layer))
             for item in self._drawn[layer]:
                 item.setZValue(depth)
-        grid = False if figure.x.categories and figure.y.categories else 255  # none on a heat map
-        for axis in (item for item in self._axes.values() if item.grid != grid):
-            axis.setGrid(grid)
         self._arrange_heading()
         (left, right), (bottom, top) = figure.frame
         self.box.setAspectLocked(figure.equal_scales, (right - left) / (top - bottom))
@@ -116,6 +110,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return (value(left, 0), value(right, 0)), (value(bottom, 1), value(top, 1))
 
     @property
+    def is_zoomed(self) -> bool:
+        """Tell whether the view has been moved. With equal scales, one range is wider anyway."""
+        ranges = self.box.viewRange()
+        is_centred = all(abs(low + high - 1) < 1e-6 for low, high in ranges)
+        return not is_centred or bool(abs(min(high - low for low, high in ranges) - 1) > 1e-6)
+
+    @property
     def pixels(self) -> tuple[int, int]:
         return int(self.box.width()), int(self.box.height())
 
@@ -144,10 +145,15 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.grid.activate()
         self.box.prepareForPaint()
 
+    def _make_painter(self, theme: Theme) -> Painter:
+        font = small_font()
+        font.setPixelSize(round(font.pixelSize() * self.magnified))
+        return Painter(theme, self.figure, font, self.devicePixelRatioF(), self.magnified)
+
     def _arrange_heading(self) -> None:
-        self._heading.arrange(
-            self.figure, self.painter, self.width() - 22, self.corner, self.pinned
-        )
+        entries = heading(self.painter, self.width() - 22, self.corner, self.pinned)
+        self._heading.write(entries, self.painter)
+        self._heading.setFixedHeight(bounds(entries).bottom() + 3)
 
     def _erase(self, layers: list[Layer]) -> None:
         for layer in layers:
@@ -155,21 +161,72 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _retick(self, *_: object) -> None:
         """Choose ticks for the widget's size, since the plot's own depends on the ticks."""
-        metrics, x, y = QFontMetrics(self.painter.font), self.figure.x, self.figure.y
-        line, (across, up) = metrics.height(), self.shown
-        width, height = max(self.width() - 5 * line, 40), self._plot_height()
-        most = self.names_down // 2 if y.categories else max(int(height / (2.5 * line)), 4)
-        found, widest = ticks(y, *up, most), self.width() // (3 if y.categories else 4)
-        self._axes["left"].show_ticks(self.painter, y, found, widest, height + line // 2)
-        found = ticks(x, *across, max(int(width / (4 * line)), 4))
-        if len(found) > 2 and not x.categories:
-            needed = max(metrics.horizontalAdvance(text) for _, text in found) + line
-            apart = min(b[0] - a[0] for a, b in pairwise(found)) / (across[1] - across[0]) * width
-            found = found[:: min(int(needed / max(apart, 1)) + 1, len(found) - 1)]
-        widest = max(width // max(len(found), 1) - 4, 20) if x.categories else width
-        length = int(self.width() - self._axes["left"].maximumWidth())
-        self._axes["bottom"].show_ticks(self.painter, x, found, widest, length)
+        self._mark_left()
+        below = self.bottom.maximumHeight()
+        self._mark_bottom()
+        if self.bottom.maximumHeight() != below:
+            self._mark_left()
+
+    def _mark_left(self) -> None:
+        metrics, axis = QFontMetricsF(self.painter.font), self.figure.y
+        line, height, span = metrics.height(), self._plot_height(), self.shown[1]
+        most = self.names_down // 2 if axis.categories else max(int(height / (2.5 * line)), 4)
+        found = ticks(axis, *span, most)
+        texts = [text for _, text in found]
+        if axis.categories:
+            lines = max(int(height / max(len(found), 1) / line), 1)
+            texts = fitted_names(texts, metrics, self._name_room(), lines)
+        folds = self.painter.paper or self.width() > 20 * line  # or else there is no room to spare
+        title = self.left.fitted_title(self._title(axis), height + line / 2, 3 if folds else 1)
+        self.left.mark(self._marking(axis, span, found, texts, title))
+
+    def _mark_bottom(self) -> None:
+        metrics, axis, span = QFontMetricsF(self.painter.font), self.figure.x, self.shown[0]
+        line, (_, _, right, _) = metrics.height(), self.grid.getContentsMargins()
+        before = self.left.maximumWidth()
+        width, angle = max(self.width() - before - right - 8, 40), 0
+        is_named = bool(axis.categories) and span[1] - span[0] <= width / (0.9 * line)
+        most = len(axis.categories) if is_named else max(int(width / (3.5 * line)), 4)
+        found = ticks(axis, *span, most)
+        texts = [text for _, text in found]
+        apart = min((b[0] - a[0] for a, b in pairwise(found)), default=span[1] - span[0])
+        slot = apart / (span[1] - span[0]) * width
+        if not is_named and len(found) > 2:
+            needed = extent(texts, metrics)[0] + 0.7 * line
+            needed = min(needed, 8 * line) if axis.categories else needed
+            step = min(int(needed / max(slot, 1)) + 1, len(found) - 1)
+            found, texts, slot = found[::step], texts[::step], slot * step
+        if axis.categories:
+            texts, angle = names_across(texts, metrics, slot, self._name_depth(), before + slot / 2)
+        lines = 3 if self.painter.paper else 1
+        title = self.bottom.fitted_title(self._title(axis), width + line, lines)
+        self.bottom.mark(self._marking(axis, span, found, texts, title)._replace(angle=angle))
+
+    def _marking(
+        self, axis: Axis, span: Range, found: Ticks, texts: list[str], title: str
+    ) -> Marking:
+        (low, high), paper = span, self.painter.paper
+        is_heat_map = self.figure.x.categories and self.figure.y.categories
+        return Marking(
+            [(value - low) / (high - low) for value, _ in found],
+            texts,
+            title,
+            minor=tuple((at - low) / (high - low) for at in minor_ticks(axis, *span) if paper),
+            grid=not is_heat_map and (paper is None or paper.grid),
+        )
+
+    def _title(self, axis: Axis) -> str:
+        return axis.title if self.painter.paper else axis.full_title
+
+    def _name_room(self) -> float:
+        """Give the width that the names of categories may take beside the plot."""
+        return float(self.width() * 0.36)
+
+    def _name_depth(self) -> float:
+        """Give the height that they may take under it."""
+        return float(self.height() * 0.3)
 
     def _plot_height(self) -> int:
-        taken = self._heading.maximumHeight() + self._axes["bottom"].maximumHeight() + 8
+        _, top, _, bottom = self.grid.getContentsMargins()
+        taken = self._heading.maximumHeight() + self.bottom.maximumHeight() + top + bottom
         return max(int(self.height() - taken), 40)

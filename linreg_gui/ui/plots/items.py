@@ -4,6 +4,7 @@ Items are placed in units of the figure's frame, from 0 to 1, and not in the dat
 and its SVG output both lose precision far from the origin, as with timestamps.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,13 +31,16 @@ from linreg_gui.present.figure import (
     Squares,
     Tone,
 )
-from linreg_gui.ui.plots.markers import marker
+from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle, Marker
+from linreg_gui.ui.plots.markers import Symbol, cap, symbol
 from linreg_gui.ui.plots.marks import DotsItem, LabelsItem, MarkersItem, SquaresItem
 from linreg_gui.ui.theme import Theme, faded
 
 _FAR = 1e3  # frames; whatever lies beyond is brought in to here
 _CROWD = 500  # points
 _MAX_MARKERS = 2000  # more are too small for a shape to show, and slow to draw
+_DASHES = ((), (5, 2), (1.2, 1.5), (5, 1.5, 1.2, 1.5), (9, 2))  # of groups, in grey
+_ON_PAPER = 0.8  # the size of dots and lines, against that on screen
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Painter:
     font: QFont
     ratio: float = 1  # device pixels to a pixel; Qt does not scale a plot's pens by it
     magnified: float = 1
+    paper: FigureStyle | None = None  # none on screen
 
     @property
     def frame(self) -> tuple[Range, Range]:
@@ -77,7 +82,7 @@ class Painter:
             case Points():
                 return self.dots(layer, np.arange(len(layer.x)))
             case Line():
-                return [self._line(layer)]
+                return [self._line(layer), *self._caps(layer)]
             case Band():
                 return [self._band(layer)]
             case Bars():
@@ -93,6 +98,8 @@ class Painter:
             case Shading():
                 values = np.nan_to_num(layer.values)
                 colours = [self.colour(4), self.colour(Tone.MODEL)]
+                if self.paper and self.paper.greyscale:  # light enough for black numbers
+                    colours = [self.colour(Tone.GUIDE)] * 2
                 strength = np.clip(np.abs(values), 0, 1) * 0.75
                 return [self._image(colours, (values > 0).astype(int), strength, layer.x, layer.y)]
 
@@ -101,6 +108,9 @@ class Painter:
         size = 8.0 if count <= 60 else 7 if count <= 300 else 5 if count <= 1000 else 4
         size *= points.size * self.magnified
         alpha = 1 if points.size > 1 else 0.8 if count <= 300 else 0.55
+        if self.paper:
+            size *= self.paper.marker_size * (_ON_PAPER if count <= 60 else _ON_PAPER**2)
+            alpha = 1 if count <= 60 or self.paper.hollow else alpha
         which = which[np.isfinite(points.x[which]) & np.isfinite(points.y[which])]
         x, y = self.place(points.x[which], 0), self.place(points.y[which], 1)
         colour = QColor(self.theme.highlight) if chosen else self.colour(points.colour, alpha)
@@ -112,17 +122,35 @@ class Painter:
         if chosen:
             return [DotsItem(x, y, (QColor(self.theme.surface), size + 4), (colour, size + 2))]
         if points.groups is None and isinstance(points.colour, Tone):
+            if self.paper:
+                own = self.marker(points.colour, size)._replace(colour=colour)
+                return [MarkersItem(x, y, own, whole=True)]
             return [DotsItem(x, y, (colour, size))]
         groups = np.full(len(x), points.colour) if points.groups is None else points.groups[which]
         groups = groups % len(self.theme.groups)
         items: list[DotsItem] = []
         for group in np.unique(groups).tolist():
             places, ink = (x[groups == group], y[groups == group]), self.colour(group, alpha)
-            if len(x) <= _MAX_MARKERS:
-                items.append(MarkersItem(*places, ink, marker(group, size)))
+            if len(x) <= _MAX_MARKERS or self.paper:
+                own = self.marker(group, size)._replace(colour=ink)
+                items.append(MarkersItem(*places, own, whole=self.paper is not None))
             else:
                 items.append(DotsItem(*places, (ink, size)))
         return items
+
+    def marker(self, colour: Colour, size: float) -> Symbol:
+        """Make the marker of a group, or else the style's. In grey, every other group's is open."""
+        style, group = self.paper or DEFAULT_STYLE, 0 if isinstance(colour, Tone) else colour
+        hollow = style.hollow != (style.greyscale and group % 2 == 1)
+        return symbol(group + list(Marker).index(style.marker), size, self.colour(colour), hollow)
+
+    def dashes(self, colour: Colour, dashed: bool) -> Sequence[float]:
+        """Give a line's dashes and gaps. In grey, they tell the groups apart."""
+        if dashed:
+            return 4, 3
+        if isinstance(colour, Tone) or not (self.paper and self.paper.greyscale):
+            return ()
+        return _DASHES[colour % len(_DASHES)]
 
     def cloud(self, points: Points, density: Density, chosen: bool = False) -> list[Any]:
         """Draw binned points as an image, shaded by the logarithm of each cell's count."""
@@ -139,10 +167,11 @@ class Painter:
         image = self._image(colours, index, strength, density.x, density.y)
         return [image, *self.dots(points, density.lone, chosen)]
 
-    def _pen(self, colour: Colour, width: float, dashed: bool) -> QPen:
-        pen: QPen = pg.mkPen(self.colour(colour), width=width * self.ratio * self.magnified)
-        if dashed:
-            pen.setDashPattern([4, 3])
+    def _pen(self, colour: Colour, width: float, dashes: Sequence[float] = ()) -> QPen:
+        width *= self.ratio * (_ON_PAPER if self.paper else self.magnified)
+        pen: QPen = pg.mkPen(self.colour(colour), width=width)
+        if dashes:
+            pen.setDashPattern(list(dashes))
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         return pen
@@ -160,7 +189,7 @@ class Painter:
         """Make a pen in the background's colour, to set a line off from a crowd of points."""
         if colour is Tone.GUIDE or sum(len(layer.x) for layer in self._points()) <= _CROWD:
             return None
-        pen = self._pen(colour, width + 2.5, dashed=False)
+        pen = self._pen(colour, width + 2.5)
         pen.setColor(faded(self.theme.surface, 0.85))
         return pen
 
@@ -174,13 +203,22 @@ class Painter:
 
     def _line(self, line: Line) -> Any:
         x, y = self.place(line.x, 0), self.place(line.y, 1)
-        pen = self._pen(line.colour, line.width, line.dashed)
+        is_bars = not line.dashed and len(x) > 2 and np.isnan(x[2::3]).all()
+        dashes = () if is_bars else self.dashes(line.colour, line.dashed)
+        pen = self._pen(line.colour, line.width, dashes)
         item = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
         if line.width >= 1.5 and (outline := self._outline(line.colour, line.width)) is not None:
             item.setShadowPen(outline)
         # Qt takes seconds to outline one long, jagged, thick path.
-        item.setSegmentedLineMode("on" if len(x) > 300 and not line.dashed else "off")
+        item.setSegmentedLineMode("on" if len(x) > 300 and not dashes else "off")
         return item
+
+    def _caps(self, line: Line) -> list[Any]:
+        if not line.capped:
+            return []
+        upright = np.array_equal(line.x[::3], line.x[1::3], equal_nan=True)
+        stroke = cap(8, line.width * _ON_PAPER, self.colour(line.colour), level=upright)
+        return [MarkersItem(self.place(line.x[1::3], 0), self.place(line.y[1::3], 1), stroke)]
 
     def _band(self, band: Band) -> Any:
         known = np.isfinite(band.x) & np.isfinite(band.low) & np.isfinite(band.high)
@@ -198,7 +236,7 @@ class Painter:
             y0=self.place(np.zeros(len(bars.height)), 1),
             y1=self.place(bars.height, 1),
             brush=self.colour(bars.colour, 0.55),
-            pen=pg.mkPen(self.theme.surface) if len(bars.height) < 80 else pg.mkPen(None),
+            pen=pg.mkPen(self.theme.surface if len(bars.height) < 80 else None, width=self.ratio),
         )
 
     def _rule(self, rule: Rule) -> list[Any]:
@@ -207,7 +245,9 @@ class Painter:
         x, y = (rule.x - left) / (right - left), (rule.y - bottom) / (top - bottom)
         at = (x, 0.5) if np.isinf(slope) else (0.5, y + slope * (0.5 - x))
         outline = self._outline(rule.colour, 1.8)
-        pen = self._pen(rule.colour, 1.2 if outline is None else 1.8, dashed=True)
+        pen = self._pen(
+            rule.colour, 1.2 if outline is None else 1.8, self.dashes(rule.colour, True)
+        )
         through, angle = np.clip(at, -_FAR, _FAR), np.degrees(np.arctan(slope))
         return [
             pg.InfiniteLine(through, angle, stroke)

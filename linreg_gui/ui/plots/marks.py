@@ -1,22 +1,24 @@
 """Dots and texts, whose size is in pixels however the plot is zoomed."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.arrays import Floats
 from linreg_gui.present.figure import Labels
+from linreg_gui.ui.plots.markers import Symbol
 
 Places = tuple[Floats, Floats]
 _GAP = 6
 
 
 def small_font() -> QFont:
-    """Make the plots' font, sized in pixels so that an export is laid out as on screen."""
+    """Make the plots' font, sized in pixels, which are the units of a plot's layout."""
     font = QApplication.font()
     font.setPixelSize(
         round(font.pointSizeF() * QApplication.primaryScreen().logicalDotsPerInch() / 78)
@@ -39,11 +41,12 @@ class DotsItem(_Marks):
     def __init__(self, x: Floats, y: Floats, *pens: tuple[QColor, float]) -> None:
         super().__init__()
         self._x, self._y = x, y
+        self._reach: float = _GAP  # beyond the plot's edge
         self._pens = [QPen(colour, size, c=Qt.PenCapStyle.RoundCap) for colour, size in pens]
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_pixels = painter.worldTransform()
-        room = to_pixels.mapRect(self.boundingRect()).adjusted(-_GAP, -_GAP, _GAP, _GAP)
+        room = to_pixels.mapRect(self.boundingRect()) + QMarginsF(*[self._reach] * 4)
         x, y = _in_pixels((self._x, self._y), to_pixels)
         shown = (x > room.left()) & (x < room.right()) & (y > room.top()) & (y < room.bottom())
         painter.resetTransform()
@@ -60,15 +63,27 @@ class DotsItem(_Marks):
 class MarkersItem(DotsItem):
     """Points that have a shape in place of a dot."""
 
-    def __init__(self, x: Floats, y: Floats, colour: QColor, shape: QPolygonF) -> None:
+    def __init__(self, x: Floats, y: Floats, symbol: Symbol, whole: bool = False) -> None:
+        """With `whole`, a point on the plot's edge is drawn whole, and one beyond it not at all."""
         super().__init__(x, y)
-        self._colour, self._shape = colour, shape
+        self._symbol, self._whole = symbol, whole
+        self._reach = 0.01 if whole else _GAP
 
     def _draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(self._colour)
-        for across, down in zip(x.tolist(), y.tolist(), strict=True):
-            painter.drawPolygon(self._shape.translated(across, down))
+        if self._whole:
+            painter.setClipping(False)
+        draw_markers(painter, self._symbol, map(QPointF, x.tolist(), y.tolist()))
+
+
+def draw_markers(painter: QPainter, symbol: Symbol, points: Iterable[QPointF]) -> None:
+    shape, size, colour, hollow = symbol
+    painter.setPen(QPen(colour, min(size / 5, 1.1)) if hollow else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(QBrush() if hollow else QBrush(colour))
+    for point in points:
+        if shape is None:
+            painter.drawEllipse(point, size / 2, size / 2)
+        else:
+            painter.drawPolygon(shape.translated(point))
 
 
 class SquaresItem(_Marks):

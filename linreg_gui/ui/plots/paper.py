@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 from linreg_gui.arrays import Floats
 from linreg_gui.present.figure import Bars, Labels, Line, Points, Rule
 from linreg_gui.present.printing.styled import MM_PER_INCH, TEXT_PIXELS, Styled
-from linreg_gui.project.figure_style import FigureStyle, Legend, Preset
+from linreg_gui.project.figure_style import FigureStyle, Legend
 from linreg_gui.ui.plots.axes import RIGHT_MARGIN
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.plots.items import Painter
@@ -113,7 +113,9 @@ class PaperCanvas(Canvas):
         metrics = QFontMetricsF(font or self.painter.font)
         text = "\n".join(folded(line, metrics, width, 6) for line in text.split("\n"))
         align = Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
-        return [Entry(text, QRectF(0, 0, *extent([text], metrics)), None, font, align)] if text else []
+        return (
+            [Entry(text, QRectF(0, 0, *extent([text], metrics)), None, font, align)] if text else []
+        )
 
     def _frame(self, rows: list[list[Entry]], beside: list[Entry]) -> list[Entry]:
         """Make room for rows of entries above the plot and for some beside it, and place them."""
@@ -134,9 +136,9 @@ class PaperCanvas(Canvas):
 
     def _grow(self, legend_height: float) -> None:
         """Make the figure tall enough for its names, unless its height is fixed."""
-        style, metrics = self._styled.style, QFontMetricsF(self.painter.font)
-        if style.height is not None or style.preset is Preset.SLIDE:
+        if not self._styled.grows:
             return
+        metrics = QFontMetricsF(self.painter.font)
         low, high = self.figure.frame[1]
         names = self.figure.y.categories[max(round(low), 0) : round(high) + 1][:200]
         lines = lines_needed(names, metrics, self._name_room())

@@ -1,14 +1,16 @@
 """A figure in the project's style, as a picture for a document."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtGui import QImage
 
 from linreg_gui.present.figure import Figure
-from linreg_gui.project.figure_style import FigureStyle
+from linreg_gui.present.printing.styled import plot_key, styled
+from linreg_gui.project.figure_style import FigureStyle, Preset
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.plots.export import export_densities, figure_image, png_bytes
+from linreg_gui.ui.plots.export import figure_image, image_bytes
 
 OnGuiThread = Callable[[Callable[[], QImage]], QImage]
 
@@ -32,7 +34,11 @@ def figure_picture(
 
     Call it in a worker. Without `titled`, only a title that the user has typed is drawn.
     """
-    pixels = round(size[0] / 25.4 * 96), round(size[1] / 25.4 * 96)
-    dense = export_densities(figure, pixels)
-    image = on_gui_thread(lambda: figure_image(figure, pixels, dpi / 96, dense))
-    return Picture(png_bytes(image), *size)
+    plot = style.of_plot(plot_key(figure))
+    if not titled and not plot.title:
+        style = style.with_plot(plot.replace(titled=False))
+    font_size = None if style.preset is Preset.SLIDE else style.font_size  # too large for a page
+    style = style.replace(width=size[0], height=size[1], font_size=font_size, preset=Preset.COLUMN)
+    drawn = replace(styled(figure, style, fit), grows=True)
+    image = on_gui_thread(lambda: figure_image(drawn, dpi))
+    return Picture(image_bytes(image), size[0], size[0] * image.height() / image.width())

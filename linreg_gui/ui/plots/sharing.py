@@ -19,8 +19,11 @@ _MAX_COPIED_DPI = 400  # the clipboard encodes a picture on the GUI thread
 
 
 class Sharing(QObject):
-    def __init__(self, session: Session, canvas: Canvas) -> None:
+    """With `as_zoomed`, a zoom on the canvas overrides the style's ranges."""
+
+    def __init__(self, session: Session, canvas: Canvas, as_zoomed: bool = True) -> None:
         super().__init__(canvas)
+        self._as_zoomed = as_zoomed
         self._session, self._canvas = session, canvas
         self._copying, self._saving = Lane(session.jobs, self), Lane(session.jobs, self)
 
@@ -52,6 +55,6 @@ class Sharing(QObject):
     def _prepare(self, lane: Lane, then: Callable[[Styled], None]) -> None:
         figure, project = self._canvas.figure, self._session.project
         style = DEFAULT_STYLE if project is None else project.figure_style
-        if self._canvas.is_zoomed:
+        if self._as_zoomed and self._canvas.is_zoomed:
             figure, style = zoomed(style, figure, self._canvas.shown)
         lane.run("Drawing", partial(styled, figure, style, self._session.fit), then)

@@ -11,13 +11,17 @@ from linreg_gui.ui.widgets.controls import Cover, ElidedLabel
 from linreg_gui.ui.widgets.keyboard import ring_focus
 
 
+def host_of(plot: QWidget) -> QWidget:
+    """Find the part of a plot's window that lies between its menus and its status bar."""
+    window = plot.window()
+    return (window.centralWidget() if isinstance(window, QMainWindow) else None) or window
+
+
 class Stage(Cover):
     """Shows a plot enlarged. It borrows `parts` from `home`, and `leave` must take them back."""
 
     def __init__(self, home: QWidget, parts: Sequence[QWidget], leave: Act) -> None:
-        window = home.window()
-        host = window.centralWidget() if isinstance(window, QMainWindow) else None
-        super().__init__(host or window, "surface")
+        super().__init__(host_of(home), "surface")
         self._home, self._plot, self._leave = home, parts[0], leave
         self._back = button("Back", "Return the plot to its place (Esc)", leave, icon="left")
         self.status = ElidedLabel()

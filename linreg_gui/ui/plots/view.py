@@ -31,6 +31,7 @@ from linreg_gui.ui.widgets.basic import (
 
 _REACH = 8  # pixels from the pointer within which a point is meant
 _MAGNIFIED = 1.35  # when enlarged
+_EDIT = "Edit this plot for a paper or a slide, at its printed size"
 _HOW = "Drag to select rows, scroll to zoom, right-drag to pan, and double-click to reset."
 
 
@@ -38,8 +39,12 @@ class PlotView(QWidget):
     """An interactive plot. With `picking`, a click or drag emits `picked` and selects nothing."""
 
     picked = Signal(float, float)
+    redrawn = Signal()
+    hidden = Signal()
 
-    def __init__(self, session: Session, captioned: bool = True, picking: bool = False) -> None:
+    def __init__(
+        self, session: Session, captioned: bool = True, picking: bool = False, editable: bool = True
+    ) -> None:
         super().__init__()
         self._session, self._captioned = session, captioned
         self._mode = "pick" if picking else "brush"
@@ -54,6 +59,9 @@ class PlotView(QWidget):
         self._tools: QWidget | None = None  # made when the pointer first comes
         self._pinned: QWidget | None = None
         self._stage: Stage | None = None
+        self._edit = tool_button("edit", "Edit figure", _EDIT, self.edit)
+        self._edit.setParent(self.canvas)
+        self._edit.setVisible(editable)
         self._status = ""
         self._layout = column(self.canvas, self._caption, spacing=0)
         self._layout.setStretch(0, 1)
@@ -82,6 +90,17 @@ class PlotView(QWidget):
         self._caption.setText(figure.caption)
         self._caption.setVisible(self._captioned and bool(figure.caption))
         self._mark_selection()
+        self.redrawn.emit()
+
+    def edit(self) -> None:
+        """Open the figure editor over the window."""
+        from linreg_gui.ui.plots.editor.editor import Editor
+
+        if self.enlarged:
+            self.toggle_enlarged()
+        editor = Editor(self._session, self, self.canvas)
+        self.redrawn.connect(editor.refresh)
+        self.hidden.connect(editor.leave)
 
     def pin(self, control: QWidget) -> None:
         """Keep a small control in the plot's top right corner, on the line of its title."""
@@ -98,7 +117,10 @@ class PlotView(QWidget):
         self._mark_selection()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.enlarged and not event.spontaneous():
+        if event.spontaneous():
+            return
+        self.hidden.emit()
+        if self.enlarged:
             self.toggle_enlarged()
 
     @property
@@ -142,11 +164,12 @@ class PlotView(QWidget):
             self._tools.setVisible(shown)
 
     def _place_tools(self, *_: object) -> None:
-        right = self.canvas.width() - 4
-        if self._pinned is not None:
-            self._pinned.adjustSize()
-            self._pinned.move(right - self._pinned.width(), 1)
-            self.canvas.pinned = self._pinned.width()
+        right, self.canvas.pinned = self.canvas.width() - 4, 0
+        for control in (self._pinned, None if self._edit.isHidden() else self._edit):
+            if control is not None:
+                control.adjustSize()
+                self.canvas.pinned += control.width()
+                control.move(right - self.canvas.pinned, int(control is self._pinned))
         if self._tools is not None:
             self._tools.adjustSize()
             self._tools.move(right - self.canvas.pinned - self._tools.width(), 0)
@@ -296,6 +319,7 @@ class PlotView(QWidget):
             menu.addSeparator()
         add_action(menu, "Put back" if self.enlarged else "Enlarge", self.toggle_enlarged)
         add_action(menu, "Reset view", self.canvas.reset_view)
+        add_action(menu, "Edit figure…", self.edit)
         add_action(menu, "Copy plot", self._sharing.copy)
         add_action(menu, "Save plot as…", self._sharing.save)
         menu.popup(self.canvas.mapToGlobal(pixel.toPoint()))

@@ -19,9 +19,11 @@ from linreg_gui.model.formula.expression import quoted
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present.fit.figures import fit_figure
+from linreg_gui.present.printing.styled import styled
+from linreg_gui.project.figure_style import DEFAULT_STYLE
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.plots.export import figure_svg
+from linreg_gui.ui.plots.export import PLOT_FORMATS
 from linreg_gui.ui.startup.examples import examples
 from linreg_gui.ui.widgets.controls import Segments
 from linreg_gui.ui.window.help import Manual, show_manual, versions
@@ -94,7 +96,9 @@ class _Tour:
                     self._settle()
                     self._window.grab()
             yield f"Drew the {name} tab"
-        _expect(b"<svg" in figure_svg(fit_figure(self._fit())), "a figure as SVG")
+        figure = styled(fit_figure(self._fit()), DEFAULT_STYLE, None)
+        for output in PLOT_FORMATS:  # each needs a library or a plugin of Qt's
+            _expect(len(output.write(figure)()) > 1000, f"a figure as {output.label}")
 
     def _save_and_reopen(self) -> Iterator[str]:
         for command, name, sign in _EXPORTS:

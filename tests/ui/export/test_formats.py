@@ -30,6 +30,8 @@ SIGNS = {
     ".py": b"import numpy",
     ".png": b"\x89PNG",
     ".svg": b"<svg",
+    ".tif": b"II*\0",
+    ".tiff": b"II*\0",
 }
 COMMANDS = {
     "Save table": TABLE_FORMATS,

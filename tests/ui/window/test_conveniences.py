@@ -9,7 +9,6 @@ from PySide6.QtTest import QTest
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.format import clipped, shortened
 from linreg_gui.project.edits import insert_rows
-from linreg_gui.ui.plots.axes import AxisItem
 from linreg_gui.ui.widgets.keyboard import FocusRing
 from linreg_gui.ui.window.help import Manual
 from tests.ui.driving import (
@@ -112,9 +111,8 @@ def test_every_dot_is_named_and_a_long_equation_gives_way_to_the_formula(window)
     named = []
     for _ in range(2):  # as it opens, and enlarged
         settle(window)
-        axes = (each for each in pane.plot.canvas.items() if isinstance(each, AxisItem))
-        (ticks,) = next(each for each in axes if each.orientation == "left")._tickLevels
-        assert tuple(text for _, text in ticks) == pane.plot.figure.y.categories
+        ticks = pane.plot.canvas.left.marking.texts
+        assert tuple(ticks) == pane.plot.figure.y.categories
         named.append(len(ticks))
         press(window, Qt.Key.Key_F11)
     assert named[0] < named[1]

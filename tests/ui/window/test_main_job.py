@@ -305,7 +305,7 @@ def test_a_plot_zooms_resets_copies_and_saves(fitted, pick, tmp_path):
         QTest.mouseClick(plot.viewport(), Qt.MouseButton.RightButton)
         from_menu(None, entry)
         settle(fitted)
-    assert QApplication.clipboard().image().width() == 2160
+    assert QApplication.clipboard().image().width() == 1339  # 85 mm at 400 dpi
     assert "Observed y" in (tmp_path / "p.svg").read_text()
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
 

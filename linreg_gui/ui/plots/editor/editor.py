@@ -49,7 +49,9 @@ class Editor(Cover):
         self.plot_form = PlotForm(self._set_plot)
         top = row(
             back,
-            text_label("Changes are kept with the project, and Undo takes them back.", "small", True),
+            text_label(
+                "Changes are kept with the project, and Undo takes them back.", "small", True
+            ),
             button("Reset", "Go back to Linreg's own style for this figure", self._reset),
             button("Copy figure", "Copy it as a picture", self._sharing.copy, icon="copy"),
             button("Save figure…", "Save it as PDF, SVG, PNG or TIFF", self._save, "primary"),
@@ -90,7 +92,12 @@ class Editor(Cover):
         step = QWidget.nextInFocusChain if forwards else QWidget.previousInFocusChain
         while (widget := step(widget) or first) is not first:
             takes_tab = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
-            if takes_tab and self.isAncestorOf(widget) and widget.isVisible() and widget.isEnabled():
+            if (
+                takes_tab
+                and self.isAncestorOf(widget)
+                and widget.isVisible()
+                and widget.isEnabled()
+            ):
                 widget.setFocus(Qt.FocusReason.TabFocusReason)
                 break
         return True

@@ -86,13 +86,17 @@ class PlotForm(QWidget):
             )
         }
         ticks = self._ticks
-        self._means = Choice("Replicates", "Rows that share a value of x", partial(self._set, "means"))
+        self._means = Choice(
+            "Replicates", "Rows that share a value of x", partial(self._set, "means")
+        )
         bars = ((f"Mean ± {kind.value}", kind) for kind in ErrorBars)
         self._means.offer([("No means", None), *bars], None)
         self._legend = Choice("Legend", "Where the legend stands", partial(self._set, "legend"))
         self._legend.offer(((place.value.capitalize(), place) for place in Legend), None)
         self._layers = panel(row(ticks["points"], ticks["bands"], None, spacing=10))
-        self._notes = panel(row(ticks["equation"], ticks["r_squared"], ticks["n"], None, spacing=10))
+        self._notes = panel(
+            row(ticks["equation"], ticks["r_squared"], ticks["n"], None, spacing=10)
+        )
         add_heading(form, "This plot")
         form.addRow(row(ticks["titled"], self._title))
         form.addRow(self._layers)

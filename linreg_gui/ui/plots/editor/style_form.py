@@ -32,13 +32,19 @@ class StyleForm(QWidget):
             "height": number("Height", "In mm. Left empty, it grows to hold names", "height", *mm),
             "dpi": number("Resolution", "Of a PNG or TIFF", "dpi", limits.MIN_DPI, limits.MAX_DPI),
             "font_size": number(
-                "Text size", "In points, as printed", "font_size", limits.MIN_POINTS, limits.MAX_POINTS
+                "Text size",
+                "In points, as printed",
+                "font_size",
+                limits.MIN_POINTS,
+                limits.MAX_POINTS,
             ),
         }
         self._choices = {
             "font": Choice("Font", "The font of all the text", partial(self._set, "font")),
             "marker": Choice("Marker", "The shape of the points", partial(self._set, "marker")),
-            "marker_size": Choice("Marker size", "The size of the points", partial(self._set, "marker_size")),
+            "marker_size": Choice(
+                "Marker size", "The size of the points", partial(self._set, "marker_size")
+            ),
         }
         self._ticks = {
             field: check_box(text, tip, partial(self._set, field))
@@ -82,7 +88,9 @@ class StyleForm(QWidget):
         choices["marker_size"].offer(_MARKER_SIZES.items(), 1)
         add_heading(form, "All figures")
         form.addRow(self._preset)
-        form.addRow("Size", row(numbers["width"], text_label("×"), numbers["height"], text_label("mm")))
+        form.addRow(
+            "Size", row(numbers["width"], text_label("×"), numbers["height"], text_label("mm"))
+        )
         form.addRow("Picture", row(numbers["dpi"], text_label("dpi")))
         add_heading(form, "Text")
         form.addRow("Font", choices["font"])
