@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
         notices.append(
             "This is the project's present model. For its other fits, give --by or cbind."
         )
-    if arguments.save or arguments.report or arguments.script:
+    if arguments.save or arguments.report or arguments.script or arguments.figure:
         from linreg_gui.cli.outputs import write_outputs
 
         if arguments.importance or arguments.anova == 3:

@@ -79,6 +79,10 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--importance", action="store_true", help="add each term's share of R²")
     fit.add_argument("--save", type=Path, metavar="MODEL.json", help="save the model")
     fit.add_argument("--report", type=Path, help="write a report: .html, .pdf or .xlsx")
+    fit.add_argument("--figure", type=Path, help="draw the main plot: .pdf, .svg, .png or .tiff")
+    fit.add_argument(
+        "--figure-preset", choices=["column", "two-columns", "slide"], help="the figure's size"
+    )
     fit.add_argument("--script", type=Path, help="write a script that repeats the fit: .R or .py")
     add_reading_options(fit)
     add_model_options(fit)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 Fitter = Callable[[str], str]
 _WORDS = re.compile(r"[^ _/]*[ _/]*")  # a line may end after any of these three
@@ -49,12 +49,17 @@ def _alike(names: Sequence[str], texts: Sequence[str]) -> list[list[int]]:
     return [group for group in groups.values() if len({names[at] for at in group}) > 1]
 
 
+def _shared_start(texts: list[str]) -> str:
+    pairs = zip(min(texts), max(texts), strict=False)  # what these two share, all do
+    return "".join(letter for letter, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
 def _cores(names: list[str], whole_words: bool) -> list[str]:
     """Put an ellipsis for the start and for the end that some names share."""
-    start = commonprefix(names)
+    start = _shared_start(names)
     if whole_words:
         start = re.sub(r"[^\W_]+$", "", start)
-    end = commonprefix([name[len(start) :][::-1] for name in names])
+    end = _shared_start([name[len(start) :][::-1] for name in names])
     if whole_words:
         end = re.sub(r"[^\W_]+$", "", end)
     before, after = "…" if start else "", "…" if end else ""

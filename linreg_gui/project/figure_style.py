@@ -127,6 +127,9 @@ class FigureStyle(_Style, frozen=True):
                 return plot.replace(key=key, title="")
         return PlotStyle(key)
 
+    def with_preset(self, preset: Preset) -> Self:
+        return self.replace(preset=preset, width=None, height=None, dpi=None, font_size=None)
+
     def with_plot(self, plot: PlotStyle) -> Self:
         others = (other for other in self.plots if other.key != plot.key)
         return self.replace(plots=(*others, plot))

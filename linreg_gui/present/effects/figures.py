@@ -177,7 +177,7 @@ def _commonest(fit: Fit, focus: Expr, most: int) -> tuple[Ints, tuple[str, ...],
     """Choose levels to show: their places, their names, and a sentence if some are left out."""
     levels, places = fit.model.design.levels_of(focus) or (), commonest(fit, focus, most)[0]
     cut = f"Only the {most} commonest of the {len(levels):,} levels of {label(focus)} are shown."
-    names = map(show.shortened, show.abridged([levels[place] for place in places]))
+    names = show.abridged([levels[place] for place in places])
     return places, tuple(names), cut if len(levels) > most else ""
 
 

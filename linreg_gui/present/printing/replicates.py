@@ -75,7 +75,7 @@ def _means(
 ) -> list[Layer]:
     known = np.isfinite(points.y)
     y, counts = np.where(known, points.y, 0), np.where(known, counts, 0)
-    n = np.bincount(sets, counts)
+    n = np.bincount(sets, counts).astype(np.float64)
     with np.errstate(divide="ignore", invalid="ignore"):
         mean = np.bincount(sets, counts * y) / n
         sd = np.sqrt(np.bincount(sets, counts * (y - mean[sets]) ** 2) / (n - 1))

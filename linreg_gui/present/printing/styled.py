@@ -14,7 +14,6 @@ from linreg_gui.present.printing.replicates import with_means
 from linreg_gui.present.printing.scales import can_turn, limited, own_units, rescaled, turned
 from linreg_gui.present.summary import headlines
 from linreg_gui.project.figure_style import (
-    AxisStyle,
     FigureStyle,
     Legend,
     PlotKey,
@@ -87,8 +86,10 @@ def zoomed(
     """Hold a figure and its style to the ranges that are in view."""
     plot = style.of_plot(plot_key(figure))
     x, y = (
-        AxisStyle(own.title, *own_units(axis, np.array(ends)).tolist(), own.log)
-        for axis, own, ends in zip((figure.x, figure.y), (plot.x, plot.y), view, strict=True)
+        own.replace(
+            low=float(own_units(axis, np.array(low))), high=float(own_units(axis, np.array(high)))
+        )
+        for axis, own, (low, high) in zip((figure.x, figure.y), (plot.x, plot.y), view, strict=True)
     )
     held = replace(figure, x=replace(figure.x, range=view[0]), y=replace(figure.y, range=view[1]))
     return held, style.with_plot(plot.replace(x=x, y=y))

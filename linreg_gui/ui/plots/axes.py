@@ -61,7 +61,7 @@ class AxisItem(pg.GraphicsWidget):  # type: ignore[misc]
         for place, text in zip(self.marking.places, self.marking.texts, strict=True):
             self._paint_text(painter, self._point(plot, place), text, plot)
         painter.setFont(self._title_font)
-        _, height = extent([self.marking.title], QFontMetricsF(self._title_font))
+        height = extent([self.marking.title], QFontMetricsF(self._title_font))[1]
         if self.upright:
             painter.translate(height / 2, plot.center().y())
             painter.rotate(-90)

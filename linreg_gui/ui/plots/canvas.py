@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QSizeF
 from PySide6.QtGui import QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QGraphicsGridLayout
 
@@ -43,7 +43,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.bottom = AxisItem(False, self.box, self.painter)
         self.grid, whole = QGraphicsGridLayout(), pg.GraphicsWidget()
         self.grid.setSpacing(0)
-        self.grid.setContentsMargins(8, 4, RIGHT_MARGIN, 4)
+        self._set_margins(8, 4, RIGHT_MARGIN, 4)
         self.grid.addItem(self._heading, 0, 0, 1, 2)
         self.grid.addItem(self.left, 1, 0)
         self.grid.addItem(self.box, 1, 1)
@@ -145,6 +145,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.grid.activate()
         self.box.prepareForPaint()
 
+    def _set_margins(self, left: float, top: float, right: float, bottom: float) -> None:
+        self._margins = QSizeF(left + right, top + bottom)
+        self.grid.setContentsMargins(left, top, right, bottom)
+
     def _make_painter(self, theme: Theme) -> Painter:
         font = small_font()
         font.setPixelSize(round(font.pixelSize() * self.magnified))
@@ -182,9 +186,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _mark_bottom(self) -> None:
         metrics, axis, span = QFontMetricsF(self.painter.font), self.figure.x, self.shown[0]
-        line, (_, _, right, _) = metrics.height(), self.grid.getContentsMargins()
-        before = self.left.maximumWidth()
-        width, angle = max(self.width() - before - right - 8, 40), 0
+        line, before = metrics.height(), self.left.maximumWidth()
+        width, angle = max(self.width() - before - self._margins.width(), 40), 0
         is_named = bool(axis.categories) and span[1] - span[0] <= width / (0.9 * line)
         most = len(axis.categories) if is_named else max(int(width / (3.5 * line)), 4)
         found = ticks(axis, *span, most)
@@ -227,6 +230,5 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return float(self.height() * 0.3)
 
     def _plot_height(self) -> int:
-        _, top, _, bottom = self.grid.getContentsMargins()
-        taken = self._heading.maximumHeight() + self.bottom.maximumHeight() + top + bottom
+        taken = self._heading.maximumHeight() + self.bottom.maximumHeight() + self._margins.height()
         return max(int(self.height() - taken), 40)

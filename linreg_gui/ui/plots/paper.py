@@ -122,7 +122,7 @@ class PaperCanvas(Canvas):
         rows = [row for row in rows if row]
         top = _MARGIN + max(sum(bounds(row).height() + 3 for row in rows) + 1, TEXT_PIXELS / 2)
         right = RIGHT_MARGIN + bounds(beside).width()
-        self.grid.setContentsMargins(_MARGIN, top, right, _MARGIN)
+        self._set_margins(_MARGIN, top, right, _MARGIN)
         self._settle()
         self._grow(bounds(beside).height())
         plot, y = self._plot(), float(_MARGIN)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec import structs
 from PySide6.QtGui import QColor, QFontDatabase, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog, QToolButton, QWidget
 
@@ -117,4 +118,4 @@ class StyleForm(QWidget):
         self._change(**{field: value})
 
     def _set_preset(self, preset: Preset) -> None:
-        self._change(preset=preset, **dict.fromkeys(self._numbers))
+        self._change(**structs.asdict(self._style.with_preset(preset)))
