@@ -13,7 +13,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from linreg_gui.advice.review import review
-from tests.advice.simulation import ASSUMPTIONS, FORMULA, after, by_check, fitted, table
+from tests.advice import simulation
+from tests.advice.simulation import ASSUMPTIONS, FORMULA, after, by_check, findings, fitted, table
 from tests.benchmarks.measuring import compared, heading, line
 from tests.benchmarks.tables import standard
 
@@ -47,6 +48,38 @@ def is_cleared(result, finding):
     return bool(remedies) and by_check(after(result, remedies[0]))["linearity"].verdict != "problem"
 
 
+def first_remedy(found):
+    """The label of the first remedy of the first problem that has one."""
+    cures = (each.remedies for each in found.values() if each.verdict == "problem")
+    return next((remedies[0].label for remedies in cures if remedies), None)
+
+
+def rival_calibration():
+    """Lines like those of `calibration`, for the faults that only a rival model shows."""
+    seeds = range(FAULTY_SETS)
+    for n in (20, 60):
+        judged = (findings(simulation.power_law(seed, n), "y ~ x") for seed in seeds)
+        outcomes = [first_remedy(found) == "Use log(y) and log(x)" for found in judged]
+        yield "Power law, very skewed x", n, "the first remedy is both logs", outcomes, 0.9, 1
+        outcomes = [alarms(findings(simulation.skewed_line(seed, n), "y ~ x")) for seed in seeds]
+        yield "Clean, very skewed x", n, "any of the four says problem", outcomes, 0, 0.05
+    for n in (25, 100, 1000):
+        judged = (findings(simulation.masked_group(seed, n), "y ~ a + b") for seed in seeds)
+        group = set(range(round(0.12 * n)))
+        outcomes = [
+            group <= set(found["influence"].rows) and first_remedy(found) == "Use a robust (MM) fit"
+            for found in judged
+        ]
+        yield "Masked outliers, 12%", n, "all are named, and MM comes first", outcomes, 0.9, 1
+    for n in (6, 8):
+        outcomes = [alarms(findings(simulation.standards(seed, n), "y ~ x")) for seed in seeds]
+        yield "Clean standards", n, "any of the four says problem", outcomes, 0, 0.05
+        tables = (simulation.standards(seed, n, droop=0.07) for seed in seeds)
+        judged = (findings(each, "y ~ x") for each in tables if simulation.mandel_p(each) < 0.01)
+        outcomes = [found["linearity"].verdict == "problem" for found in judged]
+        yield "Standards, Mandel's p under 0.01", n, "linearity says problem", outcomes, 0.9, 1
+
+
 def calibration():
     """Lines of (table, rows, what is counted, outcomes, least share, most share)."""
     for n in (15, 30, 100, 200, 1000, 5000):
@@ -62,6 +95,7 @@ def calibration():
         if check == "linearity":
             outcomes = [is_cleared(*each) for each in judged]
             yield name, 200, "the first remedy clears it", outcomes, 0.9, 1
+    yield from rival_calibration()
     for name, fault in TRIVIAL:
         for n in (300_000, 2_000_000):
             outcomes = [alarms(by_check(each)) for each in fits(LONG_SETS, n, **fault)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.finding import ALARM, Check, Evidence, Finding, Remedy, Verdict
+from linreg_gui.advice.finding import ALARM, Check, Evidence, Finding, Verdict
 from linreg_gui.advice.influence.lone_rows import lone_rows
 from linreg_gui.advice.influence.pulls import (
     COOK_TOLERANCE,
@@ -84,9 +84,12 @@ def _pulling(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints)
     message = without_first(case, found) if is_moved else by_cook(case, found)
     rest = None if trials.is_sampled else trials.without(rows[flagged[:1]])
     changed = [] if rest is None or case.fit.df_residual < _MIN_DF else shifts(case, rest)[:1]
+    is_chance = is_usual(case.fit, found) and not len(outliers)
     if changed and changed[0].changes_conclusion:
         message = without_all(case, flagged[:1], changed[0])
-    elif is_usual(case.fit, found) and not len(outliers):
+        # Where every row has much leverage, some row often decides some conclusion.
+        is_chance &= bool(case.fit.leverage[flagged[0]] < 2 * case.fit.rank / case.fit.n)
+    if is_chance:
         consequence = "Chance often does as much in a table like this, but it is worth a look."
         finding = Finding(_CHECK, Verdict.UNCLEAR, message, consequence, rows=rows[flagged])
         return _with_remedies(trials, finding, flagged, found.columns[0], found.changes[0])
@@ -121,7 +124,7 @@ def _with_remedies(
 
     `change` is what leaving them out does to the estimate of `column`.
     """
-    case, remedies = trials.case, list[Remedy]()
+    case = trials.case
 
     def resists(method: Method) -> bool:
         if trials.is_sampled:  # the sample may lack the rows, so go by the weight that they get
@@ -137,12 +140,12 @@ def _with_remedies(
         consequence = "This fit gives such rows less weight."
         return Finding(_CHECK, Verdict.FINE, message, consequence, rows=finding.rows, answered=True)
     if trials.memo(slips) is None and (scale := far_better_scale(trials)):
-        remedies.append(scale.remedy)
+        return replace(finding, remedies=(scale.remedy,))
     is_wild = finding.verdict is Verdict.PROBLEM or trials.memo(slips) is not None
     is_wild |= bool(abs(case.z[positions[0]]) > _LARGE_RESIDUAL)
     if is_wild and (robust := robust_remedy(case, Method.MM)) and resists(Method.MM):
-        remedies.append(robust)
-    return replace(finding, remedies=tuple(remedies))
+        return replace(finding, remedies=(robust,))
+    return finding
 
 
 def _outlying(case: Case, outliers: Ints, wild: WildRows | None) -> Finding:

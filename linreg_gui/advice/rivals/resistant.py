@@ -17,7 +17,7 @@ from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import Method
 from linreg_gui.solvers.robust.huber import CUTOFF
-from linreg_gui.solvers.robust.mm import mm
+from linreg_gui.solvers.robust.mm import MM, mm
 from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import solve
@@ -29,7 +29,7 @@ _SHIFT_TOLERANCE = 0.25  # of the fitted values, in the other rows' residual SDs
 _LABELS = {Method.MM: "Use a robust (MM) fit", Method.HUBER: "Use Huber's fit"}
 _FAR = 3.0  # robust SDs
 _MIN_DF = 8
-_SEARCHED_ROWS, _SUBSETS = 1000, 60
+_SEARCHED_ROWS, _MAX_SUBSETS = (400, 1000), 60
 _CHEAP_WORK = 2e5  # rows × columns²
 _MAX_SEARCHED_COLUMNS, _MAX_TRIED_COLUMNS = 40, 100
 
@@ -77,7 +77,7 @@ def wild_rows(trials: Trials) -> WildRows | None:
     positions = find_outliers(case, HINT)
     if _is_worth_searching(case):
         masked = _far_from_the_bulk(case)
-        if case.fit.n > _SEARCHED_ROWS or not len(masked):
+        if case.fit.n > _searched_rows(case) or not len(masked):
             masked = without_repeats(np.append(masked, positions))
         positions = masked
     if not len(positions) or (rest := trials.without(case.problem.sample.rows[positions])) is None:
@@ -110,15 +110,14 @@ def _is_worth_searching(case: Case) -> bool:
 def _far_from_the_bulk(case: Case) -> Ints:
     """Take the rows that an MM fit sets apart, and keep those that the rest cannot explain."""
     fit, problem = case.fit, case.problem
-    at = np.arange(fit.n)
-    if fit.n > _SEARCHED_ROWS:
-        at = np.sort(np.random.default_rng(0).choice(fit.n, _SEARCHED_ROWS, replace=False))
+    at, count = np.arange(fit.n), _searched_rows(case)
+    if fit.n > count:
+        at = np.sort(np.random.default_rng(0).choice(fit.n, count, replace=False))
     # In this basis the columns are orthonormal, and the residuals stand in for the response.
     roots = np.ones(fit.n) if problem.weights is None else np.sqrt(problem.weights)
     x = fit.factor.root.T @ problem.matrix.take(at).whole() * roots[at]
     y = fit.weighted_residuals / fit.model.sigma
-    with progress.quietly():
-        robust = mm(x, y[at], subsets=_SUBSETS, tolerance=1e-3)
+    robust = _brief_mm(x, y[at])
     if robust.scale < 1e-8:  # most rows lie exactly on it, as ties in a rating do
         return at[:0]
     is_far = np.abs(y[at] - robust.coefficients @ x) > _FAR * robust.scale
@@ -126,6 +125,18 @@ def _far_from_the_bulk(case: Case) -> Ints:
     sizes = np.abs(y - problem.matrix.times(fit.factor.root @ estimates) * roots)
     found = np.flatnonzero(is_far if len(at) == fit.n else sizes > limit)
     return found[np.argsort(-sizes[found])] if np.any(is_far) else at[:0]
+
+
+def _searched_rows(case: Case) -> int:
+    """Give the size of the sample that is searched, which is smaller for a wider model."""
+    return int(np.clip(_CHEAP_WORK / case.problem.design.width**2, *_SEARCHED_ROWS))
+
+
+def _brief_mm(x: Floats, y: Floats) -> MM:
+    """Fit by MM with fewer random starts, and the fewer the larger the table."""
+    subsets = int(np.clip(_MAX_SUBSETS * _CHEAP_WORK / 4 / (x.size * len(x)), 10, _MAX_SUBSETS))
+    with progress.quietly():
+        return mm(x, y, subsets=subsets, tolerance=1e-2)
 
 
 def _confirmed(x: Floats, y: Floats, is_far: Bools) -> tuple[Bools, Floats, float]:
@@ -168,8 +179,7 @@ def robust_estimates(trials: Trials, method: Method) -> Floats | None:
         return None if fit is None else fit.model.estimates
     problem, factor, sigma = before.problem, before.fit.factor, before.fit.model.sigma
     x = factor.root.T @ problem.matrix.whole() * problem.root_weights
-    with progress.quietly():
-        found = mm(x, before.fit.weighted_residuals / sigma, subsets=_SUBSETS, tolerance=1e-3)
+    found = _brief_mm(x, before.fit.weighted_residuals / sigma)
     return before.fit.model.estimates + factor.original_root @ found.coefficients * sigma
 
 
