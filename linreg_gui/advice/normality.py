@@ -130,7 +130,7 @@ def _shape(z: Floats) -> _Shape | None:
 
 
 def looks_mixed(case: Case) -> bool:
-    """Whether the errors have two heavy tails, as normal ones of mixed spread would."""
+    """Tell whether the errors have two heavy tails, as normal ones of mixed spread would."""
     shape = _shape(case.z[case.some])
     return shape is not None and shape.kurtosis > 0 and not _is_skewed(case, shape)
 

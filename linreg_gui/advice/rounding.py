@@ -12,7 +12,7 @@ _MIN_STEPS = 20  # between the quartiles
 
 
 def rounded_to(fit: Fit) -> float | None:
-    """The response's last decimal place, if rounding to it accounts for all of the residuals."""
+    """Find the response's last decimal place, if rounding to it explains the residuals."""
     if not 0 < fit.rss <= _NEAR_PERFECT * fit.explained:
         return None
     y, residuals, df = fit.problem.y, fit.residuals, fit.df_residual

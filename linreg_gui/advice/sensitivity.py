@@ -22,7 +22,7 @@ from linreg_gui.stats.sample import LeftOut
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """In the order of the names that were asked for. NaN for one that a model lacks."""
+    """One version's estimates, in the order asked for. NaN for one that the model lacks."""
 
     estimate: Floats
     std_error: Floats
@@ -46,13 +46,13 @@ class Estimates:
 
     @property
     def withheld(self) -> Bools:
-        """Which have an estimate, but no standard error."""
+        """Mark those that have an estimate, but no standard error."""
         untested = np.isfinite(self.curve_sign) & np.isnan(self.p)
         return (np.isfinite(self.estimate) & np.isnan(self.std_error)) | untested
 
     @property
     def sign(self) -> Floats:
-        """The conclusion: 1 or −1 where the interval is clear of 0, and otherwise 0."""
+        """Give the conclusion: 1 or −1 where the interval is clear of 0, and otherwise 0."""
         return np.where(
             self.low > 0, 1.0, np.where(self.high < 0, -1.0, np.fmax(self.curve_sign, 0))
         )
@@ -82,7 +82,7 @@ class Sensitivity:
 
 
 def sensitivity(fit: Fit, rows: Ints) -> Sensitivity | None:
-    """By least squares. None if that leaves no errors to estimate."""
+    """Compare least-squares versions of a fit. None if there are no errors to estimate."""
     errors, fit = _robust_kind(fit), by_least_squares(fit)
     if not fit.testable or fit.rank == 0:
         return None
@@ -109,7 +109,7 @@ def _robust_kind(fit: Fit) -> CovarianceType:
 
 
 def _without(fit: Fit, rows: Ints, names: tuple[str, ...]) -> Estimates | None:
-    """With the same reference levels, so that each estimate keeps its meaning."""
+    """Refit without some rows, keeping the reference levels so that estimates compare."""
     problem = fit.problem
     spec = fit.spec.replace(method=Method.NORMAL, errors=CovarianceType.CLASSICAL)
     try:

@@ -42,7 +42,7 @@ class _Squares:
         return min(chi2_p_value(chi2, df) * self.probes, 1.0)
 
     def ratio(self, name: str, sums: Floats, counts: Floats, p: float) -> Evidence:
-        """The first set of rows against the second."""
+        """Compare the spread in the first set of rows with that in the second."""
         wide, narrow = np.maximum(sums / counts + self.mean, 1e-14)
         error = np.sqrt(self.variance * (1 / counts).sum()) / self.mean / 2
         size = float(np.sqrt(wide / narrow))
@@ -72,7 +72,7 @@ def _compared(case: Case) -> list[Spread]:
 
 
 def is_even(case: Case) -> bool:
-    """Whether there is not even a hint of unequal spread."""
+    """Tell whether there is not even a hint of unequal spread."""
     return not case.fit.testable or not any(each.evidence.shows(HINT) for each in spreads(case))
 
 
@@ -92,7 +92,7 @@ def _squares(case: Case, probes: int) -> _Squares | None:
 
 
 def _trend_scores(case: Case, numbers: list[Variable], squares: _Squares) -> Floats:
-    """For each number, χ² for a trend in it and for a bulge. Far values are pulled in first."""
+    """Compute χ² for a trend and for a bulge along each number, with far values pulled in."""
     sums = np.zeros((len(numbers), 5))
     limits = [_limits(each) for each in numbers]
     for span in case.problem.matrix.spans(16_384):
@@ -111,7 +111,7 @@ def _trend_scores(case: Case, numbers: list[Variable], squares: _Squares) -> Flo
 
 
 def _rank_scores(case: Case, numbers: list[Variable], squares: _Squares) -> Floats:
-    """χ² for Spearman's correlation with the residuals' sizes.
+    """Compute χ² for Spearman's correlation with the residuals' sizes.
 
     In a short table a steep fan leaves a few huge squares, which blind Koenker's test.
     """
@@ -123,7 +123,7 @@ def _rank_scores(case: Case, numbers: list[Variable], squares: _Squares) -> Floa
 
 
 def _unit_ranks(values: Floats) -> Floats:
-    """Centred, with a length of 1. Ties share their mean rank."""
+    """Rank the values, centred and with a length of 1. Ties share their mean rank."""
     ordered = np.sort(values)
     ranks = ordered.searchsorted(values) + ordered.searchsorted(values, "right") - len(values)
     return ranks / (float(np.linalg.norm(ranks)) or 1.0)
@@ -137,7 +137,7 @@ def _limits(variable: Variable) -> tuple[float, float, float]:
 
 
 def _along(variable: Variable, scores: Floats, squares: _Squares) -> Spread | None:
-    """The outer fifths centre on the 10th and 90th percentiles."""
+    """Compare the spread in a variable's outer fifths, or in those against the middle."""
     progress.check()
     x, low, high = variable.at(), variable.quantile(0.2), variable.quantile(0.8)
     if low < high:

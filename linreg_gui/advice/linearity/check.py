@@ -85,7 +85,8 @@ def _wrong_scale(case: Case, trials: Trials, probed: tuple[Evidence, ...]) -> Fi
     chi2 = rival.shape_gain * fit.df_residual / fit.n / _design_effect(rival.after)
     size = float(np.sqrt(np.expm1(min(rival.shape_gain / fit.n, 50))))
     name = rival.remedy.label.replace("Use", "Using", 1)
-    line = Evidence(name, size, np.nan, TOLERANCE, min(2 * chi2_p_value(chi2, 1), 1))
+    tried = 2 * len(case.numbers)  # the log of each, with and without that of the response
+    line = Evidence(name, size, np.nan, TOLERANCE, min(tried * chi2_p_value(chi2, 1), 1))
     if not line.shows():
         return None
     kept = rival.after.spec.formula.variables

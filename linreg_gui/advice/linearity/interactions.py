@@ -21,7 +21,7 @@ _MAX_LEVELS = 10
 
 
 def plain_terms(case: Case) -> list[TermColumns]:
-    """Those that an interaction could be made of."""
+    """List the terms that an interaction could be made of."""
     return [
         each
         for each in case.problem.design.terms
@@ -32,7 +32,7 @@ def plain_terms(case: Case) -> list[TermColumns]:
 
 
 def missed_interaction(case: Case) -> tuple[Term, Evidence] | None:
-    """The clearest one, if it shows. As with waves, a sample of a long table is plenty."""
+    """Find the clearest missed interaction, if it shows. A sample of a long table is plenty."""
     fit, weights = case.fit, case.problem.weights
     if fit.df_residual < _MIN_DF or fit.model.design.width > _MAX_COLUMNS:
         return None
@@ -76,7 +76,7 @@ def _within(case: Case, raw: Matrix, first: TermColumns, second: TermColumns) ->
 def _likeliest(
     pairs: list[tuple[TermColumns, TermColumns]], centred: Floats, errors: Floats
 ) -> tuple[TermColumns, TermColumns]:
-    """By a rough χ² for the product of every two columns, all at once."""
+    """Pick the likeliest pair, by a rough χ² for the product of every two columns."""
     scaled = centred * errors
     chi2 = (scaled @ centred.T) ** 2 / (scaled**2 @ (centred**2).T).clip(1e-300)
     lines = (chi2 - 1).tolist()
@@ -84,7 +84,7 @@ def _likeliest(
 
 
 def _score_test(block: Floats, products: Floats, errors: Floats) -> tuple[float, float]:
-    """What the products explain, in residual SDs, and a p-value that allows for uneven spread."""
+    """Size what the products explain, in residual SDs, and give a robust p-value."""
     block = block / np.linalg.norm(block, axis=1, keepdims=True).clip(1e-300)
     shares = np.linalg.lstsq(block @ block.T, block @ products.T)[0]
     _, lengths, new = np.linalg.svd(products - shares.T @ block, full_matrices=False)

@@ -12,7 +12,7 @@ _MAX_NUMBERS = 60
 
 
 def waves(case: Case) -> tuple[Variable, Evidence] | None:
-    """The predictor along which slices of the rows have the clearest means of their own, if any.
+    """Find the predictor along which slices of the rows have the clearest means of their own.
 
     A sample of a long table is plenty for a pattern as large as the tolerance.
     """

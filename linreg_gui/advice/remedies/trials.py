@@ -35,7 +35,7 @@ _MAX_WORK = 2e10  # rows × columns² for all the trials of one review
 
 @dataclass(eq=False)
 class Trials:
-    """Of a very long table, trials see a seeded sample."""
+    """The trial fits of one review. Of a very long table, they see a seeded sample."""
 
     case: Case
     _tried: dict[ModelSpec, Case | None] = field(default_factory=dict)
@@ -54,7 +54,7 @@ class Trials:
         return (self._rows is not None and self.fit(self.case.spec)) or self.case
 
     def each(self, remedies: Iterable[Remedy]) -> Iterator[tuple[Remedy, Case]]:
-        """Those that can be fitted, with their fits."""
+        """Yield the remedies that can be fitted, with their fits."""
         for remedy in remedies:
             if (after := self.fit(remedy.spec)) is not None:
                 yield remedy, after
@@ -90,7 +90,7 @@ class Trials:
         return replace(prepare(some, spec.replace(counts=None), lagged=lagged), spec=spec)
 
     def se_ratio(self, errors: CovarianceType) -> Floats | None:
-        """Each standard error as a multiple of the classical one. None if they cannot be had."""
+        """Divide each standard error by the classical one. None if they cannot be had."""
         # Resampling or dropping rows would shrink the groups, and so hide what they do.
         fit = (
             self.case if errors in (CovarianceType.CLUSTER, CovarianceType.HAC) else self.before
@@ -107,7 +107,7 @@ class Trials:
         return None if np.isnan(ratios).all() else ratios
 
     def changes(self, errors: CovarianceType) -> bool:
-        """Whether these standard errors can be had, and differ from the classical ones."""
+        """Tell whether these standard errors can be had, and differ from the classical ones."""
         ratios = self.se_ratio(errors)
         return ratios is not None and bool(np.nanmax(np.abs(ratios - 1)) > 0.01)
 
@@ -167,7 +167,7 @@ def is_binary(values: Floats) -> bool:
 
 
 def adjusted_bic(case: Case) -> float:
-    """The BIC of the response column itself, so that it compares across transforms of it."""
+    """Compute the BIC of the response column itself, which compares across its transforms."""
     fit, problem = case.fit, case.problem
     y = problem.used(problem.evaluator.numbers(case.spec.formula.response))
     if fit.model.perfect:
@@ -188,5 +188,5 @@ def _turned_back(problem: Problem, values: Floats) -> Floats | None:
 
 
 def reshapes(before: ModelSpec, after: ModelSpec) -> bool:
-    """Whether the formula or the weights change, and so the residuals that are judged."""
+    """Tell whether the formula or the weights change, and so the residuals that are judged."""
     return (before.formula, before.weights) != (after.formula, after.weights)

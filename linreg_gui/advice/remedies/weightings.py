@@ -25,7 +25,7 @@ _ROUNDS = 3
 
 
 def best_weighting(trials: Trials, found: list[Spread]) -> list[Remedy]:
-    """The plainest that evens the spread, or else the one that leaves least, if it does much."""
+    """Pick the plainest weights that even the spread, or else the best if they do much."""
     left = {}
     for remedy, after in trials.each(_weightings(trials, found)):
         if is_even(after):
@@ -61,7 +61,7 @@ def _weightings(trials: Trials, found: list[Spread]) -> Iterator[Remedy]:
 
 
 def _along(trials: Trials, x: Expr) -> Iterator[Remedy]:
-    """The usual 1/x² and 1/x, and then 1/(x + c)², which suits blanks and a floor of noise."""
+    """Yield 1/x² and 1/x, and then 1/(x + c)², which suits blanks and a floor of noise."""
     case, after = trials.case, trials.before
     low, high = _variable(case, x).ends
     _, rises = _shape(after, x, low, high)
@@ -84,7 +84,7 @@ def _along(trials: Trials, x: Expr) -> Iterator[Remedy]:
 
 
 def _shape(case: Case, x: Expr, low: float, high: float) -> tuple[float, bool]:
-    """A round c for an SD in proportion to x + c, or to its inverse, and whether it is the first.
+    """Fit a round c for an SD in proportion to x + c or to its inverse, and tell which.
 
     By likelihood. Of those that fit about as well, the largest c gives the mildest weights.
     """
@@ -119,7 +119,7 @@ def _weighted(case: Case, weights: Expr) -> Remedy:
 
 
 def _by_level(case: Case, category: Expr) -> Expr | None:
-    """One over each level's residual variance, where each has rows enough to show it."""
+    """Weight by one over each level's residual variance, if each has rows enough."""
     codes, levels, live = case.codes(category), case.categories[category], ~np.isnan(case.z)
     counts = np.bincount(codes, live, len(levels))
     if len(levels) > 6 or counts.min() < 10 or not isinstance(category, Name):

@@ -61,14 +61,24 @@ class WildRows:
 
     @cached_property
     def gain(self) -> float:
-        """The fall in BIC if they have a spread of their own, less the cost of saying which."""
+        """The fall in BIC from a spread or a mean of their own, less the cost of naming them."""
         whole, rest = self.before.fit, self.rest.fit
         n, count = whole.n, whole.n - rest.n
         if not count or not rest.testable or rest.rss >= whole.rss:
             return np.inf
         apart = rest.n * np.log(rest.rss / rest.n) + count * np.log((whole.rss - rest.rss) / count)
+        shifted = n * np.log(max(whole.rss - self._shared_shift(), rest.rss) / n)
         choices = lgamma(n + 1) - lgamma(count + 1) - lgamma(rest.n + 1)
-        return float(n * np.log(whole.rss / n) - apart - 2 * choices - np.log(n))
+        return float(n * np.log(whole.rss / n) - min(apart, shifted) - 2 * choices - np.log(n))
+
+    def _shared_shift(self) -> float:
+        """Find the sum of squares that one indicator for all of them would explain."""
+        fit, problem = self.before.fit, self.before.problem
+        at = np.flatnonzero(~np.isin(problem.sample.rows, self.rest.problem.sample.rows))
+        weights = np.ones(len(at)) if problem.weights is None else problem.weights[at]
+        inside = fit.factor.root.T @ (problem.matrix.take(at).whole() @ weights)
+        outside = max(weights.sum() - inside @ inside, 1e-9 * weights.sum())
+        return float((weights @ fit.residuals[at]) ** 2 / outside)
 
 
 def wild_rows(trials: Trials) -> WildRows | None:

@@ -36,7 +36,7 @@ class _Across:
 
 
 def report_figures(fit: Fit) -> list[Figure]:
-    """The four classic plots, and those of any declared order. None for a perfect fit."""
+    """Draw the four classic plots and those of any declared order, unless the fit is perfect."""
     residuals = Residuals.of(fit)
     if residuals is None:
         return []
@@ -63,7 +63,7 @@ def residual_figure(residuals: Residuals, against: Expr | None = None) -> Figure
 
 
 def split_figure(residuals: Residuals, against: Expr | None, by: Expr) -> Figure:
-    """With a line for each level of `by`, or for its lower and upper half."""
+    """Plot the residuals, with a line for each level of `by` or for each half of it."""
     across, split = _across(residuals, against), _across(residuals, by)
     groups, names = split.codes, split.axis.categories
     if groups is None or not names:
@@ -152,7 +152,7 @@ def _smoothed(residuals: Residuals, across: _Across) -> list[Layer]:
 
 
 def _middle(across: _Across, y: Floats) -> Line:
-    """The smooth line, or for a category a dash at each level's mean."""
+    """Draw the smooth line, or for a category a dash at each level's mean."""
     if across.codes is None:
         return Line(*smooth(across.used, y))
     known = ~np.isnan(y)

@@ -17,7 +17,7 @@ _MAX_PREDICTORS = 7
 
 
 def leverage_figure(residuals: Residuals) -> Figure:
-    """A row of leverage 1 has no residual, and is drawn at 0."""
+    """Plot residuals against leverage. A row of leverage 1 has none, and is drawn at 0."""
     fit = residuals.fit
     x, y = fit.leverage, np.nan_to_num(residuals.case.z)
     named = np.append(np.flatnonzero(x == 1)[:2], influential_rows(fit).positions[:_NAMED])
@@ -83,7 +83,7 @@ def inflation_figure(found: list[Vif]) -> Figure:
 
 
 def pair_figure(case: Case, top: Vif) -> Figure | None:
-    """The worst predictor against its closest partner, if both are numbers."""
+    """Plot the worst predictor against its closest partner, if both are numbers."""
     by_name = {each.name: each for each in case.numbers}
     pair = [by_name[name] for name in (*top.partners[:1], top.name) if name in by_name]
     if len(pair) < 2:

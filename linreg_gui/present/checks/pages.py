@@ -99,7 +99,7 @@ def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
 
 
 def check_figures(residuals: Residuals, finding: Finding, against: Expr | None) -> list[Figure]:
-    """For any check of the residuals."""
+    """Draw the plots for a check of the residuals."""
     spec, check = residuals.fit.spec, finding.check
     if finding.partner is not None and against == finding.culprit:
         split = plots.split_figure(residuals, against, finding.partner)

@@ -74,7 +74,7 @@ def verdict_change(check: Check, before: Sequence[Finding], after: Sequence[Find
 
 
 def _what_remains(was: Finding, now: Finding) -> str:
-    """The plots follow the predictor that was at fault, and the check may move on to another."""
+    """Say what the check finds afterwards, which may be a fault in another predictor."""
     check = f"The {now.title.lower()} check"
     if now.verdict is Verdict.NOT_CHECKED:
         return now.message
@@ -87,7 +87,7 @@ def _what_remains(was: Finding, now: Finding) -> str:
 
 
 def remedy_text(label: str, columns: Sequence[str], fits: Callable[[str], bool]) -> str:
-    """For a button. The columns' names give way, since what is done to them matters more."""
+    """Shorten a label for a button, by cutting the columns' names first."""
     names = sorted((each for each in columns if each in label), key=len, reverse=True)
     pattern = "|".join(map(re.escape, names))
     parts = re.split(f"({pattern})", label) if names else [label]
@@ -161,5 +161,5 @@ def _telling_figure(fit: Fit, finding: Finding) -> Figure:
 
 
 def _successor(residuals: Residuals, culprit: Expr | None) -> Expr | None:
-    """The culprit itself, or what a remedy has made of it."""
+    """Find the culprit itself, or what a remedy has made of it."""
     return next((each for each in residuals.case.predictors if culprit in tuple(walk(each))), None)

@@ -30,7 +30,7 @@ class Residuals:
 
     @staticmethod
     def of(fit: Fit) -> Residuals | None:
-        """Those that the verdicts judge, or else the fit's own. None if they are only rounding."""
+        """Return the residuals that are judged, or else the fit's own, unless only rounding."""
         try:
             fit = judged(fit)
         except Unjudgeable:
@@ -51,7 +51,7 @@ class Residuals:
 
     @property
     def has_influence(self) -> bool:
-        """Whether a row can be left out of a least-squares fit, and still leave it an error."""
+        """Tell whether a least-squares fit still has a residual once a row is left out."""
         return self.fit.is_least_squares and 0 < self.fit.rank < self.fit.n - 1
 
     @cached_property
@@ -82,7 +82,7 @@ class Residuals:
 
 
 def largest(values: Floats, count: int) -> Ints:
-    """The places of the largest values, largest first."""
+    """Find the positions of the largest values, largest first."""
     top = np.arange(len(values))
     if len(values) > count:
         top = np.argpartition(values, -count)[-count:]

@@ -36,7 +36,7 @@ _SPOIL_PREDICTIONS = {Check.EQUAL_VARIANCE: "unequal spread", Check.NORMALITY: "
 
 
 def sensitivity_table(fit: Fit, found: Sensitivity, findings: Sequence[Finding] = ()) -> Table:
-    """Its note also names those of the `findings` that no agreement here can excuse."""
+    """Tabulate each version's estimates, and note the `findings` that agreement cannot excuse."""
     kind, base = COVARIANCES[found.errors].word, found.classical
     fields = [
         words("Term", found.names),
@@ -76,7 +76,7 @@ def _still_exposed(fit: Fit, found: Sensitivity, findings: Sequence[Finding]) ->
 
 
 def conclusion(fit: Fit, found: Sensitivity) -> str:
-    """Which estimates cross the line between clear of zero and not."""
+    """Say which estimates cross the line between clear of zero and not."""
 
     def compared(other: Estimates) -> str:
         differs = (other.sign != found.classical.sign) & ~other.withheld
@@ -112,7 +112,7 @@ def sensitivity_figure(fit: Fit, found: Sensitivity) -> Figure:
 def interval_figure(
     fit: Fit, names: Sequence[str], versions: Sequence[tuple[str, Estimates]], unit: Floats
 ) -> Figure:
-    """Each term about its first estimate and in its own `unit`, so that all share one axis."""
+    """Plot each term about its first estimate and in its own `unit`, on one shared axis."""
     first, unit = versions[0][1], np.where(unit > 0, unit, np.nan)
     ends = np.array([(each.low, each.estimate, each.high) for _, each in versions])
     places = (ends - first.estimate) / unit
@@ -147,7 +147,7 @@ def interval_figure(
 
 
 def _interval_text(ends: Floats, unit: float) -> str:
-    """In the data's units, with digits enough to tell two intervals apart."""
+    """Write an interval in the data's units, with digits enough to tell two apart."""
     digits = int(np.log10(np.fmax(np.fmax.reduce(np.abs(ends)) / unit, 1))) + 3
     low, estimate, high = (show.number(each, digits) for each in ends)
     return estimate if np.isnan(ends[0]) else f"{low} to {high}"

@@ -36,7 +36,7 @@ def smooth(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 def _binned(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each bin's mean x, mean y and count, in order. The bins hold about as many points each."""
+    """Give the mean x, mean y and count of bins that hold about as many points each."""
     sample = np.sort(x[:: len(x) // 4096 + 1])
     edges = np.unique(sample[:: len(sample) // _BINS + 1])
     sums = np.zeros((3, len(edges) + 1))

@@ -66,7 +66,7 @@ def evidence_table(finding: Finding) -> Table | None:
 
 
 def influential_table(fit: Fit) -> Table:
-    """For a least-squares fit. Rows of leverage 1 come first."""
+    """Tabulate a least-squares fit's most influential rows. Rows of leverage 1 come first."""
     found = influential_rows(fit)
     lone = np.flatnonzero(fit.leverage == 1)[: _LISTED_ROWS // 2]
     count = _LISTED_ROWS - len(lone)

@@ -1,5 +1,7 @@
 """The tables of one fit."""
 
+from typing import Any
+
 import numpy as np
 
 from linreg_gui.advice.collinearity.vifs import vifs
@@ -14,6 +16,7 @@ from linreg_gui.present.fit.within import absorbed_note
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
 from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.diagnostics.influence import row_results
+from linreg_gui.stats.diagnostics.lack_of_fit import lack_of_fit
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
 from linreg_gui.stats.inference.distributions import f_p_value
@@ -120,20 +123,36 @@ def anova_table(fit: Fit) -> Table | None:
     if levels := fit.problem.absorbed_rank:
         effects = levels, fit.explained - fit.explained_within
         sources = {"Absorbed effects": effects, "Predictors, after those": sources["Model"]}
-    dfs, squares = np.array(list(sources.values())).T
-    fs = squares / dfs / fit.model.sigma**2
-    ps = [f_p_value(f, own, rest) for f, own in zip(fs, dfs, strict=True)]
+    lines: list[tuple[Any, ...]] = []
+    for name, (own, sum_sq) in sources.items():
+        f = sum_sq / own / fit.model.sigma**2
+        lines.append((name, own, sum_sq, sum_sq / own, f, f_p_value(f, own, rest)))
+    lines += [("Residual", rest, fit.rss, fit.rss / rest, "", ""), *_lack_of_fit_lines(fit)]
+    lines.append(("Total", df + levels + rest, fit.explained + fit.rss, "", "", ""))
+    names, dfs, squares, means, fs, ps = zip(*lines, strict=True)
     fields = (
-        words("Source", [*sources, "Residual", "Total"]),
-        Field("df", [*dfs.tolist(), rest, df + levels + rest], show.count, "Degrees of freedom."),
-        Field("Sum of squares", [*squares.tolist(), fit.rss, fit.explained + fit.rss]),
-        Field("Mean square", [*(squares / dfs).tolist(), fit.rss / rest, ""]),
-        Field("F", [*fs.tolist(), "", ""]),
-        Field("p", [*ps, "", ""], show.p_value, _P_TIP),
+        words("Source", names),
+        Field("df", dfs, show.count, "Degrees of freedom."),
+        Field("Sum of squares", squares),
+        Field("Mean square", means),
+        Field("F", fs),
+        Field("p", ps, show.p_value, _P_TIP),
     )
     about = "its mean" if fit.spec.formula.intercept else "0, as there is no intercept"
     note = f"Squares of {label(fit.spec.formula.response)} about {about}. This F is classical."
+    if "Pure error" in names:
+        note += " Lack of fit and pure error split the residual, by rows with the same predictors."
     return Table("Analysis of variance", fields, note)
+
+
+def _lack_of_fit_lines(fit: Fit) -> list[tuple[Any, ...]]:
+    """Split the residual into lack of fit and pure error, if there are replicates."""
+    if (test := fit.memo(lack_of_fit)) is None:
+        return []
+    return [
+        ("Lack of fit", test.df, test.sum_sq, test.sum_sq / test.df, test.f, test.p),
+        ("Pure error", test.df_pure, test.pure_sum_sq, test.pure_sum_sq / test.df_pure, "", ""),
+    ]
 
 
 def measure_table(fit: Fit) -> Table:
