@@ -1,4 +1,4 @@
-"""The array types that pass between packages, and a quantile that allows for counts."""
+"""The array types that pass between packages, and two ways of ranking values."""
 
 from typing import Any, NamedTuple
 
@@ -33,3 +33,11 @@ def quantile(values: Floats, share: float, counts: Floats | None = None) -> floa
     places = np.searchsorted(ends, [below, below + 1], "right").clip(max=len(ends) - 1)
     low, high = values[order[places]]
     return float(low + part * (high - low))
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """Find the positions of the `count` largest values, in no order. NaN is the largest."""
+    # What falls short of a sample's largest cannot be among them.
+    sample = values[:: max(len(values) // (100 * count), 1)]
+    near = np.flatnonzero(~(values < np.partition(sample, -count)[-count]))
+    return near[np.argpartition(values[near], -count)[-count:]]

@@ -16,6 +16,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.variables import base_of
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.robust.mm import MM
 from linreg_gui.stats.counts import repeated
 from linreg_gui.stats.diagnostics.influence import standardised_residuals
@@ -162,10 +163,10 @@ class Case:
         return standardised_residuals(self.fit)
 
     @cached_property
-    def some(self) -> slice | Ints:
+    def some(self) -> Ints:
         """A seeded few thousand positions, for quantiles and scales."""
         if self.fit.n <= _SOME:
-            return slice(None)
+            return np.arange(self.fit.n)
         return np.sort(np.random.default_rng(0).choice(self.fit.n, _SOME, replace=False))
 
     @cached_property
@@ -195,9 +196,9 @@ class Case:
         problem = self.problem
         if problem.groups is not None or not self.spec.is_sequence:
             return problem.groups
-        batches = np.empty(problem.n, np.int32)
+        batches = scratch.empty(problem.n, np.int32)
         order = slice(None) if problem.sequence is None else problem.sequence
-        batches[order] = np.arange(problem.n) // max(int(np.sqrt(problem.n) / 2), 1)
+        batches[order] = scratch.arange(problem.n) // max(int(np.sqrt(problem.n) / 2), 1)
         return batches
 
     @property

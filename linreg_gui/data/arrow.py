@@ -4,7 +4,7 @@ pyarrow's own conversions, and any of its functions given a Python scalar, impor
 longer than reading and fitting a small table.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.scratch import arrays as scratch
 
 
 def whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -88,7 +89,30 @@ def take(array: pa.Array, places: Ints | Bools) -> pa.Array:
 
 def to_floats(array: pa.Array | pa.ChunkedArray) -> Floats:
     """Convert numbers or plain numerals to floats, correctly rounded. A null becomes NaN."""
-    return to_numpy(array.cast(pa.float64(), safe=False), np.nan)
+    return by_chunks(lambda part: to_numpy(part.cast(pa.float64(), safe=False), np.nan), array)
+
+
+def by_chunks(convert: Callable[[pa.Array], Floats], array: pa.Array | pa.ChunkedArray) -> Floats:
+    """Convert an array to numbers a chunk at a time, so that only the result is ever whole."""
+    if isinstance(array, pa.Array) or array.num_chunks < 2:
+        return convert(whole(array))
+    out, start = scratch.empty(len(array)), 0
+    for chunk in array.chunks:
+        out[start : start + len(chunk)] = convert(chunk)
+        start += len(chunk)
+    return out
+
+
+def encoded(texts: pa.Array | pa.ChunkedArray) -> tuple[Ints, pa.Array]:
+    """Encode values as places among spellings, which repeat from chunk to chunk. A null is -1."""
+    codes, spellings, start, known = scratch.empty(len(texts), np.int32), [], 0, 0
+    for chunk in [texts] if isinstance(texts, pa.Array) else texts.chunks or [whole(texts)]:
+        found = pc.dictionary_encode(chunk)
+        places = to_numpy(found.indices.cast(pa.int32()), -1)
+        codes[start : start + len(chunk)] = np.where(places < 0, -1, places + known)
+        spellings.append(found.dictionary)
+        start, known = start + len(chunk), known + len(found.dictionary)
+    return codes, pa.concat_arrays(spellings)
 
 
 def scattered(texts: pa.Array, rows: Ints, wanted: Ints) -> pa.Array:

@@ -20,6 +20,7 @@ from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.errors import LinregError
+from linreg_gui.scratch import arrays as scratch
 
 GAP = -1  # a category's code for a missing value
 _MILLISECONDS_A_DAY = 86_400_000
@@ -119,7 +120,7 @@ class Column:
 
     @cached_property
     def _by_codes(self) -> Column:
-        values = np.append(self.level_codes, np.nan)[self.values]
+        values = scratch.take(np.append(self.level_codes, np.nan), self.values)
         rows = np.flatnonzero(np.isnan(values) & ~self.gaps())
         unread = Unread(rows, arrow.take(self.levels, self.values[rows])) if len(rows) else None
         return replace(self, kind=Kind.NUMBER, values=values, levels=None, unread=unread)
@@ -213,7 +214,7 @@ def date_text(days: float) -> str:
 
 
 def numbers(name: str, values: ArrayLike) -> Column:
-    return Column(name, Kind.NUMBER, np.ascontiguousarray(values, dtype=np.float64))
+    return Column(name, Kind.NUMBER, np.require(np.atleast_1d(values), np.float64, "C"))
 
 
 def categories(
@@ -227,9 +228,8 @@ def categories(
         gaps = np.array([not isinstance(cell, str) for cell in cells], bool)
         written = arrow.strings([cell if isinstance(cell, str) else "" for cell in cells])
         return recoded(name, np.where(gaps, GAP, np.arange(len(cells))), written, order)
-    encoded = arrow.whole(pc.dictionary_encode(texts))
-    spellings = encoded.dictionary.cast(pa.string())
-    return recoded(name, arrow.to_numpy(encoded.indices.cast(pa.int32()), GAP), spellings, order)
+    codes, spellings = arrow.encoded(texts)
+    return recoded(name, codes, spellings.cast(pa.string()), order)
 
 
 def recoded(name: str, codes: Ints, spellings: pa.Array, order: list[str] | None = None) -> Column:
@@ -251,7 +251,7 @@ def recoded(name: str, codes: Ints, spellings: pa.Array, order: list[str] | None
         code_of[present] = arrow.to_numpy(pc.index_in(texts, levels))
     else:
         raise ValueError("the levels do not match the rows")
-    return Column(name, Kind.CATEGORY, code_of[codes], levels)
+    return Column(name, Kind.CATEGORY, scratch.take(code_of, codes), levels)
 
 
 def dataset_of(columns: Mapping[str, Any]) -> Dataset:

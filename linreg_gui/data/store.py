@@ -4,8 +4,9 @@ The table is an ordinary one to other programs. What they have no place for is i
 metadata.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from itertools import chain
 from typing import Any, BinaryIO, TypeVar
 
 import msgspec
@@ -14,16 +15,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_gui import progress
+from linreg_gui.arrays import Floats
 from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, Unread, ValueLabels, categories
 from linreg_gui.data.origin import UNCHANGED, Origin
 from linreg_gui.data.units import label_and_unit
 from linreg_gui.errors import LinregError
-from linreg_gui.threads import in_background
+from linreg_gui.scratch import arrays as scratch
+from linreg_gui.scratch.files import mapped, scratch_file
+from linreg_gui.threads import in_parallel
 
 _KEY = b"linreg"
 _A_DAY = {"s": 86_400, "ms": 86_400_000, "us": 86_400_000_000, "ns": 86_400_000_000_000}
 _GROUP_ROWS = 1 << 20
+_BATCH_ROWS = 1 << 17
 _CELLS_A_READ = 1 << 22
 
 
@@ -94,6 +99,10 @@ def is_ours(field: pa.Field) -> bool:
     return _KEY in (field.metadata or {})
 
 
+def counts_cases(field: pa.Field) -> bool:
+    return b'"counts_cases"' in (field.metadata or {}).get(_KEY, b"")
+
+
 def _checked(columns: list[Column]) -> Dataset:
     dataset = Dataset(tuple(columns))
     if len(dataset.names) < len(columns):
@@ -139,12 +148,14 @@ def _unread(extras: _Extras, values: np.ndarray) -> Unread | None:
     return Unread(rows, arrow.strings(extras.unread_texts)) if len(rows) else None
 
 
-def days_of(array: pa.ChunkedArray) -> np.ndarray:
+def days_of(array: pa.ChunkedArray) -> Floats:
     """Convert dates or timestamps to days since 1970."""
-    if pa.types.is_date(array.type):
-        array = array.cast(pa.timestamp("ms"))
-    ticks: np.ndarray = arrow.to_floats(array.cast(pa.int64()))
-    return np.asarray(ticks / _A_DAY[array.type.unit])
+    kind = pa.timestamp("ms") if pa.types.is_date(array.type) else array.type
+
+    def days(part: pa.Array) -> Floats:
+        return arrow.to_floats(part.cast(kind).cast(pa.int64())) / _A_DAY[kind.unit]
+
+    return arrow.by_chunks(days, array)
 
 
 class _Cancellable:
@@ -173,7 +184,7 @@ def write_parquet(dataset: Dataset, file: BinaryIO) -> None:
             writer.write_table(table.slice(start, step))
 
 
-def read_parquet(file: BinaryIO | pa.NativeFile) -> Dataset:
+def read_parquet(file: pa.NativeFile) -> Dataset:
     """Read what `write_parquet` wrote, and refuse anything else."""
     try:
         return _checked(parquet_columns(file, restored))
@@ -181,38 +192,68 @@ def read_parquet(file: BinaryIO | pa.NativeFile) -> Dataset:
         raise LinregError("The saved table is damaged or cut short.") from error
 
 
-def open_parquet(file: BinaryIO | pa.NativeFile) -> Any:
+def open_parquet(file: pa.NativeFile, metadata: Any = None) -> Any:
     """Open it with Spark's INT96 times in milliseconds, as nanoseconds wrap round after 2262."""
     import pyarrow.parquet as pq
 
-    return pq.ParquetFile(file, pre_buffer=False, coerce_int96_timestamp_unit="ms")
+    return pq.ParquetFile(
+        file,
+        metadata=metadata,
+        pre_buffer=False,
+        buffer_size=1 << 20,
+        coerce_int96_timestamp_unit="ms",
+    )
+
+
+def read_columns(source: Any, places: list[int] | None = None) -> pa.Table:
+    """Read some of an open Parquet file's stored columns. They are spooled if memory is short."""
+    about = source.metadata
+    places = list(range(about.num_columns)) if places is None else places
+    if not scratch.lacks_room(about.num_rows, len(places)):
+        return source.reader.read_all(places)
+    batches = source.reader.iter_batches(_BATCH_ROWS, range(about.num_row_groups), places)
+    first = next(batches)
+    with scratch_file() as file:
+        with pa.ipc.new_stream(file, first.schema) as writer:
+            for batch in chain([first], batches):
+                progress.check()
+                writer.write(batch)
+        return pa.ipc.open_stream(pa.py_buffer(mapped(file))).read_all()
+
+
+def is_flat(schema: pa.Schema) -> bool:
+    """Say whether each column can be read by itself. Lists and records span several stored ones."""
+    return not any(pa.types.is_nested(field.type) for field in schema)
 
 
 T = TypeVar("T")
 
 
 def parquet_columns(
-    file: BinaryIO | pa.NativeFile,
+    file: pa.NativeFile,
     convert: Callable[[pa.Field, pa.ChunkedArray], T],
     most_rows: int | None = None,
+    skipped: Collection[int] = (),
 ) -> list[T]:
-    """Convert a few columns at a time, so that the table is never held twice."""
+    """Convert a few columns at a time, so that the table is never held twice.
+
+    The `skipped` columns are left out, which needs a file that `is_flat`.
+    """
     source = open_parquet(file)
     rows, width = source.metadata.num_rows, source.metadata.num_columns
     if most_rows is not None and rows > most_rows:
         top = pa.Table.from_batches([next(source.iter_batches(max(most_rows, 1)))])
         return [convert(*pair) for pair in zip(top.schema, top.columns, strict=True)]
-    size_limits.check_table(rows, width)
-    # Lists and records span several stored columns, which have to be read together.
-    flat = not any(pa.types.is_nested(field.type) for field in source.schema_arrow)
-    step = max(2, _CELLS_A_READ // max(rows, 1)) if flat else width
+    places = [at for at in range(width) if at not in skipped]
+    step = max(1, _CELLS_A_READ // max(rows, 1)) if is_flat(source.schema_arrow) else width
+    size_limits.check_table(rows, len(places), streamed=True)
 
     def read(start: int) -> list[T]:
-        table = source.reader.read_all(list(range(start, min(start + step, width))))
+        table = read_columns(open_parquet(file, source.metadata), places[start : start + step])
         return [convert(*pair) for pair in zip(table.schema, table.columns, strict=True)]
 
-    columns = []
-    for start in range(0, width, step):
-        progress.report("Reading", start / width)
-        columns += in_background(read, start)
+    columns: list[T] = []
+    for some in in_parallel(read, range(0, len(places), step)):
+        columns += some
+        progress.report("Reading", len(columns) / len(places))
     return columns

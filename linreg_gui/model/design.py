@@ -26,6 +26,7 @@ from linreg_gui.model.terms.variables import (
     learned_by,
     without_basis,
 )
+from linreg_gui.scratch import arrays as scratch
 
 MAX_COEFFICIENTS = 50_000
 
@@ -146,7 +147,7 @@ class Design:
     def codes(self, variable: Expr, evaluator: Evaluator) -> Ints:
         """Find each row's place in `levels_of(variable)`: GAP for a gap or a new level."""
         column = as_category(evaluator.column(variable))
-        return _places(column, self.levels_of(variable) or ()).take(column.values)
+        return scratch.take(_places(column, self.levels_of(variable) or ()), column.values)
 
     def strips(self, evaluator: Evaluator) -> list[Strip]:
         """Build the matrix's recipes. They are not valid in a row with a gap or a new level."""

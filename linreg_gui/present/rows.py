@@ -24,4 +24,4 @@ def row_description(dataset: Dataset, row: int, columns: Iterable[str]) -> str:
 
 def nudges(rows: Ints) -> Floats:
     """Give each row its own fixed jitter from −0.5 to 0.5, spread evenly by the golden ratio."""
-    return np.asarray(rows * 0.6180339887 % 1 - 0.5)
+    return np.asanyarray(rows * 0.6180339887 % 1 - 0.5)

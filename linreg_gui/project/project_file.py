@@ -30,6 +30,7 @@ from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.publishing import ReportOptions, TableStyle
 from linreg_gui.project.saved_format import Damaged, Record, decode, opening, require
 from linreg_gui.project.source_paths import locate, relative_path
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.questions.question import Question
 
 VERSION = 2
@@ -284,13 +285,15 @@ def _rows(listed: msgspec.Raw, total: int) -> Ints:
 
 
 def _dataset(parquet: pa.Buffer) -> Dataset:
-    """Read the table, once its unpacked size is known to fit in memory."""
+    """Read the table, once its unpacked texts are known to fit in memory."""
     import pyarrow.parquet as pq
 
     with suppress(pa.ArrowException, OSError, UnicodeError):  # reading it will say what is wrong
         about = pq.read_metadata(pa.BufferReader(parquet))
         groups = map(about.row_group, range(about.num_row_groups))
-        size_limits.check_memory(sum(group.total_byte_size for group in groups))
+        parts = (group.column(at) for group in groups for at in range(group.num_columns))
+        texts = (part for part in parts if part.physical_type == "BYTE_ARRAY")
+        size_limits.check_memory(sum(part.total_uncompressed_size for part in texts))
     return store.read_parquet(pa.BufferReader(parquet))
 
 
@@ -314,8 +317,9 @@ def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> pa.Buffer
     require(usual, "it is packed in a way that Linreg does not use")
     most = max(_ALWAYS_UNPACKED, _MAX_INFLATION * archive_size)
     require(entry.file_size <= most, f"{name} unpacks to far more than a project's would")
-    size_limits.check_memory(2 * entry.file_size)
-    content = np.empty(entry.file_size, np.uint8)
+    if name != _TABLE:
+        size_limits.check_memory(2 * entry.file_size)
+    content = scratch.empty(entry.file_size, np.uint8)
     with archive.open(entry) as member:
         for start in range(0, len(content), _CHUNK):
             progress.report("Opening", start / len(content))

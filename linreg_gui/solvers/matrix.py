@@ -13,6 +13,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints, Rows, Strip
 from linreg_gui.errors import LinregError
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.doubled import Pair, two_product, two_sum
 from linreg_gui.threads import in_parallel
 
@@ -105,7 +106,7 @@ class Matrix:
 
     def whole(self) -> Floats:
         """Build every row, as one block."""
-        out = np.zeros((self.width, self.height))
+        out = scratch.full((self.width, self.height), 0)
         for span in self.spans(8 * BLOCK_ROWS):
             self._fill(self.strips, np.arange(self.width), span, out[:, span])
         return out
@@ -146,7 +147,7 @@ class Matrix:
 
     def times(self, coefficients: Floats) -> Floats:
         """Compute Z b."""
-        out = np.empty(self.height)
+        out = scratch.empty(self.height)
         narrow = coefficients[self._narrow]
         for span, block in self._narrow_blocks():
             np.matmul(narrow, block, out=out[span])
@@ -207,7 +208,7 @@ class Matrix:
 
     def squared_norms(self, basis: Floats) -> Floats:
         """Compute ‖z B‖² for each row z."""
-        out = np.empty(self.height)
+        out = scratch.empty(self.height)
 
         def work(part: slice) -> Floats:
             for span, block in self.blocks(part):
@@ -221,7 +222,7 @@ class Matrix:
 
     def quadratic_forms(self, form: Floats) -> Floats:
         """z F z' for each row z, where F is symmetric with no eigenvalue below 0."""
-        out = np.empty(self.height)
+        out = scratch.empty(self.height)
         side = np.ascontiguousarray(form[:, self._narrow])
         inner = side[self._narrow]
         for span, block in self._narrow_blocks():
@@ -231,7 +232,8 @@ class Matrix:
                 out[span] += 2 * value * np.einsum("ji,ij->j", side[index], block)
                 for other, its_value in scatter:
                     out[span] += form[index, other] * value * its_value
-        return np.maximum(out, 0)
+        np.maximum(out, 0, out=out)
+        return out
 
     def group_sums(self, multipliers: Floats, groups: Ints, count: int) -> Floats:
         """Sum multiplier × row within each group, to one line per group."""

@@ -68,7 +68,8 @@ def absorb(
     variables = tuple(sorted(groupings, key=lambda variable: -groupings[variable][1]))
     codes, sizes = zip(*(groupings[variable] for variable in variables), strict=True)
     absorber = Absorber(codes, sizes, weights)
-    size_limits.check_memory(8 * raw.width * (raw.height + 4 * sum(sizes)))
+    size_limits.check_memory(32 * raw.width * sum(sizes))
+    size_limits.check_table(raw.height, raw.width, streamed=True)
     lines, shift = raw.whole(), raw.shift.copy()
     origin = float(y[:: len(y) // 512 + 1].mean())
     np.subtract(y, origin, lines[0])  # in the intercept's place

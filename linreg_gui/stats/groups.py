@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linreg_gui.arrays import Ints
+from linreg_gui.scratch import arrays as scratch
 
 _SPARSE = 8  # whole numbers that span up to this many times the rows are counted and not sorted
 
@@ -22,7 +23,7 @@ def numbered(values: NDArray[Any]) -> tuple[Ints, int]:
             seen[codes] = True
             if seen.all():
                 return codes, len(seen)
-            return (np.cumsum(seen) - 1).take(codes), int(np.count_nonzero(seen))
+            return scratch.take(np.cumsum(seen) - 1, codes), int(np.count_nonzero(seen))
     distinct, codes = np.unique(values, return_inverse=True)
     return codes, len(distinct)
 
@@ -34,7 +35,7 @@ def is_nested(inner: Ints, outer: Ints) -> bool:
     for rows in (slice(20_000), slice(None)):
         homes = np.zeros(int(inner[rows].max()) + 1, outer.dtype)
         homes[inner[rows]] = outer[rows]
-        if not np.array_equal(homes[inner[rows]], outer[rows]):
+        if not np.array_equal(scratch.take(homes, inner[rows]), outer[rows]):
             return False
     return True
 

@@ -24,6 +24,7 @@ from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.variables import without_basis, without_factor
 from linreg_gui.model.time_columns import time_columns
 from linreg_gui.model.timeline import Timeline
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.absorbed import Absorbed, absorb
 from linreg_gui.stats.groups import numbered
@@ -125,7 +126,9 @@ class Problem:
     def shares(self) -> Floats:
         """Each row's share of the cases, for an average that the precisions do not weigh."""
         return (
-            np.full(self.n, 1 / self.n) if self.counts is None else self.counts / self.counts.sum()
+            scratch.full(self.n, 1 / self.n)
+            if self.counts is None
+            else self.counts / self.counts.sum()
         )
 
     @cached_property

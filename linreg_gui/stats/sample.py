@@ -16,6 +16,7 @@ from linreg_gui.model.formula.expression import Call, Expr, Name, columns_in, la
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.variables import functions_in, inputs_of, looks_back
+from linreg_gui.scratch import arrays as scratch
 
 ALONE = "no other row has the same"  # opens the reason for which singletons are left out
 
@@ -40,7 +41,7 @@ class Sample:
 
 
 def included_rows(total: int, omitted: Sequence[LeftOut]) -> Bools:
-    included = np.ones(total, bool)
+    included = scratch.full(total, True, bool)
     for left_out in omitted:
         included[left_out.rows] = False
     return included
@@ -51,7 +52,7 @@ def draw_sample(spec: ModelSpec, evaluator: Evaluator, omitted: Sequence[LeftOut
 
 
 def first_reasons(total: int, reasons: Iterable[LeftOut]) -> Sample:
-    usable = np.ones(total, bool)
+    usable = scratch.full(total, True, bool)
     left_out = []
     for cause in reasons:
         rows = cause.rows[usable[cause.rows]]
@@ -64,7 +65,7 @@ def first_reasons(total: int, reasons: Iterable[LeftOut]) -> Sample:
 @lru_cache(maxsize=2)
 def _every_row(total: int) -> Ints:
     """Number the rows once for all of a table's fits: fresh memory costs as much as a fit."""
-    rows = np.arange(total)
+    rows = scratch.arange(total)
     rows.flags.writeable = False
     return rows
 

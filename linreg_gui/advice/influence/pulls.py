@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.advice.rivals.conclusions import watched_columns
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Floats, Ints, largest
 from linreg_gui.stats.diagnostics.influence import dfbeta, influence
 from linreg_gui.stats.inference.distributions import t_p_value
 from linreg_gui.stats.result import Fit
@@ -43,7 +43,7 @@ def influential_rows(fit: Fit) -> InfluentialRows:
     if fit.problem.sample.repeats:  # the cases of a row are alike, so one speaks for them
         pull[np.diff(fit.problem.sample.rows, prepend=-1) == 0] = -1
     count = min(_CANDIDATES, int(np.count_nonzero(pull != -1)))
-    positions = np.argpartition(pull, -count)[-count:]
+    positions = largest(pull, count)
     columns, measures = watched_columns(fit), influence(fit, positions)
     changes, max_dfbetas = moves(fit, positions, columns)
     most = max_dfbetas.argmax(axis=0), np.arange(count)

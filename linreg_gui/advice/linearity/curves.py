@@ -15,6 +15,7 @@ from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.finding import ALARM, UPPER, Evidence
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Name
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.matrix import BLOCK_ROWS, Matrix
 from linreg_gui.stats.inference.distributions import t_p_value
 
@@ -145,7 +146,7 @@ def _probes(case: Case) -> list[Probe]:
 
 def _absorbed(case: Case, probes: Sequence[Probe]) -> list[Probe]:
     """Take the absorbed effects out of each probe, and keep those of which something is left."""
-    lines = np.empty((len(probes), case.fit.n))
+    lines = scratch.empty((len(probes), case.fit.n))
     for probe, line in zip(probes, lines, strict=True):
         probe.fill(probe.variable.at(), line)
     before, lines = np.vecdot(lines, lines), case.problem.within(lines)

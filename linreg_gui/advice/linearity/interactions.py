@@ -40,7 +40,7 @@ def missed_interaction(case: Case) -> tuple[Term, Evidence] | None:
     both = combinations(plain_terms(case), 2)
     if not (pairs := [(a, b) for a, b in both if frozenset(a.term + b.term) not in present]):
         return None
-    at = np.arange(fit.n)[case.some]
+    at = case.some
     block, errors = (
         case.problem.matrix.take(at).block(slice(0, len(at))),
         fit.weighted_residuals[at],

@@ -60,7 +60,7 @@ def _shape(case: Case, curve: Curve) -> str | None:
 
 def _turns(case: Case, curve: Curve, slope: float) -> bool:
     """Tell whether the rows at the two ends slope against each other, as the parabola does."""
-    at = np.arange(case.fit.n)[case.some]
+    at = case.some
     x = curve.probe.variable.at(at)
     partial = slope * x + case.fit.residuals[at] - case.problem.matrix.take(at).times(curve.shifts)
     low, high = (curve.probe.variable.quantile(share) for share in (0.3, 0.7))

@@ -23,7 +23,9 @@ from linreg_gui.data.read.text.dialect import HINT, Dialect, find_dialect
 from linreg_gui.data.read.text.gather import Block, BlockReader, gather
 from linreg_gui.data.read.text.records import Parser, blocks
 from linreg_gui.data.read.text.text_source import TextSource
+from linreg_gui.data.read.types.missing_marks import ALWAYS_LEVELS, MISSING
 from linreg_gui.data.read.types.values import is_value
+from linreg_gui.data.read.unneeded import unneeded
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_parallel
 from linreg_gui.words import quoted
@@ -49,20 +51,27 @@ def _read(
     ours = categories is not None and options.header_row is None
     top = _top(first, dialect, msgspec.structs.replace(options, header_row=1) if ours else options)
     layout = top.layout
-    size_limits.check_table(0 if top_only else source.lines, top.parser.width)
+    size_limits.check_table(0 if top_only else source.lines, top.parser.width, streamed=True)
     names = distinct_names(layout.names)
     wanted = as_text.union(name for name, kind in options.kinds if kind is Kind.CATEGORY)
     spelled = {at for at, name in enumerate(names) if name in wanted}.union(categories or ())
     plans = plain.plans(top.rows, len(top.texts), spelled, options.decimal)
+    # The first column shows where the notes and totals are.
+    skipped = {at for at in unneeded(names, source.lines, options) if at and plans[at].numbers}
+    plans = [replace(plan, skipped=at in skipped) for at, plan in enumerate(plans)]
     rest = in_parallel(BlockReader(top.parser, plans), islice(stream, 1 if top_only else None))
     needed = max((at + 1 for at, name in enumerate(layout.names) if name), default=0)
     opening: Block = ([*plain.split(top.texts, plans)], top.widths)
     columns, short = gather(chain([opening], rest), plans, source.lines, needed)
-    joined = layout.start + len(columns[0]) < source.lines  # line breaks in cells
+    height = len(columns[0])
+    joined = layout.start + height < source.lines  # line breaks in cells
     style = "," if ours else dialect.separator  # our own decimal mark is always a point
     grid = Grid(columns, layout, style, top.named, short, categories or set(), keep_empty=ours)
     grid.missing = _bare_marks(first)
     reading = from_grid(grid, options)
+    if skipped and _depends_on_the_rest(reading, height):
+        del reading
+        return _read(source, msgspec.structs.replace(options, only_for=None), top_only, as_text)
     fractional = {name for name, plan in zip(names, plans, strict=False) if plan.decimal}
     misjudged = {c.name for c in reading.dataset.columns if c.levels is not None} & fractional
     notes = _swallowed_rows(reading, dialect, top.parser.width) if joined else []
@@ -73,6 +82,13 @@ def _read(
         reading.options, encoding=source.encoding, separator=dialect.separator
     )
     return replace(reading, notes=(*notes, *reading.notes), options=decided), frozenset(misjudged)
+
+
+def _depends_on_the_rest(reading: Reading, height: int) -> bool:
+    """Whether a row was left out or a mark kept as a level, on which other columns have a say."""
+    levels = (column.levels for column in reading.dataset.columns if column.levels is not None)
+    has_marks = any(arrow.among(some, MISSING - ALWAYS_LEVELS).any() for some in levels)
+    return has_marks or len(reading.dataset) < height
 
 
 @dataclass(frozen=True)

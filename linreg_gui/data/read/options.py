@@ -33,6 +33,7 @@ class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     keep_blank_cells: bool = False  # under a group's name, which is otherwise filled down
     keep_codes: bool = False  # far-off numbers such as -999 are not taken for gaps
     keep_spellings: bool = False  # levels such as Treated and treated are not merged
+    only_for: str | None = None  # a command's words; a column that they do not name may be gaps
 
     def with_kind(self, name: str, kind: Kind) -> "ReadOptions":
         return msgspec.structs.replace(self, kinds=tuple({**dict(self.kinds), name: kind}.items()))

@@ -11,10 +11,12 @@ import pyarrow as pa
 
 from linreg_gui import progress
 from linreg_gui.data import arrow, size_limits, store
+from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.read.assemble import Source, from_sources
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.parquet_folders import parts_in
 from linreg_gui.data.read.typed_arrays import source_of
+from linreg_gui.data.read.unneeded import stand_in, unneeded
 from linreg_gui.data.write import guard
 from linreg_gui.errors import LinregError
 from linreg_gui.threads import in_background
@@ -33,7 +35,7 @@ def read_parquet(path: Path, options: ReadOptions, most_rows: int | None) -> Rea
     else:
         try:
             with pa.OSFile(bytes(path)) as file:
-                found = store.parquet_columns(file, _source, most_rows)
+                found = _columns(file, options, most_rows)
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise LinregError(_unreadable("The Parquet file", error)) from error
     sources = [source for source in found if isinstance(source, Source)]
@@ -46,6 +48,20 @@ def read_parquet(path: Path, options: ReadOptions, most_rows: int | None) -> Rea
         notes.append(Note(f"Left out columns of lists, records or bytes: {quoted(skipped)}."))
     reading = from_sources(sources, options, ",")
     return replace(reading, notes=(*notes, *reading.notes))
+
+
+def _columns(
+    file: pa.NativeFile, options: ReadOptions, most_rows: int | None
+) -> list[Source | str]:
+    source = store.open_parquet(file)
+    schema, rows = source.schema_arrow, source.metadata.num_rows
+    spare = unneeded(schema.names, rows, options) if store.is_flat(schema) else set()
+    skipped = {at for at in spare if not store.counts_cases(schema[at])}
+    found = store.parquet_columns(file, _source, most_rows, skipped)
+    for at in sorted(skipped):
+        name = schema[at].name
+        found.insert(at, Source(name, Column(name, Kind.NUMBER, stand_in(rows))))
+    return found
 
 
 def _unreadable(subject: str, error: Exception) -> str:
@@ -73,7 +89,7 @@ def _joined_columns(folder: Path, parts: list[Path], most_rows: int | None) -> l
         wanted = None if most_rows is None else most_rows - rows
         tables.append(in_background(partial(_part, folder=folder, most_rows=wanted), part))
         rows += len(tables[-1])
-        size_limits.check_table(rows, tables[-1].num_columns)
+        size_limits.check_table(rows, tables[-1].num_columns, streamed=True)
         if most_rows is not None and rows >= most_rows:
             break
     shared = set.intersection(*(set(table.column_names) for table in tables))
@@ -105,9 +121,11 @@ def _part(path: Path, folder: Path, most_rows: int | None) -> pa.Table:
     try:
         with pa.OSFile(bytes(path)) as file:
             source = store.open_parquet(file)
-            size_limits.check_table(source.metadata.num_rows, source.metadata.num_columns)
+            size_limits.check_table(
+                source.metadata.num_rows, source.metadata.num_columns, streamed=True
+            )
             if most_rows is None:
-                table = source.read()
+                table = store.read_columns(source)
             else:
                 first = islice(source.iter_batches(max(most_rows, 1)), 1)
                 table = pa.Table.from_batches(first, source.schema_arrow)

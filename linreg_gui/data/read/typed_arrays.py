@@ -10,7 +10,7 @@ from linreg_gui.arrays import Floats
 from linreg_gui.data import arrow, store
 from linreg_gui.data.dataset import GAP, Column, Kind, recoded
 from linreg_gui.data.read.assemble import Source
-from linreg_gui.data.read.cells import NO_TEXTS, Cells, trimmed
+from linreg_gui.data.read.cells import NO_TEXTS, Cells, TextColumn, trimmed
 from linreg_gui.data.read.types.date_columns import zone_note
 
 _A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -32,16 +32,22 @@ def source_of(name: str, array: pa.ChunkedArray) -> Source | None:
         ticks = arrow.to_floats(array.cast(pa.int32() if kind.bit_width == 32 else pa.int64()))
         return Source(name, Column(name, Kind.NUMBER, ticks / _A_SECOND[kind.unit], unit="s"))
     if pa.types.is_float32(kind) or pa.types.is_float16(kind):
-        return Source(name, Cells(NO_TEXTS, _shortest_decimals(array)))
+        return Source(name, Cells(NO_TEXTS, arrow.by_chunks(_shortest_decimals, array)))
     if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind):
         values = arrow.to_floats(array)
-        if not (pa.types.is_integer(kind) and (np.abs(values) >= 2**53).any()):
+        if not (pa.types.is_integer(kind) and ((values >= 2**53) | (values <= -(2**53))).any()):
             return Source(name, Cells(NO_TEXTS, values))
-    if (texts := _texts(array)) is None:
+    if _texts(array[:1]) is None:
         return None
     if pa.types.is_decimal(kind) and kind.scale > 0:  # by its digits, it is correctly rounded
-        return Source(name, Cells(NO_TEXTS, arrow.to_floats(texts)))
-    cells = Cells(pc.coalesce(texts, arrow.string("")))
+        values = arrow.by_chunks(lambda part: arrow.to_floats(_texts(part)), array)
+        return Source(name, Cells(NO_TEXTS, values))
+    column = TextColumn(len(array))
+    for chunk in array.chunks:
+        if (texts := _texts(chunk)) is None:
+            return None
+        column.add(Cells(pc.coalesce(texts, arrow.string(""))))
+    cells = column.finished()
     return Source(name, cells, kind=Kind.CATEGORY if _merge_as_numbers(cells) else None)
 
 
@@ -56,6 +62,12 @@ def _texts(array: pa.Array | pa.ChunkedArray) -> pa.Array | None:
 def _categorical(name: str, array: pa.ChunkedArray) -> Source | None:
     kind = array.type
     if not kind.ordered:
+        codes, spellings = arrow.encoded(array)
+        if pa.types.is_string(spellings.type) or pa.types.is_large_string(spellings.type):
+            texts = pa.concat_arrays(
+                [pc.coalesce(_texts(spellings), arrow.string("")), arrow.blanks(1)]
+            )
+            return Source(name, Cells(texts, codes=codes % len(texts)), kind=Kind.CATEGORY)
         plain = source_of(name, array.cast(kind.value_type))
         return plain and replace(plain, kind=Kind.CATEGORY)
     encoded = arrow.whole(array.unify_dictionaries())
@@ -77,7 +89,7 @@ def _local_times(name: str, array: pa.ChunkedArray) -> Source:
     return Source(name, Column(name, Kind.DATE, store.days_of(local)), notes=(zone_note(name),))
 
 
-def _shortest_decimals(array: pa.ChunkedArray) -> Floats:
+def _shortest_decimals(array: pa.Array) -> Floats:
     """Widen 32-bit numbers to the decimals that they stand for, so that 0.3 stays 0.3."""
     return arrow.to_floats(array.cast(pa.float32()).cast(pa.string()))
 

@@ -28,6 +28,7 @@ from linreg_gui.model.terms.functions import FUNCTIONS
 from linreg_gui.model.terms.logic import COMPARISONS
 from linreg_gui.model.terms.record import Basis, OfColumns, RowByRow, Shorthand, Summary
 from linreg_gui.model.timeline import Timeline
+from linreg_gui.scratch import arrays as scratch
 
 
 @dataclass
@@ -56,12 +57,15 @@ class Evaluator:
             with np.errstate(all="ignore"):
                 value = self._value(expr)
             if not isinstance(value, Column):
-                value = numbers("", np.broadcast_to(value, len(self.dataset)))
+                value = numbers(
+                    "", value if np.ndim(value) else scratch.full(len(self.dataset), value)
+                )
             self._known[expr] = replace(value, name=label(expr))
         return self._known[expr]
 
     def numbers(self, expr: Expr) -> Floats:
-        return np.asarray(_as_numbers(self.column(expr), expr))
+        values: Floats = _as_numbers(self.column(expr), expr)
+        return values
 
     def _number(self, expr: Expr) -> Any:
         return _as_numbers(self._value(expr), expr)
@@ -75,7 +79,7 @@ class Evaluator:
             case Number(value):
                 return np.float64(value)
             case Text(text):
-                codes = np.zeros(len(self.dataset), np.int32)
+                codes = scratch.full(len(self.dataset), 0, np.int32)
                 return Column("", Kind.CATEGORY, codes, arrow.strings([text]))
             case Call() if self.assumed and expr in self.assumed:
                 return self.assumed[expr]
@@ -119,7 +123,7 @@ class Evaluator:
     def row_numbers(self) -> Column | Floats:
         if label(ROW) in self.dataset:
             return self.dataset[label(ROW)]
-        return np.arange(1.0, len(self.dataset) + 1)
+        return scratch.arange(len(self.dataset) + 1)[1:].astype(float)
 
     def truth(self, expr: Expr) -> Any:
         return np.abs(np.sign(self._number(expr)))
@@ -130,7 +134,7 @@ class Evaluator:
         if column.levels is not None:
             wanted = arrow.strings([literal_text(option) for option in options])
             found = arrow.to_numpy(pc.is_in(column.levels, wanted))
-            return np.append(found, False)[column.values].astype(float)
+            return scratch.take(np.append(found, 0.0), column.values)
         values = [self._comparable(option, column) for option in options]
         if any(np.ndim(value) for value in values):
             raise LinregError("After %in% comes a list of values, as in c(1, 2).")

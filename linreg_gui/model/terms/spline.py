@@ -9,6 +9,7 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Expr, Number, call
+from linreg_gui.scratch import arrays as scratch
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class Spline:
         return np.column_stack([tails[0], np.array(cubics), tails[1]])
 
     def __call__(self, x: Floats) -> Floats:
-        return self.at(*locate(self.knots, x))
+        return scratch.by_blocks(lambda span: self.at(*locate(self.knots, x[span])), len(x))
 
     def at(self, piece: np.ndarray, t: Floats) -> Floats:
         """Evaluate at places that `locate` has found."""

@@ -8,6 +8,7 @@ from linreg_gui.arrays import Ints
 from linreg_gui.present.checks.residuals import Residuals
 from linreg_gui.present.figure import Axis, Band, Bars, Figure, Labels, Line, Points, Rule, Tone
 from linreg_gui.present.rows import nudges
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.inference.distributions import beta_quantile, normal_quantile
 
 _TITLE = "Standardised residual"
@@ -19,7 +20,7 @@ def quantile_figure(residuals: Residuals) -> Figure:
     order = np.argsort(z)[: np.count_nonzero(~np.isnan(z))]
     progress.check()
     n, rows, sample = len(order), residuals.rows[order], z[order]
-    expected = normal_quantile((np.arange(1, n + 1) - 0.375) / (n + 0.25))
+    expected = normal_quantile((scratch.arange(n) + 0.625) / (n + 0.25))
     # The k-th smallest of n uniform values has a beta distribution.
     ranks = _thinned(n)
     ends = (beta_quantile(ranks + 1, n - ranks, share) for share in (0.025, 0.975))

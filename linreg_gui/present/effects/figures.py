@@ -26,6 +26,7 @@ from linreg_gui.present.figure import (
 )
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import means_at
 from linreg_gui.stats.questions.predictors import (
@@ -98,7 +99,7 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
     places, names, cut = _commonest(fit, focus, MAX_LEVELS)
     found, at = means_at(fit, {focus: places}), _places_among(fit, focus, places)
     shown, centre = np.flatnonzero(at >= 0), centre_of(fit.model)
-    x = at[shown] + np.random.default_rng(0).uniform(-0.25, 0.25, len(shown))
+    x = at[shown] + (np.random.default_rng(0).random(out=scratch.empty(len(shown))) - 0.5) / 2
     y = found.estimate[at[shown]] + fit.residuals[shown]
     layers = (
         Points(x, y, fit.problem.sample.rows[shown], colour=Tone.GUIDE, size=0.8),
@@ -185,7 +186,7 @@ def _places_among(fit: Fit, focus: Expr, places: Ints) -> Ints:
     """Find each row's level in `places`, or -1."""
     table = np.full(len(fit.model.design.levels_of(focus) or ()), -1)
     table[places] = np.arange(len(places))
-    return np.asarray(table[observed(fit, focus)])
+    return scratch.take(table, observed(fit, focus))
 
 
 def _grid(fit: Fit, focus: Expr, x: Floats) -> Floats:

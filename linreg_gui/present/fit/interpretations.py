@@ -23,6 +23,7 @@ from linreg_gui.present.fit import phrases as say
 from linreg_gui.present.fit.within import absorbed_names
 from linreg_gui.present.standard_errors import withheld_reason
 from linreg_gui.present.table import Field, words
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients
@@ -90,7 +91,7 @@ class _Reader:
             return _NO_READING
         knots = knots_of(curve, self.fit.model.design.learned)
         spline = Spline(knots, np.append(0, self.fit.model.estimates[term.columns]))
-        reference = np.ones(self.fit.n, bool)  # the rows that this curve is of
+        reference = scratch.full(self.fit.n, True, bool)  # the rows that this curve is of
         for variable in held:
             if self.fit.model.design.levels_of(variable):
                 reference &= observed(self.fit, variable) == 0

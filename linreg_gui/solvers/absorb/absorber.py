@@ -17,6 +17,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.errors import LinregError
+from linreg_gui.scratch import arrays as scratch
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -113,7 +114,8 @@ class Absorber:
 
     def within(self, lines: Floats) -> Floats:
         """Return what the effects leave of each line, or of a single vector."""
-        left = np.array(lines, float, ndmin=2)
+        left = scratch.empty(np.atleast_2d(lines).shape)
+        left[:] = lines
         self.subtract(self.effects(left), left)
         return left.reshape(np.shape(lines))
 

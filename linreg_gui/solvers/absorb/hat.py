@@ -11,6 +11,7 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.absorb.absorber import Absorber, reciprocal
 from linreg_gui.solvers.factor import inverted
 from linreg_gui.threads import in_background, in_parallel
@@ -67,7 +68,7 @@ class Hat:
     def variances(self) -> Floats:
         """Each row's hat value over its weight. Unless `is_exact`, it is an approximation."""
         absorber = self.absorber
-        own: Floats = absorber.inverse_totals[absorber.codes[0]]
+        own: Floats = scratch.take(absorber.inverse_totals, absorber.codes[0])
         if len(absorber.sizes) == 1:
             return own
         return own + (self._squared_loadings() if self.is_exact else self._shared_out(own))

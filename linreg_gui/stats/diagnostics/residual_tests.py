@@ -27,7 +27,7 @@ def residual_tests(fit: Fit) -> dict[str, Statistic]:
         lagged[order] = np.append(0, e[order[:-1]])
     probes = [e * e - 1, lagged, *_powers(fit)]
     if fit.problem.absorbed is not None:
-        probes[2:] = fit.problem.within(np.array(probes[2:]))
+        probes[2:] = fit.problem.within(np.stack(probes[2:]))
     counted = probes if counts is None else [probe * counts for probe in probes]
     # The auxiliary regressions share their columns with the fit, so one pass serves them all.
     inside = fit.factor.root.T @ fit.problem.matrix.transposed_times(counted)

@@ -45,7 +45,8 @@ def chi2_p_value(statistic: float, df: float) -> float:
 
 
 def normal_quantile(p: ArrayLike) -> Floats:
-    return np.asarray(_special().ndtri(np.asarray(p, float)))
+    quantiles: Floats = np.asanyarray(_special().ndtri(p))
+    return quantiles
 
 
 def normal_tail(z: float) -> float:

@@ -16,6 +16,7 @@ from linreg_gui.model.design import Part
 from linreg_gui.model.formula.expression import Expr
 from linreg_gui.model.monomials import Monomial, about, key_of, monomial
 from linreg_gui.model.terms.variables import inputs_of
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
@@ -58,7 +59,7 @@ def column_scales(fit: Fit) -> Floats:
     if fit.is_least_squares and problem.matrix.intercept and problem.absorbed is None:
         spreads, total = np.sum(fit.factor.r[1:] ** 2, axis=0), fit.explained + fit.rss
     else:
-        weights = np.ones(fit.n) if problem.weights is None else problem.weights
+        weights = scratch.full(fit.n, 1) if problem.weights is None else problem.weights
         sums, squares = np.zeros((2, problem.matrix.width))
         for span, block in problem.raw_matrix.blocks():
             sums += block @ weights[span]

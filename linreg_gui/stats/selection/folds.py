@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.counts import shared_out
 from linreg_gui.stats.problem import Problem
 
@@ -89,15 +90,19 @@ def make_folds(problem: Problem, count: int = FOLDS) -> Folds:
             of_row = (periods * count // total).astype(np.int32)
             return Folds(of_row, count, spec.seed, spec.cluster if whole else None, -(-count // 2))
     # Lots are drawn for the dataset's rows, so leaving some out moves few of the others.
-    lots = problem.used(np.random.default_rng(spec.seed).random(problem.sample.total))
+    lots = problem.used(
+        np.random.default_rng(spec.seed).random(out=scratch.empty(problem.sample.total))
+    )
     if groups is None and problem.counts is not None:
         return _dealt_cases(problem.counts, min(count, max(int(problem.cases), 2)), spec.seed)
     if groups is None:
         count = min(count, len(lots))
         return Folds(_by_lot(lots, count), count, spec.seed, None)
-    first_rows = _group_minima(np.arange(len(groups)), groups)
+    first_rows = _group_minima(scratch.arange(len(groups)), groups)
     count = min(count, len(first_rows))
-    return Folds(_by_lot(lots[first_rows], count)[groups], count, spec.seed, spec.cluster)
+    return Folds(
+        scratch.take(_by_lot(lots[first_rows], count), groups), count, spec.seed, spec.cluster
+    )
 
 
 def fold_setter(problem: Problem, rivals: Sequence[Problem]) -> Problem:

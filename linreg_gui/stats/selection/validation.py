@@ -8,6 +8,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.expression import columns_in
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.prediction.own_units import in_own_units
 from linreg_gui.stats.problem import Problem
@@ -37,7 +38,7 @@ def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
     """Refit without each fold and score it. A descent is judged by its least-squares fit."""
     dealt = folds if isinstance(folds, Folds) else make_folds(problem, folds)
     problem = dealt.arranged(problem)
-    predictions = np.full(len(problem.y), np.nan)
+    predictions = scratch.full(len(problem.y), np.nan)
     refits = _held_out(problem, dealt)
     for fold in dealt.scored:
         progress.report("Cross-validating", fold.start / dealt.count)

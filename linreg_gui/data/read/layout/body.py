@@ -76,4 +76,5 @@ class Body:
 
     def once(self, place: int, text: str) -> bool:
         """Whether no other cell of the column has this text."""
-        return int(arrow.among(self.columns[self.used[place]].texts, [text]).sum()) <= 1
+        cells = self.columns[self.used[place]]
+        return int(cells.where(lambda texts: arrow.among(texts, [text])).sum()) <= 1

@@ -19,6 +19,7 @@ from linreg_gui.data.read.options import Note, noted
 from linreg_gui.data.read.types.attempt import Context
 from linreg_gui.data.read.types.missing_marks import EXCUSE, MISSING
 from linreg_gui.errors import LinregError
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.words import counted, quoted
 
 _MAX_BREAKS = 200
@@ -40,7 +41,7 @@ def find_extras(
 
     A text file's header has `named` cells, and its `short` rows fewer.
     """
-    blank = np.full(len(columns[0]), not keep_empty)
+    blank = scratch.full(len(columns[0]), not keep_empty, bool)
     for cells in columns:
         if blank.any():
             progress.check()
@@ -126,7 +127,7 @@ def _rows_like(body: Body, row: Row) -> Ints:
     if not places:
         return NO_ROWS
     cells = body.columns[body.used[places[0]]]
-    rows = cells.text_rows(arrow.among(cells.texts, [row[places[0]]]))
+    rows = cells.text_rows(cells.where(lambda texts: arrow.among(texts, [row[places[0]]])))
     for place in [place for place, cell in enumerate(row) if cell][:4]:
         rows = rows[arrow.among(body.columns[body.used[place]].at(rows), [row[place]])]
     return rows

@@ -18,7 +18,7 @@ def fill_groups(columns: list[Cells]) -> dict[int, Cells]:
     outer = np.zeros(1, np.int64)
     for at, cells in enumerate(columns[:-1][:_MAX_DEPTH]):
         starts = np.flatnonzero(~cells.empty())
-        if not np.isin(outer, starts).all() or not _names_groups(cells, starts, nested=at > 0):
+        if not _names_groups(cells, starts, nested=at > 0) or not np.isin(outer, starts).all():
             break
         sizes = np.diff(starts, append=len(cells))
         filled[at] = Cells(arrow.take(cells.at(starts), np.repeat(np.arange(len(starts)), sizes)))

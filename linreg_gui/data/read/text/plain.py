@@ -17,6 +17,7 @@ from linreg_gui.data import arrow
 from linreg_gui.data.read.cells import NO_TEXTS, Cells, trimmed
 from linreg_gui.data.read.layout.first_rows import Row
 from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.read.unneeded import stand_in
 
 _WHOLE = r"-?[1-9][0-9]{0,14}|0"  # neither a code with leading zeros nor too long to hold
 _NUMBER = {m: rf"[-+]?(?:[0-9]+[{m}]?[0-9]*|[{m}][0-9]+)(?:[eE][-+]?[0-9]+)?" for m in ".,"}
@@ -32,6 +33,7 @@ class Plan:
     numbers: bool
     decimal: str = ""  # none: whole numbers only
     marked: bool = False  # it has marks such as NA, which Arrow's parser would stumble over
+    skipped: bool = False  # its numbers are not needed
 
 
 TEXT = Plan(numbers=False)
@@ -64,8 +66,16 @@ def split(arrays: list[pa.Array], plans: list[Plan]) -> list[Cells]:
     for at, array in enumerate(arrays):
         progress.check()
         plan = plans[at] if at < len(plans) else TEXT
-        cells.append(_numbers(array, plan) if plan.numbers else Cells(trimmed(array)))
+        if plan.skipped:
+            cells.append(Cells(NO_TEXTS, stand_in(len(array))))
+        else:
+            cells.append(_numbers(array, plan) if plan.numbers else _texts(array))
     return cells
+
+
+def _texts(texts: pa.Array) -> Cells:
+    codes, spellings = Cells(texts).coded
+    return Cells(trimmed(spellings), codes=codes)
 
 
 def _numbers(texts: pa.Array, plan: Plan) -> Cells:

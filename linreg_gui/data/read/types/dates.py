@@ -9,6 +9,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.read.types.shapes import Shape
+from linreg_gui.scratch import arrays as scratch
 
 SERIAL_OF_1970 = 25_569  # in a spreadsheet's count of days
 FIRST_SHORT_YEAR = 1940  # of the hundred that two digits can stand for
@@ -132,7 +133,7 @@ def days_of(
     first_year: int = FIRST_SHORT_YEAR,
 ) -> Floats:
     """Return each text's date by its own clock, or NaN if it is none, like 31 February."""
-    days = np.full(count, np.nan)
+    days = scratch.full(count, np.nan)
     for shape in shapes:
         progress.check()
         if form := date_form(shape.form):

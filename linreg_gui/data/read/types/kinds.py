@@ -37,6 +37,7 @@ from linreg_gui.data.read.types.number_columns import as_numbers
 from linreg_gui.data.read.types.shapes import rough_form, shapes_of
 from linreg_gui.data.spelling import cell_texts, guarded, unguarded
 from linreg_gui.data.value_labels import as_labelled_category
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.words import counted, quoted
 
 _SAMPLE = 400
@@ -50,11 +51,11 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
         result = Typed(Column(name, Kind.NUMBER, cells.numbers), [], cells.decimal)
         return decoded(result, context.options, dates_too=kind is None)
     is_mark = cells.where(partial(arrow.among, others=MISSING.union(context.options.missing)))
-    texts = arrow.take(cells.texts, ~is_mark) if is_mark.any() else cells.texts
     others = np.empty(0) if cells.numbers is None else cells.numbers[~np.isnan(cells.numbers)]
-    marks = tally(arrow.take(cells.texts, is_mark))
-    if kind is None and len(others) == 0 and _is_prose(texts, marks):
+    marks = tally(cells.texts_at(np.flatnonzero(is_mark)))
+    if kind is None and len(others) == 0 and _is_prose(cells, np.flatnonzero(~is_mark), marks):
         return as_category(name, cells, context)
+    texts = arrow.take(cells.texts, ~is_mark) if is_mark.any() else cells.texts
     shapes, multiples = with_multiples(name, shapes_of(unguarded(texts)), others)
     shapes, flags = (shapes, []) if ID_NAME.search(name) else without_flags(shapes, others)
     # 2020 JAN would also pass for a number with a unit.
@@ -109,12 +110,12 @@ def _suffix_notes(
     return [kind_note(text, name, Kind.CATEGORY, options) for text in said]
 
 
-def _is_prose(texts: pa.Array, marks: Counter[str]) -> bool:
+def _is_prose(cells: Cells, written: Ints, marks: Counter[str]) -> bool:
     """Whether a sample of the column is nearly all words, which spares a search for numbers."""
-    if len(texts) == 0:
+    if len(written) == 0:
         return len(marks) > 1 or not ALWAYS_LEVELS.isdisjoint(marks)
-    places = np.linspace(0, len(texts) - 1, min(len(texts), _SAMPLE)).astype(np.int64)
-    forms = [rough_form(text) for text in unguarded(arrow.take(texts, places)).to_pylist()]
+    places = np.linspace(0, len(written) - 1, min(len(written), _SAMPLE)).astype(np.int64)
+    forms = [rough_form(text) for text in unguarded(cells.texts_at(written[places])).to_pylist()]
     tests = (numerals.numeral, dates.date_form, duration_form, flagged)
     return 20 * sum(any(test(form) for test in tests) for form in forms) < len(forms)
 
@@ -125,7 +126,9 @@ def _assembled(
     plain = attempt.kind is Kind.NUMBER and not attempt.only_texts
     reuse = cells.numbers is not None and plain
     failed = np.isnan(attempt.values)
-    values = cells.numbers if cells.numbers is not None and reuse else np.full(len(cells), np.nan)
+    values = (
+        cells.numbers if cells.numbers is not None and reuse else scratch.full(len(cells), np.nan)
+    )
     if not failed.all():
         values = values.copy() if reuse else values
         values[rows] = attempt.values

@@ -1,0 +1,1 @@
+"""Arrays that memory has no room for, kept in scratch files."""
