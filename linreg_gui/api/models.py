@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Unpack
@@ -25,7 +26,8 @@ from linreg_gui.api.questions import (
     reply_frame,
 )
 from linreg_gui.cli.ask_json import crossing_columns, optimum_json
-from linreg_gui.cli.fit_json import anova_json, checks_json, importance_json, measures_json
+from linreg_gui.cli.fit_brief import measures_json
+from linreg_gui.cli.fit_json import anova_json, checks_json, importance_json
 from linreg_gui.cli.forecast import backtest_json
 from linreg_gui.cli.options import reading_options, with_model
 from linreg_gui.data.dataset import Dataset
@@ -53,6 +55,7 @@ from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.forecast.forecast import forecast
 from linreg_gui.stats.forecast.future import future_of
 from linreg_gui.stats.inference.coefficients import Coefficients, coefficients
+from linreg_gui.stats.inference.measures import error_sizes
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.stats.questions import ask
@@ -182,7 +185,7 @@ class FittedModel(Model):
 
     def glance(self) -> pd.DataFrame:
         """Give one row with the counts and the measures of fit."""
-        return pd.json_normalize(measures_json(self._fit), sep="_")
+        return pd.json_normalize(measures_json(self._fit) | asdict(error_sizes(self._fit)), sep="_")
 
     def augment(self) -> pd.DataFrame:
         """Give the rows used, by their own index, with fitted values, residuals and influence."""

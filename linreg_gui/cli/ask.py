@@ -121,7 +121,7 @@ def run(arguments: Namespace) -> None:
     from linreg_gui.threads import together
 
     question = _question(arguments)
-    project, _ = together(partial(open_project, arguments), distributions.preload)
+    project, _ = together(partial(open_project, arguments, is_narrow=True), distributions.preload)
     project = with_model(project, arguments)
     if project.spec is None:
         raise LinregError("Give the model with --formula, as in --formula 'y ~ x + z'.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from linreg_gui.cli.fit_json import records
+from linreg_gui.cli.terminal import records
 from linreg_gui.data.dataset import Kind
 from linreg_gui.present.predict.best import Optimum
 from linreg_gui.present.predict.new_cases import choices

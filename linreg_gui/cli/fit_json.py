@@ -8,16 +8,16 @@ import msgspec
 import numpy as np
 
 from linreg_gui.advice.finding import Finding, Remedy
+from linreg_gui.cli.fit_brief import brief_json
 from linreg_gui.cli.options import model_words
-from linreg_gui.model.spec import CovarianceType
-from linreg_gui.present.estimators.table import PRESENTATIONS
+from linreg_gui.cli.terminal import records
 from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.project.project import Project
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
-from linreg_gui.stats.inference.measures import error_sizes, measures, within_r_squared
+from linreg_gui.stats.inference.measures import error_sizes
 from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.questions.shares import shares_of_r_squared
 from linreg_gui.stats.questions.type_three import (
@@ -30,36 +30,18 @@ from linreg_gui.stats.result import Fit
 _MAX_DFBETAS = 5_000_000
 
 
-def measures_json(fit: Fit) -> dict[str, Any]:
-    """Give the model, its counts and its measures of fit."""
-    content = {
-        "formula": fit.spec.formula.text,
-        "method": fit.spec.method,
-        "se": fit.spec.errors,
-        "level": fit.spec.level,
-        "n": fit.cases,
-        "rows_read": fit.problem.sample.total,
-        "df_residual": fit.df_residual,
-        "rank": fit.rank,
-        "sum_sq": {"model": fit.explained, "residual": fit.rss, "total": fit.tss},
-        **asdict(measures(fit)),
-        **asdict(error_sizes(fit)),
-    }
-    if (absorbed := fit.problem.absorbed) is not None:
-        content["absorbed"] = absorbed.level_counts(fit.spec.formula.absorbed)
-        content["within_r_squared"] = within_r_squared(fit)
-    if fit.spec.errors is not CovarianceType.CLASSICAL:
-        content["wald_f"] = {"statistic": content.pop("f_statistic"), "p": content.pop("f_p_value")}
-    return content
-
-
 def fit_json(fit: Fit, kind: int = 2) -> dict[str, Any]:
-    content, names = measures_json(fit), fit.model.design.names
-    content["coefficients"] = _coefficients(fit)
-    content["aliased"] = [names[dropped.column] for dropped in fit.model.dropped]
+    columns = coefficients(fit.model).columns
+    content = brief_json(
+        fit,
+        standardised=standardised(fit)[columns],
+        partial_r=partial_correlations(fit)[columns],
+        semi_partial_r=semi_partial_correlations(fit)[columns],
+        reading=np.array(fit.memo(readings), object),
+    )
+    content |= asdict(error_sizes(fit))
     anova = anova_json(fit, kind)
     optional = {"anova": anova, "vif": variance_inflation(fit), "tests": residual_tests(fit)}
-    content |= PRESENTATIONS[fit.spec.method].json(fit)
     return content | {key: value for key, value in optional.items() if value}
 
 
@@ -95,32 +77,8 @@ def checks_json(project: Project, findings: Sequence[Finding]) -> dict[str, Any]
     }
 
 
-def records(columns: dict[str, Any]) -> list[msgspec.Struct]:
-    """Columns as a list of JSON objects, without a dict for each of a million rows."""
-    record = msgspec.defstruct("Row", list(columns), gc=False)
-    return list(map(record, *(np.asarray(values).tolist() for values in columns.values())))
-
-
 def rows_json(fit: Fit) -> list[msgspec.Struct]:
     columns: dict[str, Any] = {"row": fit.problem.sample.rows + 1, **row_results(fit)}
     if fit.testable and fit.n * fit.factor.rank <= _MAX_DFBETAS:
         columns["dfbetas"] = dfbetas(fit, np.arange(fit.n))[coefficients(fit.model).columns].T
     return records(columns)
-
-
-def _coefficients(fit: Fit) -> dict[str, msgspec.Struct]:
-    found = coefficients(fit.model)
-    columns: dict[str, Any] = {
-        "estimate": found.estimate,
-        "std_error": found.std_error,
-        **({"df": found.df} if fit.spec.errors is CovarianceType.CR2 else {}),
-        "t": found.t,
-        "p": found.p,
-        "ci_low": found.low,
-        "ci_high": found.high,
-        "standardised": standardised(fit)[found.columns],
-        "partial_r": partial_correlations(fit)[found.columns],
-        "semi_partial_r": semi_partial_correlations(fit)[found.columns],
-        "reading": np.array(fit.memo(readings), object),
-    }
-    return dict(zip(found.names, records(columns), strict=True))

@@ -83,7 +83,7 @@ def backtest_json(found: Forecast) -> dict[str, float] | None:
 def _rows(found: Forecast) -> list[Any]:
     import numpy as np
 
-    from linreg_gui.cli.fit_json import records
+    from linreg_gui.cli.terminal import records
     from linreg_gui.data.dataset import Kind
     from linreg_gui.present.predict.future_values import series_column, when_column
     from linreg_gui.present.predict.scored import prediction_columns

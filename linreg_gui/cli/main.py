@@ -74,6 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--formula", help="such as 'price ~ log(area) + district'")
     fit.add_argument("--by", metavar="COL", help="fit the model to each of this column's groups")
     fit.add_argument("--json", action="store_true", help="print JSON")
+    fit.add_argument("--brief", action="store_true", help="only the coefficients and measures")
     fit.add_argument("--rows", action="store_true", help="add the results for each row")
     fit.add_argument("--anova", type=int, choices=[2, 3], default=2, help="the type of term test")
     fit.add_argument("--importance", action="store_true", help="add each term's share of R²")

@@ -122,16 +122,28 @@ def reading_options(arguments: argparse.Namespace) -> ReadOptions:
     return ReadOptions(**given)
 
 
-def open_project(arguments: argparse.Namespace) -> Project:
+def open_project(arguments: argparse.Namespace, is_narrow: bool = False) -> Project:
+    """Open the data. If `is_narrow`, the columns that no option names may be left unread."""
+    import msgspec
+
     from linreg_gui.data.dataset import matching_name, no_such_column
     from linreg_gui.project import opening
 
     options = reading_options(arguments)
+    if is_narrow and arguments.formula is not None:
+        texts = (each for value in vars(arguments).values() for each in _texts(value))
+        options = msgspec.structs.replace(options, only_for=" ".join(texts))
     project = opening.open_project(arguments.data, options)[0]
     for name, _ in options.kinds:
         if (found := matching_name(name, project.dataset.names)) not in project.dataset:
             raise LinregError(no_such_column(found, project.dataset.names))
     return project
+
+
+def _texts(value: object) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [text for each in value for text in _texts(each)]
+    return [value] if isinstance(value, str) else []
 
 
 def with_model(project: Project, arguments: argparse.Namespace, several: bool = False) -> Project:

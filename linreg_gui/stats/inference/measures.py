@@ -61,13 +61,18 @@ def within_r_squared(fit: Fit) -> float:
     return fit.explained_within / (fit.explained_within + fit.rss)
 
 
+def rmse(fit: Fit) -> float:
+    weights = fit.problem.weights
+    return float(np.sqrt(fit.rss / (fit.n if weights is None else weights.sum())))
+
+
 def error_sizes(fit: Fit) -> ErrorSizes:
     weights, press = fit.problem.weights, np.nan
     if fit.is_least_squares and fit.leverage.max() < 1:
         press = fit.problem.sum_of_squares(fit.residuals / (1 - fit.leverage))
     return ErrorSizes(
         mae=float(np.average(np.abs(fit.residuals), weights=weights)),
-        rmse=float(np.sqrt(fit.rss / (fit.n if weights is None else weights.sum()))),
+        rmse=rmse(fit),
         press=press,
         predicted_r_squared=1 - press / fit.tss,
     )

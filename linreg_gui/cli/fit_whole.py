@@ -1,0 +1,63 @@
+"""All that `linreg fit` prints of one fit: its tables, tests and verdicts."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from functools import partial
+
+from linreg_gui.advice.finding import Finding
+from linreg_gui.advice.review import reviewed
+from linreg_gui.cli.fit_json import checks_json, fit_json, importance_json, rows_json
+from linreg_gui.cli.terminal import print_json, print_table, print_text
+from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.project.project import Project
+from linreg_gui.stats.questions.question import Importance
+from linreg_gui.stats.result import Fit
+from linreg_gui.threads import together
+
+_MAX_READINGS = 40
+
+
+def print_whole(project: Project, fit: Fit, notices: list[str], arguments: Namespace) -> None:
+    if arguments.json:
+        findings, content = together(
+            partial(reviewed, fit), partial(fit_json, fit, arguments.anova)
+        )
+        content |= {"importance": importance_json(fit)} if arguments.importance else {}
+        more = {"checks": checks_json(project, findings), "notices": notices}
+        print_json(content | more | ({"rows": rows_json(fit)} if arguments.rows else {}))
+    else:
+        _print_fit(fit, notices, arguments)
+        _print_findings(reviewed(fit))
+
+
+def _print_fit(fit: Fit, notices: list[str], arguments: Namespace) -> None:
+    from linreg_gui.present.effects.choices import means_tables
+    from linreg_gui.present.effects.pages import page_of
+    from linreg_gui.present.fit.equation import Extent, equation
+    from linreg_gui.present.fit.tables import fit_tables, row_table
+    from linreg_gui.present.summary import headlines
+
+    tables = fit_tables(fit, arguments.anova) + means_tables(fit)
+    if arguments.importance:
+        tables.append(page_of(fit, Importance(arguments.anova)).table)
+    print_text(equation(fit.model, Extent.of_rows(fit.problem)).text)
+    for line in headlines(fit):
+        print_text(f"{line.name}: {line.value}", "  ")
+    for notice in notices:
+        print_text(notice)
+    for table in tables + ([row_table(fit)] if arguments.rows else []):
+        print_table(table)
+    print("\nIn words")
+    for sentence in list(dict.fromkeys(fit.memo(readings)))[:_MAX_READINGS]:
+        print_text(sentence, "  ")
+
+
+def _print_findings(findings: Sequence[Finding]) -> None:
+    from linreg_gui.present.checks.tables import verdict_word
+
+    print("\nCan I trust this fit?")
+    for finding in findings:
+        print_text(f"{finding.title}: {verdict_word(finding)}", "  ")
+        print_text(finding.text, "    ")
+        if finding.remedies:
+            print_text(f"Try: {'; '.join(remedy.label for remedy in finding.remedies)}", "    ")
