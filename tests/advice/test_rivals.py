@@ -54,7 +54,8 @@ def test_outliers_that_hide_each_other_are_named_and_no_curve_is_bent_through_th
 
 
 def test_a_row_that_decides_a_conclusion_is_a_problem():
-    x, y = np.append(Z[:18], 9), np.append(E[40:58], 5)
+    x, y = np.append(np.repeat(Z[:9], 2), 9), np.append(E[:18], 6)
+    y[:18:2] = -0.8 * y[1:18:2]  # so that the other rows have next to no slope
     with_it, without = (
         smf.ols("y ~ x", pd.DataFrame({"x": x, "y": y})[:n]).fit() for n in (19, 18)
     )
