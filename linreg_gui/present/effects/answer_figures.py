@@ -1,7 +1,6 @@
 """Plots of answers: estimates with their intervals, the Johnson-Neyman plot, and shares of R²."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -13,7 +12,6 @@ from linreg_gui.present.effects.notes import interval_note, place_text
 from linreg_gui.present.effects.tables import percent_change, regions_of
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.fit.phrases import logarithm
-from linreg_gui.present.names import told_apart
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve
 from linreg_gui.stats.questions.predictors import name_of, value_text
@@ -21,7 +19,6 @@ from linreg_gui.stats.questions.shares import Shares
 from linreg_gui.stats.result import Fit
 
 MAX_LINES = 12  # as many as can be named
-_LETTERS_OF_LEVEL = 15  # so that a pair fits beside the axis
 _MAX_SETS = 4  # side by side on one line
 
 
@@ -32,7 +29,6 @@ def pair_figure(fit: Fit, focus: Expr, reply: Reply) -> Figure:
     if (percents := percent_change(fit, values)) is not None:
         values, title = percents, f"{label((logarithm(response) or (response,))[0])} (%)"
     levels = show.abridged(fit.model.design.levels_of(focus) or ())
-    levels = told_apart(levels, partial(show.shortened, most=_LETTERS_OF_LEVEL))
     names = [f"{later} − {earlier}" for earlier, later in combinations(levels, 2)]
     places = [place_text(fit, reply, at) for at in range(len(reply.places))] if reply.at else []
     sets = values.reshape(3, len(reply.places), -1)

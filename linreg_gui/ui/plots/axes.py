@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from linreg_gui.ui.plots.items import Painter
-from linreg_gui.ui.plots.text import bold, extent, fitted_names, folded, lines_needed
+from linreg_gui.ui.plots.text import balanced, bold, extent, fitted_names, lines_needed
 
 RIGHT_MARGIN = 14
 EVERYWHERE = QRectF(-8000, -8000, 16000, 16000)  # the bounds of an item that paints beyond itself
@@ -43,7 +43,7 @@ class AxisItem(pg.GraphicsWidget):  # type: ignore[misc]
         self._resize()
 
     def fitted_title(self, title: str, length: float, most_lines: int) -> str:
-        return folded(title, QFontMetricsF(self._title_font), length, most_lines)
+        return balanced(title, QFontMetricsF(self._title_font), length, most_lines)
 
     def mark(self, marking: Marking) -> None:
         if marking != self.marking:
@@ -61,12 +61,13 @@ class AxisItem(pg.GraphicsWidget):  # type: ignore[misc]
         for place, text in zip(self.marking.places, self.marking.texts, strict=True):
             self._paint_text(painter, self._point(plot, place), text, plot)
         painter.setFont(self._title_font)
-        height = extent([self.marking.title], QFontMetricsF(self._title_font))[1]
+        width, height = extent([self.marking.title], QFontMetricsF(self._title_font))
         if self.upright:
             painter.translate(height / 2, plot.center().y())
             painter.rotate(-90)
         else:
-            painter.translate(plot.center().x(), self.height() - height / 2)
+            centre = min(plot.center().x(), plot.right() + RIGHT_MARGIN - 2 - width / 2)
+            painter.translate(centre, self.height() - height / 2)
         painter.drawText(EVERYWHERE, _ALIGN.AlignCenter, self.marking.title)
 
     def _resize(self) -> None:

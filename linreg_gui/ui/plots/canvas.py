@@ -202,7 +202,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if axis.categories:
             texts, angle = names_across(texts, metrics, slot, self._name_depth(), before + slot / 2)
         lines = 3 if self.painter.paper else 1
-        title = self.bottom.fitted_title(self._title(axis), width + line, lines)
+        title = self.bottom.fitted_title(self._title(axis), before + width, lines)
         self.bottom.mark(self._marking(axis, span, found, texts, title)._replace(angle=angle))
 
     def _marking(

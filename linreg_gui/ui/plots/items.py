@@ -109,7 +109,7 @@ class Painter:
         size *= points.size * self.magnified
         alpha = 1 if points.size > 1 else 0.8 if count <= 300 else 0.55
         if self.paper:
-            size *= self.paper.marker_size * (_ON_PAPER if count <= 60 else _ON_PAPER**2)
+            size *= self.paper.marker_size * (_ON_PAPER if count <= 60 else 0.9 * _ON_PAPER)
             alpha = 1 if count <= 60 or self.paper.hollow else alpha
         which = which[np.isfinite(points.x[which]) & np.isfinite(points.y[which])]
         x, y = self.place(points.x[which], 0), self.place(points.y[which], 1)

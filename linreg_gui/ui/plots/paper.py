@@ -14,14 +14,14 @@ from linreg_gui.ui.plots.axes import RIGHT_MARGIN
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.plots.items import Painter
 from linreg_gui.ui.plots.legend import Block, Entry, bounds, flowed, legend_entries, moved
-from linreg_gui.ui.plots.text import bold, extent, folded, lines_needed
+from linreg_gui.ui.plots.text import balanced, bold, extent, lines_needed
 from linreg_gui.ui.theme import LIGHT, Theme
 
 _FAMILIES = ["Arial", "Helvetica", "Liberation Sans"]  # what journals ask for
 _BLACK = "#000000"
 _COLOUR = replace(
     LIGHT, text=_BLACK, muted=_BLACK, border=_BLACK, grid="#dcdcdc", faint="#8c8c8c",
-    data="#1a1a1a", crowd="#606060", accent="#0b5cad", wash=0.2,
+    data="#1a1a1a", crowd="#484848", accent="#0b5cad", wash=0.2,
 )  # fmt: skip
 _GREY = replace(
     _COLOUR, accent=_BLACK, bad=_BLACK, crowd="#707070", wash=0.16,
@@ -33,7 +33,8 @@ _CORNERS = {  # as shares of the room left, from the top left
     Legend.TOP_RIGHT: (1, 0),
     Legend.BOTTOM_LEFT: (0, 1),
 }
-_MARGIN, _INSET = 3, 7
+_MARGIN, _INSET, _BETWEEN_NAMES = 3, 7, 4
+_MAX_LINES = 4  # of a category's name
 _MAX_HEIGHT = 200  # mm, to which a figure grows unasked
 _MIN_PLOT = 0.55  # of the figure's height, which legends and names must leave to the plot
 _MAX_SAMPLED = 20_000
@@ -111,7 +112,7 @@ class PaperCanvas(Canvas):
         self, text: str, font: QFont | None, width: float, centred: bool = False
     ) -> list[Entry]:
         metrics = QFontMetricsF(font or self.painter.font)
-        text = "\n".join(folded(line, metrics, width, 6) for line in text.split("\n"))
+        text = "\n".join(balanced(line, metrics, width, 6) for line in text.split("\n"))
         align = Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
         return (
             [Entry(text, QRectF(0, 0, *extent([text], metrics)), None, font, align)] if text else []
@@ -141,10 +142,14 @@ class PaperCanvas(Canvas):
         metrics = QFontMetricsF(self.painter.font)
         low, high = self.figure.frame[1]
         names = self.figure.y.categories[max(round(low), 0) : round(high) + 1][:200]
-        lines = lines_needed(names, metrics, self._name_room())
-        rows = len(names) * ((lines if lines < np.inf else 2) * metrics.height() + 3)
-        needed = max(rows, legend_height, _MIN_PLOT * self._styled.size[1])
         most = max(_MAX_HEIGHT / MM_PER_INCH * self._styled.pixels_per_inch, self.height())
+        line, room = metrics.height(), most - self.height() + self._plot_height()
+        affordable = max((room / max(len(names), 1) - _BETWEEN_NAMES) // line, 1)
+        lines = min(lines_needed(names, metrics, self._name_room()), affordable, _MAX_LINES)
+        rows = len(names) * (lines * line + _BETWEEN_NAMES)
+        labels = (layer for layer in self.figure.layers if isinstance(layer, Labels))
+        labelled = sum(len(layer.texts) for layer in labels if names and not layer.centred)
+        needed = max(rows, 2 * labelled * line, legend_height, _MIN_PLOT * self._styled.size[1])
         if (lacking := needed - self._plot_height()) > 0:
             self.resize(self.width(), int(min(self.height() + lacking + 1, most)))
             self._settle()

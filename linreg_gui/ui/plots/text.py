@@ -23,6 +23,15 @@ def folded(text: str, metrics: QFontMetricsF, width: float, most_lines: int) -> 
     return "\n".join(fitted_name(line.rstrip(), metrics, width) for line in lines)
 
 
+def balanced(text: str, metrics: QFontMetricsF, width: float, most_lines: int) -> str:
+    """Wrap a title into lines of about one length."""
+    count = lines_needed([text], metrics, width)
+    if 1 < count <= most_lines:
+        tries = (width * share for share in (0.6, 0.7, 0.8, 0.9, 1))
+        width = next(each for each in tries if lines_needed([text], metrics, each) == count)
+    return folded(text, metrics, width, most_lines)
+
+
 def fitted_names(
     names: Sequence[str], metrics: QFontMetricsF, width: float, most_lines: int
 ) -> list[str]:
