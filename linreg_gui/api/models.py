@@ -280,6 +280,12 @@ class FittedModel(Model):
             else:
                 super().save(target)
 
+    def save_figure(self, path: FilePath, preset: str | None = None) -> None:
+        """Draw the main plot as .pdf, .svg, .png or .tiff: for a column, two-columns or a slide."""
+        from linreg_gui.api.figures import save_figure
+
+        save_figure(self._project, _path(path), preset)
+
     def _summary(self) -> Summary:
         figures = [f"{line.name}: {line.value}" for line in headlines(self._fit)]
         return Summary(self.formula, figures, coefficient_table(self._model), self.notices)

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from linreg_gui.stats.result import Fit
 
 
 class Tone(Enum):
@@ -144,7 +148,7 @@ class Figure:
     layers: tuple[Layer, ...]  # from the bottom up
     caption: str = ""  # how to read it
     equal_scales: bool = False
-    shows_fit: bool = False  # it is of the present model, and may carry its equation and R²
+    fit: Fit | None = None  # that it shows, whose equation and R² it may carry in print
     frame: tuple[Range, Range] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 Fitter = Callable[[str], str]
 _WORDS = re.compile(r"[^ _/]*[ _/]*")  # a line may end after any of these three
 _PARTS = re.compile(r"[^\W\d_]+|.", re.DOTALL)  # words, and each other character
 _ELLIPSES = re.compile(r"[ _]*…(?:[ _,.]*…)*[ _,.]*")
-_MAX_LETTERS, _MAX_DROPPED = 400, 12
+_MAX_LETTERS, _MAX_TRIES = 400, 6
 
 
 def wrapped(text: str, width: float, measure: Callable[[str], float]) -> list[str]:
@@ -23,19 +23,32 @@ def wrapped(text: str, width: float, measure: Callable[[str], float]) -> list[st
 
 
 def told_apart(names: Sequence[str], fit: Fitter) -> list[str]:
-    """Shorten names with `fit`, after taking out of the long ones what they have in common."""
-    kept = _without_shared_words([_bounded(name) for name in names], fit)
-    texts = [fit(name) for name in kept]
-    for whole_words in (True, True, False, False):
+    """Shorten names with `fit`, or in whichever plainer way keeps them whole and distinct."""
+    bounded = [_bounded(name) for name in names]
+    long = [name for name in bounded if _is_cut(name, fit)]
+    distinct = len(set(names))
+    for brief in _briefer(long) if len(long) > 1 else ():
+        texts = [brief.get(name, name) for name in bounded]
+        if len(set(texts)) == distinct and not any(_is_cut(text, fit) for text in brief.values()):
+            return list(map(fit, texts))
+    texts = list(map(fit, bounded))
+    for whole_words in (True, False):
         for alike in _alike(names, texts):
-            for at, core in zip(
-                alike, _cores([kept[at] for at in alike], whole_words), strict=True
-            ):
-                kept[at], texts[at] = core, fit(core)
+            cores = list(map(fit, _cores([bounded[at] for at in alike], whole_words)))
+            if len(set(cores) - set(texts)) == len(cores):
+                for at, core in zip(alike, cores, strict=True):
+                    texts[at] = core
     for alike in _alike(names, texts):
         for at in alike:
-            texts[at] = f"{texts[at]} ({at + 1})"
+            texts[at] = fit(f"{at + 1}: {bounded[at]}")
+    for alike in _alike(names, texts):  # there is room for next to nothing
+        for at in alike:
+            texts[at] = str(at + 1)
     return texts
+
+
+def _is_cut(name: str, fit: Fitter) -> bool:
+    return "".join(fit(name).split()) != "".join(name.split())
 
 
 def _bounded(name: str) -> str:
@@ -43,25 +56,22 @@ def _bounded(name: str) -> str:
     return name if len(name) <= _MAX_LETTERS else f"{name[:half]}…{name[-half:]}"
 
 
-def _without_shared_words(names: list[str], fit: Fitter) -> list[str]:
-    """Put an ellipsis for words that all the long names have, the longest first, until they fit."""
-
-    def is_cut(name: str) -> bool:
-        return "".join(fit(name).split()) != "".join(name.split())
-
-    long = {name: _PARTS.findall(name) for name in names if is_cut(name)}
-    if len(long) < 2:
-        return names
-    shared = set.intersection(*map(set, long.values()))
+def _briefer(names: list[str]) -> Iterator[dict[str, str]]:
+    """Give ever shorter forms of names: without the words that all have, and then abbreviated."""
+    parts = {name: _PARTS.findall(name) for name in names}
+    shared = set.intersection(*map(set, parts.values()))
     words = sorted((word for word in shared if len(word) > 2), key=lambda word: (-len(word), word))
-    brief: dict[str, str] = {}
-    for count in range(1, min(len(words), _MAX_DROPPED) + 1):
-        for name, parts in long.items():
-            marked = "".join("…" if part in words[:count] else part for part in parts)
+    brief = {name: name for name in names}
+    for count in range(1, len(words) + 1)[-_MAX_TRIES:]:
+        for name, own in parts.items():
+            marked = "".join("…" if part in words[:count] else part for part in own)
             brief[name] = _ELLIPSES.sub("…", marked)
-        if not any(map(is_cut, brief.values())):
-            break
-    return [brief.get(name, name) for name in names]
+        yield brief
+    bare = {name: " ".join(text.replace("…", " ").split()) for name, text in brief.items()}
+    yield bare
+    for letters in (7, 5, 4, 3, 2):
+        longer = re.compile(rf"([^\W\d_]{{{letters}}})[^\W\d_]{{2,}}[ _]*")
+        yield {name: longer.sub(r"\1.", text) for name, text in bare.items()}
 
 
 def _alike(names: Sequence[str], texts: Sequence[str]) -> list[list[int]]:

@@ -28,7 +28,7 @@ def write_figure(project: Project, fit: Fit, path: Path) -> None:
     from linreg_gui.ui.plots.export import PLOT_FORMATS
 
     draw = format_of(path, PLOT_FORMATS).write
-    write_bytes(path, draw(styled(figure_choices(fit)[0].build(), project.figure_style, fit))())
+    write_bytes(path, draw(styled(figure_choices(fit)[0].build(), project.figure_style))())
 
 
 def write_report(project: Project, fit: Fit, path: Path, name: str = "") -> None:

@@ -238,4 +238,4 @@ def _figure(
         words_only = (Labels(middle, np.array([0.5]), (why,), centred=True),)
         return Figure(title, Axis(x.title, x.categories), Axis(y.title), words_only, _UNKNOWN)
     notes = [*notes, interval_note(fit), "" if known.all() else _UNKNOWN]
-    return Figure(title, x, y, layers, " ".join(filter(None, notes)))
+    return Figure(title, x, y, layers, " ".join(filter(None, notes)), fit=fit)

@@ -73,7 +73,7 @@ def observed_against_predicted(fit: Fit) -> Figure:
         axis(f"Predicted {response}"),
         axis(f"Observed {response}"),
         (*layers, Rule(slope=1, colour=Tone.MODEL, name="Perfect prediction")),
-        shows_fit=True,
+        fit=fit,
     )
 
 
@@ -138,7 +138,7 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
         points.append(excluded_points(x.values[out], y.values[out], out))
     title = f"{y.name} against {x.name}" + ("" if by is None else f", by {by.name}")
     title = title if fit.model.design.kinds else f"{y.name} and its {original_centre(fit.model)}"
-    figure = Figure(title, _axis(x), _axis(y), (*under, *points, *over), shows_fit=True)
+    figure = Figure(title, _axis(x), _axis(y), (*under, *points, *over), fit=fit)
     return _framed(on_log_axes(figure, log_x, is_logged(fit.spec.formula, y.name)))
 
 
@@ -179,5 +179,5 @@ def _by_level(fit: Fit, by: Column) -> Figure:
         layers.append(excluded_points(spread(out), y.values[out], out))
     levels = tuple(arrow.take(named.levels, present).to_pylist())
     axes = Axis(column_title(by), levels), _axis(y)
-    figure = Figure(f"{y.name} by {by.name}", *axes, tuple(layers), shows_fit=True)
+    figure = Figure(f"{y.name} by {by.name}", *axes, tuple(layers), fit=fit)
     return on_log_axes(figure, y=is_logged(fit.spec.formula, y.name))

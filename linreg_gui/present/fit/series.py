@@ -53,7 +53,7 @@ def series_figure(fit: Fit) -> Figure:
     if fit.spec.lagged:
         caption = f"Each fitted value uses the values observed before it. {caption}".strip()
     axes = time_axis(timeline), Axis(column_title(observed), dates=observed.kind is Kind.DATE)
-    figure = Figure(f"{observed.name} over time", *axes, tuple(layers), caption, shows_fit=True)
+    figure = Figure(f"{observed.name} over time", *axes, tuple(layers), caption, fit=fit)
     return on_log_axes(figure, y=is_logged(fit))
 
 

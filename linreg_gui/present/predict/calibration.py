@@ -105,7 +105,7 @@ def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown
     response, read = label(model.spec.formula.response), curve.saved.responses[0]
     response = column_title(read) if response == read.name else response
     axes = Axis(column_title(seen)), Axis(response)
-    return Figure("Calibration curve", *axes, tuple(layers), shows_fit=fit is not None)
+    return Figure("Calibration curve", *axes, tuple(layers), fit=fit)
 
 
 def _standard_points(fit: Fit, name: str) -> list[Points]:

@@ -34,9 +34,9 @@ class Options(NamedTuple):
     caution: str  # about a setting that could not be followed, or that hides data
 
 
-def options(figure: Figure, style: FigureStyle, fit: Fit | None) -> Options:
+def options(figure: Figure, style: FigureStyle) -> Options:
     plot = style.of_plot(plot_key(figure))
-    drawn, layers = scaled(figure, plot, fit), figure.layers
+    drawn, layers = scaled(figure, plot), figure.layers
     axes, cautions = [], []
     outside = [np.zeros(len(each.x), bool) for each in drawn.layers if isinstance(each, Points)]
     for at, (axis, own) in enumerate(((drawn.x, plot.x), (drawn.y, plot.y))):
@@ -64,7 +64,7 @@ def options(figure: Figure, style: FigureStyle, fit: Fit | None) -> Options:
         points=any(map(has_rows, layers)),
         bands=any(isinstance(layer, Band) for layer in layers),
         replicates=has_replicates(figure),
-        notes=figure.shows_fit,
+        notes=figure.fit is not None,
         caution=" ".join(cautions),
     )
 

@@ -19,7 +19,7 @@ def has_replicates(figure: Figure) -> bool:
     return any(_sets(figure, layer) is not None for layer in figure.layers)
 
 
-def with_means(figure: Figure, bars: ErrorBars, fit: Fit | None, points: bool) -> Figure:
+def with_means(figure: Figure, bars: ErrorBars, points: bool) -> Figure:
     """Draw the mean of the rows at each x, and with `points` the rows themselves in grey.
 
     Where the model has logged y, they are the means of the logarithms.
@@ -30,7 +30,7 @@ def with_means(figure: Figure, bars: ErrorBars, fit: Fit | None, points: bool) -
         if not isinstance(layer, Points) or (sets := _sets(figure, layer)) is None:
             layers.append(layer)
             continue
-        means += _means(figure, layer, sets, bars, _counts(layer, fit))
+        means += _means(figure, layer, sets, bars, _counts(layer, figure.fit))
         if points:
             layers.append(replace(layer, colour=Tone.GUIDE, groups=None, size=0.7, name=""))
     averaged = replace(figure, layers=(*layers, *means))

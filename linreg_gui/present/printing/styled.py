@@ -51,11 +51,11 @@ def plot_key(figure: Figure) -> PlotKey:
     return figure.title, figure.x.title, figure.y.title
 
 
-def styled(figure: Figure, style: FigureStyle, fit: Fit | None) -> Styled:
-    """Apply a style. `fit` is the model whose equation and measures the figure may carry."""
+def styled(figure: Figure, style: FigureStyle) -> Styled:
+    """Apply a style, and bin the points that are too many to draw."""
     plot = style.of_plot(plot_key(figure))
-    notes = _notes(plot, fit) if fit is not None and figure.shows_fit else ()
-    figure = scaled(figure, plot, fit)
+    notes = () if figure.fit is None else _notes(plot, figure.fit)
+    figure = scaled(figure, plot)
     figure = limited(limited(figure, 0, plot.x), 1, plot.y)
     x, y = (
         replace(axis, title=own.title or axis.full_title)
@@ -71,10 +71,10 @@ def styled(figure: Figure, style: FigureStyle, fit: Fit | None) -> Styled:
     return Styled(figure, style, plot.legend, notes, dense, grows)
 
 
-def scaled(figure: Figure, plot: PlotStyle, fit: Fit | None) -> Figure:
+def scaled(figure: Figure, plot: PlotStyle) -> Figure:
     """Give a figure the layers and the scales of its style, and as yet its own ranges."""
     if plot.means is not None:
-        figure = with_means(figure, plot.means, fit, plot.points)
+        figure = with_means(figure, plot.means, plot.points)
     if not (plot.points and plot.bands):
         figure = replace(figure, layers=tuple(_kept(figure, plot)))
     return rescaled(rescaled(figure, 0, plot.x.log), 1, plot.y.log)

@@ -22,6 +22,7 @@ from linreg_gui.ui.plots.text import extent, fitted_names
 from linreg_gui.ui.theme import Theme
 
 EMPTY = Figure("", Axis(""), Axis(""), ())
+_MAX_PRINTED_TICKS = 8
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -129,6 +130,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         place = self.box.mapSceneToView(self.mapToScene(pixel.toPoint()))
         return self.painter.value(place.x(), 0), self.painter.value(place.y(), 1)
 
+    def category_at(self, pixel: QPointF) -> str:
+        """Give the whole name of the category whose place on an axis is pointed at."""
+        plot, (x, y) = self.box.sceneBoundingRect(), self.values_at(pixel)
+        is_under, is_beside = pixel.y() > plot.bottom(), pixel.x() < plot.left()
+        names, at = (self.figure.x.categories, x) if is_under else (self.figure.y.categories, y)
+        return names[round(at)] if is_under != is_beside and 0 <= round(at) < len(names) else ""
+
     def pixel_of(self, x: float, y: float) -> QPointF:
         place = QPointF(float(self.painter.place(x, 0)), float(self.painter.place(y, 1)))
         return QPointF(self.mapFromScene(self.box.mapViewToScene(place)))
@@ -174,7 +182,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _mark_left(self) -> None:
         metrics, axis = QFontMetricsF(self.painter.font), self.figure.y
         line, height, span = metrics.height(), self._plot_height(), self.shown[1]
-        most = self.names_down // 2 if axis.categories else max(int(height / (2.5 * line)), 4)
+        most = self.names_down // 2 if axis.categories else self._most_ticks(height / (2.5 * line))
         found = ticks(axis, *span, most)
         texts = [text for _, text in found]
         if axis.categories:
@@ -189,7 +197,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         line, before = metrics.height(), self.left.maximumWidth()
         width, angle = max(self.width() - before - self._margins.width(), 40), 0
         is_named = bool(axis.categories) and span[1] - span[0] <= width / (0.9 * line)
-        most = len(axis.categories) if is_named else max(int(width / (3.5 * line)), 4)
+        most = len(axis.categories) if is_named else self._most_ticks(width / (3.5 * line))
         found = ticks(axis, *span, most)
         texts = [text for _, text in found]
         apart = min((b[0] - a[0] for a, b in pairwise(found)), default=span[1] - span[0])
@@ -218,6 +226,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             grid=not is_heat_map and (paper is None or paper.grid),
         )
 
+    def _most_ticks(self, room: float) -> int:
+        return max(int(min(room, _MAX_PRINTED_TICKS) if self.painter.paper else room), 5)
+
     def _title(self, axis: Axis) -> str:
         return axis.title if self.painter.paper else axis.full_title
 
@@ -227,7 +238,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _name_depth(self) -> float:
         """Give the height that they may take under it."""
-        return float(self.height() * 0.3)
+        return float(self.height() * 0.36)
 
     def _plot_height(self) -> int:
         taken = self._heading.maximumHeight() + self.bottom.maximumHeight() + self._margins.height()

@@ -78,7 +78,8 @@ class MarkersItem(DotsItem):
 def draw_markers(painter: QPainter, symbol: Symbol, points: Iterable[QPointF]) -> None:
     shape, size, colour, hollow = symbol
     painter.setPen(QPen(colour, min(size / 5, 1.1)) if hollow else QPen(Qt.PenStyle.NoPen))
-    painter.setBrush(QBrush() if hollow else QBrush(colour))
+    inside = Qt.GlobalColor.white if size > _GAP else Qt.GlobalColor.transparent  # in a crowd
+    painter.setBrush(inside if hollow else colour)
     for point in points:
         if shape is None:
             painter.drawEllipse(point, size / 2, size / 2)

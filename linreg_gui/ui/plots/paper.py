@@ -25,7 +25,7 @@ _COLOUR = replace(
 )  # fmt: skip
 _GREY = replace(
     _COLOUR, accent=_BLACK, bad=_BLACK, crowd="#707070", wash=0.16,
-    groups=(_BLACK, "#808080", "#404040", "#999999") * 2,
+    groups=(_BLACK, "#5a5a5a", "#808080", "#303030") * 2,
 )  # fmt: skip
 _CORNERS = {  # as shares of the room left, from the top left
     Legend.TOP_LEFT: (0, 0),

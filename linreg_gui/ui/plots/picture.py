@@ -24,7 +24,6 @@ class Picture(NamedTuple):
 def figure_picture(
     figure: Figure,
     style: FigureStyle,
-    fit: Fit | None,
     size: tuple[float, float],
     on_gui_thread: OnGuiThread,
     dpi: int = 240,
@@ -39,6 +38,6 @@ def figure_picture(
         style = style.with_plot(plot.replace(titled=False))
     font_size = None if style.preset is Preset.SLIDE else style.font_size  # too large for a page
     style = style.replace(width=size[0], height=size[1], font_size=font_size, preset=Preset.COLUMN)
-    drawn = replace(styled(figure, style, fit), grows=True)
+    drawn = replace(styled(figure, style), grows=True)
     image = on_gui_thread(lambda: figure_image(drawn, dpi))
     return Picture(image_bytes(image), size[0], size[0] * image.height() / image.width())

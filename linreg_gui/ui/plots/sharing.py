@@ -57,4 +57,4 @@ class Sharing(QObject):
         style = DEFAULT_STYLE if project is None else project.figure_style
         if self._as_zoomed and self._canvas.is_zoomed:
             figure, style = zoomed(style, figure, self._canvas.shown)
-        lane.run("Drawing", partial(styled, figure, style, self._session.fit), then)
+        lane.run("Drawing", partial(styled, figure, style), then)

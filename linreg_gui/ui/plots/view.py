@@ -282,6 +282,9 @@ class PlotView(QWidget):
         return min(found)[1] if found else None
 
     def _hover(self, pixel: QPointF) -> None:
+        if name := self.canvas.category_at(pixel):
+            QToolTip.showText(self.canvas.mapToGlobal(pixel.toPoint()), tip_text(name), self.canvas)
+            return
         row, project = self._row_at(pixel), self._session.project
         if row is None or project is None:
             QToolTip.hideText()

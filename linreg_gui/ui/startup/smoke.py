@@ -96,7 +96,7 @@ class _Tour:
                     self._settle()
                     self._window.grab()
             yield f"Drew the {name} tab"
-        figure = styled(fit_figure(self._fit()), DEFAULT_STYLE, None)
+        figure = styled(fit_figure(self._fit()), DEFAULT_STYLE)
         for output in PLOT_FORMATS:  # each needs a library or a plugin of Qt's
             _expect(len(output.write(figure)()) > 1000, f"a figure as {output.label}")
 

@@ -32,8 +32,8 @@ class _Drawn(NamedTuple):
     options: Options
 
 
-def _draw(figure: Figure, style: FigureStyle, fit: Fit | None) -> _Drawn:
-    return _Drawn(styled(figure, style, fit), options(figure, style, fit))
+def _draw(figure: Figure, style: FigureStyle) -> _Drawn:
+    return _Drawn(styled(figure, style), options(figure, style))
 
 
 class Editor(Cover):
@@ -65,7 +65,6 @@ class Editor(Cover):
         body.setStretch(1, 1)
         self.setLayout(column(top, body, spacing=10, margins=10))
         session.changed.connect(self.refresh)
-        session.fitted.connect(self.refresh)
         session.opened.connect(self.leave)
         self.show()
         back.setFocus()
@@ -77,7 +76,7 @@ class Editor(Cover):
             return
         figure, style = self._canvas.figure, self._style
         self.style_form.show_style(style, figure)
-        self._lane.run("", partial(_draw, figure, style, self._session.fit), self._show)
+        self._lane.run("", partial(_draw, figure, style), self._show)
 
     @Slot()
     def leave(self) -> None:
