@@ -9,7 +9,11 @@ from linreg_gui.present.names import told_apart, wrapped
 
 
 def test_names_lose_what_they_share_before_what_tells_them_apart():
-    names = [f"Northern {tree} district, {kind} clinic" for tree in ("Alder", "Birch") for kind in ("inpatient", "mobile")]
+    names = [
+        f"Northern {tree} district, {kind} clinic"
+        for tree in ("Alder", "Birch")
+        for kind in ("inpatient", "mobile")
+    ]
     assert told_apart(names, partial(clipped, most=60)) == names
     assert told_apart(names, partial(clipped, most=17))[0] == "…Alder…inpatient…"
     assert told_apart(names, partial(clipped, most=9))[2] == "Bir.inp."
@@ -26,4 +30,10 @@ def test_different_names_never_read_alike():
 
 
 def test_lines_break_between_words_only():
-    assert wrapped("body_mass in\nkilograms/day", 6, len) == ["body_", "mass ", "in ", "kilograms/", "day"]
+    assert wrapped("body_mass in\nkilograms/day", 6, len) == [
+        "body_",
+        "mass ",
+        "in ",
+        "kilograms/",
+        "day",
+    ]

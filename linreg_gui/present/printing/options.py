@@ -11,7 +11,6 @@ from linreg_gui.present.printing.replicates import has_replicates
 from linreg_gui.present.printing.scales import asked_range, log_obstacle, own_units
 from linreg_gui.present.printing.styled import has_rows, plot_key, scaled
 from linreg_gui.project.figure_style import FigureStyle
-from linreg_gui.stats.result import Fit
 
 GROUP_COLOURS = 8
 

@@ -8,7 +8,6 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.present.figure import Figure, Layer, Line, Points, Tone, segments
 from linreg_gui.project.figure_style import ErrorBars
 from linreg_gui.stats.inference.distributions import t_criticals
-from linreg_gui.stats.result import Fit
 
 MAX_MEANS = 500
 _APART = 0.12  # of a category's room, between its groups' means
@@ -30,7 +29,7 @@ def with_means(figure: Figure, bars: ErrorBars, points: bool) -> Figure:
         if not isinstance(layer, Points) or (sets := _sets(figure, layer)) is None:
             layers.append(layer)
             continue
-        means += _means(figure, layer, sets, bars, _counts(layer, figure.fit))
+        means += _means(figure, layer, sets, bars)
         if points:
             layers.append(replace(layer, colour=Tone.GUIDE, groups=None, size=0.7, name=""))
     averaged = replace(figure, layers=(*layers, *means))
@@ -45,10 +44,16 @@ def _across(figure: Figure, points: Points) -> Floats:
     return points.x.round() if figure.x.categories else points.x  # without the jitter
 
 
+def _counts(figure: Figure) -> Floats | None:
+    return None if figure.fit is None else figure.fit.problem.counts
+
+
 def _sets(figure: Figure, layer: Layer) -> Ints | None:
     """Number each row's set of replicates, unless there are none or too many."""
     if not isinstance(layer, Points) or layer.rows is None or layer.crossed:
         return None
+    if (counts := _counts(figure)) is not None and len(counts) != len(layer.x):
+        return None  # these are not the fit's rows, so their counts are unknown
     x = _across(figure, layer)
     if figure.y.categories or len(np.unique(x[: 10 * MAX_MEANS])) > MAX_MEANS:
         return None
@@ -61,20 +66,9 @@ def _sets(figure: Figure, layer: Layer) -> Ints | None:
     return codes
 
 
-def _counts(points: Points, fit: Fit | None) -> Floats:
-    """Find how many cases each point stands for."""
-    if fit is None or fit.problem.counts is None or points.rows is None:
-        return np.ones(len(points.x))
-    counts = np.ones(len(fit.problem.dataset))
-    counts[fit.problem.sample.rows] = fit.problem.counts
-    return counts[points.rows]
-
-
-def _means(
-    figure: Figure, points: Points, sets: Ints, bars: ErrorBars, counts: Floats
-) -> list[Layer]:
-    known = np.isfinite(points.y)
-    y, counts = np.where(known, points.y, 0), np.where(known, counts, 0)
+def _means(figure: Figure, points: Points, sets: Ints, bars: ErrorBars) -> list[Layer]:
+    known, cases = np.isfinite(points.y), _counts(figure)
+    y, counts = np.where(known, points.y, 0), np.where(known, 1.0 if cases is None else cases, 0)
     n = np.bincount(sets, counts).astype(np.float64)
     with np.errstate(divide="ignore", invalid="ignore"):
         mean = np.bincount(sets, counts * y) / n

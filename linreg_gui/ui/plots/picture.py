@@ -9,7 +9,6 @@ from PySide6.QtGui import QImage
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.printing.styled import plot_key, styled
 from linreg_gui.project.figure_style import FigureStyle, Preset
-from linreg_gui.stats.result import Fit
 from linreg_gui.ui.plots.export import figure_image, image_bytes
 
 OnGuiThread = Callable[[Callable[[], QImage]], QImage]
@@ -24,6 +23,7 @@ class Picture(NamedTuple):
 def figure_picture(
     figure: Figure,
     style: FigureStyle,
+    _fit: object,
     size: tuple[float, float],
     on_gui_thread: OnGuiThread,
     dpi: int = 240,

@@ -12,7 +12,6 @@ from linreg_gui.present.figure import Figure
 from linreg_gui.present.printing.options import Options, options
 from linreg_gui.present.printing.styled import Styled, plot_key, styled
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle, PlotStyle
-from linreg_gui.stats.result import Fit
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.plots.editor.plot_form import PlotForm
