@@ -20,10 +20,14 @@ from linreg_gui.stats.questions.ask import Reply, SlopeCurve
 from linreg_gui.stats.questions.question import (
     Adjustment,
     At,
+    Best,
+    Bound,
+    Goal,
     Hypothesis,
     Importance,
     Means,
     Pairs,
+    Reach,
     Regions,
     Slope,
 )
@@ -37,6 +41,8 @@ QUESTIONS = (
     Regions("x", "u"),
     Hypothesis("x = 2*u, u = 0.1"),
     Importance(3),
+    Best(Goal.MAX),
+    Reach(21, "u", Bound.LOWER, (At("g", ("b's",)),), own_units=True),
 )
 MODELS = [
     ("y ~ x * g + x * u + log(z)", {}),
@@ -71,6 +77,10 @@ def our_numbers(fit, question):
     found = page_of(fit, question).found
     if isinstance(found, SlopeCurve):
         return found.bounds
+    if isinstance(question, Best):
+        return np.append(found.scored.prediction.fit, found.scored.prediction.ci_low)
+    if isinstance(question, Reach):
+        return found.first
     if not isinstance(found, Reply):
         return found.shares
     lines = found.answers
