@@ -22,6 +22,7 @@ MODELS = [
     ("log(y) ~ poly(a, 3) * log(b) + g", {"weights": "w"}),
     ("y ~ poly(a, 2) + b | g", {"se": "cluster", "cluster": "site"}),
     ("y ~ sin(a) * b + g", {"method": "huber"}),
+    ("y ~ I(a > 50) + b + g", {}),
     ("y ~ poly(a, 2) + b + g", {"method": "ridge", "penalty": 0.1}),
 ]
 
@@ -100,7 +101,7 @@ def test_a_pole_is_no_crossing_and_a_bound_may_start_past_the_value():
     x = np.arange(1.0, 9)
     fit = fitted({"x": x, "y": 5 + 1 / (x + 0.3) + 1e-3 * (-1) ** x}, "y ~ I(1/(x + 0.3))")
     assert np.isnan(page_of(fit, Reach(5)).found.x).all()
-    assert "already past 9" in page_of(fit, Reach(9, bound=Bound.LOWER)).sentence
+    assert "already below 9" in page_of(fit, Reach(9, bound=Bound.LOWER)).sentence
     with pytest.raises(LinregError, match="is not held"):
         page_of(fit, Reach(5, at=(At("x", ("2",)),)))
 

@@ -38,7 +38,7 @@ class Optimum:
 
     @property
     def texts(self) -> dict[str, str]:
-        """Write each predictor's setting, to two digits more than a drag gives."""
+        """Write each predictor's setting, to about five digits of its range."""
         saved, case = self.scored.saved, self.scored.dataset
         return {seen.name: _text(saved, seen, case[seen.name]) for seen in saved.predictors}
 
@@ -95,7 +95,9 @@ def best_verdict(question: Best, found: Optimum) -> str:
     if found.edges:
         ends = few([f"{name} at its {end}" for name, end in found.edges.items()], 3)
         return f"The best lies on an edge of the data, with {ends}. Better may lie beyond."
-    return f"This is the {_GOALS[question.goal]} prediction, and it is on no edge of the data."
+    said = f"These settings give the {_GOALS[question.goal]} prediction"
+    is_free = (seen.name not in found.held for seen in contour_inputs(found.scored.saved))
+    return f"{said}, and lie inside the data's range." if any(is_free) else f"{said}."
 
 
 def best_sentence(question: Best, found: Optimum) -> str:
@@ -173,9 +175,10 @@ def _text(saved: SavedModel, seen: Input, column: Column) -> str:
     if seen.kind is Kind.CATEGORY or choices(saved, seen):
         return column.text(0)
     value = float(column.values[0])
-    if not seen.low < value < seen.high:
-        return input_text(seen, value)
-    if seen.kind is Kind.DATE:
-        return input_text(seen, seen.rounded(value))
+    if seen.kind is Kind.DATE or seen.low == seen.high:
+        return input_text(seen, seen.rounded(value) if seen.low < value < seen.high else value)
     scale = min(seen.high - seen.low, value if seen.low > 0 else np.inf)
-    return input_text(seen, min(round(value, 4 - int(np.floor(np.log10(scale)))), seen.high))
+    places = 4 - int(np.floor(np.log10(scale)))
+    near = round(value, places)
+    inwards = (near < seen.low) - (near > seen.high)  # rounding must not leave the range
+    return input_text(seen, round(near + inwards * 10.0**-places, places))

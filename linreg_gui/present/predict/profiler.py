@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from linreg_gui.data.dataset import Dataset
 from linreg_gui.errors import LinregError
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.predict.best import best_verdict, find_best
@@ -39,7 +40,7 @@ def profile(
 ) -> Profile:
     """Predict the typed case or, given a question, the best one, and plot what lies around it."""
     chosen: dict[str, str] = {}
-    verdict = ""
+    case, verdict = typed_case(saved, texts), ""
     if question is not None:
         try:
             best = find_best(saved, question)
@@ -47,10 +48,12 @@ def profile(
             question, verdict = None, str(error)
         else:
             chosen = {name: text for name, text in best.texts.items() if name not in best.held}
+            exact = (best.scored.dataset[c.name] if c.name in chosen else c for c in case.columns)
+            case = Dataset(tuple(exact))
             verdict = best_verdict(question, best)
             if not best.held and len(chosen) > 1:
                 verdict += " Tick or move a predictor to hold it."
-    scored = score(saved, typed_case(saved, {**texts, **chosen}))
+    scored = score(saved, case)
     found = Profile(case_answer(scored), question=question, chosen=chosen, verdict=verdict)
     if scored.prediction.refused or not saved.predictors:
         return found

@@ -28,7 +28,7 @@ from linreg_gui.stats.questions.predictors import (
     observed,
     value_text,
 )
-from linreg_gui.stats.questions.question import Reach
+from linreg_gui.stats.questions.question import Bound, Reach
 from linreg_gui.stats.questions.reach import REACH, Crossings, bound_of, curve_at, reach
 from linreg_gui.stats.result import Fit
 
@@ -70,7 +70,8 @@ def solved_sentence(fit: Fit, question: Reach, found: Crossings) -> str:
         why = withheld_intervals(fit.model) if found.side else ""
         return f"{curve} cannot be estimated. {why or not_estimable(fit)}"
     past = [place for place, late in zip(found.places, _is_past(found), strict=True) if late]
-    already = f"is already past {value} at the least {name}"
+    beyond = f"{'below' if question.bound is Bound.LOWER else 'above'} {value}"
+    already = f"is already {beyond} at the least {name}"
     if np.isnan(x).all():
         if past:
             return f"{curve} {already}{_for(past[0])}."
@@ -86,7 +87,7 @@ def solved_sentence(fit: Fit, question: Reach, found: Crossings) -> str:
     if not least <= x[group] <= most:
         said += " That is an extrapolation, so it holds only if the model does there."
     if found.side * (found.start[group] - found.target) > 0:
-        said += f" Before that it is already past {value}."
+        said += f" Before that it is {beyond}."
     if x[group] < 0 == least == question.value == found.target:
         said += f" In a standard addition, the sample holds {_text(fit, found, -x[group])}."
     return f"{said} It {already}{_for(past[0])}." if past else said

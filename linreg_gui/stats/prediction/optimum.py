@@ -17,6 +17,7 @@ from linreg_gui.stats.prediction.space import Dimension, heights, listed, varied
 from linreg_gui.stats.questions.crossings import crossings
 
 _STEPS = 33
+_SHARES = np.linspace(0, 1, 100)
 _MAX_STARTS, _POLISHED = 48, 4
 _MAX_CELLS = 2_000_000  # of the points that one round tries
 _Merit = Callable[[Floats], Floats]  # of each point; higher is better, and NaN is not allowed
@@ -41,7 +42,9 @@ def on_target(saved: SavedModel, box: _Box, usual: Floats, target: float) -> Flo
 
     def towards(start: Floats, end: Floats) -> Floats | None:
         shares = crossings(lambda s: misses(start + s[:, None] * (end - start)), _SHARES)
-        return start + shares[0] * (end - start) if len(shares) else None
+        points = start + shares[:, None] * (end - start)
+        hits = (at for at in points if abs(misses(at[None])[0]) <= 1e-6 * abs(miss))  # no jump
+        return next(hits, None)
 
     if np.isfinite(miss := misses(usual[None])[0]):
         moving = np.array([d.is_continuous for d in box])
@@ -55,9 +58,6 @@ def on_target(saved: SavedModel, box: _Box, usual: Floats, target: float) -> Flo
     point = _search(lambda at: -(misses(at) ** 2), box, usual, np.zeros(len(box), int))
     _require_freedom(saved, box, point)
     return point
-
-
-_SHARES = np.linspace(0, 1, 100)
 
 
 def _blocks(saved: SavedModel, box: _Box) -> Ints:

@@ -85,7 +85,8 @@ class SolvePage(Page[_Solved]):
         bound = view.bound if fit.model.covariance is not None else None
         self._bounds.setVisible(fit.model.covariance is not None)
         self._curves.button(list(_CURVES).index(bound)).setChecked(True)
-        usual = subject.saved.responses[0].typical
+        response = subject.saved.responses[0]
+        usual = response.rounded(response.typical)
         if not is_invertible(fit.model):
             usual = float(f"{fit.fitted[:1000].mean():.3g}")
         self.value.setPlaceholderText(f"{usual:.12g}")

@@ -1,5 +1,7 @@
 """A slider drawn as a small plot. It paints itself, as a drag redraws dozens in each frame."""
 
+from os.path import commonprefix
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
@@ -121,9 +123,11 @@ class Trace(QSlider):
         room = max(area.width() / max(len(marks), 1) - 5, 2 * metrics.height())
         painter.setPen(colour("muted"))
         places, _ = self._pixels(np.array([at for at, _ in marks]), np.zeros(1))
-        for x, (_, text) in zip(places, marks, strict=True):
-            if self.figure.x.categories:
-                text = fitted_name(text, metrics, room)
+        texts = [text for _, text in marks]
+        if self.figure.x.categories and max(map(metrics.horizontalAdvance, texts)) > room:
+            shared = commonprefix(texts).rfind(" ") + 1  # as “zone ” is by zone 1 and zone 2
+            texts = [fitted_name(text[shared:], metrics, room) for text in texts]
+        for x, text in zip(places, texts, strict=True):
             width = metrics.horizontalAdvance(text)
             if (start := min(max(x - width / 2, 0), self.width() - width)) >= free:
                 painter.drawText(QPointF(start, area.bottom() + 2 + metrics.ascent()), text)

@@ -111,10 +111,11 @@ class TraceGrid(CaseForm):
         if (columns := math.ceil(count / rows)) == self._columns:
             return
         self._columns = columns
+        lines = _CELL_HEIGHT + 2 if columns == 1 and count > 2 else _CELL_HEIGHT
         for at in range(max(self._grid.columnCount(), columns)):
             self._grid.setColumnStretch(at, 0 if at >= columns else 9 if at else 10)
         for at, (cell, trace) in enumerate(self._cells):
-            cell.setMinimumHeight(_CELL_HEIGHT * line)
+            cell.setMinimumHeight(lines * line)
             self._grid.removeWidget(cell)
             self._grid.addWidget(cell, *divmod(at, columns))
             if trace is not None:

@@ -31,7 +31,7 @@ TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
     "Fit": (FitTab, "The fit, its coefficients and its tests"),
     "Checks": (ChecksTab, "The residual plots behind each verdict"),
     "Effects": (EffectsTab, "What each predictor does: means, differences, slopes and tests"),
-    "Predict": (PredictTab, "Predict new cases, or read off a calibration"),
+    "Predict": (PredictTab, "Predict new cases, find the best settings, or solve for x"),
     "Compare": (CompareTab, "Keep models side by side, and suggest terms"),
     "Descent": (DescentTab, "Watch gradient descent find the fit"),
 }

@@ -79,7 +79,7 @@ def test_the_best_settings_follow_what_is_held_and_are_kept(window):
     choose(window, "Best settings", "Target")
     type_into(window, "Target", "80")
     settle(window)
-    assert float(case.answer.answer.value) == pytest.approx(80, abs=0.01)
+    assert float(case.answer.answer.value) == 80
 
 
 def test_a_click_in_the_contour_plot_sets_both_values(window):
