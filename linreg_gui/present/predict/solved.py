@@ -119,7 +119,7 @@ def solved_table(fit: Fit, question: Reach, found: Crossings) -> Table:
     note = f"{curve if averaged(fit, 1 + len(found.at)) else ''} {errors_note(fit)}"
     if found.side and len(found.places) > 1:
         note += " The bounds rest on the whole model's residuals, pooled over the groups."
-    return Table(solved_title(question), tuple(fields), note.strip())
+    return Table(f"Solved for {name_of(found.along)}", tuple(fields), note.strip())
 
 
 def solved_figure(fit: Fit, question: Reach, found: Crossings) -> Figure:

@@ -125,7 +125,7 @@ class Trace(QSlider):
         places, _ = self._pixels(np.array([at for at, _ in marks]), np.zeros(1))
         texts = [text for _, text in marks]
         if self.figure.x.categories and max(map(metrics.horizontalAdvance, texts)) > room:
-            shared = commonprefix(texts).rfind(" ") + 1  # as “zone ” is by zone 1 and zone 2
+            shared = commonprefix(texts).rfind(" ") + 1  # noqa: RUF071 (words, not paths)
             texts = [fitted_name(text[shared:], metrics, room) for text in texts]
         for x, text in zip(places, texts, strict=True):
             width = metrics.horizontalAdvance(text)
