@@ -24,6 +24,10 @@ def counted(count: float, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
 def quoted(texts: Iterable[str], most: int = 3) -> str:
     """Quote the first few texts: “a”, “b”, “c”, …"""
     some = [" ".join(text[:200].split()) for text in islice(texts, most + 1)]

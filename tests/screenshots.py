@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -32,14 +33,20 @@ def take_all(window):
             click(window, name)
             settle(window)
 
-    def picture(name):
+    def picture(name, part=window, width=None):
         settle(window)
         QTest.qWait(300)
         settle(window)
         if (focused := QApplication.focusWidget()) is not None:
             focused.clearFocus()
-        image = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+        image = part.grab().toImage()
+        if width is not None:
+            image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        image = image.convertToFormat(QImage.Format.Format_RGB888)
         assert image.save(str(MANUAL / "images" / f"{name}.png"), quality=0)
+
+    def lesson(name):
+        picture(f"learn-{name}", window.controller.workspace.tab("Learn").page, 760)
 
     example("House prices")
     picture("fit")
@@ -64,6 +71,22 @@ def take_all(window):
     type_into(window, "Learning rate", "")
     choose(window, "Race", "Race modes")
     picture("descent-race")
+    window.controller.session.open(None)
+    press("Learn how regression works", "Show the best line")
+    control(window, "θ₁").setValue(205)
+    lesson("line")
+    press("R²")
+    control(window, "Turn the line").setValue(100)
+    lesson("r-squared")
+    press("Normal equation", "Add the last dummy")
+    lesson("normal-equation")
+    press("Over-fitting")
+    control(window, "Degree").setValue(9)
+    lesson("overfitting")
+    press("Assumptions", "Draw 100 samples")
+    control(window, "Break independence").setValue(35)
+    QTest.qWait(1600)
+    lesson("assumptions")
     preferences.set_theme("Dark")
     example("House prices")
     tick(window, "district")

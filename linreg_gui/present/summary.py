@@ -24,6 +24,13 @@ class Headline(NamedTuple):
     minor: bool = False  # among the first to go where room is short
 
 
+class Readout(NamedTuple):
+    """What the header shows of a lesson's present state, in place of the model's fit."""
+
+    equation: str
+    headlines: list[Headline]
+
+
 def headlines(fit: Fit) -> list[Headline]:
     found, response = measures(fit), label(fit.spec.formula.response)
     share = show.explained(found.r_squared)

@@ -41,6 +41,12 @@ class VerdictLine(QWidget):
         self._word = text_label()
         self.setLayout(row(self._icon, self._title, None, self._word))
 
+    def show_title(self, title: str) -> None:
+        """Name a check that has no verdict yet."""
+        self._icon.show_icon("not-checked")
+        self._title.setText(title)
+        self._word.clear()
+
     def show_finding(self, finding: Finding) -> None:
         icon, tone = verdict_icon(finding)
         self._icon.show_icon(icon, tone)

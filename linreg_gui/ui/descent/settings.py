@@ -13,8 +13,8 @@ from linreg_gui.present import format as show
 from linreg_gui.solvers.descent.run import Run
 from linreg_gui.stats.estimators.descent.plan import slow_rate, swinging_rate, with_options
 from linreg_gui.stats.estimators.descent.race import MODES, Race
-from linreg_gui.ui.descent.arranging import Wrapping, grouped
 from linreg_gui.ui.descent.rate_slider import RateSlider
+from linreg_gui.ui.widgets.arranging import Wrapping, grouped
 from linreg_gui.ui.widgets.basic import (
     Choice,
     button,

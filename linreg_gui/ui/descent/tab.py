@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import msgspec
-from PySide6.QtCore import QTimer, Slot
+from PySide6.QtCore import QTimer, Signal, Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
@@ -18,6 +18,7 @@ from linreg_gui.present.descent.data_view import Excerpt
 from linreg_gui.present.descent.lesson import Lesson
 from linreg_gui.present.descent.outcome import outcome, plain_outcome
 from linreg_gui.present.descent.words import race_result
+from linreg_gui.present.summary import Readout
 from linreg_gui.progress import Cancelled
 from linreg_gui.solvers.descent.run import Run, Status
 from linreg_gui.stats.estimators.descent.estimate import Diverged, Underway, run_descent, yardstick
@@ -27,12 +28,13 @@ from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import require_nothing_absorbed
 from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.descent.arranging import Page, order_tab_stops
 from linreg_gui.ui.descent.settings import Settings
+from linreg_gui.ui.descent.transport import PlaybackPage
 from linreg_gui.ui.descent.views import Views
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.arranging import order_tab_stops
 from linreg_gui.ui.widgets.basic import column, scrolling, tip_text
 from linreg_gui.ui.widgets.controls import Banner, Offer
 
@@ -58,16 +60,18 @@ class DescentTab(QWidget):
     """While the model has another method, the settings here are a trial that leaves it alone."""
 
     wide = True  # the verdict cards make way for it
+    read_out = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.readout: Readout | None = None  # of the present step
         self.spec: ModelSpec | None = None  # of the descent on show; its method always descends
         self.settings = Settings(self.change, lambda: self.pane.refresh())
         session.opened.connect(self._forget)
         session.changed.connect(self._follow)
         self.pane = _Pane(session, self)
-        self.page = Page()
+        self.page = PlaybackPage()
         self.page.setLayout(layout := column(self.settings, self.pane, margins=(8, 8, 8, 6)))
         layout.setStretch(1, 1)
         self.setLayout(column(scrolling(self.page)))
@@ -89,6 +93,9 @@ class DescentTab(QWidget):
         elif spec != self.spec:
             self._show(spec)
             self.pane.refresh()
+
+    def set_presenting(self, presenting: bool) -> None:
+        pass
 
     def view_state(self) -> dict[str, Any]:
         if (spec := self.spec) is None:

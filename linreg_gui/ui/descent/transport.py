@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from linreg_gui.ui.widgets.basic import Act, Choice, button, described, row, tool_button
@@ -14,6 +14,22 @@ from linreg_gui.ui.widgets.icons import set_icon
 _SPEEDS = (1, 3, 10, 30, 100, 300)  # kept steps a second
 _FRAME = 25  # ms
 _PLAIN = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.KeypadModifier
+
+
+class PlaybackPage(QWidget):
+    """A click on nothing that takes the focus gives it to Play, as soon as that can have it."""
+
+    def __init__(self) -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.play_button: QWidget | None = None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.pass_focus()
+
+    def pass_focus(self) -> None:
+        play = self.play_button
+        if self.hasFocus() and play is not None and play.isVisible() and play.isEnabled():
+            play.setFocus()
 
 
 class Transport(QWidget):

@@ -16,11 +16,11 @@ from linreg_gui.present.descent.words import position_text, update_at, update_fo
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.format import number
 from linreg_gui.solvers.descent.cost import MAX_AXES_WIDTH
-from linreg_gui.ui.descent.arranging import Wrapping, grouped
 from linreg_gui.ui.descent.transport import Transport
 from linreg_gui.ui.descent.update_panel import UpdatePanel
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.arranging import Wrapping, grouped
 from linreg_gui.ui.widgets.basic import Choice, button, column, row, text_label
 
 _NO_MAP = (

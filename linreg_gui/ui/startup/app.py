@@ -101,7 +101,7 @@ def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None)
         from linreg_gui.ui.window.workspace import TABS
 
         lane.run("", distributions.preload, lambda _: None)
-        build(list(TABS))
+        build([name for name in TABS if name != "Learn"])  # which few will open
 
     def build(names: list[str]) -> None:
         window.controller.workspace.tab(names[0])

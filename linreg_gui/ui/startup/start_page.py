@@ -45,6 +45,7 @@ class StartPage(QWidget):
     browse = Signal()
     paste = Signal()
     new_table = Signal()
+    learn = Signal()
     chosen = Signal(object)  # a Path or an Example
 
     def __init__(self) -> None:
@@ -57,10 +58,13 @@ class StartPage(QWidget):
             card = _ExampleCard(example)
             card.clicked.connect(partial(self._choose, example))
             grid.addWidget(card, *divmod(index, 3))
+        tip = "Five lessons to play with: cost, R², the normal equation, over-fitting, assumptions"
+        lessons = button("Learn how regression works", tip, self.learn.emit, "link", "chart")
+        heading = row(text_label("Or learn from an example", "heading"), None, lessons)
         content = column(
             self._masthead(),
             self._drop_zone(),
-            column(text_label("Or learn from an example", "heading"), grid, spacing=8),
+            column(heading, grid, spacing=8),
             column(self._recent_heading, self._recent, spacing=4),
             spacing=18,
         )

@@ -16,7 +16,7 @@ class Columns(QSplitter):
         super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
         self._dragged: tuple[int, int] | None = None
         self._unfolded: bool | None = None
-        self._wide = False
+        self._wide = self._alone = False
         self.splitterMoved.connect(self._note_widths)
         look().changed.connect(self._restyle, Qt.ConnectionType.QueuedConnection)
 
@@ -35,6 +35,11 @@ class Columns(QSplitter):
     def widen_middle(self, wide: bool) -> None:
         if wide != self._wide:
             self._wide, self._unfolded = wide, None
+            self._share()
+
+    def hide_sides(self, hidden: bool) -> None:
+        if hidden != self._alone:
+            self._alone = hidden
             self._share()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -62,7 +67,8 @@ class Columns(QSplitter):
         left, right = self._sides()
         roomy = not self._wide and self.width() - left - right >= self._digits(_MIDDLE_DIGITS)
         shown = roomy if self._unfolded is None else self._unfolded
-        self._right.setVisible(shown)
-        self._rail.setVisible(not shown)
+        self._left.setVisible(not self._alone)
+        self._right.setVisible(shown and not self._alone)
+        self._rail.setVisible(not shown and not self._alone)
         sides = [right, 0] if shown else [0, self._rail.sizeHint().width()]
         self.setSizes([left, max(self.width() - left - sum(sides) - 2, 1), *sides])

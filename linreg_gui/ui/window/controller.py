@@ -38,6 +38,8 @@ class Controller(QObject):
         window.statusBar().addWidget(RowStatus(session), 1)
         self._fill_menus()
         session.opened.connect(self._show_page)
+        self.workspace.lessons_opened.connect(self._show_workspace)
+        self.workspace.present_bar.left.connect(self._show_page)
         session.warned.connect(self._warn)
         session.noted.connect(window.banner.say)
         self.documents.shown.connect(self.workspace.restore_view)
@@ -103,6 +105,10 @@ class Controller(QObject):
             pages.removeWidget(self._model_page)
             self._model_page.deleteLater()
             self._model_page = None
+
+    @Slot()
+    def _show_workspace(self) -> None:
+        self.window.pages.setCurrentWidget(self.workspace)
 
     @Slot(str, object)
     def _warn(self, text: str, offers: Any) -> None:

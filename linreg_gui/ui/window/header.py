@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,7 +13,7 @@ from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.present.format import clipped
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.standard_errors import errors_used
-from linreg_gui.present.summary import Headline, cost_headline, headlines, short_name
+from linreg_gui.present.summary import Headline, Readout, cost_headline, headlines, short_name
 from linreg_gui.progress import Cancelled
 from linreg_gui.stats.estimators.descent.estimate import Diverged
 from linreg_gui.stats.estimators.table import ESTIMATORS
@@ -70,11 +70,13 @@ class Header(FitPane[_Summary]):
         super().__init__(session, "Summarising")
         self._equations, self._lines = [""], list[Headline]()
         self._teaching = self._beside_descent = False
+        self._readout: Readout | None = None
         self.equation = described(text_label(role="large"), "Equation")
         self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.equation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._figures, self._notices = _Figures(), NoticeLine()
-        self._second_line = panel(row(self._figures, self._notices, None, spacing=_GAP))
+        self._aside = panel(row(self._notices))
+        self._second_line = panel(row(self._figures, self._aside, None, spacing=_GAP))
         parts = (self.equation, self._second_line, self._notices.details)
         self.body.setLayout(column(*parts, spacing=2, margins=(_MARGIN, 10, _MARGIN, 2)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -85,6 +87,12 @@ class Header(FitPane[_Summary]):
         if (teaching, descent) != (self._teaching, self._beside_descent):
             self._teaching, self._beside_descent = teaching, descent
             self.refresh()
+
+    def show_readout(self, readout: Readout | None) -> None:
+        """Show a lesson's own equation and figures, or with None the model's again."""
+        if readout != self._readout:
+            self._readout = readout
+            self._fill()
 
     def job(self, fit: Fit) -> Callable[[], _Summary]:
         estimator = ESTIMATORS[fit.spec.method]
@@ -142,16 +150,25 @@ class Header(FitPane[_Summary]):
         super().resizeEvent(event)
         self._fill()
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FontChange:  # its labels have theirs a little later
+            QTimer.singleShot(0, self, self._fill)
+        return super().event(event)
+
     def _fill(self) -> None:
         """Show the first equation that fits whole, or else the start of the last."""
         metrics, room = self.equation.fontMetrics(), self.width() - 2 * _MARGIN
-        short = (text for text in self._equations if len(text) <= _MAX_LETTERS)
+        equations, lines = self._equations, self._lines
+        if self._readout is not None:
+            equations, lines = [self._readout.equation], self._readout.headlines
+        self._aside.setVisible(self._readout is None or self._beside_descent)
+        short = (text for text in equations if len(text) <= _MAX_LETTERS)
         whole = next((text for text in short if metrics.horizontalAdvance(text) <= room), None)
-        cut = metrics.elidedText(self._equations[-1], Qt.TextElideMode.ElideRight, room)
+        cut = metrics.elidedText(equations[-1], Qt.TextElideMode.ElideRight, room)
         if " + " in cut[:-2]:  # so that it ends after a whole term
             cut = f"{cut[:-2].rpartition(' + ')[0]} + …"
         self.equation.setText(whole or cut)
         self.equation.setFixedHeight(metrics.height() + 2)
         self._second_line.setFixedHeight(self.fontMetrics().height() + 8)
-        share = 1 if self._notices.isHidden() else _SHARE_BESIDE_NOTICES
-        self._figures.show_lines(self._lines, room * share)
+        share = _SHARE_BESIDE_NOTICES if self._notices.isVisibleTo(self) else 1
+        self._figures.show_lines(lines, room * share)

@@ -43,6 +43,7 @@ PAGES = {
     "Effects": "effects.md",
     "Checks": "checks.md",
     "Descent": "descent.md",
+    "Learn": "learn.md",
     "Predict": "predicting.md",
     "Compare": "comparing.md",
     "Panels": "panels.md",

@@ -35,6 +35,7 @@ class MainWindow(Frame):
         self.start.browse.connect(lambda: self.controller.documents.browse())
         self.start.paste.connect(lambda: self.controller.documents.paste())
         self.start.new_table.connect(lambda: self.controller.documents.new_table())
+        self.start.learn.connect(lambda: self.controller.workspace.show_tab("Learn"))
         self.start.chosen.connect(self.open)
         for menu in self.menus.menus.values():
             menu.aboutToShow.connect(lambda: self.controller)

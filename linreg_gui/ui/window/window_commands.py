@@ -11,6 +11,7 @@ from linreg_gui.ui.commands import Command, Keys
 from linreg_gui.ui.model.term_menus import ask_interaction
 from linreg_gui.ui.plots.view import enlarge_likeliest
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.window import presenting
 from linreg_gui.ui.window.documents import Documents
 from linreg_gui.ui.window.help import search_manual, show_about, show_manual
 from linreg_gui.ui.window.saving import Saver
@@ -122,7 +123,8 @@ def _view(window: QWidget, session: Session, space: Workspace) -> Iterator[Comma
             tab.setFocus()
 
     for number, (name, (_, tip)) in enumerate(TABS.items(), 1):
-        yield entry(name, tip, partial(go_to, name), f"Ctrl+{number}")
+        command = partial(Command, "View") if name == "Learn" else entry  # it needs no table
+        yield command(name, tip, partial(go_to, name), f"Ctrl+{number}")
     yield entry(
         "Go to the verdicts",
         "Tab then moves through them, and Enter opens one",
@@ -140,6 +142,15 @@ def _view(window: QWidget, session: Session, space: Workspace) -> Iterator[Comma
 
     tip = "Fill the window with the plot that you point at. Esc goes back."
     yield Command("View", "Enlarge plot", tip, enlarge, "F11", section=1)
+    yield Command(
+        "View",
+        "Present",
+        presenting.TIP,
+        space.toggle_presenting,
+        presenting.KEY,
+        checked=lambda: space.presenting,
+        section=1,
+    )
     for name in preferences.THEMES:
         yield Command(
             "View",
@@ -164,7 +175,7 @@ def _help(window: QWidget, session: Session, space: Workspace) -> Iterator[Comma
     entry, manual = partial(Command, "Help"), partial(show_manual, window)
 
     def on_tab() -> None:
-        if session.project is None:
+        if not space.isVisible():
             manual("Tutorial")
         else:
             manual(space.tab_name, space.page_names)

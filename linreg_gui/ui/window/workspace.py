@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Slot
+from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from linreg_gui.advice.finding import Finding, Remedy
@@ -19,11 +20,19 @@ from linreg_gui.ui.fit.tab import FitTab
 from linreg_gui.ui.model.panel import ModelPanel
 from linreg_gui.ui.predict.tab import PredictTab
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import column, described, panel, scrolling, tool_button
+from linreg_gui.ui.widgets.basic import column, described, panel, row, scrolling, tool_button
 from linreg_gui.ui.widgets.controls import Segments
 from linreg_gui.ui.window.columns import Columns
 from linreg_gui.ui.window.header import Header
+from linreg_gui.ui.window.presenting import PresentBar, enlarge_text
 from linreg_gui.ui.window.tab_bar import TEACHING, TabBar, TabRow
+
+
+def _learn_tab(session: Session) -> QWidget:
+    from linreg_gui.ui.learn.tab import LearnTab
+
+    return LearnTab(session)
+
 
 # Each tab's class and tip. A tab is built when it is first needed.
 TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
@@ -34,27 +43,32 @@ TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
     "Predict": (PredictTab, "Predict new cases, find the best settings, or solve for x"),
     "Compare": (CompareTab, "Keep models side by side, and suggest terms"),
     "Descent": (DescentTab, "Watch gradient descent find the fit"),
+    "Learn": (_learn_tab, "Play with the ideas: cost, R², the normal equation and more"),
 }
 
 
 class Workspace(Columns):
+    lessons_opened = Signal()  # with no project, so that Learn stands alone
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._tabs: dict[str, Any] = {}
         self._views: dict[str, Any] = {}
         self._preview: QWidget | None = None
-        self._awaits_first_predictor = False
+        self._awaits_first_predictor = self.presenting = False
         self.model, self.header = ModelPanel(session), Header(session)
         self.bar = described(TabBar(), "Tabs", f"Ctrl+1 to Ctrl+{len(TABS)}")
         for name, (_, tip) in TABS.items():
             self.bar.setTabToolTip(self.bar.addTab(name), tip)
         tip = "Fold or unfold the verdicts"
         self._fold = tool_button("sidebar", "Verdicts", tip, self.toggle_right)
-        tabs = TabRow(self.bar, self._fold)
-        self.tools = tabs.tools
+        self._tab_row, self.present_bar = TabRow(self.bar, self._fold), PresentBar()
+        self.tools = self._tab_row.tools
         self._pages = QStackedLayout()
-        middle = column(self.header, tabs, self._pages, spacing=0)
+        top = row(self.header, self.present_bar, spacing=0)
+        top.setStretch(0, 1)
+        middle = column(top, self._tab_row, self._pages, spacing=0)
         middle.setStretch(2, 1)
         self.cards, self.rail = CardsPanel(session), VerdictRail(session)
         self.hold(scrolling(self.model), panel(middle, "surface"), self.cards, self.rail)
@@ -68,6 +82,8 @@ class Workspace(Columns):
         self.cards.preview_wanted.connect(self._show_preview)
         self._session.tab_wanted.connect(self.show_tab)
         self._session.changed.connect(self._follow)
+        self._session.opened.connect(self._stop_presenting)
+        self.present_bar.toggled.connect(self.toggle_presenting)
 
     @property
     def tab_name(self) -> str:
@@ -79,6 +95,8 @@ class Workspace(Columns):
             self._pages.addWidget(self._tabs[name])
             if isinstance(self._tabs[name], ChecksTab):
                 self._tabs[name].preview_wanted.connect(self._show_preview)
+            if name in TEACHING:
+                self._tabs[name].read_out.connect(self._show_readout)
             self._restore(name)
         return self._tabs[name]
 
@@ -88,9 +106,26 @@ class Workspace(Columns):
         name, _, page = name.partition("/")
         self.bar.setCurrentIndex(list(TABS).index(name))
         self._show_current()
+        if name == "Learn" and self._session.project is None:
+            self.lessons_opened.emit()
         for page_button in self._page_buttons() if page else ():
             if page_button.accessibleName() == page:
                 page_button.click()
+
+    @Slot()
+    def toggle_presenting(self) -> None:
+        """Present the teaching tab that is in view, or else Learn; or stop."""
+        if not self.isVisible() or self.tab_name not in TEACHING:
+            self.show_tab("Learn")
+        self.presenting = not self.presenting
+        self._arrange()
+        self.tab(self.tab_name).setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.presenting and event.key() == Qt.Key.Key_Escape:
+            self.toggle_presenting()
+        else:
+            super().keyPressEvent(event)
 
     def focus_verdicts(self) -> None:
         (self.rail if self.cards.isHidden() else self.cards).focus_first()
@@ -151,6 +186,31 @@ class Workspace(Columns):
         self.header.stand_over(self.tab_name in TEACHING, isinstance(tab, DescentTab))
         self.widen_middle(getattr(tab, "wide", False))
         self._close_preview()
+        self.presenting = self.presenting and self.tab_name in TEACHING
+        self._arrange()
+        self._show_readout()
+
+    @Slot()
+    def _stop_presenting(self) -> None:
+        self.presenting = False
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Leave out all but the tab while presenting, and while there is no project."""
+        has_project = self._session.project is not None
+        self.hide_sides(self.presenting or not has_project)
+        self._tab_row.setVisible(has_project and not self.presenting)
+        self.present_bar.setVisible(self.tab_name in TEACHING)
+        self.present_bar.show_state(self.presenting, has_project)
+        teaching = [self._tabs[name] for name in TEACHING if name in self._tabs]
+        enlarge_text([self.header, *teaching], self.presenting)
+        for tab in teaching:
+            tab.set_presenting(self.presenting)
+
+    @Slot()
+    def _show_readout(self) -> None:
+        teaches = self.tab_name in TEACHING
+        self.header.show_readout(self.tab(self.tab_name).readout if teaches else None)
 
     @Slot(str)
     def _show_check(self, key: str) -> None:

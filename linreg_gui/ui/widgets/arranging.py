@@ -1,10 +1,9 @@
-"""Keeping a crowded tab usable: bars that wrap, and a focus that is where it is wanted."""
+"""Bars of controls that wrap, and a Tab order that follows the layout."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QSplitter, QWidget
 
 from linreg_gui.ui.widgets.basic import column, row
@@ -44,22 +43,6 @@ class Wrapping(QWidget):
             for line in self._lines:
                 line.removeWidget(part)
             self._lines[place].addWidget(part, stretch, Qt.AlignmentFlag.AlignVCenter)
-
-
-class Page(QWidget):
-    """A click on nothing that takes the focus gives it to Play, as soon as that can have it."""
-
-    def __init__(self) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)
-        self.play_button: QWidget | None = None
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        self.pass_focus()
-
-    def pass_focus(self) -> None:
-        play = self.play_button
-        if self.hasFocus() and play is not None and play.isVisible() and play.isEnabled():
-            play.setFocus()
 
 
 def grouped(layout: QLayout) -> QWidget:

@@ -1,0 +1,1 @@
+"""The arithmetic, figures and wording of the lessons in the Learn tab."""

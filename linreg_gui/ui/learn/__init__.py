@@ -1,0 +1,1 @@
+"""The Learn tab. It is imported only when it is first opened."""
