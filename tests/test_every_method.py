@@ -130,7 +130,7 @@ def test_cross_validation_equals_a_real_refit(member):
 @every_member
 def test_the_report_names_it(member):
     project, result = analysis(member)
-    report = build_report(project, result, Asked(), Project.fit, lambda figure, size: b"", "")
+    report = build_report(project, result, Asked(), Project.fit, lambda _, size: (b"", size), "")
     (methods,) = (section for section in report.sections if section.title == "Methods")
     text = " ".join(block for block in methods.blocks if isinstance(block, str))
     assert f"by {ESTIMATORS[member[0]].phrase}" in text

@@ -16,6 +16,7 @@ from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.cli.parser import Parser
 from linreg_gui.data.write.guard import Guard, guarding
 from linreg_gui.errors import LinregError
+from linreg_gui.project.publishing import Length
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -64,6 +65,15 @@ def _spare_the_collector() -> None:
     atexit.register(gc.freeze)
 
 
+def _add_report_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the report")
+    group.add_argument("--length", type=Length, choices=list(Length), help="standard unless set")
+    group.add_argument("--sections", metavar="NAMES", help="such as summary,estimates,checks")
+    group.add_argument("--about", metavar="PREDICTOR", help="the one that the finding is about")
+    for name in ("--title", "--author", "--notes"):
+        group.add_argument(name, metavar="TEXT")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = Parser(prog="linreg", description="Linear regression. For the window, run linreg-gui.")
     parser.add_argument("--version", action="version", version=f"Linreg {__version__}")
@@ -79,12 +89,13 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--anova", type=int, choices=[2, 3], default=2, help="the type of term test")
     fit.add_argument("--importance", action="store_true", help="add each term's share of R²")
     fit.add_argument("--save", type=Path, metavar="MODEL.json", help="save the model")
-    fit.add_argument("--report", type=Path, help="write a report: .html, .pdf or .xlsx")
+    fit.add_argument("--report", type=Path, help="write a report: .pdf, .docx, .html or .xlsx")
     fit.add_argument("--figure", type=Path, help="draw the main plot: .pdf, .svg, .png or .tiff")
     fit.add_argument(
         "--figure-preset", choices=["column", "two-columns", "slide"], help="the figure's size"
     )
     fit.add_argument("--script", type=Path, help="write a script that repeats the fit: .R or .py")
+    _add_report_options(fit)
     add_reading_options(fit)
     add_model_options(fit)
 

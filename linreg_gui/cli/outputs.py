@@ -4,10 +4,13 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 
+import msgspec
+
 from linreg_gui.data.write.guard import current_guard
 from linreg_gui.errors import LinregError
 from linreg_gui.project.figure_style import Preset
 from linreg_gui.project.project import Project
+from linreg_gui.stats.questions.predictors import find_focus, text_of
 from linreg_gui.stats.result import Fit
 
 
@@ -18,6 +21,8 @@ def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
         current_guard().check(path)
     if len({path.resolve() for path in paths}) < len(paths):
         raise LinregError("Give --save, --report, --script and --figure a file each.")
+    if arguments.report:
+        project = _with_report_options(project, fit, arguments)
     if arguments.save:
         from linreg_gui.project.model_file import save_model
 
@@ -38,3 +43,22 @@ def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
         from linreg_gui.ui.offscreen import write_report
 
         write_report(project, fit, arguments.report, arguments.data.name)
+
+
+def _with_report_options(project: Project, fit: Fit, arguments: Namespace) -> Project:
+    """Put the options that were given in place of those that the project has."""
+    from linreg_gui.export.report.sections import SECTIONS
+
+    names = "length", "title", "author", "notes", "about"
+    given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    if arguments.about:
+        given["about"] = text_of(find_focus(fit.model.design, arguments.about))
+    if arguments.sections is not None:
+        titles = {kind.title.lower(): kind.title for kind in SECTIONS}
+        asked = [name.strip().lower() for name in arguments.sections.split(",")]
+        if unknown := [name for name in asked if name not in titles]:
+            raise LinregError(f"There is no section “{unknown[0]}”. They are {', '.join(titles)}.")
+        given["sections"] = tuple(titles[name] for name in asked)
+    elif arguments.length is not None:
+        given["sections"] = None
+    return replace(project, report=msgspec.structs.replace(project.report, **given))

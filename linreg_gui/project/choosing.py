@@ -35,10 +35,10 @@ def models_of(project: Project) -> dict[str, Project]:
 def compare_models(project: Project, fit_of: FitOf, common_rows: bool = False) -> Comparison:
     """Fit and compare the models: with `common_rows`, on only the rows that all of them use."""
     models = models_of(project)
-    fits, failures = _fit_all(models, fit_of)
+    fits, failures = fit_all(models, fit_of)
     refit = common_rows and share_rows(fits.values())
     if refit and len(uncommon := uncommon_rows(list(fits.values()))):
-        fits, more = _fit_all({name: models[name].excluding(uncommon) for name in fits}, fit_of)
+        fits, more = fit_all({name: models[name].excluding(uncommon) for name in fits}, fit_of)
         return replace(compare(fits, failures | more), refitted=True)
     return compare(fits, failures)
 
@@ -106,7 +106,8 @@ def _giving_away(project: Project, response: set[str]) -> set[str]:
     return found
 
 
-def _fit_all(models: Mapping[str, Project], fit_of: FitOf) -> tuple[dict[str, Fit], dict[str, str]]:
+def fit_all(models: Mapping[str, Project], fit_of: FitOf) -> tuple[dict[str, Fit], dict[str, str]]:
+    """Fit each model that can be fitted, and say why each of the others cannot."""
     fits, failures = {}, {}
     for name, model in models.items():
         try:

@@ -46,7 +46,8 @@ def test_the_table_is_never_overwritten(flag, words, tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("r.docx", ".html, .pdf or .xlsx"), ("nowhere/r.pdf", "Could not save")]
+    ("name", "message"),
+    [("r.odt", ".html, .pdf, .docx or .xlsx"), ("nowhere/r.pdf", "Could not save")],
 )
 def test_a_report_that_cannot_be_written_says_why(name, message, words, tmp_path, capsys, qapp):
     assert main([*words, "--report", str(tmp_path / name)]) == 1

@@ -11,7 +11,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats
 from linreg_gui.data.write.workbook import AllDigits, write_text
-from linreg_gui.export.report.content import Pictures
+from linreg_gui.export.report.blocks import Pictures
 from linreg_gui.present import format as show
 from linreg_gui.present.table import Field, Table
 from linreg_gui.words import encodable, xml_safe

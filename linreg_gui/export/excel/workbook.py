@@ -11,12 +11,12 @@ from linreg_gui.data.write.workbook import MAX_ROWS, new_workbook, write_columns
 from linreg_gui.errors import LinregError
 from linreg_gui.export.excel import spreadsheet
 from linreg_gui.export.excel.sheet import Sheet, Styles, format_for, width_for, widths_for
-from linreg_gui.export.report.content import Block, Equation, Headlines, Pictures, Report, Verdicts
-from linreg_gui.export.report.methods import Points
+from linreg_gui.export.grid.text import as_table
+from linreg_gui.export.report.blocks import Block, Equation, Lead, Pictures, Points, Report
 from linreg_gui.model.terms.inverse import invert
-from linreg_gui.present.checks.tables import verdict_word
 from linreg_gui.present.fit.tables import row_table
-from linreg_gui.present.table import Table, words
+from linreg_gui.present.publish.grid import Grid
+from linreg_gui.present.table import Table
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import xml_safe
 
@@ -27,7 +27,7 @@ def write_workbook(report: Report, fit: Fit, file: BinaryIO) -> None:
     with new_workbook(file) as book:
         styles = Styles(book)
         for section in report.sections:
-            blocks = [*map(_tabled, section.blocks)]
+            blocks = [as_table(each) if isinstance(each, Grid) else each for each in section.blocks]
             tables = [block for block in blocks if isinstance(block, Table)]
             sheet = Sheet(book, styles, section.title, widths_for(tables))
             if section is report.sections[0]:
@@ -39,25 +39,9 @@ def write_workbook(report: Report, fit: Fit, file: BinaryIO) -> None:
         _add_rows(book, styles, fit)
 
 
-def _tabled(block: Block) -> Block:
-    match block:
-        case Headlines(lines):
-            values = [f"{line.value} {line.gloss}".strip() for line in lines]
-            fields = words("Measure", [line.name for line in lines]), words("Value", values)
-            return Table("In brief", fields)
-        case Verdicts(findings):
-            checks = words("Check", [finding.title for finding in findings])
-            verdicts = words("Verdict", [*map(verdict_word, findings)])
-            return Table(
-                "Verdicts",
-                (checks, verdicts, words("Finding", [finding.text for finding in findings])),
-            )
-    return block
-
-
 def _add(sheet: Sheet, block: Block) -> None:
     match block:
-        case str(text) | Equation(text):
+        case str(text) | Lead(text) | Equation(text):
             sheet.prose(text)
         case Points(lead, items, ordered):
             sheet.prose(lead)

@@ -5,10 +5,12 @@ import unicodedata
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
+from statistics import median_low
 
 from linreg_gui.present.publish.grid import Grid, Line, Spanner
 
 GUTTER, INDENT = 1.0, 1.0
+_BOLD = 1.15  # how much wider it is
 _LONGEST_WORD = 36  # characters; a longer name is given places to break
 _NAME_WIDTH, _WORDS_WIDTH = 13.0, 8.0  # that the first column, and any other of words, keeps
 _NUMBER = re.compile(r"[(<]?−?(?=\.?\d)(?:\d+(?:,\d{3})*)?((?:\.\d+)?(?:e−?\d+)?%?\)?\**)")
@@ -36,16 +38,16 @@ def right_margins(grid: Grid, column: int) -> list[float]:
     texts = grid.column(column)
     if not grid.numeric[column]:
         return [0] * len(texts)
-    tails = [_tail(text) for text in texts]
+    tails, hang = list(map(_tail, texts)), overhang(grid, column)
     longest = max((tail for tail in tails if tail is not None), default=0)
-    hang = overhang(grid, column)
     return [hang if tail is None else longest - tail for tail in tails]
 
 
 def overhang(grid: Grid, column: int) -> float:
-    """Give the width of a column's stars, which its heading does not stand over."""
-    numbers = filter(is_number, grid.column(column) if grid.numeric[column] else ())
-    return 0.45 * max((text.count("*") for text in numbers), default=0)
+    """Give the width of a column's stars and rare decimals, which words do not stand over."""
+    numbers = list(filter(is_number, grid.column(column) if grid.numeric[column] else ()))
+    usual = [tail for text in numbers if (tail := _tail(text.rstrip("*)")))]
+    return max(_tail(text) or 0 for text in numbers) - median_low(usual) if usual else 0
 
 
 def widths(grid: Grid, room: float) -> list[float]:
@@ -107,16 +109,16 @@ def _says_something(line: Line) -> bool:
 
 def _letter(letter: str) -> float:
     if letter in _NARROW:
-        return 0.33
+        return 0.35
     if letter in "mwMW%" or unicodedata.east_asian_width(letter) in "WF":
         return 1.0
-    return 0.7 if letter.isupper() or letter in "−<=×" else 0.58
+    return 0.78 if letter.isupper() or letter in "−<=×" else 0.62
 
 
 def _tail(text: str) -> float | None:
     if (number := _NUMBER.fullmatch(text)) is None:
         return None
-    return sum({".": 0.28, ")": 0.33, "*": 0.45, "%": 0.87}.get(c, 0.55) for c in number[1])
+    return sum({".": 0.28, ")": 0.33, "*": 0.48, "%": 0.87}.get(c, 0.58) for c in number[1])
 
 
 def _longest_word(text: str) -> float:
@@ -127,7 +129,7 @@ def _range(grid: Grid, column: int) -> tuple[float, float]:
     """Find the least width that a column can take, and that at which nothing in it wraps."""
     heading, is_numeric = grid.headings[column], grid.numeric[column]
     hang = overhang(grid, column)
-    least, most = _longest_word(heading) * 1.05 + hang, ems(heading) * 1.05 + hang
+    least, most = _longest_word(heading) * _BOLD + hang, ems(heading) * _BOLD + hang
     for line, margin in zip(grid.lines, right_margins(grid, column), strict=True):
         text = line.cells[column]
         margin += INDENT if line.indented and not column else 0

@@ -109,9 +109,10 @@ def _pages(grid: Grid) -> list[list[Line]]:
 
 def _tabular(grid: Grid, lines: Sequence[Line]) -> Iterator[str]:
     rule, width = "\\hline\\noalign{\\smallskip}", _first_width(grid)
-    hangs = [measure.overhang(grid, at) for at in range(1, len(grid.headings))]
+    columns = [grid.column(at) for at in range(1, len(grid.headings))]
+    decimals = [max(map(_decimals, texts), default=0) for texts in columns]
     # Stars and a closing bracket hang outside their cell, so that the digits line up.
-    sides = "".join(f"r@{{\\hspace{{{hang + 1.1:.1f}em}}}}" for hang in hangs)
+    sides = "".join("r@{\\qquad}" if "*" in "".join(texts) else "r" for texts in columns)
     yield f"\\begin{{tabular}}{{l{sides}}}"
     yield rule
     if grid.spanners:
@@ -134,7 +135,7 @@ def _tabular(grid: Grid, lines: Sequence[Line]) -> Iterator[str]:
             name = "\\allowbreak{}".join(map(latex_text, text))
             name = f"\\parbox[t]{{{width - 2:.0f}em}}{{\\raggedright {name}\\strut}}"
         name = f"\\quad {name}" if line.indented else name
-        yield " & ".join([name, *map(_latex_cell, line.cells[1:])]) + " \\\\"
+        yield " & ".join([name, *map(_latex_cell, line.cells[1:], decimals)]) + " \\\\"
     yield "\\hline\n\\end{tabular}"
 
 
@@ -142,10 +143,16 @@ def _latex_name(text: str) -> str:
     return f"\\emph{{{latex_text(text)}}}" if text in SYMBOLS else latex_text(text)
 
 
-def _latex_cell(text: str) -> str:
+def _decimals(text: str) -> int:
+    return len(text.rstrip("*)").partition(".")[2]) if measure.is_number(text) else 0
+
+
+def _latex_cell(text: str, decimals: int) -> str:
     if not measure.is_number(text) and not text.startswith("Curve*"):
         return latex_text(text)
     number = text.rstrip("*)")
     hang = text[len(number) :]
     hang = f"$^{{{hang}}}$" if "*" in hang else hang
-    return latex_text(number) + (hang and f"\\rlap{{{hang}}}")
+    lacking = decimals - _decimals(text) if "." in text else 0
+    padding = f"\\phantom{{{'0' * lacking}}}" if lacking else ""
+    return latex_text(number) + (hang and f"\\rlap{{{hang}}}") + padding

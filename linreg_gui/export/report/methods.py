@@ -1,14 +1,13 @@
 """A report's record of what was done: the data, its edits, the rows left out and the model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_gui import __version__
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.row_labels import caption_column
-from linreg_gui.export.report.summary import how_fitted
+from linreg_gui.export.report.blocks import Points
 from linreg_gui.model.formula.expression import columns_in, label
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.present import format as show
@@ -16,6 +15,7 @@ from linreg_gui.present.data.variables import variables_table
 from linreg_gui.present.fit.within import absorbed_note
 from linreg_gui.present.model_words import plain_formula
 from linreg_gui.present.notices import model_notices
+from linreg_gui.present.publish.results import how_fitted
 from linreg_gui.present.standard_errors import errors_used
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.project import Project
@@ -27,15 +27,6 @@ _MAX_ROWS = 60  # that are named, or listed with their values
 _MAX_STANDARDS = 500  # a calibration must be traceable to its readings
 _MAX_COLUMNS = 20
 _MAX_POINTS = 250  # enough for a full log of edits
-
-
-@dataclass(frozen=True)
-class Points:
-    """A sentence, and the list that it introduces."""
-
-    lead: str
-    items: Sequence[str]
-    ordered: bool = False
 
 
 def methods(project: Project, fit: Fit, calibrated: bool) -> list[str | Points]:

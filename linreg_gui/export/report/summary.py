@@ -1,79 +1,155 @@
-"""A report's summary in words."""
+"""A report's summary: the finding, a results paragraph and the plot that shows them."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from linreg_gui.advice.finding import Finding, Verdict
+from linreg_gui.advice.review import reviewed
 from linreg_gui.arrays import quantile
+from linreg_gui.export.report.blocks import Block, Equation, Lead
+from linreg_gui.export.report.subject import Subject
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.formula.formula import term_columns
-from linreg_gui.model.spec import Method
+from linreg_gui.model.methods import Method
 from linreg_gui.model.terms.variables import is_smooth
 from linreg_gui.present import format as show
-from linreg_gui.present.checks.tables import shown_verdict
-from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.effects.figures import effect_figure, interaction_figure
+from linreg_gui.present.estimators.table import remarks
+from linreg_gui.present.figure import Figure
+from linreg_gui.present.fit.equation import Extent, equation
+from linreg_gui.present.fit.figures import fit_figure
+from linreg_gui.present.fit.interpretations import reading_fields, readings
 from linreg_gui.present.fit.phrases import change, logarithm
-from linreg_gui.present.fit.within import absorbed_note
+from linreg_gui.present.fit.series import is_series, series_figure
+from linreg_gui.present.predict.calibration import Assessment, calibration_figure
+from linreg_gui.present.predict.detection_limits import limits_summary
+from linreg_gui.present.predict.forecast import backtest_text
+from linreg_gui.present.publish import results
+from linreg_gui.present.publish.finding import Finding, finding
+from linreg_gui.present.publish.names import Names
 from linreg_gui.present.summary import Headline, headlines
-from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.present.table import Table, words
+from linreg_gui.project.publishing import Length
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.importance import largest_standardised, losses_without
-from linreg_gui.stats.inference.measures import measures, within_r_squared
+from linreg_gui.stats.inference.lines import line_count
+from linreg_gui.stats.questions.predictors import foci, is_category, partners
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import counted, few, listed
+from linreg_gui.words import listed
 
 _MAX_DRIVERS = 3
+_MAX_SHORT_EQUATION = 4  # coefficients
+_CAUSES = "These are associations. They are causes only if the way the data were gathered says so."
 
 
-def overview(fit: Fit) -> str:
-    found, response = measures(fit), label(fit.spec.formula.response)
-    predictors, share = few(list(fit.model.design.kinds), 6), show.explained(found.r_squared)
-    if not predictors:
-        return f"This model has no predictor: it gives one value of {response} for every row."
-    said = [
-        f"This report relates {response} to {predictors}, over {counted(fit.cases, _unit(fit))}."
-    ]
-    if fit.spec.method is not Method.NORMAL or fit.spec.weights is not None:
-        said.append(f"The fit is by {how_fitted(fit)}.")
-    if fit.model.perfect:
-        return " ".join([*said, "The model fits the rows exactly."])
-    weighted = "" if fit.problem.precisions is None else "weighted "
-    if own := own_r_squared(fit):
-        said.append(f"Its {own.name[0].lower()}{own.name[1:]} is {show.fraction(own.value)}.")
-    elif fit.spec.formula.absorbed:
-        said.append(
-            f"{absorbed_note(fit)} The predictors account for "
-            f"{show.explained(within_r_squared(fit))} of the {weighted}variation that is left."
-        )
-    elif found.r_squared <= 0:
-        said.append("The model fits the rows no better than one without these predictors.")
-    elif fit.spec.formula.intercept:
-        said.append(f"The model accounts for {share} of the {weighted}variation in the response.")
-    else:
-        said.append(
-            f"The model has no intercept. It accounts for {share} of the response's {weighted}"
-            "squares about 0, which is an easier task than the variation about its mean."
-        )
-    if np.isfinite(found.sigma) and not weighted:
-        said.append(_median_miss(fit))
-    if found.f_p_value < 1 - fit.spec.level:
-        said.append("Chance alone would seldom give so close a fit.")
-    elif np.isfinite(found.f_p_value):
-        said.append(
-            f"Chance alone could well give so close a fit (p = {show.p_value(found.f_p_value)})."
-        )
-    return " ".join(said)
+def summary_blocks(subject: Subject) -> list[Block]:
+    fit, length = subject.fit, subject.project.report.length
+    lead, paragraph = summary_text(subject)
+    blocks: list[Block] = [Lead(lead), paragraph]
+    if subject.is_full and (more := f"{drivers(fit)} {median_miss(fit)}".strip()):
+        blocks.append(more)
+    is_short = line_count(fit.model.design) <= _MAX_SHORT_EQUATION and length is not Length.BRIEF
+    if subject.is_full or is_short or subject.calibration:
+        blocks.append(Equation(equation(fit.model, Extent.of_rows(fit.problem), 60).text))
+    blocks.append(subject.picture(_main_figure(subject)))
+    if subject.is_full:
+        lines = key_figures(fit)
+        values = [f"{line.value} {line.gloss}".strip() for line in lines]
+        fields = words("Measure", [line.name for line in lines]), words("Value", values)
+        note = "" if subject.calibration else _CAUSES  # standards are prepared, and not observed
+        blocks.append(Table("In brief", fields))
+        blocks.append(Table("What the coefficients say", reading_fields(fit), note))
+    return blocks
+
+
+def summary_text(subject: Subject) -> tuple[str, str]:
+    """Write the finding in plain words, and the results paragraph."""
+    fit, style, findings = subject.fit, subject.project.table_style, reviewed(subject.fit)
+    found = _finding(subject)
+    paragraph = (
+        results.model_sentences(fit, style),
+        found.formal,
+        results.estimator_sentences(fit),
+        results.fit_sentences(fit, style),
+        results.remedy_sentence(subject.project.remedies),
+        results.check_sentences(findings),
+    )
+    lead = f"{found.plain} {results.warning(findings)}".strip()
+    return lead, " ".join(filter(None, paragraph))
+
+
+def _finding(subject: Subject) -> Finding:
+    """Find what the report is about: a calibration, a forecast, agreement, or one predictor."""
+    fit, style = subject.fit, subject.project.table_style
+    response = Names([fit], style.labels).variable(fit.spec.formula.response)
+    if subject.calibration is not None:
+        return _calibration_finding(fit, subject.calibration)
+    if subject.focus is None:
+        plain = f"The model has no predictor: it gives one value of {response} to every row."
+        return Finding(plain, "")
+    found = finding(fit, subject.focus, style)
+    if fit.spec.method is Method.DEMING:
+        return found._replace(plain=" ".join(remarks(fit)))
+    tables = [block for block in subject.forecast if isinstance(block, Table)]
+    if not tables or not (ahead := _forecast_sentence(fit, tables[0])):
+        return found
+    formal = f"{ahead} {backtest_text(fit)[0]}"
+    if subject.project.report.about:
+        return Finding(f"{found.plain} {ahead}", f"{found.formal} {formal}")
+    return Finding(ahead, formal)
+
+
+def _calibration_finding(fit: Fit, found: Assessment) -> Finding:
+    limits = limits_summary(found.curve.predictor, found.limits)
+    curve = f"The calibration curve was {equation(fit.model, Extent.of_rows(fit.problem)).text}."
+    lack_of_fit = found.quality[-1]
+    if not lack_of_fit.value.startswith("p "):
+        return Finding(limits, f"{curve} {limits}")
+    tested = f"By the test for lack of fit, {lack_of_fit.meaning}, {lack_of_fit.value}."
+    return Finding(limits, f"{curve} {limits} {tested}")
+
+
+def _forecast_sentence(fit: Fit, table: Table) -> str:
+    """Give the first and the last line of a forecast's table in words."""
+    keys = [field for field in table.fields[:2] if field.style is None]
+    forecast, *rest = table.fields[len(keys) :]
+    ends = next((rest[at : at + 2] for at, field in enumerate(rest) if field.pair), [])
+    known = np.flatnonzero(np.isfinite(np.asarray(forecast.values, float))).tolist()
+    said = []
+    for row in dict.fromkeys(known[:1] + known[-1:]):
+        text = f"{forecast.text(row)} for {', '.join(key.text(row) for key in keys)}"
+        if ends:
+            level = show.level(fit.spec.level)
+            text += f" ({level} prediction interval {ends[0].text(row)} to {ends[1].text(row)})"
+        said.append(text)
+    return f"The {table.title[0].lower()}{table.title[1:]} is {listed(said)}." if said else ""
+
+
+def _main_figure(subject: Subject) -> Figure:
+    fit, focus, design = subject.fit, subject.focus, subject.fit.model.design
+    if (found := subject.calibration) is not None:
+        return calibration_figure(found.curve, fit, found.unknowns)
+    if forecasts := [block for block in subject.forecast if isinstance(block, Figure)]:
+        return forecasts[0]
+    if is_series(fit) and not subject.project.report.about:
+        return series_figure(fit)
+    if focus is None or len(foci(design)) == 1:
+        return fit_figure(fit)
+    for partner in partners(design, focus)[:1]:
+        pair = sorted([focus, partner], key=lambda each: is_category(design, each))
+        return interaction_figure(fit, pair[0], pair[1])
+    return effect_figure(fit, focus)
 
 
 def _unit(fit: Fit) -> str:
     return "row" if fit.spec.counts is None else "case"
 
 
-def _median_miss(fit: Fit) -> str:
+def median_miss(fit: Fit) -> str:
     """Say how near half of the rows are. After a log, that is a share of the fitted value."""
     counts = fit.problem.counts
+    if fit.model.perfect or fit.problem.precisions is not None:
+        return ""
     if (log := logarithm(fit.spec.formula.response)) is not None:
         shares = np.abs(np.expm1((fit.residuals * log[1]).clip(max=700)))
         name, amount = label(log[0]), f"{show.brief(quantile(shares, 0.5, counts) * 100, 2)}%"
@@ -83,20 +159,11 @@ def _median_miss(fit: Fit) -> str:
     return f"In half of the {_unit(fit)}s, {name} is within {amount} of the fitted value."
 
 
-def how_fitted(fit: Fit) -> str:
-    """Name the estimator and its weights: “least squares, with weights 1/x^2”."""
-    spec, weights = fit.spec, fit.spec.weight_expression
-    said = ESTIMATORS[spec.method].phrase
-    if settings := PRESENTATIONS[spec.method].settings(spec):
-        said += f" ({', '.join(settings)})"
-    return said if weights is None else f"{said}, with weights {label(weights)}"
-
-
 def drivers(fit: Fit) -> str:
     """Say which predictors matter most, or nothing if there is nothing to rank."""
     if len(fit.model.design.kinds) < 2:
         return ""
-    losses = losses_without(fit)
+    losses = fit.memo(losses_without)
     if losses is None:
         names = list(largest_standardised(fit))[:_MAX_DRIVERS]
         whose = "The largest standardised coefficients belong to"
@@ -127,18 +194,3 @@ def key_figures(fit: Fit) -> tuple[Headline, ...]:
     """Pick the summary's headline measures. Only the residual SD keeps its gloss."""
     lines = headlines(fit)
     return tuple(line if line.name == "Residual SD" else line._replace(gloss="") for line in lines)
-
-
-def trust(findings: Sequence[Finding]) -> str:
-    """Sum up the verdicts, in the very words of the cards so that the two cannot disagree."""
-    sentences = {
-        Verdict.PROBLEM: "The checks found a problem with {}, so read the results with care.",
-        Verdict.UNCLEAR: "Worth a look: {}.",
-        Verdict.FINE: "No problem was found with {}.",
-        Verdict.NOT_CHECKED: "Not checked: {}.",
-    }
-    titles: dict[Verdict, list[str]] = {}
-    for finding in findings:
-        aside = " (a fault that the fit allows for)" if finding.answered else ""
-        titles.setdefault(shown_verdict(finding), []).append(finding.title.lower() + aside)
-    return " ".join(form.format(listed(titles[k])) for k, form in sentences.items() if k in titles)

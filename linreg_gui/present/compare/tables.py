@@ -19,7 +19,6 @@ from linreg_gui.stats.selection.comparison import Comparison
 from linreg_gui.stats.selection.folds import Folds
 from linreg_gui.words import listed
 
-STANDARD_ERROR = "(SE)"  # heads a column that goes with the one before it
 _ROWS_TIP = "Rows in the fit. With counts, the cases that they stand for."
 _RANKED = {
     "cv_mae": "CV absolute error",
@@ -49,7 +48,6 @@ def comparison_tables(project: Project, fit_of: FitOf) -> list[str | Table]:
         Table("Models compared", fields),
         *([] if not fair.refitted else [_measure_table(own, "")]),
         *side_by_side(fair)[:-1],
-        _coefficient_table(own, ""),
     ]
 
 
@@ -247,7 +245,7 @@ def _coefficient_table(found: Comparison, where: str) -> Table:
             errors = dict(zip(own, model.std_error.tolist(), strict=True))
             shown = ["" if name in curves else errors.get(name, "") for name in names]
             tip = f"Its standard error in {entry.name}."
-            fields.append(Field(STANDARD_ERROR, shown, _bracketed, tip))
+            fields.append(Field("(SE)", shown, _bracketed, tip))
     note = "Standard errors are in brackets." if len(fields) > len(models) + 1 else ""
     for entry in found.entries:
         if notice := withheld_notice(entry.fit.model):

@@ -42,6 +42,7 @@ class Change(NamedTuple):
     amount: str
     up: bool
     relative: bool = False
+    size: float = math.nan  # the amount with every digit
 
     @property
     def moved(self) -> str:
@@ -71,13 +72,14 @@ def change(fit: Fit, difference: float) -> Change:
         share = math.expm1(difference * log[1])
         digits = 3 if share > -0.999 else 10  # a fall is never the whole 100%
         amount = f"{show.brief(abs(share) * 100, digits)}%"
-        return Change(_subject(fit, label(log[0])), amount, share > 0, True)
+        return Change(_subject(fit, label(log[0])), amount, share > 0, True, abs(share) * 100)
     name, unit = label(response), ""
     if is_linear(response):
         name = columns_in(response)[0]
         difference *= _units_in_one(response, fit.model.design.learned)
         unit = " days" if fit.problem.dataset[name].kind is Kind.DATE else ""
-    return Change(_subject(fit, name), show.brief(abs(difference)) + unit, difference > 0)
+    size = abs(difference)
+    return Change(_subject(fit, name), show.brief(size) + unit, difference > 0, size=size)
 
 
 def _subject(fit: Fit, name: str) -> str:

@@ -44,7 +44,7 @@ def descriptive_grid(fit: Fit, style: TableStyle) -> Grid:
 
     lines = []
     for row, title in enumerate(titles):
-        decimals = decimals_for(style, [found.sds[row] or found.means[row]])
+        decimals = decimals_for(style, [(found.sds[row] or found.means[row]) / 10])
         moments = rounded(found.means[row], decimals), rounded(found.sds[row], decimals)
         correlations = (correlation(row, column) for column in range(count - 1))
         lines.append(Line((f"{row + 1}. {title}", *moments, *correlations)))

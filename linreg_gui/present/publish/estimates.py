@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from linreg_gui.model.design import Part, TermColumns
-from linreg_gui.model.terms.variables import is_smooth
+from linreg_gui.model.formula.expression import Expr
+from linreg_gui.model.terms.variables import base_of, is_smooth
 from linreg_gui.present.compare.line_names import line_names
 from linreg_gui.present.publish.names import Names
 from linreg_gui.stats.inference.anova import term_tests
@@ -40,7 +41,7 @@ class TermLines:
 
 def term_lines(fits: Sequence[Fit], names: Names) -> list[TermLines]:
     """Gather the models' estimates by term: the intercept, main effects, and then interactions."""
-    terms: dict[object, TermLines] = {}
+    terms: dict[frozenset[Expr], TermLines] = {}
     qualified = line_names([fit.model.design for fit in fits])
     written: dict[frozenset[Part], str] = {}  # so that a:b and b:a share a line
     for model, fit in enumerate(fits):
@@ -50,7 +51,7 @@ def term_lines(fits: Sequence[Fit], names: Names) -> list[TermLines]:
             own.removeprefix(n) for own, n in zip(qualified[model], design.names, strict=True)
         ]
         if design.formula.intercept and not design.formula.absorbed:
-            own = terms.setdefault(None, TermLines(INTERCEPT, INTERCEPT, 0))
+            own = terms.setdefault(frozenset(), TermLines(INTERCEPT, INTERCEPT, 0))
             own.lines.setdefault(INTERCEPT + asides[0], {})[model] = estimates[0]
         for term in (term for term in design.terms if term.columns):
             levels = design.levels_of(term.term[0]) if len(term.term) == 1 else None
@@ -66,7 +67,14 @@ def term_lines(fits: Sequence[Fit], names: Names) -> list[TermLines]:
                 line = written.setdefault(frozenset(parts), names.coefficient(parts))
                 line = str(parts[0].level) if own.is_category else line
                 own.lines.setdefault(line + asides[column], {})[model] = estimates[column]
-    return _told_apart(sorted(terms.values(), key=lambda term: term.order))
+    return _told_apart(_in_order(terms))
+
+
+def _in_order(terms: dict[frozenset[Expr], TermLines]) -> list[TermLines]:
+    """Put main effects before interactions, and a power after the first term of its base."""
+    bases = {key: frozenset(base_of(variable)[0] for variable in key) for key in terms}
+    places = {base: at for at, base in enumerate(dict.fromkeys(bases.values()))}
+    return [terms[key] for key in sorted(terms, key=lambda key: (len(key), places[bases[key]]))]
 
 
 def _estimates(fit: Fit) -> list[Estimate]:

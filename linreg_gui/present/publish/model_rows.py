@@ -10,7 +10,7 @@ from linreg_gui.model.methods import CovarianceType, Method
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS, r_squared_of
 from linreg_gui.present.publish.names import Names
-from linreg_gui.present.publish.numbers import bounded, rounded, stars
+from linreg_gui.present.publish.numbers import bounded, degrees, rounded, stars
 from linreg_gui.present.standard_errors import errors_used
 from linreg_gui.present.summary import short_name
 from linreg_gui.project.publishing import Convention, TableStyle
@@ -74,11 +74,6 @@ def measure_rows(fits: Sequence[Fit], style: TableStyle) -> Rows:
             for test, f in zip(tests, rows["F"], strict=True)
         ]
     return {name: texts for name, texts in rows.items() if any(texts)}
-
-
-def degrees(df: float) -> str:
-    """Write degrees of freedom without grouping, as a comma parts one from the next."""
-    return f"{df:.1f}".removesuffix(".0")
 
 
 def _change(before: Fit, fit: Fit) -> tuple[float, float] | None:

@@ -86,7 +86,7 @@ def _lines(
             is_headed = True
         if not term.order and style.convention is Convention.ECONOMICS:
             name = name.replace(INTERCEPT, "Constant", 1)
-        sizes = (e.std_error if e.std_error > 0 else e.value for e in estimates.values())
+        sizes = (e.std_error if e.std_error > 0 else e.value / 10 for e in estimates.values())
         decimals = decimals_for(style, sizes)
         cells = [_texts(estimates.get(at), statistics, decimals, style) for at in range(count)]
         if style.beside:

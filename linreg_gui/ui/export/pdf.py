@@ -13,17 +13,18 @@ from PySide6.QtGui import (
     QPainter,
     QPdfWriter,
     QTextDocument,
+    QTextOption,
 )
 
 from linreg_gui import __version__, progress
-from linreg_gui.export.report.content import WIDE, Report
-from linreg_gui.export.report.page import Piece, pieces, style_sheet
+from linreg_gui.export.report.blocks import WIDE, Report
+from linreg_gui.export.report.page import Flow, Piece, pieces, style_sheet
 from linreg_gui.ui.theme import LIGHT
 
 _WIDTH = WIDE[0]  # lengths are in pixels, at 96 to the inch
-_TOP, _BOTTOM, _GAP = 56, 70, 16
-_TALLEST_WHOLE = 600  # a taller piece may run over pages…
-_MIN_START = 180  # …and starts wherever there is this much room
+_TOP, _BOTTOM, _GAP = 56, 64, 11
+_TALLEST_WHOLE = 200  # a taller piece may run over pages…
+_MIN_PART = 90  # …and leaves at least this much on each
 _BREATH = 0.003  # seconds; Qt draws with the GIL held, and the window needs it between pictures
 
 
@@ -38,7 +39,7 @@ def pdf_bytes(report: Report) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = _writer(buffer, report.title)
-    placed = list(_laid_out(pieces(report), writer.height() - _TOP - _BOTTOM))
+    placed = list(_laid_out(list(pieces(report)), writer.height() - _TOP - _BOTTOM))
     pages, left = placed[-1].page + 1, (writer.width() - _WIDTH) / 2
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
@@ -56,10 +57,13 @@ def pdf_bytes(report: Report) -> bytes:
     return bytes(buffer.data().data())
 
 
+def uses_letter() -> bool:
+    return QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+
+
 def _writer(buffer: QBuffer, title: str) -> QPdfWriter:
     writer, sizes = QPdfWriter(buffer), QPageSize.PageSizeId
-    is_american = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
-    writer.setPageSize(QPageSize(sizes.Letter if is_american else sizes.A4))
+    writer.setPageSize(QPageSize(sizes.Letter if uses_letter() else sizes.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(96)
     writer.setTitle(title)
@@ -68,23 +72,41 @@ def _writer(buffer: QBuffer, title: str) -> QPdfWriter:
 
 
 def _laid_out(parts: list[Piece], room: int) -> Iterator[_Placed]:
-    """Place the pieces on pages, keeping short ones whole and headings with what follows."""
+    """Place the pieces on pages, keeping short ones whole and headings with what follows.
+
+    A picture that does not fit waits for the next page, and the text after it fills this one.
+    """
     documents = [_document(piece.html) for piece in parts]
     heights = [document.size().height() for document in documents]
-    needs = [_MIN_START if height > _TALLEST_WHOLE else height for height in heights]
-    for at in reversed(range(len(parts) - 1)):
-        together = needs[at] + _GAP + needs[at + 1]
-        if parts[at].leads and together <= room:
-            needs[at] = together
-    page, top = 0, 0.0
-    for piece, document, height, need in zip(parts, documents, heights, needs, strict=True):
-        if top + need > room:
+
+    def fits(at: int, top: float) -> bool:
+        flow, end = parts[at].flow, top + heights[at]
+        if flow is Flow.LEADS and at + 1 < len(parts):
+            return fits(at + 1, end + _GAP)
+        can_break = flow is Flow.BREAKS and heights[at] > _TALLEST_WHOLE
+        return end <= room or (can_break and top + _MIN_PART <= room <= end - _MIN_PART)
+
+    def next_piece(top: float) -> int | None:
+        if top == 0 or fits(waiting[0], top):
+            return waiting[0]
+        if parts[waiting[0]].flow is not Flow.FLOATS or room - top < _TALLEST_WHOLE:
+            return None
+        later = next((at for at in waiting if parts[at].flow is not Flow.FLOATS), None)
+        return later if later is not None and fits(later, top) else None
+
+    waiting, page, top, bound = list(range(len(parts))), 0, 0.0, None
+    while waiting:
+        if (at := next_piece(top) if bound is None else bound) is None:
             page, top = page + 1, 0
-        if top + height <= room:
-            yield _Placed(page, top, document, QRectF(0, 0, document.size().width(), height))
-            top += height + _GAP
+            continue
+        waiting.remove(at)
+        bound = at + 1 if parts[at].flow is Flow.LEADS and at + 1 in waiting else None
+        if top + heights[at] <= room:
+            whole = QRectF(0, 0, documents[at].size().width(), heights[at])
+            yield _Placed(page, top, documents[at], whole)
+            top += heights[at] + (_GAP if bound is None else _GAP / 2)
         else:
-            placed = _over_pages(piece, page, top, room)
+            placed = _over_pages(parts[at], page, top, room)
             yield from placed
             page, top = placed[-1].page, placed[-1].part.height() + _GAP
 
@@ -105,6 +127,9 @@ def _document(html: str) -> QTextDocument:
     progress.check()
     document = QTextDocument()
     document.setDefaultFont(_font(13))
+    wrapping = QTextOption()
+    wrapping.setWrapMode(QTextOption.WrapMode.WordWrap)  # and never within a word
+    document.setDefaultTextOption(wrapping)
     document.setUseDesignMetrics(True)
     document.setDocumentMargin(0)
     document.setDefaultStyleSheet(style_sheet())

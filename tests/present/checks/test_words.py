@@ -4,9 +4,9 @@ import numpy as np
 
 from linreg_gui.advice.finding import Check
 from linreg_gui.advice.review import review
-from linreg_gui.export.report.summary import trust
 from linreg_gui.present.checks.pages import sensitivity_page
 from linreg_gui.present.checks.preview import contrast, verdict_change
+from linreg_gui.present.publish.results import check_sentences
 from tests.advice.simulation import FORMULA, after, fitted, table
 from tests.advice.test_rounding import ANSCOMBE, X
 
@@ -34,9 +34,9 @@ def test_does_it_matter_excuses_no_fault_that_it_does_not_test():
 
 def test_the_summary_calls_a_fault_that_may_be_faked_no_problem():
     y = [5.39, 5.73, 6.08, 6.42, 6.77, 7.11, 7.46, 7.81, 8.15, 12.74, 8.84]
-    said = trust(review(fitted({"x": X, "y": y}, "y ~ x")))
-    assert "found a problem with influential rows, so" in said
-    assert "Worth a look: normality and equal variance" in said
+    said = check_sentences(review(fitted({"x": X, "y": y}, "y ~ x")))
+    assert "showed influential observations, so" in said
+    assert "some sign of non-normal errors and unequal variance" in said
 
 
 def test_a_preview_names_the_curve_that_remains():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from linreg_gui.export.report.summary import drivers, key_figures, overview
+from linreg_gui.export.report.summary import drivers, key_figures, median_miss
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.inference.importance import losses_without
 from linreg_gui.stats.inference.measures import measures
@@ -40,7 +40,7 @@ def test_a_typical_error_in_logs_is_a_factor_and_the_miss_is_the_median(columns)
     assert values["Residual SD"].endswith(f"a factor of {np.exp(fit.model.sigma):.3g}")
     b, y = (np.asarray(columns[name]) for name in "by")
     misses = np.abs(y / np.exp(np.polyval(np.polyfit(b, np.log(y), 1), b)) - 1)
-    assert f"y is within {100 * np.median(misses):.2g}% of the fitted value" in overview(fit)
+    assert f"y is within {100 * np.median(misses):.2g}% of the fitted value" in median_miss(fit)
 
 
 def test_a_lesser_predictor_is_not_called_first_because_the_first_fails_its_test(columns):

@@ -15,15 +15,12 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, QWidget
 
-from linreg_gui.export.report.content import Report, Section
-from linreg_gui.export.report.page import pieces
 from linreg_gui.model.formula.expression import quoted
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method
-from linreg_gui.present.compare.tables import STANDARD_ERROR
 from linreg_gui.present.fit.interpretations import readings
-from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.project import Source
+from linreg_gui.project.publishing import Length, ReportOptions
 from linreg_gui.stats.inference.coefficients import coefficients
 from tests.export.analyses import project_of
 from tests.ui.driving import (
@@ -38,6 +35,7 @@ from tests.ui.driving import (
 )
 from tests.ui.driving import project_of as table_of
 
+FULL = ReportOptions(Length.FULL)
 NAMES = ["<b>x</b>", "=1+1", 'a"); stop("', "{{ 7*7 }} {x} %s", "back\\slash\\"]
 
 
@@ -48,7 +46,8 @@ def analysis():
     ).keeping()
     text = "log(y) ~ z + g + " + " + ".join(map(quoted, NAMES))
     spec = project.spec.replace(formula=parse_formula(text))
-    return replace(project, spec=spec, remedies=("Use log(y)",), source=Source("<i>my</i> table"))
+    source = Source("<i>my</i> table")
+    return replace(project, spec=spec, remedies=("Use log(y)",), source=source, report=FULL)
 
 
 @pytest.fixture
@@ -86,7 +85,7 @@ def assert_complete(text, fit):
         "outside the filter x < 8.9",
         "z is missing (rows 6 and 51)",
         "do not allow for: 1. Use log(y).",
-        f"over {fit.n} rows",
+        f"(N = {fit.n};",
         readings(fit)[1][:40],
     ]
     assert [each for each in wanted if "".join(each.split()) not in text] == []
@@ -142,7 +141,7 @@ def test_a_lab_report_gives_its_name_weights_edits_and_values(window, opened, sa
     columns = {"vial": [*"ABCDEFGH"], "x": x, "y": 2 * x + np.tile([0.125, -0.25], 4), "pin": -x}
     project = table_of(columns, "y ~ x").excluding(np.array([2]))
     spec, log = project.spec.replace(weights="1/x"), ("y in row 1: 21.25 to 2.125",)
-    opened(replace(project, spec=spec, edited=True, edit_log=log))
+    opened(replace(project, spec=spec, edited=True, edit_log=log, report=FULL))
     window.controller.saver.path = Path("Lead in water.linreg")
     text = page_text(save("Save report", "report.html"))
     summary = text[: text.index("Estimates")]
@@ -151,18 +150,9 @@ def test_a_lab_report_gives_its_name_weights_edits_and_values(window, opened, sa
     assert "Row vial x y Left out 1 A 1 2.125 2 B 1 1.75 3 C 2 4.125 excluded by the" in text
 
 
-def test_each_standard_error_stands_under_its_estimate_and_no_term_is_squeezed():
-    names = ["Local marketing spend", "Region[South]"]
-    pair = Field("Model", [-1234567.0, 2.0]), Field(STANDARD_ERROR, [3.0, ""], "({:g})".format)
-    table = Table("Wide", (words("Term", names), *pair * 8))
-    _, _, first, second = pieces(Report("", "", (Section("", (table,)),)))
-    assert (first.html.count("<th "), second.html.count("<th ")) == (8, 2)
-    assert re.search(r"567<br><span[^>]*>\(3\)", first.html) and names[0] in second.html
-
-
 @pytest.mark.parametrize("method", [Method.LASSO, Method.HUBER, Method.STOCHASTIC])
 def test_other_methods_show_their_own_plots(method, opened, save):
-    opened(project_of("y ~ x", {"method": method}))
+    opened(project_of("y ~ x", {"method": method}, changes={"report": FULL}))
     titles = " ".join(re.findall('alt="([^"]*)"', save("Save report", "r.html").read_text("utf-8")))
     word = {Method.LASSO: "penalty", Method.HUBER: "weight", Method.STOCHASTIC: "descent"}[method]
     assert word in titles.lower()

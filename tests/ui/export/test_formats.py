@@ -25,6 +25,7 @@ SIGNS = {
     ".xlsx": b"xl/workbook.xml",
     ".parquet": b"PAR1",
     ".html": b"<!DOCTYPE html>",
+    ".docx": b"word/document.xml",
     ".pdf": b"%PDF",
     ".R": b"<- ",
     ".py": b"import numpy",
@@ -65,7 +66,7 @@ def test_the_typed_ending_decides_the_format_and_the_file_is_well_formed(command
     for ending in (output.ending for output in COMMANDS[command]):
         path = save(command, f"saved{ending}")
         assert SIGNS[ending] in path.read_bytes()
-        if ending == ".xlsx":
+        if ending in (".xlsx", ".docx"):
             with zipfile.ZipFile(path) as book:
                 for part in book.namelist():
                     if part.endswith((".xml", ".rels")):

@@ -1,0 +1,158 @@
+"""The sentences of a results paragraph that say how a model was fitted, how well, and checked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linreg_gui.advice.finding import Check, Finding, Verdict
+from linreg_gui.model.formula.expression import label
+from linreg_gui.model.methods import CovarianceType
+from linreg_gui.model.terms.variables import base_of
+from linreg_gui.present import format as show
+from linreg_gui.present.checks.tables import shown_verdict
+from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared, remarks
+from linreg_gui.present.publish.names import Names
+from linreg_gui.present.publish.numbers import bounded, f_statement
+from linreg_gui.present.standard_errors import errors_used
+from linreg_gui.project.publishing import TableStyle
+from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.inference.measures import measures, within_r_squared
+from linreg_gui.stats.inference.sandwich import clusters_of
+from linreg_gui.stats.questions.answers import JointTest
+from linreg_gui.stats.result import Fit
+from linreg_gui.words import counted, few, listed
+
+_FAULTS = {
+    Check.LINEARITY: "non-linearity",
+    Check.INDEPENDENCE: "correlated errors",
+    Check.NORMALITY: "non-normal errors",
+    Check.EQUAL_VARIANCE: "unequal variance",
+    Check.INFLUENCE: "influential observations",
+    Check.COLLINEARITY: "collinearity",
+}
+_MAX_TERMS, _MAX_REMEDIES = 8, 4
+
+
+def how_fitted(fit: Fit) -> str:
+    """Name the estimator and its weights: “least squares, with weights 1/x^2”."""
+    spec, weights = fit.spec, fit.spec.weight_expression
+    said = ESTIMATORS[spec.method].phrase
+    if settings := PRESENTATIONS[spec.method].settings(spec):
+        said += f" ({', '.join(settings)})"
+    return said if weights is None else f"{said}, with weights {label(weights)}"
+
+
+def model_sentences(fit: Fit, style: TableStyle) -> str:
+    """Say what was regressed on what, on how many cases, and with which standard errors."""
+    names, formula = Names([fit], style.labels, units=False), fit.spec.formula
+    terms = [names.term(term.term) for term in fit.model.design.terms]
+    if len(terms) > _MAX_TERMS:
+        variables = dict.fromkeys(base_of(variable)[0] for variable in formula.variables)
+        terms = [f"{len(terms):,} terms in {few(list(map(names.variable, variables)), 6)}"]
+    said = f"We regressed {names.variable(formula.response)} on {listed(terms) or 'a constant'}"
+    if formula.absorbed:
+        said += f", with fixed effects for {listed(list(map(names.variable, formula.absorbed)))},"
+    if not formula.intercept:
+        said += ", with no intercept,"
+    size, total = f"N = {show.count(fit.cases)}", fit.problem.sample.total
+    if fit.n < total:
+        size += f"; {total - fit.n:,} of {counted(total, 'row')} left out"
+    said += f" by {how_fitted(fit)} ({size})."
+    is_own = ESTIMATORS[fit.spec.method].own_errors is not None
+    if fit.model.covariance is None or fit.model.perfect:
+        return said
+    if not is_own and fit.spec.errors is CovarianceType.CLASSICAL:
+        return said
+    errors = errors_used(fit)
+    if not is_own and fit.spec.errors in (CovarianceType.CLUSTER, CovarianceType.CR2):
+        fewest = "at least " if fit.spec.second_cluster else ""
+        errors += f" ({fewest}{counted(clusters_of(fit)[1], 'cluster')})"
+    return f"{said} {errors} were used."
+
+
+def fit_sentences(fit: Fit, style: TableStyle) -> str:
+    """Say how well the model fits, by the estimator's own measure."""
+    found = measures(fit)
+    response = Names([fit], style.labels, units=False).variable(fit.spec.formula.response)
+
+    def share(value: float) -> str:
+        return bounded(show.fraction(value), style)
+
+    if fit.model.perfect:
+        return "The model fitted the data exactly, so nothing could be tested."
+    if not fit.model.design.terms:
+        return ""
+    if own := own_r_squared(fit):
+        return f"The {own.name[0].lower()}{own.name[1:]} was {share(own.value)}."
+    weighted = "" if fit.problem.precisions is None else "weighted "
+    what, r_squared = f"{weighted}variance in {response}", found.r_squared
+    figures = [f"R² = {share(r_squared)}"]
+    if fit.spec.formula.absorbed:
+        r_squared = within_r_squared(fit)
+        what += " that the fixed effects left"
+        figures = [f"within R² = {share(r_squared)}"]
+    elif not fit.spec.formula.intercept:
+        what = f"{weighted}sum of squares of {response} about 0"
+        figures = [f"uncentred R² = {share(r_squared)}"]
+    elif fit.is_least_squares and np.isfinite(found.adj_r_squared):
+        figures.append(f"adjusted R² = {share(found.adj_r_squared)}")
+    if np.isfinite(found.f_p_value) and found.df_model > 1:
+        test = JointTest(found.f_statistic, found.df_model, found.f_df_residual, found.f_p_value)
+        figures.append(f_statement(test, style))
+    amount = show.explained(r_squared) if r_squared > 0 else "none"
+    return f"The model accounted for {amount} of the {what} ({', '.join(figures)})."
+
+
+def estimator_sentences(fit: Fit) -> str:
+    """Give what the estimator's reader must know, where it is not least squares."""
+    if fit.is_least_squares:
+        return ""
+    said = remarks(fit)[:1]
+    if ESTIMATORS[fit.spec.method].penalised and fit.model.covariance is None:
+        said.append("Penalised estimates are shrunk towards 0, and have no intervals or tests.")
+    return " ".join(said)
+
+
+def check_sentences(findings: Sequence[Finding]) -> str:
+    """Report the verdicts, which are those of the cards."""
+    faults: dict[Verdict | None, list[str]] = {}
+    for finding in findings:
+        key = None if finding.answered else shown_verdict(finding)
+        faults.setdefault(key, []).append(_FAULTS[finding.check])
+    forms = {
+        Verdict.PROBLEM: "showed {all}, so these results should be read with caution",
+        Verdict.UNCLEAR: "gave some sign of {all}",
+        None: "showed {all}, which the analysis allows for",
+        Verdict.FINE: "found no material {any}",
+    }
+    said = [
+        form.format(all=listed(faults[key]), any=_either(faults[key]))
+        for key, form in forms.items()
+        if key in faults
+    ]
+    sentences = [f"{'They' if at else 'Diagnostic checks'} {text}." for at, text in enumerate(said)]
+    if unchecked := faults.get(Verdict.NOT_CHECKED):
+        sentences.append(f"We did not test for {_either(unchecked)}.")
+    return " ".join(sentences)
+
+
+def warning(findings: Sequence[Finding]) -> str:
+    """Warn of the checks that fail, for a reader who stops at the finding."""
+    faults = [_FAULTS[each.check] for each in findings if shown_verdict(each) is Verdict.PROBLEM]
+    return f"Treat this as provisional: the checks found {listed(faults)}." if faults else ""
+
+
+def remedy_sentence(remedies: Sequence[str]) -> str:
+    if not remedies:
+        return ""
+    steps = [f"{text[0].lower()}{text[1:]}".rstrip(".") for text in remedies[:_MAX_REMEDIES]]
+    if len(remedies) > _MAX_REMEDIES:
+        steps.append(f"{len(remedies) - _MAX_REMEDIES:,} more")
+    return (
+        f"The model was revised after inspecting the data ({'; '.join(steps)}), and the p-values "
+        "do not allow for that."
+    )
+
+
+def _either(words: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
