@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Unpack
@@ -50,6 +50,7 @@ from linreg_gui.project import project_file
 from linreg_gui.project.model_file import load_model, write_model
 from linreg_gui.project.opening import open_project
 from linreg_gui.project.project import Project
+from linreg_gui.project.publishing import ReportOptions
 from linreg_gui.stats import result
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.forecast.forecast import forecast
@@ -59,6 +60,7 @@ from linreg_gui.stats.inference.measures import error_sizes
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
 from linreg_gui.stats.prediction.scoring import score
 from linreg_gui.stats.questions import ask
+from linreg_gui.stats.questions.predictors import find_focus, text_of
 from linreg_gui.stats.questions.question import Hypothesis, Means, Pairs, Reach, Regions, Slope
 
 FilePath = str | os.PathLike[str]
@@ -273,8 +275,7 @@ class FittedModel(Model):
     def save(self, path: FilePath) -> None:
         """Save the model as JSON or, given a .linreg name, a project that the window opens."""
         target = _path(path)
-        opened = [] if self._path is None else [self._path]
-        with guarding(Guard([*self._project.source.files, *opened])):
+        with guarding(Guard(self._files)):
             if target.suffix.lower() == project_file.SUFFIX:
                 project_file.save_project(self._project, {}, target)
             else:
@@ -285,6 +286,20 @@ class FittedModel(Model):
         from linreg_gui.api.figures import save_figure
 
         save_figure(self._project, _path(path), preset)
+
+    def paragraph(self, about: str = "") -> str:
+        """Write the report's results paragraph, about a predictor or the one that matters most."""
+        from linreg_gui.export.report.summary import results_paragraph
+
+        focus = text_of(find_focus(self._model.design, about)) if about else ""
+        return results_paragraph(
+            replace(self._project, report=ReportOptions(about=focus)), self._fit
+        )
+
+    @property
+    def _files(self) -> list[Path]:
+        """The files that nothing may be saved over."""
+        return [*self._project.source.files, *filter(None, [self._path])]
 
     def _summary(self) -> Summary:
         figures = [f"{line.name}: {line.value}" for line in headlines(self._fit)]

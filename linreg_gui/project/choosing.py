@@ -34,13 +34,20 @@ def models_of(project: Project) -> dict[str, Project]:
 
 def compare_models(project: Project, fit_of: FitOf, common_rows: bool = False) -> Comparison:
     """Fit and compare the models: with `common_rows`, on only the rows that all of them use."""
-    models = models_of(project)
-    fits, failures = fit_all(models, fit_of)
+    fits, failures, refitted = fit_models(models_of(project), fit_of, common_rows)
+    return replace(compare(fits, failures), refitted=refitted)
+
+
+def fit_models(
+    models: Mapping[str, Project], fit_of: FitOf, common_rows: bool = False
+) -> tuple[dict[str, Fit], dict[str, str], bool]:
+    """Give the fits, why each other model failed, and whether they were refitted on common rows."""
+    fits, failures = _fit_all(models, fit_of)
     refit = common_rows and share_rows(fits.values())
     if refit and len(uncommon := uncommon_rows(list(fits.values()))):
-        fits, more = fit_all({name: models[name].excluding(uncommon) for name in fits}, fit_of)
-        return replace(compare(fits, failures | more), refitted=True)
-    return compare(fits, failures)
+        fits, more = _fit_all({name: models[name].excluding(uncommon) for name in fits}, fit_of)
+        return fits, failures | more, True
+    return fits, failures, False
 
 
 def share_rows(fits: Collection[Fit]) -> bool:
@@ -106,8 +113,7 @@ def _giving_away(project: Project, response: set[str]) -> set[str]:
     return found
 
 
-def fit_all(models: Mapping[str, Project], fit_of: FitOf) -> tuple[dict[str, Fit], dict[str, str]]:
-    """Fit each model that can be fitted, and say why each of the others cannot."""
+def _fit_all(models: Mapping[str, Project], fit_of: FitOf) -> tuple[dict[str, Fit], dict[str, str]]:
     fits, failures = {}, {}
     for name, model in models.items():
         try:

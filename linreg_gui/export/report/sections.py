@@ -36,7 +36,7 @@ from linreg_gui.present.publish.descriptives import descriptive_grid
 from linreg_gui.present.publish.model_table import model_grid
 from linreg_gui.present.standard_errors import errors_used
 from linreg_gui.present.table import Table, words
-from linreg_gui.project.choosing import fit_all, models_of
+from linreg_gui.project.choosing import fit_models, models_of
 from linreg_gui.project.publishing import Length, ReportOptions, Stars, Statistic
 
 _MAX_EFFECTS = 8  # and as many interactions
@@ -104,7 +104,7 @@ def _comparison(subject: Subject) -> list[Block]:
     project = subject.project
     if len(models := models_of(project)) < 2:
         return []
-    fits, failures = fit_all(models, subject.fit_of)
+    fits, failures, _ = fit_models(models, subject.fit_of)
     grids = [model_grid(fits, project.table_style)] if fits else []
     if subject.is_full:
         return [*comparison_tables(project, subject.fit_of), *grids]

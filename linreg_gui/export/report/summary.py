@@ -6,6 +6,7 @@ import numpy as np
 
 from linreg_gui.advice.review import reviewed
 from linreg_gui.arrays import quantile
+from linreg_gui.export.report.answers import Asked
 from linreg_gui.export.report.blocks import Block, Equation, Lead
 from linreg_gui.export.report.subject import Subject
 from linreg_gui.model.formula.expression import label
@@ -29,6 +30,7 @@ from linreg_gui.present.publish.finding import Finding, finding
 from linreg_gui.present.publish.names import Names
 from linreg_gui.present.summary import Headline, headlines
 from linreg_gui.present.table import Table, words
+from linreg_gui.project.project import Project
 from linreg_gui.project.publishing import Length
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.importance import largest_standardised, losses_without
@@ -44,7 +46,7 @@ _CAUSES = "These are associations. They are causes only if the way the data were
 
 def summary_blocks(subject: Subject) -> list[Block]:
     fit, length = subject.fit, subject.project.report.length
-    lead, paragraph = summary_text(subject)
+    lead, paragraph = _summary_text(subject)
     blocks: list[Block] = [Lead(lead), paragraph]
     if subject.is_full and (more := f"{drivers(fit)} {median_miss(fit)}".strip()):
         blocks.append(more)
@@ -62,7 +64,12 @@ def summary_blocks(subject: Subject) -> list[Block]:
     return blocks
 
 
-def summary_text(subject: Subject) -> tuple[str, str]:
+def results_paragraph(project: Project, fit: Fit, asked: Asked | None = None) -> str:
+    subject = Subject(project, fit, asked or Asked(), Project.fit, lambda _, size: (b"", size))
+    return _summary_text(subject)[1]
+
+
+def _summary_text(subject: Subject) -> tuple[str, str]:
     """Write the finding in plain words, and the results paragraph."""
     fit, style, findings = subject.fit, subject.project.table_style, reviewed(subject.fit)
     found = _finding(subject)

@@ -165,7 +165,7 @@ class _Writer:
         elif isinstance(response, Name) and not unit:
             unit = f" {self.fit.problem.dataset[response.name].unit}".rstrip()
         signed = [each.size if each.up else -each.size for each in changes]
-        widths = [] if self.fit.model.perfect else np.abs(np.diff(signed))
+        widths = np.abs(np.diff(signed[:1] if self.fit.model.perfect else signed))
         least = min(filter(None, widths), default=abs(signed[0]) / 10) or 1
         place = math.floor(math.log10(least * 3))
         decimals = max(1 - place, 0) if place > -MAX_DECIMALS else None

@@ -22,6 +22,7 @@ from linreg_gui.project.publishing import Convention, Statistic, TableStyle
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import listed
 
+MAX_MODELS = 24  # groups in one table
 _WORDS = {"curve": "Curve", "reference": "Ref.", "omitted": "Omitted"}
 
 

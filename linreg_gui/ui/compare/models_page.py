@@ -8,7 +8,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.present.compare.tables import cautions, optimism, side_by_side, verdict
 from linreg_gui.present.table import Table
 from linreg_gui.progress import Cancelled
-from linreg_gui.project.choosing import compare_models, models_of, share_rows
+from linreg_gui.project.choosing import FitOf, compare_models, models_of, share_rows
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.compare.model_list import ModelList
@@ -29,6 +29,20 @@ class Shown:
     news: str
     can_refit: bool
     refitted: bool
+
+
+def fitter(session: Session, project: Project) -> FitOf | None:
+    """Give what fits any of the project's models, or None while the present one is being fitted."""
+    fits, failure = session.fits, session.failure
+    if project.spec is not None and session.fit is None and failure is None:
+        return None
+
+    def fit_of(model: Project) -> Fit:
+        if failure is not None and model.key == project.key:
+            raise LinregError(str(failure) or "Its fit was cancelled.")
+        return fits.fit(model)
+
+    return fit_of
 
 
 class ModelsPage(ProjectPane[Shown]):
@@ -54,15 +68,9 @@ class ModelsPage(ProjectPane[Shown]):
         return (models, self.common_rows, cancelled) if models else None
 
     def job(self, project: Project) -> Callable[[], Shown] | None:
-        session, common = self.session, self.common_rows
-        fits, failure = session.fits, session.failure
-        if project.spec is not None and session.fit is None and failure is None:
+        common, fit_of = self.common_rows, fitter(self.session, project)
+        if fit_of is None:
             return None
-
-        def fit_of(model: Project) -> Fit:
-            if failure is not None and model.key == project.key:
-                raise LinregError(str(failure) or "Its fit was cancelled.")
-            return fits.fit(model)
 
         def work() -> Shown:
             found = compare_models(project, fit_of, common)

@@ -1,4 +1,4 @@
-"""The Compare tab: models side by side, a fit for each group, and suggested terms."""
+"""The Compare tab: models side by side, a fit for each group, suggested terms, and their table."""
 
 from collections.abc import Mapping
 
@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.ui.by_group.page import GroupsPage
 from linreg_gui.ui.compare.models_page import ModelsPage
+from linreg_gui.ui.compare.paper_page import PaperPage
 from linreg_gui.ui.compare.suggest_page import SuggestPage
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import column, row
@@ -15,6 +16,7 @@ _PAGES = (
     ("Side by side", "Compare the present model with those that you have kept"),
     ("Groups and responses", "Fit the same model to each group, or to several responses"),
     ("Suggest terms", "Choose terms one at a time, by BIC or AIC"),
+    ("Table for a paper", "Set the models in a table for a journal, to copy or save"),
 )
 
 
@@ -28,6 +30,8 @@ class CompareTab(QWidget):
         self.groups = GroupsPage(session)
         self._stack.addWidget(self.groups)
         self._stack.addWidget(self.suggestions)
+        self.paper = PaperPage(session, self.models)
+        self._stack.addWidget(self.paper)
         self.groups.wanted.connect(lambda: self.show_page(self._stack.indexOf(self.groups)))
         self.groups.announce()
         self.suggestions.applied.connect(lambda: self.show_page(0))

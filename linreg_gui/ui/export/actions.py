@@ -50,14 +50,27 @@ def commands(
         save = partial(exporter.report, typed(), name())
         exporter.save(what, dialog_kinds(REPORT_FORMATS, ending), save)
 
+    def choosing() -> None:
+        from linreg_gui.ui.export.report_dialog import ReportDialog
+
+        asked = msgspec.convert(typed(), Asked)
+        ReportDialog(parent, session, asked, partial(reporting, "report", ".pdf")).open()
+
     return [
         command(
             "File",
             "Save report…",
-            "Save the summary, tables, plots, verdicts and methods as one PDF or web page.",
+            "Save the finding, tables, plots and checks as a PDF, Word document or web page.",
             partial(reporting, "report", ".pdf"),
             keys="Ctrl+P",
             icon="report",
+        ),
+        command(
+            "File",
+            "Report options…",
+            "Choose the report's length, sections, title and subject, or copy its paragraph.",
+            choosing,
+            keys="Ctrl+Shift+P",
         ),
         command(
             "File",

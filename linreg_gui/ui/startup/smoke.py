@@ -35,6 +35,7 @@ _PATIENCE = 120  # seconds for one step
 _EXPORTS = (
     ("Save report", "report.pdf", b"%PDF"),
     ("Save report", "report.html", b"data:image/png"),
+    ("Save report", "report.docx", b"word/document.xml"),
     ("Export results", "results.xlsx", b"xl/workbook.xml"),
     ("Export R", "analysis.R", b"lm("),
     ("Export Python", "analysis.py", b"import"),

@@ -71,7 +71,8 @@ class Controller(QObject):
         report = menus.tool("Save report", "report")
         menus.action("Save report").setIconText("Report")
         report.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        for at, tool in enumerate((menus.tool("Undo", "undo"), menus.tool("Redo", "redo"), report)):
+        history = menus.tool("Undo", "undo"), menus.tool("Redo", "redo")
+        for at, tool in enumerate((*history, report, menus.tool("Report options", "down"))):
             self.workspace.tools.insertWidget(at, tool)
 
     def _predict_view(self) -> dict[str, Any]:
