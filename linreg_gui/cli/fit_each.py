@@ -13,6 +13,8 @@ from linreg_gui.project.project import Project
 from linreg_gui.stats.by_group.equality import Equality
 from linreg_gui.stats.inference.coefficients import Coefficients
 
+_FOR_ONE_FIT = ("save", "script", "figure", "figure_preset", "rows", "importance")
+
 
 def run(project: Project, arguments: Namespace) -> None:
     _refuse_options_of_one_fit(arguments)
@@ -25,7 +27,7 @@ def run(project: Project, arguments: Namespace) -> None:
     if arguments.json:
         print_json(each_json(each) | {"notices": notices})
     else:
-        _print(each, notices)
+        _print(each, notices, arguments.brief)
 
 
 def fitted(project: Project) -> EachFit:
@@ -96,11 +98,11 @@ def _coefficients(own: Coefficients | None) -> dict[str, dict[str, float]]:
     return {name: dict(zip(keys, values, strict=True)) for name, values in lines}
 
 
-def _print(each: EachFit, notices: list[str]) -> None:
+def _print(each: EachFit, notices: list[str], brief: bool) -> None:
     from linreg_gui.present.by_group import tables
 
     for text in (conclusion(each), *notices):
         print_text(text)
-    fits = tables.fits_table(each, tables.first_verdicts(each))
+    fits = tables.fits_table(each, None if brief else tables.first_verdicts(each))
     for table in filter(None, [fits, tables.coefficients_table(each), tables.tests_table(each)]):
         print_table(table)

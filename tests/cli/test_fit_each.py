@@ -50,6 +50,7 @@ def test_an_opened_group_keeps_its_lags_where_the_groups_alternate(frame):
     [
         (["fit", "--formula", "a ~ x", "--by", "site", "--save", "m.json"], "--save is for one"),
         (["fit", "--formula", "cbind(a, b) ~ x", "--script", "m.R"], "--script is for one"),
+        (["fit", "--formula", "a ~ x", "--by", "site", "--figure", "f.png"], "--figure is for"),
         (["fit", "--formula", "a ~ x", "--by", "sight"], "no column named"),
         (["fit", "--formula", "a ~ x", "--by", "x"], "None of the fits"),
         (["fit", "--formula", "cbind(a, b) ~ x + b"], "cannot predict itself"),

@@ -58,7 +58,8 @@ def first_verdicts(each: EachFit, most: int = MAX_CHECKED) -> list[str]:
     ]
 
 
-def fits_table(each: EachFit, checked: Sequence[str]) -> Table:
+def fits_table(each: EachFit, checked: Sequence[str] | None) -> Table:
+    """Give each fit a line. `checked` has their verdicts, if those are wanted."""
     found = [line.found for line in each.lines]
     estimates = [
         {} if own is None else dict(zip(own.names, own.estimate.tolist(), strict=True))
@@ -79,8 +80,9 @@ def fits_table(each: EachFit, checked: Sequence[str]) -> Table:
         ),
         Field("R²", [fit.r_squared for fit in found], show.fraction),
         Field("Residual SD", [fit.model.sigma if fit.model else np.nan for fit in found]),
-        words("Checks", checked, "The verdicts on each fit. Open it to read them in full."),
     )
+    if checked is not None:
+        fields += (words("Checks", checked, "The verdicts. Open a fit to read them in full."),)
     note = ""
     if len(shown) < len(names):
         note = (

@@ -17,6 +17,7 @@ from linreg_gui.model.formula.expression import ROW, columns_in, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.model.terms.evaluate import as_category
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.many_groups import solve_groups
 from linreg_gui.stats.fit import solve
 from linreg_gui.stats.groups import members
@@ -58,7 +59,7 @@ class Groups:
     def fits(self) -> tuple[GroupFit, ...]:
         """Fit the levels in order. One whose rows are all filtered out or excluded is skipped."""
         if self.by is None:
-            return (self._summary(None, np.arange(len(self.dataset)), keep=True),)
+            return (self._summary(None, scratch.arange(len(self.dataset)), keep=True),)
         names, wanted = self.column.level_names(), self._wanted_levels()
         at_once = self._fit_at_once() if len(wanted) > _FEW else {}
         fits = []
@@ -108,7 +109,7 @@ class Groups:
     @cached_property
     def _reasons(self) -> Ints:
         """For each row, the place of its first reason among `omitted`, or -1."""
-        reasons = np.full(len(self.dataset), -1, np.int8)
+        reasons = scratch.full(len(self.dataset), -1, np.int8)
         for place, left_out in reversed(list(enumerate(self.omitted))):
             reasons[left_out.rows] = place
         return reasons

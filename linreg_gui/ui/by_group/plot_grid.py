@@ -81,7 +81,9 @@ class PlotGrid(QWidget):
             plot.hide()
         for at, figure in enumerate(figures):
             if at == len(self.plots):
-                self.plots.append(PlotView(self._session, captioned=False, picking=True))
+                self.plots.append(
+                    PlotView(self._session, captioned=False, picking=True, editable=False)
+                )
                 self.plots[at].picked.connect(partial(self._open, at))
             self._grid.addWidget(self.plots[at], *divmod(at, across))
             self.plots[at].show()
