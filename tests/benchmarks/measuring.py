@@ -1,5 +1,6 @@
 """Timing calls and whole processes, and printing the results."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -10,16 +11,27 @@ LINREG = Path(sys.executable).with_name("linreg")
 
 # A small go-between, since a child's peak memory starts from its parent's.
 _WATCH = """
-import resource, subprocess, sys, time
+import contextlib, psutil, resource, subprocess, sys, threading, time
+own = [0]
+def sample():
+    with contextlib.suppress(psutil.Error):
+        while not time.sleep(0.01):
+            used = child.memory_info()
+            own.append(used.rss - getattr(used, "shared", 0))
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+child = psutil.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+threading.Thread(target=sample, daemon=True).start()
+if child.wait():
+    sys.exit(1)
+elapsed = time.perf_counter() - start
+print(elapsed, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, max(own))
 """
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    own_megabytes: float  # without mapped files, as sampled every 10 ms
 
 
 def seconds(work, *arguments, patience=2.0):
@@ -39,9 +51,17 @@ def process(*command, patience=8.0):
         said = subprocess.check_output(
             [sys.executable, "-c", _WATCH, *map(str, command)], text=True
         )
-        elapsed, peak = map(float, said.split())
-        runs.append(Cost(elapsed, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)))
+        elapsed, peak, own = map(float, said.split())
+        runs.append(
+            Cost(elapsed, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024), own / 1e6)
+        )
     return min(runs)
+
+
+def succeeds(*command):
+    """Whether a peer is installed, and can do the job."""
+    words = list(map(str, command))
+    return shutil.which(words[0]) and not subprocess.run(words, capture_output=True).returncode
 
 
 def heading(*names):

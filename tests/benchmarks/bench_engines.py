@@ -1,0 +1,61 @@
+"""Whole processes beside the fastest engines, on the standard table and beyond memory.
+
+A peer is timed if it is installed: fixest, biglm and arrow for the R that RSCRIPT names, and
+polars-ols and DuckDB for the Python that PEER_PYTHON names.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
+
+from tests.benchmarks.measuring import LINREG, compared, duration, heading, line, process, succeeds
+from tests.benchmarks.tables import FOLDER, standard, standard_file
+
+PEERS = Path(__file__).parent / "peers"
+R, PYTHON = os.environ.get("RSCRIPT", "Rscript"), os.environ.get("PEER_PYTHON", sys.executable)
+COMMANDS = {
+    "fixest": (R, PEERS / "fixest.R"),
+    "biglm": (R, PEERS / "biglm.R"),
+    "polars-ols": (PYTHON, PEERS / "engines.py", "polars"),
+    "DuckDB": (PYTHON, PEERS / "engines.py", "duckdb"),
+}
+
+
+def long_file(millions, suffix):
+    """Ten predictors and a response, written a million rows at a time."""
+    path = FOLDER / f"long-{millions}{suffix}"
+    if not path.exists():
+        parts = (pa.table(standard(10**6, 10, 1, seed)).drop("g") for seed in range(millions))
+        first = next(parts)
+        kind = pa.csv.CSVWriter if suffix == ".csv" else pa.parquet.ParquetWriter
+        with kind(path.with_suffix(".part"), first.schema) as writer:
+            writer.write(first)
+            for part in parts:
+                writer.write(part)
+        path.with_suffix(".part").rename(path)
+    return path
+
+
+def race(title, path, peers, megabytes=None):
+    if megabytes:
+        os.environ["LINREG_MEMORY_MB"] = str(megabytes)
+    commands = {name: (*COMMANDS[name], path) for name in peers}
+    theirs = {name: process(*words) for name, words in commands.items() if succeeds(*words)}
+    for job, more in (("`--brief`", ["--brief"]), ("with verdicts", [])):
+        ours = process(LINREG, "fit", path, "--formula", "y ~ .", "--json", *more, patience=20)
+        work = f"{title}, {job} ({ours.own_megabytes:,.0f} MB)"
+        for name, cost in theirs.items():
+            compared(work, ours.seconds, name, cost.seconds)
+        if not theirs:
+            line(work, duration(ours.seconds), "", "", "")
+
+
+if __name__ == "__main__":
+    heading("Work (and Linreg's own memory)", "Linreg", "Peer", "Its bare table", "Ratio")
+    race("Standard table", standard_file(1_000_000), ["fixest", "polars-ols"])
+    race("10M × 10, CSV", long_file(10, ".csv"), ["biglm", "DuckDB"], 600)
+    race("30M × 10, Parquet", long_file(30, ".parquet"), ["biglm", "DuckDB"], 1000)
