@@ -1,5 +1,6 @@
 """Drawing a figure in a process of its own, since Qt would take over the caller's."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -23,4 +24,6 @@ def save_figure(project: Project, path: Path, preset: str | None) -> None:
         done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         said = done.stderr.strip().rpartition("\n")[2]
-        raise LinregError(said.removeprefix("linreg: ") or "The figure could not be drawn.")
+        raise LinregError(
+            re.sub("^linreg(: | fit: error: )", "", said) or "The figure could not be drawn."
+        )

@@ -59,8 +59,12 @@ def _bounded(name: str) -> str:
 def _briefer(names: list[str]) -> Iterator[dict[str, str]]:
     """Give ever shorter forms of names: without the words that all have, and then abbreviated."""
     parts = {name: _PARTS.findall(name) for name in names}
-    shared = set.intersection(*map(set, parts.values()))
-    words = sorted((word for word in shared if len(word) > 2), key=lambda word: (-len(word), word))
+    shared = {word for word in set.intersection(*map(set, parts.values())) if len(word) > 2}
+    # A word says nothing only if it has the same places, among the shared words, in every name.
+    orders = [[part for part in own if part in shared] for own in parts.values()]
+    places = [{(at, part) for at, part in enumerate(order)} for order in orders]
+    shared -= {part for _, part in set.union(*places) - set.intersection(*places)}
+    words = sorted(shared, key=lambda word: (-len(word), word))
     brief = {name: name for name in names}
     for count in range(1, len(words) + 1)[-_MAX_TRIES:]:
         for name, own in parts.items():

@@ -19,6 +19,11 @@ def test_names_lose_what_they_share_before_what_tells_them_apart():
     assert told_apart(names, partial(clipped, most=9))[2] == "Bir.inp."
 
 
+def test_a_shared_word_stays_where_its_place_matters():
+    names = ["Treatment early − Control late", "Treatment late − Control early"]
+    assert told_apart(names, partial(clipped, most=20)) == ["…early −…late", "…late −…early"]
+
+
 def test_different_names_never_read_alike():
     random = np.random.default_rng(0)
     words = ["North", "Northern", "Norway", "_", " ", " ", "1", "2", "…", "a" * 30]

@@ -32,12 +32,19 @@ def with_means(figure: Figure, bars: ErrorBars, points: bool) -> Figure:
         means += _means(figure, layer, sets, bars)
         if points:
             layers.append(replace(layer, colour=Tone.GUIDE, groups=None, size=0.7, name=""))
+    if means and figure.x.categories and not any(map(_is_grouped, means)):
+        # The model's own estimates and intervals would lie under them, and be taken for theirs.
+        layers = [layer for layer in layers if isinstance(layer, Points) and layer.rows is not None]
     averaged = replace(figure, layers=(*layers, *means))
     if figure.y.range is None:
         return averaged
     low, high = replace(figure, y=replace(figure.y, range=None), layers=(*means,)).frame[1]
     wider = min(low, figure.y.range[0]), max(high, figure.y.range[1])
     return replace(averaged, y=replace(figure.y, range=wider)) if means else averaged
+
+
+def _is_grouped(layer: Layer) -> bool:
+    return isinstance(layer, Points) and layer.groups is not None
 
 
 def _across(figure: Figure, points: Points) -> Floats:

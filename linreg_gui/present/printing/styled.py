@@ -26,6 +26,7 @@ TEXT_PIXELS = 12  # a printed figure is laid out in pixels of such a size that i
 MM_PER_INCH = 25.4
 _LETTER = 0.55 * TEXT_PIXELS
 _MAX_TERMS = 8  # of an equation; a longer one gives way to the formula
+_OTHER_LINES, _SMALLEST = 7, 8  # for titles, legend and ticks; and in points
 _MAX_TURNED, _MAX_JOINED = 60, 12  # categories
 
 
@@ -66,6 +67,8 @@ def styled(figure: Figure, style: FigureStyle) -> Styled:
     width, height = _size(style)
     if _reads_better_turned(figure, width):
         figure = turned(figure)
+    if style.preset is Preset.SLIDE and style.font_size is None:
+        style = _with_room_for(len(figure.y.categories), style)
     dense = densities(figure, figure.frame, (width * 3 // 2, height * 3 // 2))
     grows = style.height is None and style.preset is not Preset.SLIDE
     return Styled(figure, style, plot.legend, notes, dense, grows)
@@ -135,6 +138,13 @@ def _reads_better_turned(figure: Figure, width: int) -> bool:
     letters = (width - 5 * TEXT_PIXELS) / len(names) / _LETTER - 1
     words = (word for name in names for word in name.split())
     return max(map(len, words), default=0) > letters or max(map(len, names)) > 2.4 * letters
+
+
+def _with_room_for(names: int, style: FigureStyle) -> FigureStyle:
+    """Make the text small enough for names down a page that cannot grow."""
+    lines = 1.2 * (names + _OTHER_LINES)
+    fitting = math.floor(style.page.height / MM_PER_INCH * 72 / lines)
+    return style.replace(font_size=min(max(fitting, _SMALLEST), style.page.font_size))
 
 
 def _pixels_per_inch(style: FigureStyle) -> int:

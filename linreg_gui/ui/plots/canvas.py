@@ -182,11 +182,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _mark_left(self) -> None:
         metrics, axis = QFontMetricsF(self.painter.font), self.figure.y
         line, height, span = metrics.height(), self._plot_height(), self.shown[1]
-        most = self.names_down // 2 if axis.categories else self._most_ticks(height / (2.5 * line))
+        most = self.names_down // 2 if axis.categories else self._most_ticks(height / (2.2 * line))
         found = ticks(axis, *span, most)
         texts = [text for _, text in found]
         if axis.categories:
-            lines = max(int(height / max(len(found), 1) / line), 1)
+            lines = max(int(height / max(len(found), 1) / line - 0.2), 1)
             texts = fitted_names(texts, metrics, self._name_room(), lines)
         folds = self.painter.paper or self.width() > 20 * line  # or else there is no room to spare
         title = self.left.fitted_title(self._title(axis), height + line / 2, 3 if folds else 1)
@@ -198,15 +198,15 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         width, angle = max(self.width() - before - self._margins.width(), 40), 0
         is_named = bool(axis.categories) and span[1] - span[0] <= width / (0.9 * line)
         most = len(axis.categories) if is_named else self._most_ticks(width / (3.5 * line))
-        found = ticks(axis, *span, most)
-        texts = [text for _, text in found]
-        apart = min((b[0] - a[0] for a, b in pairwise(found)), default=span[1] - span[0])
-        slot = apart / (span[1] - span[0]) * width
-        if not is_named and len(found) > 2:
-            needed = extent(texts, metrics)[0] + 0.7 * line
-            needed = min(needed, 8 * line) if axis.categories else needed
-            step = min(int(needed / max(slot, 1)) + 1, len(found) - 1)
-            found, texts, slot = found[::step], texts[::step], slot * step
+        for count in range(most, min(most - 1, 1), -1):  # ever fewer, until they are clear
+            found = ticks(axis, *span, count)
+            texts = [text for _, text in found]
+            apart = min((b[0] - a[0] for a, b in pairwise(found)), default=span[1] - span[0])
+            slot, needed = apart / (span[1] - span[0]) * width, extent(texts, metrics)[0] + line / 2
+            if is_named or slot >= (min(needed, 6 * line) if axis.categories else needed):
+                break
+        else:
+            found, texts, slot = found[::2], texts[::2], 2 * slot
         if axis.categories:
             texts, angle = names_across(texts, metrics, slot, self._name_depth(), before + slot / 2)
         lines = 3 if self.painter.paper else 1

@@ -98,6 +98,8 @@ def _swatch(painter: QPainter, layer: Named, colours: Painter, at: QPointF) -> N
         if dashes := colours.dashes(layer.colour, isinstance(layer, Rule) or layer.dashed):
             pen.setDashPattern([length * 0.6 for length in dashes])
         painter.setPen(pen)
-        painter.drawLine(at - QPointF(10, 0), at + QPointF(10, 0))
+        is_upright = isinstance(layer, Line) and len(layer.x) > 1 and layer.x[0] == layer.x[1]
+        arm = QPointF(0, 6) if is_upright else QPointF(10, 0)
+        painter.drawLine(at - arm, at + arm)
     if isinstance(layer, Points) or colours.has_marker(layer.colour):
         draw_markers(painter, colours.marker(layer.colour, 7), [at])

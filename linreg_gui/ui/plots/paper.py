@@ -17,7 +17,7 @@ from linreg_gui.ui.plots.legend import Block, Entry, bounds, flowed, legend_entr
 from linreg_gui.ui.plots.text import balanced, bold, extent, lines_needed
 from linreg_gui.ui.theme import LIGHT, Theme
 
-_FAMILIES = ["Arial", "Helvetica", "Liberation Sans"]  # what journals ask for
+_FAMILIES = ["Arial", "Helvetica", "Liberation Sans", "sans-serif"]  # what journals ask for
 _BLACK = "#000000"
 _COLOUR = replace(
     LIGHT, text=_BLACK, muted=_BLACK, border=_BLACK, grid="#dcdcdc", faint="#8c8c8c",
@@ -34,7 +34,7 @@ _CORNERS = {  # as shares of the room left, from the top left
     Legend.BOTTOM_LEFT: (0, 1),
 }
 _MARGIN, _INSET, _BETWEEN_NAMES = 3, 7, 4
-_MAX_LINES = 4  # of a category's name
+_MAX_LINES = 3  # of a category's name
 _MAX_HEIGHT = 200  # mm, to which a figure grows unasked
 _MIN_PLOT = 0.55  # of the figure's height, which legends and names must leave to the plot
 _MAX_SAMPLED = 20_000
@@ -146,7 +146,7 @@ class PaperCanvas(Canvas):
         line, room = metrics.height(), most - self.height() + self._plot_height()
         affordable = max((room / max(len(names), 1) - _BETWEEN_NAMES) // line, 1)
         lines = min(lines_needed(names, metrics, self._name_room()), affordable, _MAX_LINES)
-        rows = len(names) * (lines * line + _BETWEEN_NAMES)
+        rows = len(names) * (lines * line + _BETWEEN_NAMES * (1 if lines == 1 else 2))
         labels = (layer for layer in self.figure.layers if isinstance(layer, Labels))
         labelled = sum(len(layer.texts) for layer in labels if names and not layer.centred)
         needed = max(rows, 2 * labelled * line, legend_height, _MIN_PLOT * self._styled.size[1])

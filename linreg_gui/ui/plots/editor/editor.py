@@ -51,8 +51,8 @@ class Editor(Cover):
             text_label(
                 "Changes are kept with the project, and Undo takes them back.", "small", True
             ),
-            button("Reset", "Go back to Linreg's own style for this figure", self._reset),
-            button("Copy figure", "Copy it as a picture", self._sharing.copy, icon="copy"),
+            button("Reset", "Put all of these settings back as they were at first", self._reset),
+            button("Copy figure", "Copy it as a picture", self._copy, icon="copy"),
             button("Save figure…", "Save it as PDF, SVG, PNG or TIFF", self._save, "primary"),
             spacing=8,
         )
@@ -119,6 +119,10 @@ class Editor(Cover):
         self.plot_form.show_style(self._plot, drawn.options)
         self.preview.show_figure(drawn.styled, drawn.options.caution)
 
+    def _copy(self) -> None:
+        self.setFocus()
+        self._sharing.copy()
+
     def _save(self) -> None:
         self.setFocus()  # so that what is being typed counts
         self._sharing.save()
@@ -139,5 +143,6 @@ class Editor(Cover):
             self._commit("edit the figure", self._style.with_plot(changed))
 
     def _reset(self) -> None:
+        self.setFocus()
         plain = FigureStyle(plots=self._style.plots).with_plot(PlotStyle(self._plot.key))
         self._commit("reset the figure", plain)
