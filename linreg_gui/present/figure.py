@@ -137,7 +137,7 @@ class Axis:
 
     @property
     def full_title(self) -> str:
-        return f"{self.title} (log scale)" if self.log else self.title
+        return f"{self.title} (log scale)" if self.log and self.title else self.title
 
 
 @dataclass(frozen=True, eq=False)

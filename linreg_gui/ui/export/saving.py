@@ -56,9 +56,7 @@ def save_report(
 
     def draw(figure: Figure, size: Size) -> tuple[bytes, Size]:
         printed = size[0] * _MM_A_PIXEL, size[1] * _MM_A_PIXEL
-        drawn = figure_picture(
-            figure, project.figure_style, fit, printed, on_gui_thread, titled=False
-        )
+        drawn = figure_picture(figure, project.figure_style, printed, on_gui_thread, titled=False)
         return drawn.png, (size[0], round(drawn.height / _MM_A_PIXEL))
 
     with atomic_file(path) as file:  # first, so that a folder that refuses does so at once

@@ -23,7 +23,6 @@ class Picture(NamedTuple):
 def figure_picture(
     figure: Figure,
     style: FigureStyle,
-    _fit: object,
     size: tuple[float, float],
     on_gui_thread: OnGuiThread,
     dpi: int = 240,

@@ -107,7 +107,7 @@ def test_thirty_long_names_read_differently_on_screen_and_on_paper(qtbot):
         texts = canvas.bottom.marking.texts
         assert len(set(texts)) == len(texts) > 1
     assert printed_size(styled(figure, DEFAULT_STYLE)).height() > 100
-    picture = figure_picture(figure, DEFAULT_STYLE, None, (160, 80), lambda draw: draw(), dpi=100)
+    picture = figure_picture(figure, DEFAULT_STYLE, (160, 80), lambda draw: draw(), dpi=100)
     assert 100 < picture.height <= 201
 
 

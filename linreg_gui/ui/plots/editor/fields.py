@@ -24,6 +24,7 @@ class TextEdit(QLineEdit):
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+            self.mark("")
 
     def mark(self, mistake: str) -> None:
         with_role(self, "invalid" if mistake else "")

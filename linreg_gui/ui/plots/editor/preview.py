@@ -73,8 +73,7 @@ class Preview(QWidget):
         self.sheet.image = figure_image(styled, dpi * ratio)
         self.sheet.image.setDevicePixelRatio(ratio)
         self.sheet.update()
-        shown = "at its printed size" if dpi == real else f"at {dpi / real:.0%} of that"
+        shown = "" if dpi == real else f", shown at {dpi / real:.0%}"
         self.size_line.setText(
-            f"{size.width():.0f} × {size.height():.0f} mm with {page.font_size:g} pt text, "
-            f"shown {shown}"
+            f"{size.width():.0f} × {size.height():.0f} mm, {page.font_size:g} pt text{shown}"
         )
