@@ -14,7 +14,7 @@ from linreg_gui.cli.options import with_groups
 from linreg_gui.errors import LinregError
 from linreg_gui.present.by_group.sentences import conclusion, remarks
 from linreg_gui.present.by_group.tables import first_verdicts, fits_table, verdicts
-from linreg_gui.project.by_group import is_split, opening
+from linreg_gui.project.by_group import is_split
 from linreg_gui.project.project import Project
 from linreg_gui.words import quoted
 
@@ -59,8 +59,7 @@ class FittedModels:
     def __getitem__(self, name: object) -> FittedModel:
         for line in self._each.lines:
             if line.name == str(name):
-                response, row = line.groups.spec.formula.response, int(line.found.rows[0])
-                return FittedModel(opening(self._project, response, row), self._frame, self._path)
+                return FittedModel(line.opened_in(self._project), self._frame, self._path)
         raise KeyError(f"There is no fit named {name}. The names are {quoted(self.names)}.")
 
     def tidy(self) -> pd.DataFrame:

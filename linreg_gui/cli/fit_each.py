@@ -40,11 +40,7 @@ def fitted(project: Project) -> EachFit:
 
 
 def _refuse_options_of_one_fit(arguments: Namespace) -> None:
-    given = [
-        name
-        for name in ("save", "script", "figure", "rows", "importance")
-        if getattr(arguments, name)
-    ]
+    given = [name.replace("_", "-") for name in _FOR_ONE_FIT if getattr(arguments, name)]
     given += ["anova 3"] if arguments.anova == 3 else []
     if given:
         raise LinregError(

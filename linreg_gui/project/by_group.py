@@ -124,7 +124,7 @@ def closing(project: Project) -> Project:
 def open_group(project: Project) -> str | None:
     """Name the level that is open as the present model, if one is."""
     level, by = _parted(project)[1], project.split.by
-    if isinstance(level, Number) and by is not None:
+    if isinstance(level, Number) and by is not None and by in project.dataset:
         return replace(project.dataset[by], values=np.array([level.value]), levels=None).text(0)
     return level.value if isinstance(level, Text) else None
 

@@ -7,7 +7,14 @@ import pandas as pd
 import pytest
 
 import linreg_gui as linreg
+from linreg_gui.api.models import read_project
 from linreg_gui.cli.main import main
+from linreg_gui.export.report.answers import Asked
+from linreg_gui.export.report.by_group import group_blocks
+from linreg_gui.export.report.subject import Subject
+from linreg_gui.present.predict.typed_readings import Analyte, Readings
+from linreg_gui.present.table import Table
+from linreg_gui.project.project import Project
 
 
 @pytest.fixture
@@ -60,3 +67,20 @@ def test_an_opened_group_keeps_its_lags_where_the_groups_alternate(frame):
 def test_what_cannot_be_done_for_several_fits_is_refused(path, capsys, words, said):
     assert main([words[0], path, *words[1:]]) == 1
     assert said in capsys.readouterr().err
+
+
+def test_the_report_has_every_fit_and_each_analytes_typed_unknowns(frame):
+    project = read_project(frame, "cbind(a, b) ~ x", {}, several=True)[0]
+    asked = Asked(readings="Tap: 0.1", shelved=(Readings(Analyte(("b",)), "Well: 0.2"),))
+    subject = Subject(project, project.fit(), asked, Project.fit, lambda _, size: (b"", size))
+    blocks = group_blocks(subject)
+    tables = {block.title: block for block in blocks if isinstance(block, Table)}
+    assert "other sections are of the fit to a." in blocks[0]
+    assert len(tables["A fit for each response"]) == len(tables["Limits of each analyte"]) == 2
+    slope, intercept = np.polyfit(frame.dropna().x, frame.dropna().b, 1)
+    found = {field.heading: field.values for field in tables["Unknowns of b"].fields}
+    assert (found["Sample"], found["Found"]) == (
+        ["Well"],
+        pytest.approx([(0.2 - intercept) / slope]),
+    )
+    assert tables["Unknowns of a"].fields[0].values == ["Tap"]

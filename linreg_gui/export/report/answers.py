@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
+from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.present.figure import Figure
@@ -19,6 +20,7 @@ from linreg_gui.present.predict.one_case import case_answer
 from linreg_gui.present.predict.outlook import outcome
 from linreg_gui.present.predict.predicted import predicted_kind
 from linreg_gui.present.predict.samples import Unknown, typed_unknowns
+from linreg_gui.present.predict.typed_readings import Readings
 from linreg_gui.present.predict.unknowns import signal_style, unknowns_table
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
@@ -42,6 +44,7 @@ class Asked(msgspec.Struct, frozen=True):
     weights: dict[str, str] = msgspec.field(default_factory=dict)
     batch: Batch | None = None  # none for the open table's rows with a blank response
     forecast: Outlook | None = None
+    shelved: tuple[Readings, ...] = ()  # typed for other responses, sheets or groups of rows
 
 
 def prediction_blocks(fit: Fit, computed: Computed, asked: Asked) -> list[str | Table]:
@@ -110,12 +113,16 @@ def forecast_blocks(fit: Fit, computed: Computed, asked: Asked) -> list[str | Fi
     return [found.figure, " ".join(found.notices), table]
 
 
-def calibration_of(fit: Fit, asked: Asked) -> Assessment | None:
+def is_calibrated(asked: Asked) -> bool:
+    return asked.page == _CALIBRATION or bool(asked.readings.strip())
+
+
+def calibration_of(fit: Fit, asked: Asked, among: Ints | None = None) -> Assessment | None:
     """Assess the calibration and its unknowns, if the user has treated the fit as one."""
-    if asked.page != _CALIBRATION and not asked.readings.strip():
+    if not is_calibrated(asked):
         return None
     try:
-        found = assess(saved_model(fit), fit)
+        found = assess(saved_model(fit), fit, among)
     except LinregError:  # the model has changed to one that cannot be read backwards
         return None
     typed, _ = typed_unknowns(found.curve, asked.readings, asked.weights)

@@ -13,6 +13,7 @@ from linreg_gui.advice.review import reviewed
 from linreg_gui.errors import LinregError
 from linreg_gui.export.report.answers import calibration_tables, prediction_blocks
 from linreg_gui.export.report.blocks import HALF, Block
+from linreg_gui.export.report.by_group import group_blocks
 from linreg_gui.export.report.methods import data_used, methods, variables
 from linreg_gui.export.report.subject import Subject
 from linreg_gui.export.report.summary import summary_blocks
@@ -186,6 +187,7 @@ def _data(subject: Subject) -> list[Block]:
 _BRIEF, _STANDARD, _FULL = Length
 SECTIONS = (
     SectionKind("Summary", "The finding, the results paragraph and a plot", _BRIEF, summary_blocks),
+    SectionKind("Each fit", "The fit to each group or response, if any", _BRIEF, group_blocks),
     SectionKind("Prediction", "The cases in the Predict tab, if any", _STANDARD, _prediction),
     SectionKind("Forecast", "The forecast, if you have made one", _STANDARD, _forecast),
     SectionKind("Calibration", "Unknowns, limits and recovery, if any", _STANDARD, _calibration),

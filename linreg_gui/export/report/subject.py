@@ -11,6 +11,7 @@ from linreg_gui.present.figure import Figure, Size
 from linreg_gui.present.predict.calibration import Assessment
 from linreg_gui.present.publish.finding import focus_for
 from linreg_gui.present.table import Table
+from linreg_gui.project.by_group import open_rows
 from linreg_gui.project.choosing import FitOf
 from linreg_gui.project.project import Project
 from linreg_gui.project.publishing import Length
@@ -33,7 +34,7 @@ class Subject:
 
     @cached_property
     def calibration(self) -> Assessment | None:
-        return calibration_of(self.fit, self.asked)
+        return calibration_of(self.fit, self.asked, open_rows(self.project))
 
     @cached_property
     def forecast(self) -> list[str | Figure | Table]:

@@ -12,8 +12,11 @@ from linreg_gui.present.by_group.lines import EachFit, Line
 from linreg_gui.present.by_group.tables import name_fields
 from linreg_gui.present.predict.calibration import Assessment, assess
 from linreg_gui.present.predict.detection_limits import limits_caution, noise_source
+from linreg_gui.present.predict.samples import typed_unknowns
+from linreg_gui.present.predict.typed_readings import Readings, analyte_of
 from linreg_gui.present.predict.unknowns import table_unknowns, unknowns_table
 from linreg_gui.present.table import Field, Table, words
+from linreg_gui.project.project import Project
 from linreg_gui.stats.prediction.saved_model import saved_model
 
 MAX_ANALYTES = 200
@@ -58,13 +61,21 @@ def limits_table(each: EachFit, assessed: Sequence[Assessment | str]) -> Table:
     return Table("Limits of each analyte", fields, note)
 
 
-def unknowns_tables(each: EachFit, assessed: Sequence[Assessment | str]) -> list[Table]:
-    """Tabulate, for each analyte that has any, the rows with a reading and no standard."""
-    return [
-        replace(unknowns_table(found.curve, found.unknowns, found.used), title=f"Unknowns: {name}")
-        for (name, *_), found in zip(each.lines, assessed, strict=False)
-        if isinstance(found, Assessment) and found.unknowns
-    ]
+def unknowns_tables(
+    project: Project, each: EachFit, assessed: Sequence[Assessment | str], typed: Sequence[Readings]
+) -> list[Table]:
+    """Tabulate each analyte's unknowns: those typed for it, and its rows with no standard."""
+    by_analyte, made = {readings.analyte: readings for readings in typed}, []
+    for line, found in zip(each.lines, assessed, strict=False):
+        if isinstance(found, str):
+            continue
+        unknowns = found.unknowns
+        if (own := by_analyte.get(analyte_of(line.opened_in(project)))) is not None:
+            unknowns = typed_unknowns(found.curve, own.text, own.weights)[0] + unknowns
+        if unknowns:
+            table = unknowns_table(found.curve, unknowns, found.used)
+            made.append(replace(table, title=f"Unknowns of {line.name}"))
+    return made
 
 
 def _three_figures(value: float) -> str:

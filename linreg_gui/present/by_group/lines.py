@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from linreg_gui.model.formula.expression import label
-from linreg_gui.project.by_group import groups_of, name_of
+from linreg_gui.project.by_group import groups_of, name_of, opening
 from linreg_gui.project.project import Project
 from linreg_gui.stats.by_group.equality import Equality, equality
 from linreg_gui.stats.by_group.fits import GroupFit, Groups
@@ -26,6 +26,10 @@ class Line(NamedTuple):
     def title(self) -> str:
         """The name, with that of the column, since a level such as 7 says little alone."""
         return f"{self.groups.by}: {self.name}" if self.name == self.found.group else self.name
+
+    def opened_in(self, project: Project) -> Project:
+        """Return the project with this fit as its present model."""
+        return opening(project, self.groups.spec.formula.response, int(self.found.rows[0]))
 
     def fit(self) -> Fit:
         return self.groups.fit_of(self.found)

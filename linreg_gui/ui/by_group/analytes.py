@@ -44,11 +44,13 @@ class Analytes(ProjectPane[tuple[list[Line], Table]]):
 
     def present(self, result: tuple[list[Line], Table]) -> None:
         lines, table = result
-        self.card.show_table(replace(table, note=f"{_HOW} {table.note}".strip()))
+        self.card.show_table(table)
         self._opener.follow(lines)
 
 
 def _work(project: Project) -> tuple[list[Line], Table]:
     each = EachFit.of(project)
     table = limits_table(each, assess_each(each))
-    return each.lines[: len(table)], table
+    pooled = "" if each.by is None else "With none open, the curve below is of them all together."
+    note = " ".join(filter(None, [_HOW, pooled, table.note]))
+    return each.lines[: len(table)], replace(table, note=note)

@@ -23,8 +23,7 @@ def inputs_of(project: Project) -> Hashable:
 def open_line(session: Session, line: Line) -> None:
     project = session.project
     if project is not None and place_of_open(project, [line]) is None:
-        response, row = line.groups.spec.formula.response, int(line.found.rows[0])
-        session.edit(f"open {line.title}", by_group.opening(project, response, row))
+        session.edit(f"open {line.title}", line.opened_in(project))
         session.tell(f"“{line.title}” is now the model in every tab.")
 
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui import progress
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.formats import dialog_kinds
+from linreg_gui.project.by_group import is_split
 from linreg_gui.project.project import Project
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.commands import Command
@@ -151,7 +152,8 @@ def _script(project: Project, fit: Fit, path: Path) -> str:
     from linreg_gui.export.scripts.save import save_script
 
     table = save_script(project, fit, path)
-    return f"Saved {path.name}{'' if table is None else f', and its table as {table.name}'}."
+    news = f"Saved {path.name}{'' if table is None else f', and its table as {table.name}'}."
+    return f"{news} It repeats the present fit, and not each one." if is_split(project) else news
 
 
 def _formula(fit: Fit, decimal: str) -> tuple[str, str]:

@@ -26,7 +26,6 @@ from linreg_gui.ui.widgets.controls import Banner, Segments
 
 
 class _View(Asked, frozen=True):
-    shelved: tuple[Readings, ...] = ()  # typed for other responses, sheets or groups of rows
     profiler: ProfilerView = ProfilerView()
     solve: SolveView = SolveView()
 
