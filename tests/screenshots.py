@@ -70,6 +70,8 @@ def take_all(window):
     picture("descent")
     type_into(window, "Learning rate", "")
     choose(window, "Race", "Race modes")
+    settle(window)
+    press("Standardised θ", "3D")
     picture("descent-race")
     window.controller.session.open(None)
     press("Learn how regression works", "Show the best line")

@@ -9,7 +9,7 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.model.formula.expression import label
-from linreg_gui.present.descent.curves import adding, pinned
+from linreg_gui.present.descent.curves import with_fixed_frame, with_layers
 from linreg_gui.present.descent.lesson import Lesson
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.solvers.descent.run import Status
@@ -47,17 +47,18 @@ class Excerpt:
 
 
 class DataView:
-    """With several inputs, the predictions take the place of x, and the line is the diagonal."""
+    """The data and the line. With several inputs, the predictions take the place of x."""
 
     def __init__(self, lesson: Lesson, excerpt: Excerpt) -> None:
         self._lesson, self._excerpt = lesson, excerpt
         x, y, n = excerpt.x, excerpt.y, lesson.problem.n
         response = label(lesson.problem.spec.formula.response)
         title = "Data and line" if x is not None else "Data and predictions"
-        title += f" ({len(y):,} of {n:,} rows)" * (len(y) < n)
+        if len(y) < n:
+            title += f" ({len(y):,} of {n:,} rows)"
         # The view reaches towards the first lines and the last, but does not flatten the data.
         run = lesson.run
-        ends = [*run.points[:3], *[run.last] * (run.status is not Status.DIVERGED)]
+        ends = run.points[:3] if run.status is Status.DIVERGED else (*run.points[:3], run.last)
         lines = [self._fitted(point.theta) for point in ends]
         both = np.concatenate([y, *lines]).clip(y.min() - np.ptp(y), y.max() + np.ptp(y))
         frame = Points(both if x is None else np.resize(x, len(both)), both)
@@ -66,7 +67,7 @@ class DataView:
         )
         diagonal = Rule(slope=1, colour=Tone.MODEL)
         still = diagonal if x is None else Points(x, y, excerpt.rows, excerpt.groups, size=0.8)
-        self._still = pinned(figure, still)
+        self._still = with_fixed_frame(figure, still)
 
     def at(self, position: int, probe: Floats | None = None) -> Figure:
         point, excerpt = self._lesson.point(position), self._excerpt
@@ -84,7 +85,7 @@ class DataView:
         if probe is None and point.rows is not None and all_shown and some_used:
             colour = self._lesson.tracks[0].colour
             layers.append(Points(x[point.rows], y[point.rows], colour=colour, size=1.2))
-        return adding(self._still, *layers)
+        return with_layers(self._still, *layers)
 
     def _fitted(self, theta: Floats) -> Floats:
         return self._lesson.surface.scaling.to_centred(theta) @ self._excerpt.block
@@ -98,7 +99,7 @@ class DataView:
 
 
 def _inputs(problem: Problem) -> tuple[Column | None, Column | None]:
-    """The numeric input and the category, if the model can be drawn as lines over them."""
+    """Find the numeric input and the category, if the model can be drawn as lines over them."""
     names = problem.design.kinds
     columns = [problem.input(name) for name in names] if len(names) <= 2 else []
     numeric = [each for each in columns if each.kind is not Kind.CATEGORY]

@@ -9,13 +9,15 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.present.figure import Axis, Colour, Figure
+from linreg_gui.present.descent.units import Units
+from linreg_gui.present.figure import Axis, Figure
 from linreg_gui.present.fit.equation import Extent
 from linreg_gui.solvers.descent.run import CostSurface, Point, Run
 from linreg_gui.stats.estimators.descent.race import MODES
 from linreg_gui.stats.problem import Problem
+from linreg_gui.words import subscript
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_FOUND = 0.01  # the share by which a cost may be above the least, and count as the optimum
 _LONG = 300  # steps; a longer run would hide its start on a linear axis
 _FIRST_HORIZON = 20  # steps
 _ORIGIN = 0.6  # the share of a step at which step 0 stands on a logarithmic axis
@@ -28,22 +30,25 @@ class Track:
     """A run's points as arrays."""
 
     name: str
-    colour: Colour
+    colour: int
     run: Run
     clock: Floats  # steps, or epochs in a race
     costs: Floats
     excess: Floats
 
-    def parameter(self, index: int) -> Floats:
-        return np.array([point.theta[index] for point in self.run.points])
+    @cached_property
+    def thetas(self) -> Floats:
+        """The descent's own θ, with a line for each point."""
+        return np.array([point.theta for point in self.run.points])
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """A position is a place on the timeline. The first track is the one followed in detail."""
+    """Runs on one timeline, on which a position is an index. The first is followed in detail."""
 
     problem: Problem
     tracks: tuple[Track, ...]
+    standardised: bool = False  # θ is shown as the descent sees it, and not in the data's units
 
     @staticmethod
     def of(problem: Problem, runs: Mapping[str, Run]) -> Lesson:
@@ -65,6 +70,25 @@ class Lesson:
     @property
     def surface(self) -> CostSurface:
         return self.run.surface
+
+    @cached_property
+    def units(self) -> Units:
+        return Units(self.surface.scaling, self.standardised)
+
+    @property
+    def least_cost(self) -> float:
+        """The optimum's cost, which for a very wide model is estimated."""
+        return (
+            self.run.last.cost - self.run.last.excess
+            if self.surface.bowl is None
+            else self.surface.bowl.floor
+        )
+
+    def is_optimal(self, cost: float) -> bool:
+        """Tell whether a cost is so near the least that the optimum counts as found."""
+        return cost - self.least_cost <= _FOUND * max(
+            self.least_cost, _FOUND * self.surface.variance
+        )
 
     @property
     def racing(self) -> bool:
@@ -91,8 +115,8 @@ class Lesson:
         return self.run.points[int(self.reached[position, 0])]
 
     def symbol(self, index: int) -> str:
-        """θ₀ is the intercept, so a model without one begins with θ₁."""
-        return "θ" + str(index + (not self.problem.matrix.intercept)).translate(_SUBSCRIPTS)
+        """Name a parameter. θ₀ is the intercept, so a model without one begins with θ₁."""
+        return "θ" + subscript(index + (not self.problem.matrix.intercept))
 
     def name(self, index: int) -> str:
         column = self.surface.scaling.kept[index]
@@ -104,13 +128,13 @@ class Lesson:
         return Axis("Epoch" if self.racing else "Step", log=log)
 
     def across(self, clock: Floats) -> Floats:
-        """Where those times stand on the `time_axis`."""
+        """Place those times on the `time_axis`."""
         if not self.time_axis.log:
             return clock
         return np.log10(np.maximum(clock, _ORIGIN * self._first_step))
 
-    def horizon(self, figure: Figure, position: int) -> Figure:
-        """A linear time axis doubles as the run goes on, so that the first steps have room.
+    def with_time_range(self, figure: Figure, position: int) -> Figure:
+        """Set the time axis, which doubles as the run goes on so that the first steps have room.
 
         A frame that stops where a run leaves the view is widened once the run is past it.
         """

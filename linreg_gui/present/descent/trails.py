@@ -1,4 +1,4 @@
-"""The paths that runs leave in a plot: level until a step is made, or hopping to and fro."""
+"""The paths that runs leave in a plot."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,9 +14,6 @@ from linreg_gui.present.figure import Figure, Labels, Layer, Line, Points, Range
 from linreg_gui.solvers.descent.run import Status
 
 _MAX_STAIRS = 50  # on a logarithmic axis, later ones are narrower than a pixel or two
-_MAX_HOPS = 60
-_ARC = np.linspace(0, 1, 13)[1:-1]  # shares of a step
-_BOW = 0.6
 
 
 class Path(NamedTuple):
@@ -25,7 +22,7 @@ class Path(NamedTuple):
     stops: Ints  # which of the corners are the run's points
 
 
-class _Runaway(Points):
+class _DivergingHead(Points):
     """The head of a run that diverges."""
 
 
@@ -34,23 +31,12 @@ def straight(x: Floats, y: Floats) -> Path:
 
 
 def against_time(lesson: Lesson, clock: Floats, y: Floats) -> Path:
-    """In a race, steps take unequal times, and nothing changes until a step is made."""
+    """Make a path against time. In a race it is stairs, since steps take unequal times."""
     x = lesson.across(clock)
     if not lesson.racing:
         return straight(x, y)
     before = np.arange(1, min(len(x), _MAX_STAIRS) if lesson.time_axis.log else len(x))
     return _with_corners(x, y, before, x[before], y[before - 1])
-
-
-def hopping(x: Floats, y: Floats, units: Floats) -> Path:
-    """Steps that double back would hide each other, so they are bowed. `units` span the view."""
-    places = (x / units[0] + 1j * y / units[1])[: _MAX_HOPS + 1]
-    moves = np.diff(places)
-    turns = np.abs(np.angle(moves[1:] * moves[:-1].conj())) > 0.98 * np.pi
-    hops = np.union1d(np.flatnonzero(turns), np.flatnonzero(turns) + 1)
-    arcs = (places[hops, None] + moves[hops, None] * (_ARC + 1j * _BOW * _ARC * (1 - _ARC))).ravel()
-    before = (hops + 1).repeat(len(_ARC))
-    return _with_corners(x, y, before, arcs.real * units[0], arcs.imag * units[1])
 
 
 def _with_corners(x: Floats, y: Floats, before: Ints, across: Floats, up: Floats) -> Path:
@@ -63,7 +49,7 @@ class Trails:
     """Each track's path in some plane, as far as it has come, with a dot at its head."""
 
     def __init__(self, lesson: Lesson, paths: Sequence[Path], dotted: int = 0) -> None:
-        """The first `dotted` steps of a lone run are marked one by one."""
+        """Mark the first `dotted` steps of a lone run one by one."""
         self._lesson, self._paths, self._dotted = lesson, paths, 0 if lesson.racing else dotted
         # A lone run shows faintly where it is going. A race keeps its ending to itself.
         hidden = lesson.racing or lesson.run.status is Status.DIVERGED
@@ -72,12 +58,12 @@ class Trails:
         self._trail = lru_cache(2 * len(paths))(self._make_trail)
         self._dots = lru_cache(1)(self._make_dots)
 
-    def at(self, position: int, now: float = -np.inf) -> list[Layer]:
-        """Against time, give `now`: a run whose next step is not yet made goes on level."""
+    def at(self, position: int, now: float = -np.inf, ahead: bool = True) -> list[Layer]:
+        """Draw the paths so far. Against time, a run goes on level to `now` until its next step."""
         reached = self._lesson.reached[position].tolist()
         dots = [self._dots(min(reached[0], self._dotted))] if self._dotted else []
         trails = (self._trail(k, at, self._waiting(k, at, now)) for k, at in enumerate(reached))
-        return [*self._ahead, *dots, *chain(*trails)]
+        return [*(self._ahead if ahead else ()), *dots, *chain(*trails)]
 
     def _waiting(self, index: int, at: int, now: float) -> float | None:
         x, _, stops = self._paths[index]
@@ -88,7 +74,7 @@ class Trails:
         x, y = x[: stops[at] + 1], y[: stops[at] + 1]
         if level_until is not None:
             x, y = np.append(x, level_until), np.append(y, y[-1])
-        kind = _Runaway if track.run.status is Status.DIVERGED else Points
+        kind = _DivergingHead if track.run.status is Status.DIVERGED else Points
         head = kind(x[-1:], y[-1:], colour=track.colour, size=1.25)
         return [Line(x, y, track.colour, 1.6, name=track.name), head]
 
@@ -98,15 +84,15 @@ class Trails:
         return Points(x[stops[:count]], y[stops[:count]], colour=colour, size=0.6)
 
 
-def with_runaways(figure: Figure, view: tuple[Range, Range]) -> Figure:
-    """A run that has left the view is marked at the edge, on the side where it is."""
+def with_edge_marks(figure: Figure, view: tuple[Range, Range], is_map: bool) -> Figure:
+    """Mark each run that has left the view at the edge, on the side where it is."""
     middle, half = np.mean(view, axis=1), np.ptp(view, axis=1) / 2
     marks: list[Layer] = []
-    for head in (layer for layer in figure.layers if isinstance(layer, _Runaway)):
+    for head in (layer for layer in figure.layers if isinstance(layer, _DivergingHead)):
         offset = (np.array([head.x[0], head.y[0]]) - middle) / half
         if np.abs(offset).max() > 1:
             # With time across, the mark keeps its time. On a map, it keeps its direction.
-            edge = offset / np.abs(offset).max() if figure.equal_scales else offset
+            edge = offset / np.abs(offset).max() if is_map else offset
             x, y = (middle + half * edge.clip(-0.92, 0.92))[:, None]
             marks += [
                 Points(x, y, colour=head.colour, size=1.25),

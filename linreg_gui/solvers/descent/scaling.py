@@ -44,17 +44,18 @@ class Scaling:
         """θ as coefficients of X. One move of the origin, so raw features come back exactly."""
         turned = theta if self.turn is None else self.turn @ theta
         estimates = np.zeros(len(self.shift))
-        estimates[self.kept] = unshift(turned / self.spread, self._origin)
+        estimates[self.kept] = unshift(turned / self.spread, self.origin)
         return estimates
 
     def from_original(self, estimates: Floats) -> Floats:
-        return self._seen(unshift(estimates[self.kept], -self._origin))
+        return self._seen(unshift(estimates[self.kept], -self.origin))
 
     def from_centred(self, centred: Floats) -> Floats:
         return self._seen(unshift(centred[self.kept], -self.centre))
 
     @property
-    def _origin(self) -> Floats:
+    def origin(self) -> Floats:
+        """The values of X at which the features are 0."""
         return self.centre + self.shift[self.kept]
 
     def _seen(self, moved: Floats) -> Floats:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QSlider
 
 from linreg_gui.present.format import brief
 from linreg_gui.stats.estimators.descent.plan import two_digits
-from linreg_gui.ui.plots.marks import small_font
 from linreg_gui.ui.theme import colour
 from linreg_gui.ui.widgets.basic import described
 
@@ -20,7 +19,7 @@ _KNOB = 7
 
 
 class RateSlider(QSlider):
-    """Each zone has a fixed share of the length, and is logarithmic within it."""
+    """A slider in four zones, each with a fixed share of the length and a log scale within."""
 
     def __init__(self, act: Callable[[float], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -33,7 +32,7 @@ class RateSlider(QSlider):
         self.valueChanged.connect(lambda value: act(self._rate(value)))
 
     def show_rate(self, rate: float, slow: float, swinging: float, limit: float) -> None:
-        """Rates below `slow` crawl, those above `swinging` overshoot, and above `limit` diverge."""
+        """Show a rate, among those at which a run stops crawling, overshoots and diverges."""
         if self.isSliderDown():
             return
         self._logs = np.log([slow / 1000, slow, swinging, limit, 3 * limit])
@@ -50,7 +49,7 @@ class RateSlider(QSlider):
         self.update()
 
     def sizeHint(self) -> QSize:
-        line = QFontMetrics(small_font()).height()
+        line = QFontMetrics(self._font()).height()
         return QSize(13 * line, line + 2 * _KNOB + 2)
 
     def minimumSizeHint(self) -> QSize:
@@ -74,7 +73,7 @@ class RateSlider(QSlider):
         middle, enabled = _KNOB + 1, self.isEnabled()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(small_font())
+            painter.setFont(self._font())
             for (word, tone), low, high in zip(_ZONES, _EDGES, _EDGES[1:], strict=False):
                 left, width = self._across(low), self._across(high) - self._across(low)
                 shade = tone if enabled else "faint"
@@ -88,6 +87,11 @@ class RateSlider(QSlider):
             painter.setPen(QPen(colour("text" if self.hasFocus() else "surface"), 1.5))
             painter.setBrush(colour("accent" if enabled else "outline"))
             painter.drawEllipse(QPointF(self._across(self.value()), middle), _KNOB, _KNOB)
+
+    def _font(self) -> QFont:
+        font = self.font()
+        font.setPointSizeF(0.92 * font.pointSizeF())
+        return font
 
     def _rate(self, value: int) -> float:
         return two_digits(float(np.exp(np.interp(value, _EDGES, self._logs))))

@@ -42,7 +42,7 @@ _START_TIP = "One value for each coefficient, in the data's units, with spaces b
 
 
 class Settings(QWidget):
-    """`change` is given a label for undo, the new spec, and whether it is part of a drag."""
+    """The settings bar. `change` gets a label for undo, the new spec, and whether it is a drag."""
 
     def __init__(
         self, change: Callable[[str, ModelSpec, bool], object], raced: Callable[[], object]
@@ -70,7 +70,8 @@ class Settings(QWidget):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         rates = row(text_label("Rate α"), self._slider, rate)
         rates.setAlignment(rate, Qt.AlignmentFlag.AlignVCenter)  # or its height limits the slider's
-        rest = grouped(row(self._scaling, self.race, None, self._fold, self._reset))
+        self._links = grouped(row(self._fold, self._reset))
+        rest = grouped(row(self._scaling, self.race, None, self._links))
         self.setLayout(
             column(
                 Wrapping((grouped(row(self._modes, None)), 0), (grouped(rates), 1), (rest, 0)),
@@ -108,8 +109,20 @@ class Settings(QWidget):
             each.setEnabled(spec.method is not Method.BATCH)
         self._mark_folded(spec)
 
+    def set_presenting(self, presenting: bool) -> None:
+        """While presenting, keep only the rate and the settings that are in use."""
+        if presenting == self._links.isHidden():
+            return
+        is_batch = self._spec is None or self._spec.method is Method.BATCH
+        self._modes.setVisible(not (presenting and is_batch))
+        self._scaling.setVisible(not (presenting and self._scaling.isChecked()))
+        self.race.setVisible(not presenting or self.race.value is not None)
+        self._links.setVisible(not presenting)
+        if presenting and not self._more.isHidden():
+            self._toggle()
+
     def show_choices(self, run: Run) -> None:
-        """What the program has chosen, in the fields that were left to it."""
+        """Show what the program has chosen, in the fields that were left to it."""
         plan = run.plan
         self._slider.show_rate(
             plan.rate, slow_rate(run.surface, plan), swinging_rate(plan), plan.limit
@@ -126,10 +139,11 @@ class Settings(QWidget):
             field.setMinimumWidth(wide("auto 100 000") + 20)
 
     def _mark_folded(self, spec: ModelSpec) -> None:
-        """A setting that is out of sight must not go unnoticed."""
+        """Count the settings under More that are set, so that none goes unnoticed."""
         usual = DescentOptions()
         given = [each for each in _FOLDED if getattr(spec.descent, each) != getattr(usual, each)]
-        given += ["seed"] * bool(spec.seed)
+        if spec.seed:
+            given.append("seed")
         self._fold.setText(f"More ({len(given)} set)" if given else "More")
         tip = f"Set here: {listed(given).replace('_', ' ')}" if given else _MORE_TIP
         described(self._fold, "More", tip)
@@ -186,7 +200,7 @@ class Settings(QWidget):
 
     @Slot()
     def _give_keys_back(self) -> None:
-        """So that they steer the playback again."""
+        """Move the focus to the page, so that the keys steer the playback again."""
         if page := self.parentWidget():
             page.setFocus()
 

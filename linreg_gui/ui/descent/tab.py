@@ -1,6 +1,6 @@
 """The Descent tab: the model's own descent, or one run beside it for a lesson."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
@@ -17,7 +17,7 @@ from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present.descent.data_view import Excerpt
 from linreg_gui.present.descent.lesson import Lesson
 from linreg_gui.present.descent.outcome import outcome, plain_outcome
-from linreg_gui.present.descent.words import race_result
+from linreg_gui.present.descent.race import race_result
 from linreg_gui.present.summary import Readout
 from linreg_gui.progress import Cancelled
 from linreg_gui.solvers.descent.run import Run, Status
@@ -64,7 +64,7 @@ class DescentTab(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
+        self.session, self.presenting = session, False
         self.readout: Readout | None = None  # of the present step
         self.spec: ModelSpec | None = None  # of the descent on show; its method always descends
         self.settings = Settings(self.change, lambda: self.pane.refresh())
@@ -79,7 +79,7 @@ class DescentTab(QWidget):
         self._follow()
 
     def showEvent(self, event: QShowEvent) -> None:
-        """The keys steer the playback at once, unless they are on their way along the tabs."""
+        """Take the focus, so that the keys steer the playback, unless it is on the tabs."""
         if not event.spontaneous() and not isinstance(QApplication.focusWidget(), QTabBar):
             self.setFocus()
 
@@ -95,7 +95,16 @@ class DescentTab(QWidget):
             self.pane.refresh()
 
     def set_presenting(self, presenting: bool) -> None:
-        pass
+        if presenting != self.presenting:
+            self.presenting = presenting
+            self.settings.set_presenting(presenting)
+            self.pane.views.set_presenting(presenting)
+            self.pane.show_banner()
+
+    @Slot(object)
+    def show_readout(self, readout: Readout | None) -> None:
+        self.readout = readout
+        self.read_out.emit()
 
     def view_state(self) -> dict[str, Any]:
         if (spec := self.spec) is None:
@@ -148,9 +157,10 @@ class _Pane(FitPane[Shown]):
 
     @cached_property
     def views(self) -> Views:
-        """Built in a turn of its own, so that the window is never held for long."""
+        """The views, built in a turn of their own so that the window is never held for long."""
         views = Views(self.session, self._start_from)
         self._layout.addWidget(views, 1)
+        views.read_out.connect(self._tab.show_readout)
         self._tab.page.installEventFilter(views.transport)
         self._tab.page.play_button = views.transport.play_button
         return views
@@ -176,6 +186,15 @@ class _Pane(FitPane[Shown]):
             self._play_next = False
             self.views.transport.play()
 
+    def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
+        super().say(text, offers, failed)
+        self._tab.show_readout(None)
+
+    def show_banner(self) -> None:
+        """Show the outcome, but to a class only if something went wrong."""
+        is_spared = self._tab.presenting and self.banner.property("role") == "note"
+        self.banner.setVisible(bool(self.banner.label.text()) and not is_spared)
+
     def _allow_playback(self, allowed: bool) -> None:
         transport, page = self.views.transport, self._tab.page
         had_focus = transport.play_button.hasFocus()
@@ -190,6 +209,7 @@ class _Pane(FitPane[Shown]):
             text += f" {_NOT_THE_MODEL}"
         self.banner.say(text, role, offers)
         self.banner.setToolTip(tip_text(tip))
+        self.show_banner()
         order_tab_stops(self._tab.page)
 
     def _tell_outcome(self, run: Run, spec: ModelSpec) -> None:
@@ -255,7 +275,7 @@ class _Pane(FitPane[Shown]):
 
     @Slot(object)
     def _note(self, record: object) -> None:
-        """It only keeps the record. The timer draws."""
+        """Keep the record, which the timer will draw."""
         if isinstance(record, Underway):
             self._live = record
             if not self._timer.isActive():
@@ -278,7 +298,7 @@ class _Pane(FitPane[Shown]):
         self._tell("Descending…", "note", [("Cancel", self.session.jobs.cancel)])
 
     def _show_cancelled(self, again: Callable[[], object]) -> bool:
-        """What there is of a cancelled run can still be played. False if there is nothing."""
+        """Show what there is of a cancelled run. Returns False if there is nothing."""
         live, self._live = self._live, None
         if live is None or self._excerpt is None:
             return False
@@ -291,7 +311,7 @@ class _Pane(FitPane[Shown]):
 def _prepare(
     problem: Problem, spec: ModelSpec, kind: Race | None, run: Run | None, exact: Fit | None
 ) -> Shown:
-    """`run` and `exact` are what the model's own fit has already worked out."""
+    """Run the descent or race. `run` and `exact` are what the model's fit has worked out."""
     require_nothing_absorbed(problem.spec, "Gradient descent")
     if kind is not None:
         runs = race(problem, spec, exact or yardstick(problem), kind)

@@ -17,7 +17,7 @@ _PLAIN = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.KeypadModifier
 
 
 class PlaybackPage(QWidget):
-    """A click on nothing that takes the focus gives it to Play, as soon as that can have it."""
+    """A page that passes its focus to Play, as soon as that can have it."""
 
     def __init__(self) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)
@@ -33,7 +33,7 @@ class PlaybackPage(QWidget):
 
 
 class Transport(QWidget):
-    """Install it as an event filter on any widget whose keys should steer it."""
+    """The playback controls. As an event filter on a widget, it takes that widget's keys."""
 
     moved = Signal()
 
@@ -49,7 +49,7 @@ class Transport(QWidget):
             Qt.Key.Key_Space: self._toggle,
             Qt.Key.Key_Left: partial(self._step, -1),
             Qt.Key.Key_Right: partial(self._step, 1),
-            Qt.Key.Key_Home: lambda: self._step(-self.position),
+            Qt.Key.Key_Home: self.rewind,
             Qt.Key.Key_End: lambda: self._step(self._scrubber.maximum()),
         }
         start, back, step = (
@@ -84,12 +84,18 @@ class Transport(QWidget):
         return self._scrubber.value()
 
     def stand(self, position: int, count: int) -> None:
-        """At one of so many positions, without a signal."""
+        """Stop at one of `count` positions, without a signal."""
         self.pause()
         self._scrubber.blockSignals(True)
         self._scrubber.setRange(0, count - 1)
         self._scrubber.setValue(position)
         self._scrubber.blockSignals(False)
+
+    def set_presenting(self, presenting: bool) -> None:
+        self.status.setVisible(not presenting)  # the header has it
+
+    def rewind(self) -> None:
+        self._step(-self.position)
 
     def play(self) -> None:
         if self.position == self._scrubber.maximum():
@@ -126,7 +132,7 @@ class Transport(QWidget):
         return True
 
     def _set_widths(self) -> None:
-        """They do not depend on the texts of the moment, so nothing shifts in playback."""
+        """Fix the widths for any text, so that nothing shifts in playback."""
         metrics = self.fontMetrics()
         self.play_button.setFixedWidth(metrics.horizontalAdvance("Pause") + metrics.height() + 34)
         self.status.setMinimumWidth(metrics.horizontalAdvance("Step 1,000"))
@@ -144,7 +150,7 @@ class Transport(QWidget):
 
     @Slot()
     def _tick(self) -> None:
-        """By the clock, so that a slow frame skips steps and the speed stays true."""
+        """Advance by the clock, so that a slow frame skips steps and the speed stays true."""
         now = time.monotonic()
         steps, self._due = divmod(self._due + (now - self._ticked) * self._speed.value, 1)
         self._ticked = now

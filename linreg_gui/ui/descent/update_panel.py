@@ -1,59 +1,64 @@
 """The next step written out, or where the run or race stands."""
 
-import re
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QSizePolicy
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHeaderView, QSizePolicy
 
-from linreg_gui.present.descent.words import Update
+from linreg_gui.present.descent.update import Update
+from linreg_gui.present.table import Table
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import column, text_label, tip_text
+from linreg_gui.ui.widgets.arranging import grouped
+from linreg_gui.ui.widgets.basic import column, row, text_label
 from linreg_gui.ui.widgets.controls import ElidedLabel
 from linreg_gui.ui.widgets.tables import TableView
 
+_SIDE_BY_SIDE = 34  # the width that two tables need, in lines of text
 
-class _Equation(ElidedLabel):
-    """It is cut between terms, since a part of a number would read as another number."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+class _StepTable(TableView):
+    """A table whose names give way to its numbers, so that the last column is always in view."""
 
-    def setText(self, text: str) -> None:
-        self._whole, measure = text, self.fontMetrics().horizontalAdvance
-        cuts = (f"{text[: each.end()]}…" for each in re.finditer(" [=+−] ", text))
-        fitting = [each for each in (*cuts, text) if measure(each) <= self.width()]
-        super().setText(fitting[-1] if fitting else text)
-        self.setToolTip(tip_text(text))
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.heading = ElidedLabel(role="heading")
+        self.setMinimumHeight(40)
+        self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        across = self.horizontalScrollBar()
+        across.rangeChanged.connect(lambda _, end: across.setValue(end))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.setText(self._whole)
+    def show_step(self, table: Table) -> None:
+        self.heading.setText(table.title)
+        scrolled = self.verticalScrollBar().value()
+        self.show_table(table)
+        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.verticalScrollBar().setValue(scrolled)
 
 
 class UpdatePanel(QFrame):
-    """The names give way to the numbers, so that the last column is always in view."""
-
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._heading, self._rule = ElidedLabel(role="heading"), ElidedLabel(role="small")
-        self._note, self._line = text_label(role="warn", wrap=True), _Equation()
-        self.table = TableView(session)
-        self.table.setMinimumHeight(40)
-        self.table.setWordWrap(False)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        across = self.table.horizontalScrollBar()
-        across.rangeChanged.connect(lambda _, end: across.setValue(end))
-        parts = self._heading, self._rule, self.table, self._note, self._line
-        self.setLayout(column(*parts, spacing=2, margins=(8, 4, 6, 2)))
+        self.table, self.shares = _StepTable(session), _StepTable(session)
+        self._rule, self._note = ElidedLabel(role="small"), text_label(role="small", wrap=True)
+        update = grouped(column(self.table.heading, self._rule, self.table, self._note, spacing=2))
+        self._by_row = grouped(column(self.shares.heading, self.shares, spacing=2))
+        self._layout = row(update, self._by_row, spacing=12, margins=(8, 4, 6, 2))
+        for part in update, self._by_row:
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._layout.setStretch(0, 4)
+        self._layout.setStretch(1, 3)
+        self.setLayout(self._layout)
 
     def show_update(self, update: Update) -> None:
-        self._heading.setText(update.heading)
         self._rule.setText(update.rule)
         self._note.setText(update.note)
         self._note.setVisible(bool(update.note))
-        self._line.setText(update.line)
-        scrolled = self.table.verticalScrollBar().value()
-        self.table.show_table(update.table)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.table.verticalScrollBar().setValue(scrolled)
+        self.table.show_step(update.table)
+        self._by_row.setVisible(update.shares is not None)
+        if update.shares is not None:
+            self.shares.show_step(update.shares)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= _SIDE_BY_SIDE * self.fontMetrics().height()
+        direction = QBoxLayout.Direction
+        self._layout.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)

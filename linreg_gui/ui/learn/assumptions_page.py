@@ -36,7 +36,9 @@ class AssumptionsPage(Page):
         self.simulation: Simulation | None = None
         self._population: Population | None = None
         self._seed, self._drawn, self._last_moved = 0, SAMPLES, Check.LINEARITY
-        self.left, self.right = (PlotView(session, captioned=False, picking=True) for _ in range(2))
+        self.left, self.right = (
+            PlotView(session, captioned=False, picking=True, editable=False) for _ in range(2)
+        )
         self._sliders = {check: self._make_slider(check) for check in SLIDERS}
         self._verdicts = {check: VerdictLine() for check in SLIDERS}
         self._lane = Lane(session.jobs, self)

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.present.format import shortened
 from linreg_gui.present.learn.matrices import Cell, Matrices
-from linreg_gui.ui.learn.sketch_plot import ARROWS
 from linreg_gui.ui.theme import colour, faded, look
 from linreg_gui.ui.widgets.basic import described
+from linreg_gui.ui.widgets.keyboard import ARROWS
 
 _MAX_NAME = 18  # characters
 _MAX_ZOOM = 1.55

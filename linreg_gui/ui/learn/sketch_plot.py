@@ -12,15 +12,10 @@ from linreg_gui.present.learn.line_and_cost import Hypothesis
 from linreg_gui.present.learn.scatter import Scatter, first_points
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.keyboard import ARROWS
 
 MOUSE = "Click to add a point, drag to move it, and right-click to remove it."
 KEYS = "Space picks a point, the arrows move it, Enter adds one and Delete removes it."
-ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 _POINT_RADIUS, _LINE_RADIUS = 11, 7  # pixels from the pointer within which one is meant
 _LINE = -1  # in place of a grip's index
 _KEY_STEP = 0.01  # of the frame
@@ -33,7 +28,7 @@ class SketchPlot(PlotView):
     line_moved = Signal(object)  # a Hypothesis
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, captioned=False, picking=True)
+        super().__init__(session, captioned=False, picking=True, editable=False)
         self._scatter, self._plain = first_points(), self.figure
         self._line: Hypothesis | None = None
         self._held: int | None = None  # by the mouse
@@ -160,7 +155,7 @@ class PickPlot(PlotView):
     nudged = Signal(int, int)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, captioned=False, picking=True)
+        super().__init__(session, captioned=False, picking=True, editable=False)
         self.canvas.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -6,15 +6,10 @@ from PySide6.QtWidgets import QRubberBand
 
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.theme import Theme
+from linreg_gui.ui.widgets.keyboard import ARROWS
 
 _SLACK = 4  # pixels that a click may move
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 
 
 class LiveCanvas(Canvas):
@@ -92,8 +87,8 @@ class LiveCanvas(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key in _ARROWS:
-            self._pan(*(step / 10 for step in _ARROWS[key]))
+        if key in ARROWS:
+            self._pan(*(step / 10 for step in ARROWS[key]))
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
             self.box.scaleBy([1.25 if key == Qt.Key.Key_Minus else 0.8] * 2)
         elif key in (Qt.Key.Key_0, Qt.Key.Key_Home):

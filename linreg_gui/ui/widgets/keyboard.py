@@ -13,6 +13,13 @@ from PySide6.QtWidgets import (
 
 from linreg_gui.ui.widgets.controls import Cover
 
+ARROWS = {  # as steps to the right and up
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
 
 class FocusRing(Cover):
     """Outlines a widget until it loses the focus."""

@@ -1,5 +1,6 @@
 """Above the tabs, in two lines of fixed height: the equation, then the figures and notices."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -165,8 +166,8 @@ class Header(FitPane[_Summary]):
         short = (text for text in equations if len(text) <= _MAX_LETTERS)
         whole = next((text for text in short if metrics.horizontalAdvance(text) <= room), None)
         cut = metrics.elidedText(equations[-1], Qt.TextElideMode.ElideRight, room)
-        if " + " in cut[:-2]:  # so that it ends after a whole term
-            cut = f"{cut[:-2].rpartition(' + ')[0]} + …"
+        if terms := re.match(".* [+−] ", cut[:-2]):  # so that it ends after a whole term
+            cut = f"{terms.group()}…"
         self.equation.setText(whole or cut)
         self.equation.setFixedHeight(metrics.height() + 2)
         self._second_line.setFixedHeight(self.fontMetrics().height() + 8)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method
-from linreg_gui.present.descent.trails import hopping
 from linreg_gui.present.figure import Labels, Line, Points
 from linreg_gui.ui import preferences
 from tests.ui.descent.test_descent_tab import X, Y, layers
@@ -115,7 +114,7 @@ def test_tab_goes_from_the_settings_to_the_banner_and_ends_on_the_playback(opene
     while "Play" not in names:
         QTest.keyClick(window.focusWidget(), Key.Key_Tab)
         names.append(window.focusWidget().accessibleName())
-    assert names[:4] == ["Use as the model's method", "Cost map", "Data and line", "Cost"]
+    assert names[:4] == ["Use as the model's method", "Cost map", "3D", "Hide optimum"]
     assert names[-2] == "Parameters"
 
 
@@ -163,14 +162,6 @@ def test_large_text_leaves_whole_controls_and_two_usable_views(opened, window):
         preferences.step_text_size(0)
 
 
-def test_hops_leave_the_line_but_land_on_the_run_s_points():
-    x = (-0.9) ** np.arange(8)
-    path = hopping(x, 2 * x, np.array([1.0, 3.0]))
-    np.testing.assert_array_equal([path.x[path.stops], path.y[path.stops]], [x, 2 * x])
-    assert np.abs(path.y - 2 * path.x).max() > 0.1
-    assert len(hopping(np.abs(x), np.abs(x), np.ones(2)).x) == len(x)
-
-
 def test_the_keys_return_to_the_player_once_a_rate_is_set(opened, window):
     tab = opened()
     do(tab, type_into, "Learning rate", "fast")
@@ -212,6 +203,7 @@ def test_an_enlarged_view_tells_the_step_and_the_keys(opened, window):
     assert re.search("Step 1 · J = .* · Space plays", shown_text(window))
 
 
-def test_a_long_equation_is_cut_between_its_terms(opened):
-    said = shown_text(opened(f"y ~ {LONG} + I({LONG}^2) + I({LONG}^3)").pane.views.step)
+def test_a_long_equation_is_cut_between_its_terms(opened, window):
+    opened(f"y ~ {LONG} + I({LONG}^2) + I({LONG}^3)")
+    said = shown_text(window.controller.workspace.header)
     assert re.search("^y = .* [+−] …$", said, re.MULTILINE)

@@ -114,6 +114,7 @@ def test_the_scaling_switch_turns_a_valley_round(opened):
         ring = layers(tab.pane.views.map, Band)[-1]
         return np.ptp(ring.x) / (ring.high - ring.low).max()
 
+    click(tab, "Standardised θ")
     assert flatness() == pytest.approx(1)
     click(tab, "Standardise")
     settle(tab.session)
