@@ -10,6 +10,7 @@ from statistics import median_low
 from linreg_gui.present.publish.grid import Grid, Line, Spanner
 
 GUTTER, INDENT = 1.0, 1.0
+_STAR = 0.48
 _BOLD = 1.15  # how much wider it is
 _LONGEST_WORD = 36  # characters; a longer name is given places to break
 _NAME_WIDTH, _WORDS_WIDTH = 13.0, 8.0  # that the first column, and any other of words, keeps
@@ -40,7 +41,10 @@ def right_margins(grid: Grid, column: int) -> list[float]:
         return [0] * len(texts)
     tails, hang = list(map(_tail, texts)), overhang(grid, column)
     longest = max((tail for tail in tails if tail is not None), default=0)
-    return [hang if tail is None else longest - tail for tail in tails]
+    return [
+        max(hang - _STAR * text.count("*"), 0) if tail is None else longest - tail
+        for text, tail in zip(texts, tails, strict=True)
+    ]
 
 
 def overhang(grid: Grid, column: int) -> float:
@@ -118,7 +122,7 @@ def _letter(letter: str) -> float:
 def _tail(text: str) -> float | None:
     if (number := _NUMBER.fullmatch(text)) is None:
         return None
-    return sum({".": 0.28, ")": 0.33, "*": 0.48, "%": 0.87}.get(c, 0.58) for c in number[1])
+    return sum({".": 0.28, ")": 0.33, "*": _STAR, "%": 0.87}.get(c, 0.58) for c in number[1])
 
 
 def _longest_word(text: str) -> float:

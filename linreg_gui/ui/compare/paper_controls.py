@@ -59,25 +59,14 @@ class StyleControls(Flow):
         self._stars = Choice(
             "Stars", "The p-value that earns one star", lambda stars: self._change(stars=stars)
         )
-        self._terms = button("Terms", "Choose which terms to show", self._offer_terms, icon="down")
-        self._labels = check_box(
-            "Labels",
-            "Call each variable by its label and unit, where it has them",
-            lambda on: self._change(labels=on),
-        )
-        self._references = check_box(
-            "Reference levels",
-            "Give each category's reference level a line",
-            lambda on: self._change(references=on),
-        )
+        tip = "Choose which terms to show, and whether with labels and reference levels"
+        self._terms = button("Terms", tip, self._offer_terms, icon="down")
         self.title = described(QLineEdit(placeholderText="Title"), "Table title", "Your own title")
         self.title.editingFinished.connect(lambda: self._change(title=self.title.text().strip()))
         choices = self._preset, self._statistics, self._decimals, self._stars
         for choice in choices:
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        for box in (self._labels, self._references):
-            box.setMinimumHeight(self._terms.sizeHint().height())
-        self.hold([*choices, self._terms, self._labels, self._references])
+        self.hold([*choices, self._terms])
         self.show_style(TableStyle())
 
     def show_style(self, style: TableStyle) -> None:
@@ -85,14 +74,12 @@ class StyleControls(Flow):
         self._statistics.offer(_STATISTICS.items(), (style.statistics, style.beside))
         self._decimals.offer(_DECIMALS.items(), style.decimals)
         self._stars.offer(_STARS.items(), style.stars)
-        self._labels.setChecked(style.labels)
-        self._references.setChecked(style.references)
         if not self.title.hasFocus():
             self.title.setText(style.title)
 
     def suit(self, has_estimates: bool) -> None:
         """Disable what a table of correlations has no use for."""
-        for control in (self._statistics, self._references, self.title):
+        for control in (self._statistics, self.title):
             control.setEnabled(has_estimates)
 
     @property
@@ -111,7 +98,11 @@ class StyleControls(Flow):
 
     def _offer_terms(self) -> None:
         menu, hidden = passing_menu(self), self._style.hidden
-        add_action(menu, "Show all", partial(self._change, hidden=())).setEnabled(bool(hidden))
+        labels, references = self._style.labels, self._style.references
+        add_action(menu, "Labels and units", partial(self._change, labels=not labels), labels)
+        act = partial(self._change, references=not references)
+        add_action(menu, "Reference levels", act, references)
+        add_action(menu, "Show all terms", partial(self._change, hidden=())).setEnabled(bool(hidden))
         menu.addSeparator()
         for name, title in list(self.terms.items())[:_MAX_TERMS]:
             toggled = tuple(sorted({*hidden} ^ {name}))

@@ -88,7 +88,7 @@ class ReportDialog(Dialog):
         self.buttons.insertWidget(2, keep)
         heading = row(text_label("Results paragraph"), None, self._copy)
         self.setLayout(column(form, heading, self._text, self.buttons, spacing=8, margins=14))
-        self.resize(self.fontMetrics().height() * 36, self.fontMetrics().height() * 32)
+        self.resize(self.fontMetrics().height() * 46, self.fontMetrics().height() * 36)
 
     def _options(self) -> ReportOptions:
         length = self._length.value
