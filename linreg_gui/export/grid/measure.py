@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import accumulate
 from statistics import median_low
 
-from linreg_gui.present.publish.grid import Grid, Line, Spanner
+from linreg_gui.present.publish.grid import Grid, Spanner
 
 GUTTER, INDENT = 1.0, 1.0
-_STAR = 0.48
+_STAR, _SLACK = 0.48, 0.2
 _BOLD = 1.15  # how much wider it is
 _LONGEST_WORD = 36  # characters; a longer name is given places to break
-_NAME_WIDTH, _WORDS_WIDTH = 13.0, 8.0  # that the first column, and any other of words, keeps
+_NAME_WIDTH, _WORDS_WIDTH = 11.0, 8.0  # that the first column, and any other of words, keeps
 _NUMBER = re.compile(r"[(<]?−?(?=\.?\d)(?:\d+(?:,\d{3})*)?((?:\.\d+)?(?:e−?\d+)?%?\)?\**)")
 _INTERVAL = re.compile(r"\[[−\d.,e∞–]+, [−\d.,e∞–]+\]|p [=<] [\d.]+")
 _NARROW = " \u00a0.,:;()[]ijltfr'!|-"
@@ -69,6 +69,15 @@ def natural_width(grid: Grid) -> float:
     return sum(_range(grid, at)[1] for at in range(len(grid.headings)))
 
 
+def least_width(grid: Grid) -> float:
+    return sum(_range(grid, at)[0] for at in range(len(grid.headings)))
+
+
+def own_width(grid: Grid, room: float) -> float:
+    """Choose the width of a table that stands alone: no more of the room than it needs."""
+    return max(least_width(grid), min(room, natural_width(grid) + 2 * len(grid.headings)))
+
+
 def parts(grid: Grid, room: float) -> list[Grid]:
     """Split a grid that is too wide into several, each with its first column and whole spans."""
     spans = grid.spanners or tuple(Spanner("", 1) for _ in grid.headings[1:])
@@ -93,7 +102,7 @@ def parts(grid: Grid, room: float) -> list[Grid]:
             grid.note if group is groups[-1] else "",
             tuple(spans[at] for at in group if grid.spanners),
         )
-        found.append(replace(part, lines=tuple(filter(_says_something, part.lines))))
+        found.append(replace(part, lines=tuple(line for line in part.lines if any(line.cells))))
     return found
 
 
@@ -107,16 +116,12 @@ def breakable(text: str) -> str:
     return re.sub(rf"\S{{{_LONGEST_WORD + 1},}}", loosened, text)
 
 
-def _says_something(line: Line) -> bool:
-    return any(line.cells)
-
-
 def _letter(letter: str) -> float:
     if letter in _NARROW:
         return 0.35
     if letter in "mwMW%" or unicodedata.east_asian_width(letter) in "WF":
         return 1.0
-    return 0.78 if letter.isupper() or letter in "−<=×" else 0.62
+    return 0.78 if letter.isupper() or letter in "−<=×" else 0.64
 
 
 def _tail(text: str) -> float | None:
@@ -126,7 +131,7 @@ def _tail(text: str) -> float | None:
 
 
 def _longest_word(text: str) -> float:
-    return max(map(ems, re.split("[ \u200b]", breakable(text))))
+    return max(map(ems, re.split(r"[ \u200b]|(?<=[^\W\d]-)", breakable(text))))
 
 
 def _range(grid: Grid, column: int) -> tuple[float, float]:
@@ -142,4 +147,4 @@ def _range(grid: Grid, column: int) -> tuple[float, float]:
         most = max(most, margin + ems(text))
     if not is_numeric:
         least = max(least, min(most, _WORDS_WIDTH if column else _NAME_WIDTH))
-    return least + GUTTER, most + GUTTER
+    return least + GUTTER + _SLACK, most + GUTTER + _SLACK

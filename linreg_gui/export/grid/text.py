@@ -14,7 +14,8 @@ from linreg_gui.words import xml_safe
 FONT_PIXELS = 12
 ROOM = 680 / FONT_PIXELS  # in ems
 SYMBOLS = {"B", "SE", "M", "SD", "N", "F", "df", "p", "t", "R²"}  # set in italics
-_LATEX_ROOM, _LATEX_LINES = 46, 44  # ems, and lines, on a page with margins of an inch
+_LATEX_ROOM, _LATEX_LINES = 60, 38  # what a page with margins of an inch holds, as measured here
+_LATEX_EM = 0.85  # its font is narrower than `measure` allows for
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+(?:[ _][\u0590-\u08ff]+)*")
 
@@ -27,7 +28,7 @@ def safe_html(html: str) -> str:
 def grid_html(grid: Grid, number: str = "", stretched: bool = False) -> str:
     """Write a captioned table whose styles are all its own, so that it pastes as it looks."""
     columns = range(len(grid.headings))
-    room = ROOM if stretched else min(ROOM, measure.natural_width(grid) + 2 * len(columns))
+    room = ROOM if stretched else measure.own_width(grid, ROOM)
     values = {
         "grid": grid,
         "number": number,
@@ -45,11 +46,7 @@ def grid_html(grid: Grid, number: str = "", stretched: bool = False) -> str:
 
 def grid_page(grid: Grid) -> str:
     """Write a web page that holds the one table."""
-    tables = [
-        grid_html(part, "(continued)" if at else "")
-        for at, part in enumerate(measure.parts(grid, ROOM))
-    ]
-    return render("grid_page.html.j2", {"title": xml_safe(grid.title), "tables": tables})
+    return render("grid_page.html.j2", {"title": xml_safe(grid.title), "table": grid_html(grid)})
 
 
 def as_table(grid: Grid, indent: str = "") -> Table:
@@ -88,18 +85,11 @@ def grid_latex(grid: Grid) -> str:
     return "\n".join(floats)
 
 
-def _first_width(grid: Grid) -> float | None:
-    """Give the width at which the names must wrap in LaTeX, if they must."""
-    return (
-        None if measure.natural_width(grid) <= _LATEX_ROOM else measure.widths(grid, _LATEX_ROOM)[0]
-    )
-
-
 def _pages(grid: Grid) -> list[list[Line]]:
     pages: list[list[Line]] = [[]]
-    used, width = 0.0, _first_width(grid) or _LATEX_ROOM
-    for line in grid.lines:
-        if used > _LATEX_LINES - 8 and not line.attached:
+    used, width = 0.0, measure.widths(grid, _LATEX_ROOM)[0]
+    for at, line in enumerate(grid.lines):
+        if used > _LATEX_LINES and not line.attached and len(grid.lines) - at > 8:
             pages.append([])
             used = 0
         pages[-1].append(line)
@@ -108,7 +98,7 @@ def _pages(grid: Grid) -> list[list[Line]]:
 
 
 def _tabular(grid: Grid, lines: Sequence[Line]) -> Iterator[str]:
-    rule, width = "\\hline\\noalign{\\smallskip}", _first_width(grid)
+    rule, widths = "\\hline\\noalign{\\smallskip}", measure.widths(grid, _LATEX_ROOM)
     columns = [grid.column(at) for at in range(1, len(grid.headings))]
     decimals = [max(map(_decimals, texts), default=0) for texts in columns]
     # Stars and a closing bracket hang outside their cell, so that the digits line up.
@@ -124,32 +114,35 @@ def _tabular(grid: Grid, lines: Sequence[Line]) -> Iterator[str]:
         yield (
             "".join(f"\\cline{{{a + 1}-{b}}}" for a, b in pairwise(ends)) + "\\noalign{\\smallskip}"
         )
-    yield " & ".join(map(_latex_name, grid.headings)) + " \\\\"
+    yield " & ".join(map(_latex_words, grid.headings, widths, grid.numeric)) + " \\\\"
     yield rule
     for line in lines:
         if line.ruled and line is not lines[0]:
             yield rule
-        name = _latex_name(line.cells[0])
-        if width is not None and name:
-            text = measure.breakable(line.cells[0]).split("\u200b")
-            name = "\\allowbreak{}".join(map(latex_text, text))
-            name = f"\\parbox[t]{{{width - 2:.0f}em}}{{\\raggedright {name}\\strut}}"
+        name = _latex_words(line.cells[0], widths[0] - measure.INDENT * line.indented, False)
         name = f"\\quad {name}" if line.indented else name
-        yield " & ".join([name, *map(_latex_cell, line.cells[1:], decimals)]) + " \\\\"
+        yield " & ".join([name, *map(_latex_cell, line.cells[1:], widths[1:], decimals)]) + " \\\\"
     yield "\\hline\n\\end{tabular}"
 
 
-def _latex_name(text: str) -> str:
-    return f"\\emph{{{latex_text(text)}}}" if text in SYMBOLS else latex_text(text)
+def _latex_words(text: str, width: float, is_right: bool) -> str:
+    """Write words, in a box if they must wrap."""
+    if text in SYMBOLS:
+        return f"\\emph{{{latex_text(text)}}}"
+    if measure.ems(text) <= (room := width - measure.GUTTER) or measure.is_unbroken(text):
+        return latex_text(text)
+    words = "\\allowbreak{}".join(map(latex_text, measure.breakable(text).split("\u200b")))
+    ragged = "\\raggedleft" if is_right else "\\raggedright"
+    return f"\\parbox[t]{{{room * _LATEX_EM:.1f}em}}{{{ragged} {words}\\strut}}"
 
 
 def _decimals(text: str) -> int:
     return len(text.rstrip("*)").partition(".")[2]) if measure.is_number(text) else 0
 
 
-def _latex_cell(text: str, decimals: int) -> str:
+def _latex_cell(text: str, width: float, decimals: int) -> str:
     if not measure.is_number(text) and not text.startswith("Curve*"):
-        return latex_text(text)
+        return _latex_words(text, width, True)
     number = text.rstrip("*)")
     hang = text[len(number) :]
     hang = f"$^{{{hang}}}$" if "*" in hang else hang

@@ -26,7 +26,7 @@ MAX_LINES, MAX_SENTENCES = 60, 20
 _MIN_LINES = 4
 # The pixels that a length may fill. A page has 930, and some are lost where it breaks.
 _BUDGETS = {Length.BRIEF: 920, Length.STANDARD: 2560}
-_PROSE_EMS = 1.03 * WIDE[0] / 13  # as `measure.ems` overstates running text
+_PROSE_EMS = 1.07 * WIDE[0] / 13  # as `measure.ems` overstates running text
 
 
 @dataclass(frozen=True)

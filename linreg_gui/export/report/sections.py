@@ -35,6 +35,7 @@ from linreg_gui.present.fit.tables import fit_tables
 from linreg_gui.present.fit.within import absorbed_note
 from linreg_gui.present.publish.descriptives import descriptive_grid
 from linreg_gui.present.publish.model_table import model_grid
+from linreg_gui.present.publish.results import is_checked_by_proxy
 from linreg_gui.present.standard_errors import errors_used
 from linreg_gui.present.table import Table, words
 from linreg_gui.project.choosing import fit_models, models_of
@@ -119,7 +120,7 @@ def _checks(subject: Subject) -> list[Block]:
     """
     fit, findings = subject.fit, reviewed(subject.fit)
     blocks: list[Block] = []
-    if not fit.is_least_squares:
+    if is_checked_by_proxy(fit):
         whose = "The checks and their plots are of the same model fitted by least squares."
         if len(set_aside(fit)):
             whose += " They leave out the rows that the MM fit sets aside."

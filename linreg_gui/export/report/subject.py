@@ -9,7 +9,7 @@ from linreg_gui.export.report.blocks import HALF, WIDE, Picture, Pictures
 from linreg_gui.model.formula.expression import Expr
 from linreg_gui.present.figure import Figure, Size
 from linreg_gui.present.predict.calibration import Assessment
-from linreg_gui.present.publish.finding import focus_for
+from linreg_gui.present.publish.focus import focus_for
 from linreg_gui.present.table import Table
 from linreg_gui.project.by_group import open_rows
 from linreg_gui.project.choosing import FitOf

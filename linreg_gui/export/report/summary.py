@@ -9,7 +9,7 @@ from linreg_gui.arrays import quantile
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.export.report.blocks import Block, Equation, Lead
 from linreg_gui.export.report.subject import Subject
-from linreg_gui.model.formula.expression import label
+from linreg_gui.model.formula.expression import columns_in, label
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.methods import Method
 from linreg_gui.model.terms.variables import is_smooth
@@ -31,7 +31,7 @@ from linreg_gui.present.publish.names import Names
 from linreg_gui.present.summary import Headline, headlines
 from linreg_gui.present.table import Table, words
 from linreg_gui.project.project import Project
-from linreg_gui.project.publishing import Length
+from linreg_gui.project.publishing import Length, TableStyle
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.importance import largest_standardised, losses_without
 from linreg_gui.stats.inference.lines import line_count
@@ -51,7 +51,7 @@ def summary_blocks(subject: Subject) -> list[Block]:
     if subject.is_full and (more := f"{drivers(fit)} {median_miss(fit)}".strip()):
         blocks.append(more)
     is_short = line_count(fit.model.design) <= _MAX_SHORT_EQUATION and length is not Length.BRIEF
-    if subject.is_full or is_short or subject.calibration:
+    if subject.is_full or (is_short and not subject.calibration):
         blocks.append(Equation(equation(fit.model, Extent.of_rows(fit.problem), 60).text))
     blocks.append(subject.picture(_main_figure(subject)))
     if subject.is_full:
@@ -79,7 +79,7 @@ def _summary_text(subject: Subject) -> tuple[str, str]:
         results.estimator_sentences(fit),
         results.fit_sentences(fit, style),
         results.remedy_sentence(subject.project.remedies),
-        results.check_sentences(findings),
+        results.checked(fit, findings),
     )
     lead = f"{found.plain} {results.warning(findings)}".strip()
     return lead, " ".join(filter(None, paragraph))
@@ -98,9 +98,9 @@ def _finding(subject: Subject) -> Finding:
     if fit.spec.method is Method.DEMING:
         return found._replace(plain=" ".join(remarks(fit)))
     tables = [block for block in subject.forecast if isinstance(block, Table)]
-    if not tables or not (ahead := _forecast_sentence(fit, tables[0])):
+    if not tables or not (ahead := _forecast_sentence(fit, tables[0], style)):
         return found
-    formal = f"{ahead} {backtest_text(fit)[0]}"
+    formal = f"{ahead} {backtest_text(fit)[0].replace('Back-test: fitted', 'Fitted')}"
     if subject.project.report.about:
         return Finding(f"{found.plain} {ahead}", f"{found.formal} {formal}")
     return Finding(ahead, formal)
@@ -116,7 +116,7 @@ def _calibration_finding(fit: Fit, found: Assessment) -> Finding:
     return Finding(limits, f"{curve} {limits} {tested}")
 
 
-def _forecast_sentence(fit: Fit, table: Table) -> str:
+def _forecast_sentence(fit: Fit, table: Table, style: TableStyle) -> str:
     """Give the first and the last line of a forecast's table in words."""
     keys = [field for field in table.fields[:2] if field.style is None]
     forecast, *rest = table.fields[len(keys) :]
@@ -129,7 +129,9 @@ def _forecast_sentence(fit: Fit, table: Table) -> str:
             level = show.level(fit.spec.level)
             text += f" ({level} prediction interval {ends[0].text(row)} to {ends[1].text(row)})"
         said.append(text)
-    return f"The {table.title[0].lower()}{table.title[1:]} is {listed(said)}." if said else ""
+    response = fit.spec.formula.response
+    name = Names([fit], style.labels).column(columns_in(response)[0])
+    return f"The forecast of {name} is {listed(said)}." if said else ""
 
 
 def _main_figure(subject: Subject) -> Figure:

@@ -25,7 +25,7 @@ from linreg_gui.present.format import clipped
 
 def word_bytes(report: Report, letter: bool) -> bytes:
     """Write the document, on A4 unless `letter`."""
-    document = new_document(report.title, report.author, "Calibri", letter)
+    document = new_document(report.title, report.author, "Arial", letter)
     document.add_paragraph(clean(report.title), "Title")
     document.add_paragraph(clean(report.byline), "Subtitle")
     for element in elements(report):

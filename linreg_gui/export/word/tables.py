@@ -1,7 +1,9 @@
 """A Grid as a Word table: three rules, headings that repeat, and numbers lined up."""
 
 from docx.document import Document
+from docx.enum.section import WD_ORIENT
 from docx.oxml import parse_xml
+from docx.shared import Mm
 
 from linreg_gui import progress
 from linreg_gui.export.grid import measure
@@ -20,23 +22,31 @@ from linreg_gui.export.word.document import (
 from linreg_gui.present.publish.grid import Grid
 
 _ROOM = TEXT_WIDTH.pt / TABLE_POINTS  # in ems
+_LANDSCAPE_ROOM = Mm(261).pt / TABLE_POINTS
 _MAX_KEPT_WHOLE = 12  # lines; a longer table may run over pages
 
 
 def grid_document(grid: Grid) -> bytes:
-    document = new_document(grid.title, "", "Times New Roman")
-    add_grid(document, grid, 1, stretched=False)
+    """Write a document that holds the one table, on its side if that keeps the table whole."""
+    document, room = new_document(grid.title, "", "Times New Roman"), _ROOM
+    if measure.least_width(grid) > room:
+        page = document.sections[0]
+        page.page_width, page.page_height = page.page_height, page.page_width
+        page.orientation, room = WD_ORIENT.LANDSCAPE, _LANDSCAPE_ROOM
+    add_grid(document, grid, 1, room)
     return document_bytes(document)
 
 
-def add_grid(document: Document, grid: Grid, number: int, stretched: bool = True) -> None:
-    for at, part in enumerate(measure.parts(grid, _ROOM)):
+def add_grid(document: Document, grid: Grid, number: int, room: float | None = None) -> None:
+    """Add a captioned table. Given no room, it stretches across an upright page."""
+    for at, part in enumerate(measure.parts(grid, room or _ROOM)):
+        width = _ROOM if room is None else min(room, measure.own_width(part, room))
         caption = document.add_paragraph(f"Table {number} (continued)" if at else "", CAPTION)
         caption.paragraph_format.keep_with_next = True
         if not at:
             write_caption(caption, "Table", number, grid.title)
         note = document.add_paragraph(style=NOTE)
-        note._element.addprevious(parse_xml(_table_xml(part, stretched)))
+        note._element.addprevious(parse_xml(_table_xml(part, width)))
         if part.note:
             note.add_run("Note. ").italic = True
             note.add_run(clean(part.note))
@@ -44,11 +54,10 @@ def add_grid(document: Document, grid: Grid, number: int, stretched: bool = True
             note.paragraph_format.space_after = note.paragraph_format.space_before = 0
 
 
-def _table_xml(grid: Grid, stretched: bool) -> str:
+def _table_xml(grid: Grid, room: float) -> str:
     """Write the table as XML, which is many times quicker than python-docx's cells."""
     progress.check()
     columns, count = range(len(grid.headings)), len(grid.lines)
-    room = _ROOM if stretched else min(_ROOM, measure.natural_width(grid) + 2 * len(columns))
     is_whole = count <= _MAX_KEPT_WHOLE and measure.natural_width(grid) < 2 * _ROOM
     values = {
         "grid": grid,

@@ -29,6 +29,11 @@ def _remarks(fit: Fit) -> list[str]:
     return remarks
 
 
+def _for_paper(fit: Fit) -> str:
+    found = f"The lag-1 autocorrelation of the errors was {show.fixed(fit.model.rho, 2)}."
+    return " ".join([found, *_remarks(fit)[1:]])
+
+
 def _carry_figure(fit: Fit) -> Figure:
     previous, errors = fit.details_as(Autoregressive).previous, fit.weighted_residuals
     linked = np.flatnonzero(previous >= 0)
@@ -44,6 +49,7 @@ def _carry_figure(fit: Fit) -> Figure:
 AR1 = Presentation(
     settings=lambda spec: [],
     remarks=_remarks,
+    for_paper=_for_paper,
     caveat=lambda fit: "",
     figures=lambda fit: [_carry_figure(fit)],
     json=lambda fit: {"rho": fit.model.rho},

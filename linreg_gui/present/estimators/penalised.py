@@ -64,6 +64,16 @@ def _remarks(fit: Fit) -> list[str]:
     return remarks
 
 
+def _for_paper(fit: Fit) -> str:
+    if not (penalty := fit.details_as(Penalised).penalty):
+        return "The penalty was 0."
+    slopes = fit.model.design.width - int(fit.spec.formula.intercept)
+    return (
+        f"The penalty was {show.brief(penalty)}, and {_slopes_in_use(fit.model):,} of {slopes:,} "
+        "coefficients were kept. They are shrunk towards 0, so no intervals or tests are given."
+    )
+
+
 def _caveat(fit: Fit) -> str:
     return "The penalty has shrunk it towards 0." if fit.details_as(Penalised).penalty else ""
 
@@ -158,6 +168,7 @@ def _script(fit: Fit, language: Language) -> ScriptPart:
 PENALISED = Presentation(
     settings=_settings,
     remarks=_remarks,
+    for_paper=_for_paper,
     caveat=_caveat,
     figures=_figures,
     json=lambda fit: {"penalty": penalty_summary(fit)},

@@ -52,4 +52,5 @@ class Presentation:
     guides: Callable[[Fit, Floats], list[Layer]] = lambda fit, x: []  # beside a fitted line
     r_squared: Callable[[Fit], Measure] | None = None  # what is shown in place of R²
     sigma: str = "The residual standard deviation"
+    for_paper: Callable[[Fit], str] | None = None  # in a results paragraph; else its remarks
     intervals: str = ""  # what the user must know about its prediction intervals

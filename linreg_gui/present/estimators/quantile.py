@@ -115,6 +115,7 @@ def _script(fit: Fit, language: Language) -> ScriptPart:
 QUANTILE = Presentation(
     settings=lambda spec: [quantile_name(spec.quantile)],
     remarks=_remarks,
+    for_paper=lambda fit: " ".join(said) if (said := _remarks(fit))[1:] else "",
     caveat=lambda fit: "",
     figures=_figures,
     json=lambda fit: {"quantile": _summary(fit)},

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.errors import LinregError
 from linreg_gui.model.design import Part
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.present import format as show
@@ -17,13 +16,11 @@ from linreg_gui.present.fit import phrases as say
 from linreg_gui.present.publish.names import Names
 from linreg_gui.present.publish.numbers import f_statement, rounded, t_statement
 from linreg_gui.project.publishing import MAX_DECIMALS, TableStyle
-from linreg_gui.stats.inference.importance import largest_standardised, losses_without
 from linreg_gui.stats.questions import contrasts as contrast
 from linreg_gui.stats.questions.answers import Answers, JointTest, answer
 from linreg_gui.stats.questions.ask import means_at
 from linreg_gui.stats.questions.predictors import (
     extent,
-    find_focus,
     foci,
     is_category,
     partners,
@@ -31,7 +28,7 @@ from linreg_gui.stats.questions.predictors import (
     value_text,
 )
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import listed
+from linreg_gui.words import few, listed
 
 _MAX_LISTED = 3  # beyond, only the two extremes are given
 _MAX_PARTNERS = 2
@@ -40,24 +37,6 @@ _MAX_PARTNERS = 2
 class Finding(NamedTuple):
     plain: str  # with its interval, and no test
     formal: str
-
-
-def focus_for(fit: Fit, about: str) -> Expr | None:
-    """Find the predictor that was named, or else the one that matters most, if there is any.
-
-    The response's own past is chosen only if there is nothing else.
-    """
-    design, response = fit.model.design, set(columns_in(fit.spec.formula.response))
-    try:
-        return find_focus(design, about)
-    except LinregError:  # none was named, or the model has lost it since
-        offered = [x for x in foci(design) if response.isdisjoint(columns_in(x))] or foci(design)
-    if len(offered) < 2:
-        return offered[0] if offered else None
-    losses = fit.memo(losses_without)
-    ranked = losses or largest_standardised(fit)
-    strongest = (x for name in ranked for x in offered if name in columns_in(x))
-    return next(strongest, offered[0])
 
 
 def finding(fit: Fit, focus: Expr, style: TableStyle) -> Finding:
@@ -81,18 +60,13 @@ class _Writer:
             return (
                 f"The fit gave {name} a coefficient of 0, which does not show it to be unrelated."
             )
-        said = [self._main(formal), self._turn()]
+        said = [self._main(formal)]
         said += (self._moderated(partner, formal) for partner in self._partners[:_MAX_PARTNERS])
-        return " ".join(filter(None, said))
+        return " ".join(filter(None, [*said, self._turn()]))
 
     def _main(self, formal: bool) -> str:
         fit, found, name = self.fit, self._found, self._bare.variable(self._focus)
-        others = len(foci(fit.model.design)) > 1 or fit.spec.formula.absorbed
-        lead = "Adjusted for the other predictors, " if others else "In the fitted model, "
-        if len(foci(fit.model.design)) == 1 and fit.spec.formula.absorbed:
-            lead = "Adjusted for the fixed effects, "
-        if self._partners:
-            lead = f"Averaged over {listed(list(map(self._bare.variable, self._partners)))}, "
+        lead = self._conditions()
         places = _extremes(found.estimate)
         details = listed([self._contrast(found, at, self._where(at), formal) for at in places])
         response, whole = self._response, self._whole_test
@@ -106,17 +80,37 @@ class _Writer:
         is_unclear = whole is not None and whole.p >= self._alpha
         if not is_category(fit.model.design, self._focus):
             verb = "showed no clear association with" if is_unclear else "varied with"
+            verb = verb if whole else f"{was} fitted against"
             curve = f"{name}, which was modelled as a curve"
             return (
                 f"{lead}{response} {verb} {curve}{test}. {it.title()} {was} an estimated {details}."
             )
         verb = "did not clearly differ" if is_unclear else "differed"
-        first = self._value(self._focus, self.contrasts.values[0])
+        verb = verb if whole else f"{was} compared"
+        first = self._level(self.contrasts.values[0])
         spread = "ranged between" if len(places) < len(found.estimate) else was
         return (
             f"{lead}{response} {verb} among the {len(self.contrasts.values)} levels of "
             f"{name}{test}. Compared with {first}, {it} {spread} {details}."
         )
+
+    def _conditions(self) -> str:
+        """Open a sentence with what the other predictors do meanwhile."""
+        said = []
+        if self._partners:
+            said.append(f"averaged over {few(list(map(self._bare.variable, self._partners)))}")
+        if len(foci(self.fit.model.design)) > 1 + len(self._partners):
+            said.append("adjusted for the other predictors")
+        elif self.fit.spec.formula.absorbed:
+            said.append("adjusted for the fixed effects")
+        text = " and ".join(said) or "in the fitted model"
+        return f"{text[0].upper()}{text[1:]}, "
+
+    def _level(self, place: float) -> str:
+        """Name one of the focus's levels, with its category if it is a bare number."""
+        level = self._value(self._focus, place)
+        has_letter = any(map(str.isalpha, level))
+        return level if has_letter else f"{self._bare.variable(self._focus)} = {level}"
 
     def _where(self, at: int) -> str:
         """Say what a contrast is between: “for each extra unit of x”, “for b than for a”."""
@@ -132,7 +126,9 @@ class _Writer:
         first, other = (self._value(focus, value) for value in values[[0, at + 1]])
         if not is_category(self.fit.model.design, focus):
             return f"at {name} = {other} than at {first}"
-        return f"for {other}" if len(values) > 2 else f"for {name} = {other} than for {first}"
+        if len(values) > 2:
+            return f"for {self._level(values[at + 1])}"
+        return f"for {name} = {other} than for {first}"
 
     def _contrast(self, found: Answers, at: int, where: str, formal: bool) -> str:
         """Write “9.4% higher for … (95% CI 7.7% to 11.2%; t(529) = 11.20, p < 0.001)”."""
@@ -151,6 +147,9 @@ class _Writer:
         if formal and found is self._found:
             size = np.abs(self._rows[at])
             is_coefficient = np.isclose(size.max(), 1) and np.count_nonzero(size > 1e-9) == 1
+            variable = self.contrasts.variable
+            if self._step != 1 and variable is not None and not say.logarithm(variable):
+                is_coefficient = False  # it is for one unit, and the sentence is for another step
             evidence += filter(None, [t_statement(found, at, is_coefficient, self.style)])
         return f"{own.compared} {where}" + (f" ({'; '.join(evidence)})" if evidence else "")
 
@@ -169,6 +168,8 @@ class _Writer:
         least = min(filter(None, widths), default=abs(signed[0]) / 10) or 1
         place = math.floor(math.log10(least * 3))
         decimals = max(1 - place, 0) if place > -MAX_DECIMALS else None
+        if decimals is not None and not all(round(each.size, decimals) for each in changes):
+            decimals += 1
         return [each._replace(amount=rounded(each.size, decimals) + unit) for each in changes]
 
     def _turn(self) -> str:
@@ -195,7 +196,7 @@ class _Writer:
         at = at[[0, -1]] if is_number else at
         if len(at) < 2 or len(at) * len(self.contrasts.values) > contrast.MAX_CONTRASTS:
             return f"The model lets this depend on {name}."
-        rows = contrast.contrast_rows_at(fit, self.contrasts, partner, at)
+        rows = contrast.contrast_rows(fit, self.contrasts, {partner: at})
         test = contrast.all_zero(fit, (rows[1:] - rows[0]).reshape(-1, rows.shape[2]))
         tested = f", {f_statement(test, self.style)}" if test and formal else ""
         if test is not None and test.p >= self._alpha:
@@ -261,7 +262,7 @@ class _Writer:
 
     @cached_property
     def _rows(self) -> Floats:
-        return contrast.contrast_rows(self.fit, self.contrasts)
+        return np.asarray(contrast.contrast_rows(self.fit, self.contrasts)[0])
 
     @cached_property
     def _found(self) -> Answers:

@@ -35,13 +35,13 @@ def model_grid(models: Mapping[str, Fit], style: TableStyle) -> Grid:
     if style.convention is Convention.ECONOMICS:
         terms.sort(key=lambda term: term.order == 0)
     shown = [term for term in terms if term.name not in style.hidden]
-    lines = [line for term in shown for line in _lines(term, len(fits), statistics, style)]
     controls = {
         term.title: [yes_or_no(term.is_in(model)) for model in range(len(fits))]
         for term in terms
         if term.name in style.hidden and term.order
     }
     responses = [names.variable(fit.spec.formula.response) for fit in fits]
+    lines = [line for term in shown for line in _lines(term, responses, statistics, style)]
     explained = {"Response": responses} if len(set(responses)) > 1 else {}
     measured, width = measure_rows(fits, style), 1 + len(statistics) if style.beside else 1
     for rows in (controls, explained | setting_rows(fits, names), measured):
@@ -74,7 +74,7 @@ def _heading(statistic: Statistic, fit: Fit) -> str:
 
 
 def _lines(
-    term: TermLines, count: int, statistics: list[Statistic], style: TableStyle
+    term: TermLines, responses: list[str], statistics: list[Statistic], style: TableStyle
 ) -> Iterator[Line]:
     width = 1 + len(statistics) if style.beside else 1
     is_headed = False
@@ -83,13 +83,17 @@ def _lines(
         if not style.references and all(e.kind == "reference" for e in estimates.values()):
             continue
         if is_first := term.is_category and not is_headed:
-            yield Line((term.title, *[""] * (count * width)))
+            yield Line((term.title, *[""] * (len(responses) * width)))
             is_headed = True
         if not term.order and style.convention is Convention.ECONOMICS:
             name = name.replace(INTERCEPT, "Constant", 1)
-        sizes = (e.std_error if e.std_error > 0 else e.value / 10 for e in estimates.values())
-        decimals = decimals_for(style, sizes)
-        cells = [_texts(estimates.get(at), statistics, decimals, style) for at in range(count)]
+        sizes: dict[str, list[float]] = {response: [] for response in responses}
+        for at, own in estimates.items():  # models of one response share their decimals
+            sizes[responses[at]].append(own.std_error if own.std_error > 0 else own.value / 10)
+        cells = [
+            _texts(estimates.get(at), statistics, decimals_for(style, sizes[response]), style)
+            for at, response in enumerate(responses)
+        ]
         if style.beside:
             texts = (text for own in cells for text in own)
             yield Line((name, *texts), term.is_category, attached=is_first)

@@ -6,14 +6,14 @@ import numpy as np
 
 from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.model.formula.expression import label
-from linreg_gui.model.methods import CovarianceType
+from linreg_gui.model.methods import CovarianceType, Method
 from linreg_gui.model.terms.variables import base_of
 from linreg_gui.present import format as show
 from linreg_gui.present.checks.tables import shown_verdict
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared, remarks
 from linreg_gui.present.publish.names import Names
 from linreg_gui.present.publish.numbers import bounded, f_statement
-from linreg_gui.present.standard_errors import errors_used
+from linreg_gui.present.standard_errors import error_notices, errors_used
 from linreg_gui.project.publishing import TableStyle
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.measures import measures, within_r_squared
@@ -49,25 +49,30 @@ def model_sentences(fit: Fit, style: TableStyle) -> str:
     if len(terms) > _MAX_TERMS:
         variables = dict.fromkeys(base_of(variable)[0] for variable in formula.variables)
         terms = [f"{len(terms):,} terms in {few(list(map(names.variable, variables)), 6)}"]
-    said = f"We regressed {names.variable(formula.response)} on {listed(terms) or 'a constant'}"
+    size, total = f"N = {show.count(fit.cases)}", fit.problem.sample.total
+    if fit.n < total:
+        size += f"; {total - fit.n:,} of {counted(total, 'row')} left out"
+    response = names.variable(formula.response)
+    said = f"We regressed {response} on {listed(terms) or 'a constant'} ({size})"
     if formula.absorbed:
         said += f", with fixed effects for {listed(list(map(names.variable, formula.absorbed)))},"
     if not formula.intercept:
         said += ", with no intercept,"
-    size, total = f"N = {show.count(fit.cases)}", fit.problem.sample.total
-    if fit.n < total:
-        size += f"; {total - fit.n:,} of {counted(total, 'row')} left out"
-    said += f" by {how_fitted(fit)} ({size})."
+    said += f" by {how_fitted(fit)}."
+    return " ".join(filter(None, [said, _errors_sentence(fit), *error_notices(fit)]))
+
+
+def _errors_sentence(fit: Fit) -> str:
+    """Name the standard errors, unless they are the classical ones."""
     is_own = ESTIMATORS[fit.spec.method].own_errors is not None
-    if fit.model.covariance is None or fit.model.perfect:
-        return said
-    if not is_own and fit.spec.errors is CovarianceType.CLASSICAL:
-        return said
+    is_classical = not is_own and fit.spec.errors is CovarianceType.CLASSICAL
+    if fit.model.covariance is None or fit.model.perfect or is_classical:
+        return ""
     errors = errors_used(fit)
     if not is_own and fit.spec.errors in (CovarianceType.CLUSTER, CovarianceType.CR2):
         fewest = "at least " if fit.spec.second_cluster else ""
         errors += f" ({fewest}{counted(clusters_of(fit)[1], 'cluster')})"
-    return f"{said} {errors} were used."
+    return f"{errors} were used."
 
 
 def fit_sentences(fit: Fit, style: TableStyle) -> str:
@@ -104,16 +109,14 @@ def fit_sentences(fit: Fit, style: TableStyle) -> str:
 
 
 def estimator_sentences(fit: Fit) -> str:
-    """Give what the estimator's reader must know, where it is not least squares."""
-    if fit.is_least_squares:
-        return ""
-    said = remarks(fit)[:1]
-    if ESTIMATORS[fit.spec.method].penalised and fit.model.covariance is None:
-        said.append("Penalised estimates are shrunk towards 0, and have no intervals or tests.")
-    return " ".join(said)
+    """Give what a reader must know of how the estimator fared, unless it is least squares."""
+    own = PRESENTATIONS[fit.spec.method].for_paper
+    if own is not None:
+        return own(fit)
+    return "" if fit.is_least_squares else " ".join(remarks(fit))
 
 
-def check_sentences(findings: Sequence[Finding]) -> str:
+def check_sentences(findings: Sequence[Finding], checks: str = "Diagnostic checks") -> str:
     """Report the verdicts, which are those of the cards."""
     faults: dict[Verdict | None, list[str]] = {}
     for finding in findings:
@@ -123,17 +126,32 @@ def check_sentences(findings: Sequence[Finding]) -> str:
         Verdict.PROBLEM: "showed {all}, so these results should be read with caution",
         Verdict.UNCLEAR: "gave some sign of {all}",
         None: "showed {all}, which the analysis allows for",
-        Verdict.FINE: "found no material {any}",
+        Verdict.FINE: "gave no evidence of material {any}",
     }
     said = [
         form.format(all=listed(faults[key]), any=_either(faults[key]))
         for key, form in forms.items()
         if key in faults
     ]
-    sentences = [f"{'They' if at else 'Diagnostic checks'} {text}." for at, text in enumerate(said)]
+    sentences = [f"{'They' if at else checks} {text}." for at, text in enumerate(said)]
     if unchecked := faults.get(Verdict.NOT_CHECKED):
         sentences.append(f"We did not test for {_either(unchecked)}.")
     return " ".join(sentences)
+
+
+def checked(fit: Fit, findings: Sequence[Finding]) -> str:
+    """Report the checks that mean something for this fit, and say which fit they were of."""
+    if fit.model.perfect:
+        return ""
+    can_overlap = len(fit.model.design.terms) > 1
+    apt = [each for each in findings if can_overlap or each.check is not Check.COLLINEARITY]
+    whose = " of the least-squares fit" if is_checked_by_proxy(fit) else ""
+    return check_sentences(apt, f"Diagnostic checks{whose}")
+
+
+def is_checked_by_proxy(fit: Fit) -> bool:
+    """Tell whether the checks are of the same model fitted by least squares, and not of this."""
+    return not fit.is_least_squares and fit.spec.method is not Method.AR1
 
 
 def warning(findings: Sequence[Finding]) -> str:

@@ -9,14 +9,16 @@ from linreg_gui.model.formula.expression import Expr
 from linreg_gui.model.terms.variables import inputs_of, without_basis
 from linreg_gui.stats.questions.answers import JointTest, estimable, wald
 from linreg_gui.stats.questions.predictors import (
+    Settings,
     Values,
+    estimated_terms,
     extent,
     focus_of,
     is_category,
     observed,
     usual_values,
 )
-from linreg_gui.stats.questions.rows import mean_rows
+from linreg_gui.stats.questions.rows import mean_rows, slope_rows
 from linreg_gui.stats.result import Fit
 
 MAX_CONTRASTS = 400
@@ -46,27 +48,31 @@ def contrasts_of(fit: Fit, focus: Expr) -> Contrasts:
 
 
 def variables_of(fit: Fit, focus: Expr) -> list[Expr]:
-    """List the formula's variables that move with a focus."""
+    """List the numbers that move with a focus. One that was dropped counts only if it is alone."""
     design = fit.model.design
-    return [v for v in design.formula.variables if focus in (focus_of(design, v), *inputs_of(v))]
+    numbers = (v for v in design.formula.variables if not is_category(design, v))
+    moving = [v for v in numbers if focus in (focus_of(design, v), *inputs_of(v))]
+    estimated = {variable for term in estimated_terms(fit.model) for variable in term.term}
+    return [variable for variable in moving if variable in estimated] or moving
 
 
-def contrast_rows(fit: Fit, contrasts: Contrasts) -> Floats:
-    """Give L, with the other predictors as they are."""
-    rows = mean_rows(fit, {contrasts.focus: contrasts.values})
-    return np.asarray((rows[1:] - rows[0]) / contrasts.unit)
-
-
-def contrast_rows_at(fit: Fit, contrasts: Contrasts, partner: Expr, at: Values) -> Floats:
-    """Give an L for each value of another predictor."""
-    count = len(contrasts.values)
-    settings = {contrasts.focus: np.tile(contrasts.values, len(at)), partner: np.repeat(at, count)}
-    rows = mean_rows(fit, settings).reshape(len(at), count, -1)
-    return np.asarray((rows[:, 1:] - rows[:, :1]) / contrasts.unit)
+def contrast_rows(fit: Fit, contrasts: Contrasts, at: Settings | None = None) -> Floats:
+    """Give an L for each setting of other predictors. Those that are not set stay as they are."""
+    at, (focus, values, variable, unit) = at or {}, contrasts
+    if variable == focus:
+        return slope_rows(fit, focus, at)[:, None]
+    count = max(map(len, at.values()), default=1)
+    settings = {other: np.repeat(own, len(values)) for other, own in at.items()}
+    rows = mean_rows(fit, settings | {focus: np.tile(values, count)})
+    rows = rows.reshape(count, len(values), -1)
+    differences = (rows[:, 1:] - rows[:, :1]) / unit
+    if not is_category(fit.model.design, focus):  # a category made from it, as months(t), stays put
+        differences *= term_rows(fit, focus).any(axis=0)
+    return np.asarray(differences)
 
 
 def term_rows(fit: Fit, focus: Expr) -> Floats:
-    """Give the L that picks out every coefficient that involves a focus."""
+    """Give the L that picks out every coefficient that involves a number."""
     design, own = fit.model.design, set(variables_of(fit, focus))
     columns = [k for term in design.terms if own.intersection(term.term) for k in term.columns]
     rows = np.zeros((len(columns), design.width))

@@ -14,7 +14,6 @@ from linreg_gui.ui.widgets.basic import (
     Choice,
     add_action,
     button,
-    check_box,
     described,
     passing_menu,
 )
@@ -102,7 +101,9 @@ class StyleControls(Flow):
         add_action(menu, "Labels and units", partial(self._change, labels=not labels), labels)
         act = partial(self._change, references=not references)
         add_action(menu, "Reference levels", act, references)
-        add_action(menu, "Show all terms", partial(self._change, hidden=())).setEnabled(bool(hidden))
+        add_action(menu, "Show all terms", partial(self._change, hidden=())).setEnabled(
+            bool(hidden)
+        )
         menu.addSeparator()
         for name, title in list(self.terms.items())[:_MAX_TERMS]:
             toggled = tuple(sorted({*hidden} ^ {name}))
