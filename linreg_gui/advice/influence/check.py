@@ -88,7 +88,8 @@ def _pulling(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints)
     if changed and changed[0].changes_conclusion:
         message = without_all(case, flagged[:1], changed[0])
         # Where every row has much leverage, some row often decides some conclusion.
-        is_chance &= bool(case.fit.leverage[flagged[0]] < 2 * case.fit.rank / case.fit.n)
+        is_remote = case.fit.leverage[flagged[0]] > 2.5 * case.fit.rank / case.fit.n
+        is_chance &= not is_remote
     if is_chance:
         consequence = "Chance often does as much in a table like this, but it is worth a look."
         finding = Finding(_CHECK, Verdict.UNCLEAR, message, consequence, rows=rows[flagged])

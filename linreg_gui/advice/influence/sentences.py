@@ -9,6 +9,8 @@ from linreg_gui.advice.rivals.conclusions import Shift
 from linreg_gui.arrays import Ints
 from linreg_gui.model.terms.variables import base_of
 
+_FEW_ROWS = 4
+
 
 def names_of(case: Case, positions: Ints) -> str:
     """Name some rows, given their positions in the fit."""
@@ -33,7 +35,10 @@ def without_all(case: Case, positions: Ints, shift: Shift) -> str:
     if shift.changes_conclusion and not shift.reverses:
         name = coefficient(case.problem.design, shift.column)
         effect = f"p for {name} goes from {_p(shift.p_before)} to {_p(shift.p_after)}"
-    return f"Without {names_of(case, positions)}, {effect}."
+    names, rows = names_of(case, positions), case.problem.sample.rows[positions]
+    if len(set(rows.tolist())) == len(rows) > _FEW_ROWS:
+        names = f"{len(rows):,} outliers, of which {names_of(case, positions[:1])} is the worst"
+    return f"Without {names}, {effect}."
 
 
 def by_cook(case: Case, found: InfluentialRows) -> str:

@@ -55,13 +55,15 @@ def cook_figure(residuals: Residuals) -> Figure:
         residuals.cloud(x, y),
         residuals.labels(x, y, influential_rows(fit).positions[:_NAMED]),
     ]
+    note = f"If healthy: no row towers over the others, or reaches {COOK_TOLERANCE:g}."
+    if np.isnan(y).any():
+        note += " A row of leverage 1 has no distance, and is not shown."
     return Figure(
         "Each row's pull on the fit",
         Axis("Row"),
         Axis("Cook's distance"),
         tuple(layers),
-        f"If healthy: no row towers over the others, or reaches {COOK_TOLERANCE:g}."
-        + " A row of leverage 1 has no distance, and is not shown." * bool(np.isnan(y).any()),
+        note,
     )
 
 

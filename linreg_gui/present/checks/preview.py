@@ -22,6 +22,7 @@ from linreg_gui.present.checks.residuals import Residuals
 from linreg_gui.present.checks.sensitivity import interval_figure
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.fit.figures import fit_figure
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.result import Fit
@@ -56,6 +57,8 @@ def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
         )
     else:
         summary = _summary(first, second, columns_in(before.spec.formula.response)[0])
+    if second > first * (1 + _NOTICEABLE) and ESTIMATORS[after.spec.method].resists_outliers:
+        summary += " That counts the outliers, which a robust fit does not try to predict."
     if after.model.covariance is None and before.model.covariance is not None:
         summary += " It gives no intervals or p-values."
     if after.n != before.n:
@@ -64,12 +67,12 @@ def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
 
 
 def verdict_change(check: Check, before: Sequence[Finding], after: Sequence[Finding]) -> str:
-    """From “problem” to “unclear” is often a full cure, which the two words do not convey."""
+    """Say what a remedy does to its own check, and name any new problem in another."""
     pairs = list(zip(before, after, strict=True))
     was, own = next(pair for pair in pairs if pair[0].check is check)
     others = ((old, new) for old, new in pairs if new is not own and new.is_firm)
     worse = [new.title.lower() for old, new in others if old.verdict is not Verdict.PROBLEM]
-    appears = f"A problem appears in {listed(worse)}." * bool(worse)
+    appears = f"A problem appears in {listed(worse)}." if worse else ""
     return f"{_what_remains(was, own)} {appears}".strip()
 
 
@@ -79,7 +82,8 @@ def _what_remains(was: Finding, now: Finding) -> str:
     if now.verdict is Verdict.NOT_CHECKED:
         return now.message
     if not now.shows and now.verdict is not Verdict.PROBLEM:
-        return f"{check} no longer finds a fault." * (bool(was.consequence) and not now.consequence)
+        is_cured = was.consequence and not now.consequence
+        return f"{check} no longer finds a fault." if is_cured else ""
     if was.culprit is not None and (now.culprit is None or was.culprit not in walk(now.culprit)):
         return f"{check} now points elsewhere, so the plot may not show it. {now.message}"
     what = "a fault" if now.is_firm else "cause for doubt"

@@ -7,7 +7,7 @@ from linreg_gui.advice.review import review
 from linreg_gui.present.checks.pages import sensitivity_page
 from linreg_gui.present.checks.preview import contrast, verdict_change
 from linreg_gui.present.publish.results import check_sentences
-from tests.advice.simulation import FORMULA, after, fitted, table
+from tests.advice.simulation import FORMULA, after, fitted, masked_group, table
 from tests.advice.test_rounding import ANSCOMBE, X
 
 
@@ -44,6 +44,14 @@ def test_a_preview_names_the_curve_that_remains():
     u, v, noise = random.uniform(-2, 2, (3, 300))
     said = previewed({"u": u, "v": v, "y": 3 * u * u + v**3 + noise / 2}, "y ~ u + v")
     assert "now points elsewhere" in said and "effect of v" in said
+
+
+def test_a_preview_explains_why_a_robust_fit_predicts_the_outliers_worse():
+    before = fitted(masked_group(0, 50), "y ~ a + b")
+    found = review(before)[4]
+    assert found.message.startswith("Without 6 outliers, of which row ")
+    said = contrast(before, after(before, found.remedies[0]), found).summary
+    assert "more error. That counts the outliers" in said
 
 
 def test_a_preview_never_promises_to_remove_all_the_error():
