@@ -153,3 +153,8 @@ fit.checks(), fit.glance(), repr(fit)
 assert not {"PySide6", "pyqtgraph"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_figure_is_drawn_at_the_preset_s_width(houses, tmp_path):
+    linreg.fit(houses, FORMULA).save_figure(tmp_path / "fit.svg", "slide")
+    assert '<svg width="254mm"' in (tmp_path / "fit.svg").read_text("utf-8")

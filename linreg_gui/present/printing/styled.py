@@ -27,6 +27,7 @@ MM_PER_INCH = 25.4
 _LETTER = 0.55 * TEXT_PIXELS
 _MAX_TERMS = 8  # of an equation; a longer one gives way to the formula
 _OTHER_LINES, _SMALLEST = 7, 8  # for titles, legend and ticks; and in points
+_LONG_NAME = 55  # letters, which need two lines on a slide
 _MAX_TURNED, _MAX_JOINED = 60, 12  # categories
 
 
@@ -68,7 +69,7 @@ def styled(figure: Figure, style: FigureStyle) -> Styled:
     if _reads_better_turned(figure, width):
         figure = turned(figure)
     if style.preset is Preset.SLIDE and style.font_size is None:
-        style = _with_room_for(len(figure.y.categories), style)
+        style = _with_room_for(figure.y.categories, style)
     dense = densities(figure, figure.frame, (width * 3 // 2, height * 3 // 2))
     grows = style.height is None and style.preset is not Preset.SLIDE
     return Styled(figure, style, plot.legend, notes, dense, grows)
@@ -140,9 +141,10 @@ def _reads_better_turned(figure: Figure, width: int) -> bool:
     return max(map(len, words), default=0) > letters or max(map(len, names)) > 2.4 * letters
 
 
-def _with_room_for(names: int, style: FigureStyle) -> FigureStyle:
+def _with_room_for(names: tuple[str, ...], style: FigureStyle) -> FigureStyle:
     """Make the text small enough for names down a page that cannot grow."""
-    lines = 1.2 * (names + _OTHER_LINES)
+    each = 2.3 if any(len(name) > _LONG_NAME for name in names) else 1
+    lines = 1.2 * (each * len(names) + _OTHER_LINES)
     fitting = math.floor(style.page.height / MM_PER_INCH * 72 / lines)
     return style.replace(font_size=min(max(fitting, _SMALLEST), style.page.font_size))
 

@@ -13,6 +13,7 @@ from linreg_gui.present.density import Density, densities, density, is_dense, wi
 from linreg_gui.present.figure import Figure, Points, Range
 from linreg_gui.present.rows import row_description
 from linreg_gui.ui.jobs import Lane
+from linreg_gui.ui.plots.corner import Corner
 from linreg_gui.ui.plots.gestures import LiveCanvas
 from linreg_gui.ui.plots.sharing import Sharing
 from linreg_gui.ui.plots.stage import Stage
@@ -21,9 +22,7 @@ from linreg_gui.ui.theme import look
 from linreg_gui.ui.widgets.basic import (
     add_action,
     column,
-    panel,
     passing_menu,
-    row,
     text_label,
     tip_text,
     tool_button,
@@ -56,12 +55,10 @@ class PlotView(QWidget):
         self._marks: list[Any] = []
         self._count_lane, self._brush_lane = Lane(session.jobs, self), Lane(session.jobs, self)
         self._recount = QTimer(self, singleShot=True, interval=30)
-        self._tools: QWidget | None = None  # made when the pointer first comes
-        self._pinned: QWidget | None = None
         self._stage: Stage | None = None
-        self._edit = tool_button("edit", "Edit figure", _EDIT, self.edit)
-        self._edit.setParent(self.canvas)
-        self._edit.setVisible(editable)
+        self._corner = Corner(self.canvas, self._make_tools)
+        if editable:
+            self.pin(tool_button("edit", "Edit figure", _EDIT, self.edit))
         self._status = ""
         self._layout = column(self.canvas, self._caption, spacing=0)
         self._layout.setStretch(0, 1)
@@ -104,8 +101,7 @@ class PlotView(QWidget):
 
     def pin(self, control: QWidget) -> None:
         """Keep a small control in the plot's top right corner, on the line of its title."""
-        self._pinned = control
-        control.setParent(self.canvas)
+        self._corner.pin(control)
 
     def show_status(self, text: str) -> None:
         """Set the line shown above the plot while it is enlarged and hides the controls."""
@@ -157,37 +153,20 @@ class PlotView(QWidget):
 
     @Slot(bool)
     def _show_tools(self, shown: bool) -> None:
-        if shown:
-            self._tools = self._tools or self._make_tools()
-            self._place_tools()
-        if self._tools is not None:
-            self._tools.setVisible(shown)
+        self._corner.show_tools(shown)
 
     def _place_tools(self, *_: object) -> None:
-        right, self.canvas.pinned = self.canvas.width() - 4, 0
-        for control in (self._pinned, None if self._edit.isHidden() else self._edit):
-            if control is not None:
-                control.adjustSize()
-                self.canvas.pinned += control.width()
-                control.move(right - self.canvas.pinned, int(control is self._pinned))
-        if self._tools is not None:
-            self._tools.adjustSize()
-            self._tools.move(right - self.canvas.pinned - self._tools.width(), 0)
+        self._corner.arrange()
 
-    def _make_tools(self) -> QWidget:
+    def _make_tools(self) -> list[QWidget]:
         pan = tool_button("move", "Pan", f"Drag to move the view. Otherwise: {_HOW}")
         pan.setCheckable(True)
         pan.toggled.connect(self._set_panning)
         reset = tool_button("home", "Reset view", "Show the whole plot", self.canvas.reset_view)
         copy = tool_button("copy", "Copy plot", "Copy the plot as a picture", self._sharing.copy)
-        save = tool_button(
-            "save", "Save plot", "Save the plot as a picture or PDF", self._sharing.save
-        )
+        save = tool_button("save", "Save plot", "Save the plot for print", self._sharing.save)
         tip = "Fill the window with this plot, or put it back (F11)"
-        enlarge = tool_button("frame", "Enlarge", tip, self.toggle_enlarged)
-        tools = panel(row(pan, reset, copy, save, enlarge, spacing=0), "surface")
-        tools.setParent(self.canvas)
-        return tools
+        return [pan, reset, copy, save, tool_button("frame", "Enlarge", tip, self.toggle_enlarged)]
 
     def _connect(self) -> None:
         canvas = self.canvas
