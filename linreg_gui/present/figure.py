@@ -62,6 +62,10 @@ class Line:
     framed: bool = True  # whether the view stretches to hold it
     capped: bool = False  # error bars: `segments`, each with a stroke across its second end
 
+    @property
+    def is_segments(self) -> bool:
+        return len(self.x) > 2 and bool(np.isnan(self.x[2::3]).all())
+
 
 @dataclass(frozen=True, eq=False)
 class Band:

@@ -21,7 +21,7 @@ def figure_image(styled: Styled, dpi: float | None = None) -> QImage:
     """Paint a figure at a resolution, or else its style's. The image records it."""
     dpi = dpi or styled.style.page.dpi
     ratio = dpi / styled.pixels_per_inch
-    with _laid_out(styled, ratio) as canvas:
+    with _laid_out(styled) as canvas:
         pixels = (_millimetres(styled, canvas) * dpi / MM_PER_INCH).toSize()
         image = QImage(pixels, QImage.Format.Format_RGB32)
         if image.isNull():
@@ -38,7 +38,7 @@ def figure_image(styled: Styled, dpi: float | None = None) -> QImage:
 
 def printed_size(styled: Styled) -> QSizeF:
     """Lay a figure out, to find its size in mm."""
-    with _laid_out(styled, 1) as canvas:
+    with _laid_out(styled) as canvas:
         return _millimetres(styled, canvas)
 
 
@@ -60,15 +60,13 @@ def figure_svg(styled: Styled) -> bytes:
     generator.setResolution(styled.pixels_per_inch)
     generator.setTitle(styled.figure.title)
     generator.setDescription(styled.figure.caption)
-    with _laid_out(styled, 1) as canvas:
+    with _laid_out(styled) as canvas:
         generator.setSize(canvas.size())
         generator.setViewBox(QRect(canvas.rect()))
         with QPainter(generator) as painter:
             painter.fillRect(canvas.rect(), Qt.GlobalColor.white)
             _render(canvas, painter)
-    # Its lines would otherwise keep their width on screen however large the drawing is shown.
-    text = bytes(buffer.data().data()).decode()
-    return xml_safe(text.replace(' vector-effect="non-scaling-stroke"', "")).encode()
+    return xml_safe(bytes(buffer.data().data()).decode()).encode()
 
 
 def figure_pdf(styled: Styled) -> bytes:
@@ -78,7 +76,7 @@ def figure_pdf(styled: Styled) -> bytes:
     writer = QPdfWriter(buffer)
     writer.setTitle(styled.figure.title)
     writer.setResolution(styled.pixels_per_inch)
-    with _laid_out(styled, 1) as canvas:
+    with _laid_out(styled) as canvas:
         size, exact = _millimetres(styled, canvas), QPageSize.SizeMatchPolicy.ExactMatch
         writer.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", exact))
         writer.setPageMargins(QMarginsF())
@@ -113,8 +111,8 @@ def _millimetres(styled: Styled, canvas: PaperCanvas) -> QSizeF:
 
 
 @contextmanager
-def _laid_out(styled: Styled, ratio: float) -> Iterator[PaperCanvas]:
-    canvas = PaperCanvas(styled, ratio)
+def _laid_out(styled: Styled) -> Iterator[PaperCanvas]:
+    canvas = PaperCanvas(styled)
     try:
         yield canvas
     finally:
@@ -124,9 +122,6 @@ def _laid_out(styled: Styled, ratio: float) -> Iterator[PaperCanvas]:
 
 def _render(canvas: PaperCanvas, painter: QPainter) -> None:
     scene = canvas.scene()
-    for item in scene.items():
-        if hasattr(item, "setExportMode"):
-            item.setExportMode(True, {"antialias": True, "resolutionScale": 1.0})
     scene.prepareForPaint()
     whole = QRectF(canvas.rect())
     scene.render(painter, whole, whole)

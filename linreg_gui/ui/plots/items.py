@@ -33,13 +33,14 @@ from linreg_gui.present.figure import (
 )
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle, Marker
 from linreg_gui.ui.plots.markers import Symbol, cap, symbol
-from linreg_gui.ui.plots.marks import DotsItem, LabelsItem, MarkersItem, SquaresItem
+from linreg_gui.ui.plots.marks import DotsItem, LabelsItem, MarkersItem, SquaresItem, StrokeItem
 from linreg_gui.ui.theme import Theme, faded
 
 _FAR = 1e3  # frames; whatever lies beyond is brought in to here
 _CROWD = 500  # points
 _MAX_MARKERS = 2000  # more are too small for a shape to show, and slow to draw
 _DASHES = ((), (5, 2), (1.2, 1.5), (5, 1.5, 1.2, 1.5), (9, 2))  # of groups, in grey
+_SHARP = 400  # pixels across an image, so that a viewer's smoothing cannot blur a heat map
 _ON_PAPER = 0.8  # the size of dots and lines, against that on screen
 
 
@@ -168,7 +169,7 @@ class Painter:
         return [image, *self.dots(points, density.lone, chosen)]
 
     def _pen(self, colour: Colour, width: float, dashes: Sequence[float] = ()) -> QPen:
-        width *= self.ratio * (_ON_PAPER if self.paper else self.magnified)
+        width *= _ON_PAPER if self.paper else self.ratio * self.magnified
         pen: QPen = pg.mkPen(self.colour(colour), width=width)
         if dashes:
             pen.setDashPattern(list(dashes))
@@ -203,14 +204,18 @@ class Painter:
 
     def _line(self, line: Line) -> Any:
         x, y = self.place(line.x, 0), self.place(line.y, 1)
-        is_bars = not line.dashed and len(x) > 2 and np.isnan(x[2::3]).all()
-        dashes = () if is_bars else self.dashes(line.colour, line.dashed)
+        dashes = (
+            () if line.is_segments and not line.dashed else self.dashes(line.colour, line.dashed)
+        )
         pen = self._pen(line.colour, line.width, dashes)
+        outline = self._outline(line.colour, line.width) if line.width >= 1.5 else None
+        in_pieces = len(x) > 300 and not dashes  # Qt takes seconds over one long, jagged path
+        if self.paper:
+            return StrokeItem((x, y), filter(None, (outline, pen)), in_pieces)
         item = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
-        if line.width >= 1.5 and (outline := self._outline(line.colour, line.width)) is not None:
+        if outline is not None:
             item.setShadowPen(outline)
-        # Qt takes seconds to outline one long, jagged, thick path.
-        item.setSegmentedLineMode("on" if len(x) > 300 and not dashes else "off")
+        item.setSegmentedLineMode("on" if in_pieces else "off")
         return item
 
     def _caps(self, line: Line) -> list[Any]:
@@ -230,13 +235,14 @@ class Painter:
         return item
 
     def _bars(self, bars: Bars) -> Any:
+        gap = (bars.right - bars.left) * (0.04 if len(bars.height) < 80 else 0)
         return pg.BarGraphItem(
-            x0=self.place(bars.left, 0),
-            x1=self.place(bars.right, 0),
+            x0=self.place(bars.left + gap, 0),
+            x1=self.place(bars.right - gap, 0),
             y0=self.place(np.zeros(len(bars.height)), 1),
             y1=self.place(bars.height, 1),
             brush=self.colour(bars.colour, 0.55),
-            pen=pg.mkPen(self.theme.surface if len(bars.height) < 80 else None, width=self.ratio),
+            pen=pg.mkPen(None),
         )
 
     def _rule(self, rule: Rule) -> list[Any]:
@@ -249,16 +255,20 @@ class Painter:
             rule.colour, 1.2 if outline is None else 1.8, self.dashes(rule.colour, True)
         )
         through, angle = np.clip(at, -_FAR, _FAR), np.degrees(np.arctan(slope))
-        return [
-            pg.InfiniteLine(through, angle, stroke)
-            for stroke in (outline, pen)
-            if stroke is not None
-        ]
+        pens = [stroke for stroke in (outline, pen) if stroke is not None]
+        if self.paper:  # which is never panned, so a line can end just beyond the frame
+            along = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+            nearest = through + along * ((0.5 - through) @ along)
+            ends = nearest + np.outer([-4, 4], along)
+            return [StrokeItem((ends[:, 0], ends[:, 1]), pens)]
+        return [pg.InfiniteLine(through, angle, stroke) for stroke in pens]
 
     def _image(self, colours: list[QColor], index: Ints, alpha: Any, x: Range, y: Range) -> Any:
         table = np.array([colour.getRgb() for colour in colours], np.uint8)
         pixels = table[index.T]
         pixels[..., 3] = alpha.T * 255
+        if self.paper and (times := _SHARP // max(pixels.shape[:2])) > 1:
+            pixels = pixels.repeat(times, axis=0).repeat(times, axis=1)
         item = pg.ImageItem(np.ascontiguousarray(pixels), axisOrder="row-major", levels=None)
         (left, right), (bottom, top) = self.place(x, 0), self.place(y, 1)
         item.setRect(QRectF(QPointF(left, bottom), QPointF(right, top)))

@@ -37,6 +37,8 @@ class Block(pg.GraphicsWidget):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: Any) -> None:
         if (colours := self._painter) is None:
             return
+        if colours.paper:  # Qt's SVG writer would go on using the plot's clip
+            painter.setClipRect(self.rect())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for text, box, layer, title_font, align in self.entries:
             if layer is not None:
@@ -98,7 +100,7 @@ def _swatch(painter: QPainter, layer: Named, colours: Painter, at: QPointF) -> N
         if dashes := colours.dashes(layer.colour, isinstance(layer, Rule) or layer.dashed):
             pen.setDashPattern([length * 0.6 for length in dashes])
         painter.setPen(pen)
-        is_upright = isinstance(layer, Line) and len(layer.x) > 1 and layer.x[0] == layer.x[1]
+        is_upright = isinstance(layer, Line) and layer.is_segments and layer.x[0] == layer.x[1]
         arm = QPointF(0, 6) if is_upright else QPointF(10, 0)
         painter.drawLine(at - arm, at + arm)
     if isinstance(layer, Points) or colours.has_marker(layer.colour):

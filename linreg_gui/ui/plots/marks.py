@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QApplication
 
@@ -85,6 +85,31 @@ def draw_markers(painter: QPainter, symbol: Symbol, points: Iterable[QPointF]) -
             painter.drawEllipse(point, size / 2, size / 2)
         else:
             painter.drawPolygon(shape.translated(point))
+
+
+class StrokeItem(_Marks):
+    """A polyline for print. pyqtgraph's need cosmetic pens, which few readers of SVG follow."""
+
+    def __init__(self, places: Places, pens: Iterable[QPen], in_pieces: bool = False) -> None:
+        super().__init__()
+        self._places, self._pens, self._in_pieces = places, list(pens), in_pieces
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        x, y = _in_pixels(self._places, painter.worldTransform())
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        ends = np.stack([x[:-1], y[:-1], x[1:], y[1:]], axis=1)
+        ends = ends[np.isfinite(ends).all(axis=1)]
+        for pen in map(QPen, self._pens):
+            pen.setCosmetic(False)
+            if self._in_pieces:
+                pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+                painter.setPen(pen)
+                painter.drawLines([QLineF(*piece) for piece in ends.tolist()])
+            elif len(ends):
+                painter.setPen(pen)
+                painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
 
 
 class SquaresItem(_Marks):

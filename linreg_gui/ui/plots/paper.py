@@ -60,10 +60,10 @@ def _theme(style: FigureStyle) -> Theme:
 
 
 class PaperCanvas(Canvas):
-    """A canvas that is never on screen. `ratio` is the output's pixels to each of its own."""
+    """A canvas that is never on screen."""
 
-    def __init__(self, styled: Styled, ratio: float) -> None:
-        self._styled, self._ratio = styled, ratio
+    def __init__(self, styled: Styled) -> None:
+        self._styled = styled
         super().__init__(_theme(styled.style))
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.resize(*styled.size)
@@ -78,7 +78,7 @@ class PaperCanvas(Canvas):
         font.setStyleHint(QFont.StyleHint.SansSerif)
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         font.setPixelSize(TEXT_PIXELS)
-        return Painter(theme, self.figure, font, self._ratio, paper=style)
+        return Painter(theme, self.figure, font, paper=style)
 
     def _arrange_heading(self) -> None:
         """Leave it empty, since `_annotate` writes round the plot."""

@@ -96,6 +96,19 @@ def test_drawings_have_their_printed_width_and_size_of_text(preset, width, point
     assert {text.get("fill") for text in texts} == {"#000000"}
 
 
+def test_an_svg_has_plain_strokes_and_no_text_is_clipped_away():
+    svg = figure_svg(styled(fit_figure(fitted(TABLE, "y ~ dose")), DEFAULT_STYLE))
+    root = ElementTree.fromstring(svg)
+    stroked = [
+        group for group in root.iterfind(".//{*}g[@stroke]") if group.get("stroke") != "none"
+    ]
+    assert {shape.get("vector-effect") for group in stroked for shape in group} <= {"none", None}
+    for group in root.iterfind(".//{*}g[@clip-path]"):
+        if group.find(".//{*}text") is not None:
+            clip = root.find(f".//*[@id='{group.get('clip-path')[5:-1]}']/*")
+            assert clip.get("d").startswith("M0,0 ")
+
+
 def test_thirty_long_names_read_differently_on_screen_and_on_paper(qtbot):
     table = {"site": np.repeat(SITES, 2), "y": np.arange(60.0) % 7}
     figure, canvas = fit_figure(fitted(table, "y ~ site")), Canvas(LIGHT)
