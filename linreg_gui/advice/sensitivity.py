@@ -13,6 +13,7 @@ from linreg_gui.stats.estimators.ols import fit_ols
 from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import estimate_covariance
+from linreg_gui.stats.inference.cr2 import best_clustered
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.lines import lines_of, smooth_terms
 from linreg_gui.stats.problem import prepare
@@ -102,7 +103,7 @@ def _robust_kind(fit: Fit) -> CovarianceType:
     if fit.model.covariance is not None and fit.spec.errors is not CovarianceType.CLASSICAL:
         return fit.spec.errors
     if fit.problem.groups is not None and fit.problem.groups.max() > 0:
-        return CovarianceType.CLUSTER
+        return best_clustered(fit.problem)
     if fit.spec.is_sequence and (fit.spec.lags or 0) < fit.n:
         return CovarianceType.HAC
     return CovarianceType.HC3 if fit.problem.absorbed is None else CovarianceType.HC1

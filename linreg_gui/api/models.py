@@ -29,6 +29,7 @@ from linreg_gui.cli.ask_json import crossing_columns, optimum_json
 from linreg_gui.cli.fit_brief import measures_json
 from linreg_gui.cli.fit_json import anova_json, checks_json, importance_json
 from linreg_gui.cli.forecast import backtest_json
+from linreg_gui.cli.mend import mend_and_tell
 from linreg_gui.cli.options import reading_options, with_model
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Reading, ReadOptions
@@ -175,6 +176,8 @@ class FittedModel(Model):
         self._project, self._frame, self._path = project, frame, path
         self._fit = project.fit()
         self._model = self._fit.model
+        self.mended: list[str] = []  # the labels of the steps that `mend` took to reach it
+        self.mending: dict[str, Any] = {}  # their reasons and outcome, as the command's `mend`
 
     @cached_property
     def _saved(self) -> SavedModel:  # type: ignore[override]
@@ -234,6 +237,13 @@ class FittedModel(Model):
             }
             for name, check in found.items()
         )
+
+    def mend(self) -> FittedModel:
+        """Follow the remedies to the simplest model that passes. Its `mended` has the steps."""
+        project, _, keys = mend_and_tell(self._project, self._fit, as_json=True)
+        model = FittedModel(project, self._frame, self._path)
+        model.mended, model.mending = keys["mended"], keys["mend"]
+        return model
 
     def means(self, category: str, at: AtValues = None) -> pd.DataFrame:
         """Give each level's adjusted mean. `at` is a predictor's name, or names with values."""

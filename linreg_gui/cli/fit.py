@@ -24,9 +24,17 @@ def run(arguments: Namespace) -> None:
     if arguments.by is not None or (arguments.formula is not None and project.split.responses):
         from linreg_gui.cli import fit_each
 
+        if arguments.mend:
+            raise LinregError("--mend takes one model, so it cannot go with --by or cbind.")
+
         fit_each.run(project, arguments)
         return
     fit = project.fit()
+    mended: dict[str, object] = {}
+    if arguments.mend:
+        from linreg_gui.cli.mend import mend_and_tell
+
+        project, fit, mended = mend_and_tell(project, fit, arguments.json)
     notices = [note.text for note in project.source.notes] + fit_notices(fit)
     if project.split.by is not None or project.split.responses:
         notices.append(
@@ -39,8 +47,8 @@ def run(arguments: Namespace) -> None:
             project = project.asking(Importance(arguments.anova))
         write_outputs(project, fit, arguments)
     if arguments.brief:
-        print_brief(fit, notices, arguments.json)
+        print_brief(fit, notices, arguments.json, mended)
     else:
         from linreg_gui.cli.fit_whole import print_whole
 
-        print_whole(project, fit, notices, arguments)
+        print_whole(project, fit, notices, arguments, mended)

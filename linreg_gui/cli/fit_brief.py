@@ -20,9 +20,9 @@ def refuse_more(arguments: Namespace) -> None:
         raise LinregError(f"--brief leaves out what --{given[0]} adds. Give only one of them.")
 
 
-def print_brief(fit: Fit, notices: list[str], as_json: bool) -> None:
+def print_brief(fit: Fit, notices: list[str], as_json: bool, mended: dict[str, object]) -> None:
     if as_json:
-        print_json(brief_json(fit) | {"notices": notices})
+        print_json(brief_json(fit) | mended | {"notices": notices})
         return
     from linreg_gui.present.fit.tables import coefficient_table
     from linreg_gui.present.summary import headlines

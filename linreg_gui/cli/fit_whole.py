@@ -17,14 +17,16 @@ from linreg_gui.threads import together
 _MAX_READINGS = 40
 
 
-def print_whole(project: Project, fit: Fit, notices: list[str], arguments: Namespace) -> None:
+def print_whole(
+    project: Project, fit: Fit, notices: list[str], arguments: Namespace, mended: dict[str, object]
+) -> None:
     if arguments.json:
         findings, content = together(
             partial(reviewed, fit), partial(fit_json, fit, arguments.anova)
         )
         content |= {"importance": importance_json(fit)} if arguments.importance else {}
         more = {"checks": checks_json(project, findings), "notices": notices}
-        print_json(content | more | ({"rows": rows_json(fit)} if arguments.rows else {}))
+        print_json(content | mended | more | ({"rows": rows_json(fit)} if arguments.rows else {}))
     else:
         _print_fit(fit, notices, arguments)
         _print_findings(reviewed(fit))

@@ -88,6 +88,7 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--rows", action="store_true", help="add the results for each row")
     fit.add_argument("--anova", type=int, choices=[2, 3], default=2, help="the type of term test")
     fit.add_argument("--importance", action="store_true", help="add each term's share of R²")
+    fit.add_argument("--mend", action="store_true", help="follow the remedies to a sound model")
     fit.add_argument("--save", type=Path, metavar="MODEL.json", help="save the model")
     fit.add_argument("--report", type=Path, help="write a report: .pdf, .docx, .html or .xlsx")
     fit.add_argument("--figure", type=Path, help="draw the main plot: .pdf, .svg, .png or .tiff")

@@ -160,6 +160,10 @@ class Project:
         model = KeptModel(name, self.spec, self.excluded, self.remedies, self.filter)
         return replace(self, kept=(*self.kept, model))
 
+    def remedied(self, spec: ModelSpec, remedies: tuple[str, ...]) -> Project:
+        """Change the model by these remedies, and keep the present one for comparison."""
+        return replace(self.keeping(), spec=spec, remedies=(*self.remedies, *remedies))
+
     def asking(self, question: Question) -> Project:
         """Keep a question, unless it is kept already."""
         is_kept = question in self.questions

@@ -29,7 +29,8 @@ def with_dependence(
     if own.verdict is not Verdict.PROBLEM or not own.remedies:
         return findings
     first = own.remedies[0]
-    is_drift = first.declares or first.spec.formula.response != case.spec.formula.response
+    is_one_series = first.declares and first.spec.cluster is None
+    is_drift = is_one_series or first.spec.formula.response != case.spec.formula.response
     if not (is_categorical or is_drift or _ends_curve(own, case, trials)):
         return findings
     # A logarithm stays on offer, as it cannot be taken once the response is a change.

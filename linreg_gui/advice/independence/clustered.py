@@ -11,6 +11,7 @@ from linreg_gui.advice.rivals.conclusions import Shift, shifts, watched_columns,
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.spec import CovarianceType
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.inference.cr2 import best_clustered
 from linreg_gui.stats.inference.distributions import chi2_p_value, t_criticals
 from linreg_gui.stats.result import Covariance
@@ -58,7 +59,7 @@ def clustered(case: Case) -> Clustered | None:
 def design_effect(case: Case, correlation: float) -> float:
     """Find the most that an equal correlation within groups inflates a variance (Moulton)."""
     (groups, count), factor = case.problem.clusterings[0], case.fit.factor
-    roots = np.ones(case.fit.n) * case.problem.root_weights
+    roots = scratch.full(case.fit.n, 1.0) * case.problem.root_weights
     bread = factor.original_root[watched_columns(case.fit)]
     sums = case.problem.matrix.group_sums(roots, groups, count) @ factor.root @ bread.T
     sizes = np.sum(sums**2, axis=0) / np.vecdot(bread, bread)

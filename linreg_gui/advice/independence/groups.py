@@ -68,6 +68,7 @@ def _signs(case: Case, robust: Clustered | None) -> list[tuple[Evidence, str]]:
                 (Evidence(title, ratio, np.nan, SE_RATIO_TOLERANCE, alike.evidence.p), text)
             )
     is_ordered, order = order_within_groups(case)
+    is_ordered &= case.spec.is_sequence or alike is None  # file order is a last resort
     if is_ordered and (found := correlation.lag1_autocorrelation(case, order, groups)):
         signs.append((found.evidence, f"Within each {name}, e{describe_neighbours(found)[1:]}"))
     if robust is not None and (line := robust.evidence) is not None:

@@ -45,7 +45,11 @@ def seasons_in(case: Case, trials: Trials) -> Seasons | None:
     if order is not None and problem.dataset[order].kind is Kind.CATEGORY:
         return None
     time: Expr = ROW if order is None else Name(order)
-    at = (np.arange(problem.n) if problem.sequence is None else problem.sequence)[:MAX_ROWS]
+    at = (
+        np.arange(min(problem.n, MAX_ROWS))
+        if problem.sequence is None
+        else problem.sequence[:MAX_ROWS]
+    )
     if problem.groups is not None:
         at = at[np.argsort(problem.groups[at], kind="stable")]
     column, rows = problem.evaluator.column(time), problem.sample.rows[at]

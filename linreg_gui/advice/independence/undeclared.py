@@ -59,9 +59,11 @@ def look_for_dependence(case: Case, trials: Trials) -> Finding:
 
 def names_a_structure(case: Case, answer: Remedy) -> bool:
     """Tell whether an answer rests on a time or on many groups, and not just on the file."""
-    spec = answer.spec
-    is_grouped = spec.cluster is not None and _count(case, spec.cluster) >= _MIN_GROUPS
-    return spec.order is not None or is_grouped
+    name = answer.spec.cluster
+    if answer.spec.order is not None or name is None:
+        return answer.spec.order is not None
+    is_measure = any(x.expr is not None and name in columns_in(x.expr) for x in case.numbers)
+    return not is_measure and _count(case, name) >= _MIN_GROUPS
 
 
 def _count(case: Case, name: str) -> int:

@@ -53,10 +53,7 @@ class Within:
             f"{subject[0].upper()}{subject[1:]} is {_signed(shift.before)} over all the rows, but "
             f"{_signed(shift.after)} within each {name}."
         )
-        consequence = (
-            f"The first mixes in the differences from one {name} to another. The second compares "
-            "like with like."
-        )
+        consequence = f"The first also compares one {name} with another. The second holds it still."
         if _turns(shift):
             consequence = f"That is Simpson's paradox. {consequence}"
         verdict = Verdict.PROBLEM if is_grave else Verdict.UNCLEAR
@@ -129,7 +126,8 @@ def _suspects(case: Case) -> list[tuple[str, int]]:
     candidates = list(_unused_groupings(case))
     if not candidates or not case.spec.formula.terms:
         return []
-    fit, at = case.fit, np.arange(case.fit.n)[case.some]
+    fit = case.fit
+    at = np.arange(fit.n) if isinstance(case.some, slice) else case.some
     watched = watched_columns(fit)
     bread, estimates = fit.factor.original_root[watched], fit.model.estimates[watched]
     errors = np.linalg.norm(bread, axis=1) * fit.model.sigma

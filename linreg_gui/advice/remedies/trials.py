@@ -118,7 +118,7 @@ class Trials:
             return None
         if problem.absorbed is not None:
             return _whole_levels(problem, problem.absorbed.absorber)
-        if problem.groups is not None and (count := problem.clusterings[0][1]) > MAX_ROWS / _RUN:
+        if problem.groups is not None and (count := problem.clusterings[0][1]) > problem.n / 200:
             is_drawn = np.random.default_rng(0).random(count) < MAX_ROWS / problem.n
             return problem.sample.rows[is_drawn[problem.groups]]  # small groups are taken whole
         run = _RUN if problem.spec.is_sequence else 1

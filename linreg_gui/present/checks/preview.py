@@ -48,17 +48,15 @@ def contrast(before: Fit, after: Fit, finding: Finding) -> Contrast:
         figures = [_intervals(before, after)]
     else:
         figures = _side_by_side(before, after, finding)
-    first = _error(before, (before, after))
+    first = held_out_error(before, (before, after))
     errors_only = same_model and before.spec.method is after.spec.method
-    second = first if errors_only else _error(after, (before, after))
+    second = first if errors_only else held_out_error(after, (before, after))
     if errors_only:
         summary = (
             "The estimates and predictions stay as they are. Only intervals and p-values change."
         )
     else:
-        summary = _summary(first, second, columns_in(before.spec.formula.response)[0])
-    if second > first * (1 + _NOTICEABLE) and ESTIMATORS[after.spec.method].resists_outliers:
-        summary += " That counts the outliers, which a robust fit does not try to predict."
+        summary = error_change(first, second, after)
     if after.model.covariance is None and before.model.covariance is not None:
         summary += " It gives no intervals or p-values."
     if after.n != before.n:
@@ -104,7 +102,7 @@ def remedy_text(label: str, columns: Sequence[str], fits: Callable[[str], bool])
     return text
 
 
-def _error(fit: Fit, both: Sequence[Fit]) -> float:
+def held_out_error(fit: Fit, both: Sequence[Fit]) -> float:
     folds = make_folds(fold_setter(fit.problem, [side.problem for side in both]))
     try:
         return cross_validate(fit.problem, folds).rmse_original
@@ -112,7 +110,8 @@ def _error(fit: Fit, both: Sequence[Fit]) -> float:
         return np.nan
 
 
-def _summary(first: float, second: float, response: str) -> str:
+def error_change(first: float, second: float, after: Fit) -> str:
+    """Say how the held-out error changes, and why a rise may be no fault of the new model."""
     if not (first > 0 and np.isfinite(second)):
         return "The error on new rows cannot be compared for these two models."
     change = second / first - 1
@@ -120,7 +119,13 @@ def _summary(first: float, second: float, response: str) -> str:
     if abs(change) >= _NOTICEABLE:
         share = "over 99%" if change < -0.99 else f"{abs(change):.0%}"
         how = f"with {share} {'more' if change > 0 else 'less'} error"
-    return f"On rows that it has not seen, it predicts {show.shortened(response)} {how}."
+    spec, excuse = after.spec, ""
+    if change >= _NOTICEABLE and ESTIMATORS[spec.method].resists_outliers:
+        excuse = " That counts the outliers, which a robust fit does not try to predict."
+    elif change >= _NOTICEABLE and spec.cluster in spec.formula.predictors:
+        excuse = f" Each {spec.cluster} is held out whole, so its own level cannot help."
+    response = show.shortened(columns_in(spec.formula.response)[0])
+    return f"On rows that it has not seen, it predicts {response} {how}.{excuse}"
 
 
 def _intervals(before: Fit, after: Fit) -> Figure:

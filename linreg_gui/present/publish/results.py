@@ -163,7 +163,8 @@ def warning(findings: Sequence[Finding]) -> str:
 def remedy_sentence(remedies: Sequence[str]) -> str:
     if not remedies:
         return ""
-    steps = [f"{text[0].lower()}{text[1:]}".rstrip(".") for text in remedies[:_MAX_REMEDIES]]
+    labels = (text.split(". ")[0] for text in remedies[:_MAX_REMEDIES])  # without their reasons
+    steps = [f"{text[0].lower()}{text[1:]}".rstrip(".") for text in labels]
     if len(remedies) > _MAX_REMEDIES:
         steps.append(f"{len(remedies) - _MAX_REMEDIES:,} more")
     return (

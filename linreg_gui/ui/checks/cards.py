@@ -20,6 +20,7 @@ from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import button, column, panel, row, scrolling, text_label
 from linreg_gui.ui.widgets.flow import put_in_tab_order
 
+MEND_TIP = "Follow the remedies to the simplest model that passes, and preview it"
 _GAP = 6
 _FOLDS = {Verdict.FINE: "{} checks are OK", Verdict.NOT_CHECKED: "{} not checked"}
 
@@ -43,6 +44,7 @@ def _in_order(findings: tuple[Finding, ...]) -> list[Finding]:
 class CardsPanel(FitPane[tuple[Finding, ...]]):
     check_opened = Signal(str)
     preview_wanted = Signal(object, object)  # a finding and one of its remedies
+    mend_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Checking the fit", tone="window")
@@ -61,13 +63,16 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
         )
         heading = row(text_label("Can I trust this?", "heading"), None, self._matter, spacing=0)
         heading.setContentsMargins(2, 0, 0, 0)
-        self.body.setLayout(column(heading, self._area, spacing=6, margins=(10, 8, 10, 4)))
+        self._mend = button("Mend it for me", MEND_TIP, self.mend_wanted.emit, "primary")
+        parts = heading, self._area, self._mend
+        self.body.setLayout(column(*parts, spacing=6, margins=(10, 8, 10, 6)))
 
     def job(self, fit: Fit) -> Callable[[], tuple[Finding, ...]]:
         return partial(reviewed, fit)
 
     def present(self, result: tuple[Finding, ...]) -> None:
         self._findings = _in_order(result)
+        self._mend.setVisible(any(found.is_firm and found.remedies for found in result))
         for finding in result:
             self.cards[finding.check].show_finding(finding, self._buttons(finding))
         self._arrange()
@@ -127,7 +132,7 @@ class CardsPanel(FitPane[tuple[Finding, ...]]):
             stops += [part, part.buttons, *part.buttons.held] if isinstance(part, Card) else [part]
         for widget in (*self.cards.values(), *self.folds.values()):
             widget.setVisible(widget in shown)
-        put_in_tab_order(stops)
+        put_in_tab_order([*stops, self._mend])
 
     def _fit_in(self) -> None:
         """Say as much as lets every verdict be seen at once."""

@@ -1,14 +1,15 @@
 """A remedy tried out: the fit before and after it, and a button to apply it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from linreg_gui.advice.finding import Check, Finding, Remedy
 from linreg_gui.advice.review import reviewed
+from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present.checks.preview import SIDES, Contrast, contrast, verdict_change
 from linreg_gui.present.format import number
 from linreg_gui.stats.result import Fit
@@ -31,34 +32,36 @@ class _Tried:
     findings: tuple[tuple[Finding, ...], tuple[Finding, ...]]
 
 
-class Preview(QWidget):
-    """Enter applies the remedy, and Escape leaves the model as it is."""
+class PreviewPage(QWidget):
+    """A page over the tabs. Enter applies its change, and Escape leaves the model as it is."""
 
     finished = Signal()
 
-    def __init__(self, session: Session, finding: Finding, remedy: Remedy) -> None:
+    def __init__(self, session: Session, title: str, content: QWidget) -> None:
         super().__init__()
-        self._session, self._remedy, self._spec = session, remedy, session.spec
+        self._session, self._spec = session, session.spec
         tip = "Make this the model. Undo takes it back, and the present model stays in Compare."
         self._apply = button("Apply", tip, self.apply, "primary")
         cancel = button("Cancel", "Leave the model as it is", self.finished.emit)
-        top = row(ElidedLabel(f"Preview: {remedy.label}", "large"), cancel, self._apply)
+        top = row(ElidedLabel(title, "large"), cancel, self._apply)
         top.setStretch(0, 1)
-        sides = _Sides(session, finding, remedy)
-        self.setLayout(column(top, sides, margins=(12, 8, 12, 8)))
+        self.setLayout(column(top, content, margins=(12, 8, 12, 8)))
         self.setAccessibleName("Preview")
 
+    def change(self) -> tuple[str, ModelSpec, tuple[str, ...]] | None:
+        """Give the change's name, its model, and the remedies to record. None if there is none."""
+        raise NotImplementedError
+
     def apply(self) -> None:
-        session, remedy, project = self._session, self._remedy, self._session.project
+        session, project, change = self._session, self._session.project, self.change()
         self.finished.emit()
-        if project is not None and project.spec == self._spec:
-            remedies = (*project.remedies, remedy.label)
-            mended = replace(project.keeping(), spec=remedy.spec, remedies=remedies)
-            session.edit(f"“{remedy.label}”", mended)
-            session.tell(f"Applied “{remedy.label}”. The earlier model is in Compare.")
+        if project is not None and project.spec == self._spec and change is not None:
+            name, spec, remedies = change
+            session.edit(f"“{name}”", project.remedied(spec, remedies))
+            session.tell(f"Applied “{name}”. The earlier model is in Compare.")
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._apply.setFocus()
+        (self._apply if self._apply.isEnabled() else self).setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -72,7 +75,18 @@ class Preview(QWidget):
             super().keyPressEvent(event)
 
 
-class _Side:
+class Preview(PreviewPage):
+    def __init__(self, session: Session, finding: Finding, remedy: Remedy) -> None:
+        super().__init__(session, f"Preview: {remedy.label}", _Sides(session, finding, remedy))
+        self._remedy = remedy
+
+    def change(self) -> tuple[str, ModelSpec, tuple[str, ...]]:
+        return self._remedy.label, self._remedy.spec, (self._remedy.label,)
+
+
+class Side:
+    """A model's six verdicts and its held-out error, on a card."""
+
     def __init__(self, title: str, formula: str) -> None:
         top = row(text_label(title, "heading"), ElidedLabel(formula, "muted"), spacing=8)
         top.setStretch(1, 1)
@@ -91,17 +105,22 @@ class _Side:
         self.error.setText(number(error))
 
 
+def side_by_side(sides: Sequence[Side]) -> QLayout:
+    cards = row(*(each.card for each in sides), spacing=10)
+    for index in range(len(sides)):
+        cards.setStretch(index, 1)
+    return cards
+
+
 class _Sides(FitPane[_Tried]):
     def __init__(self, session: Session, finding: Finding, remedy: Remedy) -> None:
         super().__init__(session, "Trying the remedy")
         self._finding, self._remedy = finding, remedy
         now = "" if session.spec is None else session.spec.formula.text
-        self._sides = list(map(_Side, SIDES, (now, remedy.spec.formula.text)))
+        self._sides = list(map(Side, SIDES, (now, remedy.spec.formula.text)))
         self._plots = [PlotView(session, captioned=False) for _ in self._sides]
         self._summary = text_label(wrap=True)
-        cards = row(*(each.card for each in self._sides), spacing=10)
-        for index in range(2):
-            cards.setStretch(index, 1)
+        cards = side_by_side(self._sides)
         layout = column(self._summary, row(*self._plots, spacing=10), cards, spacing=8)
         layout.setStretch(1, 1)
         self.body.setLayout(layout)

@@ -12,6 +12,7 @@ from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import short_name
+from linreg_gui.project.clusters import clustered_by
 from linreg_gui.project.replicate_weights import weight_by_spread
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
@@ -90,7 +91,9 @@ class OptionsPanel(QWidget):
         self._groups = Choice(
             "Cluster by",
             "The column that marks related rows, such as the same patient or site",
-            lambda name: self._set(cluster=name),
+            lambda name: self._session.edit_in_worker(
+                "change of cluster", partial(clustered_by, name=name)
+            ),
         )
         self._second_groups = Choice(
             "Second cluster",

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.ui import preferences
+from linreg_gui.ui.checks.cards import MEND_TIP
 from linreg_gui.ui.commands import Command, Keys
 from linreg_gui.ui.model.term_menus import ask_interaction
 from linreg_gui.ui.plots.view import enlarge_likeliest
@@ -103,6 +104,13 @@ def _model(window: QWidget, session: Session, space: Workspace) -> Iterator[Comm
         "Let the effect of one ticked column depend on others",
         partial(ask_interaction, session, window),
         enabled=lambda: session.spec is not None and len(session.spec.formula.predictors) > 1,
+    )
+    yield entry(
+        "Mend it for me",
+        MEND_TIP,
+        space.show_mending,
+        enabled=lambda: session.fit is not None,
+        section=1,
     )
     yield entry(
         "Keep for comparison",

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.ui.checks.cards import CardsPanel
-from linreg_gui.ui.checks.preview import Preview
+from linreg_gui.ui.checks.preview import Preview, PreviewPage
 from linreg_gui.ui.checks.rail import VerdictRail
 from linreg_gui.ui.checks.tab import ChecksTab
 from linreg_gui.ui.compare.tab import CompareTab
@@ -80,6 +80,7 @@ class Workspace(Columns):
         self.cards.check_opened.connect(self._show_check)
         self.rail.check_opened.connect(self._show_check)
         self.cards.preview_wanted.connect(self._show_preview)
+        self.cards.mend_wanted.connect(self.show_mending)
         self._session.tab_wanted.connect(self.show_tab)
         self._session.changed.connect(self._follow)
         self._session.opened.connect(self._stop_presenting)
@@ -219,8 +220,17 @@ class Workspace(Columns):
 
     @Slot(object, object)
     def _show_preview(self, finding: Finding, remedy: Remedy) -> None:
+        self._lay_over_tabs(Preview(self._session, finding, remedy))
+
+    @Slot()
+    def show_mending(self) -> None:
+        from linreg_gui.ui.checks.mend import MendPreview
+
+        self._lay_over_tabs(MendPreview(self._session))
+
+    def _lay_over_tabs(self, preview: PreviewPage) -> None:
         self._close_preview()
-        self._preview = preview = Preview(self._session, finding, remedy)
+        self._preview = preview
         preview.finished.connect(self._close_preview)
         self._pages.addWidget(preview)
         self._pages.setCurrentWidget(preview)

@@ -1,0 +1,1 @@
+"""Mend it for me: following the remedies to the simplest model that passes the checks."""
