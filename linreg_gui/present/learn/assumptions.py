@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.advice.finding import Check
+from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.present import format as show
+from linreg_gui.present.checks.tables import shown_verdict, verdict_word
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.learn.scatter import cost_line, hypothesis_text, range_around
 from linreg_gui.present.learn.simulation import SAMPLES, Simulation
@@ -52,10 +54,25 @@ def sample_figure(simulation: Simulation) -> Figure:
 def residual_figure(simulation: Simulation) -> Figure:
     population = simulation.population
     limit = _RESIDUAL_SDS * population.sigma
-    across = Axis(population.x_title, range=range_around(population.x))
+    across = Axis(population.x_title, range=range_around(population.x, 0.04))
     points = Points(population.x, simulation.residuals[:, 0].clip(-limit, limit))
     up = Axis("Residual", range=(-1.04 * limit, 1.04 * limit))
     return Figure("Residuals", across, up, (Rule(colour=Tone.MODEL), points))
+
+
+def verdict_text(simulation: Simulation, findings: Mapping[Check, Finding], last: Check) -> str:
+    """Give the verdict on the assumption that was broken last, or say that none is broken."""
+    broken = [check for check in (last, *SLIDERS) if simulation.faults[check]]
+    if broken:
+        finding = findings[broken[0]]
+        verdict = f"{finding.title}: {verdict_word(finding)}. {finding.message}"
+        return f"{verdict}\n{finding.caveat or finding.consequence}"
+    if findings[last].verdict is Verdict.NOT_CHECKED:
+        return findings[last].message
+    text = "All four assumptions hold, so the residuals are a level band with no pattern."
+    if any(shown_verdict(findings[check]) is not Verdict.FINE for check in SLIDERS):
+        text += "\nThe doubt about this sample comes from chance. Draw a new one."
+    return text
 
 
 def readout(simulation: Simulation) -> Readout:
@@ -102,7 +119,7 @@ class Coverage:
             ends = np.full(len(which), x[0]), left[which], np.full(len(which), x[-1]), right[which]
             layers.append(Line(*segments(*ends), tone, 0.5))
         layers.append(_truth(self.simulation))
-        return _over_x(self.simulation, f"{count} fitted lines", 2.5, *layers)
+        return _over_x(self.simulation, f"{count} fitted lines", 3.2, *layers)
 
     def intervals_figure(self, count: int = SAMPLES) -> Figure:
         population, (low, high) = self.simulation.population, self.ends
@@ -153,5 +170,5 @@ def _over_x(simulation: Simulation, title: str, sds: float, *layers: Layer) -> F
     population = simulation.population
     margin = sds * population.sigma
     up = float(population.line.min() - margin), float(population.line.max() + margin)
-    across = Axis(population.x_title, range=range_around(population.x))
+    across = Axis(population.x_title, range=range_around(population.x, 0.04))
     return Figure(title, across, Axis(population.y_title, range=up), layers)

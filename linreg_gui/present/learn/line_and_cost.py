@@ -50,7 +50,9 @@ class Hypothesis:
     @staticmethod
     def starting(scatter: Scatter) -> Hypothesis:
         """Begin level and a little low, so that there is something to mend."""
-        return Hypothesis(scatter, np.array([scatter.y_range[0] + 0.4 * scatter.height, 0]))
+        height = scatter.y_range[0] + 0.38 * scatter.height
+        digits = 1 - int(np.log10(scatter.height) // 1)
+        return Hypothesis(scatter, np.array([round(height, digits), 0]))
 
     def at(self, x: Floats) -> Floats:
         return np.asarray(self.theta[0] + self.theta[1] * x)

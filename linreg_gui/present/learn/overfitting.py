@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +24,7 @@ MIN_TRAINING = 2
 USUAL_TRAINING = 16
 PENALTIES = (0.0, *(size * 10.0**power for power in range(-6, 1) for size in (1, 2, 5)))
 _TRAINING, _TEST = 0, 1  # colours
-_NEARLY = 1.1  # times the lowest test error
+_NEARLY = 1.15  # times the lowest test error; a few dozen points cannot tell finer
 
 
 def wave(seed: int) -> Scatter:
@@ -92,13 +92,15 @@ class Polynomials:
 
     def explanation(self, degree: int) -> str:
         training, test = (show.brief(error) for error in self._errors_at(degree))
-        best, lowest = int(self.errors[1].argmin()), self.errors[1].min()
         text = f"The error is {training} on the training points and {test} on the test points. "
-        text += f"The test error is lowest at degree {best}.\n"
-        if self.errors[1, degree] <= _NEARLY * lowest + 1e-9 * self.scatter.height:
+        text += f"The test error is lowest at degree {self.errors[1].argmin()}.\n"
+        rivals = np.hstack([self.errors, self._unpenalised.errors]) if self.penalty else self.errors
+        best_training, best_test = rivals[:, rivals[1].argmin()]
+        if self.errors[1, degree] <= _NEARLY * best_test + 1e-7 * self.scatter.height:
             return text + "A good fit: no other degree predicts the test points much better."
-        if degree < best:
-            return text + "Under-fitting: the curve is too stiff to follow the pattern."
+        if self.errors[0, degree] > best_training:
+            cause = "degree or penalty" if self.penalty else "degree"
+            return text + f"Under-fitting: this {cause} makes the curve too stiff for the pattern."
         mend = "a larger penalty" if self.penalty else "a ridge penalty"
         return text + f"Over-fitting: the curve follows noise. Try more training points, or {mend}."
 
@@ -109,13 +111,17 @@ class Polynomials:
             Headline("Training points (m)", f"{count:,}", "The curve is fitted to these alone."),
             cost_line(training * count, count),
             Headline("Test points", f"{len(self.scatter) - count:,}", "They are held back."),
-            cost_line(test, 1, "Their cost"),
+            cost_line(test, 1, "Test cost"),
         ]
         return Readout(polynomial_text(degree), lines)
 
     def _errors_at(self, degree: int) -> Floats:
         errors = self.errors[:, degree]
         return np.where(errors > 1e-7 * self.scatter.height, errors, 0)  # or it is rounding
+
+    @cached_property
+    def _unpenalised(self) -> Polynomials:
+        return replace(self, penalty=0)
 
     @cached_property
     def _trained_on(self) -> Points:

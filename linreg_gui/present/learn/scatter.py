@@ -33,7 +33,7 @@ class Scatter:
     x: Floats
     y: Floats
     x_range: Range = (0, 10)
-    y_range: Range = (0, 10)
+    y_range: Range = (0, 10.5)
     x_title: str = "x"
     y_title: str = "y"
     table_rows: int = 0  # how many the points were drawn from, if they are only some
@@ -124,9 +124,10 @@ def from_table(problem: Problem, column: int) -> Scatter:
     return Scatter(x, y, range_around(x), range_around(y), title, response, rows)
 
 
-def range_around(values: Floats) -> Range:
+def range_around(values: Floats, share: float = _MARGIN) -> Range:
+    """Give the range of some values, with a share of it added on each side."""
     low, high = float(values.min()), float(values.max())
-    margin = _MARGIN * (high - low) or abs(high) * _MARGIN or 1
+    margin = share * (high - low) or abs(high) * share or 1
     return low - margin, high + margin
 
 

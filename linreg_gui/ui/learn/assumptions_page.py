@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
 from linreg_gui.advice.finding import Check, Finding
-from linreg_gui.present.checks.tables import verdict_word
 from linreg_gui.present.learn import assumptions as lesson
 from linreg_gui.present.learn.assumptions import SLIDERS, Coverage, Target
 from linreg_gui.present.learn.scatter import Scatter
@@ -136,7 +135,6 @@ class AssumptionsPage(Page):
         for check, line in self._verdicts.items():
             line.show_finding(findings[check])
             line.setToolTip(tip_text(findings[check].text))
-        if not self._many.isChecked():
-            finding = findings[self._last_moved]
-            verdict = f"{finding.title}: {verdict_word(finding)}. {finding.message}"
-            self.explanation.setText(f"{verdict}\n{finding.caveat or finding.consequence}")
+        if self.simulation is not None and not self._many.isChecked():
+            text = lesson.verdict_text(self.simulation, findings, self._last_moved)
+            self.explanation.setText(text)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from linreg_gui.arrays import Floats
 from linreg_gui.present.figure import Figure, Points, Tone
@@ -15,9 +15,10 @@ from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.keyboard import ARROWS
 
 MOUSE = "Click to add a point, drag to move it, and right-click to remove it."
-KEYS = "Space picks a point, the arrows move it, Enter adds one and Delete removes it."
+KEYS = "Space picks the next point, the arrows move it, Enter adds one and Delete removes it."
 _POINT_RADIUS, _LINE_RADIUS = 11, 7  # pixels from the pointer within which one is meant
 _LINE = -1  # in place of a grip's index
+_BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 _KEY_STEP = 0.01  # of the frame
 
 
@@ -26,6 +27,7 @@ class SketchPlot(PlotView):
 
     edited = Signal(object)  # a Scatter
     line_moved = Signal(object)  # a Hypothesis
+    hinted = Signal(str)  # how to use the mouse, or the keys once they are in use
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, captioned=False, picking=True, editable=False)
@@ -47,6 +49,7 @@ class SketchPlot(PlotView):
             )
             figure = replace(figure, layers=(*figure.layers, *marks))
         self.show_figure(figure, keep_view=True)
+        self.hinted.emit(MOUSE if self._chosen is None else KEYS)
         self.canvas.setAccessibleDescription(f"{MOUSE} {KEYS}")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -54,8 +57,8 @@ class SketchPlot(PlotView):
             return self.canvas.mode != "pan" and self._use_mouse(event)
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             return self._use_key(event)
-        if event.type() == QEvent.Type.FocusOut and self._chosen is not None:
-            self._choose(None)
+        if isinstance(event, QFocusEvent) and watched is self.canvas:
+            self._choose(0 if event.gotFocus() and event.reason() in _BY_TAB else None)
         return False
 
     @property

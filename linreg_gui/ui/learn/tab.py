@@ -13,10 +13,10 @@ from linreg_gui.ui.learn.normal_equation_page import NormalEquationPage
 from linreg_gui.ui.learn.overfitting_page import OverfittingPage
 from linreg_gui.ui.learn.page import Page
 from linreg_gui.ui.learn.r_squared_page import RSquaredPage
-from linreg_gui.ui.learn.sketch_plot import KEYS, MOUSE
+from linreg_gui.ui.learn.sketch_plot import MOUSE, SketchPlot
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.arranging import Wrapping, grouped, order_tab_stops
-from linreg_gui.ui.widgets.basic import column, panel, row, scrolling, text_label, tip_text
+from linreg_gui.ui.widgets.basic import column, panel, row, scrolling, text_label
 from linreg_gui.ui.widgets.controls import ElidedLabel, Segments
 
 PAGES: dict[str, tuple[type[Page], str]] = {
@@ -41,7 +41,6 @@ class LearnTab(QWidget):
         self._data = DataBar(session)
         self._prompt = text_label(role="heading", wrap=True)
         self._how = ElidedLabel(MOUSE, "small")
-        self._how.setToolTip(tip_text(f"{MOUSE} {KEYS}"))
         self._stack = QStackedLayout()
         top = Wrapping((grouped(row(self._segments, None)), 1), (self._data, 0))
         prompts = column(self._prompt, self._how, spacing=0, margins=(9, 0, 0, 0))
@@ -59,6 +58,8 @@ class LearnTab(QWidget):
             page = self._built[self._index] = list(PAGES.values())[self._index][0](self._session)
             page.edited.connect(self._edit)
             page.read_out.connect(self._read_out)
+            for plot in page.findChildren(SketchPlot):
+                plot.hinted.connect(self._how.setText)
             self._stack.addWidget(page)
         return self._built[self._index]
 
@@ -74,6 +75,7 @@ class LearnTab(QWidget):
     def _turn_to(self, index: int) -> None:
         self._index = index
         self._stack.setCurrentWidget(self.page)
+        self.setFocusProxy(self._segments.buttons[index])
         self._prompt.setText(self.page.prompt)
         self._arrange()
         self._show_data()

@@ -109,6 +109,7 @@ class Workspace(Columns):
         self._show_current()
         if name == "Learn" and self._session.project is None:
             self.lessons_opened.emit()
+            self.tab(name).setFocus()
         for page_button in self._page_buttons() if page else ():
             if page_button.accessibleName() == page:
                 page_button.click()
