@@ -42,7 +42,12 @@ def _unexplained(trials: Trials) -> WildRows | None:
 
 
 def _suits_the_rest(trials: Trials, wild: WildRows, rival: Rival) -> bool:
-    """Tell whether the other rows bear a rival out. One made for the wild rows harms their fit."""
+    """Tell whether the other rows bear a rival out. One made for the wild rows harms their fit.
+
+    A change of scale is made for no row, and the others were chosen for suiting the present one.
+    """
+    if rival in trials.memo(rescalings):
+        return True
     after = trials.without(trials.case.problem.sample.rows[wild.positions], rival.remedy.spec)
     return after is None or not Rival(rival.remedy, wild.rest, after).gain < -LEAD
 
