@@ -60,6 +60,12 @@ class Bowl:
     def heights(self) -> str:
         return f"J is {brief(self._map.lesson.least_cost + self._radius**2 / 2)} at the rim"
 
+    @property
+    def caption(self) -> str:
+        if self._map.lesson.width == 2:
+            return ""
+        return "The other parameters are at their best, so the path's true cost is higher."
+
     def axis(self, index: int) -> tuple[str, str, str]:
         """Give the title of x or y, and its values at the two ends."""
         best, half = self._map.best[index], self._halves[index]

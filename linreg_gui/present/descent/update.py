@@ -106,14 +106,14 @@ def _shares(lesson: Lesson, excerpt: Excerpt, theta: Floats, step: Point | None)
         weights, term = problem.weights[used] * problem.n / problem.cases, "w (ŷ − y)"
     shares = lesson.units.features(z).T * weights * errors / len(used)
     fields = [
-        words("Row", [*(f"{row + 1:,}" for row in excerpt.rows[used]), "Gradient"]),
+        words("Row", [*(f"{row + 1:,}" for row in excerpt.rows[used]), "Sum"]),
         Field("ŷ − y", [*errors, ""], tip="The prediction, less the response"),
     ]
     for index, column in enumerate(shares):
         total = column.sum() if abs(column.sum()) > 1e-9 * np.abs(column).sum() else 0
         tip = f"This row's share of the gradient for {lesson.name(index)}"
         fields.append(Field(f"For {lesson.symbol(index)}", [*column, total], tip=tip))
-    return Table(f"Each row's share: {term} xⱼ / {len(used)}", tuple(fields))
+    return Table(f"Gradient by row: {term} xⱼ / {len(used)}", tuple(fields))
 
 
 def _ending(lesson: Lesson) -> str:

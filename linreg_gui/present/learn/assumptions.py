@@ -48,7 +48,9 @@ class Target(StrEnum):
 def sample_figure(simulation: Simulation) -> Figure:
     x, y = simulation.population.x, simulation.samples[:, 0]
     fitted = Line(x, y - simulation.residuals[:, 0], width=2.5, name="Fitted line")
-    return _over_x(simulation, "One sample", 4.5, Points(x, y), _truth(simulation), fitted)
+    return _over_x(
+        simulation, "One simulated sample", 4.5, Points(x, y), _truth(simulation), fitted
+    )
 
 
 def residual_figure(simulation: Simulation) -> Figure:
@@ -69,7 +71,7 @@ def verdict_text(simulation: Simulation, findings: Mapping[Check, Finding], last
         return f"{verdict}\n{finding.caveat or finding.consequence}"
     if findings[last].verdict is Verdict.NOT_CHECKED:
         return findings[last].message
-    text = "All four assumptions hold, so the residuals are a level band with no pattern."
+    text = "In this simulation all four assumptions hold, so the residuals have no pattern."
     if any(shown_verdict(findings[check]) is not Verdict.FINE for check in SLIDERS):
         text += "\nThe doubt about this sample comes from chance. Draw a new one."
     return text
@@ -145,7 +147,7 @@ class Coverage:
         elif held > _CHANCE[1]:
             text += "which is more than the 95% promised.\n"
         else:
-            text += "which is 95%, give or take chance.\n"
+            text += "which is within chance of the 95% promised.\n"
         worst = max(faults, key=lambda check: faults[check])
         if not faults[worst]:
             return text + "All four assumptions hold, so in the long run 95 in 100 do."

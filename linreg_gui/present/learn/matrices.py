@@ -16,7 +16,7 @@ from linreg_gui.present.learn.scatter import cost_line, signed
 from linreg_gui.present.summary import Headline, Readout
 from linreg_gui.words import subscript
 
-PROMPT = "Point at any number to see where it came from. Then add the last dummy."
+PROMPT = "Point at any number to see where it came from. Then add one column too many."
 Cell = tuple[int, int]  # a row and a column
 
 

@@ -18,6 +18,7 @@ from linreg_gui.present.learn.scatter import Scatter, sum_of_squares, without_ro
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.problem import Problem, prepare
+from linreg_gui.words import listed
 
 MAX_COLUMNS = 7
 MAX_ROWS = 100_000
@@ -69,7 +70,7 @@ class Regression:
             (ONES, *design.names[1:]),
             label(formula.response),
             problem.sample.rows[taken],
-            note=f"Unlike your model, this has {', and '.join(notes)}." if notes else "",
+            note=f"Unlike your model, this has {listed(notes)}." if notes else "",
         )
         for term in design.terms:
             if len(term.term) == 1 and term.columns and (levels := design.levels_of(term.term[0])):
@@ -99,7 +100,7 @@ class Regression:
         if extra is Extra.DUMMY and self.dummies:
             column, name = 1 - self.x[:, self.dummies].sum(axis=1), self.reference
         elif extra is Extra.REDUNDANT and len(numeric) > 1:
-            column, name = self.x[:, numeric[:2]].sum(axis=1), "their sum"
+            column, name = self.x[:, numeric[:2]].sum(axis=1), "total"
         elif extra is Extra.REDUNDANT:
             column, name = 2 * self.x[:, numeric[0]], "doubled"
         else:

@@ -77,7 +77,7 @@ class BowlView(QWidget):
 
     def _pixels(self, points: Floats) -> Floats:
         line = self.fontMetrics().height()
-        scale = min((self.width() - 2 * line) / 2.85, (self.height() - 3.5 * line) / 2.5)
+        scale = min((self.width() - 2 * line) / 2.85, (self.height() - 3.5 * line) / 2.65)
         centre = self.width() / 2, self.height() / 2 - 0.2 * line
         return np.asarray(self.camera.project(points)[..., :2] * (scale, -scale) + centre)
 

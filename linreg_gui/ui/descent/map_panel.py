@@ -75,7 +75,7 @@ class MapPanel(QWidget):
             self._bowl = Bowl(self.surface)
         elif names:
             self.surface = ContourMap(lesson, pair, self._held.value)
-        self._held.setEnabled(self._bowl is None)
+        self._held.setVisible(self._bowl is None)
         self.plot.setVisible(self._bowl is None)
         self.bowl.setVisible(self._bowl is not None)
         self._show_switches()
@@ -83,10 +83,11 @@ class MapPanel(QWidget):
     def show_step(self, position: int, probe: Floats | None, hidden: bool) -> None:
         if self._bowl is not None:
             self.bowl.show_step(self._bowl, position, hidden)
+            self._caption.setText(f"{self._bowl.caption} {HOW}".strip())
         elif self.surface is not None:
             figure = self.surface.at(position, probe, hidden)
             show_with_edge_marks(self.plot, figure, isinstance(self.surface, ContourMap))
-        self._caption.setText(self.plot.figure.caption if self._bowl is None else HOW)
+            self._caption.setText(figure.caption)
         self._here.setVisible(probe is not None)
         if probe is not None:
             self._here.resize(size := self._here.sizeHint())

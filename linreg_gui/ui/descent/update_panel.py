@@ -45,8 +45,6 @@ class UpdatePanel(QFrame):
         self._layout = row(update, self._by_row, spacing=12, margins=(8, 4, 6, 2))
         for part in update, self._by_row:
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._layout.setStretch(0, 4)
-        self._layout.setStretch(1, 3)
         self.setLayout(self._layout)
 
     def show_update(self, update: Update) -> None:
@@ -62,3 +60,5 @@ class UpdatePanel(QFrame):
         is_wide = self.width() >= _SIDE_BY_SIDE * self.fontMetrics().height()
         direction = QBoxLayout.Direction
         self._layout.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
+        self._layout.setStretch(0, 6 if is_wide else 3)
+        self._layout.setStretch(1, 5)

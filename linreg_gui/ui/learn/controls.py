@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, Qt, QVariantAnimation
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QSlider, QWidget
 
 from linreg_gui.ui.widgets.basic import described, row, text_label, tip_text
@@ -44,11 +45,10 @@ class NamedSlider(QWidget):
 
 
 class Explanation(QLabel):
-    """A few lines of fixed height, so that the plots hold still while the text changes."""
+    """Two lines that grow if they must but do not shrink, so that the plots hold still."""
 
-    def __init__(self, lines: int = 2) -> None:
+    def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self._lines = lines
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setProperty("role", "note")
@@ -63,17 +63,18 @@ class Explanation(QLabel):
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Show) and self.wordWrap():
+        widened = (
+            isinstance(event, QResizeEvent) and event.size().width() != event.oldSize().width()
+        )
+        if widened or event.type() in (QEvent.Type.FontChange, QEvent.Type.Show):
             self._fit()
         return handled
 
     def _fit(self) -> None:
-        self.setFixedHeight(
-            max(self._lines * self.fontMetrics().lineSpacing() + 12, self._needed())
-        )
+        self.setFixedHeight(max(2 * self.fontMetrics().lineSpacing() + 12, self._needed()))
 
     def _needed(self) -> int:
-        """Find the height of the text. Once it has needed more room, it keeps that."""
+        """Find the height of the text at the present width."""
         if not self.isVisible():
             return 0
         room = self.contentsRect()

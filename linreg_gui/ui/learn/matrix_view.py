@@ -22,7 +22,7 @@ from linreg_gui.ui.theme import colour, faded, look
 from linreg_gui.ui.widgets.basic import described
 from linreg_gui.ui.widgets.keyboard import ARROWS
 
-_MAX_NAME = 18  # characters
+_MAX_NAME = 22  # characters
 _MAX_ZOOM = 1.55
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -70,7 +70,6 @@ class MatrixView(QWidget):
         self.cell: Cell | None = None
         described(self, "Matrices", "Point at a number, or go to it with the arrows")
         self.setToolTip("")
-        self.setMinimumHeight(200)
 
     def show_matrices(self, matrices: Matrices | None) -> None:
         self.matrices, self.cell = matrices, None
