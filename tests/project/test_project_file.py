@@ -28,6 +28,7 @@ from linreg_gui.model.split import Split
 from linreg_gui.project.figure_style import AxisStyle, FigureStyle, PlotStyle, Preset
 from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.project_file import load_project, save_project
+from linreg_gui.project.publishing import Convention, Length, ReportOptions, Statistic, TableStyle
 from linreg_gui.project.recovery import Draft, read_draft
 from linreg_gui.project.steps import Compute, RenameColumns
 from linreg_gui.stats.questions.question import At, Hypothesis, Pairs
@@ -66,6 +67,8 @@ def full_project():
         edit_log=("dose in row 4: 40 to 4",),
         steps=(RenameColumns((("Dose", "dose"),)), Compute("twice", "2 * dose")),
         questions=(Pairs("batch", (At("dose", ("1", "2")),)), Hypothesis("dose = 1")),
+        table_style=TableStyle(Convention.APA, (Statistic.CI,), decimals=2, hidden=("batch",)),
+        report=ReportOptions(Length.BRIEF, ("Summary",), "A trial", "Us", "A\nB", "dose"),
         split=Split("batch", ("dose", "log(twice)"), opened=True),
         figure_style=FigureStyle(Preset.SLIDE, colours=(("line", "#aa0000"),)).with_plot(
             PlotStyle(("a", "b", "c"), "Yield", x=AxisStyle(low=0.5, log=True))

@@ -7,10 +7,13 @@ from functools import lru_cache
 from itertools import accumulate
 from statistics import median_low
 
+import numpy as np
+
 from linreg_gui.present.publish.grid import Grid, Spanner
 
+MAX_SQUEEZE = 1.2  # a table this much too wide is set in smaller type, and a wider one is split
 GUTTER, INDENT = 1.0, 1.0
-_STAR, _SLACK = 0.48, 0.2
+_STAR, _SLACK = 0.48, 0.35
 _BOLD = 1.15  # how much wider it is
 _LONGEST_WORD = 36  # characters; a longer name is given places to break
 _NAME_WIDTH, _WORDS_WIDTH = 11.0, 8.0  # that the first column, and any other of words, keeps
@@ -34,12 +37,19 @@ def is_unbroken(text: str) -> bool:
     return is_number(text) or _INTERVAL.fullmatch(text) is not None
 
 
+def foot_of(grid: Grid) -> int:
+    """Find the first line under a rule, where the estimates have ended."""
+    return next((at for at, line in enumerate(grid.lines) if line.ruled), len(grid.lines))
+
+
 def right_margins(grid: Grid, column: int) -> list[float]:
     """Give the space to the right of each cell that lines the numbers up on their points."""
     texts = grid.column(column)
     if not grid.numeric[column]:
         return [0] * len(texts)
     tails, hang = list(map(_tail, texts)), overhang(grid, column)
+    foot = foot_of(grid)
+    tails[foot:] = [tail or None for tail in tails[foot:]]  # N stands under the heading
     longest = max((tail for tail in tails if tail is not None), default=0)
     return [
         max(hang - _STAR * text.count("*"), 0) if tail is None else longest - tail
@@ -55,14 +65,16 @@ def overhang(grid: Grid, column: int) -> float:
 
 
 def widths(grid: Grid, room: float) -> list[float]:
-    """Share out the room. A column wraps only as far as it must, and never within a word."""
+    """Share out the room. The widest columns wrap first, and never within a word."""
     least, most = zip(*(_range(grid, at) for at in range(len(grid.headings))), strict=True)
     if sum(most) <= room:
         return [width + (room - sum(most)) / len(most) for width in most]
     if sum(least) >= room:
         return [width * room / sum(least) for width in least]
-    share = (room - sum(least)) / (sum(most) - sum(least))
-    return [low + share * (high - low) for low, high in zip(least, most, strict=True)]
+    caps = np.linspace(0, max(most), 400)[:, None]
+    offers = np.clip(caps, least, most)
+    best = offers[offers.sum(axis=1) <= room][-1]
+    return [float(width) for width in best * room / best.sum()]
 
 
 def natural_width(grid: Grid) -> float:
@@ -71,6 +83,11 @@ def natural_width(grid: Grid) -> float:
 
 def least_width(grid: Grid) -> float:
     return sum(_range(grid, at)[0] for at in range(len(grid.headings)))
+
+
+def type_size(grid: Grid, room: float, usual: int) -> int:
+    """Choose the size of type: the usual one, or a smaller one at which the grid fits the room."""
+    return max(min(usual, int(usual * room / least_width(grid) + 1e-6)), round(usual / MAX_SQUEEZE))
 
 
 def own_width(grid: Grid, room: float) -> float:
@@ -118,7 +135,7 @@ def breakable(text: str) -> str:
 
 def _letter(letter: str) -> float:
     if letter in _NARROW:
-        return 0.35
+        return 0.4 if letter in "tfr[]()" else 0.35
     if letter in "mwMW%" or unicodedata.east_asian_width(letter) in "WF":
         return 1.0
     return 0.78 if letter.isupper() or letter in "−<=×" else 0.64
@@ -134,6 +151,11 @@ def _longest_word(text: str) -> float:
     return max(map(ems, re.split(r"[ \u200b]|(?<=[^\W\d]-)", breakable(text))))
 
 
+def _name_width(longest: float) -> float:
+    """Give long names the room to take three lines at most, within reason."""
+    return min(max(_NAME_WIDTH, longest / 2.6), 2 * _NAME_WIDTH)
+
+
 def _range(grid: Grid, column: int) -> tuple[float, float]:
     """Find the least width that a column can take, and that at which nothing in it wraps."""
     heading, is_numeric = grid.headings[column], grid.numeric[column]
@@ -146,5 +168,5 @@ def _range(grid: Grid, column: int) -> tuple[float, float]:
         least = max(least, margin + (ems(text) if whole else _longest_word(text)))
         most = max(most, margin + ems(text))
     if not is_numeric:
-        least = max(least, min(most, _WORDS_WIDTH if column else _NAME_WIDTH))
+        least = max(least, min(most, _WORDS_WIDTH if column else _name_width(most)))
     return least + GUTTER + _SLACK, most + GUTTER + _SLACK

@@ -25,18 +25,30 @@ def safe_html(html: str) -> str:
     return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", _DIRECTION_MARKS.sub("", xml_safe(html)))
 
 
-def grid_html(grid: Grid, number: str = "", stretched: bool = False) -> str:
-    """Write a captioned table whose styles are all its own, so that it pastes as it looks."""
+def page_parts(grid: Grid) -> list[Grid]:
+    return measure.parts(grid, ROOM * measure.MAX_SQUEEZE)
+
+
+def grid_html(
+    grid: Grid, number: str = "", stretched: bool = False, rows: range | None = None
+) -> str:
+    """Write a captioned table whose styles are all its own, so that it pastes as it looks.
+
+    If it is `stretched`, it has a page's width. Given some `rows`, it has the widths of the whole.
+    """
     columns = range(len(grid.headings))
-    room = ROOM if stretched else measure.own_width(grid, ROOM)
+    size = measure.type_size(grid, ROOM, FONT_PIXELS) if stretched else FONT_PIXELS
+    room = ROOM * FONT_PIXELS / size if stretched else measure.own_width(grid, ROOM)
     values = {
+        "rows": range(len(grid.lines)) if rows is None else rows,
+        "size": size,
         "grid": grid,
         "number": number,
         "width": "100%" if stretched else round(room * FONT_PIXELS),
         "shares": [f"{100 * width / room:.1f}%" for width in measure.widths(grid, room)],
         "margins": [measure.right_margins(grid, column) for column in columns],
         "overhangs": [measure.overhang(grid, column) for column in columns],
-        "pixels": lambda ems: round((ems + measure.GUTTER / 2) * FONT_PIXELS),
+        "pixels": lambda ems: round((ems + measure.GUTTER / 2) * size),
         "is_unbroken": measure.is_unbroken,
         "breakable": measure.breakable,
         "symbols": SYMBOLS,
@@ -76,7 +88,12 @@ def grid_latex(grid: Grid) -> str:
         caption = f"\\caption{{{title}}}"
         if at:
             caption = f"\\addtocounter{{table}}{{-1}}\\caption[]{{{title} (continued)}}"
-        said = ["\\begin{table}[htbp]", "\\centering\\small", caption, "\\medskip"]
+        said = [
+            "\\begin{table}[htbp]",
+            "\\centering\\small\\setlength{\\tabcolsep}{4pt}",
+            caption,
+            "\\medskip",
+        ]
         said += _tabular(part, lines)
         if grid.note and at == len(pages) - 1:
             note = f"\\footnotesize\\emph{{Note.}} {latex_text(grid.note)}"
@@ -102,7 +119,7 @@ def _tabular(grid: Grid, lines: Sequence[Line]) -> Iterator[str]:
     columns = [grid.column(at) for at in range(1, len(grid.headings))]
     decimals = [max(map(_decimals, texts), default=0) for texts in columns]
     # Stars and a closing bracket hang outside their cell, so that the digits line up.
-    sides = "".join("r@{\\qquad}" if "*" in "".join(texts) else "r" for texts in columns)
+    sides = "".join("r@{\\hspace{1.5em}}" if "*" in "".join(texts) else "r" for texts in columns)
     yield f"\\begin{{tabular}}{{l{sides}}}"
     yield rule
     if grid.spanners:

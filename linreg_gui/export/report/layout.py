@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count, groupby
 
 from linreg_gui.export.grid import measure
-from linreg_gui.export.grid.text import FONT_PIXELS, ROOM
+from linreg_gui.export.grid.text import FONT_PIXELS, ROOM, page_parts
 from linreg_gui.export.report.blocks import (
     WIDE,
     Block,
@@ -24,9 +24,9 @@ from linreg_gui.project.publishing import Length
 
 MAX_LINES, MAX_SENTENCES = 60, 20
 _MIN_LINES = 4
-# The pixels that a length may fill. A page has 930, and some are lost where it breaks.
-_BUDGETS = {Length.BRIEF: 920, Length.STANDARD: 2560}
-_PROSE_EMS = 1.07 * WIDE[0] / 13  # as `measure.ems` overstates running text
+# The pixels that a length may fill. A page has up to 1,000, and some are lost where it breaks.
+_BUDGETS = {Length.BRIEF: 950, Length.STANDARD: 2560}
+_PROSE_EMS = 1.12 * WIDE[0] / 13  # as `measure.ems` overstates running text
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def _fitted(sections: list[list[_Printed]], budget: float) -> list[list[_Printed
         return [[_cut(block, most) for block in blocks] for blocks in sections]
 
     def height(most: int) -> float:
-        return 70 + sum(36 + sum(map(_height, blocks)) for blocks in cut(most))
+        return 30 + sum(32 + sum(map(_height, blocks)) for blocks in cut(most))
 
     if height(2 * MAX_LINES) <= budget:
         return sections
@@ -101,7 +101,7 @@ def _cut(block: _Printed, most: int) -> _Printed:
 
 def _shortened(grid: Grid, most: int, is_full: bool) -> Grid:
     """Cut the lines above any rule: first the levels of the longest categories, then the end."""
-    end = next((at for at, line in enumerate(grid.lines) if line.ruled), len(grid.lines))
+    end = measure.foot_of(grid)
     if end <= most + 2:
         return grid
     where = "the workbook" if is_full else "the full record"
@@ -155,7 +155,7 @@ def _height(block: _Printed) -> float:
             tallest = max(picture.size[1] for picture in pictures)
             return tallest + max(_prose_height(text, 0.88) for text in captions) + 16
         case Grid():
-            return sum(map(_grid_height, measure.parts(block, ROOM)))
+            return sum(map(_grid_height, page_parts(block)))
     return _prose_height(block) + 10
 
 

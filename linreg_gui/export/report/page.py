@@ -1,16 +1,20 @@
 """A report as one page that needs no other file, or as pieces for laying out on paper."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from linreg_gui.export.grid import measure
-from linreg_gui.export.grid.text import ROOM, grid_html, safe_html
+from linreg_gui.export.grid.text import grid_html, page_parts, safe_html
 from linreg_gui.export.report.blocks import Pictures, Report
 from linreg_gui.export.report.layout import Heading, NumberedGrid, elements
 from linreg_gui.export.templating import render
 from linreg_gui.words import xml_safe
+
+_MIN_ROWS, _MAX_ROWS_A_PAGE = 3, 64
 
 
 class Flow(Enum):
@@ -24,6 +28,9 @@ class Flow(Enum):
 class Piece(NamedTuple):
     html: str
     flow: Flow
+    table: NumberedGrid | None = None
+    rows: range = range(0)  # those of the table that it holds
+    is_continued: bool = False
 
 
 def as_page(report: Report) -> str:
@@ -40,12 +47,34 @@ def pieces(report: Report) -> Iterator[Piece]:
     yield Piece(_html(report), Flow.LEADS)
     for element in elements(report):
         if isinstance(element, NumberedGrid):
-            for at, part in enumerate(measure.parts(element.grid, ROOM)):
-                number = f"Table {element.number}{' (continued)' if at else ''}."
-                yield Piece(grid_html(part, number, stretched=True), Flow.BREAKS)
+            for at, part in enumerate(page_parts(element.grid)):
+                yield _table_piece(replace(element, grid=part), range(len(part.lines)), at > 0)
         else:
             flows = {Heading: Flow.LEADS, Pictures: Flow.FLOATS}
             yield Piece(_html(element), flows.get(type(element), Flow.BREAKS))
+
+
+def split_table(piece: Piece, fits: Callable[[str], bool]) -> tuple[Piece, Piece] | None:
+    """Split a table between lines: as many as fit, and the rest. None if too few would fit."""
+    table, rows = piece.table, piece.rows
+    if table is None:
+        return None
+    inner = rows[_MIN_ROWS : 1 - _MIN_ROWS]
+    cuts = [row for row in inner if not table.grid.lines[row].attached]
+
+    def head(cut: int) -> Piece:
+        return _table_piece(table, range(rows.start, cut), piece.is_continued)
+
+    count = bisect_left(cuts[:_MAX_ROWS_A_PAGE], True, key=lambda cut: not fits(head(cut).html))
+    if not count:
+        return None
+    return head(cuts[count - 1]), _table_piece(table, range(cuts[count - 1], rows.stop), True)
+
+
+def _table_piece(table: NumberedGrid, rows: range, is_continued: bool) -> Piece:
+    number = f"Table {table.number}{' (continued)' if is_continued else ''}."
+    html = grid_html(table.grid, number, stretched=True, rows=rows)
+    return Piece(html, Flow.BREAKS, table, rows, is_continued)
 
 
 def _html(element: object) -> str:

@@ -41,6 +41,7 @@ from linreg_gui.words import listed
 
 _MAX_DRIVERS = 3
 _MAX_SHORT_EQUATION = 4  # coefficients
+_LONGEST_EQUATION = 900  # characters
 _CAUSES = "These are associations. They are causes only if the way the data were gathered says so."
 
 
@@ -52,7 +53,8 @@ def summary_blocks(subject: Subject) -> list[Block]:
         blocks.append(more)
     is_short = line_count(fit.model.design) <= _MAX_SHORT_EQUATION and length is not Length.BRIEF
     if subject.is_full or (is_short and not subject.calibration):
-        blocks.append(Equation(equation(fit.model, Extent.of_rows(fit.problem), 60).text))
+        whole, start = (equation(fit.model, Extent.of_rows(fit.problem), n).text for n in (60, 6))
+        blocks.append(Equation(whole if len(whole) <= _LONGEST_EQUATION else start))
     blocks.append(subject.picture(_main_figure(subject)))
     if subject.is_full:
         lines = key_figures(fit)

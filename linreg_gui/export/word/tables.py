@@ -29,7 +29,7 @@ _MAX_KEPT_WHOLE = 12  # lines; a longer table may run over pages
 def grid_document(grid: Grid) -> bytes:
     """Write a document that holds the one table, on its side if that keeps the table whole."""
     document, room = new_document(grid.title, "", "Times New Roman"), _ROOM
-    if measure.least_width(grid) > room:
+    if measure.least_width(grid) > room * 1.1:
         page = document.sections[0]
         page.page_width, page.page_height = page.page_height, page.page_width
         page.orientation, room = WD_ORIENT.LANDSCAPE, _LANDSCAPE_ROOM
@@ -39,7 +39,7 @@ def grid_document(grid: Grid) -> bytes:
 
 def add_grid(document: Document, grid: Grid, number: int, room: float | None = None) -> None:
     """Add a captioned table. Given no room, it stretches across an upright page."""
-    for at, part in enumerate(measure.parts(grid, room or _ROOM)):
+    for at, part in enumerate(measure.parts(grid, (room or _ROOM) * measure.MAX_SQUEEZE)):
         width = _ROOM if room is None else min(room, measure.own_width(part, room))
         caption = document.add_paragraph(f"Table {number} (continued)" if at else "", CAPTION)
         caption.paragraph_format.keep_with_next = True
@@ -59,13 +59,15 @@ def _table_xml(grid: Grid, room: float) -> str:
     progress.check()
     columns, count = range(len(grid.headings)), len(grid.lines)
     is_whole = count <= _MAX_KEPT_WHOLE and measure.natural_width(grid) < 2 * _ROOM
+    half_points = measure.type_size(grid, room, 2 * TABLE_POINTS)
     values = {
+        "size": None if half_points == 2 * TABLE_POINTS else half_points,
         "grid": grid,
-        "widths": measure.widths(grid, room),
+        "widths": measure.widths(grid, room * 2 * TABLE_POINTS / half_points),
         "margins": [measure.right_margins(grid, column) for column in columns],
         "overhangs": [measure.overhang(grid, column) for column in columns],
         "leads": [is_whole or line.attached for line in grid.lines[1:]] + [bool(grid.note)],
-        "twips": lambda ems: round(ems * TABLE_POINTS * 20),
+        "twips": lambda ems: round(ems * half_points * 10),
         "clean": clean,
         "symbols": SYMBOLS,
     }
