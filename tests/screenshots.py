@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -39,14 +39,14 @@ def take_all(window):
         settle(window)
         if (focused := QApplication.focusWidget()) is not None:
             focused.clearFocus()
-        image = part.grab().toImage()
+        image = window.grab(QRect(part.mapTo(window, QPoint()), part.size())).toImage()
         if width is not None:
             image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
         image = image.convertToFormat(QImage.Format.Format_RGB888)
         assert image.save(str(MANUAL / "images" / f"{name}.png"), quality=0)
 
     def lesson(name):
-        picture(f"learn-{name}", window.controller.workspace.tab("Learn").page, 760)
+        picture(f"learn-{name}", window.controller.workspace.tab("Learn").page, 700)
 
     example("House prices")
     picture("fit")
@@ -74,6 +74,7 @@ def take_all(window):
     press("Standardised θ", "3D")
     picture("descent-race")
     window.controller.session.open(None)
+    window.resize(980, 620)
     press("Learn how regression works", "Show the best line")
     control(window, "θ₁").setValue(205)
     lesson("line")
@@ -89,6 +90,7 @@ def take_all(window):
     control(window, "Break independence").setValue(35)
     QTest.qWait(1600)
     lesson("assumptions")
+    window.resize(1280, 720)
     preferences.set_theme("Dark")
     example("House prices")
     tick(window, "district")

@@ -35,6 +35,7 @@ class Camera(NamedTuple):
 class Trail(NamedTuple):
     points: Floats  # a line for each step so far
     colour: int
+    name: str  # in a race
 
 
 class Bowl:
@@ -77,7 +78,7 @@ class Bowl:
         runs = zip(self._paths, lesson.reached[position], lesson.tracks, strict=True)
         for path, reached, track in runs:
             in_view = np.logical_and.accumulate(path[: reached + 1, 2] <= _MAX_HEIGHT)
-            found.append(Trail(path[: max(int(in_view.sum()), 1)], track.colour))
+            found.append(Trail(path[: max(int(in_view.sum()), 1)], track.colour, track.name))
         return found
 
     def _lifted(self, places: Floats) -> Floats:

@@ -149,7 +149,9 @@ class ContourMap(_CostPlot):
 
     def _caption(self, held: Held, zoom: Floats) -> str:
         sentences = [_CAPTIONS[held] if self.lesson.width > 2 else "A contour joins equal costs."]
-        if zoom.max() > 1 and not self.lesson.units.converts:
+        if self.lesson.units.converts and self.lesson.width == 2:
+            sentences.append("The path is steepest in standardised θ.")
+        elif zoom.max() > 1 and not self.lesson.units.converts:
             symbol = self.lesson.symbol(self.shown[int(zoom.argmax())])
             sentences.append(
                 f"The valley is {brief(zoom.max(), 2)} times narrower in {symbol} than drawn."

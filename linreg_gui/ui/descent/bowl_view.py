@@ -156,8 +156,11 @@ class BowlView(QWidget):
             painter.setPen(QPen(colour("text"), 2 * size))
             for arm in QPointF(4, 4) * size, QPointF(4, -4) * size:
                 painter.drawLine(bottom - arm, bottom + arm)
-        for points, index in trails:
+        for line, (points, index, name) in enumerate(trails):
             ink = QColor(look().theme.groups[index])
+            painter.setPen(ink)
+            legend = self.rect().adjusted(0, 4 + line * painter.fontMetrics().height(), -8, 0)
+            painter.drawText(legend, Qt.AlignmentFlag.AlignRight, name)
             painter.setPen(QPen(faded(ink.name(), 0.4), 1))
             painter.drawPolyline(self._polygon(np.vstack([points * (1, 1, 0), points[-1:]])))
             path = self._polygon(points)

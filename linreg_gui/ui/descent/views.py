@@ -96,8 +96,8 @@ class Views(QWidget):
 
     def _make_splitters(self) -> QSplitter:
         across = Qt.Orientation.Horizontal
-        self._top = _split(across, self.data, self.cost, 56)
-        self._bottom = _split(across, self.step, self.traces, 62)
+        self._top = _split(across, self.data, self.cost, 61)
+        self._bottom = _split(across, self.step, self.traces, 61)
         self._right = _split(Qt.Orientation.Vertical, self._top, self._bottom, 50)
         whole = _split(across, self.map_panel, self._right, 36)
         whole.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
