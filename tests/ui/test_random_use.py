@@ -136,7 +136,8 @@ class Monkey:
         QTest.mouseRelease(widget, LEFT, pos=second if self.random.random() < 0.3 else first)
 
     def assert_nothing_is_stale(self):
-        session, header = self.session, self.window.controller.workspace.header
+        session, workspace = self.session, self.window.controller.workspace
+        header = workspace.header
         if (fit := session.fit) is None:
             return
         assert fit.spec == session.spec
@@ -145,6 +146,8 @@ class Monkey:
             shown = header.equation.text().replace("\N{NO-BREAK SPACE}", " ")
             whole = equation(fit.model, Extent.of_rows(fit.problem)).line
             formula = " ".join(fit.spec.formula.text.split())
+            if readout := getattr(workspace.tab(workspace.tab_name), "readout", None):
+                whole = formula = readout.equation  # a tab that teaches shows its own line
             assert shown == whole or formula.startswith(shown.removesuffix("…"))
 
     def assert_the_fit_is_what_a_fresh_one_gives(self):
