@@ -129,7 +129,7 @@ def calibration_of(fit: Fit, asked: Asked, among: Ints | None = None) -> Assessm
     return found._replace(unknowns=typed + found.unknowns)
 
 
-def calibration_tables(found: Assessment) -> list[Table]:
+def calibration_tables(found: Assessment, with_replicates: bool = True) -> list[Table]:
     assert found.standards is not None
     curve, unknowns = found.curve, found.unknowns
     tables = [unknowns_table(curve, unknowns, found.used)] if unknowns else []
@@ -143,7 +143,8 @@ def calibration_tables(found: Assessment) -> list[Table]:
     if found.limits:
         tables.append(limits_table(curve.predictor, found.limits))
     tables.append(found.standards)
-    if replicated := [unknown for unknown in unknowns if len(unknown.readings) > 1]:
+    replicated = [unknown for unknown in unknowns if len(unknown.readings) > 1]
+    if replicated and with_replicates:
         tables.append(_replicates(replicated))
     return tables
 

@@ -25,7 +25,7 @@ from linreg_gui.project.publishing import Length
 MAX_LINES, MAX_SENTENCES = 60, 20
 _MIN_LINES = 4
 # The pixels that a length may fill. A page has up to 1,000, and some are lost where it breaks.
-_BUDGETS = {Length.BRIEF: 950, Length.STANDARD: 2560}
+_BUDGETS = {Length.BRIEF: 950, Length.STANDARD: 2680}
 _PROSE_EMS = 1.12 * WIDE[0] / 13  # as `measure.ems` overstates running text
 
 
@@ -70,7 +70,7 @@ def _is_headed(section: Section) -> bool:
 def _printed(block: Block, is_full: bool) -> _Printed:
     """Set a table in text. The data are given whole or not at all."""
     if not isinstance(block, Table):
-        return _shortened(block, 2 * MAX_LINES, is_full) if isinstance(block, Grid) else block
+        return _cut(block, 2 * MAX_LINES) if is_full and isinstance(block, Grid) else block
     most = MAX_LINES if any(field.style for field in block.fields) else MAX_SENTENCES
     if block.rows is not None or len(block) <= most:
         return grid_of(block)
@@ -86,9 +86,7 @@ def _fitted(sections: list[list[_Printed]], budget: float) -> list[list[_Printed
     def height(most: int) -> float:
         return 30 + sum(32 + sum(map(_height, blocks)) for blocks in cut(most))
 
-    if height(2 * MAX_LINES) <= budget:
-        return sections
-    limits = range(_MIN_LINES, 2 * MAX_LINES)
+    limits = range(_MIN_LINES, MAX_LINES)
     return cut(limits[max(bisect_right(limits, budget, key=height) - 1, 0)])
 
 
@@ -96,15 +94,15 @@ def _cut(block: _Printed, most: int) -> _Printed:
     if isinstance(block, Points) and len(block.items) > most + 1:
         rest = f"And {len(block.items) - most:,} more, which are in the full record."
         return replace(block, items=[*block.items[:most], rest])
-    return _shortened(block, most, False) if isinstance(block, Grid) else block
+    return _shortened(block, most) if isinstance(block, Grid) else block
 
 
-def _shortened(grid: Grid, most: int, is_full: bool) -> Grid:
+def _shortened(grid: Grid, most: int) -> Grid:
     """Cut the lines above any rule: first the levels of the longest categories, then the end."""
     end = measure.foot_of(grid)
-    if end <= most + 2:
+    if end <= most + 3:
         return grid
-    where = "the workbook" if is_full else "the full record"
+    where = "the workbook" if end > MAX_LINES else "the full record"
     entries: list[list[Line]] = []  # each line with those that go under it
     for line in grid.lines[:end]:
         if line.attached and not line.cells[0]:

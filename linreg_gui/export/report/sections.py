@@ -66,7 +66,8 @@ def _forecast(subject: Subject) -> list[Block]:
 
 
 def _calibration(subject: Subject) -> Sequence[Block]:
-    return calibration_tables(subject.calibration) if subject.calibration else []
+    found = subject.calibration
+    return calibration_tables(found, with_replicates=subject.is_full) if found else []
 
 
 def _questions(subject: Subject) -> list[Block]:
@@ -188,7 +189,7 @@ def _data(subject: Subject) -> list[Block]:
 _BRIEF, _STANDARD, _FULL = Length
 SECTIONS = (
     SectionKind("Summary", "The finding, the results paragraph and a plot", _BRIEF, summary_blocks),
-    SectionKind("Each fit", "The fit to each group or response, if any", _BRIEF, group_blocks),
+    SectionKind("Each fit", "The fit to each group or response, if any", _STANDARD, group_blocks),
     SectionKind("Prediction", "The cases in the Predict tab, if any", _STANDARD, _prediction),
     SectionKind("Forecast", "The forecast, if you have made one", _STANDARD, _forecast),
     SectionKind("Calibration", "Unknowns, limits and recovery, if any", _STANDARD, _calibration),

@@ -9,7 +9,7 @@ from linreg_gui.export.report.blocks import HALF, WIDE, Picture, Pictures
 from linreg_gui.model.formula.expression import Expr
 from linreg_gui.present.figure import Figure, Size
 from linreg_gui.present.predict.calibration import Assessment
-from linreg_gui.present.publish.focus import focus_for
+from linreg_gui.present.publish.focus import named_focus, strongest_focus
 from linreg_gui.present.table import Table
 from linreg_gui.project.by_group import open_rows
 from linreg_gui.project.choosing import FitOf
@@ -43,7 +43,11 @@ class Subject:
     @cached_property
     def focus(self) -> Expr | None:
         """The predictor that the report is about."""
-        return focus_for(self.fit, self.project.report.about)
+        return self.named or strongest_focus(self.fit)
+
+    @cached_property
+    def named(self) -> Expr | None:
+        return named_focus(self.fit, self.project.report.about)
 
     def picture(self, figure: Figure, height: int = WIDE[1]) -> Pictures:
         """Draw a figure at the page's width. Do so at once, since a large one holds every row."""

@@ -26,7 +26,7 @@ from linreg_gui.present.predict.calibration import Assessment, calibration_figur
 from linreg_gui.present.predict.detection_limits import limits_summary
 from linreg_gui.present.predict.forecast import backtest_text
 from linreg_gui.present.publish import results
-from linreg_gui.present.publish.finding import Finding, finding
+from linreg_gui.present.publish.finding import Finding, finding, unasked_finding
 from linreg_gui.present.publish.names import Names
 from linreg_gui.present.summary import Headline, headlines
 from linreg_gui.present.table import Table, words
@@ -96,14 +96,15 @@ def _finding(subject: Subject) -> Finding:
     if subject.focus is None:
         plain = f"The model has no predictor: it gives one value of {response} to every row."
         return Finding(plain, "")
-    found = finding(fit, subject.focus, style)
+    write = finding if subject.named is not None else unasked_finding
+    found = write(fit, subject.focus, style)
     if fit.spec.method is Method.DEMING:
         return found._replace(plain=" ".join(remarks(fit)))
     tables = [block for block in subject.forecast if isinstance(block, Table)]
     if not tables or not (ahead := _forecast_sentence(fit, tables[0], style)):
         return found
     formal = f"{ahead} {backtest_text(fit)[0].replace('Back-test: fitted', 'Fitted')}"
-    if subject.project.report.about:
+    if subject.named is not None:
         return Finding(f"{found.plain} {ahead}", f"{found.formal} {formal}")
     return Finding(ahead, formal)
 
@@ -142,7 +143,7 @@ def _main_figure(subject: Subject) -> Figure:
         return calibration_figure(found.curve, fit, found.unknowns)
     if forecasts := [block for block in subject.forecast if isinstance(block, Figure)]:
         return forecasts[0]
-    if is_series(fit) and not subject.project.report.about:
+    if is_series(fit) and subject.named is None:
         return series_figure(fit)
     if focus is None or len(foci(design)) == 1:
         return fit_figure(fit)
@@ -191,7 +192,9 @@ def drivers(fit: Fit) -> str:
 
 def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
     """Interpret the clearest coefficient of each predictor that has one term of its own."""
-    sentences, clarity = fit.memo(readings), np.abs(coefficients(fit.model).t)
+    found = coefficients(fit.model)  # which lack the intercept's column if effects are absorbed
+    sentences = dict(zip(found.columns, fit.memo(readings), strict=True))
+    clarity = dict(zip(found.columns, np.abs(found.t), strict=True))
     for name in names:
         terms = [block for block in fit.model.design.terms if name in term_columns(block.term)]
         if len(terms) == 1 and term_columns(terms[0].term) == (name,):

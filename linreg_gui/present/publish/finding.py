@@ -16,6 +16,7 @@ from linreg_gui.present.fit import phrases as say
 from linreg_gui.present.publish.names import Names
 from linreg_gui.present.publish.numbers import f_statement, rounded, t_statement
 from linreg_gui.project.publishing import MAX_DECIMALS, TableStyle
+from linreg_gui.stats.inference.measures import measures
 from linreg_gui.stats.questions import contrasts as contrast
 from linreg_gui.stats.questions.answers import Answers, JointTest, answer
 from linreg_gui.stats.questions.ask import means_at
@@ -42,6 +43,20 @@ class Finding(NamedTuple):
 def finding(fit: Fit, focus: Expr, style: TableStyle) -> Finding:
     writer = _Writer(fit, contrast.contrasts_of(fit, focus), style)
     return Finding(writer.text(formal=False), writer.text(formal=True))
+
+
+def unasked_finding(fit: Fit, strongest: Expr, style: TableStyle) -> Finding:
+    """Report a predictor that the data chose. Among many, chance alone makes one look strong."""
+    names, count = Names([fit], style.labels, units=False), len(foci(fit.model.design))
+    if count > 1 and measures(fit).f_p_value >= 1 - fit.spec.level:
+        response = names.variable(fit.spec.formula.response)
+        said = (
+            f"Taken together, the {count} predictors showed no clear association with {response}."
+        )
+        return Finding(said, said)
+    found = finding(fit, strongest, style)
+    chosen = f"Of the {count} predictors, we singled out {names.variable(strongest)} after fitting."
+    return found._replace(formal=f"{chosen} {found.formal}") if count > 1 else found
 
 
 @dataclass

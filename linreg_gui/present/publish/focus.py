@@ -6,16 +6,17 @@ from linreg_gui.stats.questions.predictors import foci, text_of
 from linreg_gui.stats.result import Fit
 
 
-def focus_for(fit: Fit, about: str) -> Expr | None:
-    """Find the predictor that was named, or else the one that matters most, if there is any.
-
-    The response's own past is chosen only if there is nothing else.
-    """
-    design, response = fit.model.design, set(columns_in(fit.spec.formula.response))
-    every = foci(design)
+def named_focus(fit: Fit, about: str) -> Expr | None:
+    """Find the predictor that the user has named, unless the model has lost it since."""
+    every = foci(fit.model.design)
     named = [x for x in every if about == text_of(x)]
-    if named := named or [x for x in every if about in map(quoted, columns_in(x))]:
-        return named[0]
+    named += [x for x in every if about in map(quoted, columns_in(x))]
+    return named[0] if named else None
+
+
+def strongest_focus(fit: Fit) -> Expr | None:
+    """Find the predictor that matters most. The response's own past is the last resort."""
+    every, response = foci(fit.model.design), set(columns_in(fit.spec.formula.response))
     offered = [x for x in every if response.isdisjoint(columns_in(x))] or every
     if len(offered) < 2:
         return offered[0] if offered else None

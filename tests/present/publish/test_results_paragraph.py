@@ -93,3 +93,11 @@ def test_every_estimator_gives_its_own_estimate_and_an_interval_only_if_it_has_o
         assert numbers("b = #", text) == pytest.approx([slope.estimate], abs=0.0006)
     assert ("95% CI" in text) == np.isfinite(slope.ci_low) and "nan" not in text
     assert ("R² =" in text) == (method not in ("huber", "mm", "quantile", "deming"))
+
+
+def test_the_luckiest_of_many_idle_predictors_is_not_made_the_finding(frame):
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(120, 41))).add_prefix("v")
+    fit = linreg.fit(noise, "v0 ~ .")
+    assert fit.tidy().p[1:].min() < 0.05
+    assert "the 40 predictors showed no clear association" in fit.paragraph()
+    assert "singled out dose after" in linreg.fit(frame, "y ~ idle + dose").paragraph()

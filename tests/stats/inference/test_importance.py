@@ -57,3 +57,8 @@ def test_the_summary_reads_out_the_plain_effects_among_the_drivers():
     )
     assert said.endswith("Each extra unit of a goes with a fall of 3 in y, other things equal.")
     assert said.count("goes with") == 1
+
+
+def test_the_drivers_of_a_fit_with_absorbed_effects_get_their_own_readings(columns):
+    said = drivers(modelled(columns, "y ~ b + u^2 | g").fit())
+    assert "each extra unit of b goes with" in said
