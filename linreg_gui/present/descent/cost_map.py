@@ -58,7 +58,7 @@ class _CostPlot:
         self._rows = np.array([lesson.units.row(index) for index in shown])
         self._directions = np.array([lesson.units.direction(index) for index in shown])
         self.best = self.place(optimum)
-        self.paths = [self._rows @ track.thetas.T for track in lesson.tracks]
+        self.paths = [track.traces(self._rows) for track in lesson.tracks]
 
     def place(self, theta: Floats) -> Floats:
         return self._rows @ theta

@@ -86,8 +86,8 @@ class Traces:
         track, optimum = lesson.tracks[0], lesson.surface.optimum
         first = range(min(lesson.width, _MAX_TRACES))
         shown = sorted(list(dict.fromkeys([*wanted, *first]))[:_MAX_TRACES])
-        rows = [lesson.units.row(index) for index in shown]
-        paths = [against_time(lesson, track.clock, track.thetas @ row) for row in rows]
+        rows = np.array([lesson.units.row(index) for index in shown])
+        paths = [against_time(lesson, track.clock, trace) for trace in track.traces(rows)]
         lines = [
             Line(path.x, path.y, colour, 1.5, name=lesson.symbol(shown[colour]))
             for colour, path in enumerate(paths)

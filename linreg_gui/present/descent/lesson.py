@@ -36,10 +36,9 @@ class Track:
     costs: Floats
     excess: Floats
 
-    @cached_property
-    def thetas(self) -> Floats:
-        """The descent's own θ, with a line for each point."""
-        return np.array([point.theta for point in self.run.points])
+    def traces(self, rows: Floats) -> Floats:
+        """Follow some shown parameters through the run, given their rows from `Units.row`."""
+        return np.array([rows @ point.theta for point in self.run.points]).T
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,8 +33,7 @@ class Units:
         """Turn the gradient in the descent's θ into that in the θ shown."""
         if not self.converts:
             return gradient
-        turn = self.scaling.turn
-        unturned = gradient if turn is None else np.linalg.solve(turn, gradient)
+        unturned = gradient if self._unturn is None else self._unturn @ gradient
         return np.asarray(unturned * self.scaling.spread + unturned[0] * self.scaling.origin)
 
     def features(self, z: Floats) -> Floats:
@@ -68,6 +67,11 @@ class Units:
         if self.scaling.turn is not None:
             return " (decorrelated)"
         return " (standardised)" if self.scaling.spread[index] != 1 else ""
+
+    @cached_property
+    def _unturn(self) -> Floats | None:
+        turn = self.scaling.turn
+        return None if turn is None else np.linalg.inv(turn).astype(float)
 
     def _unit(self, index: int) -> Floats:
         return np.eye(1, len(self.scaling.kept), index).ravel()
