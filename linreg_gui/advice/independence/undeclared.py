@@ -59,11 +59,9 @@ def look_for_dependence(case: Case, trials: Trials) -> Finding:
 
 def names_a_structure(case: Case, answer: Remedy) -> bool:
     """Tell whether an answer rests on a time or on many groups, and not just on the file."""
-    name = answer.spec.cluster
-    if answer.spec.order is not None or name is None:
-        return answer.spec.order is not None
-    is_measure = any(x.expr is not None and name in columns_in(x.expr) for x in case.numbers)
-    return not is_measure and _count(case, name) >= _MIN_GROUPS
+    spec = answer.spec
+    is_grouped = spec.cluster is not None and _count(case, spec.cluster) >= _MIN_GROUPS
+    return spec.order is not None or is_grouped
 
 
 def _count(case: Case, name: str) -> int:
@@ -75,10 +73,11 @@ def _is_sorted(values: Floats) -> bool:
 
 
 def _complete_columns(case: Case) -> Iterator[Column]:
-    """Declaring a column with gaps would lose rows."""
-    response = case.spec.columns[0]
+    """Declaring a column with gaps would lose rows, and a number in the model is no group."""
+    measures = {name for x in case.numbers if x.expr is not None for name in columns_in(x.expr)}
+    measures.add(case.spec.columns[0])
     columns = case.problem.dataset.columns[:MAX_COLUMNS]
-    return (column for column in columns if column.name != response and column.complete)
+    return (column for column in columns if column.name not in measures and column.complete)
 
 
 def _telling_times(case: Case, trials: Trials) -> Iterator[Remedy]:
