@@ -45,9 +45,11 @@ def clustered(case: Case) -> Clustered | None:
     label = f"Cluster errors by {case.spec.cluster}"
     if case.errors is CovarianceType.CLUSTER:
         label = "Use CR2 errors"
+    # Newey-West errors imply that the rows are in order, which lags will still need.
+    in_order = case.spec.in_order or (case.spec.needs_order and case.spec.order is None)
     return Clustered(
         errors,
-        Remedy(label, case.spec.replace(errors=errors)),
+        Remedy(label, case.spec.replace(errors=errors, in_order=in_order)),
         _against_classical(new, plain, columns),
         float(ratios[widest]),
         int(columns[widest]),

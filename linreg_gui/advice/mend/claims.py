@@ -8,7 +8,7 @@ from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import Call, Expr, Name, columns_in
 from linreg_gui.model.formula.formula import term_columns
-from linreg_gui.model.terms.variables import is_season, looks_back
+from linreg_gui.model.terms.variables import basis_of, is_season, looks_back
 from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.result import Fit
@@ -60,6 +60,8 @@ def _sense(fit: Fit, variable: Expr) -> int:
     """Give 1 if a variable rises with its column, −1 if it falls, and otherwise 0."""
     while isinstance(variable, Call) and looks_back(variable):
         variable = variable.arguments[0]
+    if basis_of(variable):
+        return 0
     evaluator, names = fit.problem.evaluator, columns_in(variable)
     if isinstance(variable, Name) or evaluator.column(variable).kind is Kind.CATEGORY:
         return 1

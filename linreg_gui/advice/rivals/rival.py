@@ -163,8 +163,8 @@ def _implied(old: Case, new: Case) -> tuple[Floats, Floats]:
     table = Dataset((numbers(columns_in(response)[0], values),))
     evaluator = Evaluator(table, None, dict(old.problem.design.learned))
     means, stepped = evaluator.numbers(response).reshape(2, -1)
-    slopes = np.abs(stepped - means)
     with np.errstate(all="ignore"):
+        slopes = np.abs(stepped - means)
         weights = (np.median(slopes) / slopes) ** 2
     return means, weights if new.problem.weights is None else weights * new.problem.weights
 
