@@ -32,6 +32,11 @@ def models_of(project: Project) -> dict[str, Project]:
     return models
 
 
+def numbered_models(project: Project) -> dict[str, Project]:
+    """Return the models as a reader meets them: the present one has the name that Keep gives."""
+    return models_of(project.keeping())
+
+
 def compare_models(project: Project, fit_of: FitOf, common_rows: bool = False) -> Comparison:
     """Fit and compare the models: with `common_rows`, on only the rows that all of them use."""
     fits, failures, refitted = fit_models(models_of(project), fit_of, common_rows)

@@ -123,7 +123,7 @@ def _shortened(grid: Grid, most: int) -> Grid:
     kept = next((offer for offer in offers if sum(map(len, offer)) <= most), with_levels(2))
     lines: list[Line] = []
     for at, entry in enumerate(kept):
-        if len(lines) >= most and not entry[0].attached and len(kept) - at > 1:
+        if len(lines) >= most and not entry[0].indented and len(kept) - at > 1:
             lines.append(_gap(grid, None, where))
             break
         lines += entry

@@ -38,7 +38,7 @@ from linreg_gui.present.publish.model_table import model_grid
 from linreg_gui.present.publish.results import is_checked_by_proxy
 from linreg_gui.present.standard_errors import errors_used
 from linreg_gui.present.table import Table, words
-from linreg_gui.project.choosing import fit_models, models_of
+from linreg_gui.project.choosing import fit_models, models_of, numbered_models
 from linreg_gui.project.publishing import Length, ReportOptions, Stars, Statistic
 
 _MAX_EFFECTS = 8  # and as many interactions
@@ -105,7 +105,8 @@ def _estimates(subject: Subject) -> list[Block]:
 
 def _comparison(subject: Subject) -> list[Block]:
     project = subject.project
-    if len(models := models_of(project)) < 2:
+    models = models_of(project) if subject.is_full else numbered_models(project)
+    if len(models) < 2:
         return []
     fits, failures, _ = fit_models(models, subject.fit_of)
     grids = [model_grid(fits, project.table_style)] if fits else []

@@ -35,6 +35,7 @@ ROW_RESULTS = {
     "cooks_d": "Cook's distance",
     "dffits": "DFFITS",
 }
+DATES_NOTE = "A date counts in days since 1970-01-01."
 _P_TIP = "How often chance alone would give a result this far from none."
 _TESTS = {
     "reset": ("Ramsey RESET", "no curve is missed"),
@@ -57,7 +58,7 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
     if fit is not None and model.spec.formula.absorbed:
         notes.insert(0, absorbed_note(fit))
     if Kind.DATE in model.design.kinds.values():
-        notes.append("A date counts in days since 1970-01-01.")
+        notes.append(DATES_NOTE)
     if model.covariance is not None and not model.perfect:
         fields += [
             Field("Std. error", found.std_error, tip="How much the estimate varies by chance."),

@@ -7,9 +7,11 @@ from itertools import islice
 import numpy as np
 
 from linreg_gui.arrays import Floats
+from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import Expr
 from linreg_gui.model.terms.variables import base_of
 from linreg_gui.present import format as show
+from linreg_gui.present.fit.tables import DATES_NOTE
 from linreg_gui.present.publish.grid import Grid, Line
 from linreg_gui.present.publish.names import Names
 from linreg_gui.present.publish.numbers import bounded, decimals_for, rounded, stars, stars_note
@@ -53,6 +55,8 @@ def descriptive_grid(fit: Fit, style: TableStyle) -> Grid:
         notes.append("The model's weights are not used.")
     if any(map(design.levels_of, narrow)):
         notes.append("A level in brackets is coded 1 and the others 0, so its mean is its share.")
+    if Kind.DATE in design.kinds.values():
+        notes.append(DATES_NOTE)
     if wide:
         notes.append(f"Left out, for its many levels: {few(list(map(names.variable, wide)))}.")
     if len(offered) > MAX_VARIABLES:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from linreg_gui import progress
+from linreg_gui.data.dataset import Kind
 from linreg_gui.present import format as show
+from linreg_gui.present.fit.tables import DATES_NOTE
 from linreg_gui.present.publish.estimates import INTERCEPT, Estimate, TermLines, term_lines
 from linreg_gui.present.publish.grid import Grid, Line, Spanner, interval_text
 from linreg_gui.present.publish.model_rows import (
@@ -146,6 +148,8 @@ def _notes(
         yield f"Brackets hold {listed(each)} confidence intervals."
     if "reference" in kinds:
         yield "Ref. is the reference level." if style.references else _references(terms)
+    if any(Kind.DATE in fit.model.design.kinds.values() for fit in models.values()):
+        yield DATES_NOTE
     if "curve" in kinds:
         yield "A curve has no single slope, and is tested as a whole."
     if "omitted" in kinds:

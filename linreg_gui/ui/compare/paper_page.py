@@ -17,7 +17,7 @@ from linreg_gui.present.publish.descriptives import descriptive_grid
 from linreg_gui.present.publish.grid import Grid
 from linreg_gui.present.publish.model_table import MAX_MODELS, model_grid, term_choices
 from linreg_gui.project.by_group import is_split, labelled_fits
-from linreg_gui.project.choosing import FitOf, fit_models, models_of
+from linreg_gui.project.choosing import FitOf, fit_models, numbered_models
 from linreg_gui.project.project import Project
 from linreg_gui.ui.compare.models_page import ModelsPage, fitter
 from linreg_gui.ui.compare.paper_controls import StyleControls
@@ -38,7 +38,7 @@ from linreg_gui.ui.widgets.basic import (
 from linreg_gui.ui.widgets.controls import Banner
 from linreg_gui.ui.widgets.pickers import pick_to_save
 
-_PREVIEW_CELLS = 600  # more would hold up the window while Qt lays them out
+_PREVIEW_CELLS = 450  # more would hold up the window while Qt lays them out
 
 
 class Kind(Enum):
@@ -158,7 +158,7 @@ def _printed(project: Project, kind: Kind, fit_of: FitOf, common_rows: bool) -> 
         if len(fits) == MAX_MODELS:
             cautions.append(f"A table holds the first {MAX_MODELS} fits at most.")
     else:
-        fits, failures, _ = fit_models(models_of(project), fit_of, common_rows)
+        fits, failures, _ = fit_models(numbered_models(project), fit_of, common_rows)
         cautions += (f"{name} cannot be fitted. {why}" for name, why in failures.items())
     if not fits:
         raise LinregError(" ".join(cautions) or "No group could be fitted. Try a smaller model.")

@@ -77,7 +77,7 @@ class ReportDialog(Dialog):
     def _lay_out(self, keep: QWidget) -> None:
         ticks, form = QGridLayout(), QFormLayout()
         for at, tick in enumerate(self._ticks.values()):
-            ticks.addWidget(tick, at // 4, at % 4)
+            ticks.addWidget(tick, at // 5, at % 5)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.addRow("Length", self._length)
         form.addRow("Sections", ticks)
@@ -88,7 +88,7 @@ class ReportDialog(Dialog):
         self.buttons.insertWidget(2, keep)
         heading = row(text_label("Results paragraph"), None, self._copy)
         self.setLayout(column(form, heading, self._text, self.buttons, spacing=8, margins=14))
-        self.resize(self.fontMetrics().height() * 46, self.fontMetrics().height() * 36)
+        self.resize(self.fontMetrics().height() * 50, self.fontMetrics().height() * 36)
 
     def _options(self) -> ReportOptions:
         length = self._length.value

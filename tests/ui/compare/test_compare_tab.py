@@ -63,7 +63,7 @@ def test_a_name_that_is_taken_is_refused(tab, session, qtbot):
     press(tab, session, "Keep")
     with qtbot.waitSignal(session.warned):
         type_into(tab, "Model name", "Model 2")
-    assert [each.text() for each in tab.findChildren(QLineEdit)] == ["Model 1", "Model 2"]
+    assert [each.text() for each in tab.models.findChildren(QLineEdit)] == ["Model 1", "Model 2"]
 
 
 def test_different_rows_are_not_ranked_until_refitted_on_the_common_ones(tab, session):

@@ -32,7 +32,7 @@ def shown(window):
 
 
 def test_the_preview_follows_each_choice_and_undo(window, shown):
-    assert "<south>" in shown() and "Observations" in shown()
+    assert "<south>" in shown() and "Observations" in shown() and "Model 2" in shown()
     choose(window, "Preset", "APA style")
     assert "Observations" not in shown() and "p < .05" in shown()
     choose(window, "Decimals", "5 decimals")
@@ -57,7 +57,7 @@ def test_groups_stand_in_columns_and_the_table_copies_and_saves(window, shown, p
     assert "Yield by site" in shown()
     click(window, "Copy")
     settle(window)
-    assert "&lt;south&gt;</th>" in QApplication.clipboard().mimeData().html()
+    assert "&lt;south&gt;</p></th>" in QApplication.clipboard().mimeData().html()
     pick(tmp_path / "table.docx")
     click(window, "Save table…")
     settle(window)
