@@ -26,7 +26,7 @@ from linreg_gui.data.entry import entered_column
 from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.read.types.category_columns import ONLY_SPELLING, plain_spellings
-from linreg_gui.data.read.types.coded_numbers import is_nines
+from linreg_gui.data.read.types.coded_numbers import is_missing_code
 from linreg_gui.data.read.types.missing_marks import MISSING
 from linreg_gui.data.value_labels import spelled_as_labels
 from linreg_gui.errors import LinregError
@@ -66,10 +66,10 @@ def read_cases(
     orders = {seen.origin.minutes_first for seen in saved.predictors} - {None}
     if options.minutes_first is None and len(orders) == 1:
         options = msgspec.structs.replace(options, minutes_first=orders.pop())
-    # Spellings are matched with the model's own levels, and nines that it fitted are numbers.
-    fitted_nines = any(is_nines(end) for seen in saved.inputs for end in (seen.low, seen.high))
+    # Spellings are matched with the model's own levels, and codes that it fitted are numbers.
+    fitted = any(is_missing_code(end) for seen in saved.inputs for end in (seen.low, seen.high))
     options = msgspec.structs.replace(
-        options, keep_spellings=True, keep_codes=options.keep_codes or fitted_nines
+        options, keep_spellings=True, keep_codes=options.keep_codes or fitted
     )
     reading = read(msgspec.structs.replace(options, kinds=kinds, keep_all_rows=every))
     reading = _recased(_renamed(reading, former), saved)

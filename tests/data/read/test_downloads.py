@@ -98,6 +98,41 @@ CASES = {
         ),
     )
     * 2,
+    "years above quarters": (
+        "when,y\n2001,9\n2002,8\n" + "".join(f"2001 Q{n},{n}\n" for n in range(1, 5)),
+        "when,y\n2001-01-01,1\n2001-04-01,2\n2001-07-01,3\n2001-10-01,4\n",
+    ),
+    "years and quarters above months": (
+        "when,y\n2001,9\n2001 Q1,8\n2001 JAN,1\n2001 FEB,2\n2001 MAR,4\n2001 APR,3\n",
+        "when,y\n2001-01-01,1\n2001-02-01,2\n2001-03-01,4\n2001-04-01,3\n",
+    ),
+    "counts among the descriptions": (
+        ",hay,oats,rye\nType,flow,flow,flow\nNo. Obs,5,5,5\nSeries,H1,O1,R1\n"
+        + lines("{},{},{},4"),
+        "column1,hay,oats,rye\n" + lines("{},{},{},4"),
+    ),
+    "doses under repeated names": (
+        "t,wt,wt,wt,wt,wt\n,9,5,2,1,0\n" + lines("{},{},{},4,2,3"),
+        "t,wt,wt_2,wt_3,wt_4,wt_5\n" + lines("{},{},{},4,2,3"),
+    ),
+    "a first row with no time": ("t,a,b,c\n,9,5,2\n" + lines("{},{},{},4"),) * 2,
+    "a second table with no gap": (TABLE + "year,wind,sun\n" + BODY, TABLE),
+    "a title over the second column": (f"{TABLE},Valley\n{TABLE}", TABLE),
+    "a closing time beside the table": (
+        "well,y,,\n" + lines("A{2},{1},,") + ",,,\nEnd Time,,,2020-01-02 15:08\n",
+        "well,y\n" + lines("A{2},{1}"),
+    ),
+    "cycles above their times": (
+        "Cycle,1,2,3,4,5,6,7,8,9\nTime,0,11,20,31,42,50,61,70,82\nA1,3,1,4,1,5,9,2,6,5\n",
+    )
+    * 2,
+    "names under a merged name": (
+        "year,a,b,Fare,,\n,,,Air,Taxi/Car,Bus/Tram\n" + lines("{},{},{},4,2,3"),
+        "year,a,b,Fare Air,Fare Taxi/Car,Fare Bus/Tram\n" + lines("{},{},{},4,2,3"),
+    ),
+    "semicolons in the texts": ("id,label\n" + lines("a{},Total; All; Homes"),) * 2,
+    "readings out of range first": ("a,b\n<0.5,BLQ\n" + lines("{1},{2}"),) * 2,
+    "a time after a colon": ("t,y\n20180101:0130,1\n", "t,y\n2018-01-01 01:30:00,1\n"),
     "a small total on top": (
         "area,x,y\nEverywhere,60,45\nA,10,20\nB,30,10\nC,20,15\n",
         "area,x,y\nA,10,20\nB,30,10\nC,20,15\n",

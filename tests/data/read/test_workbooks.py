@@ -95,7 +95,7 @@ def test_binary_sheets_are_surveyed():
         xlsb(0, struct.pack("<I7xB", row, flags)) + xlsb(5, struct.pack("<IId", column, 0, 1))
         for row, column, flags in [(0, 0, 0), (65535, 255, 0x10)]
     ]
-    for survey in binary._xls_sheet(b"".join(old), 0), binary._xlsb_sheet(b"".join(new)):
+    for survey in binary._xls_sheet(b"".join(old), 0, {}), binary._xlsb_sheet(b"".join(new), {}):
         assert (survey.cells, survey.span, survey.hidden_rows) == (2, 2**24, 1)
 
 

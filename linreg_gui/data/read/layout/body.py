@@ -1,5 +1,6 @@
 """The rows below a header, while it is being decided which of them are observations."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +16,7 @@ from linreg_gui.data.read.layout.first_rows import JUDGED_COLUMNS, Row, is_datum
 from linreg_gui.data.read.layout.header import Layout
 from linreg_gui.data.read.types.attempt import Context
 from linreg_gui.data.read.types.kinds import typed
-from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.read.types.missing_marks import MISSING, OUT_OF_RANGE
 
 
 @dataclass
@@ -38,6 +39,12 @@ class Body:
         flags = self.layout.numeric
         return [place for place, at in enumerate(self.used) if at < len(flags) and flags[at]]
 
+    @cached_property
+    def first_rows(self) -> list[Row]:
+        """Some rows from the upper half, which show what the observations look like."""
+        kept = np.flatnonzero(~self.blank[:1000])
+        return self.rows(kept[: min(len(kept) // 2, 50)])
+
     def rows(self, rows: Ints) -> list[Row]:
         progress.check()
         cells = [self.columns[at].at(rows).to_pylist() for at in self.used]
@@ -47,7 +54,8 @@ class Body:
         return sum(is_datum(row[place]) for place in self.numeric)
 
     def words(self, row: Row) -> int:
-        return sum(row[place] not in MISSING and not is_datum(row[place]) for place in self.numeric)
+        cells = (row[place] for place in self.numeric if row[place] not in MISSING)
+        return sum(not is_datum(cell) and not re.match(OUT_OF_RANGE, cell, re.I) for cell in cells)
 
     def numbers(self) -> Iterator[Floats]:
         for place in self.numeric[:8]:

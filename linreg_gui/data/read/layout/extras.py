@@ -23,7 +23,9 @@ from linreg_gui.scratch import arrays as scratch
 from linreg_gui.words import counted, quoted
 
 _MAX_BREAKS = 200
+_MAX_PERIODS = 20_000  # rows; a longer table is not one series
 _TITLE_ROWS = 8  # at most, from a break to the next table's data
+_PERIODS = (r"^\d{4}$", r"^\d{4}[- ]?Q\d$", r"^\d{4}(?:[- ]?M|-)\d\d$|^\d{4} [A-Z]{3}$")
 _PAGE_NUMBER = re.compile(
     r"\b(?:page|seite|p\.) *\d+(?: *(?:of|von|/) *\d+)?|\(?cont(?:inue)?d\)?", re.I
 )
@@ -50,6 +52,7 @@ def find_extras(
     notes = []
     steps = [
         (_second_table, "that seem to be another table", True),
+        (_coarser_periods, "for longer periods than the rest", False),
         (_repeated_headers, "where the column names repeat", False),
         (_comments, "of comment among the data", False),
         (group_means, "of means and other statistics", False),
@@ -105,9 +108,7 @@ def _gist(row: Row) -> str:
 
 def _repeated_headers(body: Body) -> Ints:
     """Find what stands above the data again, as on each page or where files were joined."""
-    layout = body.layout
-    above = [[row[at] if at < len(row) else "" for at in body.used] for row in layout.above[-20:]]
-    names = [layout.written[at] if at < len(layout.written) else "" for at in body.used]
+    names = _in_used_columns(body, body.layout.written)
     if not body.numeric and sum(map(bool, names)) < 2:
         return NO_ROWS
     found = _rows_like(body, names)
@@ -115,9 +116,13 @@ def _repeated_headers(body: Body) -> Ints:
         return found
     near = (found[:_MAX_BREAKS, None] + np.arange(-_TITLE_ROWS, _TITLE_ROWS)).ravel()
     near = np.unique(near.clip(0, len(body.blank) - 1))
-    titles = {_title(row) for row in above} | {""}
+    titles = {_title(_in_used_columns(body, row)) for row in body.layout.above[-20:]} | {""}
     repeated = [_title(row) in titles and any(row) for row in body.rows(near)]
     return np.union1d(found, near[repeated])
+
+
+def _in_used_columns(body: Body, row: Row) -> Row:
+    return [row[at] if at < len(row) else "" for at in body.used]
 
 
 def _rows_like(body: Body, row: Row) -> Ints:
@@ -143,7 +148,10 @@ def _second_table(body: Body) -> Ints:
     kept = ~body.dropped
     breaks = np.flatnonzero(body.blank[:-1] & kept[1:])[:_MAX_BREAKS] + 1
     titled = body.titles()[:_MAX_BREAKS]
-    starts = np.union1d(breaks, titled)
+    # The first name again may head the next table, alone or under a title.
+    names = _in_used_columns(body, body.layout.written)
+    again = _rows_like(body, names[: 1 if 0 in body.numeric else 2])[:_MAX_BREAKS]
+    starts = np.unique(np.concatenate([breaks, titled, again - 1, again]))
     starts = starts[starts > np.argmax(kept)]
     near = np.unique((starts[:, None] + np.arange(_TITLE_ROWS)).clip(max=len(kept) - 1))
     texts = dict(zip(near.tolist(), body.rows(near), strict=False))
@@ -175,10 +183,20 @@ def _starts_table(body: Body, rows: list[Row], known: set[str]) -> bool:
         else:
             # One word may be a stray, unless a title or our own first name goes with it.
             backed = place > 0 or (bool(names[0]) and names[0] in body.layout.names)
-            excuses = sum(bool(re.match(f"[<>]|{EXCUSE}", cell, re.I)) for cell in names)
+            excuses = sum(bool(re.match(EXCUSE, cell, re.I)) for cell in names)
             if body.words(names) > (0 if backed else max(1, excuses)):
                 return True
     return False
+
+
+def _coarser_periods(body: Body) -> Ints:
+    """Find the years and quarters of a series that goes on to give its quarters or months."""
+    cells = body.columns[body.used[0]]
+    if len(cells) > _MAX_PERIODS or len(cells.matching("|".join(_PERIODS[1:]))) < 4:
+        return NO_ROWS
+    *coarser, finest = filter(len, map(cells.as_texts().matching, _PERIODS))
+    rows = np.sort(np.concatenate([NO_ROWS, *coarser]))
+    return rows if 1 < len(rows) < len(finest) else NO_ROWS
 
 
 def _comments(body: Body) -> Ints:
@@ -195,7 +213,7 @@ def _comments(body: Body) -> Ints:
 
 def _overflowing(body: Body, named: int | None) -> Ints:
     """Find rows that an unquoted separator split once too often, which shifts their values."""
-    if named is None or not (extra := [at for at in body.used if at >= named]) or named < 1:
+    if named is None or not (extra := [at for at in body.used if at >= named]):
         return NO_ROWS
     cells = body.columns[extra[0]]
     rows = np.flatnonzero(~cells.empty() & ~body.dropped)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from itertools import pairwise, takewhile
 from statistics import mode
 
-from linreg_gui.data.read.types.missing_marks import MISSING
+from linreg_gui.data.read.types.missing_marks import EXCUSE, MISSING
 from linreg_gui.data.read.types.numerals import KNOWN_UNIT
 from linreg_gui.data.read.types.shapes import rough_form
 from linreg_gui.data.read.types.values import is_date, is_time, is_value
@@ -114,6 +114,11 @@ class FirstRows:
         """How many of them are something else, and no gap."""
         return self._counted(at)[1]
 
+    def has_only_excuses(self, at: int) -> bool:
+        """Whether the row's words only say why values are absent, as “lost” does."""
+        cells = (self.rows[at][column] for column in self.judged)
+        return 0 < self.words(at) == sum(bool(re.match(EXCUSE, cell, re.I)) for cell in cells)
+
     def covers(self, at: int) -> bool:
         """Whether the row reaches over the table as a header does, and a title does not."""
         count = sum(bool(self.rows[at][column]) for column in self.columns)
@@ -139,10 +144,16 @@ class FirstRows:
             if other != row
         )
 
+    def lacks_key(self, at: int) -> bool:
+        """Whether it has values, but not the time or the like that starts all the other rows."""
+        corner = self.columns[0]
+        keyed = self.numeric[corner] and all(self.rows[row][corner] for row in self.sample)
+        return keyed and not self.rows[at][corner] and self.values(at) > 2
+
     def is_units(self, at: int) -> bool:
         row = self.rows[at]
-        if len(self.columns) > 1 and {row[c] for c in self.columns} - {""} in ({"-"}, {"–"}):
-            return True  # none of the columns has a unit
+        if (dash := set(row) - {""}) in ({"-"}, {"–"}):  # no units, unless it marks gaps below
+            return len(self.columns) > 1 and all(dash.isdisjoint(self.rows[r]) for r in self.sample)
         cells = [row[c] for c in self.judged if row[c] not in self.marks]
         if len(cells) > 2 * cells.count("1"):  # the unit of a ratio
             cells = [cell for cell in cells if cell != "1"]
@@ -168,29 +179,25 @@ class FirstRows:
             [cell for column in self.judged if is_datum(cell := self.rows[row][column])]
             for row in rows
         )
-        if len(self.judged) > 2 and _is_series(
-            whole := [c.rstrip(" *") for c in self.rows[at] if is_datum(c)]
-        ):
+        whole = [cell.rstrip(" *") for cell in self.rows[at] if is_datum(cell)]
+        if len(self.judged) > 2 and _regularity(whole):
             own = whole  # over columns that are empty so far, or with a footnote mark
-        if not _is_monotonic(own) or self._counts_on(rows):
+        keys = _numbers([self.rows[row][self.columns[0]] for row in rows])
+        counted = len(keys) > 3 and {b - a for a, b in pairwise(keys)} == {1}  # 2001, 2002, 2003
+        if not _is_monotonic(own) or counted:
             return False
         if self.has_usual_name(at):
             return True
-        if any(_is_series(row) and _is_years(row) == _is_years(own) for row in below):
+        if max(map(_regularity, below), default=0) >= max(_regularity(own), 1):
             return False
         fractions = [not cell.isdecimal() for cells in below for cell in cells]
         unlike = all(map(str.isdecimal, own)) and len(fractions) > 8 and all(fractions)
-        return unlike or _is_series(own)
+        return unlike or _regularity(own) > 0
 
     def has_usual_name(self, at: int) -> bool:
         """Whether it starts with a word such as Subject or Country, which no row below is like."""
         named = any(_USUAL_NAME.fullmatch(self.rows[at][column]) for column in self.columns[:1])
         return named and not self.is_like_data(at)
-
-    def _counts_on(self, rows: list[int]) -> bool:
-        """Whether the first column counts these rows, the first included: 2001, 2002, 2003."""
-        counts = _numbers([self.rows[at][self.columns[0]] for at in rows])
-        return len(counts) > 3 and {b - a for a, b in pairwise(counts)} == {1}
 
 
 def _numbers(cells: Row) -> list[float]:
@@ -211,9 +218,10 @@ def _is_years(cells: Row) -> bool:
     return all(re.fullmatch(r"(?:18|19|20|21)\d\d(?:-\d\d){0,2}", cell) for cell in cells)
 
 
-def _is_series(cells: Row) -> bool:
+def _regularity(cells: Row) -> int:
+    """How like names the cells are: 3 for years, 2 for even steps, 1 for a long rise, or else 0."""
     if not _is_monotonic(cells):
-        return False
-    steps = {round(b - a, 9) for a, b in pairwise(_numbers(cells))}
-    counting = cells[:3] == ["0", "1", "2"] and steps == {1}
-    return _is_years(cells) or counting or len(cells) > (4 if len(steps) == 1 else 8)
+        return 0
+    even = len({round(b - a, 9) for a, b in pairwise(_numbers(cells))}) == 1
+    counting = even and (len(cells) > 4 or cells[:3] == ["0", "1", "2"])
+    return 3 if _is_years(cells) else 2 if counting else int(len(cells) > 8)

@@ -73,11 +73,8 @@ def _unlabelled_start(body: Body, rows: list[Row], places: Ints) -> int:
             for c in labels
         )
         apart = body.blank[at - 1] and not body.blank[places[0] : at - 1].any()
-        if (nameless or apart) and totals.is_mean(body, at):
-            return first
-        if nameless and totals.summarises(body, at, means=False):
-            return first
-        if apart and at >= 5 and totals.summarises(body, at, 2, means=False):
+        summed = nameless and totals.summarises(body, at, means=False)
+        if summed or ((nameless or apart) and totals.is_mean(body, at)):
             return first
     return len(rows)
 
@@ -86,17 +83,17 @@ def _is_note(body: Body, row: Row, set_apart: bool) -> bool:
     cells = [cell for cell in row if cell]
     if is_rule(row):
         return True
-    if body.values(row):  # "Source: census, 2020"
+    inside = any(is_datum(c) and any(r[at] for r in body.first_rows) for at, c in enumerate(row))
+    if body.values(row) and (inside or not set_apart):  # "Source: census, 2020"
         among_numbers = 0 in body.numeric and not is_datum(row[0])
         introduced = re.match(f"{_NOTE_WORD}.*: ", row[0], re.IGNORECASE) is not None
-        odd = set_apart or among_numbers or (len(cells) < len(row) and introduced)
         if among_numbers and set_apart and row[0] not in MISSING and row[0][0].isalpha():
             level = re.search(FURTHER_LEVEL, row[0], re.IGNORECASE)
             return not level and (body.values(row) < 3 or row[0].isalpha())  # "Slope,1.02"
         if among_numbers and set_apart and not row[0] and body.words(row):
             return True
-        odd = odd and row[0] not in MISSING and body.values(row) < 3
-        return bool(odd and _FOOTNOTE.match(row[0])) and not _has_remarks(body)
+        odd = set_apart or among_numbers or introduced
+        return odd and row[0] not in MISSING and body.values(row) < 3 and _is_footnote(body, row[0])
     if all(cell in MISSING for cell in cells):
         return False
     if len(row) == 1:
@@ -105,13 +102,15 @@ def _is_note(body: Body, row: Row, set_apart: bool) -> bool:
         return len(cells) == 1 and set_apart
     if set_apart or (body.words(row) and (len(cells) == 1 if row[0] else 0 in body.numeric)):
         return True
-    return bool(_FOOTNOTE.match(row[0])) and not _has_remarks(body)
+    return _is_footnote(body, row[0])
 
 
-def _has_remarks(body: Body) -> bool:
-    """Whether the first column has texts like footnotes anyway."""
-    kept = np.flatnonzero(~body.dropped)
-    return any(_FOOTNOTE.match(row[0]) for row in body.rows(kept[: min(len(kept) // 2, 50)]))
+def _is_footnote(body: Body, text: str) -> bool:
+    """Whether it starts as a footnote does, and the first column has no such texts anyway."""
+    if not (found := _FOOTNOTE.match(text)):
+        return False
+    alike = [row[0] for row in body.first_rows if _FOOTNOTE.match(row[0])]
+    return not alike or not found[0][0].isalnum() or len(text) > 2 * max(map(len, alike))
 
 
 def kept_total(body: Body) -> list[Note]:

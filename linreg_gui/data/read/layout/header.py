@@ -43,7 +43,7 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     header = found.header if asked is None else None if asked == NO_HEADER else asked - 1
     layout = Layout(found.top, header, blank, blank, first.numeric)
     if header is None:
-        while not first.follows_gap(layout.start) and _has_only_gaps(first, layout.start - 1):
+        while layout.start - 1 in first.used and _has_only_gaps(first, layout.start - 1):
             layout.start -= 1
         top = layout.start
     else:
@@ -81,7 +81,8 @@ def _name_columns(
     ruled = below and any(map(is_rule, first.rows[header + 1 : below[0]]))
     layout.start = below[0] if ruled else header + 1
     if not options.keep_all_rows:
-        between = [at for at in below if at < data] if data > header else below[:4]
+        between = [*takewhile(lambda at: at < data or first.lacks_key(at), below)]
+        between = between if data > header else below[:4]
         _describe_columns(first, layout, between, options)
     upper = header - 1
     if len(stack) > 1 or first.follows_gap(header) or is_comment(first.rows[upper]):
@@ -93,12 +94,9 @@ def _stacked_rows(first: FirstRows, header: int, data: int) -> list[int]:
     """The rows over which the names are wrapped, as in a printed table, or else just the header."""
 
     def continues(at: int) -> bool:
-        worded = at < data and at in first.used and first.words(at) and not first.values(at)
-        return (
-            bool(worded)
-            and not first.is_like_data(at)
-            and (first.filled(at) > 1 or not first.rows[at][0])
-        )
+        worded = at in first.used and first.words(at) > 0 and not first.values(at)
+        title = first.filled(at) == 1 and bool(first.rows[at][0])
+        return worded and not title and not first.is_like_data(at)
 
     top = header - len(list(takewhile(continues, range(header - 1, -1, -1))))
     end = header + len(list(takewhile(continues, range(header + 1, data))))
@@ -117,15 +115,17 @@ def _describe_columns(
     corner = first.columns[0]
     described: list[int] = []
     for at in between:
-        if at == layout.start and not described and _join_lower(first, layout, at):
+        if at == between[0] and _join_lower(first, layout, at):
             continue
-        if not _is_description(first, at, between[-1], further=len(described) > 1):
+        names = list(filter(None, layout.names))
+        further = len(described) > 1 or (first.lacks_key(at) and 2 * len(set(names)) < len(names))
+        if not _is_description(first, at, between[-1], further=further):
             break
         layout.start = at + 1
         described.append(at)
     for at in sorted(described, key=lambda at: not first.is_units(at)):
         row = first.rows[at]
-        if first.filled(at) > 1 or not row[corner] or first.is_units(at):
+        if first.filled(at) > 1 or not row[corner]:
             units = [cell.strip("()[]<>") if cell not in MISSING else "" for cell in row]
             layout.labels = [old or new for old, new in zip(layout.labels, units, strict=True)]
         elif at == described[-1] and row[corner].isidentifier():  # as pandas names an index
@@ -142,20 +142,13 @@ def _describe_columns(
 def _is_description(first: FirstRows, at: int, last: int, *, further: bool) -> bool:
     """Whether a row under the names describes them. `last` is the row above the data."""
     row, corner = first.rows[at], first.columns[0]
-    if first.is_units(at) or first.describes(at) or is_comment(row):
+    if first.is_units(at) or is_comment(row):
         return True
-    if first.has_label(at):
-        # With values it may be a blank or a control, unless rows of words close the block.
-        closed = all(first.has_label(row) for row in range(at, last + 1)) and not first.values(last)
-        return not first.values(at) or closed or row[corner].endswith((":", "="))
-    if first.words(at) > 2 * first.values(at):
-        further = further or (first.follows_gap(at + 1) and not first.is_like_data(at))
-        return (
-            (first.numeric[corner] and not first.values(at))
-            or (not row[corner] and first.words(at) > 2)
-            or further
-        )
-    return further and not first.values(at) and not first.is_like_data(at)
+    if first.values(at):  # it may be a blank or a control, unless rows of words close the block
+        closed = all(map(first.has_label, range(at, last + 1))) and not first.values(last)
+        return closed or (further and first.lacks_key(at))
+    worded = first.words(at) > 0 and not first.has_only_excuses(at)
+    return worded and (further or first.numeric[corner] or first.describes(at))
 
 
 def _spread(groups: Row) -> Row:
@@ -170,10 +163,10 @@ def _join_lower(first: FirstRows, layout: Layout, at: int) -> bool:
     """Use the row below the names where it supplies those that are missing."""
     row, corner = first.rows[at], first.columns[0]
     supplied = [c for c in first.columns if row[c] not in first.marks and not layout.names[c]]
-    if not supplied or any(map(is_datum, row)) or first.is_like_data(at) or first.is_units(at):
+    if not supplied or any(map(is_datum, row)) or first.is_like_data(at):
         return False
-    index = first.filled(at) == 1 and supplied == [corner]  # as pandas writes an index's name
-    if not index and (first.words(at) < 2 or supplied == [corner]):
+    index = first.filled(at) == 1 and at == layout.start  # as pandas writes an index's name
+    if not (index if supplied == [corner] else first.words(at) > 1):
         return False
     groups = _spread(layout.names)
     layout.names = [

@@ -13,13 +13,11 @@ from linreg_gui.data.read.layout.first_rows import (
     is_prose,
     is_rule,
 )
-from linreg_gui.data.read.types.missing_marks import EXCUSE, MISSING
+from linreg_gui.data.read.types.missing_marks import MISSING, OUT_OF_RANGE
 
-_EXCUSED = re.compile(f"[<>]|{EXCUSE}", re.IGNORECASE)
 _MIN_ROWS = 3  # of a table that is preferred to a larger one
-_MAX_DESCRIPTIONS = 12  # rows between the names and the data
 _SURE_ROWS = 8  # with values, one after another, that are no accident
-_DWARFED = 20  # a table with this many times fewer rows than the next only describes it
+_DWARFED = 20  # a table with this many times fewer values than the next only describes it
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,9 @@ def find_table(rows: list[Row], missing: tuple[str, ...], after: int = -1) -> Fo
     used = [at for at, row in enumerate(rows) if any(row[:JUDGED_COLUMNS]) and not is_rule(row)]
     if not used:
         return None
-    search = _Search(rows, used, MISSING.union(missing))
+    cells = {cell for row in rows for cell in row[:JUDGED_COLUMNS]}
+    unmeasured = filter(re.compile(OUT_OF_RANGE, re.IGNORECASE).match, cells)
+    search = _Search(rows, used, MISSING.union(missing, unmeasured))
     below = [at for at in used if at > after] or used
     return search.among(below) or search.without_values(below)
 
@@ -99,9 +99,7 @@ def _grown_upward(first: FirstRows, data: list[int]) -> Found:
         if (aloof and first.has_label(at)) or not first.is_data(at):
             if _could_name(first, at):
                 names.append(at)
-        elif any(
-            _plainly_names(first, row) for row in names if not is_comment(first.rows[row])
-        ) or _opens_table(first, data[0]):
+        elif any(_plainly_names(first, row) and not is_comment(first.rows[row]) for row in names):
             break
         else:
             data, names = [at, *data], []
@@ -115,9 +113,8 @@ def _grown_upward(first: FirstRows, data: list[int]) -> Found:
             return Found(first, top, data[1:])
     elif header is None and len(data) > 1 and _starts_with_a_name(first, top):
         header, data = top, data[1:]
-    return Found(
-        first, header if header is not None and _heads(first, header, data[0]) else None, data
-    )
+    heads = header is not None and _heads(first, header, data[0])
+    return Found(first, header if heads else None, data)
 
 
 def _heads(first: FirstRows, at: int, data: int) -> bool:
@@ -129,18 +126,9 @@ def _heads(first: FirstRows, at: int, data: int) -> bool:
         between or first.filled(at) < first.usual - 1 + (first.values(at) > 1)
     ):
         return False
-    if len(between) > _MAX_DESCRIPTIONS and first.has_label(between[0]):
-        return False
-    if between and first.has_label(between[-1]) and first.filled(at) > 2 * len(first.columns):
-        return False
     if between and first.has_label(between[-1]) and first.filled(at) < len(first.columns):
-        return first.filled(between[-1]) > 1 or first.filled(at) > 2
+        return first.filled(between[-1]) > 1
     return not _is_setting(first.rows[at]) or first.filled(at) > 3
-
-
-def _opens_table(first: FirstRows, at: int) -> bool:
-    """Whether a row that passes for data is a header of years or the like, under a gap."""
-    return first.follows_gap(at) and first.is_series(at)
 
 
 def _starts_with_a_name(first: FirstRows, at: int) -> bool:
@@ -153,11 +141,7 @@ def _could_name(first: FirstRows, at: int) -> bool:
         return False
     if is_comment(row):  # only with nothing but units or more names between it and the data
         comments = takewhile(lambda other: is_comment(first.rows[other]), first.below(at - 1))
-        written = [
-            other
-            for other in comments
-            if first.rows[other][0] not in "#%" or first.filled(other) > 1
-        ]
+        written = [c for c in comments if first.rows[c][0] not in "#%" or first.filled(c) > 1]
         return not any(first.values(other) or first.filled(other) < 2 for other in written)
     if first.values(at):  # such as "x,2020", but not the last of several settings
         alone = first.follows_gap(at) or not first.covers(at - 1)
@@ -169,14 +153,11 @@ def _could_name(first: FirstRows, at: int) -> bool:
 
 def _plainly_names(first: FirstRows, at: int) -> bool:
     """Whether the row is a header even with data above it, and not a row with stray words."""
-    row = first.rows[at]
-    words = [row[column] for column in first.judged if row[column] not in first.marks]
-    if first.values(at) or 2 * len(words) <= len(first.judged) or first.is_like_data(at):
-        return False
-    if all(map(_EXCUSED.match, words)):
+    words = 0 if first.has_only_excuses(at) else first.words(at)
+    if first.values(at) or 2 * words <= len(first.judged) or first.is_like_data(at):
         return False
     apart = len(first.columns) > 1 and (first.follows_gap(at) or not first.covers(at - 1))
-    return len(words) > 1 or apart or first.has_usual_name(at)
+    return words > 1 or apart or first.has_usual_name(at)
 
 
 def _reach(first: FirstRows, at: int) -> int:
@@ -207,15 +188,12 @@ def _outranks(first: FirstRows, at: int, upper: int, data: int) -> bool:
     if first.is_like_data(at) or (is_comment(row) and not is_comment(names)):
         return False
     if apart:
-        return first.words(at) > 1 or not all(_EXCUSED.match(cell) for cell in row[-1:])
-    if (
-        at == upper + 1
-        and len(row) > len(names)
-        and 4 * _reach(first, at) > 3 * _reach(first, upper)
-    ):
+        return first.words(at) > 1 or not first.has_only_excuses(at)
+    wider = _reach(first, at) - _reach(first, upper)
+    if at == upper + 1 and len(row) > len(names) and -3 * wider < _reach(first, at):
         return True  # the foot of names that are stacked over several rows
-    if first.values(upper) or _reach(first, at) != _reach(first, upper):
-        return bool(first.values(upper)) or _reach(first, at) > _reach(first, upper)
+    if wider:
+        return wider > 0
     # Two full rows: settings above the names, or a survey's short names above their questions.
     last = all(first.is_units(other) for other in first.below(at) if other < data)
     if not last or not _plainly_names(first, at):
@@ -240,8 +218,9 @@ def _are_settings(found: Found, later: Found) -> bool:
         return True
     if not _are_pairs(found) or (found.header is not None and first.has_usual_name(found.header)):
         return False
-    if found.header is None:
-        return later.header is not None or not _are_pairs(later)
+    unlike = later.header is not None or not _are_pairs(later)
+    if found.header is None or not unlike:
+        return unlike
     worded = sum(first.words(at) > 0 for at in first.used if found.header < at < later.top)
     mixed = worded > 1 and 4 * worded >= len(found.data)
     longer = len(later.data) > len(found.data) * (1 + _are_pairs(later))
@@ -260,7 +239,6 @@ def _comes_first(earlier: Found, found: Found) -> bool:
         if unbroken and earlier.header is not None and len(above.judged) > 1:
             return True
     size = len(earlier.data)
-    named = earlier.header is not None and (
-        not above.values(earlier.top) or above.is_series(earlier.top)
-    )
-    return named and size >= _MIN_ROWS and _DWARFED * size > len(found.data)
+    named = not above.values(earlier.top) or above.is_series(earlier.top)
+    dwarfed = _DWARFED * size * len(above.judged) <= len(found.data) * len(below.judged)
+    return earlier.header is not None and named and size >= _MIN_ROWS and not dwarfed

@@ -54,12 +54,7 @@ def _with_above(body: Body, row: int) -> Iterator[tuple[float, Floats]]:
 
 @np.errstate(all="ignore")
 def summarises(
-    body: Body,
-    row: int,
-    needed: int = 1,
-    *,
-    means: bool = True,
-    centre: Callable[[Floats], Any] = np.mean,
+    body: Body, row: int, *, means: bool = True, centre: Callable[[Floats], Any] = np.mean
 ) -> bool:
     """Whether the row holds the sum or mean of those above, in most of its number columns."""
     hits = misses = 0
@@ -67,11 +62,11 @@ def summarises(
         if len(above) < 3 or above.min() == above.max():
             continue
         mean = _rounds_to(centre(above), value)
-        hit = (means and mean) or _adds_up(above.sum(), value)
+        hit = (means and mean) or (_adds_up(above.sum(), value) and value not in above)
         hits, misses = hits + bool(hit), misses + (not (hit or mean))
         if misses > hits + 1:
             return False
-    return hits >= max(needed, misses + 1)
+    return hits > misses
 
 
 @np.errstate(all="ignore")

@@ -184,6 +184,9 @@ def _sniffed(lines: list[str]) -> Dialect:
             return Dialect(ONE_COLUMN)
     if not present or (present == ["\t"] and _tabs_only_pad(middle)):
         return Dialect(SPACES if _is_spaced(middle) else ONE_COLUMN)
+    # The separator is in every line, the header too, and other marks seldom are.
+    everywhere = [mark for mark in present if all(mark in line for line in lines[:1] + middle)]
+    present = everywhere or present
     sample = "\n".join(middle)[:_SNIFFED]
     if len(present) == 1 and "'" not in sample and '\\"' not in sample:  # nothing to choose
         return Dialect(present[0])

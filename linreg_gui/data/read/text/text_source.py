@@ -34,7 +34,9 @@ class TextSource:
     lines: int
 
     def pieces(self) -> Iterator[bytes]:
-        decoder = codecs.getincrementaldecoder(self.encoding)()
+        # A code page is only a guess, and has a note. A byte that it lacks is kept, as \x9d.
+        errors = "strict" if self.encoding.startswith("utf") else "backslashreplace"
+        decoder = codecs.getincrementaldecoder(self.encoding)(errors)
         plain = self.encoding.startswith("utf-8")
         first = True
         with self.open() as file:

@@ -14,6 +14,7 @@ from linreg_gui.data.read.types.attempt import Attempt
 from linreg_gui.data.read.types.missing_marks import (
     EXCUSE,
     FURTHER_LEVEL,
+    OUT_OF_RANGE,
 )
 from linreg_gui.data.read.types.shapes import Shape
 
@@ -60,6 +61,9 @@ def why_category(
     levels = kinds_of_word + kinds_of_number
     repeats = levels <= min(_FEW_LEVELS, total / 2) and words >= 2 * kinds_of_word  # 1, 2, 3+
     measured = kinds_of_number >= 5 * kinds_of_word  # mostly "<LOD", but measured otherwise
+    distinct = 0 < kinds_of_number == total - words  # unlike levels such as <1, 1 and 2
+    if distinct and arrow.matches(arrow.take(texts, failed), OUT_OF_RANGE).all():
+        return None
     suffixed = (
         bool(attempt.unit) and attempt.minutes_first is None and 3 * words >= total
     )  # 1m, 2m, 1f, 2f

@@ -16,6 +16,9 @@ from linreg_gui.data.read.types.shapes import shapes_of
 from linreg_gui.words import counted
 
 _NINES = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9{2,}")
+# A survey's reasons for a gap, and the ends of an integer's range.
+_OTHER_CODE = re.compile(r"-?(?:([678])\1+(?:\.\1+)?|9+[78]|3276[78]|214748364[78])|-999\.25|65535")
+_FILL_VALUE = re.compile(r"-?(?:1\.00|9\.9\d|3\.40|1\.70|1\.80)e\+(?:[2-9]\d|\d{3})")  # to 3 digits
 _DATE_NAME = re.compile(
     r"dat(?:e|um|a\b)|day|when|time|fecha|month|monat|\bmois|\bmes\b|period|year|yyyy|ymd|born|birth|"
     r"(?<![a-z])(?:dt|ym|dob|tag|jour|week)(?![a-z])|日付|日期|年月",
@@ -38,7 +41,7 @@ def decoded(result: Typed, options: ReadOptions, *, dates_too: bool) -> Typed:
     low, high = _ends(result.column.values)
     kept: set[float] = set()
     # From the outside in, as a column may hold both -9999 and -999.
-    while codes := [end for end in {low, high} - kept if is_nines(end)]:
+    while codes := [end for end in {low, high} - kept if is_missing_code(end)]:
         code = max(codes, key=abs)
         if _take_for_gaps(result, code, options):
             low, high = _ends(result.column.values)
@@ -49,9 +52,12 @@ def decoded(result: Typed, options: ReadOptions, *, dates_too: bool) -> Typed:
     return result
 
 
-def is_nines(value: float) -> bool:
-    """Whether it is written like -99 or 9999.9, as codes for a missing value often are."""
-    return _NINES.fullmatch(number_text(value)) is not None
+def is_missing_code(value: float) -> bool:
+    """Whether it is written like -99, 8888 or -1e30, as codes for a missing value often are."""
+    text = number_text(value)
+    return bool(
+        _NINES.fullmatch(text) or _OTHER_CODE.fullmatch(text) or _FILL_VALUE.match(f"{value:.2e}")
+    )
 
 
 def _ends(values: Floats) -> tuple[float, float]:
@@ -63,15 +69,17 @@ def _make_gaps(result: Typed, coded: Bools) -> None:
 
 
 def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
-    """Make a run of nines a gap if it is far from all else, or note it if it is only suspect."""
+    """Make a code a gap if it is far from all else, or note it if it is only suspect."""
     name, values = result.column.name, result.column.values
     coded, mark = values == code, number_text(code)
-    rest = _without_outer_nines(values[~coded & np.isfinite(values)], code)
-    if len(rest) < _FEW:
+    rest = _without_outer_codes(values[~coded & np.isfinite(values)], code)
+    if len(rest) < (1 if code <= -9999 and _NINES.fullmatch(mark) else _FEW):
         return False
     low, high = _ends(rest)
     repeated, size = int(np.count_nonzero(coded)) > 1, max(abs(low), abs(high))
-    if code > 0:
+    if abs(code) > 1e19:  # the Sun's mass among the planets' is no code
+        far = suspect = abs(code) > 1e9 * size
+    elif code > 0:
         suspect = code > 4 * size
         far = suspect if repeated and code >= 999 else code > (6 if repeated else 10) * size
     else:
@@ -80,6 +88,8 @@ def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
         distant = low - code > (high - low) / 2
         far = suspect and (repeated or code <= -999 or distant)
         far = far or low - code > 2 * max(high - low, -low)
+    if not (repeated or _NINES.fullmatch(mark) or not -666 < code < 1e19):
+        far, suspect = False, far  # a lone 88 is as likely an outlier
     rows = np.flatnonzero(coded)
     if far and not options.keep_codes:
         _make_gaps(result, coded)
@@ -99,11 +109,10 @@ def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
     return False
 
 
-def _without_outer_nines(values: Floats, code: float) -> Floats:
+def _without_outer_codes(values: Floats, code: float) -> Floats:
     """Leave out the other codes that a column may have, such as -999 beside -9999 or 9999."""
     while len(values):
-        ends = [end for end in _ends(values) if 999 <= abs(end) <= abs(code)]
-        codes = [end for end in ends if is_nines(end)]
+        codes = [end for end in _ends(values) if abs(end) <= abs(code) and is_missing_code(end)]
         if not codes:
             break
         values = values[~np.isin(values, codes)]

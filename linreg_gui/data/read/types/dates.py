@@ -59,7 +59,7 @@ _TIMED_FORMS = (
     *(form + _TIME for form in _FORMS),
     rf"{_NAME} {_DAY}{_TIME} (?P<year>\d{{4}})",  # as C's ctime writes it
     # Instruments keep colons out, as they would from a file's name.
-    r"(?P<year>\d{4})(?P<by>-?)(?P<month>\d\d)(?P=by)(?P<day>\d\d)(?:[t_ ]|(?<=-\d\d)-)"
+    r"(?P<year>\d{4})(?P<by>-?)(?P<month>\d\d)(?P=by)(?P<day>\d\d)(?:[t_ :]|(?<=-\d\d)-)"
     r"(?P<hour>\d\d)(?P<and>[-.]?)(?P<minute>\d\d)(?:(?P=and)(?P<second>\d\d))?z?",
 )
 

@@ -28,6 +28,11 @@ EXCUSE = (
     r"sick|pending|tbd|check|see|ask|forgot|unsure|dk|no|not|void|exclu|remov|drop|contam|"
     r"illeg|redo|x+$)"
 )
+# What an instrument writes for a reading outside its range.
+OUT_OF_RANGE = (
+    r"^(?:[<>≤≥]=? ?(?:[-\d.,]+|l?l?o[dq])|ovrflw|overflow|over|b[ld][lq]|lo[dq]|undetermined|"
+    r"out of range|saturated|#sat|range\?|\?{3,})$"
+)
 # A survey's labels for a code that is no amount.
 NON_ANSWER = re.compile(
     r"refus|declin|do(?:n.?t| not) know|can.?t (?:say|choose)|no (?:answer|response|opinion)|"

@@ -104,8 +104,9 @@ class _Book:
 def _check(surveys: dict[str, Survey]) -> None:
     check_spans(surveys)
     # Calamine aborts the process if it runs out. Its list of cells, at 40 bytes each, doubles.
+    # A long text is copied for every cell, and up to seven times more on its way into a column.
     size_limits.check_memory(
-        sum(32 * s.span + 80 * s.cells + s.text_bytes for s in surveys.values())
+        sum(32 * s.span + 80 * s.cells + 8 * s.text_bytes for s in surveys.values())
     )
 
 

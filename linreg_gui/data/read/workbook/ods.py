@@ -7,11 +7,12 @@ from zipfile import ZipFile
 import numpy as np
 
 from linreg_gui.data.read.workbook.package import PASSWORD, pieces
-from linreg_gui.data.read.workbook.survey import Survey
+from linreg_gui.data.read.workbook.survey import LONG_TEXT, Survey
 from linreg_gui.errors import LinregError
 
 _TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>")
 _COUNT = re.compile(rb'number-(\w+-repeated|rows-spanned|columns-spanned)="(\d{1,9})"')
+_SPACES = re.compile(rb'text:c="(\d{1,18})"')
 _MANIFEST = "META-INF/manifest.xml"
 
 
@@ -24,7 +25,8 @@ def survey_ods(package: ZipFile, main: str) -> dict[str, Survey]:
     hidden = False
     for piece in pieces(package, main, b"</table:table-row>"):
         corners: list[int] = []
-        for tag, attributes in _TAG.findall(piece):
+        parts = _TAG.split(piece)
+        for tag, attributes, content in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
             counts = dict(_COUNT.findall(attributes)) if b"number-" in attributes else {}
             if tag == b"table":
                 _add(survey, corners)
@@ -42,6 +44,9 @@ def survey_ods(package: ZipFile, main: str) -> dict[str, Survey]:
                     corners += row, column
                     if width * height > 1:
                         corners += row + height - 1, column + width - 1
+                    if b'"string"' in attributes:
+                        size = len(attributes + content) + sum(map(int, _SPACES.findall(content)))
+                        survey.text_bytes += size * width * height if size > LONG_TEXT else 0
                     survey.hidden_rows += height if hidden else 0
                     survey.uncalculated += (
                         b"value-type" not in attributes and b"/" in attributes[-1:]

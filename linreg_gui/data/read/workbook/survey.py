@@ -10,6 +10,7 @@ from linreg_gui.errors import LinregError
 
 _SMALL_SPAN = 5_000_000  # cells; calamine takes 32 bytes for each, written or not
 _MIN_DENSITY = 0.02
+LONG_TEXT = 200  # bytes
 Merge = tuple[int, int, int]  # a cell merged down a column: its first row, last row and column
 
 
@@ -21,7 +22,7 @@ class Survey:
     top_left: tuple[int, int] = (2**31, 2**31)
     lowest: tuple[int, int] = (0, 0)
     rightmost: tuple[int, int] = (0, 0)
-    text_bytes: int = 0  # of long shared texts, which calamine copies for every cell
+    text_bytes: int = 0  # of long texts that are stored once for many cells
     hidden_rows: int = 0
     uncalculated: int = 0  # formulas that have no result
     merges: list[Merge] = field(default_factory=list)

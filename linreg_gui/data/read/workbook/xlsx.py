@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_gui.arrays import Ints
 from linreg_gui.data.read.workbook.package import pieces, related
-from linreg_gui.data.read.workbook.survey import Survey
+from linreg_gui.data.read.workbook.survey import LONG_TEXT, Survey
 
 _PREFIX = re.compile(rb"<(/?)\w+:")
 _WRITTEN = re.compile(rb'<c [^>r]*+r="([A-Z]{1,3}\d{1,9})"[^>]*+(?<!/)>(?!</c>)')
@@ -19,7 +19,6 @@ _RESULT = re.compile(rb"(?:</f>|<f [^>]*/>)\s*(?:<v>([^<]*))?")
 _MERGE = re.compile(rb'<mergeCell [^>]*ref="(([A-Z]{1,3})\d{1,9}):\2(\d{1,9})"')
 _SHARED = re.compile(rb't="s"[^>]*><v>(\d{1,9})<')
 _TEXT_END = re.compile(rb"</(?:\w+:)?si>")
-_LONG_TEXT = 200  # bytes
 _PERCENT_FORMATS = {"9", "10"}
 _CLOCK_FORMATS = {"18", "19", "20", "21", "45", "47"}
 _DURATION_FORMAT = "46"
@@ -101,7 +100,7 @@ def _long_texts(package: ZipFile, part: str) -> dict[int, int]:
     texts = (
         text for piece in pieces(package, part, b"</si>") for text in _TEXT_END.split(piece)[:-1]
     )
-    return {at: size for at, size in enumerate(map(len, texts)) if size > _LONG_TEXT}
+    return {at: size for at, size in enumerate(map(len, texts)) if size > LONG_TEXT}
 
 
 def _number_formats(styles: bytes) -> list[tuple[str, str]]:

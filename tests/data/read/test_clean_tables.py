@@ -1,0 +1,89 @@
+"""A clean table of words, numbers and gaps keeps its names and all its rows."""
+
+import random
+
+import numpy as np
+import pytest
+
+from linreg_gui.data.dataset import Kind
+from linreg_gui.data.read.reader import read_table, read_text
+
+NAMES = ["age", "dose", "site", "group", "y", "x", "weight", "id", "name", "time", "year", "notes"]
+LEVELS = [
+    ["north", "south", "east"],
+    ["yes", "no"],
+    ["M", "F"],
+    ["control", "low", "high"],
+    ["Isle of Man", "The Gambia", "Saint Vincent and the Grenadines", "Korea: South"],
+    ["", "", "", "ok", "sample was left out in the sun"],
+]
+
+
+def column(rng, count):
+    levels, top = rng.choice(LEVELS), rng.choice([2, 6, 5000])
+    cell = rng.choice(
+        [
+            lambda row: rng.choice(levels),
+            lambda row: rng.choice(levels),
+            lambda row: f"S{row + 1}",
+            lambda row: str(1990 + row),
+            lambda row: str(rng.randrange(top)),
+            lambda row: f"2020-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+            lambda row: f"{rng.gauss(20, 8):.2f}",
+            lambda row: f"{rng.gauss(9, 2):.1f}" if rng.random() < 0.3 else "",
+            lambda row: f"{rng.gauss(9, 2):.1f}" if rng.random() < 0.9 else "<0.5",
+        ]
+    )
+    return [cell(row) for row in range(count)]
+
+
+def table(rng):
+    count, width, gap = rng.choice([4, 6, 10, 30]), rng.randint(2, 7), rng.choice(["", "NA"])
+    rows = []
+    for at, row in enumerate(zip(*(column(rng, count) for _ in range(width)), strict=True)):
+        share = 0.6 if at in (0, count - 1) else 0.1
+        rows.append([gap if rng.random() < share else cell for cell in row])
+    return rng.sample(NAMES, width), [row for row in rows if set(row) - {"", gap}]
+
+
+def test_no_row_is_lost_or_taken_for_names():
+    for seed in range(150):
+        names, rows = table(random.Random(seed))
+        text = "".join(",".join(row) + "\n" for row in [names, *rows])
+        dataset = read_text(text).dataset
+        assert (list(dataset.names), len(dataset)) == (names, len(rows)), text
+
+
+def read_column(cells):
+    return read_text("x,y\n" + "".join(f"{cell},1\n" for cell in cells)).dataset["x"]
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [[-888], [-7777], [-1e30], [-9.99e33], [9.96921e36], [-32768], [88, 88], [-99, -88, -77] * 2],
+)
+def test_far_codes_are_gaps(codes):
+    values = [3, 1, 4, 2, 5, 2]
+    np.testing.assert_equal(read_column(values + codes).values, values + [np.nan] * len(codes))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [3, 1, 4, 2, 5, 777],
+        [70, 81, 88, 88, 64, 75, 59],
+        [3.3e23, 4.9e24, 6e24, 1.9e27, 5.7e26, 1e30],
+        [-410, -888, -620, -150, -730, -305],
+    ],
+)
+def test_numbers_that_only_look_like_codes_are_kept(values):
+    np.testing.assert_equal(read_column(values).values, values)
+
+
+def test_readings_that_mostly_overflow_are_numbers():
+    assert read_column([791, 4800, 27311, *["OVRFLW"] * 9]).kind is Kind.NUMBER
+
+
+def test_a_byte_that_the_code_page_lacks_is_kept(tmp_path):
+    (tmp_path / "t.csv").write_bytes(b"name,y\ncaf\xe9,1\nna\xefve,2\nzlo\x9eitos\x9d,4\n")
+    assert read_table(tmp_path / "t.csv").dataset["name"].text(2) == "zložitos\\x9d"
