@@ -102,7 +102,8 @@ class Rival:
         if (reweighted := _reweighted(old, weights)) is None or not reweighted.rss > 0:
             return 0.0, 0.0
         n, y = old.fit.n, old.problem.y
-        left = y - means * (weights @ (y * means)) / (weights @ means**2)
+        size = weights @ means**2
+        left = y - means * (weights @ (y * means)) / size if size > 0 else y
         shape = n * np.log(reweighted.rss / max(float(weights @ left**2), 1e-12 * reweighted.rss))
         spread = n * np.log(old.fit.rss / reweighted.rss) + np.log(weights).sum()
         extra = (new.fit.rank - old.fit.rank) * np.log(n)

@@ -90,7 +90,7 @@ def test_a_report_shows_models_on_different_rows_both_ways(columns):
     assert by_title["Fit and prediction on the common rows"].fields[1].values == [75, 75]
     assert "Nested models on the common rows" in by_title
     assert "refitted on the 75 rows" in said and "best by" in said
-    assert sum(title.startswith("Coefficients") for title in by_title) == 1
+    assert not any("Coefficients" in title for title in by_title)  # the table of models has them
     assert comparison_tables(modelled(columns, "y ~ x0").keeping(), Project.fit) == []
 
 

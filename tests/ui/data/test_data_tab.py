@@ -362,7 +362,7 @@ def test_a_clean_file_shows_no_strip_and_an_ambiguity_takes_one_click(user):
     user.undo()
     assert user.dataset["date"].text(0) == first
     user.open(FILES / "clean.csv")
-    assert user.window.controller.workspace.tab("Data").rows.strip.height() <= 1
+    assert user.window.controller.workspace.tab("Data").rows.strip.isHidden()
 
 
 def test_a_note_links_to_its_cells(user):
