@@ -1,5 +1,7 @@
 """SPSS, Stata and Parquet files: their labels, weights, dates and parts."""
 
+import subprocess
+import sys
 from datetime import UTC, date, datetime, time
 
 import numpy as np
@@ -10,6 +12,7 @@ import pyreadstat
 import pytest
 
 from linreg_gui.data.dataset import Kind, date_text
+from linreg_gui.data.read import stat_files
 from linreg_gui.data.read.reader import read_table
 from linreg_gui.data.read.stat_dates import time_format
 from linreg_gui.errors import LinregError
@@ -68,6 +71,33 @@ def test_an_spss_file_keeps_its_codes_order_and_weight(tmp_path):
     for name in ("effort", "region", "scale", "twice"):
         assert dataset[name].as_numbers().values.tolist() == frame[name].tolist()
     assert dataset.counts == "cases" and "WEIGHT BY cases" in reading.notes[0].text
+
+
+def test_a_script_without_a_main_guard_runs_once_and_no_file_beside_the_data_runs(tmp_path):
+    pyreadstat.write_sav(pd.DataFrame({"x": [1.0, 2, 3], "y": [2.0, 4, 7]}), tmp_path / "t.sav")
+    (tmp_path / "pyreadstat.py").write_text("raise SystemExit")
+    script = tmp_path / "scripts" / "job.py"
+    script.parent.mkdir()
+    script.write_text(
+        "from pathlib import Path\n"
+        "from linreg_gui.data.read.reader import read_table\n"
+        "print(len(read_table(Path('t.sav')).dataset))"
+    )
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.split() == ["3"], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("output", "message"), [(b"", "did not start"), (bytes(8), "SPSS file is damaged")]
+)
+def test_a_reader_that_dies_leaves_a_message(output, message, tmp_path, monkeypatch):
+    (tmp_path / "t.sav").write_bytes(b"$FL2")
+    command = [sys.executable, "-c", f"import os; os.write(1, {output!r}); os._exit(139)"]
+    monkeypatch.setattr(
+        stat_files, "_start", lambda *_: subprocess.Popen(command, stdout=subprocess.PIPE)
+    )
+    with pytest.raises(LinregError, match=message):
+        read_table(tmp_path / "t.sav")
 
 
 SPSS_SECONDS = (date(2021, 3, 1) - date(1582, 10, 14)).days * 86_400
