@@ -60,7 +60,10 @@ def read_column(cells):
 
 @pytest.mark.parametrize(
     "codes",
-    [[-888], [-7777], [-1e30], [-9.99e33], [9.96921e36], [-32768], [88, 88], [-99, -88, -77] * 2],
+    [
+        *([-888], [-7777], [-1e30], [-9.99e33], [9.96921e36], [-32768]),
+        *([97, 98, 99], [8888, 8888], [-99, -88, -77] * 2),
+    ],
 )
 def test_far_codes_are_gaps(codes):
     values = [3, 1, 4, 2, 5, 2]
@@ -71,6 +74,11 @@ def test_far_codes_are_gaps(codes):
     "values",
     [
         [3, 1, 4, 2, 5, 777],
+        [3, 1, 4, 2, 5, 88, 88],
+        [3, 1, 4, 2, 5, 97, 98, 98],
+        [0, 0, 0, 0, 0, 99, 99],
+        [310, 920, 2400, 5100, 9800, 65535, 65535],
+        [-3, 12, 4, 20, 5, -77, -77],
         [70, 81, 88, 88, 64, 75, 59],
         [3.3e23, 4.9e24, 6e24, 1.9e27, 5.7e26, 1e30],
         [-410, -888, -620, -150, -730, -305],
@@ -78,6 +86,18 @@ def test_far_codes_are_gaps(codes):
 )
 def test_numbers_that_only_look_like_codes_are_kept(values):
     np.testing.assert_equal(read_column(values).values, values)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1001", "1002", "1003-01", "1003-02", "1004-01", "1004-02"],
+        ["2018", "2019", "2020-01", "2020-02", "2020-03", "2020-04"],
+        ["2018", "2019", "2018-19", "2019-20", "2020-21", "2021-22"],
+    ],
+)
+def test_rows_that_restate_no_others_are_kept(cells):
+    assert len(read_column(cells)) == len(cells)
 
 
 def test_readings_that_mostly_overflow_are_numbers():

@@ -25,7 +25,12 @@ from linreg_gui.words import counted, quoted
 _MAX_BREAKS = 200
 _MAX_PERIODS = 20_000  # rows; a longer table is not one series
 _TITLE_ROWS = 8  # at most, from a break to the next table's data
-_PERIODS = (r"^\d{4}$", r"^\d{4}[- ]?Q\d$", r"^\d{4}(?:[- ]?M|-)\d\d$|^\d{4} [A-Z]{3}$")
+_YEAR = r"^(?:1[6-9]|2[01])\d\d"
+_PERIODS = (
+    rf"{_YEAR}$",
+    rf"{_YEAR}[- ]?Q[1-4]$",
+    rf"{_YEAR}(?:(?:[- ]?M|-)(?:0[1-9]|1[0-2])| [A-Z]{{3}})$",
+)
 _PAGE_NUMBER = re.compile(
     r"\b(?:page|seite|p\.) *\d+(?: *(?:of|von|/) *\d+)?|\(?cont(?:inue)?d\)?", re.I
 )
@@ -190,13 +195,15 @@ def _starts_table(body: Body, rows: list[Row], known: set[str]) -> bool:
 
 
 def _coarser_periods(body: Body) -> Ints:
-    """Find the years and quarters of a series that goes on to give its quarters or months."""
+    """Find the years and quarters of a series that gives the same time by quarter or month too."""
     cells = body.columns[body.used[0]]
     if len(cells) > _MAX_PERIODS or len(cells.matching("|".join(_PERIODS[1:]))) < 4:
         return NO_ROWS
     *coarser, finest = filter(len, map(cells.as_texts().matching, _PERIODS))
     rows = np.sort(np.concatenate([NO_ROWS, *coarser]))
-    return rows if 1 < len(rows) < len(finest) else NO_ROWS
+    years, fine_years = ({text[:4] for text in cells.at(r).to_pylist()} for r in (rows, finest))
+    restated = 2 * len(years & fine_years) >= len(fine_years)
+    return rows if restated and 1 < len(rows) < len(finest) else NO_ROWS
 
 
 def _comments(body: Body) -> Ints:

@@ -25,6 +25,7 @@ _DATE_NAME = re.compile(
     re.IGNORECASE,
 )
 _UNNAMED = re.compile(r"column\d+|Unnamed: \d+")
+_FULL_SCALE = (32_767, 32_768, 65_535)  # what a saturated detector reads, as well as a code
 _FEW = 5  # other values, below which nothing is far from them
 
 
@@ -40,10 +41,12 @@ def decoded(result: Typed, options: ReadOptions, *, dates_too: bool) -> Typed:
             result.missing[mark] += int(np.count_nonzero(coded))
     low, high = _ends(result.column.values)
     kept: set[float] = set()
+    taken: list[float] = []
     # From the outside in, as a column may hold both -9999 and -999.
     while codes := [end for end in {low, high} - kept if is_missing_code(end)]:
         code = max(codes, key=abs)
-        if _take_for_gaps(result, code, options):
+        if _take_for_gaps(result, code, taken, options):
+            taken.append(code)
             low, high = _ends(result.column.values)
         else:
             kept.add(code)
@@ -68,28 +71,19 @@ def _make_gaps(result: Typed, coded: Bools) -> None:
     result.column = replace(result.column, values=np.where(coded, np.nan, result.column.values))
 
 
-def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
-    """Make a code a gap if it is far from all else, or note it if it is only suspect."""
+def _take_for_gaps(result: Typed, code: float, taken: list[float], options: ReadOptions) -> bool:
+    """Make a code a gap if it can hardly be a value, or note it if it is only suspect."""
     name, values = result.column.name, result.column.values
     coded, mark = values == code, number_text(code)
     rest = _without_outer_codes(values[~coded & np.isfinite(values)], code)
     if len(rest) < (1 if code <= -9999 and _NINES.fullmatch(mark) else _FEW):
         return False
-    low, high = _ends(rest)
-    repeated, size = int(np.count_nonzero(coded)) > 1, max(abs(low), abs(high))
-    if abs(code) > 1e19:  # the Sun's mass among the planets' is no code
-        far = suspect = abs(code) > 1e9 * size
-    elif code > 0:
-        suspect = code > 4 * size
-        far = suspect if repeated and code >= 999 else code > (6 if repeated else 10) * size
-    else:
-        # Where little or nothing else is below zero, it need not be far by the column's spread.
-        suspect = code <= -99 and code < 10 * low
-        distant = low - code > (high - low) / 2
-        far = suspect and (repeated or code <= -999 or distant)
-        far = far or low - code > 2 * max(high - low, -low)
-    if not (repeated or _NINES.fullmatch(mark) or not -666 < code < 1e19):
-        far, suspect = False, far  # a lone 88 is as likely an outlier
+    repeated, (low, high) = int(np.count_nonzero(coded)) > 1, _ends(rest)
+    far, suspect = _distance(code, low, high, repeated=repeated)
+    if not _is_unmistakable(code, low, high, repeated=repeated) and not any(
+        other * code > 0 and abs(other) < 2 * abs(code) for other in taken
+    ):  # 97 and 98 are codes beside 99, and otherwise as likely outliers
+        far, suspect = False, far
     rows = np.flatnonzero(coded)
     if far and not options.keep_codes:
         _make_gaps(result, coded)
@@ -107,6 +101,30 @@ def _take_for_gaps(result: Typed, code: float, options: ReadOptions) -> bool:
         )
         result.notes.append(gap_note(text, name, mark, rows, options))
     return False
+
+
+def _distance(code: float, low: float, high: float, *, repeated: bool) -> tuple[bool, bool]:
+    """Whether the code is far from values of this range, and whether it is at least suspect."""
+    size = max(abs(low), abs(high))
+    if abs(code) > 1e19:  # the Sun's mass among the planets' is no code
+        return abs(code) > 1e9 * size, False
+    if code > 0:
+        times = 10 if not repeated else 6 if code < 999 else 4
+        return code > times * size, code > 4 * size
+    # Where little or nothing else is below zero, it need not be far by the column's spread.
+    suspect = code <= -99 and code < 10 * low
+    distant = low - code > (high - low) / 2
+    far = suspect and (repeated or code <= -999 or distant)
+    return far or low - code > 2 * max(high - low, -low), suspect
+
+
+def _is_unmistakable(code: float, low: float, high: float, *, repeated: bool) -> bool:
+    """Whether no measurement would be spelled so. One firm's 88 repeats in each of its years."""
+    if _NINES.fullmatch(number_text(code)):
+        return not (0 < code < 999 and low == high)  # 0 or 99 may be all or nothing
+    if code < 0:
+        return code <= -666 or (repeated and low >= 0)
+    return code > 1e19 or (repeated and code > 999 and code not in _FULL_SCALE)
 
 
 def _without_outer_codes(values: Floats, code: float) -> Floats:
