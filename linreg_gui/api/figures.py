@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from linreg_gui.errors import LinregError
+from linreg_gui.project.files.project_file import save_project
 from linreg_gui.project.project import Project
-from linreg_gui.project.project_file import save_project
 
 _COMMAND = "from linreg_gui.cli.main import main; raise SystemExit(main())"
 

@@ -38,18 +38,18 @@ from linreg_gui.data.write.guard import Guard, guarding
 from linreg_gui.errors import LinregError
 from linreg_gui.present import format as show
 from linreg_gui.present.fit.tables import coefficient_table
+from linreg_gui.present.forecast.forecast import forecast_dataset, forecast_notices, require_values
+from linreg_gui.present.forecast.future_values import usual_steps, with_table
 from linreg_gui.present.notices import fit_notices
 from linreg_gui.present.predict.best import find_best
-from linreg_gui.present.predict.forecast import forecast_dataset, forecast_notices, require_values
-from linreg_gui.present.predict.future_values import usual_steps, with_table
 from linreg_gui.present.predict.new_cases import read_cases
 from linreg_gui.present.predict.scored import result_columns
 from linreg_gui.present.predict.scored_notices import scoring_notices
 from linreg_gui.present.predict.solved import solve
 from linreg_gui.present.summary import headlines
-from linreg_gui.project import project_file
-from linreg_gui.project.model_file import load_model, write_model
-from linreg_gui.project.opening import open_project
+from linreg_gui.project.files import project_file
+from linreg_gui.project.files.model_file import load_model, write_model
+from linreg_gui.project.files.opening import open_project
 from linreg_gui.project.project import Project
 from linreg_gui.project.publishing import ReportOptions
 from linreg_gui.stats import result

@@ -38,9 +38,9 @@ def run(arguments: Namespace) -> None:
     from linreg_gui.data.read.reader import read_table
     from linreg_gui.data.write.guard import spare
     from linreg_gui.data.write.writer import write_table
+    from linreg_gui.present.forecast import forecast as shown
+    from linreg_gui.present.forecast.future_values import usual_steps, with_table
     from linreg_gui.present.notices import fit_notices
-    from linreg_gui.present.predict import forecast as shown
-    from linreg_gui.present.predict.future_values import usual_steps, with_table
     from linreg_gui.stats.forecast.forecast import forecast
     from linreg_gui.stats.forecast.future import future_of
 
@@ -72,7 +72,7 @@ def run(arguments: Namespace) -> None:
 
 
 def backtest_json(found: Forecast) -> dict[str, float] | None:
-    from linreg_gui.present.predict.forecast import tested
+    from linreg_gui.present.forecast.forecast import tested
 
     if isinstance(test := found.paths.fit.memo(tested), str):
         return None
@@ -85,7 +85,7 @@ def _rows(found: Forecast) -> list[Any]:
 
     from linreg_gui.cli.terminal import records
     from linreg_gui.data.dataset import Kind
-    from linreg_gui.present.predict.future_values import series_column, when_column
+    from linreg_gui.present.forecast.future_values import series_column, when_column
     from linreg_gui.present.predict.scored import prediction_columns
 
     fit, future = found.paths.fit, found.paths.future

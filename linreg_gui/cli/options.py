@@ -127,7 +127,7 @@ def open_project(arguments: argparse.Namespace, is_narrow: bool = False) -> Proj
     import msgspec
 
     from linreg_gui.data.dataset import matching_name, no_such_column
-    from linreg_gui.project import opening
+    from linreg_gui.project.files import opening
 
     options = reading_options(arguments)
     if is_narrow and arguments.formula is not None:

@@ -24,7 +24,7 @@ def write_outputs(project: Project, fit: Fit, arguments: Namespace) -> None:
     if arguments.report:
         project = _with_report_options(project, fit, arguments)
     if arguments.save:
-        from linreg_gui.project.model_file import save_model
+        from linreg_gui.project.files.model_file import save_model
 
         save_model(fit, arguments.save, project.computed)
     if arguments.script:

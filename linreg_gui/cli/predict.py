@@ -15,7 +15,7 @@ from linreg_gui.data.write.writer import write_table
 from linreg_gui.present.predict.new_cases import read_cases
 from linreg_gui.present.predict.scored import prediction_columns, scored_dataset, scored_table
 from linreg_gui.present.predict.scored_notices import row_notes, scoring_notices
-from linreg_gui.project.model_file import load_model
+from linreg_gui.project.files.model_file import load_model
 from linreg_gui.stats.prediction.scoring import Scored, accuracy, score
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple, Self
 
 from msgspec import Meta, structs
 
-from linreg_gui.project.saved_format import Record
+from linreg_gui.project.files.saved_format import Record
 
 MIN_MM, MAX_MM = 40, 400
 MIN_POINTS, MAX_POINTS = 5, 40

@@ -19,9 +19,9 @@ from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.split import Split
 from linreg_gui.model.terms.evaluate import Evaluator
+from linreg_gui.project.editing.steps import Step
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle
 from linreg_gui.project.publishing import ReportOptions, TableStyle
-from linreg_gui.project.steps import Step
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.questions.question import Question
 from linreg_gui.stats.result import Fit

@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import numbers
 from linreg_gui.errors import LinregError
-from linreg_gui.project.edits import add_columns
+from linreg_gui.project.editing.edits import add_columns
 from linreg_gui.project.project import Project
 from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
 from linreg_gui.stats.inference.coefficients import coefficients

@@ -9,7 +9,7 @@ from linreg_gui.model.formula.expression import Name, call, columns_in, source
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.terms.variables import is_season
 from linreg_gui.model.time_columns import ordered_by, time_columns, usual_seasons, year_and_month
-from linreg_gui.project.computed import add_computed
+from linreg_gui.project.editing.computed import add_computed
 from linreg_gui.project.project import Project
 
 

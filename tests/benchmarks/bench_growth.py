@@ -13,7 +13,7 @@ from linreg_gui.data.read.reader import read_table
 from linreg_gui.data.write.writer import write_table
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.project.choosing import suggest
-from linreg_gui.project.project_file import load_project, save_project
+from linreg_gui.project.files.project_file import load_project, save_project
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.prediction.scoring import score

@@ -12,8 +12,8 @@ import statsmodels.formula.api as smf
 from threadpoolctl import threadpool_limits
 
 from linreg_gui.model.spec import CovarianceType, Method
-from linreg_gui.project.model_file import load_model, save_model
-from linreg_gui.project.project_file import load_project, save_project
+from linreg_gui.project.files.model_file import load_model, save_model
+from linreg_gui.project.files.project_file import load_project, save_project
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.prediction.scoring import score
 from tests.benchmarks.measuring import compared, duration, heading, line, seconds

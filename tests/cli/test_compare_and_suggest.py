@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from linreg_gui.cli.main import main
-from linreg_gui.project.project_file import save_project
+from linreg_gui.project.files.project_file import save_project
 from tests.stats.made_up import columns_of, made_up, modelled
 
 COLUMNS = columns_of(

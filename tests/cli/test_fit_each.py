@@ -12,7 +12,7 @@ from linreg_gui.cli.main import main
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.export.report.by_group import group_blocks
 from linreg_gui.export.report.subject import Subject
-from linreg_gui.present.predict.typed_readings import Analyte, Readings
+from linreg_gui.present.calibration.analytes import Analyte, Readings
 from linreg_gui.present.table import Table
 from linreg_gui.project.project import Project
 

@@ -7,7 +7,7 @@ import pytest
 
 from linreg_gui.advice import review
 from linreg_gui.cli.main import main
-from linreg_gui.project.model_file import load_model
+from linreg_gui.project.files.model_file import load_model
 
 CONTENT = "x,y\n1,2\n2,4.1\n3,5.9\n4,8.2\n5,9.9\n"
 

@@ -19,7 +19,7 @@ from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.predict.new_cases import read_cases
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.prediction.predict import predict

@@ -5,8 +5,8 @@ from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.choosing import compare_models
-from linreg_gui.project.computed import set_filter
-from linreg_gui.project.edits import rename_column
+from linreg_gui.project.editing.computed import set_filter
+from linreg_gui.project.editing.edits import rename_column
 from linreg_gui.project.project import Project, Source
 
 X = np.arange(12.0)

@@ -6,8 +6,8 @@ import pytest
 
 from linreg_gui.cli.main import main
 from linreg_gui.data.read.options import AUTOMATIC
-from linreg_gui.project.opening import open_project
-from linreg_gui.project.project_file import load_project, save_project
+from linreg_gui.project.files.opening import open_project
+from linreg_gui.project.files.project_file import load_project, save_project
 from linreg_gui.scratch.arrays import Mapped
 
 

@@ -14,7 +14,7 @@ from linreg_gui.model.formula.edits import absorbing, interacting, ticking
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.present.notices import fit_notices
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.solvers.absorb import hat
 from linreg_gui.solvers.absorb.absorber import Absorber
 from linreg_gui.stats.diagnostics.influence import influence

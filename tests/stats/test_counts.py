@@ -17,7 +17,7 @@ from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Name
 from linreg_gui.model.spec import CovarianceType, Method
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
 from linreg_gui.stats.prediction.predict import predict
 from linreg_gui.stats.prediction.saved_model import saved_model

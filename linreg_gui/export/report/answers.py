@@ -10,18 +10,18 @@ import numpy as np
 from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.errors import LinregError
+from linreg_gui.present.calibration.analytes import Readings
+from linreg_gui.present.calibration.assessment import Assessment, assess
+from linreg_gui.present.calibration.detection_limits import limits_caution, limits_table
+from linreg_gui.present.calibration.samples import Unknown, typed_unknowns
+from linreg_gui.present.calibration.unknowns import signal_style, unknowns_table
 from linreg_gui.present.figure import Figure
+from linreg_gui.present.forecast.future_values import Outlook
+from linreg_gui.present.forecast.outlook import outcome
 from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
-from linreg_gui.present.predict.calibration import Assessment, assess
-from linreg_gui.present.predict.detection_limits import limits_caution, limits_table
-from linreg_gui.present.predict.future_values import Outlook
 from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.one_case import case_answer
-from linreg_gui.present.predict.outlook import outcome
 from linreg_gui.present.predict.predicted import predicted_kind
-from linreg_gui.present.predict.samples import Unknown, typed_unknowns
-from linreg_gui.present.predict.typed_readings import Readings
-from linreg_gui.present.predict.unknowns import signal_style, unknowns_table
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.prediction.raw_inputs import Computed

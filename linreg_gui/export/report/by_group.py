@@ -9,7 +9,7 @@ from linreg_gui.present.by_group import calibration, tables
 from linreg_gui.present.by_group.figures import small_figures
 from linreg_gui.present.by_group.lines import EachFit
 from linreg_gui.present.by_group.sentences import conclusion, remarks
-from linreg_gui.present.predict.typed_readings import Readings, analyte_of
+from linreg_gui.present.calibration.analytes import Readings, analyte_of
 from linreg_gui.project.by_group import is_split, open_group, responses_of
 
 _MAX_PLOTS, _MAX_PLOTS_IN_FULL = 4, 24

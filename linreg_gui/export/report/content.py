@@ -10,8 +10,8 @@ from linreg_gui.export.report.subject import Draw, Subject
 from linreg_gui.present.format import shortened
 from linreg_gui.present.publish.names import Names
 from linreg_gui.project.choosing import FitOf
+from linreg_gui.project.files.project_file import SUFFIX
 from linreg_gui.project.project import Project
-from linreg_gui.project.project_file import SUFFIX
 from linreg_gui.stats.result import Fit
 
 

@@ -11,9 +11,9 @@ from linreg_gui.export.report.blocks import Points
 from linreg_gui.model.formula.expression import columns_in, label
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.present import format as show
+from linreg_gui.present.compare.descriptions import plain_formula
 from linreg_gui.present.data.variables import variables_table
 from linreg_gui.present.fit.within import absorbed_note
-from linreg_gui.present.model_words import plain_formula
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.publish.results import how_fitted
 from linreg_gui.present.standard_errors import errors_used

@@ -7,8 +7,8 @@ from functools import cached_property
 from linreg_gui.export.report.answers import Asked, calibration_of, forecast_blocks
 from linreg_gui.export.report.blocks import HALF, WIDE, Picture, Pictures
 from linreg_gui.model.formula.expression import Expr
+from linreg_gui.present.calibration.assessment import Assessment
 from linreg_gui.present.figure import Figure, Size
-from linreg_gui.present.predict.calibration import Assessment
 from linreg_gui.present.publish.focus import named_focus, strongest_focus
 from linreg_gui.present.table import Table
 from linreg_gui.project.by_group import open_rows

@@ -14,6 +14,8 @@ from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.methods import Method
 from linreg_gui.model.terms.variables import is_smooth
 from linreg_gui.present import format as show
+from linreg_gui.present.calibration.assessment import Assessment, calibration_figure
+from linreg_gui.present.calibration.detection_limits import limits_summary
 from linreg_gui.present.effects.figures import effect_figure, interaction_figure
 from linreg_gui.present.estimators.table import remarks
 from linreg_gui.present.figure import Figure
@@ -22,9 +24,7 @@ from linreg_gui.present.fit.figures import fit_figure
 from linreg_gui.present.fit.interpretations import reading_fields, readings
 from linreg_gui.present.fit.phrases import change, logarithm
 from linreg_gui.present.fit.series import is_series, series_figure
-from linreg_gui.present.predict.calibration import Assessment, calibration_figure
-from linreg_gui.present.predict.detection_limits import limits_summary
-from linreg_gui.present.predict.forecast import backtest_text
+from linreg_gui.present.forecast.forecast import backtest_text
 from linreg_gui.present.publish import results
 from linreg_gui.present.publish.finding import Finding, finding, unasked_finding
 from linreg_gui.present.publish.names import Names

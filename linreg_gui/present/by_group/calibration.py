@@ -10,11 +10,11 @@ from linreg_gui.errors import LinregError
 from linreg_gui.present import format as show
 from linreg_gui.present.by_group.lines import EachFit, Line
 from linreg_gui.present.by_group.tables import name_fields
-from linreg_gui.present.predict.calibration import Assessment, assess
-from linreg_gui.present.predict.detection_limits import limits_caution, noise_source
-from linreg_gui.present.predict.samples import typed_unknowns
-from linreg_gui.present.predict.typed_readings import Readings, analyte_of
-from linreg_gui.present.predict.unknowns import table_unknowns, unknowns_table
+from linreg_gui.present.calibration.analytes import Readings, analyte_of
+from linreg_gui.present.calibration.assessment import Assessment, assess
+from linreg_gui.present.calibration.detection_limits import limits_caution, noise_source
+from linreg_gui.present.calibration.samples import typed_unknowns
+from linreg_gui.present.calibration.unknowns import table_unknowns, unknowns_table
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.project import Project
 from linreg_gui.stats.prediction.saved_model import saved_model

@@ -13,10 +13,10 @@ from linreg_gui.present.checks.influence import leverage_figure
 from linreg_gui.present.checks.residuals import Residuals
 from linreg_gui.present.checks.shape import quantile_figure
 from linreg_gui.present.checks.smoother import smooth
-from linreg_gui.present.data.titles import variable_title
 from linreg_gui.present.figure import Axis, Band, Bars, Figure, Layer, Line, Rule, Tone, segments
 from linreg_gui.present.fit.figures import excluded_points
 from linreg_gui.present.rows import nudges
+from linreg_gui.present.titles import variable_title
 from linreg_gui.stats.result import Fit
 
 _MAX_NAMED_LEVELS = 30

@@ -4,9 +4,9 @@ import numpy as np
 
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present import format as show
+from linreg_gui.present.compare.descriptions import description, differences
 from linreg_gui.present.compare.line_names import line_names
 from linreg_gui.present.estimators.table import own_r_squared, r_squared_of
-from linreg_gui.present.model_words import description, differences
 from linreg_gui.present.standard_errors import withheld_notice
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.project.choosing import FitOf, compare_models, models_of, share_rows, was_selected

@@ -11,10 +11,10 @@ from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.row_labels import labels_rows
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.present.data.scope import Scope
-from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, segments
 from linreg_gui.present.fit.figures import excluded_points
 from linreg_gui.present.rows import nudges
+from linreg_gui.present.titles import column_title
 
 _MAX_LEVELS = 40  # in one plot
 _CLEARLY = 10  # the F ratio that a bend needs

@@ -10,7 +10,6 @@ from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.terms.variables import without_factor
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
-from linreg_gui.present.data.titles import variable_title
 from linreg_gui.present.effects.notes import averaged, interval_note
 from linreg_gui.present.figure import (
     Axis,
@@ -26,6 +25,7 @@ from linreg_gui.present.figure import (
 )
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
+from linreg_gui.present.titles import variable_title
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import means_at

@@ -12,13 +12,13 @@ from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.terms.evaluate import as_category
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import is_quantile, original_centre
-from linreg_gui.present.data.titles import column_title, variable_title
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.fit.within import within_figure
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
 from linreg_gui.present.rows import nudges
+from linreg_gui.present.titles import column_title, variable_title
 from linreg_gui.project.project import EXCLUDED
 from linreg_gui.stats.prediction.predict import (
     Prediction,

@@ -7,11 +7,11 @@ from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.model.formula.expression import Name, columns_in
 from linreg_gui.model.terms.shifted import shifted, summed_back
 from linreg_gui.model.timeline import Timeline
-from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Axis, Colour, Figure, Layer, Line, Points, Tone
 from linreg_gui.present.fit.figures import excluded_points, excluded_rows
 from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.log_axes import on_log_axes
+from linreg_gui.present.titles import column_title
 from linreg_gui.stats.forecast.future import timeline_of
 from linreg_gui.stats.prediction.own_units import in_own_units
 from linreg_gui.stats.result import Fit

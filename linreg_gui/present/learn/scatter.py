@@ -13,9 +13,9 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.model.design import Design
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.present import format as show
-from linreg_gui.present.data.titles import variable_title
 from linreg_gui.present.figure import Axis, Figure, Layer, Points, Range
 from linreg_gui.present.summary import Headline
+from linreg_gui.present.titles import variable_title
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.stats.problem import Problem

@@ -9,7 +9,7 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.present.figure import Figure, Labels, Layer, Line, Points, Shading, Tone, segments
 from linreg_gui.present.predict.new_cases import choices
-from linreg_gui.present.predict.profiles import (
+from linreg_gui.present.predict.traces import (
     dimension_of,
     in_own_units,
     input_axis,

@@ -10,13 +10,13 @@ from linreg_gui.model.formula.expression import Expr, columns_in, label
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import original_centre
-from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.effects.figures import MAX_LINES, focus_axis
 from linreg_gui.present.effects.notes import averaged, errors_note, not_estimable
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Rule, Tone
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
 from linreg_gui.present.standard_errors import withheld_intervals
 from linreg_gui.present.table import Field, Table, interval_fields, words
+from linreg_gui.present.titles import column_title
 from linreg_gui.stats.prediction.predict import is_invertible
 from linreg_gui.stats.prediction.raw_inputs import Computed, definitions_of
 from linreg_gui.stats.questions.predictors import (

@@ -7,7 +7,7 @@ from linreg_gui.data.dataset import Column
 from linreg_gui.model.design import Part
 from linreg_gui.model.formula.expression import Call, Expr, Name, Number, label
 from linreg_gui.model.terms.variables import is_smooth, without_basis, without_factor
-from linreg_gui.present.data.titles import column_label, with_unit
+from linreg_gui.present.titles import column_label, with_unit
 from linreg_gui.stats.result import Fit
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, Qt, Slot
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from linreg_gui.errors import LinregError
+from linreg_gui.present.compare.descriptions import description, differences
 from linreg_gui.present.format import clipped
-from linreg_gui.present.model_words import description, differences
 from linreg_gui.project.choosing import PRESENT, models_of, removing, renaming, set_aside
 from linreg_gui.project.project import KeptModel, Project
 from linreg_gui.ui.session import Session

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 
+from linreg_gui.present.compare.descriptions import plain_formula
 from linreg_gui.present.compare.selection import OPTIMISTIC, against_present, step_table
 from linreg_gui.present.format import clipped
-from linreg_gui.present.model_words import plain_formula
 from linreg_gui.project.choosing import applying, suggest
 from linreg_gui.project.project import Project
 from linreg_gui.stats.selection.candidates import Among

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.model.formula.expression import quoted
 from linreg_gui.present.fit.tables import ROW_RESULTS
-from linreg_gui.project import computed, edits, reshaping
+from linreg_gui.project.editing import computed, edits, reshaping
 from linreg_gui.project.results import DFBETAS
 from linreg_gui.ui.commands import Command, Keys
 from linreg_gui.ui.data.describing import edit_description

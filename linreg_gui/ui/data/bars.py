@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 from linreg_gui.data.edits import free_name
 from linreg_gui.errors import LinregError
 from linreg_gui.model.terms.functions import FUNCTIONS, NAMES
-from linreg_gui.project import computed
-from linreg_gui.project.edits import rename_column
+from linreg_gui.project.editing import computed
+from linreg_gui.project.editing.edits import rename_column
 from linreg_gui.project.project import Project
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.viewer import Viewer

@@ -17,10 +17,10 @@ from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.write.writer import range_text
 from linreg_gui.errors import LinregError
 from linreg_gui.export.table_text import range_html
-from linreg_gui.project import edits
-from linreg_gui.project.losses import losses
+from linreg_gui.project.editing import edits
+from linreg_gui.project.editing.losses import losses
+from linreg_gui.project.editing.reread import reread
 from linreg_gui.project.project import Project
-from linreg_gui.project.reread import reread
 from linreg_gui.project.results import add_results
 from linreg_gui.ui.commands import Keys
 from linreg_gui.ui.data.grid import Grid, spans_of

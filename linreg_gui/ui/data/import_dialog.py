@@ -18,8 +18,8 @@ from linreg_gui.data.read.options import (
     ReadOptions,
 )
 from linreg_gui.present.format import clipped, shortened
+from linreg_gui.project.editing.reread import read_source
 from linreg_gui.project.project import Source
-from linreg_gui.project.reread import read_source
 from linreg_gui.ui.data.dialogs import Dialog, Preview
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 from linreg_gui.data.dataset import Column, number_text
 from linreg_gui.errors import LinregError
 from linreg_gui.present.format import count, shortened
-from linreg_gui.project.computed import filter_levels, filtered_levels
-from linreg_gui.project.edits import rename_levels, reorder_levels
+from linreg_gui.project.editing.computed import filter_levels, filtered_levels
+from linreg_gui.project.editing.edits import rename_levels, reorder_levels
 from linreg_gui.project.project import Project
 from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.data.editor import Editor

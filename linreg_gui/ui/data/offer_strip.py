@@ -9,9 +9,9 @@ from PySide6.QtCore import Slot
 from linreg_gui.data.reshape import looks
 from linreg_gui.data.reshape.headings import Series, read_headings
 from linreg_gui.present.format import shortened
-from linreg_gui.project import reshaping, steps
+from linreg_gui.project.editing import reshaping, steps
+from linreg_gui.project.editing.replicate_weights import has_stale_weights, weight_by_spread
 from linreg_gui.project.project import Project
-from linreg_gui.project.replicate_weights import has_stale_weights, weight_by_spread
 from linreg_gui.ui.data.editor import Change, Editor
 from linreg_gui.ui.data.reshape_dialogs import ask_stack
 from linreg_gui.ui.jobs import Lane

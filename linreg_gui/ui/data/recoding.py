@@ -14,7 +14,7 @@ from linreg_gui.data.edits import free_name
 from linreg_gui.model.formula.expression import Expr, Name, Number, call, named, source
 from linreg_gui.present.data.bands import band_table, suggested_cuts
 from linreg_gui.present.format import shortened
-from linreg_gui.project.computed import add_computed
+from linreg_gui.project.editing.computed import add_computed
 from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.data.rows_page import RowsPage
 from linreg_gui.ui.jobs import Lane

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from linreg_gui.project.editing.replicate_weights import weight_by_spread
 from linreg_gui.project.project import Project
-from linreg_gui.project.replicate_weights import weight_by_spread
 from linreg_gui.ui.commands import Command
 from linreg_gui.ui.data import reshape_dialogs
 from linreg_gui.ui.data.editor import Editor

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit
 from linreg_gui.data.dataset import Dataset, Kind
 from linreg_gui.data.reshape import looks
 from linreg_gui.model.formula.expression import columns_in
-from linreg_gui.project import reshaping
-from linreg_gui.project.losses import losses
+from linreg_gui.project.editing import reshaping
+from linreg_gui.project.editing.losses import losses
 from linreg_gui.project.project import Project
 from linreg_gui.ui.data.column_ticks import ColumnTicks
 from linreg_gui.ui.data.dialogs import Dialog, Preview

@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer, Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.project import edits
-from linreg_gui.project.reread import can_reread
+from linreg_gui.project.editing import edits
+from linreg_gui.project.editing.reread import can_reread
 from linreg_gui.ui.data.bars import ComputeBar, FilterBar, FindBar
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.grid import Grid

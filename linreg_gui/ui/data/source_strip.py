@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
 from linreg_gui.data.read.options import Note, ReadOptions
 from linreg_gui.data.write.guard import stamp_of
 from linreg_gui.present.format import clipped
-from linreg_gui.project.edits import merge_case_variants
+from linreg_gui.project.editing.edits import merge_case_variants
+from linreg_gui.project.editing.reread import can_reread, loses_edits, reread
 from linreg_gui.project.project import Source
-from linreg_gui.project.reread import can_reread, loses_edits, reread
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.import_dialog import ImportDialog
 from linreg_gui.ui.session import Session

@@ -13,7 +13,7 @@ from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present import format as show
 from linreg_gui.present.summary import short_name
 from linreg_gui.project.clusters import clustered_by
-from linreg_gui.project.replicate_weights import weight_by_spread
+from linreg_gui.project.editing.replicate_weights import weight_by_spread
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.ui.model.series_menu import choose_method

@@ -12,7 +12,7 @@ from linreg_gui.model.formula.edits import ticking, with_new_response, without_t
 from linreg_gui.model.formula.expression import Name, columns_in, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.project.edits import is_blank
+from linreg_gui.project.editing.edits import is_blank
 from linreg_gui.project.project import Project
 from linreg_gui.ui.model.formula_box import FormulaBox
 from linreg_gui.ui.model.options import OptionsPanel

@@ -28,7 +28,7 @@ from linreg_gui.model.formula.edits import (
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.present.format import shortened
-from linreg_gui.project.edits import change_kind
+from linreg_gui.project.editing.edits import change_kind
 from linreg_gui.ui.model.series_menu import (
     add_calendar_entries,
     add_lag_entries,

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from linreg_gui.present.names import told_apart, wrapped
+from linreg_gui.present.short_names import told_apart, wrapped
 from linreg_gui.ui.widgets.basic import fitted_name
 
 

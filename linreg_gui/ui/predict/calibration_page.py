@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Slot
 
+from linreg_gui.present.calibration.assessment import Assessment, assess, calibration_figure
+from linreg_gui.present.calibration.detection_limits import limits_caution, limits_table
+from linreg_gui.present.calibration.samples import typed_unknowns
+from linreg_gui.present.calibration.unknowns import unknown_answer, unknowns_table
 from linreg_gui.present.figure import Figure
-from linreg_gui.present.predict.calibration import Assessment, assess, calibration_figure
-from linreg_gui.present.predict.detection_limits import limits_caution, limits_table
 from linreg_gui.present.predict.one_case import Answer
-from linreg_gui.present.predict.samples import typed_unknowns
-from linreg_gui.present.predict.unknowns import unknown_answer, unknowns_table
 from linreg_gui.present.table import Table
 from linreg_gui.progress import Cancelled
 from linreg_gui.project.by_group import open_rows

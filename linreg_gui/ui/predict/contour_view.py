@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.present.predict.profiles import picked_text
+from linreg_gui.present.predict.traces import picked_text
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session

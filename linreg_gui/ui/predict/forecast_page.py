@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSplitter
 from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
 from linreg_gui.errors import LinregError
 from linreg_gui.formats import dialog_kinds
-from linreg_gui.present.predict.forecast import forecast_dataset
-from linreg_gui.present.predict.future_values import Outlook, last_values
-from linreg_gui.present.predict.outlook import Outcome, outcome
+from linreg_gui.present.forecast.forecast import forecast_dataset
+from linreg_gui.present.forecast.future_values import Outlook, last_values
+from linreg_gui.present.forecast.outlook import Outcome, outcome
 from linreg_gui.stats.forecast.forecast import Forecast
 from linreg_gui.stats.forecast.future import MAX_STEPS
 from linreg_gui.stats.problem import Unfittable

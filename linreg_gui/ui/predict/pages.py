@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.export.report.answers import Asked
+from linreg_gui.present.calibration.analytes import Readings, Shelf
 from linreg_gui.present.predict.batch import Batch
-from linreg_gui.present.predict.typed_readings import Readings, Shelf
 from linreg_gui.stats.calibration.curve import can_calibrate
 from linreg_gui.ui.predict.calibration_page import CalibrationPage
 from linreg_gui.ui.predict.case_page import CasePage, ProfilerView

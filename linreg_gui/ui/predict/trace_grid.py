@@ -8,9 +8,9 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QWidget
 
-from linreg_gui.present.data.titles import column_title
 from linreg_gui.present.figure import Figure
-from linreg_gui.present.predict.profiles import picked_text
+from linreg_gui.present.predict.traces import picked_text
+from linreg_gui.present.titles import column_title
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.ui.predict.form import CaseForm, ValueField
 from linreg_gui.ui.predict.trace import Trace

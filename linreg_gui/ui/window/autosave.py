@@ -17,9 +17,9 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Slot
 
 from linreg_gui import progress
 from linreg_gui.errors import LinregError
+from linreg_gui.project.files.project_file import View, decode_state
+from linreg_gui.project.files.recovery import Draft, Home, latest_state, read_draft, split_home
 from linreg_gui.project.project import Project
-from linreg_gui.project.project_file import View, decode_state
-from linreg_gui.project.recovery import Draft, Home, latest_state, read_draft, split_home
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Slot
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.project.recovery import Home
+from linreg_gui.project.files.recovery import Home
 from linreg_gui.ui import preferences
 from linreg_gui.ui.export.actions import commands as export_commands
 from linreg_gui.ui.session import Session

@@ -16,11 +16,11 @@ from linreg_gui.data.read import reader
 from linreg_gui.data.read.options import AUTOMATIC, ReadOptions
 from linreg_gui.data.write.guard import stamp_of
 from linreg_gui.errors import LinregError
-from linreg_gui.project import model_file, project_file
-from linreg_gui.project.opening import open_project
+from linreg_gui.project.files import model_file, project_file
+from linreg_gui.project.files.opening import open_project
+from linreg_gui.project.files.project_file import View
+from linreg_gui.project.files.recovery import Home
 from linreg_gui.project.project import Project, Source
-from linreg_gui.project.project_file import View
-from linreg_gui.project.recovery import Home
 from linreg_gui.ui import preferences
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session

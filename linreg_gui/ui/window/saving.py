@@ -12,11 +12,11 @@ from linreg_gui.data.read.options import AUTOMATIC
 from linreg_gui.data.write.guard import ChangedOnDisk, Guard, Stamp, is_among, same_file
 from linreg_gui.data.write.writer import TABLE_FORMATS, write_table
 from linreg_gui.formats import dialog_kinds
-from linreg_gui.project import model_file, project_file
+from linreg_gui.project.editing.reread import as_saved
+from linreg_gui.project.files import model_file, project_file
+from linreg_gui.project.files.project_file import View
+from linreg_gui.project.files.recovery import Home
 from linreg_gui.project.project import Project
-from linreg_gui.project.project_file import View
-from linreg_gui.project.recovery import Home
-from linreg_gui.project.reread import as_saved
 from linreg_gui.ui import preferences
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Act

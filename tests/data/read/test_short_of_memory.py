@@ -14,8 +14,8 @@ from linreg_gui.data.read.options import AUTOMATIC
 from linreg_gui.data.read.workbook import binary
 from linreg_gui.data.write.writer import write_table
 from linreg_gui.errors import LinregError
-from linreg_gui.project.opening import open_project
-from linreg_gui.project.project_file import save_project
+from linreg_gui.project.files.opening import open_project
+from linreg_gui.project.files.project_file import save_project
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces such a cap")

@@ -13,7 +13,7 @@ from linreg_gui.model.formula.expression import walk
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.terms.functions import FUNCTIONS
 from linreg_gui.model.terms.inverse import invert
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.prediction.predict import in_original_units, predict
 from tests.export.analyses import needs_office, project_of, table

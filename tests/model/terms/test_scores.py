@@ -12,8 +12,8 @@ from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.evaluate import Evaluator
-from linreg_gui.project.computed import add_computed
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.editing.computed import add_computed
+from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.stats.prediction.predict import predict
 from tests.export.analyses import project_of
 from tests.fitting import estimates, fitted

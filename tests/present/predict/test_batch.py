@@ -16,10 +16,10 @@ from linreg_gui.present.predict.batch import Batch, predicted_batch
 from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.one_case import case_answer
 from linreg_gui.present.predict.scored import exported_dataset
-from linreg_gui.project import edits
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.editing import edits
+from linreg_gui.project.files.model_file import load_model, save_model
+from linreg_gui.project.files.project_file import load_project, save_project
 from linreg_gui.project.project import Source
-from linreg_gui.project.project_file import load_project, save_project
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.prediction.scoring import score
 from tests.ui.driving import project_of

@@ -11,7 +11,7 @@ from linreg_gui.data.dataset import Dataset, dataset_of
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.present.predict.samples import typed_unknowns
+from linreg_gui.present.calibration.samples import typed_unknowns
 from linreg_gui.stats.calibration.curve import back_calculate, curve_of, estimate, height
 from linreg_gui.stats.calibration.detection_limits import Noise, limits
 from linreg_gui.stats.calibration.standards import standards

@@ -6,7 +6,11 @@ import pytest
 from linreg_gui.data.dataset import Kind, dataset_of
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.present.predict.detection_limits import limit_lines, limits_caution, limits_table
+from linreg_gui.present.calibration.detection_limits import (
+    limit_lines,
+    limits_caution,
+    limits_table,
+)
 from linreg_gui.stats.calibration.curve import curve_of
 from linreg_gui.stats.calibration.detection_limits import Noise, limits
 from linreg_gui.stats.fit import fit

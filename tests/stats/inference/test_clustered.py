@@ -12,7 +12,7 @@ from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present.notices import fit_notices
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.measures import measures

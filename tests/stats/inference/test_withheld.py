@@ -16,7 +16,7 @@ from linreg_gui.present.fit.interpretations import readings
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.predict.scored_notices import interval_notice
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients

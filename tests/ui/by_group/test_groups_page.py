@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 
 from linreg_gui.model.formula.expression import Name
 from linreg_gui.project import by_group
-from linreg_gui.project.computed import set_filter
-from linreg_gui.project.references import forgetting_columns, renaming
+from linreg_gui.project.editing.computed import set_filter
+from linreg_gui.project.editing.references import forgetting_columns, renaming
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.ui.compare.tab import CompareTab
 from linreg_gui.ui.model.formula_box import FormulaBox

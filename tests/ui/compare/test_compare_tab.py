@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method
-from linreg_gui.project.computed import set_filter
+from linreg_gui.project.editing.computed import set_filter
 from linreg_gui.ui.compare.tab import CompareTab
 from linreg_gui.ui.widgets.tables import TableView
 from tests.stats.made_up import columns_of, made_up

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.project.test_reload import SITES
-from tests.project.test_reshaping import PLATE
+from tests.project.editing.test_reload import SITES
+from tests.project.editing.test_reshaping import PLATE
 from tests.ui.data.test_data_tab import User
 from tests.ui.driving import (
     LEFT,

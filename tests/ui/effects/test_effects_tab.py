@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
-from linreg_gui.project.project_file import save_project
+from linreg_gui.project.files.project_file import save_project
 from linreg_gui.stats.questions.question import Pairs
 from linreg_gui.ui.effects.tab import EffectsTab
 from tests.ui.driving import (

@@ -12,7 +12,7 @@ from linreg_gui.cli.main import main
 from linreg_gui.export.report.blocks import Report, Section
 from linreg_gui.export.report.page import Flow, Piece, pieces
 from linreg_gui.present.publish.grid import Grid, Line
-from linreg_gui.project.edits import rename_column
+from linreg_gui.project.editing.edits import rename_column
 from linreg_gui.ui.export.pagination import paginate
 from tests.ui.driving import choose, click, control, project_of, settle
 

@@ -15,7 +15,7 @@ from linreg_gui.present.figure import Axis, Figure, Points
 from linreg_gui.present.fit.figures import fit_figure
 from linreg_gui.present.printing.styled import styled
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle, Preset
-from linreg_gui.project.project_file import save_project
+from linreg_gui.project.files.project_file import save_project
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.plots.editor.editor import Editor
 from linreg_gui.ui.plots.export import figure_pdf, figure_svg, printed_size

@@ -12,8 +12,8 @@ from linreg_gui.data.read.options import AUTOMATIC
 from linreg_gui.data.read.reader import read_table
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.project.computed import add_computed
-from linreg_gui.project.model_file import load_model, save_model
+from linreg_gui.project.editing.computed import add_computed
+from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source
 from linreg_gui.ui.predict.saved_page import SavedModelPage
 from linreg_gui.ui.predict.tab import PredictTab

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from linreg_gui.project.computed import set_filter
-from linreg_gui.project.edits import rename_column
+from linreg_gui.project.editing.computed import set_filter
+from linreg_gui.project.editing.edits import rename_column
 from tests.ui.driving import (
     choose,
     click,

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.format import clipped, shortened
-from linreg_gui.project.edits import insert_rows
+from linreg_gui.project.editing.edits import insert_rows
 from linreg_gui.ui.widgets.keyboard import FocusRing
 from linreg_gui.ui.window.help import Manual
 from tests.ui.driving import (

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.data.write.writer import write_table
 from linreg_gui.errors import LinregError
-from linreg_gui.project import edits
-from linreg_gui.project.project_file import load_project, save_project
+from linreg_gui.project.editing import edits
+from linreg_gui.project.files.project_file import load_project, save_project
 from linreg_gui.ui.data.grid import Grid
 from linreg_gui.ui.predict.table_page import TablePage
 from linreg_gui.ui.window import autosave, saving

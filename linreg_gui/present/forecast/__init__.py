@@ -1,0 +1,1 @@
+"""A forecast, and the future values that it needs."""

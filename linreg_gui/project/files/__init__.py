@@ -1,0 +1,1 @@
+"""Projects, models and drafts on disk."""
