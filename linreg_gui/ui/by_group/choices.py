@@ -11,7 +11,7 @@ from linreg_gui.project import by_group
 from linreg_gui.project.project import Project
 from linreg_gui.ui.by_group.opening import close_group
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Choice, button, passing_menu, row, text_label
+from linreg_gui.ui.widgets.basic import Choice, button, passing_menu, pop_up_under, row, text_label
 from linreg_gui.ui.widgets.tick_list import TickList
 
 _SAMPLED = 5000  # rows, from which a column is judged to repeat its values
@@ -95,7 +95,7 @@ class Choices(QWidget):
         action = QWidgetAction(menu)
         action.setDefaultWidget(ticks)
         menu.addAction(action)
-        menu.popup(self._responses.mapToGlobal(self._responses.rect().bottomLeft()))
+        pop_up_under(self._responses, menu)
         ticks.setFocus()
 
     def _choose(self, responses: list[Expr]) -> None:

@@ -9,9 +9,8 @@ from linreg_gui.present.by_group.lines import Line
 from linreg_gui.project import by_group
 from linreg_gui.project.project import Project
 from linreg_gui.ui.session import Session
+from linreg_gui.ui.widgets.keyboard import ENTER_OR_SPACE
 from linreg_gui.ui.widgets.tables import TableView
-
-_OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 
 
 def inputs_of(project: Project) -> Hashable:
@@ -60,7 +59,7 @@ class Opener(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         is_press = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if is_press and isinstance(event, QKeyEvent) and event.key() in _OPENING_KEYS:
+        if is_press and isinstance(event, QKeyEvent) and event.key() in ENTER_OR_SPACE:
             self._open(self._view.currentIndex())
             return True
         return False

@@ -20,7 +20,7 @@ from linreg_gui.ui.by_group.plot_grid import PlotGrid
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import ProjectPane, page_layout
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Choice, column, row, text_label
+from linreg_gui.ui.widgets.basic import Choice, column, row, show_or_hide, text_label
 from linreg_gui.ui.widgets.controls import Banner, ElidedLabel, Offer
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 
@@ -104,8 +104,7 @@ class GroupsPage(ProjectPane[Shown]):
         table = self.shown.tables[place]
         self.table.show_table(table)
         self._hint.setText("" if place else "Click a line or a plot to open that fit.")
-        self._note.setText(table.note)
-        self._note.setVisible(bool(table.note))
+        show_or_hide(self._note, table.note)
         self._opener.follow(() if place else self.shown.each.lines)
         self._check_next()
 

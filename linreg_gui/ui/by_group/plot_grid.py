@@ -13,7 +13,7 @@ from linreg_gui.ui.by_group.opening import open_line
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import column, panel, row, text_label, tool_button
+from linreg_gui.ui.widgets.basic import column, panel, row, show_or_hide, text_label, tool_button
 from linreg_gui.ui.widgets.controls import ElidedLabel
 
 _COLUMNS, _PER_PAGE = 3, 6
@@ -69,8 +69,7 @@ class PlotGrid(QWidget):
         self._shown, caption = lines, ""
         if self.row_count > 1:
             figures, caption = with_one_caption(figures)
-        self._caption.setText(caption)
-        self._caption.setVisible(bool(caption))
+        show_or_hide(self._caption, caption)
         self.setMaximumHeight(self.row_count * _MAX_ROW_LINES * self.fontMetrics().height())
         across = 2 if len(self._lines) == 4 else min(len(self._lines), _COLUMNS)
         for at in range(_COLUMNS):

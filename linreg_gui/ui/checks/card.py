@@ -11,12 +11,11 @@ from linreg_gui.ui.checks.verdict import LOOKS, VerdictLine, verdict_tip
 from linreg_gui.ui.widgets.basic import column, described, row, text_label, with_role
 from linreg_gui.ui.widgets.controls import IconLabel
 from linreg_gui.ui.widgets.flow import Flow
-from linreg_gui.ui.widgets.keyboard import FocusRing
+from linreg_gui.ui.widgets.keyboard import ENTER_OR_SPACE, FocusRing
 from linreg_gui.words import listed
 
 _MAX_BUTTONS = 3
 _MARGINS = (9, 7, 9, 7)
-_OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
 def asks(finding: Finding) -> bool:
@@ -57,7 +56,7 @@ class _Pressable(QFrame):
         event.accept()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _OPENING_KEYS and self.window().focusWidget() is self:
+        if event.key() in ENTER_OR_SPACE and self.window().focusWidget() is self:
             self.opened.emit()
         else:
             super().keyPressEvent(event)

@@ -18,7 +18,7 @@ from linreg_gui.ui.checks.verdict import remedy_button, rows_button
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import button, column, panel, row, scrolling, text_label
-from linreg_gui.ui.widgets.flow import put_in_tab_order
+from linreg_gui.ui.widgets.tab_order import put_in_tab_order
 
 MEND_TIP = "Follow the remedies to the simplest model that passes, and preview it"
 _GAP = 6

@@ -19,6 +19,7 @@ from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import button, column, described, panel, row, text_label
 from linreg_gui.ui.widgets.controls import ElidedLabel
+from linreg_gui.ui.widgets.keyboard import ENTER
 
 _ERROR_TIP = (
     "The root mean square error on rows held out from the fit, over ten folds, in the response "
@@ -66,16 +67,13 @@ class PreviewPage(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.finished.emit()
-        elif (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-            and self.focusWidget() is self._apply
-        ):
+        elif event.key() in ENTER and self.focusWidget() is self._apply:
             self.apply()
         else:
             super().keyPressEvent(event)
 
 
-class Preview(PreviewPage):
+class RemedyPreview(PreviewPage):
     def __init__(self, session: Session, finding: Finding, remedy: Remedy) -> None:
         super().__init__(session, f"Preview: {remedy.label}", _Sides(session, finding, remedy))
         self._remedy = remedy

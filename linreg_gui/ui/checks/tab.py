@@ -28,9 +28,18 @@ from linreg_gui.ui.checks.verdict import Previewer, VerdictLine, remedy_button, 
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, scrolling, text_label
-from linreg_gui.ui.widgets.controls import Segments
+from linreg_gui.ui.widgets.basic import (
+    Choice,
+    button,
+    column,
+    panel,
+    row,
+    scrolling,
+    show_or_hide,
+    text_label,
+)
 from linreg_gui.ui.widgets.flow import Flow
+from linreg_gui.ui.widgets.segments import Segments
 from linreg_gui.ui.widgets.tables import TableCard
 
 OVERVIEW, TESTS, MATTER = "overview", "tests", "matter"
@@ -128,8 +137,7 @@ class _PagePane(FitPane[Page]):
         else:
             self._text.setText(result.headline)
             self._buttons.hold([])
-        self._note.setText(result.note)
-        self._note.setVisible(bool(result.note))
+        show_or_hide(self._note, result.note)
         self._chooser.setVisible(len(result.predictors) > 1)
         self._choice.offer(((label(each), each) for each in result.predictors), result.against)
         self._show_figures(list(result.figures))

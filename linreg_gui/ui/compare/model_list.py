@@ -13,6 +13,7 @@ from linreg_gui.ui.widgets.basic import (
     button,
     column,
     described,
+    keep_room,
     row,
     text_label,
     tip_text,
@@ -36,9 +37,7 @@ class ModelLine(QWidget):
         tip = "Set this model aside, to compare it with the next"
         self._keep = button("Keep", tip, self._keep_present, "primary", "plus")
         self._remove = tool_button("trash", "Remove", "Remove this kept model", self._discard)
-        policy = self._remove.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._remove.setSizePolicy(policy)
+        keep_room(self._remove)
         names, actions = (self._name, self._unnamed), (self._current, self._use, self._keep)
         layout = row(*names, self._what, *actions, self._remove, spacing=8)
         layout.setStretch(2, 1)

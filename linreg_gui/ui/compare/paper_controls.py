@@ -16,6 +16,7 @@ from linreg_gui.ui.widgets.basic import (
     button,
     described,
     passing_menu,
+    pop_up_under,
 )
 from linreg_gui.ui.widgets.flow import Flow
 from linreg_gui.words import counted
@@ -109,4 +110,4 @@ class StyleControls(Flow):
             toggled = tuple(sorted({*hidden} ^ {name}))
             act = partial(self._change, hidden=toggled)
             add_action(menu, shortened(title, 80), act, name not in hidden)
-        menu.popup(self._terms.mapToGlobal(self._terms.rect().bottomLeft()))
+        pop_up_under(self._terms, menu)

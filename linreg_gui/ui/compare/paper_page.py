@@ -31,6 +31,7 @@ from linreg_gui.ui.widgets.basic import (
     column,
     described,
     passing_menu,
+    pop_up_under,
     row,
     tool_button,
     with_role,
@@ -126,7 +127,7 @@ class PaperPage(ProjectPane[Printed]):
         menu = passing_menu(self)
         add_action(menu, "Copy as LaTeX", partial(self._copy, grid_latex))
         add_action(menu, "Copy as Markdown", partial(self._copy, grid_markdown))
-        menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+        pop_up_under(self._more, menu)
 
     def _copy_table(self) -> None:
         self._copy(grid_tsv, grid_page)

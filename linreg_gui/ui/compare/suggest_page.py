@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 
 from linreg_gui.present.compare.descriptions import plain_formula
 from linreg_gui.present.compare.selection import OPTIMISTIC, against_present, step_table
@@ -14,7 +14,16 @@ from linreg_gui.stats.selection.candidates import Among
 from linreg_gui.stats.selection.stepwise import Criterion, Direction, Selection
 from linreg_gui.ui.panes import ProjectPane, page_layout
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, text_label, with_role
+from linreg_gui.ui.widgets.basic import (
+    Choice,
+    button,
+    column,
+    panel,
+    row,
+    selectable,
+    text_label,
+    with_role,
+)
 from linreg_gui.ui.widgets.controls import Banner
 from linreg_gui.ui.widgets.tables import TableCard
 
@@ -76,8 +85,7 @@ class SuggestPage(ProjectPane[Selection]):
 
     def _lay_out_results(self) -> None:
         self._heading, self._scores = text_label(role="muted", wrap=True), text_label(wrap=True)
-        self._formula = text_label(role="heading", wrap=True)
-        self._formula.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._formula = selectable(text_label(role="heading", wrap=True))
         tip = "Fit these terms. The present model is kept, to compare with them"
         self._use = button("Use these terms", tip, self._apply, "primary")
         said = column(self._heading, self._formula, self._scores, spacing=4)

@@ -10,7 +10,7 @@ from linreg_gui.ui.compare.paper_page import PaperPage
 from linreg_gui.ui.compare.suggest_page import SuggestPage
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import column, row
-from linreg_gui.ui.widgets.controls import Segments
+from linreg_gui.ui.widgets.segments import Segments
 
 _PAGES = (
     ("Side by side", "Compare the present model with those that you have kept"),

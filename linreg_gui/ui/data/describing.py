@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.present.format import shortened
 from linreg_gui.project.editing.edits import describe_column
-from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.widgets.basic import column, described, text_label
+from linreg_gui.ui.widgets.dialog import Dialog
 
 _MAX_LABEL = 1000  # characters
 _MAX_UNIT = 40

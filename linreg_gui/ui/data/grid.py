@@ -37,11 +37,11 @@ from linreg_gui.ui.data.model import GridModel
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import described
 from linreg_gui.ui.widgets.item_views import Index
+from linreg_gui.ui.widgets.keyboard import ENTER
 
 Select = QItemSelectionModel.SelectionFlag
 Hint = QAbstractItemDelegate.EndEditHint
 Held = Qt.KeyboardModifier
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _TAB = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right)
 _CLIPBOARD_KEYS = (Keys.Copy, Keys.Cut, Keys.Paste, Keys.Delete, Keys.SelectAll)
@@ -59,7 +59,7 @@ class _CellEdit(QLineEdit):
     """Passes Enter and the up and down keys to the grid, which enters the text and moves on."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (*_ENTER, Qt.Key.Key_Up, Qt.Key.Key_Down):
+        if event.key() in (*ENTER, Qt.Key.Key_Up, Qt.Key.Key_Down):
             event.ignore()
         else:
             super().keyPressEvent(event)
@@ -71,7 +71,7 @@ class _Delegate(QStyledItemDelegate):
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         """Leave Enter and Tab to the grid."""
-        moving = isinstance(event, QKeyEvent) and event.key() in _ENTER + _TAB
+        moving = isinstance(event, QKeyEvent) and event.key() in ENTER + _TAB
         return not moving and super().eventFilter(editor, event)
 
 
@@ -211,13 +211,13 @@ class Grid(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held, (line, at) = event.key(), event.modifiers(), self.place
         standard = next(filter(event.matches, _CLIPBOARD_KEYS), None)
-        if key in _ENTER + _TAB + _ARROWS:
+        if key in ENTER + _TAB + _ARROWS:
             self.finish_editing()
         if standard is Keys.SelectAll:
             self.selectAll()
         elif standard is not None or key == Qt.Key.Key_Backspace:
             self.key_used.emit(standard or Keys.Delete)
-        elif key in _ENTER:
+        elif key in ENTER:
             home, self._home = self._home, None
             self.go_to(
                 line + (-1 if held & Held.ShiftModifier else 1), at if home is None else home

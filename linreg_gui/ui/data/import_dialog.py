@@ -20,7 +20,7 @@ from linreg_gui.data.read.options import (
 from linreg_gui.present.format import clipped, shortened
 from linreg_gui.project.editing.reread import read_source
 from linreg_gui.project.project import Source
-from linreg_gui.ui.data.dialogs import Dialog, Preview
+from linreg_gui.ui.data.table_preview import TablePreview
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import (
@@ -34,6 +34,7 @@ from linreg_gui.ui.widgets.basic import (
     row,
     text_label,
 )
+from linreg_gui.ui.widgets.dialog import Dialog
 
 _PREVIEW_ROWS = 200
 _ENCODINGS = {
@@ -93,7 +94,7 @@ class ImportDialog(Dialog):
         super().__init__(parent, title, "Read", "Read the whole table in this way")
         self.options, self._source, self._sheets = source.asked, source, source.sheets
         self._lane = Lane(session.jobs, self)
-        self._card = Preview(session, self)
+        self._card = TablePreview(session, self)
         self._grid = self._card.grid
         self._connect_grid()
         self._notes = text_label(role="small", wrap=True)

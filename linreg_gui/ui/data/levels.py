@@ -15,7 +15,6 @@ from linreg_gui.present.format import count, shortened
 from linreg_gui.project.editing.computed import filter_levels, filtered_levels
 from linreg_gui.project.editing.edits import rename_levels, reorder_levels
 from linreg_gui.project.project import Project
-from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.data.editor import Editor
 from linreg_gui.ui.data.grid import spans_of
 from linreg_gui.ui.jobs import Lane
@@ -29,6 +28,7 @@ from linreg_gui.ui.widgets.basic import (
     tool_button,
     with_role,
 )
+from linreg_gui.ui.widgets.dialog import Dialog
 from linreg_gui.ui.widgets.item_views import LEFT, TOP, Index, Role
 
 _MAX_LEVELS = 20_000

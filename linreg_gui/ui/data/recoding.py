@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
@@ -15,11 +14,12 @@ from linreg_gui.model.formula.expression import Expr, Name, Number, call, named,
 from linreg_gui.present.data.bands import band_table, suggested_cuts
 from linreg_gui.present.format import shortened
 from linreg_gui.project.editing.computed import add_computed
-from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.data.rows_page import RowsPage
 from linreg_gui.ui.jobs import Lane
-from linreg_gui.ui.widgets.basic import Choice, column, described, text_label
-from linreg_gui.ui.widgets.controls import NumberEdit
+from linreg_gui.ui.widgets.basic import Choice, column, described, show_or_hide, text_label
+from linreg_gui.ui.widgets.dialog import Dialog
+from linreg_gui.ui.widgets.keyboard import ENTER
+from linreg_gui.ui.widgets.number_edit import NumberEdit
 from linreg_gui.ui.widgets.tables import TableView
 from linreg_gui.ui.widgets.tick_list import TickList
 
@@ -80,8 +80,7 @@ class _RecodingDialog(Dialog):
         hindrance = expression if isinstance(expression, str) else ""
         if not hindrance and (not name or name in self.dataset):
             hindrance = "Give the column a name that no other has."
-        self._hindrance.setText(hindrance)
-        self._hindrance.setVisible(bool(hindrance))
+        show_or_hide(self._hindrance, hindrance)
         self.confirm.setEnabled(not hindrance and not isinstance(expression, str))
 
     def _add(self) -> None:
@@ -159,7 +158,7 @@ class _BandsDialog(_RecodingDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Move from a cut to the next on Enter, so that the first does not confirm them all."""
-        entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        entered = event.key() in ENTER
         if entered and self.focusWidget() in self._fields:
             self.focusNextChild()
         else:

@@ -12,8 +12,8 @@ from linreg_gui.project.editing import reshaping
 from linreg_gui.project.editing.losses import losses
 from linreg_gui.project.project import Project
 from linreg_gui.ui.data.column_ticks import ColumnTicks
-from linreg_gui.ui.data.dialogs import Dialog, Preview
 from linreg_gui.ui.data.editor import Change, Editor
+from linreg_gui.ui.data.table_preview import TablePreview
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.widgets.basic import (
     Choice,
@@ -23,8 +23,10 @@ from linreg_gui.ui.widgets.basic import (
     described,
     panel,
     row,
+    show_or_hide,
     text_label,
 )
+from linreg_gui.ui.widgets.dialog import Dialog
 from linreg_gui.words import counted
 
 _MAX_NAMING = 200  # columns that are offered as the source of names
@@ -36,7 +38,10 @@ class _ReshapeDialog(Dialog):
     def __init__(self, editor: Editor, project: Project, title: str, advice: str) -> None:
         super().__init__(editor.grid, title, title.split()[0], "Change the table. It can be undone")
         self._editor, self._project = editor, project
-        self._lane, self._preview = Lane(editor.session.jobs, self), Preview(editor.session, self)
+        self._lane, self._preview = (
+            Lane(editor.session.jobs, self),
+            TablePreview(editor.session, self),
+        )
         self._advice = text_label(advice, "muted", wrap=True)
         self._size, self._effects = text_label("Result", "heading"), text_label(wrap=True)
         self.ends_with_news = False  # the columns worth seeing are the last
@@ -73,8 +78,7 @@ class _ReshapeDialog(Dialog):
         rows, columns = counted(len(dataset), "row"), counted(len(dataset.columns), "column")
         self._size.setText(f"Result: {rows}, {columns}")
         self._preview.show_table(dataset, len(dataset.columns) - 1 if self.ends_with_news else 0)
-        self._effects.setText(" ".join(effects))
-        self._effects.setVisible(bool(effects))
+        show_or_hide(self._effects, " ".join(effects))
         self.confirm.setEnabled(True)
 
     def _show_failure(self, error: Exception) -> None:

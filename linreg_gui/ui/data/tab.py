@@ -18,8 +18,18 @@ from linreg_gui.ui.data.scatter_page import ScatterPage
 from linreg_gui.ui.data.summary_page import SummaryPage
 from linreg_gui.ui.data.viewer import Showing
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Act, Choice, column, panel, row, tool_button
-from linreg_gui.ui.widgets.controls import ElidedLabel, Segments
+from linreg_gui.ui.widgets.basic import (
+    Act,
+    Choice,
+    column,
+    keep_room,
+    panel,
+    pop_up_under,
+    row,
+    tool_button,
+)
+from linreg_gui.ui.widgets.controls import ElidedLabel
+from linreg_gui.ui.widgets.segments import Segments
 
 _ROWS = ("Rows", "The table itself, to sort, edit and filter")
 _VIEWS = (
@@ -46,9 +56,7 @@ class DataTab(QWidget):
         top = row(self._views, None, self._tools, margins=(6, 4, 8, 4))
         self.setLayout(column(top, self._stack, spacing=0))
         self._stack.addWidget(self.rows)  # only now, or it would show as a window of its own
-        policy = self._tools.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._tools.setSizePolicy(policy)
+        keep_room(self._tools)
         self.rows.viewer.shown.connect(self._show_size)
         self.rows.grid.menu_wanted.connect(self._open_context)
         self.rows.grid.headings.menu_wanted.connect(self._open_column)
@@ -114,10 +122,10 @@ class DataTab(QWidget):
     def _open_more(self) -> None:
         reshapes = reshape_commands(self.rows.editor)
         groups = actions.table_commands(self.rows), reshapes, actions.row_commands(self.rows)
-        actions.menu_of(self.rows, *groups).popup(_foot(self._more))
+        pop_up_under(self._more, actions.menu_of(self.rows, *groups))
 
     def _open_results(self) -> None:
-        actions.results_menu(self.rows).popup(_foot(self._results))
+        pop_up_under(self._results, actions.results_menu(self.rows))
 
     @Slot(QPoint)
     def _open_context(self, point: QPoint) -> None:
@@ -126,7 +134,3 @@ class DataTab(QWidget):
     @Slot(int, QPoint)
     def _open_column(self, at: int, point: QPoint) -> None:
         actions.column_menu(self.rows, at).popup(point)
-
-
-def _foot(widget: QWidget) -> QPoint:
-    return widget.mapToGlobal(widget.rect().bottomLeft())

@@ -12,8 +12,8 @@ from linreg_gui.present.figure import Figure
 from linreg_gui.ui.descent.bowl_view import HOW, BowlView
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.arranging import Wrapping, grouped
-from linreg_gui.ui.widgets.basic import Choice, button, check_box, column, row, text_label
+from linreg_gui.ui.widgets.arranging import Wrapping
+from linreg_gui.ui.widgets.basic import Choice, button, check_box, column, panel, row, text_label
 
 
 class MapPanel(QWidget):
@@ -32,13 +32,13 @@ class MapPanel(QWidget):
         self.hide_optimum = self._switch("Hide optimum", tip)
         tip = "Show θ for the standardised features that the descent sees, not in the data's units"
         self.standardised = self._switch("Standardised θ", tip)
-        boxes = grouped(row(self._solid, self.hide_optimum, None, spacing=8))
+        boxes = panel(row(self._solid, self.hide_optimum, None, spacing=8))
         switches = row(
-            Wrapping((boxes, 0), (grouped(row(self.standardised, None)), 1)), margins=(8, 0, 0, 2)
+            Wrapping((boxes, 0), (panel(row(self.standardised, None)), 1)), margins=(8, 0, 0, 2)
         )
         self._caption = text_label(role="small", wrap=True)
         self._pickers = self._make_pickers()
-        self.about = grouped(
+        self.about = panel(
             column(self._caption, self._pickers, None, spacing=4, margins=(8, 0, 8, 2))
         )
         views = column(self.plot, self.bowl, switches, spacing=0)
@@ -122,7 +122,7 @@ class MapPanel(QWidget):
         tip = "How those not on the map are held"
         self._held = Choice("Other parameters", tip, lambda _: self.changed.emit())
         self._held.offer([(held.value, held) for held in Held], Held.CURRENT)
-        return grouped(column(row(self._across, self._up, spacing=4), self._held, spacing=4))
+        return panel(column(row(self._across, self._up, spacing=4), self._held, spacing=4))
 
     def _keep_apart(self, other: Choice, index: int) -> None:
         self._pair_picked = True

@@ -14,20 +14,22 @@ from linreg_gui.solvers.descent.run import Run
 from linreg_gui.stats.estimators.descent.plan import slow_rate, swinging_rate, with_options
 from linreg_gui.stats.estimators.descent.race import MODES, Race
 from linreg_gui.ui.descent.rate_slider import RateSlider
-from linreg_gui.ui.widgets.arranging import Wrapping, grouped
+from linreg_gui.ui.widgets.arranging import Wrapping
 from linreg_gui.ui.widgets.basic import (
     Choice,
     button,
     check_box,
     column,
     described,
+    panel,
     row,
     text_label,
     tip_text,
     with_role,
 )
-from linreg_gui.ui.widgets.controls import NumberEdit, Segments
 from linreg_gui.ui.widgets.icons import set_icon
+from linreg_gui.ui.widgets.number_edit import NumberEdit
+from linreg_gui.ui.widgets.segments import Segments
 from linreg_gui.words import listed
 
 _MODE_TIPS = (
@@ -70,11 +72,11 @@ class Settings(QWidget):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         rates = row(text_label("Rate α"), self._slider, rate)
         rates.setAlignment(rate, Qt.AlignmentFlag.AlignVCenter)  # or its height limits the slider's
-        self._links = grouped(row(self._fold, self._reset))
-        rest = grouped(row(self._scaling, self.race, None, self._links))
+        self._links = panel(row(self._fold, self._reset))
+        rest = panel(row(self._scaling, self.race, None, self._links))
         self.setLayout(
             column(
-                Wrapping((grouped(row(self._modes, None)), 0), (grouped(rates), 1), (rest, 0)),
+                Wrapping((panel(row(self._modes, None)), 0), (panel(rates), 1), (rest, 0)),
                 self._more,
             )
         )
@@ -169,11 +171,11 @@ class Settings(QWidget):
             self._start,
         )
         parts = [
-            (grouped(column(text_label(field.accessibleName(), "small"), field, spacing=1)), share)
+            (panel(column(text_label(field.accessibleName(), "small"), field, spacing=1)), share)
             for field, share in zip(fields, (3, 3, 3, 4, 2, 5), strict=True)
         ]
         return Wrapping(
-            *parts, (grouped(column(text_label(" ", "small"), self._shuffle, spacing=1)), 0)
+            *parts, (panel(column(text_label(" ", "small"), self._shuffle, spacing=1)), 0)
         )
 
     def _number(

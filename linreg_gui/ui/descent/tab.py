@@ -34,9 +34,9 @@ from linreg_gui.ui.descent.views import Views
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.arranging import order_tab_stops
 from linreg_gui.ui.widgets.basic import column, scrolling, tip_text
 from linreg_gui.ui.widgets.controls import Banner, Offer
+from linreg_gui.ui.widgets.tab_order import order_tab_stops
 
 Shown = tuple[Lesson, Excerpt]
 _ROLES: dict[Status | None, str] = {

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHeaderView, QSizePolicy
 from linreg_gui.present.descent.update import Update
 from linreg_gui.present.table import Table
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.arranging import grouped
-from linreg_gui.ui.widgets.basic import column, row, text_label
+from linreg_gui.ui.widgets.basic import column, panel, row, show_or_hide, text_label
 from linreg_gui.ui.widgets.controls import ElidedLabel
 from linreg_gui.ui.widgets.tables import TableView
 
@@ -40,8 +39,8 @@ class UpdatePanel(QFrame):
         super().__init__()
         self.table, self.shares = _StepTable(session), _StepTable(session)
         self._rule, self._note = ElidedLabel(role="small"), text_label(role="small", wrap=True)
-        update = grouped(column(self.table.heading, self._rule, self.table, self._note, spacing=2))
-        self._by_row = grouped(column(self.shares.heading, self.shares, spacing=2))
+        update = panel(column(self.table.heading, self._rule, self.table, self._note, spacing=2))
+        self._by_row = panel(column(self.shares.heading, self.shares, spacing=2))
         self._layout = row(update, self._by_row, spacing=12, margins=(8, 4, 6, 2))
         for part in update, self._by_row:
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -49,8 +48,7 @@ class UpdatePanel(QFrame):
 
     def show_update(self, update: Update) -> None:
         self._rule.setText(update.rule)
-        self._note.setText(update.note)
-        self._note.setVisible(bool(update.note))
+        show_or_hide(self._note, update.note)
         self.table.show_step(update.table)
         self._by_row.setVisible(update.shares is not None)
         if update.shares is not None:

@@ -19,8 +19,8 @@ from linreg_gui.ui.descent.transport import Transport
 from linreg_gui.ui.descent.update_panel import UpdatePanel
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.arranging import Wrapping, grouped
-from linreg_gui.ui.widgets.basic import Choice, column, row, text_label
+from linreg_gui.ui.widgets.arranging import Wrapping
+from linreg_gui.ui.widgets.basic import Choice, column, panel, row, text_label
 
 _NO_MAP = (
     f"The cost map is left out: over {MAX_AXES_WIDTH:,} parameters it is too slow to work out."
@@ -58,7 +58,7 @@ class Views(QWidget):
         self._beside.offer(zip(names, self._others, strict=True), self.data)
         for box in self._scale, self._beside:
             box.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        bar = Wrapping((self.transport, 1), (grouped(row(None, self._scale, self._beside)), 0))
+        bar = Wrapping((self.transport, 1), (panel(row(None, self._scale, self._beside)), 0))
         layout = column(self._views, self._no_map, bar, spacing=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)

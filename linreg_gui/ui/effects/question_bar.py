@@ -20,8 +20,8 @@ from linreg_gui.stats.questions.question import (
     split_values,
 )
 from linreg_gui.ui.widgets.basic import Choice, described, panel, row
-from linreg_gui.ui.widgets.controls import Segments
 from linreg_gui.ui.widgets.expression_edit import ExpressionEdit
+from linreg_gui.ui.widgets.segments import Segments
 
 _VIEWS = {
     "Means": "Each level's mean, adjusted for the other predictors",

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import Slot
 from PySide6.QtGui import QResizeEvent
 
 from linreg_gui.errors import FormulaError, LinregError
@@ -25,7 +25,15 @@ from linreg_gui.ui.effects.topic_list import ALL, TEST, Topic, TopicList
 from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import check_box, column, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.basic import (
+    check_box,
+    column,
+    panel,
+    row,
+    scrolling,
+    selectable,
+    text_label,
+)
 from linreg_gui.ui.widgets.controls import Placeholder
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 
@@ -50,8 +58,7 @@ class EffectsTab(FitPane[_Answered]):
         self._typed = ""
         self._topics = TopicList()
         self._bar = QuestionBar(self._topics.folded)
-        self._sentence, self._unanswered = text_label(wrap=True), Placeholder()
-        self._sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._sentence, self._unanswered = selectable(text_label(wrap=True)), Placeholder()
         self.plot, self.table = PlotView(session, captioned=False), TableView(session, _TABLE_LINES)
         self._caption, self._note = (text_label(role="small", wrap=True) for _ in range(2))
         self._keep = check_box("Keep for the report", _KEEP_TIP, lambda _: self._toggle_kept())

@@ -16,7 +16,6 @@ from linreg_gui.project.project import Project
 from linreg_gui.project.publishing import Length, ReportOptions
 from linreg_gui.stats.questions.predictors import foci, name_of, text_of
 from linreg_gui.stats.result import Fit
-from linreg_gui.ui.data.dialogs import Dialog
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import (
@@ -28,6 +27,7 @@ from linreg_gui.ui.widgets.basic import (
     row,
     text_label,
 )
+from linreg_gui.ui.widgets.dialog import Dialog
 
 _LENGTHS = {
     "Brief: one page": Length.BRIEF,

@@ -19,7 +19,8 @@ from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, button, column, row, text_label, with_role
-from linreg_gui.ui.widgets.controls import ElidedLabel, Segments
+from linreg_gui.ui.widgets.controls import ElidedLabel
+from linreg_gui.ui.widgets.segments import Segments
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 
 _Drawn = tuple[list[FigureChoice], FigureChoice, Figure]

@@ -18,8 +18,18 @@ from linreg_gui.ui.learn.page import Data, Page
 from linreg_gui.ui.plots.canvas import EMPTY
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.arranging import Wrapping, grouped
-from linreg_gui.ui.widgets.basic import Choice, button, check_box, column, described, row, tip_text
+from linreg_gui.ui.widgets.arranging import Wrapping
+from linreg_gui.ui.widgets.basic import (
+    Choice,
+    button,
+    check_box,
+    column,
+    described,
+    keep_room,
+    panel,
+    row,
+    tip_text,
+)
 
 _STEPS = 50
 _REST = 80  # ms without a change, after which the sample is checked
@@ -51,9 +61,7 @@ class AssumptionsPage(Page):
         )
         self._target.offer([(target.value, target) for target in Target], Target.SLOPE)
         self._target.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        keeps_room = self._target.sizePolicy()
-        keeps_room.setRetainSizeWhenHidden(True)
-        self._target.setSizePolicy(keeps_room)
+        keep_room(self._target)
         again = button("New sample", "Draw fresh errors", self._resample)
         self.lay_out(
             [self.left, self.right],
@@ -77,7 +85,7 @@ class AssumptionsPage(Page):
     def _make_card(self, check: Check) -> QWidget:
         parts = self._verdicts[check], self._sliders[check]
         self._verdicts[check].show_title(SLIDERS[check][0])
-        return grouped(column(*parts, spacing=2, margins=(9, 0, 14, 0)))
+        return panel(column(*parts, spacing=2, margins=(9, 0, 14, 0)))
 
     def _break(self, check: Check, _: int) -> None:
         self._last_moved = check

@@ -14,8 +14,8 @@ from linreg_gui.ui.learn.controls import NamedSlider, animation
 from linreg_gui.ui.learn.page import Data, Page
 from linreg_gui.ui.learn.sketch_plot import PickPlot, SketchPlot
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.arranging import Wrapping, grouped
-from linreg_gui.ui.widgets.basic import button, check_box, row
+from linreg_gui.ui.widgets.arranging import Wrapping
+from linreg_gui.ui.widgets.basic import button, check_box, panel, row
 
 _STEPS = 350  # of each slider
 
@@ -38,7 +38,7 @@ class LinePage(Page):
         self._go = button("Go to it", "Move your line onto the best one", self._go_to_best)
         self._glide = animation(self, 700, self._approach)
         sliders = ((slider, 1) for slider in self._sliders)
-        buttons = grouped(row(self._reveal, self._go, None, spacing=10))
+        buttons = panel(row(self._reveal, self._go, None, spacing=10))
         self.lay_out([self.plot, self.map], Wrapping(*sliders, (buttons, 0)))
         self.plot.edited.connect(self.edited)
         self.plot.line_moved.connect(lambda line: self._set(line.theta))

@@ -20,11 +20,11 @@ from linreg_gui.present.format import shortened
 from linreg_gui.present.learn.matrices import Cell, Matrices
 from linreg_gui.ui.theme import colour, faded, look
 from linreg_gui.ui.widgets.basic import described
+from linreg_gui.ui.widgets.item_views import RIGHT
 from linreg_gui.ui.widgets.keyboard import ARROWS
 
 _MAX_NAME = 22  # characters
 _MAX_ZOOM = 1.55
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -115,7 +115,7 @@ class MatrixView(QWidget):
             painter.setFont(self._font())
             painter.setPen(colour("text"))
             for cell, text in matrices.texts.items():
-                painter.drawText(_inside(grid.box(cell)), _RIGHT, text)
+                painter.drawText(_inside(grid.box(cell)), RIGHT, text)
             self._paint_names(painter, matrices, grid)
             self._paint_brackets(painter, matrices, grid)
 
@@ -160,18 +160,18 @@ class MatrixView(QWidget):
         for column, name in enumerate(headings):
             painter.setPen(colour("bad" if column in at_fault else "muted"))
             box = grid.box((0, column)).translated(0, -grid.line)
-            painter.drawText(_inside(box), _RIGHT, _short(name))
+            painter.drawText(_inside(box), RIGHT, _short(name))
         for row, name in enumerate(matrices.row_names):
             painter.setPen(colour("bad" if row - above in at_fault else "muted"))
             box = QRectF(0, grid.tops[row], grid.lefts[0], grid.line)
-            painter.drawText(_inside(box), _RIGHT, _short(name))
+            painter.drawText(_inside(box), RIGHT, _short(name))
         if matrices.more:
             painter.setPen(colour("muted"))
             box = QRectF(0, grid.tops[above - 1] + grid.line, grid.lefts[0], grid.line)
-            painter.drawText(_inside(box), _RIGHT, matrices.more)
+            painter.drawText(_inside(box), RIGHT, matrices.more)
             for column in (*range(width), width + 1):
                 box = grid.box((above - 1, column)).translated(0, grid.line)
-                painter.drawText(_inside(box), _RIGHT, "⋮")
+                painter.drawText(_inside(box), RIGHT, "⋮")
 
     def _paint_brackets(self, painter: QPainter, matrices: Matrices, grid: _Grid) -> None:
         width, above, line = matrices.width, matrices.data_rows, grid.line

@@ -12,8 +12,8 @@ from linreg_gui.ui.learn.controls import NamedSlider
 from linreg_gui.ui.learn.page import Data, Page
 from linreg_gui.ui.learn.sketch_plot import PickPlot, SketchPlot
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.arranging import Wrapping, grouped
-from linreg_gui.ui.widgets.basic import button, row
+from linreg_gui.ui.widgets.arranging import Wrapping
+from linreg_gui.ui.widgets.basic import button, panel, row
 
 
 class OverfittingPage(Page):
@@ -38,7 +38,7 @@ class OverfittingPage(Page):
         self._penalty = NamedSlider("Ridge", tip, partial(self._set, "penalty"), last, "0.00005")
         again = button("New sample", "Draw the training points afresh", self._resample)
         sliders = (self._degree, 1), (self._training, 1), (self._penalty, 1)
-        self.lay_out([self.plot, self.errors], Wrapping(*sliders, (grouped(row(None, again)), 0)))
+        self.lay_out([self.plot, self.errors], Wrapping(*sliders, (panel(row(None, again)), 0)))
         self.plot.edited.connect(self._edit)
         self.errors.picked.connect(lambda x, _: self._set_degree(round(x)))
         self.errors.nudged.connect(lambda by, _: self._set_degree(self._degree.slider.value() + by))

@@ -14,8 +14,8 @@ from linreg_gui.ui.learn.page import Data, Page
 from linreg_gui.ui.learn.sketch_plot import SketchPlot
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.theme import colour, faded, look
-from linreg_gui.ui.widgets.arranging import Wrapping, grouped
-from linreg_gui.ui.widgets.basic import button, described, row
+from linreg_gui.ui.widgets.arranging import Wrapping
+from linreg_gui.ui.widgets.basic import button, described, panel, row
 
 _STEPS = 100
 
@@ -72,7 +72,7 @@ class RSquaredPage(Page):
         self._turning = animation(self, 1800, self._turn)
         play = button("Play", "Turn the line all the way", self._turning.start, "primary", "play")
         self._bar = ShareBar()
-        controls = Wrapping((grouped(row(play, self._slider, spacing=14)), 1), (self._bar, 1))
+        controls = Wrapping((panel(row(play, self._slider, spacing=14)), 1), (self._bar, 1))
         self.lay_out([self.about_mean, self.about_line], controls)
         for plot in self.about_mean, self.about_line:
             plot.edited.connect(self.edited)

@@ -12,7 +12,7 @@ from linreg_gui.present.learn.line_and_cost import Hypothesis
 from linreg_gui.present.learn.scatter import Scatter, first_points
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.keyboard import ARROWS
+from linreg_gui.ui.widgets.keyboard import ARROWS, ENTER
 
 MOUSE = "Click to add a point, drag to move it, and right-click to remove it."
 KEYS = "Space picks the next point, the arrows move it, Enter adds one and Delete removes it."
@@ -112,7 +112,7 @@ class SketchPlot(PlotView):
         key, count = Qt.Key(event.key()), self._grips().shape[1]
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         chosen = self._chosen if self._chosen is not None and self._chosen < count else None
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Insert):
+        if key in (*ENTER, Qt.Key.Key_Insert):
             self._choose(self._add(*np.mean(self.canvas.shown, axis=1)))
         elif key not in (*ARROWS, Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             return False

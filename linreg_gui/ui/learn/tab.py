@@ -15,9 +15,11 @@ from linreg_gui.ui.learn.page import Page
 from linreg_gui.ui.learn.r_squared_page import RSquaredPage
 from linreg_gui.ui.learn.sketch_plot import MOUSE, SketchPlot
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.arranging import Wrapping, grouped, order_tab_stops
+from linreg_gui.ui.widgets.arranging import Wrapping
 from linreg_gui.ui.widgets.basic import column, panel, row, scrolling, text_label
-from linreg_gui.ui.widgets.controls import ElidedLabel, Segments
+from linreg_gui.ui.widgets.controls import ElidedLabel
+from linreg_gui.ui.widgets.segments import Segments
+from linreg_gui.ui.widgets.tab_order import order_tab_stops
 
 PAGES: dict[str, tuple[type[Page], str]] = {
     "Line and cost": (LinePage, "What makes one line better than another"),
@@ -42,7 +44,7 @@ class LearnTab(QWidget):
         self._prompt = text_label(role="heading", wrap=True)
         self._how = ElidedLabel(MOUSE, "small")
         self._stack = QStackedLayout()
-        top = Wrapping((grouped(row(self._segments, None)), 1), (self._data, 0))
+        top = Wrapping((panel(row(self._segments, None)), 1), (self._data, 0))
         prompts = column(self._prompt, self._how, spacing=0, margins=(9, 0, 0, 0))
         layout = column(top, prompts, self._stack, spacing=6, margins=(10, 6, 12, 10))
         layout.setStretch(2, 1)

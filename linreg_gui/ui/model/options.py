@@ -20,7 +20,8 @@ from linreg_gui.ui.model.series_menu import choose_method
 from linreg_gui.ui.model.weights_box import WeightsBox
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, column, panel, row, text_label
-from linreg_gui.ui.widgets.controls import NumberEdit, Section
+from linreg_gui.ui.widgets.controls import Section
+from linreg_gui.ui.widgets.number_edit import NumberEdit
 
 _METHOD_TIP = (
     "How the coefficients are found. Least squares is exact. Descent reaches the same "

@@ -33,6 +33,7 @@ from linreg_gui.ui.widgets.basic import (
     column,
     described,
     panel,
+    pop_up_under,
     row,
     text_label,
     tool_button,
@@ -211,8 +212,7 @@ class ModelPanel(QWidget):
         edit_formula(self._session, "untick all", lambda formula: formula.without_columns(names))
 
     def _show_forms(self) -> None:
-        corner = self._transform.mapToGlobal(self._transform.rect().bottomLeft())
-        response_menu(self._session, self).popup(corner)
+        pop_up_under(self._transform, response_menu(self._session, self))
 
     def _show_column_menu(self, column: Column, at: QPoint) -> None:
         column_menu(self._session, self, column).popup(at)

@@ -15,6 +15,7 @@ from linreg_gui.ui.theme import colour
 from linreg_gui.ui.widgets.basic import described, fitted_name, tip_text, with_role
 from linreg_gui.ui.widgets.icons import icon
 from linreg_gui.ui.widgets.item_views import TOP, Index, Role
+from linreg_gui.ui.widgets.keyboard import ENTER
 
 Entry = Column | Term
 _TICK_BOX = 30  # pixels, with its margins
@@ -179,7 +180,7 @@ class PredictorList(QListView):
         index = self.currentIndex()
         if event.key() == Qt.Key.Key_Space and index.isValid():
             self.toggled.emit(self.items.entries[index.row()])
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Right):
+        elif event.key() in (*ENTER, Qt.Key.Key_Right):
             self._ask_menu(index)
         else:
             super().keyPressEvent(event)

@@ -91,11 +91,11 @@ class PlotView(QWidget):
 
     def edit(self) -> None:
         """Open the figure editor over the window."""
-        from linreg_gui.ui.plots.editor.editor import Editor
+        from linreg_gui.ui.plots.editor.editor import FigureEditor
 
         if self.enlarged:
             self.toggle_enlarged()
-        editor = Editor(self._session, self, self.canvas)
+        editor = FigureEditor(self._session, self, self.canvas)
         self.redrawn.connect(editor.refresh)
         self.hidden.connect(editor.leave)
 

@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from linreg_gui.present.predict.one_case import Answer
 from linreg_gui.present.summary import Headline
-from linreg_gui.ui.widgets.basic import column, panel, row, text_label, tip_text
+from linreg_gui.ui.widgets.basic import (
+    column,
+    panel,
+    row,
+    selectable,
+    show_or_hide,
+    text_label,
+    tip_text,
+)
 from linreg_gui.ui.widgets.controls import Banner, ElidedLabel
 
 
@@ -19,7 +26,11 @@ class Facts(QWidget):
         super().__init__()
         self._brief = brief
         self._lines = [
-            (text_label(wrap=True), _selectable("heading"), text_label(role="small", wrap=True))
+            (
+                text_label(wrap=True),
+                selectable(text_label(role="heading")),
+                text_label(role="small", wrap=True),
+            )
             for _ in range(most)
         ]
         self._panels = [
@@ -44,7 +55,7 @@ class AnswerView(QWidget):
         """Make the view. If `wide`, it is one band, and `notices` is for the caller to place."""
         super().__init__()
         self.answer = Answer("", "")
-        self._title, self._value = ElidedLabel(role="muted"), _selectable("title")
+        self._title, self._value = ElidedLabel(role="muted"), selectable(text_label(role="title"))
         self._facts, self._warning = Facts(3, brief=wide), Banner()
         self._remark = text_label(role="small", wrap=True)
         number = column(self._title, self._value, spacing=0)
@@ -64,17 +75,10 @@ class AnswerView(QWidget):
         self._value.setAccessibleName(f"{answer.title}: {answer.value}")
         self._facts.show_lines(answer.lines)
         self._warning.say(answer.warning, "caution")
-        self._remark.setText(answer.remark)
-        self._remark.setVisible(bool(answer.remark))
+        show_or_hide(self._remark, answer.remark)
 
 
 def _named(name: QLabel, value: QLabel) -> QBoxLayout:
     line = row(name, value)
     line.setStretch(0, 1)
     return line
-
-
-def _selectable(role: str) -> QLabel:
-    label = text_label(role=role)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return label

@@ -23,7 +23,15 @@ from linreg_gui.ui.predict.answer import AnswerView, Facts
 from linreg_gui.ui.predict.form import CaseForm
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import column, described, panel, row, scrolling, text_label
+from linreg_gui.ui.widgets.basic import (
+    column,
+    described,
+    panel,
+    row,
+    scrolling,
+    show_or_hide,
+    text_label,
+)
 from linreg_gui.ui.widgets.clipboard import CellsEdit
 from linreg_gui.ui.widgets.controls import Banner, ElidedLabel
 from linreg_gui.ui.widgets.tables import TableCard
@@ -81,8 +89,7 @@ class CalibrationPage(Page[_Result]):
         self.weights.setVisible(bool(saved.weighting))
         blanks = f" Rows of the table with a blank {found.curve.predictor.name} are read off too."
         how = _HOW if found.standards is None else _HOW + blanks
-        self._hint.setText(how if shown is None else result.hint)
-        self._hint.setVisible(bool(self._hint.text()))
+        show_or_hide(self._hint, how if shown is None else result.hint)
         self.answer.setVisible(isinstance(shown, Answer))
         self.unknowns.setVisible(isinstance(shown, Table))
         if isinstance(shown, Answer):

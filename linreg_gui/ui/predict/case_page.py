@@ -30,9 +30,11 @@ from linreg_gui.ui.widgets.basic import (
     panel,
     row,
     scrolling,
+    show_or_hide,
     text_label,
 )
-from linreg_gui.ui.widgets.controls import NumberEdit, Section
+from linreg_gui.ui.widgets.controls import Section
+from linreg_gui.ui.widgets.number_edit import NumberEdit
 from linreg_gui.ui.widgets.tables import TableCard
 
 _GOALS = {"Off": None, "Highest": Goal.MAX, "Lowest": Goal.MIN, "Target": Goal.TARGET}
@@ -114,8 +116,7 @@ class CasePage(Page[Profile]):
         chosen = {name: text for name, text in result.chosen.items() if name not in self.form.held}
         self.form.show_texts(chosen)
         self.form.show_figures(result.traces)
-        self.verdict.setText(result.verdict)
-        self.verdict.setVisible(bool(result.verdict))
+        show_or_hide(self.verdict, result.verdict)
         has_project = self.subject is not None and self.subject.fit is not None
         self.keep.show_question(result.question if has_project else None)
         if result.terms is not None:

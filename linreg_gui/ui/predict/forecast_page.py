@@ -21,7 +21,8 @@ from linreg_gui.ui.predict.future_grid import FutureGrid
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import button, column, panel, row, text_label
-from linreg_gui.ui.widgets.controls import Banner, NumberEdit, Offer
+from linreg_gui.ui.widgets.controls import Banner, Offer
+from linreg_gui.ui.widgets.number_edit import NumberEdit
 from linreg_gui.ui.widgets.pickers import pick_to_save
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 from linreg_gui.words import counted

@@ -3,13 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linreg_gui.data.dataset import Column, matching_name
 from linreg_gui.ui.widgets.basic import described
 from linreg_gui.ui.widgets.clipboard import pasted_cells
 from linreg_gui.ui.widgets.item_views import TOP, Index, Role
+from linreg_gui.ui.widgets.keyboard import claim_keys
 
 _TEXT = int(Role.DisplayRole), int(Role.EditRole)
 
@@ -80,17 +81,9 @@ class FutureGrid(QTableView):
         self.values.edited.connect(self.viewport().update)
 
     def event(self, event: QEvent) -> bool:
-        """Claim Paste and Delete, which would otherwise be the window's."""
         keys = QKeySequence.StandardKey
-        is_key = event.type() in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
-        if is_key and isinstance(event, QKeyEvent):
-            for key, act in ((keys.Paste, self.paste), (keys.Delete, self._clear)):
-                if event.matches(key):
-                    event.accept()
-                    if event.type() == QEvent.Type.KeyPress:
-                        act()
-                    return True
-        return super().event(event)
+        acts = {keys.Paste: self.paste, keys.Delete: self._clear}
+        return claim_keys(event, acts) or super().event(event)
 
     def paste(self) -> None:
         """Paste at the current cell. A block with names in its first line goes by those."""

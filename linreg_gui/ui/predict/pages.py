@@ -22,7 +22,8 @@ from linreg_gui.ui.predict.table_page import TablePage
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.banners import Banners
 from linreg_gui.ui.widgets.basic import column, row
-from linreg_gui.ui.widgets.controls import Banner, Segments
+from linreg_gui.ui.widgets.controls import Banner
+from linreg_gui.ui.widgets.segments import Segments
 
 
 class _View(Asked, frozen=True):

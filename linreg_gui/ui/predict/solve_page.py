@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
 from linreg_gui.data.dataset import Kind
@@ -24,8 +24,16 @@ from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.keep import KeepBox
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Choice, column, described, panel, row, text_label
-from linreg_gui.ui.widgets.controls import NumberEdit
+from linreg_gui.ui.widgets.basic import (
+    Choice,
+    column,
+    described,
+    panel,
+    row,
+    selectable,
+    text_label,
+)
+from linreg_gui.ui.widgets.number_edit import NumberEdit
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 
 _CURVES = {
@@ -60,8 +68,7 @@ class SolvePage(Page[_Solved]):
         self._curves.idClicked.connect(lambda at: self._change(bound=list(_CURVES)[at]))
         self._along = Choice("Solve for", "The x to find", lambda x: self._change(predictor=x))
         self._group = Choice("Groups", "Solve for each level", lambda x: self._change(group=x))
-        self.keep, self.sentence = KeepBox(session), text_label(wrap=True)
-        self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.keep, self.sentence = KeepBox(session), selectable(text_label(wrap=True))
         self.plot, self.table = PlotView(session, captioned=False), TableView(session, whole=4)
         self._note = text_label(role="small", wrap=True)
         self._lay_out()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, Slot
-from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
 
 from linreg_gui.data.read.options import Note, Reading, ReadOptions
 from linreg_gui.data.read.reader import SUFFIXES
@@ -25,6 +25,7 @@ from linreg_gui.ui.widgets.basic import Choice, button, column, panel, row, scro
 from linreg_gui.ui.widgets.clipboard import pasted_cells
 from linreg_gui.ui.widgets.controls import Banner, Offer
 from linreg_gui.ui.widgets.drops import accept_file
+from linreg_gui.ui.widgets.keyboard import claim_keys
 from linreg_gui.ui.widgets.pickers import pick_to_open, pick_to_save
 from linreg_gui.ui.widgets.tables import TableCard
 from linreg_gui.words import counted, quoted
@@ -97,18 +98,8 @@ class TablePage(Page[Predicted | None]):
             self._offer_sheets(error.reading)
 
     def event(self, event: QEvent) -> bool:
-        """Claim the keys for Paste, which would otherwise be the window's."""
-        keys = (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() in keys
-            and event.matches(QKeySequence.StandardKey.Paste)
-        ):
-            event.accept()
-            if event.type() == QEvent.Type.KeyPress:
-                self._paste()
-            return True
-        return super().event(event)
+        acts = {QKeySequence.StandardKey.Paste: self._paste}
+        return claim_keys(event, acts) or super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         accept_file(event)

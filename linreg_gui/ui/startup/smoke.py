@@ -25,7 +25,7 @@ from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.plots.export import PLOT_FORMATS
 from linreg_gui.ui.startup.examples import examples
-from linreg_gui.ui.widgets.controls import Segments
+from linreg_gui.ui.widgets.segments import Segments
 from linreg_gui.ui.window.help import Manual, show_manual, versions
 from linreg_gui.ui.window.main_window import MainWindow
 from linreg_gui.ui.window.workspace import TABS

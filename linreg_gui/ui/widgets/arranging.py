@@ -1,10 +1,9 @@
-"""Bars of controls that wrap, and a Tab order that follows the layout."""
+"""Bars of controls that wrap."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QLayout, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from linreg_gui.ui.widgets.basic import column, row
 
@@ -43,28 +42,3 @@ class Wrapping(QWidget):
             for line in self._lines:
                 line.removeWidget(part)
             self._lines[place].addWidget(part, stretch, Qt.AlignmentFlag.AlignVCenter)
-
-
-def grouped(layout: QLayout) -> QWidget:
-    group = QWidget()
-    group.setLayout(layout)
-    return group
-
-
-def order_tab_stops(widget: QWidget) -> None:
-    """As they are laid out. Qt goes by when they were made."""
-    for before, after in pairwise(_stops(widget)):
-        QWidget.setTabOrder(before, after)
-
-
-def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _stops(item.widget() or item.layout())
-    elif isinstance(part, QSplitter):
-        for index in range(part.count()):
-            yield from _stops(part.widget(index))
-    elif part is not None and part.layout() is not None and part.focusProxy() is None:
-        yield from _stops(part.layout())
-    elif part is not None and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        yield part

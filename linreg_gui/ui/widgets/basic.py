@@ -82,6 +82,25 @@ def text_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return label
 
 
+def selectable(label: QLabel) -> QLabel:
+    """Let the user select a label's text, to copy it."""
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return label
+
+
+def show_or_hide(label: QLabel, text: str) -> None:
+    """Set a label's text, and hide the label if there is none."""
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
+def keep_room(widget: QWidget) -> None:
+    """Keep a widget's room in its layout while it is hidden, so that nothing moves."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 def button(
     text: str, tip: str, act: Act | None = None, role: str = "", icon: str = ""
 ) -> QPushButton:
@@ -173,6 +192,10 @@ def passing_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent.window())
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
+
+
+def pop_up_under(widget: QWidget, menu: QMenu) -> None:
+    menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
 
 
 def row(*items: Item, spacing: int = 6, margins: Margins = 0) -> QBoxLayout:

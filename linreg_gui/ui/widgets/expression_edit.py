@@ -11,9 +11,10 @@ from linreg_gui.errors import FormulaError
 from linreg_gui.model.formula.expression import quoted
 from linreg_gui.ui.theme import colour
 from linreg_gui.ui.widgets.basic import described, with_role
+from linreg_gui.ui.widgets.keyboard import ENTER
 
 _WORD_AT_END = re.compile(r"[\w.]*$")
-_ACCEPTING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+_ACCEPTING = (*ENTER, Qt.Key.Key_Tab)
 
 
 class ExpressionEdit(QPlainTextEdit):
@@ -78,7 +79,7 @@ class ExpressionEdit(QPlainTextEdit):
             if event.key() == Qt.Key.Key_Tab or popup.currentIndex().isValid():
                 self._complete(self._matches.stringList()[max(popup.currentIndex().row(), 0)])
                 return
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.submitted.emit()
             return
         super().keyPressEvent(event)

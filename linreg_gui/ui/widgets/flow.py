@@ -1,24 +1,14 @@
 """Buttons in a line that wraps."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from linreg_gui.ui.widgets.tab_order import put_in_tab_order
+
 _GAP = 4
-
-
-def put_in_tab_order(widgets: Sequence[QWidget]) -> None:
-    """Make Tab visit the widgets in this order, whenever each was made."""
-    policies = [widget.focusPolicy() for widget in widgets]
-    for widget in widgets:
-        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
-    for previous, widget in pairwise(widgets):
-        QWidget.setTabOrder(previous, widget)
-    for widget, policy in zip(widgets, policies, strict=True):
-        widget.setFocusPolicy(policy)
 
 
 class Flow(QWidget):

@@ -1,7 +1,9 @@
 """What Qt leaves out for those who work from the keyboard."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QGraphicsView,
     QPushButton,
@@ -11,8 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linreg_gui.ui.widgets.basic import Act
 from linreg_gui.ui.widgets.controls import Cover
 
+ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
+ENTER_OR_SPACE = *ENTER, Qt.Key.Key_Space
 ARROWS = {  # as steps to the right and up
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -45,8 +50,21 @@ def ring_focus(window: QWidget) -> None:
 def enter_presses(window: QWidget, event: QKeyEvent) -> bool:
     """Press the button that has the focus, if the key is Enter. Says whether it did."""
     button = window.focusWidget()
-    entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat()
+    entered = event.key() in ENTER and not event.isAutoRepeat()
     if entered and isinstance(button, QPushButton | QToolButton):
         button.click()
         return True
     return False
+
+
+def claim_keys(event: QEvent, acts: Mapping[QKeySequence.StandardKey, Act]) -> bool:
+    """Act on keys that would otherwise be the window's shortcuts. Says whether it is one."""
+    kinds = QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress
+    if not isinstance(event, QKeyEvent) or event.type() not in kinds:
+        return False
+    if (key := next(filter(event.matches, acts), None)) is None:
+        return False
+    event.accept()
+    if event.type() == QEvent.Type.KeyPress:
+        acts[key]()
+    return True

@@ -25,7 +25,9 @@ from linreg_gui.ui.widgets.basic import (
     add_action,
     column,
     passing_menu,
+    pop_up_under,
     row,
+    show_or_hide,
     text_label,
     tip_text,
     tool_button,
@@ -293,12 +295,11 @@ class TableCard(QWidget):
 
     def show_table(self, table: Table) -> None:
         self._title.setText(table.title)
-        self._note.setText(table.note)
-        self._note.setVisible(bool(table.note))
+        show_or_hide(self._note, table.note)
         self.view.show_table(table)
 
 
 def copy_button(view: TableView) -> QWidget:
     made = tool_button("copy", "Copy table", "Copy this table")
-    made.clicked.connect(lambda: view.copy_menu().popup(made.mapToGlobal(made.rect().bottomLeft())))
+    made.clicked.connect(lambda: pop_up_under(made, view.copy_menu()))
     return made

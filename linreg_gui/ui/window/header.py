@@ -21,7 +21,16 @@ from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.panes import NO_RESPONSE, FitPane, ways_out
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import column, described, panel, row, text_label, tip_text
+from linreg_gui.ui.widgets.basic import (
+    column,
+    described,
+    panel,
+    row,
+    selectable,
+    show_or_hide,
+    text_label,
+    tip_text,
+)
 from linreg_gui.ui.widgets.controls import Offer
 from linreg_gui.ui.widgets.notice_line import NoticeLine
 from linreg_gui.words import counted
@@ -61,8 +70,7 @@ class _Figures(QWidget):
             if at in shown:
                 frame.setToolTip(tip_text(lines[at].meaning))
                 for label, text in zip(tile, texts[at], strict=True):
-                    label.setText(text)
-                    label.setVisible(bool(text))
+                    show_or_hide(label, text)
         self.setVisible(bool(shown))
 
 
@@ -72,8 +80,7 @@ class Header(FitPane[_Summary]):
         self._equations, self._lines = [""], list[Headline]()
         self._teaching = self._beside_descent = False
         self._readout: Readout | None = None
-        self.equation = described(text_label(role="large"), "Equation")
-        self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.equation = selectable(described(text_label(role="large"), "Equation"))
         self.equation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._figures, self._notices = _Figures(), NoticeLine()
         self._aside = panel(row(self._notices))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
 
 from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.ui.checks.cards import CardsPanel
-from linreg_gui.ui.checks.preview import Preview, PreviewPage
+from linreg_gui.ui.checks.preview import PreviewPage, RemedyPreview
 from linreg_gui.ui.checks.rail import VerdictRail
 from linreg_gui.ui.checks.tab import ChecksTab
 from linreg_gui.ui.compare.tab import CompareTab
@@ -21,7 +21,7 @@ from linreg_gui.ui.model.panel import ModelPanel
 from linreg_gui.ui.predict.tab import PredictTab
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import column, described, panel, row, scrolling, tool_button
-from linreg_gui.ui.widgets.controls import Segments
+from linreg_gui.ui.widgets.segments import Segments
 from linreg_gui.ui.window.columns import Columns
 from linreg_gui.ui.window.header import Header
 from linreg_gui.ui.window.presenting import PresentBar, enlarge_text
@@ -221,7 +221,7 @@ class Workspace(Columns):
 
     @Slot(object, object)
     def _show_preview(self, finding: Finding, remedy: Remedy) -> None:
-        self._lay_over_tabs(Preview(self._session, finding, remedy))
+        self._lay_over_tabs(RemedyPreview(self._session, finding, remedy))
 
     @Slot()
     def show_mending(self) -> None:

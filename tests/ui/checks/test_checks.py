@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from linreg_gui.ui.checks.card import Card, Fold
-from linreg_gui.ui.checks.preview import Preview
+from linreg_gui.ui.checks.preview import RemedyPreview
 from linreg_gui.ui.checks.rail import VerdictRail
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.widgets.keyboard import FocusRing
@@ -58,7 +58,7 @@ def test_two_clicks_mend_a_curve_and_one_undo_takes_it_back(window, show):
     assert session.spec.formula.text == "y ~ a + log(b) + c + kind"
     assert session.project.remedies == ("Use log(b)",)
     assert [each.spec.formula.text for each in session.project.kept] == [FORMULA]
-    assert "flattens out" not in shown_text(cards) and not in_view(window, Preview)
+    assert "flattens out" not in shown_text(cards) and not in_view(window, RemedyPreview)
     session.undo()
     assert session.spec.formula.text == FORMULA and not session.project.kept
 
@@ -80,7 +80,7 @@ def test_a_remedy_is_reached_and_settled_from_the_keyboard(window, show, key, ap
     assert titles(window) == ["Estimates and 95% intervals"]
     QTest.keyClick(window.focusWidget(), key)
     settle(window)
-    assert len(session.project.remedies) == applied and not in_view(window, Preview)
+    assert len(session.project.remedies) == applied and not in_view(window, RemedyPreview)
     assert ("errors allow for that" in shown_text(cards)) == applied
 
 

@@ -17,7 +17,7 @@ from linreg_gui.present.printing.styled import styled
 from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle, Preset
 from linreg_gui.project.files.project_file import save_project
 from linreg_gui.ui.plots.canvas import Canvas
-from linreg_gui.ui.plots.editor.editor import Editor
+from linreg_gui.ui.plots.editor.editor import FigureEditor
 from linreg_gui.ui.plots.export import figure_pdf, figure_svg, printed_size
 from linreg_gui.ui.plots.picture import figure_picture
 from linreg_gui.ui.theme import LIGHT
@@ -44,7 +44,7 @@ def test_a_figure_is_edited_follows_a_refit_is_undone_and_is_saved(
     settle(window)
     click(window, "Edit figure")
     settle(window)
-    editor = window.findChild(Editor)
+    editor = window.findChild(FigureEditor)
     type_into(editor, "X axis title", HOSTILE)
     click(editor, "n")
     choose(editor, "Replicates", "Mean ± SEM")
@@ -66,7 +66,7 @@ def test_a_figure_is_edited_follows_a_refit_is_undone_and_is_saved(
         assert editor.isAncestorOf(QApplication.focusWidget())
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Escape)
     settle(window)
-    assert window.findChild(Editor) is None
+    assert window.findChild(FigureEditor) is None
 
     save_project(session.project, {}, tmp_path / "work.linreg")
     assert main(["fit", str(tmp_path / "work.linreg"), "--figure", str(tmp_path / "c.svg")]) == 0

@@ -15,7 +15,7 @@ from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle, PlotStyl
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.plots.editor.plot_form import PlotForm
-from linreg_gui.ui.plots.editor.preview import Preview
+from linreg_gui.ui.plots.editor.preview import FigurePreview
 from linreg_gui.ui.plots.editor.style_form import StyleForm
 from linreg_gui.ui.plots.sharing import Sharing
 from linreg_gui.ui.plots.stage import host_of
@@ -35,7 +35,7 @@ def _draw(figure: Figure, style: FigureStyle) -> _Drawn:
     return _Drawn(styled(figure, style), options(figure, style))
 
 
-class Editor(Cover):
+class FigureEditor(Cover):
     """Edits the style of whatever `canvas` shows. `home` is the plot that it was opened from."""
 
     def __init__(self, session: Session, home: QWidget, canvas: Canvas) -> None:
@@ -44,7 +44,7 @@ class Editor(Cover):
         self._lane, self._sharing = Lane(session.jobs, self), Sharing(session, canvas, False)
         described(self, "Figure editor").setToolTip("")
         back = button("Back", "Return to the window (Esc)", self.leave, icon="left")
-        self.style_form, self.preview = StyleForm(self._set_style), Preview()
+        self.style_form, self.preview = StyleForm(self._set_style), FigurePreview()
         self.plot_form = PlotForm(self._set_plot)
         top = row(
             back,

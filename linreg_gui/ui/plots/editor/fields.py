@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from linreg_gui.ui.widgets.basic import described, text_label, tip_text, with_role
-from linreg_gui.ui.widgets.controls import NumberEdit
+from linreg_gui.ui.widgets.number_edit import NumberEdit
 
 Change = Callable[..., None]  # takes a style's fields by name
 

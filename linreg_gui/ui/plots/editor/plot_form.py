@@ -10,7 +10,7 @@ from linreg_gui.present.printing.options import AxisOptions, Options
 from linreg_gui.project.figure_style import AxisStyle, ErrorBars, Legend, PlotStyle
 from linreg_gui.ui.plots.editor.fields import Change, TextEdit, add_heading, form_on, show_number
 from linreg_gui.ui.widgets.basic import Choice, check_box, panel, row, text_label, tip_text
-from linreg_gui.ui.widgets.controls import NumberEdit
+from linreg_gui.ui.widgets.number_edit import NumberEdit
 
 _EPOCH = date(1970, 1, 1)
 _LOG = "Give each power of ten the same room"

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from linreg_gui.present.printing.styled import MM_PER_INCH, Styled
 from linreg_gui.ui.plots.export import figure_image, printed_size
 from linreg_gui.ui.theme import colour
-from linreg_gui.ui.widgets.basic import column, described, row, text_label
-from linreg_gui.ui.widgets.controls import ElidedLabel, Segments
+from linreg_gui.ui.widgets.basic import column, described, row, show_or_hide, text_label
+from linreg_gui.ui.widgets.controls import ElidedLabel
+from linreg_gui.ui.widgets.segments import Segments
 
 _MARGIN = 12
 _PLAUSIBLE_DPI = 70, 250  # a projector, or a virtual screen, may report any size
@@ -30,7 +31,7 @@ class Sheet(QWidget):
             painter.drawImage(box.topLeft(), self.image)
 
 
-class Preview(QWidget):
+class FigurePreview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.styled: Styled | None = None
@@ -52,8 +53,7 @@ class Preview(QWidget):
 
     def show_figure(self, styled: Styled, caution: str) -> None:
         self.styled = styled
-        self.caution.setText(caution)
-        self.caution.setVisible(bool(caution))
+        show_or_hide(self.caution, caution)
         if (layout := self.layout()) is not None:
             layout.activate()
         self._paint()

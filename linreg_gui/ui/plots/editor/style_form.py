@@ -13,7 +13,7 @@ from linreg_gui.project.figure_style import DEFAULT_STYLE, PRESETS, FigureStyle,
 from linreg_gui.ui.plots.editor.fields import Change, add_heading, form_on, show_number
 from linreg_gui.ui.plots.paper import role_colours
 from linreg_gui.ui.widgets.basic import Choice, check_box, described, panel, row, text_label
-from linreg_gui.ui.widgets.controls import NumberEdit
+from linreg_gui.ui.widgets.number_edit import NumberEdit
 
 _MARKER_SIZES = {"Tiny": 0.5, "Small": 0.75, "Usual": 1, "Large": 1.3, "Huge": 1.7}
 

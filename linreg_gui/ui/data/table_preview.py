@@ -1,36 +1,15 @@
-"""What the Data tab's dialogs share."""
+"""The table that a dialog would give, before it is confirmed."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QDialog, QStackedWidget, QTableView, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
 
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.ui.data.grid import Grid
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import button, described, row, with_role
+from linreg_gui.ui.widgets.basic import with_role
 from linreg_gui.ui.widgets.controls import Placeholder
-from linreg_gui.ui.widgets.keyboard import enter_presses
 
 
-class Dialog(QDialog):
-    """A dialog that confirms or cancels. Lay it out with `buttons` at the foot."""
-
-    def __init__(self, parent: QWidget, title: str, verb: str, tip: str) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        described(self, title).setToolTip("")
-        self.confirm = button(verb, tip, self.accept, "primary")
-        self.confirm.setDefault(True)
-        cancel = button("Cancel", "Close this, and change nothing", self.reject)
-        self.buttons: QBoxLayout = row(None, cancel, self.confirm)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not enter_presses(self, event):
-            super().keyPressEvent(event)
-
-
-class Preview(QStackedWidget):
+class TablePreview(QStackedWidget):
     """A table to look at, or the reason why there is none."""
 
     def __init__(self, session: Session, dialog: QWidget) -> None:
