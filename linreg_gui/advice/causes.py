@@ -9,12 +9,12 @@ from linreg_gui.advice.equal_variance.spreads import is_even
 from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.independence.causes import with_dependence
 from linreg_gui.advice.influence.check import check_influence
-from linreg_gui.advice.influence.slips import slips, stays_curved
+from linreg_gui.advice.influence.gross_errors import slips, stays_curved
 from linreg_gui.advice.linearity.check import check_linearity
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.normality import looks_mixed, looks_normal
 from linreg_gui.advice.remedies.trials import Trials, reshapes
-from linreg_gui.advice.rivals.resistant import WildRows, wild_rows
+from linreg_gui.advice.rivals.outliers import WildRows, wild_rows
 
 Findings = dict[Check, Finding]
 _FEW_ROWS = 5

@@ -20,11 +20,13 @@ from linreg_gui.advice.finding import (
     worst,
 )
 from linreg_gui.advice.naming import opening, rows_text
-from linreg_gui.advice.remedies.trials import Trials, is_binary
-from linreg_gui.advice.rivals.rescalings import is_rating, new_responses
-from linreg_gui.advice.rivals.resistant import find_outliers, huber_gain, robust_remedy
+from linreg_gui.advice.remedies.robust_fits import huber_gain, robust_remedy
+from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.advice.response_kinds import is_binary, is_rating, is_small_count
+from linreg_gui.advice.rivals.outliers import find_outliers
+from linreg_gui.advice.rivals.rescalings import new_responses
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.model.formula.expression import Name, label
+from linreg_gui.model.formula.expression import label
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.diagnostics import shapiro
 from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
@@ -62,7 +64,7 @@ def check_normality(case: Case, trials: Trials) -> Finding:
     if shape is None:
         return Finding(_CHECK, Verdict.NOT_CHECKED, "Too few residuals differ to show a shape.")
     finding = _judge(case, trials, shape)
-    if not _is_small_count(case):
+    if not is_small_count(case):
         return finding
     name = label(case.spec.formula.response)
     advice = f"{name} looks like a small count, which Poisson regression suits better."
@@ -228,10 +230,3 @@ def _binary(case: Case) -> Finding:
         f"{name} takes only two values, so its errors cannot be normal.",
         "Logistic regression suits it better. Here, prediction intervals mean nothing.",
     )
-
-
-def _is_small_count(case: Case) -> bool:
-    y = case.problem.y
-    if not isinstance(case.spec.formula.response, Name) or y.min() != 0 or y.mean() >= 5:
-        return False
-    return bool((y == np.floor(y)).all())

@@ -5,13 +5,14 @@ from dataclasses import replace
 from threading import Lock
 
 from linreg_gui import progress
-from linreg_gui.advice.case import Case, judged, set_aside
+from linreg_gui.advice.case import Case
 from linreg_gui.advice.causes import with_caveats
 from linreg_gui.advice.collinearity.check import check_collinearity
 from linreg_gui.advice.equal_variance.check import check_equal_variance
 from linreg_gui.advice.finding import Check, Finding, Remedy, Verdict
 from linreg_gui.advice.independence.check import check_independence
 from linreg_gui.advice.influence.check import check_influence
+from linreg_gui.advice.judged import judged, set_aside
 from linreg_gui.advice.linearity.check import check_linearity
 from linreg_gui.advice.naming import rows_text, without_repeats
 from linreg_gui.advice.normality import check_normality

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.advice.case import by_least_squares
+from linreg_gui.advice.judged import by_least_squares
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.stats.estimators.ols import fit_ols
-from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.inference.cr2 import best_clustered
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.lines import lines_of, smooth_terms
-from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.inference.wald import wald_test
+from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.stats.sample import LeftOut
 

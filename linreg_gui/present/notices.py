@@ -9,7 +9,7 @@ from linreg_gui.present.estimators.table import remarks
 from linreg_gui.present.fit.within import absorbed_names
 from linreg_gui.present.standard_errors import error_notices
 from linreg_gui.stats.counts import repeats
-from linreg_gui.stats.problem import absorbing_term
+from linreg_gui.stats.preparation import absorbing_term
 from linreg_gui.stats.result import Dropped, Fit, Model
 from linreg_gui.stats.sample import LeftOut
 from linreg_gui.words import counted, few, row_list

@@ -10,7 +10,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.project.project import KeptModel, Project
-from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection.candidates import Among
 from linreg_gui.stats.selection.comparison import Comparison, compare, uncommon_rows

@@ -5,7 +5,7 @@ from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
 from linreg_gui.stats.inference.cr2 import best_clustered
-from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.preparation import prepare
 
 _MIN_GROUPS = 4  # fewer are rather levels of a category, or a few long series
 

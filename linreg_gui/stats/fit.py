@@ -8,7 +8,8 @@ from linreg_gui.model.formula.expression import call
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES
-from linreg_gui.stats.problem import Problem, Unfittable, prepare
+from linreg_gui.stats.preparation import prepare
+from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut
 

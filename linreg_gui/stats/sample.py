@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linreg_gui import progress
 from linreg_gui.arrays import Bools, Floats, Ints
@@ -38,6 +40,10 @@ class Sample:
     def is_whole(self) -> bool:
         """Whether it lists every row of the table just once."""
         return not (self.left_out or self.repeats)
+
+    def used(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Pick a whole column's values on the rows in use."""
+        return values if self.is_whole else values[self.rows]
 
 
 def included_rows(total: int, omitted: Sequence[LeftOut]) -> Bools:

@@ -16,10 +16,10 @@ from linreg_gui.advice.independence.correlation import (
     intraclass_correlation,
     lag1_autocorrelation,
 )
-from linreg_gui.advice.influence.pulls import influential_rows
+from linreg_gui.advice.influence.influential_rows import influential_rows
 from linreg_gui.advice.linearity.curves import curves
-from linreg_gui.advice.remedies.trials import adjusted_bic
-from linreg_gui.advice.rivals.resistant import find_outliers
+from linreg_gui.advice.rivals.outliers import find_outliers
+from linreg_gui.advice.rivals.rival import adjusted_bic
 from linreg_gui.advice.sensitivity import sensitivity
 from tests.advice.simulation import FORMULA, fitted, table
 

@@ -17,7 +17,7 @@ from linreg_gui.present.estimators.table import remarks
 from linreg_gui.solvers.descent.solver import descend
 from linreg_gui.stats.estimators.descent.estimate import yardstick
 from linreg_gui.stats.estimators.descent.plan import make_plan, survey
-from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.preparation import prepare
 from tests.benchmarks.measuring import compared, heading, seconds
 from tests.benchmarks.tables import standard
 from tests.ui.driving import choose, click, control, project_of, settle

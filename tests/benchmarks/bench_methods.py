@@ -20,7 +20,7 @@ from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.fit import fit
-from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.selection.validation import cross_validate
 from tests.benchmarks.measuring import compared, heading, seconds
 

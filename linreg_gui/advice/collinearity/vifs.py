@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.advice.case import by_least_squares
+from linreg_gui.advice.judged import by_least_squares
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Call, columns_in, label
 from linreg_gui.model.formula.formula import Term, term_columns

@@ -8,7 +8,8 @@ import numpy as np
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import Evidence, Remedy
 from linreg_gui.advice.independence.verdict import adding
-from linreg_gui.advice.remedies.trials import MAX_ROWS, Trials, adjusted_bic
+from linreg_gui.advice.remedies.trials import MAX_ROWS, Trials
+from linreg_gui.advice.rivals.rival import adjusted_bic
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.clock import Clock, Unit, clock_of

@@ -6,27 +6,22 @@ import numpy as np
 
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import ALARM, Check, Evidence, Finding, Verdict
-from linreg_gui.advice.influence.lone_rows import lone_rows
-from linreg_gui.advice.influence.pulls import (
+from linreg_gui.advice.influence.gross_errors import slips
+from linreg_gui.advice.influence.influential_rows import (
     COOK_TOLERANCE,
     MOVE_TOLERANCE,
     InfluentialRows,
     influential_rows,
     is_usual,
 )
+from linreg_gui.advice.influence.lone_rows import lone_rows
 from linreg_gui.advice.influence.sentences import by_cook, names_of, without_all, without_first
-from linreg_gui.advice.influence.slips import slips
 from linreg_gui.advice.naming import opening, without_repeats
+from linreg_gui.advice.remedies.robust_fits import robust_estimates, robust_remedy
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.conclusions import Shift, shifts
+from linreg_gui.advice.rivals.outliers import JOINT_MOVE_TOLERANCE, WildRows, find_outliers
 from linreg_gui.advice.rivals.rescalings import far_better_scale
-from linreg_gui.advice.rivals.resistant import (
-    JOINT_MOVE_TOLERANCE,
-    WildRows,
-    find_outliers,
-    robust_estimates,
-    robust_remedy,
-)
 from linreg_gui.arrays import Ints
 from linreg_gui.model.spec import Method
 from linreg_gui.stats.estimators.table import ESTIMATORS

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.influence.pulls import MOVE_TOLERANCE, InfluentialRows, moves
+from linreg_gui.advice.influence.influential_rows import MOVE_TOLERANCE, InfluentialRows, moves
 from linreg_gui.advice.naming import coefficient, multiple, rows_text
 from linreg_gui.advice.rivals.conclusions import Shift
 from linreg_gui.arrays import Ints

@@ -9,8 +9,8 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import Call, Expr, Name, columns_in
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.terms.variables import basis_of, is_season, looks_back
-from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.inference.wald import wald_test
 from linreg_gui.stats.result import Fit
 
 _SAMPLE = 2000

@@ -10,20 +10,21 @@ from typing import Any, TypeVar
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.advice.case import Case, by_least_squares
+from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import Remedy
+from linreg_gui.advice.judged import by_least_squares
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Dataset, numbers
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import ROW, Expr, Name, label
+from linreg_gui.model.formula.expression import ROW, Expr, label
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
-from linreg_gui.model.terms.inverse import invert
 from linreg_gui.solvers.absorb.absorber import Absorber
 from linreg_gui.stats.counts import repeated
 from linreg_gui.stats.estimators.ar1 import fit_ar1
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.covariance import estimate_covariance
-from linreg_gui.stats.problem import Problem, prepare
+from linreg_gui.stats.preparation import prepare
+from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.sample import LeftOut, singletons
 
 T = TypeVar("T")
@@ -159,32 +160,6 @@ def _whole_levels(problem: Problem, absorber: Absorber) -> Ints | None:
     else:
         some = np.flatnonzero((random.random(absorber.sizes[0]) < share)[absorber.codes[0]])
     return problem.sample.rows[np.delete(some, singletons(c[some] for c in absorber.codes))]
-
-
-def is_binary(values: Floats) -> bool:
-    low, high = values.min(), values.max()
-    return all(((part == low) | (part == high)).all() for part in (values[:100], values))
-
-
-def adjusted_bic(case: Case) -> float:
-    """Compute the BIC of the response column itself, which compares across its transforms."""
-    fit, problem = case.fit, case.problem
-    y = problem.used(problem.evaluator.numbers(case.spec.formula.response))
-    if fit.model.perfect:
-        return -np.inf
-    bic = float(fit.n * np.log(fit.rss / fit.n) + fit.rank * np.log(fit.n))
-    if isinstance(case.spec.formula.response, Name):
-        return bic
-    # A root is infinitely steep at 0, so a 0 takes the slope of its neighbour.
-    at, step = np.maximum(y, y[y > 0].min()) if y.min() == 0 else y, 1e-7 * np.ptp(y)
-    ends = _turned_back(case.problem, np.stack([at, at + step]))
-    with np.errstate(all="ignore"):
-        stretch = 0.0 if ends is None else np.log(np.abs(ends[1] - ends[0]) / step).sum()
-    return bic + 2 * float(stretch) if np.isfinite(stretch) else bic
-
-
-def _turned_back(problem: Problem, values: Floats) -> Floats | None:
-    return invert(problem.spec.formula.response, values, problem.design.learned)
 
 
 def reshapes(before: ModelSpec, after: ModelSpec) -> bool:

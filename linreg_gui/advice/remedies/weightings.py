@@ -7,7 +7,8 @@ import numpy as np
 from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.equal_variance.spreads import Spread, is_even, spreads
 from linreg_gui.advice.finding import HINT, Remedy
-from linreg_gui.advice.remedies.trials import Trials, is_binary
+from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.advice.response_kinds import is_binary
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import (
     Expr,

@@ -8,6 +8,7 @@ from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.finding import Remedy
 from linreg_gui.advice.linearity.curves import is_curved
 from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.advice.response_kinds import is_rating
 from linreg_gui.advice.rivals.rival import Rival, rivals
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Expr, Name, Number, call, columns_in, label
@@ -17,7 +18,6 @@ from linreg_gui.words import few
 WIDE = 2.0  # the largest value over the least; below this, every power is nearly a logarithm
 LEAD = 3.0  # the gain in BIC that a less usual choice needs over a more usual one
 _MIN_ROWS = 8
-_MAX_RATINGS = 11  # the points of a scale from 0 to 10
 _MAX_TOGGLED = 4
 _SKEWED = 0.8
 
@@ -56,15 +56,6 @@ def new_responses(trials: Trials) -> list[Rival]:
 
 def _bends(rival: Rival) -> bool:
     return rival.shape_gain < -LEAD and is_curved(rival.after) and not is_curved(rival.before)
-
-
-def is_rating(values: Floats) -> bool:
-    """Tell whether values are a few whole numbers, as on a rating scale, or only two of any."""
-    distinct = np.unique(values[:1000])
-    if len(distinct) > _MAX_RATINGS:
-        return False
-    is_whole = np.ptp(values) < _MAX_RATINGS and (values == np.floor(values)).all()
-    return bool(is_whole or (len(distinct) <= 2 and len(np.unique(values)) <= 2))
 
 
 def _ladder(case: Case) -> list[Expr]:

@@ -11,12 +11,12 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.finding import Remedy
-from linreg_gui.advice.remedies.trials import Trials, adjusted_bic
+from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.conclusions import Shift, shifts
 from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Dataset, numbers
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import columns_in
+from linreg_gui.model.formula.expression import Name, columns_in
 from linreg_gui.model.spec import Method
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.model.terms.inverse import invert
@@ -181,3 +181,20 @@ def _reweighted(case: Case, weights: Floats) -> Fit | None:
             return fit_ols_estimates(plain.absorbing(groupings))
     except LinregError:
         return None
+
+
+def adjusted_bic(case: Case) -> float:
+    """Compute the BIC of the response column itself, which compares across its transforms."""
+    fit, problem = case.fit, case.problem
+    y = problem.used(problem.evaluator.numbers(case.spec.formula.response))
+    if fit.model.perfect:
+        return -np.inf
+    bic = float(fit.n * np.log(fit.rss / fit.n) + fit.rank * np.log(fit.n))
+    if isinstance(case.spec.formula.response, Name):
+        return bic
+    # A root is infinitely steep at 0, so a 0 takes the slope of its neighbour.
+    at, step = np.maximum(y, y[y > 0].min()) if y.min() == 0 else y, 1e-7 * np.ptp(y)
+    ends = _in_own_units(case, np.stack([at, at + step]))
+    with np.errstate(all="ignore"):
+        stretch = 0.0 if ends is None else np.log(np.abs(ends[1] - ends[0]) / step).sum()
+    return bic + 2 * float(stretch) if np.isfinite(stretch) else bic

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from linreg_gui.advice.case import set_aside
 from linreg_gui.advice.finding import Check, Finding, Verdict
+from linreg_gui.advice.judged import set_aside
 from linreg_gui.advice.review import reviewed
 from linreg_gui.errors import LinregError
 from linreg_gui.export.report.answers import calibration_tables, prediction_blocks

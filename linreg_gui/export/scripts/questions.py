@@ -11,6 +11,7 @@ from linreg_gui.errors import LinregError
 from linreg_gui.export.dialect import Dialect
 from linreg_gui.export.scripts.plan import comment
 from linreg_gui.model.formula.expression import Expr, Name
+from linreg_gui.model.formula.statements import parse_statements
 from linreg_gui.model.terms.variables import (
     functions_in,
     inputs_of,
@@ -23,7 +24,6 @@ from linreg_gui.present.predict.best import Optimum
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve
-from linreg_gui.stats.questions.hypotheses import parse_statements
 from linreg_gui.stats.questions.predictors import Settings, find_focus, foci, is_category, name_of
 from linreg_gui.stats.questions.question import (
     Best,

@@ -5,7 +5,7 @@ import numpy as np
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.collinearity.check import TOLERANCE as VIF_TOLERANCE
 from linreg_gui.advice.collinearity.vifs import Vif
-from linreg_gui.advice.influence.pulls import COOK_TOLERANCE, influential_rows
+from linreg_gui.advice.influence.influential_rows import COOK_TOLERANCE, influential_rows
 from linreg_gui.arrays import Floats
 from linreg_gui.present.checks.residuals import Residuals
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, Tone, segments

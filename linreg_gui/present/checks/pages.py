@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from linreg_gui.advice.case import Case, Unjudgeable, judged, set_aside
+from linreg_gui.advice.case import Case
 from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.advice.finding import Check, Finding, Verdict
+from linreg_gui.advice.judged import Unjudgeable, judged, set_aside
 from linreg_gui.advice.review import no_residuals
 from linreg_gui.advice.sensitivity import sensitivity
 from linreg_gui.model.formula.expression import Expr

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.advice.case import by_least_squares, judged
 from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.advice.finding import Check, Finding, Verdict
+from linreg_gui.advice.judged import by_least_squares, judged
 from linreg_gui.advice.remedies.trials import reshapes
 from linreg_gui.advice.sensitivity import Estimates
 from linreg_gui.errors import LinregError

@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.advice.case import Case, Unjudgeable, judged
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.judged import Unjudgeable, judged
 from linreg_gui.advice.naming import row_names
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.present.figure import Labels, Layer, Points

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from linreg_gui.advice.finding import Check, Finding, Verdict
-from linreg_gui.advice.influence.pulls import influential_rows
+from linreg_gui.advice.influence.influential_rows import influential_rows
 from linreg_gui.advice.naming import row_names
 from linreg_gui.arrays import Ints
 from linreg_gui.data.dataset import Column, Kind

@@ -17,11 +17,11 @@ from linreg_gui.present.effects.tables import means_table
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.table import Table
 from linreg_gui.stats.diagnostics.added_variable import added_variable
+from linreg_gui.stats.estimators.ols import MAX_TO_FACTOR
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.distributions import t_critical
 from linreg_gui.stats.inference.lines import curve_columns
 from linreg_gui.stats.inference.standardised import standardised, standardised_errors
-from linreg_gui.stats.questions.answers import MAX_TO_FACTOR
 from linreg_gui.stats.questions.predictors import estimated_terms, focus_of
 from linreg_gui.stats.result import Fit
 

@@ -17,7 +17,8 @@ from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present.learn.scatter import Scatter, sum_of_squares, without_rounding
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.solvers.matrix import Matrix
-from linreg_gui.stats.problem import Problem, prepare
+from linreg_gui.stats.preparation import prepare
+from linreg_gui.stats.problem import Problem
 from linreg_gui.words import listed
 
 MAX_COLUMNS = 7

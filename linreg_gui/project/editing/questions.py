@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from linreg_gui.errors import FormulaError
 from linreg_gui.model.formula.expression import Name, source, substitute
 from linreg_gui.model.formula.expression_parser import parse_expression
-from linreg_gui.stats.questions.hypotheses import with_names_changed
+from linreg_gui.model.formula.statements import with_names_changed
 from linreg_gui.stats.questions.question import Hypothesis, Question
 
 _PREDICTORS = ("predictor", "along")  # the fields, in any question, that name one

@@ -20,7 +20,7 @@ from linreg_gui.stats.groups import is_nested, numbered
 from linreg_gui.stats.inference.covariance import COVARIANCES
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.nested import nested_test
-from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.result import Model
 from linreg_gui.threads import together
 

@@ -21,7 +21,8 @@ from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.many_groups import solve_groups
 from linreg_gui.stats.fit import solve
 from linreg_gui.stats.groups import members
-from linreg_gui.stats.problem import Problem, prepare, tidy_count
+from linreg_gui.stats.preparation import prepare
+from linreg_gui.stats.problem import Problem, tidy_count
 from linreg_gui.stats.result import Covariance, Fit, Model
 from linreg_gui.stats.sample import LeftOut, included_rows
 

@@ -1,7 +1,7 @@
 """The points of an added-variable plot."""
 
 from linreg_gui.arrays import Floats
-from linreg_gui.stats.questions.answers import least_squares_factor
+from linreg_gui.stats.estimators.ols import least_squares_factor
 from linreg_gui.stats.result import Fit
 
 

@@ -12,8 +12,11 @@ from linreg_gui.solvers.factor import Factor
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.prediction.levels import Levels
-from linreg_gui.stats.problem import Problem, Unfittable, absorbing_term
+from linreg_gui.stats.preparation import absorbing_term
+from linreg_gui.stats.problem import Problem, Unfittable
 from linreg_gui.stats.result import Dropped, Fit, Model
+
+MAX_TO_FACTOR = 2500  # columns, where the method itself made no least-squares factor
 
 MAX_EXACT_WIDTH = 10_000  # the factor grows with the square of this, and its time with the cube
 
@@ -113,3 +116,14 @@ def _dropped(factor: Factor, intercept: bool) -> tuple[Dropped, ...]:
         others = np.flatnonzero((shares > 1e-6 * spreads[column]) & varies)
         dropped.append(Dropped(int(column), tuple(int(k) for k in others if k != column)))
     return tuple(dropped)
+
+
+def least_squares_factor(fit: Fit) -> Factor | None:
+    """Return the design's triangular factor, whatever the method. None if it is too wide."""
+    return fit.factor if fit.is_least_squares else fit.memo(_factor_afresh)
+
+
+def _factor_afresh(fit: Fit) -> Factor | None:
+    if fit.model.design.width > min(fit.n - 1, MAX_TO_FACTOR):
+        return None
+    return fit_ols_estimates(fit.problem).factor

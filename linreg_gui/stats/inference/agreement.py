@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value, t_critical, t_p_value
+from linreg_gui.stats.inference.wald import wald_test
 from linreg_gui.stats.result import Fit
 
 LIMITS = 1.96  # in SDs: they hold 95% of normal differences

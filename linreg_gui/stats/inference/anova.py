@@ -8,9 +8,10 @@ from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.design import TermColumns
 from linreg_gui.model.spec import CovarianceType
-from linreg_gui.solvers.factor import Factor, back_substitute, triangle
+from linreg_gui.solvers.factor import Factor
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.inference.wald import wald_test, wide_wald_test
 from linreg_gui.stats.result import Fit
 
 _MANY = 100  # columns in one term
@@ -68,33 +69,6 @@ def kept_columns(fit: Fit) -> list[tuple[TermColumns, Ints]]:
         (term, term.columns.start + np.flatnonzero(kept[term.columns.start : term.columns.stop]))
         for term in fit.model.design.terms
     ]
-
-
-def wald_test(estimates: Floats, root: Floats, df: int) -> float:
-    """Find the Wald F for the last `df` estimates being 0, given that those before them are.
-
-    NaN if their covariance, root root', is singular, as it is with too few clusters.
-    """
-    r = triangle(root.T)
-    if (np.abs(np.diag(r)) <= 1e-12 * np.linalg.norm(root, axis=1)).any():
-        return np.nan
-    return float(np.sum(back_substitute(r.T[::-1, ::-1], estimates[::-1])[:df] ** 2) / df)
-
-
-def wide_wald_test(fit: Fit, own: Ints) -> float | None:
-    """Test most of the columns at once, by what of their part the few others cannot take up.
-
-    It gives None unless the covariance's root can be undone quickly.
-    """
-    errors, width = fit.model.covariance, fit.model.design.width
-    is_classical = fit.is_least_squares and fit.spec.errors is CovarianceType.CLASSICAL
-    if errors is None or errors.withheld[own].any() or not (is_classical or errors.whiten):
-        return None
-    others = np.delete(np.arange(width), own)
-    parts = np.zeros((width, len(others) + 1))
-    parts[others, np.arange(len(others))], parts[own, -1] = 1, fit.model.estimates[own]
-    white = errors.whiten(parts) if errors.whiten else fit.factor.r @ parts / fit.model.sigma
-    return float(triangle(white)[-1, -1] ** 2 / len(own))
 
 
 def _testable(factor: Factor, term: TermColumns, own: Ints, live: list[TermColumns]) -> Floats:

@@ -7,9 +7,9 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.formula import term_columns
-from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.standardised import standardised
+from linreg_gui.stats.inference.wald import wald_test
 from linreg_gui.stats.result import Fit
 
 _MAX_COLUMNS = 500  # the time grows with the cube

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.model.spec import CovarianceType
-from linreg_gui.stats.inference.anova import wald_test, wide_wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.inference.wald import wald_test, wide_wald_test
 from linreg_gui.stats.result import Fit
 
 

@@ -9,8 +9,8 @@ from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.absorb.absorber import NOISE
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.table import ESTIMATORS
-from linreg_gui.stats.inference.anova import wald_test
 from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.inference.wald import wald_test
 from linreg_gui.stats.inference.withheld import depends_on
 from linreg_gui.stats.result import Fit
 

@@ -10,13 +10,10 @@ import numpy as np
 
 from linreg_gui.arrays import Bools, Floats
 from linreg_gui.errors import LinregError
-from linreg_gui.solvers.factor import Factor
-from linreg_gui.stats.estimators.ols import fit_ols_estimates
-from linreg_gui.stats.inference.anova import wald_test
+from linreg_gui.stats.estimators.ols import least_squares_factor
 from linreg_gui.stats.inference.distributions import f_p_value, t_criticals, t_p_value
+from linreg_gui.stats.inference.wald import wald_test
 from linreg_gui.stats.result import Fit
-
-MAX_TO_FACTOR = 2500  # columns, where the method itself made no least-squares factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,17 +104,6 @@ def estimable(fit: Fit, rows: Floats, among: list[int] | None = None) -> Bools:
     sizes = np.linalg.norm(rows / lengths, axis=1)[:, None]
     sizes = sizes * np.linalg.norm(relations * lengths[:, None], axis=0)
     return np.asarray((np.abs(rows @ relations) <= 1e-8 * sizes).all(axis=1))
-
-
-def least_squares_factor(fit: Fit) -> Factor | None:
-    """Return the design's triangular factor, whatever the method. None if it is too wide."""
-    return fit.factor if fit.is_least_squares else fit.memo(_factor_afresh)
-
-
-def _factor_afresh(fit: Fit) -> Factor | None:
-    if fit.model.design.width > min(fit.n - 1, MAX_TO_FACTOR):
-        return None
-    return fit_ols_estimates(fit.problem).factor
 
 
 def _independent(rows: Floats, offset: Floats) -> list[int]:

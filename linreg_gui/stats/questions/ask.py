@@ -9,6 +9,7 @@ import numpy as np
 from linreg_gui.arrays import Floats
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Expr
+from linreg_gui.model.formula.statements import parse_statements
 from linreg_gui.stats.questions.adjust import adjusted
 from linreg_gui.stats.questions.answers import (
     Answers,
@@ -19,7 +20,6 @@ from linreg_gui.stats.questions.answers import (
     summarise,
 )
 from linreg_gui.stats.questions.crossings import crossings, grid_over
-from linreg_gui.stats.questions.hypotheses import parse_statements
 from linreg_gui.stats.questions.predictors import (
     Settings,
     extent,

@@ -12,7 +12,7 @@ from linreg_gui.model.formula.edits import smoothing
 from linreg_gui.model.formula.expression import ROW, Expr, label
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
-from linreg_gui.stats.problem import prepare
+from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.sample import LeftOut, included_rows
 
 FLEXIBILITIES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20)

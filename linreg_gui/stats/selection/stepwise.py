@@ -16,7 +16,8 @@ from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.solvers.stepwise import Growing, Shrinking
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.tuning import MAX_CELLS, MAX_SIDE
-from linreg_gui.stats.problem import Problem, prepare
+from linreg_gui.stats.preparation import prepare
+from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.selection.candidates import Among, candidates, prerequisites
 
 _PERFECT = 1e-22  # of the total sum of squares: below this, a smaller residual is only rounding

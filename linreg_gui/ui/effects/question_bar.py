@@ -5,9 +5,9 @@ from PySide6.QtCore import QTimer, Signal, Slot
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QWidget
 
 from linreg_gui.model.design import Design
+from linreg_gui.model.formula.statements import typed_name
 from linreg_gui.present.effects import topics
 from linreg_gui.stats.questions.adjust import ADJUSTERS
-from linreg_gui.stats.questions.hypotheses import typed_name
 from linreg_gui.stats.questions.question import (
     Adjustment,
     At,

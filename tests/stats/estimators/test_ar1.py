@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from linreg_gui.advice.case import judged
+from linreg_gui.advice.judged import judged
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.export.scripts.save import save_script
 from linreg_gui.model.formula.parser import parse_formula

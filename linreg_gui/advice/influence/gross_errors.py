@@ -11,8 +11,8 @@ from linreg_gui.advice.linearity.curves import curves, is_curved
 from linreg_gui.advice.remedies.straightening import straighteners
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.remedies.weightings import best_weighting
+from linreg_gui.advice.rivals.outliers import WildRows, find_outliers, wild_rows
 from linreg_gui.advice.rivals.rescalings import LEAD, rescalings
-from linreg_gui.advice.rivals.resistant import WildRows, find_outliers, wild_rows
 from linreg_gui.advice.rivals.rival import Rival, rivals
 
 _TINY_DF = 6  # with so few, the rest of the rows could not show even a plain curve

@@ -1,4 +1,4 @@
-"""Rivals that resist outliers: the rows that an MM fit sets apart, and the fit without them."""
+"""Finding outliers, even those that mask each other, and fitting without them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,30 +8,23 @@ import numpy as np
 
 from linreg_gui import progress
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.finding import ALARM, HINT, Remedy
+from linreg_gui.advice.finding import ALARM, HINT
 from linreg_gui.advice.linearity.curves import is_curved
 from linreg_gui.advice.naming import without_repeats
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.conclusions import Shift, shifts
 from linreg_gui.arrays import Bools, Floats, Ints
-from linreg_gui.errors import LinregError
-from linreg_gui.model.spec import Method
-from linreg_gui.solvers.robust.huber import CUTOFF
 from linreg_gui.solvers.robust.mm import MM, mm
 from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
-from linreg_gui.stats.estimators.table import ESTIMATORS
-from linreg_gui.stats.fit import solve
 from linreg_gui.stats.inference.distributions import t_critical
-from linreg_gui.stats.result import Fit
 
 JOINT_MOVE_TOLERANCE = 2.0  # standard errors, when several rows are left out together
 _SHIFT_TOLERANCE = 0.25  # of the fitted values, in the other rows' residual SDs
-_LABELS = {Method.MM: "Use a robust (MM) fit", Method.HUBER: "Use Huber's fit"}
 _FAR = 3.0  # robust SDs
 _MIN_DF = 8
 _SEARCHED_ROWS, _MAX_SUBSETS = (400, 1000), 60
 _CHEAP_WORK = 2e5  # rows × columns²
-_MAX_SEARCHED_COLUMNS, _MAX_TRIED_COLUMNS = 40, 100
+_MAX_SEARCHED_COLUMNS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +120,7 @@ def _far_from_the_bulk(case: Case) -> Ints:
     roots = np.ones(fit.n) if problem.weights is None else np.sqrt(problem.weights)
     x = fit.factor.root.T @ problem.matrix.take(at).whole() * roots[at]
     y = fit.weighted_residuals / fit.model.sigma
-    robust = _brief_mm(x, y[at])
+    robust = brief_mm(x, y[at])
     if robust.scale < 1e-8:  # most rows lie exactly on it, as ties in a rating do
         return at[:0]
     is_far = np.abs(y[at] - robust.coefficients @ x) > _FAR * robust.scale
@@ -142,7 +135,7 @@ def _searched_rows(case: Case) -> int:
     return int(np.clip(_CHEAP_WORK / case.problem.design.width**2, *_SEARCHED_ROWS))
 
 
-def _brief_mm(x: Floats, y: Floats) -> MM:
+def brief_mm(x: Floats, y: Floats) -> MM:
     """Fit by MM with fewer random starts, and the fewer the larger the table."""
     subsets = int(np.clip(_MAX_SUBSETS * _CHEAP_WORK / 4 / (x.size * len(x)), 10, _MAX_SUBSETS))
     with progress.quietly():
@@ -167,49 +160,3 @@ def _confirmed(x: Floats, y: Floats, is_far: Bools) -> tuple[Bools, Floats, floa
         if np.array_equal(stays, is_far):
             return is_far, estimates, limit
         is_far = stays
-
-
-def robust_remedy(case: Case, method: Method) -> Remedy | None:
-    """Offer a robust method, unless it would cost the user something that they chose."""
-    spec, errors = case.spec, ESTIMATORS[method].own_errors
-    if not ESTIMATORS[spec.method].least_squares and spec.method is not Method.HUBER:
-        return None
-    if spec.method is method or spec.formula.absorbed or errors is None:
-        return None
-    if case.problem.design.width > _MAX_TRIED_COLUMNS or not errors.serve_for(spec.errors):
-        return None
-    return Remedy(_LABELS[method], spec.replace(method=method))
-
-
-def robust_estimates(trials: Trials, method: Method) -> Floats | None:
-    """Fit by a robust method on the rows that the trials see. An MM fit is searched briefly."""
-    before = trials.before
-    if method is not Method.MM or not before.fit.testable:
-        fit = _solved(trials, method)
-        return None if fit is None else fit.model.estimates
-    problem, factor, sigma = before.problem, before.fit.factor, before.fit.model.sigma
-    x = factor.root.T @ problem.matrix.whole() * problem.root_weights
-    found = _brief_mm(x, before.fit.weighted_residuals / sigma)
-    return before.fit.model.estimates + factor.original_root @ found.coefficients * sigma
-
-
-def huber_gain(trials: Trials) -> float:
-    """Find the variance of least-squares estimates over that of Huber's: σ² (E ψ′)² / E ψ²."""
-    if (fit := _solved(trials, Method.HUBER)) is None:
-        return 0.0
-    if fit.model.sigma == 0:  # most rows lie exactly on it
-        return np.inf
-    limit, residuals = CUTOFF * fit.model.sigma, fit.weighted_residuals
-    pulled = residuals.clip(-limit, limit)
-    variance = pulled @ pulled / fit.df_residual / np.mean(np.abs(residuals) <= limit) ** 2
-    return float(trials.before.fit.model.sigma**2 / variance)
-
-
-def _solved(trials: Trials, method: Method) -> Fit | None:
-    if trials.case.problem.design.width > _MAX_TRIED_COLUMNS:
-        return None
-    try:
-        with progress.quietly():
-            return solve(trials.problem(trials.case.spec.replace(method=method)))
-    except LinregError:
-        return None
