@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from linreg_gui.errors import LinregError
+from linreg_gui.words import listed
 
 Writer = TypeVar("Writer", covariant=True)
 
@@ -22,8 +23,7 @@ def format_of(path: Path, formats: Sequence[Format[Writer]]) -> Format[Writer]:
     for candidate in formats:
         if candidate.ending.lower() == path.suffix.lower():
             return candidate
-    *others, last = (candidate.ending for candidate in formats)
-    choices = f"{', '.join(others)} or {last}" if others else last
+    choices = listed([candidate.ending for candidate in formats], "or")
     raise LinregError(f"Could not save “{path.name}”: end the name with {choices}.")
 
 

@@ -28,6 +28,19 @@ def subscript(number: int) -> str:
     return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
+def superscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def upper_first(text: str) -> str:
+    """Begin with a capital, and leave the rest as it is, since it may hold names."""
+    return text[:1].upper() + text[1:]
+
+
+def lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def quoted(texts: Iterable[str], most: int = 3) -> str:
     """Quote the first few texts: “a”, “b”, “c”, …"""
     some = [" ".join(text[:200].split()) for text in islice(texts, most + 1)]
@@ -41,8 +54,8 @@ def row_list(rows: Ints, most: int = 6) -> str:
     return f"{'row' if len(rows) == 1 else 'rows'} {few(numbers, most, len(rows))}"
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def few(names: Sequence[str], most: int = 4, total: int | None = None) -> str:

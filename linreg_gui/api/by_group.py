@@ -48,7 +48,7 @@ class FittedModels:
 
     @property
     def notices(self) -> list[str]:
-        return [note.text for note in self._project.source.notes] + remarks(self._each)
+        return self._project.source.notices + remarks(self._each)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)

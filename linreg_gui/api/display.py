@@ -36,6 +36,5 @@ class Summary:
     def _short_table(self) -> Table:
         if len(self.table) <= _MAX_LINES:
             return self.table
-        fields = (replace(field, values=field.values[:_MAX_LINES]) for field in self.table.fields)
         note = f"These are the first {_MAX_LINES} of {len(self.table):,}; tidy() has them all."
-        return replace(self.table, fields=tuple(fields), note=note)
+        return replace(self.table.head(_MAX_LINES), note=note)

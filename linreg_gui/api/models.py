@@ -186,7 +186,7 @@ class FittedModel(Model):
     @property
     def notices(self) -> list[str]:
         """The choices made in reading the table, and the rows and terms that were left out."""
-        return [note.text for note in self._project.source.notes] + fit_notices(self._fit)
+        return self._project.source.notices + fit_notices(self._fit)
 
     def glance(self) -> pd.DataFrame:
         """Give one row with the counts and the measures of fit."""

@@ -130,7 +130,7 @@ def run(arguments: Namespace) -> None:
         page = page_of(fit, question, project.computed)
     except FormulaError as error:
         raise LinregError(pointed(error, ", ".join(arguments.test or ()))) from error
-    notices = [note.text for note in project.source.notes] + fit_notices(fit)
+    notices = project.source.notices + fit_notices(fit)
     if arguments.json:
         said = {"sentence": page.sentence, "note": page.table.note, "notices": notices}
         print_json(answer_json(page.found) | said)

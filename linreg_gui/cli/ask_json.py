@@ -7,7 +7,7 @@ from typing import Any
 from linreg_gui.cli.terminal import records
 from linreg_gui.data.dataset import Kind
 from linreg_gui.present.predict.best import Optimum
-from linreg_gui.present.predict.new_cases import choices
+from linreg_gui.present.predict.typed_cases import choices
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve
 from linreg_gui.stats.questions.predictors import name_of
 from linreg_gui.stats.questions.reach import Crossings

@@ -70,7 +70,7 @@ def run(arguments: Namespace) -> None:
         raise LinregError(cautions(found)[0])
     if wants_tables:
         _write_tables(project, found, arguments)
-    notices = [note.text for note in project.source.notes]
+    notices = project.source.notices
     if not found.same_rows:
         notices.append("Add --common-rows to refit the models on the rows that all of them use.")
     if arguments.json:

@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> None:
         from linreg_gui.cli.mend import mend_and_tell
 
         project, fit, mended = mend_and_tell(project, fit, arguments.json)
-    notices = [note.text for note in project.source.notes] + fit_notices(fit)
+    notices = project.source.notices + fit_notices(fit)
     if project.split.by is not None or project.split.responses:
         notices.append(
             "This is the project's present model. For its other fits, give --by or cbind."

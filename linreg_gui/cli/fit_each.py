@@ -19,7 +19,7 @@ _FOR_ONE_FIT = ("save", "script", "figure", "figure_preset", "rows", "importance
 def run(project: Project, arguments: Namespace) -> None:
     _refuse_options_of_one_fit(arguments)
     each = fitted(project)
-    notices = [note.text for note in project.source.notes] + remarks(each)
+    notices = project.source.notices + remarks(each)
     if arguments.report:
         from linreg_gui.cli.outputs import write_outputs
 

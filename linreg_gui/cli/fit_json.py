@@ -11,7 +11,7 @@ from linreg_gui.advice.finding import Finding, Remedy
 from linreg_gui.cli.fit_brief import brief_json
 from linreg_gui.cli.options import model_words
 from linreg_gui.cli.terminal import records
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.interpretations import interpretations
 from linreg_gui.project.project import Project
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
@@ -37,7 +37,7 @@ def fit_json(fit: Fit, kind: int = 2) -> dict[str, Any]:
         standardised=standardised(fit)[columns],
         partial_r=partial_correlations(fit)[columns],
         semi_partial_r=semi_partial_correlations(fit)[columns],
-        reading=np.array(fit.memo(readings), object),
+        reading=np.array(fit.memo(interpretations), object),
     )
     content |= asdict(error_sizes(fit))
     anova = anova_json(fit, kind)

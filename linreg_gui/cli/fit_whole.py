@@ -8,13 +8,13 @@ from linreg_gui.advice.finding import Finding
 from linreg_gui.advice.review import reviewed
 from linreg_gui.cli.fit_json import checks_json, fit_json, importance_json, rows_json
 from linreg_gui.cli.terminal import print_json, print_table, print_text
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.interpretations import interpretations
 from linreg_gui.project.project import Project
 from linreg_gui.stats.questions.question import Importance
 from linreg_gui.stats.result import Fit
 from linreg_gui.threads import together
 
-_MAX_READINGS = 40
+_MAX_SENTENCES = 40
 
 
 def print_whole(
@@ -50,7 +50,7 @@ def _print_fit(fit: Fit, notices: list[str], arguments: Namespace) -> None:
     for table in tables + ([row_table(fit)] if arguments.rows else []):
         print_table(table)
     print("\nIn words")
-    for sentence in list(dict.fromkeys(fit.memo(readings)))[:_MAX_READINGS]:
+    for sentence in list(dict.fromkeys(fit.memo(interpretations)))[:_MAX_SENTENCES]:
         print_text(sentence, "  ")
 
 

@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> None:
         future = with_table(fit, future, partial(read_table, arguments.future), AUTOMATIC)
     shown.require_values(fit, future, "Give them with --future TABLE")
     found = forecast(fit, future)
-    notices = [note.text for note in project.source.notes] + fit_notices(fit)
+    notices = project.source.notices + fit_notices(fit)
     notices += shown.forecast_notices(found)
     if arguments.out:
         write_table(shown.forecast_dataset(found), arguments.out)

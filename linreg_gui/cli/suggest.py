@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> None:
     direction = Direction(arguments.direction)
     among = Among(arguments.among or direction.usually_among)
     found = suggest(project, direction, Criterion(arguments.criterion), among)
-    notices = [*(note.text for note in project.source.notes), OPTIMISTIC]
+    notices = [*project.source.notices, OPTIMISTIC]
     if not arguments.json:
         print_text(found.formula.text)
         for notice in notices:

@@ -1,7 +1,7 @@
 """How a series counts time: its unit and its step, learned from the values of its time column."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from linreg_gui.arrays import Floats
 
 _DAY = 86_400_000  # milliseconds
-_YEARS = 1000, 3000  # a number in this range may be a year
+YEARS = 1000, 3000  # a number in this range may be a year
 _TWELFTH_ROUNDING = 0.125  # of a month, as in years written to two decimals
 
 
@@ -71,7 +71,7 @@ class Clock(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 daily = {30: ("half-hour", 48), 60: ("hour", 24), 1440: ("day", 7)}
                 return (daily | {10_080: ("week", 52)}).get(round(self.step * 1440), ("period", 1))
             case Unit.NUMBER:
-                is_yearly = self.step == 1 and _YEARS[0] < self.first < _YEARS[1]
+                is_yearly = self.step == 1 and YEARS[0] < self.first < YEARS[1]
                 return "year" if is_yearly else "period", 1
 
 
@@ -111,7 +111,7 @@ def _date_unit(days: Floats) -> tuple[Unit, bool]:
 
 
 def _number_unit(times: Floats) -> Unit:
-    if not _YEARS[0] < times[0] < times[-1] < _YEARS[1]:
+    if not YEARS[0] < times[0] < times[-1] < YEARS[1]:
         return Unit.NUMBER
     months = (times - times[0]) * 12
     whole = np.rint(months)
@@ -132,10 +132,15 @@ def _ticks(unit: Unit, times: Floats) -> Floats:
             return _months(times)
 
 
-def _months(days: Floats) -> Floats:
+def since_1970(days: Floats, unit: Literal["M", "Y"]) -> Floats:
+    """Count the whole months or years from 1970 to each date."""
     known = np.isfinite(days)
     whole = np.floor(np.where(known, days, 0)).astype(np.int64).astype("datetime64[D]")
-    return np.where(known, whole.astype("datetime64[M]").astype(np.int64), np.nan)
+    return np.where(known, whole.astype(f"datetime64[{unit}]").astype(np.int64), np.nan)
+
+
+def _months(days: Floats) -> Floats:
+    return since_1970(days, "M")
 
 
 def _month_start(months: Floats) -> Floats:

@@ -131,7 +131,7 @@ class Design:
         products = (
             parts[::-1] for term in self.terms for parts in itertools.product(*term.choices[::-1])
         )
-        return ((),) * self.formula.intercept + tuple(products)
+        return ((), *products) if self.formula.intercept else tuple(products)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

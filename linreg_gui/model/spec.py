@@ -124,7 +124,7 @@ class ModelSpec(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
         return tuple(dict.fromkeys(names))
 
     def renaming(self, old: str, new: str) -> ModelSpec:
-        """The same model after a column has been renamed."""
+        """Return the same model after a column has been renamed."""
 
         def renamed(expr: Expr) -> Expr:
             return substitute(expr, Name(old), Name(new))

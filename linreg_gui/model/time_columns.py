@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from linreg_gui.data.dataset import Column, Dataset, Kind
-from linreg_gui.model.clock import Unit, clock_of
+from linreg_gui.model.clock import YEARS, Unit, clock_of
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.terms.series import MONTHS
 from linreg_gui.model.timeline import RepeatedTime, Timeline
@@ -34,12 +34,8 @@ def is_years(column: Column) -> bool:
     name = column.name.casefold()
     if column.kind is not Kind.NUMBER or not (_YEAR.search(name) or _TIME.fullmatch(name)):
         return False
-    return bool(
-        1000
-        < np.fmin.reduce(column.values, initial=9e9)
-        < np.nanmax(column.values, initial=0)
-        < 3000
-    )
+    first, last = np.fmin.reduce(column.values, initial=9e9), np.nanmax(column.values, initial=0)
+    return bool(YEARS[0] < first < last < YEARS[1])
 
 
 def usual_seasons(column: Column) -> list[str]:

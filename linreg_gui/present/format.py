@@ -13,6 +13,8 @@ _TAIL = re.compile(r"[.e%].*")
 
 def fixed(value: float, decimals: int, always_grouped: bool = False) -> str:
     """Format to a number of decimals. Four digits are not grouped, as they may be a year."""
+    if not math.isfinite(value):
+        return DASH
     grouping = "," if always_grouped or abs(value) >= 9999.5 else ""
     return f"{value:z{grouping}.{decimals}f}".replace("-", MINUS)
 
@@ -50,6 +52,11 @@ def fraction(value: float) -> str:
     return fixed(value, max(3, nines + 1))
 
 
+def statistic(value: float) -> str:
+    """Format a t, a VIF or the like: to two decimals, unless it is vast."""
+    return fixed(value, 2) if abs(value) < 1e6 else number(value)
+
+
 def percent(share: float, decimals: int = 1) -> str:
     return f"{fixed(share * 100, decimals)}%" if math.isfinite(share) else DASH
 
@@ -58,7 +65,7 @@ def explained(r_squared: float) -> str:
     """Format R² as a percentage, which rounds to 100 only for a perfect fit."""
     if 0.9999 < r_squared < 1 - 1e-14:
         return "over 99.99%"
-    return percent(r_squared, 1 + (r_squared > 0.999))
+    return percent(r_squared, 2 if r_squared > 0.999 else 1)
 
 
 def level(confidence: float) -> str:

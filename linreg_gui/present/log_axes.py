@@ -9,9 +9,8 @@ import numpy as np
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Expr, Name, columns_in
 from linreg_gui.model.formula.formula import Formula
-from linreg_gui.model.terms.variables import base_of
+from linreg_gui.model.terms.variables import base_of, logarithm
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Rule
-from linreg_gui.present.fit.phrases import logarithm
 
 
 def is_logged(formula: Formula, name: str) -> bool:

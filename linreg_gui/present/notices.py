@@ -28,7 +28,7 @@ def left_out_notice(left_out: LeftOut) -> str:
 
 
 def model_notices(fit: Fit) -> list[str]:
-    """All but those on rows left out."""
+    """List the notices on a fit, apart from those on rows left out."""
     model = fit.model
     notices = [dropped_notice(model, each) for each in model.dropped[:_MAX_DROPPED]]
     if len(model.dropped) > _MAX_DROPPED:

@@ -7,9 +7,9 @@ import numpy as np
 
 from linreg_gui.model.formula.expression import Name, label
 from linreg_gui.model.methods import Method
+from linreg_gui.model.terms.variables import logarithm
 from linreg_gui.present import format as show
 from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
-from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.fit.within import absorbed_names, absorbed_note
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.measures import measures, within_r_squared

@@ -1,10 +1,10 @@
 """A table of results, the same for the screen, the terminal and a report."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.present.format import level, number, tail
+from linreg_gui.present.format import level, number, p_value, tail
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,11 @@ def words(heading: str, values: Sequence[str], tip: str = "") -> Field:
     return Field(heading, values, None, tip)
 
 
+def p_field(values: Sequence[float | str] | Floats) -> Field:
+    tip = "How often chance alone would give a result this far from none."
+    return Field("p", values, p_value, tip)
+
+
 def interval_fields(
     confidence: float,
     low: Sequence[float | str] | Floats,
@@ -52,3 +57,8 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.fields[0].values)
+
+    def head(self, count: int) -> "Table":
+        """Keep the first lines."""
+        fields = tuple(replace(field, values=field.values[:count]) for field in self.fields)
+        return replace(self, fields=fields, rows=None if self.rows is None else self.rows[:count])

@@ -1,7 +1,8 @@
 """What a variable is called on an axis or in a report: its label and unit, where it has them."""
 
-from linreg_gui.data.dataset import Column, Dataset
+from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.model.formula.expression import Expr, Name, label
+from linreg_gui.present.figure import Axis
 from linreg_gui.present.format import clipped
 from linreg_gui.stats.prediction.scope import Input
 
@@ -32,3 +33,8 @@ def variable_title(variable: Expr, dataset: Dataset) -> str:
     if isinstance(variable, Name) and variable.name in dataset:
         return column_title(dataset[variable.name])
     return label(variable)
+
+
+def column_axis(column: Column | Input, names: tuple[str, ...] = ()) -> Axis:
+    """Make a column's axis, with ticks at any `names` of its levels."""
+    return Axis(column_title(column), names, dates=column.kind is Kind.DATE and not names)

@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in
-from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.expression_parser import columns_named
 from linreg_gui.project.project import KeptModel, Project
 from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.result import Fit
@@ -95,17 +95,17 @@ def applying(project: Project, selection: Selection) -> Project:
         f"{_SELECTED} {selection.direction} selection on {selection.criterion.upper()}, "
         "so the p-values and intervals are optimistic"
     )
-    return replace(set_aside(project), spec=spec, remedies=(*project.remedies, note))
+    return replace(keeping_any_terms(project), spec=spec, remedies=(*project.remedies, note))
 
 
-def set_aside(project: Project) -> Project:
+def keeping_any_terms(project: Project) -> Project:
     """Keep a model that is about to be replaced, if it has any terms."""
     return project.keeping() if project.spec and project.spec.formula.terms else project
 
 
 def _giving_away(project: Project, response: set[str]) -> set[str]:
     """Find the columns that hold the response in another form, or the results of a fit."""
-    sources = {name: columns_in(parse_expression(text)) for name, text in project.computed}
+    sources = {name: columns_named(text) for name, text in project.computed}
     found = response | {
         column.name for column in project.dataset.columns if _RESULT.match(column.label)
     }

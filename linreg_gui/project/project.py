@@ -14,8 +14,8 @@ from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
 from linreg_gui.data.write.guard import Stamp, stamp_of
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import columns_in
-from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.expression import Expr, columns_in, conjuncts
+from linreg_gui.model.formula.expression_parser import columns_named, parse_expression
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.split import Split
 from linreg_gui.model.terms.evaluate import Evaluator
@@ -64,6 +64,11 @@ class Source:
     copies: tuple[Path, ...] = ()  # other files that may hold the same data: see `source_paths`
 
     @property
+    def notices(self) -> list[str]:
+        """What the reader decided, in sentences."""
+        return [note.text for note in self.notes]
+
+    @property
     def files(self) -> tuple[Path, ...]:
         """The files that no export may replace."""
         return () if self.path is None else (self.path, *self.copies)
@@ -110,11 +115,20 @@ class Project:
     @cached_property
     def key(self) -> Hashable:
         """A key that two projects share exactly when their fits are the same."""
-        used = () if self.spec is None else self.spec.columns
-        if self.filter is not None:
-            used += columns_in(parse_expression(self.filter))
-        tokens = tuple(self.dataset[name].token for name in used if name in self.dataset)
+        present = (name for name in self.columns_used if name in self.dataset)
+        tokens = tuple(self.dataset[name].token for name in present)
         return self.spec, tokens, self.filter, _Same(self.excluded)
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        """The columns that the model and the filter read."""
+        modelled = () if self.spec is None else self.spec.columns
+        return tuple(dict.fromkeys(modelled + columns_named(self.filter)))
+
+    @property
+    def conditions(self) -> list[Expr]:
+        """The parts of the filter, all of which a row must meet."""
+        return [] if self.filter is None else conjuncts(parse_expression(self.filter))
 
     @property
     def rows_key(self) -> Hashable:

@@ -19,9 +19,9 @@ from linreg_gui.present.figure import Figure
 from linreg_gui.present.forecast.future_values import Outlook
 from linreg_gui.present.forecast.outlook import outcome
 from linreg_gui.present.predict.batch import Batch, Predicted, predicted_batch, predicted_blanks
-from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.one_case import case_answer
 from linreg_gui.present.predict.predicted import predicted_kind
+from linreg_gui.present.predict.typed_cases import typed_case
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.stats.prediction.raw_inputs import Computed
@@ -107,7 +107,7 @@ def forecast_blocks(fit: Fit, computed: Computed, asked: Asked) -> list[str | Fi
         return ["No forecast was made. " + " ".join(found.notices)]
     given = found.forecast.paths.future.columns if found.forecast else {}
     lines = range(min(len(table), _MAX_LINES))
-    fields = [replace(field, values=field.values[: len(lines)]) for field in table.fields]
+    fields = list(table.head(_MAX_LINES).fields)
     fields += [words(name, list(map(given[name].text, lines))) for name in found.future.asked]
     table = Table(table.title, tuple(fields), f"{_cut(len(table))} {table.note}".strip())
     return [found.figure, " ".join(found.notices), table]

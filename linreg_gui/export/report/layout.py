@@ -74,8 +74,7 @@ def _printed(block: Block, is_full: bool) -> _Printed:
     most = MAX_LINES if any(field.style for field in block.fields) else MAX_SENTENCES
     if block.rows is not None or len(block) <= most:
         return grid_of(block)
-    fields = tuple(replace(field, values=field.values[:most]) for field in block.fields)
-    grid = grid_of(replace(block, fields=fields))
+    grid = grid_of(block.head(most))
     return replace(grid, lines=(*grid.lines, _gap(grid, len(block) - most, "the workbook")))
 
 

@@ -8,8 +8,8 @@ from linreg_gui import __version__
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.row_labels import caption_column
 from linreg_gui.export.report.blocks import Points
-from linreg_gui.model.formula.expression import columns_in, label
-from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.expression import label
+from linreg_gui.model.formula.expression_parser import columns_named
 from linreg_gui.present import format as show
 from linreg_gui.present.compare.descriptions import plain_formula
 from linreg_gui.present.data.variables import variables_table
@@ -57,13 +57,10 @@ def data_used(project: Project, fit: Fit, standards: bool) -> list[Table]:
 
 
 def _columns_behind(project: Project) -> set[str]:
-    assert project.spec is not None
-    names = set(project.spec.columns)
-    if project.filter is not None:
-        names.update(columns_in(parse_expression(project.filter)))
+    names = set(project.columns_used)
     for name, how in reversed(project.computed):
         if name in names:
-            names.update(columns_in(parse_expression(how)))
+            names.update(columns_named(how))
     return names
 
 
@@ -84,7 +81,7 @@ def _as_typed(value: float) -> str:
 
 def _data(project: Project) -> list[str | Points]:
     source, dataset = project.source, project.dataset
-    notes = [note.text for note in source.notes]
+    notes = source.notices
     sheet = source.decided.sheet if source.sheets[1:] else None
     untold = sheet is not None and not any(f"sheet “{sheet}”" in note for note in notes)
     where = f"“{source.name}”, sheet “{sheet}”" if untold else f"“{source.name}”"

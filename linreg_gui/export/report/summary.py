@@ -1,18 +1,13 @@
 """A report's summary: the finding, a results paragraph and the plot that shows them."""
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 
 from linreg_gui.advice.review import reviewed
-from linreg_gui.arrays import quantile
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.export.report.blocks import Block, Equation, Lead
 from linreg_gui.export.report.subject import Subject
-from linreg_gui.model.formula.expression import columns_in, label
-from linreg_gui.model.formula.formula import term_columns
+from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.methods import Method
-from linreg_gui.model.terms.variables import is_smooth
 from linreg_gui.present import format as show
 from linreg_gui.present.calibration.assessment import Assessment, calibration_figure
 from linreg_gui.present.calibration.detection_limits import limits_summary
@@ -21,25 +16,22 @@ from linreg_gui.present.estimators.table import remarks
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.fit.equation import Extent, equation
 from linreg_gui.present.fit.figures import fit_figure
-from linreg_gui.present.fit.interpretations import reading_fields, readings
-from linreg_gui.present.fit.phrases import change, logarithm
+from linreg_gui.present.fit.interpretations import interpretation_fields
 from linreg_gui.present.fit.series import is_series, series_figure
 from linreg_gui.present.forecast.forecast import backtest_text
 from linreg_gui.present.publish import results
+from linreg_gui.present.publish.drivers import drivers, median_miss
 from linreg_gui.present.publish.finding import Finding, finding, unasked_finding
 from linreg_gui.present.publish.names import Names
 from linreg_gui.present.summary import Headline, headlines
 from linreg_gui.present.table import Table, words
 from linreg_gui.project.project import Project
 from linreg_gui.project.publishing import Length, TableStyle
-from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.inference.importance import largest_standardised, losses_without
 from linreg_gui.stats.inference.lines import line_count
 from linreg_gui.stats.questions.predictors import foci, is_category, partners
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import listed
 
-_MAX_DRIVERS = 3
 _MAX_SHORT_EQUATION = 4  # coefficients
 _LONGEST_EQUATION = 900  # characters
 _CAUSES = "These are associations. They are causes only if the way the data were gathered says so."
@@ -62,7 +54,7 @@ def summary_blocks(subject: Subject) -> list[Block]:
         fields = words("Measure", [line.name for line in lines]), words("Value", values)
         note = "" if subject.calibration else _CAUSES  # standards are prepared, and not observed
         blocks.append(Table("In brief", fields))
-        blocks.append(Table("What the coefficients say", reading_fields(fit), note))
+        blocks.append(Table("What the coefficients say", interpretation_fields(fit), note))
     return blocks
 
 
@@ -151,57 +143,6 @@ def _main_figure(subject: Subject) -> Figure:
         pair = sorted([focus, partner], key=lambda each: is_category(design, each))
         return interaction_figure(fit, pair[0], pair[1])
     return effect_figure(fit, focus)
-
-
-def _unit(fit: Fit) -> str:
-    return "row" if fit.spec.counts is None else "case"
-
-
-def median_miss(fit: Fit) -> str:
-    """Say how near half of the rows are. After a log, that is a share of the fitted value."""
-    counts = fit.problem.counts
-    if fit.model.perfect or fit.problem.precisions is not None:
-        return ""
-    if (log := logarithm(fit.spec.formula.response)) is not None:
-        shares = np.abs(np.expm1((fit.residuals * log[1]).clip(max=700)))
-        name, amount = label(log[0]), f"{show.brief(quantile(shares, 0.5, counts) * 100, 2)}%"
-    else:
-        miss = change(fit, quantile(np.abs(fit.residuals), 0.5, counts))
-        name, amount = miss.name, miss.amount
-    return f"In half of the {_unit(fit)}s, {name} is within {amount} of the fitted value."
-
-
-def drivers(fit: Fit) -> str:
-    """Say which predictors matter most, or nothing if there is nothing to rank."""
-    if len(fit.model.design.kinds) < 2:
-        return ""
-    losses = fit.memo(losses_without)
-    if losses is None:
-        names = list(largest_standardised(fit))[:_MAX_DRIVERS]
-        whose = "The largest standardised coefficients belong to"
-        return f"{whose} {listed(names)}{', in that order' if names[1:] else ''}." if names else ""
-    if not losses:
-        return ""
-    (first, most), *others = ((n, show.brief(losses[n], 2)) for n in list(losses)[:_MAX_DRIVERS])
-    said = f"{first} matters most: without it, R² would be {most} lower."
-    rest = listed([f"{name} ({loss})" for name, loss in others])
-    if others:
-        said += f" Next {'come' if others[1:] else 'comes'} {rest}."
-    return " ".join([said, *_effects(fit, list(losses)[:_MAX_DRIVERS])])
-
-
-def _effects(fit: Fit, names: Sequence[str]) -> Iterator[str]:
-    """Interpret the clearest coefficient of each predictor that has one term of its own."""
-    found = coefficients(fit.model)  # which lack the intercept's column if effects are absorbed
-    sentences = dict(zip(found.columns, fit.memo(readings), strict=True))
-    clarity = dict(zip(found.columns, np.abs(found.t), strict=True))
-    for name in names:
-        terms = [block for block in fit.model.design.terms if name in term_columns(block.term)]
-        if len(terms) == 1 and term_columns(terms[0].term) == (name,):
-            own = terms[0].columns
-            variable = terms[0].term[0]
-            if len(own) == 1 or fit.model.design.levels_of(variable) or is_smooth(variable):
-                yield sentences[max(own, key=clarity.__getitem__)]
 
 
 def key_figures(fit: Fit) -> tuple[Headline, ...]:

@@ -17,7 +17,7 @@ from linreg_gui.export.dialect import Dialect
 from linreg_gui.export.scripts.series import lag_line, periods
 from linreg_gui.export.scripts.table import ScriptTable
 from linreg_gui.model.design import variable_values
-from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, columns_in, label, walk
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, label, walk
 from linreg_gui.model.formula.expression_parser import parse_expression
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.model.terms.variables import across_rows, looks_back, without_basis
@@ -63,15 +63,10 @@ class Identifiers:
         return self.given[key]
 
 
-def columns_used(project: Project, fit: Fit) -> tuple[str, ...]:
-    filtered = () if project.filter is None else columns_in(parse_expression(project.filter))
-    return tuple(dict.fromkeys(fit.spec.columns + filtered))
-
-
 def common_values(
     project: Project, fit: Fit, table: ScriptTable, script: Path, dialect: Dialect
 ) -> dict[str, Any]:
-    """What both templates show. Any user's text in it is code in the dialect, or a comment."""
+    """Give what both templates show. A user's text in it is quoted code, or a comment."""
     spec, weights = fit.spec, fit.spec.weight_expression
     timeline = fit.problem.evaluator.timeline
     condition = [] if project.filter is None else [parse_expression(project.filter)]
@@ -91,9 +86,7 @@ def common_values(
         "file": dialect.text(_reference(table.path, script)),
         "gaps": ", ".join(map(dialect.text, table.gaps)),
         "reads": list(_reads(project, fit, table)),
-        "has_dates": any(
-            project.dataset[name].kind is Kind.DATE for name in columns_used(project, fit)
-        ),
+        "has_dates": any(project.dataset[name].kind is Kind.DATE for name in project.columns_used),
         "has_row": any(ROW in walk(each) for each in [*condition, *variables]),
         "periods": periods(timeline, dialect) if timeline and spec.needs_order else None,
         "has_lags": bool(spec.lagged),
@@ -147,9 +140,9 @@ def method_values(fit: Fit, language: Language) -> dict[str, Any]:
 
 
 def comment(text: str, most: int = 300) -> str:
-    """Nothing in it can end the comment's line."""
+    """Make text safe in a comment, where a line break would let it run as code."""
     shown = "".join(each if each.isprintable() else " " for each in text[:most])
-    return shown + "…" * (len(text) > most)
+    return f"{shown}…" if len(text) > most else shown
 
 
 def summary_namer(names: Identifiers) -> Callable[[Call], str]:
@@ -170,14 +163,14 @@ def _counts(fit: Fit, dialect: Dialect) -> str:
 
 
 def _reference(table: Path, script: Path) -> str:
-    """From the script's folder if it is under it, so that the two can move together."""
+    """Write the table's path, from the script's folder if under it, so that both can move."""
     table, folder = table.resolve(), script.resolve().parent
     return (table.relative_to(folder) if table.is_relative_to(folder) else table).as_posix()
 
 
 def _reads(project: Project, fit: Fit, table: ScriptTable) -> Iterator[Read]:
     places = {name: place for place, name in enumerate(table.header)}
-    for name in columns_used(project, fit):
+    for name in project.columns_used:
         column = fit.problem.dataset[name]
         # R may leave a byte-order mark on the first name.
         by_name = places[name] > 0 and name.isascii() and name.isidentifier()
@@ -199,14 +192,14 @@ def _summaries(expressions: list[Expr], dialect: Dialect) -> list[tuple[str, str
 
 
 def _ranges(numbers: Any) -> list[tuple[int, int]]:
-    """Ascending numbers as runs, each by its first and last."""
+    """Group ascending numbers into runs, each by its first and last."""
     breaks = np.flatnonzero(np.diff(numbers) > 1)
     firsts, lasts = numbers[np.append(0, breaks + 1)[: len(numbers)]], numbers[breaks]
     return list(zip(firsts.tolist(), [*lasts.tolist(), *numbers[-1:].tolist()], strict=True))
 
 
 def _order(fit: Fit, dialect: Dialect) -> tuple[str, str] | None:
-    """For Newey-West errors, the column to sort by and its levels, if it has any."""
+    """Give the column to sort by and any levels of it, if the standard errors need an order."""
     name = fit.spec.order
     if (
         name is None

@@ -42,31 +42,10 @@ from linreg_gui.stats.questions.type_three import type_three_rows
 from linreg_gui.stats.result import Fit
 
 # The functions that have no jump, through which a script can take a central difference.
-_UNBROKEN = frozenset(
-    [
-        "+",
-        "-",
-        "*",
-        "/",
-        "^",
-        "abs",
-        "center",
-        "cos",
-        "exp",
-        "expm1",
-        "log",
-        "log10",
-        "log1p",
-        "log2",
-        "ns",
-        "pmax",
-        "pmin",
-        "poly",
-        "scale",
-        "sin",
-        "sqrt",
-    ]
-)
+_CONTINUOUS = {
+    *("+", "-", "*", "/", "^", "abs", "pmax", "pmin", "sqrt", "cos", "sin"),
+    *("exp", "expm1", "log", "log10", "log1p", "log2", "center", "scale", "ns", "poly"),
+}
 _COPIED = "The script has no column to set here, so each line's weights are copied from Linreg."
 
 
@@ -113,7 +92,7 @@ class _Writer:
     def can_differentiate(self, focus: Expr) -> bool:
         uses = (v for v in self.fit.spec.formula.variables if focus in inputs_of(v))
         calls = (call for variable in uses for call, _ in functions_in(variable))
-        steady = (c.function in _UNBROKEN or is_summary(c) or looks_back(c) for c in calls)
+        steady = (c.function in _CONTINUOUS or is_summary(c) or looks_back(c) for c in calls)
         return isinstance(focus, Name) and all(steady)
 
     def name(self, focus: Expr) -> str:

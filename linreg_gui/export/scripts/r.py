@@ -34,7 +34,7 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
     names = Identifiers(set(project.dataset.names))
 
     def column(name: str) -> str:
-        """R gives a name of dots alone, or of dots and a number, a meaning of its own."""
+        """Name a column in R, which reserves names of dots alone, or of dots and a number."""
         usable = len(name.encode()) <= _LONGEST_NAME and not re.fullmatch(r"\.*|\.\.\d+", name)
         return name if usable else names.of(Name(name), f"column {name}")
 
@@ -78,19 +78,19 @@ def r_script(project: Project, fit: Fit, table: ScriptTable, script: Path) -> st
 
 
 def _factor(fit: Fit, dialect: Dialect, variable: Expr, column: str) -> tuple[str, str]:
-    """Its column, and the code that makes it with the model's levels in order."""
+    """Give a category's column, and the code that makes it with the model's levels in order."""
     levels, inner = fit.model.design.levels_of(variable) or (), without_factor(variable)
     values = ", ".join(dialect.code(dialect.level(variable, level)) for level in levels)
     code, kind = dialect.code(inner), dialect.evaluator.column(inner).kind
     code = code if kind is Kind.CATEGORY or isinstance(inner, Name) else f"as.numeric({code})"
-    labels = f", labels = c({', '.join(map(_string, levels))})" * (kind is Kind.DATE)
+    labels = f", labels = c({', '.join(map(_string, levels))})" if kind is Kind.DATE else ""
     if len(levels) == 1:
         return _string(column), "1  # R cannot code a category with one level"
     return _string(column), f"with(data, factor({code}, levels = c({values}){labels}))"
 
 
 def _long_runs(fit: Fit) -> list[Term]:
-    """Plain numbers in a row, which go in as one matrix: R takes minutes over so many terms."""
+    """Find long runs of plain numbers, to go in as one matrix: as terms, R would take minutes."""
     formula, design = fit.spec.formula, fit.model.design
     crossed = {variable for term in formula.terms if term[1:] for variable in term}
 
@@ -128,9 +128,8 @@ def _formula(fit: Fit, dialect: Dialect, factors: dict[Expr, str], bundles: dict
     )
     terms = list(dict.fromkeys(codes)) or ["1"]
     lines = [" + ".join(terms[start : start + 4]) for start in range(0, len(terms), 4)]
-    return (
-        f"{variable(formula.response)} ~ " + " +\n  ".join(lines) + " - 1" * (not formula.intercept)
-    )
+    text = f"{variable(formula.response)} ~ " + " +\n  ".join(lines)
+    return text if formula.intercept else f"{text} - 1"
 
 
 def _symbol(name: str) -> str:
@@ -143,7 +142,7 @@ def _string(text: str) -> str:
 
 
 def _enclosed(text: str, quote: str) -> str:
-    """What cannot be printed goes as its bytes, the one escape that R takes between backticks."""
+    """Quote text. What cannot be printed goes as bytes, the one escape allowed in backticks."""
 
     def escaped(character: str) -> str:
         if character in (quote, "\\"):

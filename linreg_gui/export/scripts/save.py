@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from linreg_gui.data.write.atomic import atomic_file
-from linreg_gui.export.scripts.plan import columns_used
 from linreg_gui.export.scripts.python import python_script
 from linreg_gui.export.scripts.r import r_script
 from linreg_gui.export.scripts.table import script_table
@@ -19,6 +18,6 @@ def save_script(project: Project, fit: Fit, path: Path) -> Path | None:
     writer = format_of(path, SCRIPT_FORMATS).write
     with atomic_file(path) as file:
         dataset = fit.problem.dataset  # in which a labelled response is its codes
-        table = script_table(dataset, columns_used(project, fit), project.source.path, path)
+        table = script_table(dataset, project.columns_used, project.source.path, path)
         file.write(writer(project, fit, table, path).encode())
     return table.path if table.cleaned else None

@@ -35,7 +35,7 @@ class ScriptTable:
 def script_table(
     dataset: Dataset, used: Sequence[str], source: Path | None, script: Path
 ) -> ScriptTable:
-    """It writes the cleaned copy, if one is needed, under a name that no other file has."""
+    """Choose the table that a script reads, and write the cleaned copy if one is needed."""
     columns = [dataset[name] for name in used]
     has_na_level = any(arrow.among(c.levels, ["NA"]).any() for c in columns if c.levels is not None)
     gaps = ("",) if has_na_level else ("", "NA")
@@ -45,7 +45,7 @@ def script_table(
 
 
 def _write_beside(dataset: Dataset, script: Path) -> Path:
-    """An earlier copy that is just the same is used again."""
+    """Write the table under a name that no file has, unless an earlier copy is just the same."""
     endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
     earlier = []
     for ending in endings:
@@ -62,7 +62,7 @@ def _write_beside(dataset: Dataset, script: Path) -> Path:
 
 
 def _plain_header(source: Path, columns: list[Column], gaps: tuple[str, ...]) -> tuple[str, ...]:
-    """The file's names, if a reader that repairs nothing finds these very columns in it."""
+    """Give the file's names, if a reader that repairs nothing finds these very columns in it."""
     try:
         if source.suffix.lower() != ".csv" or not source.is_file():
             return ()
@@ -83,7 +83,7 @@ def _plain_header(source: Path, columns: list[Column], gaps: tuple[str, ...]) ->
 
 
 def _read_strictly(source: Path) -> pa.Table | None:
-    """Every cell as text, with the names as the first row."""
+    """Read every cell as text, with the names as the first row."""
     from pyarrow import csv
 
     content = source.read_bytes()

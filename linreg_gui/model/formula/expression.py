@@ -144,3 +144,10 @@ def _render(expr: Expr, name: Callable[[str], str], outer: int) -> str:
             arguments = ", ".join(_render(inner, name, 0) for inner in expr.arguments)
             return f"{expr.function}({arguments})"
     return f"({text})" if binding < outer else text
+
+
+def conjuncts(condition: Expr) -> list[Expr]:
+    """Split a condition into the parts that & joins."""
+    if isinstance(condition, Call) and condition.function == "&":
+        return [part for side in condition.arguments for part in conjuncts(side)]
+    return [condition]

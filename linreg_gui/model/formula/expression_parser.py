@@ -18,6 +18,7 @@ from linreg_gui.model.formula.expression import (
     Number,
     Text,
     call,
+    columns_in,
     named,
     quoted,
     split_option,
@@ -54,6 +55,11 @@ def parse_expression(text: str, columns: Collection[str] | None = None) -> Expr:
     expr = parser.expression()
     parser.finish()
     return expr
+
+
+def columns_named(text: str | None) -> tuple[str, ...]:
+    """List the columns that an expression's text uses, if there is a text."""
+    return () if text is None else columns_in(parse_expression(text))
 
 
 def _tokens(text: str) -> Iterator[Token]:

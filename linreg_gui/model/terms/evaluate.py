@@ -142,7 +142,7 @@ class Evaluator:
 
     def compare(self, sign: str, left: Expr, right: Expr) -> Any:
         if isinstance(left, Text | Number) and not isinstance(right, Text | Number):
-            return self.compare(sign.translate({60: ">", 62: "<"}), right, left)
+            return self.compare(sign.translate(str.maketrans("<>", "><")), right, left)
         column = self.column(left)
         if column.is_numeric and takes_numbers(call(sign, left, right), self.dataset):
             column = column.as_numbers()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.arrays import Floats, quantile
+from linreg_gui.model.clock import since_1970
 from linreg_gui.model.formula.expression import Call, Expr, Number, call
 from linreg_gui.model.terms.record import (
     EPOCH,
@@ -21,12 +22,6 @@ _ONE_OR_TWO, _TWO = range(1, 3), range(2, 3)
 _POSITIVE, _DIVISOR = "values above 0", "a divisor other than 0"
 _R_CALENDAR = 'as.POSIXlt(as.Date(floor({0}), origin = "1970-01-01"))'
 _PYTHON_CALENDAR = 'pd.DatetimeIndex(pd.to_datetime(np.floor({0}), unit="D"))'
-
-
-def _calendar(days: Floats, unit: str) -> Floats:
-    known = np.isfinite(days)
-    whole = np.floor(np.where(known, days, 0)).astype(np.int64).astype("datetime64[D]")
-    return np.where(known, whole.astype(f"datetime64[{unit}]").astype(np.int64), np.nan)
 
 
 def _log(x: Floats, base: Floats | None = None) -> Floats:
@@ -194,7 +189,7 @@ NUMERIC = {
         RowByRow(np.maximum), Spelling("pmax({all})", "np.maximum({all})", "MAX({all})"), _TWO
     ),
     "year": Function(
-        RowByRow(lambda days: _calendar(days, "Y") + 1970),
+        RowByRow(lambda days: since_1970(days, "Y") + 1970),
         Spelling(
             f"({_R_CALENDAR}$year + 1900)",
             f"{_PYTHON_CALENDAR}.year.to_numpy(float)",
@@ -202,7 +197,7 @@ NUMERIC = {
         ),
     ),
     "month": Function(
-        RowByRow(lambda days: _calendar(days, "M") % 12 + 1),
+        RowByRow(lambda days: since_1970(days, "M") % 12 + 1),
         Spelling(
             f"({_R_CALENDAR}$mon + 1)",
             f"{_PYTHON_CALENDAR}.month.to_numpy(float)",

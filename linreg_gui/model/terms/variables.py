@@ -1,8 +1,9 @@
 """Questions about one variable of a formula, answered from the records of its functions."""
 
+import math
 from collections.abc import Iterable, Iterator
 
-from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number, label, walk
+from linreg_gui.model.formula.expression import ROW, Call, Expr, Name, Number, call, label, walk
 from linreg_gui.model.terms.functions import FUNCTIONS
 from linreg_gui.model.terms.record import Basis, Function, Learned, Shorthand, Summary
 from linreg_gui.model.terms.series import SEASONS
@@ -133,3 +134,15 @@ def required_columns(expr: Expr) -> tuple[str, ...]:
     tolerant = (node for node, record in functions_in(expr) if record.takes_gaps)
     optional = {ROW, *(part for node in tolerant for part in inputs_of(node))}
     return tuple(label(part) for part in inputs_of(expr) if part not in optional)
+
+
+def logarithm(expr: Expr) -> tuple[Expr, float] | None:
+    """Find what an expression is the logarithm of, and the natural log of the base."""
+    match expr:
+        case Call("log" | "log2" | "log10" as name, (inner,)):
+            return inner, {"log": 1.0, "log2": math.log(2), "log10": math.log(10)}[name]
+        case Call("log", (inner, Number(base))) if base > 1:
+            return inner, math.log(base)
+        case Call("log1p", (inner,)):
+            return call("+", inner, Number(1)), 1.0
+    return None

@@ -12,7 +12,7 @@ from linreg_gui.present.by_group.lines import EachFit, Line
 from linreg_gui.present.by_group.tables import name_fields
 from linreg_gui.present.calibration.analytes import Readings, analyte_of
 from linreg_gui.present.calibration.assessment import Assessment, assess
-from linreg_gui.present.calibration.detection_limits import limits_caution, noise_source
+from linreg_gui.present.calibration.detection_limits import limit_text, limits_caution, noise_source
 from linreg_gui.present.calibration.samples import typed_unknowns
 from linreg_gui.present.calibration.unknowns import table_unknowns, unknowns_table
 from linreg_gui.present.table import Field, Table, words
@@ -52,7 +52,7 @@ def limits_table(each: EachFit, assessed: Sequence[Assessment | str]) -> Table:
     fields = (
         *name_fields(each, lines),
         Field("R²", [line.found.r_squared for line in lines], show.fraction),
-        *(Field(name, values, _three_figures) for name, values in figures.items()),
+        *(Field(name, values, limit_text) for name, values in figures.items()),
         words("Noise from", list(map(_noise, assessed)), "Where the s of the limits comes from."),
     )
     note = ""
@@ -76,10 +76,6 @@ def unknowns_tables(
             table = unknowns_table(found.curve, unknowns, found.used)
             made.append(replace(table, title=f"Unknowns of {line.name}"))
     return made
-
-
-def _three_figures(value: float) -> str:
-    return show.number(value, 3)
 
 
 def _noise(found: Assessment | str) -> str:

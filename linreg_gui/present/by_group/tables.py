@@ -93,12 +93,12 @@ def fits_table(each: EachFit, checked: Sequence[str] | None) -> Table:
 
 def coefficients_table(each: EachFit) -> Table:
     """List each coefficient's estimates together, so that the fits can be compared."""
-    pairs = [pair for pair in zip(each.lines, each.coefficients, strict=True) if pair[1]]
-    fitted = [own for _, own in pairs if own]
+    pairs = [(line, own) for line, own in zip(each.lines, each.coefficients, strict=True) if own]
+    fitted = [own for _, own in pairs]
     names = [name for own in fitted for name in own.names]
     places = {name: at for at, name in enumerate(dict.fromkeys(names))}
     order = np.argsort([places[name] for name in names], kind="stable")
-    lines = [line for line, own in pairs if own for _ in own.names]
+    lines = [line for line, own in pairs for _ in own.names]
     estimate, error, low, high, p = (
         np.concatenate([np.empty(0), *(getattr(own, part) for own in fitted)])[order]
         for part in ("estimate", "std_error", "low", "high", "p")

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from linreg_gui.data.dataset import Kind
-from linreg_gui.model.formula.expression import Call, Expr, columns_in, source
-from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.expression import columns_in, source
 from linreg_gui.project.project import Project
 
 
@@ -66,18 +65,12 @@ def analyte_of(project: Project | None) -> Analyte:
     categories = {column.name for column in project.dataset.columns if column.kind is Kind.CATEGORY}
     if project.split.opened and project.split.by is not None:  # which may be a column of numbers
         categories.add(project.split.by)
-    conditions = [] if project.filter is None else _conditions(parse_expression(project.filter))
+    conditions = (part for part in project.conditions if categories & {*columns_in(part)})
     return Analyte(
         columns_in(project.spec.formula.response),
         project.source.decided.sheet if len(project.source.sheets) > 1 else None,
-        tuple(sorted(source(part) for part in conditions if categories & {*columns_in(part)})),
+        tuple(sorted(map(source, conditions))),
     )
-
-
-def _conditions(expr: Expr) -> list[Expr]:
-    if isinstance(expr, Call) and expr.function == "&":
-        return [condition for part in expr.arguments for condition in _conditions(part)]
-    return [expr]
 
 
 def _renamed_columns(old: Project, new: Project) -> dict[str, str]:

@@ -24,7 +24,9 @@ def limit_lines(seen: Input, found: Sequence[Limits]) -> list[Headline]:
     if not found:
         return []
     used, unit = found[0], _unit(seen)
-    values = [f"{_figure(limit)} {unit}".strip() for limit in (used.detection, used.quantitation)]
+    values = [
+        f"{limit_text(limit)} {unit}".strip() for limit in (used.detection, used.quantitation)
+    ]
     source = f"{DETECTION} s/S, with s from {noise_source(used)}"
     return [
         Headline("Detection limit (LOD)", values[0], source),
@@ -39,8 +41,8 @@ def limits_summary(seen: Input, found: Sequence[Limits]) -> str:
     if not found:
         return said
     return (
-        f"{said} The detection limit (LOD) is {_figure(found[0].detection)}{unit} and the "
-        f"quantitation limit (LOQ) is {_figure(found[0].quantitation)}{unit}, going by "
+        f"{said} The detection limit (LOD) is {limit_text(found[0].detection)}{unit} and the "
+        f"quantitation limit (LOQ) is {limit_text(found[0].quantitation)}{unit}, going by "
         f"{noise_source(found[0])}. {limits_caution(seen, found)}"
     ).strip()
 
@@ -48,14 +50,15 @@ def limits_summary(seen: Input, found: Sequence[Limits]) -> str:
 def limits_table(seen: Input, found: Sequence[Limits]) -> Table:
     unit = f" ({unit})" if (unit := _unit(seen)) else ""
     sources = [noise_source(limit).capitalize() for limit in found]
-    sources[0] += " (used)" * (len(found) > 1)
+    if len(found) > 1:
+        sources[0] += " (used)"
     fields = (
         words("s from", sources),
         Field("s", [limit.spread for limit in found], tip="The standard deviation of one reading."),
         Field("S", [limit.slope for limit in found], tip="The slope of the curve there."),
-        Field(f"LOD{unit}", [limit.detection for limit in found], _figure, f"{DETECTION} s/S"),
+        Field(f"LOD{unit}", [limit.detection for limit in found], limit_text, f"{DETECTION} s/S"),
         Field(
-            f"LOQ{unit}", [limit.quantitation for limit in found], _figure, f"{QUANTITATION} s/S"
+            f"LOQ{unit}", [limit.quantitation for limit in found], limit_text, f"{QUANTITATION} s/S"
         ),
     )
     note = (
@@ -100,12 +103,14 @@ def noise_source(limits: Limits) -> str:
     return _SOURCES[limits.source].format(show.count(limits.readings))
 
 
-def _figure(value: float) -> str:
+def limit_text(value: float) -> str:
     return show.number(value, 3)
 
 
 def _unit(seen: Input) -> str:
-    """Find the predictor's unit: from the file, or the end of a name such as Lead (µg/L)."""
+    """Find the predictor's unit: its own, or one in its label or a name such as Lead (µg/L)."""
+    if seen.unit:
+        return seen.unit
     ending = re.search(r"[(\[]([^()\[\]]{1,16})[)\]]$", seen.name)
     offered = (seen.label, ending[1] if ending else "")
     units = (unit for unit in offered if KNOWN_UNIT.fullmatch(unit) or "/" in unit)

@@ -14,7 +14,7 @@ from linreg_gui.data.read.typed_samples import split_samples
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.read.types.missing_marks import ALWAYS_MISSING
 from linreg_gui.errors import LinregError
-from linreg_gui.present.predict.new_cases import typed_case, typed_readings
+from linreg_gui.present.predict.typed_cases import typed_case, typed_readings
 from linreg_gui.stats.calibration.curve import Curve, Estimate, estimate
 
 MAX_UNKNOWNS = 500  # from each source
@@ -67,9 +67,9 @@ def _advice(cells: str) -> str:
     pieces = cells.replace(";", " ").split()
     if _CENSORED.search(cells):
         biased = "A reading beyond a limit is not skipped, since that would bias the mean."
-        return biased * any(map(is_number, pieces))
+        return biased if any(map(is_number, pieces)) else ""
     if all(map(is_number, pieces)):
-        return decimal_marks.ADVICE * any(map(decimal_marks.doubt, pieces))
+        return decimal_marks.ADVICE if any(map(decimal_marks.doubt, pieces)) else ""
     return "Put a colon after a name, and spaces between readings."
 
 

@@ -17,6 +17,7 @@ from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.stats.calibration.curve import Curve, Estimate
 from linreg_gui.stats.calibration.detection_limits import Limits
+from linreg_gui.words import lower_first
 
 _MAX_SCATTER = 5  # times that of the standards
 _NO_INTERVAL = "There is no interval: it needs standard errors, and a weight above 0."
@@ -101,9 +102,9 @@ def unknowns_table(curve: Curve, unknowns: Sequence[Unknown], limits: Limits | N
         ),
         *([words("Flag", marks, "The note below says what each means.")] if any(marks) else []),
     )
-    meanings = {
-        f"{mark}: {text[0].lower()}{text[1:]}": 0 for some in flags for mark, text in some.items()
-    }
+    meanings = dict.fromkeys(
+        f"{mark}: {lower_first(text)}" for some in flags for mark, text in some.items()
+    )
     return Table(f"{seen.name} of the unknowns", fields, " ".join(meanings))
 
 
@@ -113,7 +114,7 @@ def signal_style(readings: Floats, averaged: bool) -> Callable[[float], str]:
     if not digits.exact or (np.abs(readings) >= 1e10).any():
         return partial(show.number, digits=5)
     decimals = digits.decimals + averaged
-    return lambda value: show.fixed(value, decimals) if np.isfinite(value) else show.DASH
+    return partial(show.fixed, decimals=decimals)
 
 
 def _signal(unknown: Unknown) -> float:

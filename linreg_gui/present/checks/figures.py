@@ -54,7 +54,7 @@ def overview_figures(residuals: Residuals) -> list[Figure]:
 
 
 def residual_figure(residuals: Residuals, against: Expr | None = None) -> Figure:
-    """Against the fitted values, or a predictor."""
+    """Plot the residuals against the fitted values, or a predictor."""
     across = _across(residuals, against)
     caption = "If healthy: a level band around zero. A bend in the smooth line is a missed curve."
     if across.codes is not None:
@@ -116,14 +116,14 @@ def group_figure(residuals: Residuals, name: str) -> Figure:
 def autocorrelation_figure(residuals: Residuals) -> Figure:
     n = residuals.fit.n
     found = autocorrelations(residuals.case, max(min(n // 4, _MAX_LAGS), 1))
-    lags, reach = np.arange(1.0, len(found) + 1), np.full(2, 1.96 / np.sqrt(n))
-    limit = min(max(1.15 * np.abs(found).max(), 1.5 * reach[0], 0.25), 1.05)
+    lags, by_chance = np.arange(1.0, len(found) + 1), np.full(2, 1.96 / np.sqrt(n))
+    limit = min(max(1.15 * np.abs(found).max(), 1.5 * by_chance[0], 0.25), 1.05)
     return Figure(
         "Autocorrelation",
         Axis("Rows apart (lag)"),
         Axis("Correlation", range=(-limit, limit)),
         (
-            Band(np.array([0.4, len(found) + 0.6]), -reach, reach, name="95% by chance"),
+            Band(np.array([0.4, len(found) + 0.6]), -by_chance, by_chance, name="95% by chance"),
             Bars(lags - 0.3, lags + 0.3, found),
             Rule(),
         ),

@@ -1,4 +1,4 @@
-"""Plots of the rows that pull on the fit, and of the predictors that overlap."""
+"""Plots of the rows that pull on the fit, and of the predictors that are collinear."""
 
 import numpy as np
 
@@ -21,13 +21,13 @@ def leverage_figure(residuals: Residuals) -> Figure:
     fit = residuals.fit
     x, y = fit.leverage, np.nan_to_num(residuals.case.z)
     named = np.append(np.flatnonzero(x == 1)[:2], influential_rows(fit).positions[:_NAMED])
-    right, reach = 1.08 * float(x.max()), 1.25 * max(float(np.abs(y).max()), 2.5)
+    right, limit = 1.08 * float(x.max()), 1.25 * max(float(np.abs(y).max()), 2.5)
     h = np.linspace(right / 200, min(right, 1), 200)
     contours = []
     for distance, dashed in ((COOK_TOLERANCE, True), (1.0, False)):
         z = np.sqrt(distance * fit.rank * (1 - h) / h)
-        if z.min() < reach:
-            z = np.minimum(z, 2 * reach)
+        if z.min() < limit:
+            z = np.minimum(z, 2 * limit)
             both = np.concatenate([h, [np.nan], h]), np.concatenate([z, [np.nan], -z])
             name = f"Cook's D {distance:g}"
             contours.append(Line(*both, Tone.ALERT, 1.2, dashed, name, framed=False))
@@ -37,7 +37,7 @@ def leverage_figure(residuals: Residuals) -> Figure:
     return Figure(
         "Residuals against leverage",
         Axis("Leverage: how unusual the predictors are", range=(0, right)),
-        Axis("Standardised residual", range=(-reach, reach)),
+        Axis("Standardised residual", range=(-limit, limit)),
         (Rule(), *contours, residuals.cloud(x, y), residuals.labels(x, y, named)),
         caption,
     )

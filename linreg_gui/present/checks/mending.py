@@ -35,17 +35,17 @@ def outcome(mending: Mending) -> str:
 
 
 def _reached(mending: Mending) -> str:
-    steps = counted(sum(not step.remedy.declares for step in mending.steps), "step")
-    has_steps = not steps.startswith("0 ")
+    count = sum(not step.remedy.declares for step in mending.steps)
+    steps = counted(count, "step")
     left = listed([finding.title.lower() for finding in mending.remaining])
     if not mending.remaining:
         if mending.obstacle:
-            lead = f"After {steps}, the checks can" if has_steps else "The checks can"
+            lead = f"After {steps}, the checks can" if count else "The checks can"
             return f"{lead} say no more. {mending.obstacle}"
-        if has_steps:
+        if count:
             return f"After {steps}, no check finds a problem."
         return "No check finds a problem, so there is nothing to mend."
-    if has_steps:
+    if count:
         return f"It found no sound model. After {steps}, a problem remains in {left}."
     return f"It found no sound model. No remedy mends the problem in {left}."
 

@@ -76,11 +76,11 @@ def classical_tests_page(fit: Fit) -> Page:
 
 
 def check_page(fit: Fit, finding: Finding, against: Expr | None = None) -> Page:
-    """`against` is the user's choice of predictor. Without one, it is the one at fault."""
+    """Make a check's page, against the predictor that the user chose or else the one at fault."""
     residuals, tables = Residuals.of(fit), [evidence_table(finding)]
     if finding.check is Check.COLLINEARITY:
-        note = _CENTRING * (finding.verdict is Verdict.FINE and bool(finding.remedies))
-        return Page(_overlap_figures(fit), list(filter(None, tables)), finding, note=note)
+        note = _CENTRING if finding.verdict is Verdict.FINE and finding.remedies else ""
+        return Page(_collinearity_figures(fit), list(filter(None, tables)), finding, note=note)
     if residuals is None:
         return Page(finding=finding)
     by_predictor = finding.check in (Check.LINEARITY, Check.EQUAL_VARIANCE)
@@ -124,7 +124,7 @@ def check_figures(residuals: Residuals, finding: Finding, against: Expr | None) 
     return [plots.group_figure(residuals, spec.cluster), second(residuals)]
 
 
-def _overlap_figures(fit: Fit) -> list[Figure]:
+def _collinearity_figures(fit: Fit) -> list[Figure]:
     try:
         case = Case(judged(fit))
     except Unjudgeable:
@@ -135,14 +135,14 @@ def _overlap_figures(fit: Fit) -> list[Figure]:
 
 
 def _whose(fit: Fit, residuals: Residuals) -> str:
+    """Say whose residuals these are, if not the fit's own, or else how to read them."""
     if len(set_aside(fit)):
         return "The checks judge the least-squares fit of the rows that the MM fit keeps."
     if residuals.fit is not fit and not (fit.spec.counts and fit.is_least_squares):
         return _JUDGED_BY
-    return (
-        "A penalty tilts the residuals upwards with the fitted values."
-        * ESTIMATORS[fit.spec.method].penalised
-    )
+    if ESTIMATORS[fit.spec.method].penalised:
+        return "A penalty tilts the residuals upwards with the fitted values."
+    return ""
 
 
 def _why_empty(fit: Fit) -> str:

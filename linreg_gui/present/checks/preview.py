@@ -138,7 +138,7 @@ def _intervals(before: Fit, after: Fit) -> Figure:
 
 
 def _side_by_side(before: Fit, after: Fit, finding: Finding) -> list[Figure]:
-    """On one scale where they measure the same thing, so that a smaller error looks smaller."""
+    """Plot both fits, on one scale where they measure the same thing, so that sizes compare."""
     figures = [_telling_figure(each, finding) for each in (before, after)]
     measured = {
         (fit.spec.formula.response, fit.spec.weights, each.y.title)

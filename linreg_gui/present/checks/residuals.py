@@ -10,7 +10,7 @@ import numpy as np
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.judged import Unjudgeable, judged
 from linreg_gui.advice.naming import row_names
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Floats, Ints, largest
 from linreg_gui.present.figure import Labels, Layer, Points
 from linreg_gui.present.fit.figures import excluded_rows, observed_against_predicted
 from linreg_gui.stats.result import Fit
@@ -60,7 +60,9 @@ class Residuals:
         """Positions of the few largest, if they are large."""
         sizes = np.abs(self.case.z)
         large = np.flatnonzero(sizes > 2)
-        return large[largest(sizes[large], _NAMED)]
+        if len(large) > _NAMED:
+            large = large[largest(sizes[large], _NAMED)]
+        return large[np.argsort(-sizes[large])]
 
     @cached_property
     def excluded(self) -> Excluded | None:
@@ -80,11 +82,3 @@ class Residuals:
     def labels(self, x: Floats, y: Floats, positions: Ints | None = None) -> Layer:
         at = self.worst if positions is None else positions
         return Labels(x[at], y[at], tuple(row_names(self.fit.problem.dataset, self.rows[at])))
-
-
-def largest(values: Floats, count: int) -> Ints:
-    """Find the positions of the largest values, largest first."""
-    top = np.arange(len(values))
-    if len(values) > count:
-        top = np.argpartition(values, -count)[-count:]
-    return top[np.argsort(-values[top])]

@@ -82,7 +82,8 @@ def conclusion(fit: Fit, found: Sensitivity) -> str:
         differs = (other.sign != found.classical.sign) & ~other.withheld
         start = int(fit.spec.formula.shows_intercept)
         names = [found.names[k] for k in np.flatnonzero(differs) if k >= start]
-        names += ["the intercept"] * bool(start and differs[0])
+        if start and differs[0]:
+            names.append("the intercept")
         return f"the conclusion changes for {few(names)}." if names else "no conclusion changes."
 
     sentences = [f"With {COVARIANCES[found.errors].word} errors, {compared(found.robust)}"]

@@ -15,7 +15,7 @@ _TITLE = "Standardised residual"
 
 
 def quantile_figure(residuals: Residuals) -> Figure:
-    """Every row is in it, so that the tails are exact and a selection is complete."""
+    """Draw the Q-Q plot, with every row so that the tails are exact and a selection is whole."""
     z = residuals.case.z
     order = np.argsort(z)[: np.count_nonzero(~np.isnan(z))]
     progress.check()
@@ -65,6 +65,6 @@ def histogram_figure(residuals: Residuals) -> Figure:
 
 
 def _thinned(n: int) -> Ints:
-    """Ranks from 0, close together in the tails."""
+    """Pick ranks from 0, close together in the tails."""
     half = np.geomspace(1, n / 2 + 0.5, 30).astype(int) - 1
     return np.union1d(half, n - 1 - half)

@@ -26,12 +26,12 @@ def smooth(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     nearest = np.argsort(distances, axis=1)
     enough = (np.cumsum(counts[nearest], axis=1) < span * total).sum(axis=1).clip(3, len(xs) - 1)
     lines = np.arange(len(grid))
-    reach = 1.001 * distances[lines, nearest[lines, enough]]
-    weights = counts * (1 - np.minimum(distances / reach[:, None], 1) ** 3) ** 3
+    bandwidth = 1.001 * distances[lines, nearest[lines, enough]]
+    weights = counts * (1 - np.minimum(distances / bandwidth[:, None], 1) ** 3) ** 3
     weights /= weights.sum(axis=1, keepdims=True)
     centre = np.vecdot(weights, offsets)
     apart = offsets - centre[:, None]
-    slopes = (weights * apart) @ ys / (np.vecdot(weights, apart**2) + 1e-9 * reach**2)
+    slopes = (weights * apart) @ ys / (np.vecdot(weights, apart**2) + 1e-9 * bandwidth**2)
     return grid, weights @ ys - slopes * centre
 
 

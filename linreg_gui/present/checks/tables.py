@@ -57,12 +57,14 @@ def evidence_table(finding: Finding) -> Table | None:
         Field("Size", [each.size for each in lines], _three, "How large the departure is."),
         Field("Tolerance", [each.tolerance for each in lines], show.brief, tolerance),
     ]
+    note = _METHODS[finding.check]
     if tested:
+        note += f" {_RULE}"
         bound = "The upper 95% bound of the size."
         chance = "How often chance would give this, allowing for the number of probes tried."
         fields.insert(2, Field("At most", [each.upper for each in lines], _three, bound))
         fields.append(Field("p", [each.p for each in lines], show.p_value, chance))
-    return Table("Evidence", tuple(fields), f"{_METHODS[finding.check]} {_RULE * tested}".strip())
+    return Table("Evidence", tuple(fields), note)
 
 
 def influential_table(fit: Fit) -> Table:

@@ -20,16 +20,16 @@ _MAX_TERMS = 4  # that are named as added, or as removed
 
 
 def plain_formula(formula: Formula) -> str:
-    """For reading, without the backticks and I() that typing needs."""
+    """Write a formula for reading, without the backticks and I() that typing needs."""
     right = " + ".join(map(term_name, formula.terms[:_LONGEST_FORMULA])) or "1"
     if formula.absorbed:
         right += " | " + " + ".join(map(label, formula.absorbed))
     text = show.clipped(f"{label(formula.response)} ~ {right}", _LONGEST_FORMULA)
-    return text + " (no intercept)" * (not formula.intercept)
+    return text if formula.intercept else f"{text} (no intercept)"
 
 
 def description(model: Project) -> str:
-    """“Lasso; weights 1/x; 2 rows excluded; y ~ x”. The formula is last, as it may be cut."""
+    """Describe a model, as in “Lasso; weights 1/x; y ~ x”. The formula is last: it may be cut."""
     assert model.spec is not None
     formula = model.spec.formula
     plain = Project(model.dataset, model.source, ModelSpec(formula))
@@ -37,12 +37,12 @@ def description(model: Project) -> str:
 
 
 def differences(models: Sequence[Project]) -> list[str]:
-    """The first in full, and each other against the one before: “Lasso; log response; + x^2”."""
+    """Describe the first in full, and each other against the one before: “Lasso; + x^2”."""
     return [*map(description, models[:1]), *(_difference(*pair) for pair in pairwise(models))]
 
 
 def _formula_changes(old: Formula, new: Formula) -> list[str]:
-    """“log response”, “+ x^2”, “− z”; or all of the new one, if that is simpler."""
+    """List changes such as “log response” and “− z”, or give the new formula if that is simpler."""
     added, removed = _lacking(new.terms, old.terms), _lacking(old.terms, new.terms)
     if len(removed) >= max(len(new.terms), 1) + (not added):
         return [plain_formula(new)]
@@ -57,9 +57,10 @@ def _formula_changes(old: Formula, new: Formula) -> list[str]:
     if new.absorbed != old.absorbed:
         said.append(f"absorbing {' and '.join(map(label, new.absorbed)) or 'nothing'}")
     for sign, names in (("+", added), ("−", removed)):
-        rest = len(names) - _MAX_TERMS
-        shown = names[:_MAX_TERMS] + [f"{rest:,} more"] * (rest > 0)
-        said += [", ".join(f"{sign} {name}" for name in shown)] * bool(names)
+        if len(names) > _MAX_TERMS:
+            names[_MAX_TERMS:] = [f"{len(names) - _MAX_TERMS:,} more"]
+        if names:
+            said.append(", ".join(f"{sign} {name}" for name in names))
     return said
 
 
@@ -80,12 +81,13 @@ def _changed_options(before: Project, model: Project) -> list[str]:
     old = _options(before)
     said = [phrase for phrase in _options(model) if phrase not in old]
     as_many = len(before.excluded) == len(model.excluded)
-    others = as_many and not np.array_equal(before.excluded, model.excluded)
-    return said + ["other rows excluded"] * others
+    if as_many and not np.array_equal(before.excluded, model.excluded):
+        said.append("other rows excluded")
+    return said
 
 
 def _options(model: Project) -> list[str]:
-    """One phrase for each setting that applies."""
+    """Give a phrase for each setting that applies."""
     spec, excluded = model.spec, len(model.excluded)
     assert spec is not None
     weights = spec.weight_expression

@@ -1,7 +1,5 @@
 """Models side by side: their measures, their coefficients, and tests between nested ones."""
 
-import numpy as np
-
 from linreg_gui.model.spec import CovarianceType
 from linreg_gui.present import format as show
 from linreg_gui.present.compare.descriptions import description, differences
@@ -46,8 +44,8 @@ def comparison_tables(project: Project, fit_of: FitOf) -> list[str | Table]:
     return [
         *([" ".join(said)] if said else []),
         Table("Models compared", fields),
-        *([] if not fair.refitted else [_measure_table(own, "")]),
-        *side_by_side(fair)[:-1],
+        *([_measure_table(own)] if fair.refitted else []),
+        *_ranking_tables(fair),
     ]
 
 
@@ -64,9 +62,17 @@ def model_table(project: Project, found: Comparison) -> Table:
 def side_by_side(found: Comparison) -> list[Table]:
     if not found.entries:
         return []
-    where = " on the common rows" if found.refitted else ""
-    nested = [_nested_table(found, where)] if found.nested else []
-    return [_measure_table(found, where), *nested, _coefficient_table(found, where)]
+    return [*_ranking_tables(found), _coefficient_table(found)]
+
+
+def _ranking_tables(found: Comparison) -> list[Table]:
+    if not found.entries:
+        return []
+    return [_measure_table(found), *([_nested_table(found)] if found.nested else [])]
+
+
+def _title(name: str, found: Comparison) -> str:
+    return f"{name} on the common rows" if found.refitted else name
 
 
 def verdict(found: Comparison) -> list[str]:
@@ -128,10 +134,10 @@ def cautions(found: Comparison) -> list[str]:
 
 def one_decimal(value: float) -> str:
     """Format an AIC or a BIC, of which only differences count."""
-    return show.fixed(value, 1) if np.isfinite(value) else show.DASH
+    return show.fixed(value, 1)
 
 
-def _measure_table(found: Comparison, where: str) -> Table:
+def _measure_table(found: Comparison) -> Table:
     entries = found.entries
     lower = "Lower is better, among models of the same rows and response."
     fields = [
@@ -165,7 +171,7 @@ def _measure_table(found: Comparison, where: str) -> Table:
         fields.append(Field("CV absolute", [entry.cv_mae for entry in entries], tip=tip))
     if not found.same_units:
         fields.append(words("Errors in", [entry.units for entry in entries]))
-    return Table(f"Fit and prediction{where}", tuple(fields), _validation_note(found))
+    return Table(_title("Fit and prediction", found), tuple(fields), _validation_note(found))
 
 
 def _r_squared_fields(fits: list[Fit]) -> list[Field]:
@@ -201,7 +207,7 @@ def _scheme(folds: Folds) -> str:
     return f"{folds.count} folds{groups} and a {share} hold-out, with seed {folds.seed}"
 
 
-def _nested_table(found: Comparison, where: str) -> Table:
+def _nested_table(found: Comparison) -> Table:
     smaller, larger, tests = zip(*found.nested, strict=True)
     fields = (
         words("From", smaller),
@@ -210,7 +216,7 @@ def _nested_table(found: Comparison, where: str) -> Table:
         Field(
             "R² change",
             [test.r_squared_change for test in tests],
-            lambda value: show.fixed(value, 4) if np.isfinite(value) else show.DASH,
+            lambda value: show.fixed(value, 4),
         ),
         Field("F", [test.f for test in tests]),
         Field("Residual df", [test.df_residual for test in tests], show.count),
@@ -219,10 +225,10 @@ def _nested_table(found: Comparison, where: str) -> Table:
     note = "A small p says that the added terms explain more than chance would."
     if any(test.errors is not CovarianceType.CLASSICAL for test in tests):
         note += " Each F uses the larger model's kind of standard errors."
-    return Table(f"Nested models{where}", fields, note)
+    return Table(_title("Nested models", found), fields, note)
 
 
-def _coefficient_table(found: Comparison, where: str) -> Table:
+def _coefficient_table(found: Comparison) -> Table:
     models = [coefficients(entry.fit.model) for entry in found.entries]
     named = line_names([entry.fit.model.design for entry in found.entries])
     lines = [[own[at] for at in model.columns] for own, model in zip(named, models, strict=True)]
@@ -250,7 +256,7 @@ def _coefficient_table(found: Comparison, where: str) -> Table:
     for entry in found.entries:
         if notice := withheld_notice(entry.fit.model):
             note += f" {entry.name}: {notice}"
-    return Table(f"Coefficients side by side{where}", tuple(fields), note)
+    return Table(_title("Coefficients side by side", found), tuple(fields), note)
 
 
 def _bracketed(value: float) -> str:

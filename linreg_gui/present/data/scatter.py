@@ -11,10 +11,10 @@ from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.data.row_labels import labels_rows
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.present.data.scope import Scope
-from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, segments
+from linreg_gui.present.figure import Figure, Layer, Line, Points, segments
 from linreg_gui.present.fit.figures import excluded_points
 from linreg_gui.present.rows import nudges
-from linreg_gui.present.titles import column_title
+from linreg_gui.present.titles import column_axis
 
 _MAX_LEVELS = 40  # in one plot
 _CLEARLY = 10  # the F ratio that a bend needs
@@ -30,7 +30,7 @@ def candidates(scope: Scope) -> list[Candidate]:
     project, found = scope.project, []
     assert project.spec is not None and scope.response is not None
     own, columns = columns_in(project.spec.formula.response), project.dataset.columns
-    y = _standardised(scope.taken(scope.response).values)
+    y = _scaled(scope.taken(scope.response).values)
     for done, column in enumerate(columns):
         progress.report("Correlating", done / len(columns))
         if (
@@ -44,7 +44,7 @@ def candidates(scope: Scope) -> list[Candidate]:
     return sorted(found, key=lambda each: np.inf if np.isnan(each.strength) else -each.strength)
 
 
-def _standardised(values: Floats) -> Floats:
+def _scaled(values: Floats) -> Floats:
     """Scale to within ±1, so that squares can neither overflow nor vanish."""
     finite = values[np.isfinite(values)]
     return values / (np.abs(finite).max(initial=0) or 1)
@@ -116,15 +116,12 @@ def scatter(scope: Scope, candidate: Candidate) -> Figure:
             layers.append(Line(across, up, framed=False))
     out = scope.project.excluded
     if len(out := out[~column.gaps()[out]]):
-        across = column.values[out] + (column.levels is not None) * nudges(out) * 0.4
+        across = column.values[out] + (0 if column.levels is None else nudges(out) * 0.4)
         layers.append(excluded_points(across, response.values[out], out))
-    return Figure(_title(candidate), _axis(column), _axis(response), tuple(layers))
+    axes = column_axis(column, tuple(column.level_names())), column_axis(response)
+    return Figure(_title(candidate), *axes, tuple(layers))
 
 
 def _title(candidate: Candidate) -> str:
     name, strength = candidate
     return f"{name}: " + ("no variation" if np.isnan(strength) else f"{max(strength, 0):.0%}")
-
-
-def _axis(column: Column) -> Axis:
-    return Axis(column_title(column), tuple(column.level_names()), dates=column.kind is Kind.DATE)

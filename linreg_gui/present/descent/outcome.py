@@ -58,7 +58,7 @@ def plain_outcome(run: Run, spec: ModelSpec) -> Outcome:
 
 
 def unfinished_race(best: Run, spec: ModelSpec) -> Outcome | None:
-    """Why there is no winner, if even the `best` run has ended far from the bottom."""
+    """Say why there is no winner, if even the `best` run has ended far from the bottom."""
     # Beside a tiny residual SD, a run that is at the bottom to the eye still has a wide gap.
     is_far = best.last.gap > _FAR and best.last.excess > 1e-3 * best.surface.variance
     if best.status is not Status.LIMIT or not is_far:
@@ -126,7 +126,7 @@ def _why_unfinished(run: Run, spec: ModelSpec) -> Outcome:
 
 
 def _is_narrow(run: Run) -> bool:
-    """Where the gentlest curvature is unknown, unscaled features are the likely cause."""
+    """Tell whether the cost is ill-conditioned, going by the scaling if that is unknown."""
     condition_number, spread = run.surface.condition_number, run.surface.scaling.spread
     return bool((spread == 1).all()) if condition_number is None else condition_number > _NARROW
 

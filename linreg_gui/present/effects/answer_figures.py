@@ -6,12 +6,12 @@ from itertools import combinations
 import numpy as np
 
 from linreg_gui.model.formula.expression import Expr, label
+from linreg_gui.model.terms.variables import logarithm
 from linreg_gui.present import format as show
 from linreg_gui.present.effects.figures import focus_axis, on_its_scale
-from linreg_gui.present.effects.notes import interval_note, place_text
+from linreg_gui.present.effects.notes import interval_note, place_text, whisker_note
 from linreg_gui.present.effects.tables import percent_change, regions_of
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
-from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve
 from linreg_gui.stats.questions.predictors import name_of, value_text
@@ -111,8 +111,7 @@ def _intervals(
             Points(estimate[known], y[known], colour=colour, size=1.2, name=name),
         ]
     notes = [
-        "A line that crosses 0 leaves the direction open." if fit.model.covariance else "",
-        interval_note(fit),
+        whisker_note(fit),
         f"Only the {MAX_LINES} largest are shown." if len(names) > MAX_LINES else "",
     ]
     ticks = tuple(names[at] for at in shown)

@@ -12,14 +12,14 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.present import format as show
 from linreg_gui.present.effects.figures import effect_figure, interaction_figure
-from linreg_gui.present.effects.notes import interval_note
+from linreg_gui.present.effects.notes import interval_note, whisker_note
 from linreg_gui.present.effects.tables import means_table
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.table import Table
 from linreg_gui.stats.diagnostics.added_variable import added_variable
 from linreg_gui.stats.estimators.ols import MAX_TO_FACTOR
 from linreg_gui.stats.inference.coefficients import coefficients
-from linreg_gui.stats.inference.distributions import t_critical
+from linreg_gui.stats.inference.distributions import t_criticals
 from linreg_gui.stats.inference.lines import curve_columns
 from linreg_gui.stats.inference.standardised import standardised, standardised_errors
 from linreg_gui.stats.questions.predictors import estimated_terms, focus_of
@@ -36,24 +36,26 @@ _Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class FigureChoice:
     group: str
     title: str
     build: Callable[[], Figure]  # may be slow
     cut: str = ""  # says so, if the group lists only some of what the model has
 
 
-def effect_choices(fit: Fit, most: int = MAX_CHOICES, dots: int = MAX_COEFFICIENTS) -> list[Choice]:
+def effect_choices(
+    fit: Fit, most: int = MAX_CHOICES, dots: int = MAX_COEFFICIENTS
+) -> list[FigureChoice]:
     """List the plots by group, in the formula's order. `dots` limits the coefficient plots."""
     if not estimated_terms(fit.model):
         return []
     strengths = column_strengths(fit)
     singles, pairs = _foci(fit, strengths)
     foci, cut = _strongest(singles, most, "predictors")
-    choices = [Choice(EFFECT, label(x), partial(effect_figure, fit, x), cut) for x in foci]
+    choices = [FigureChoice(EFFECT, label(x), partial(effect_figure, fit, x), cut) for x in foci]
     crossed, cut = _strongest(pairs, most, "interactions")
     choices += [
-        Choice(
+        FigureChoice(
             INTERACTION, f"{label(a)} by {label(b)}", partial(interaction_figure, fit, a, b), cut
         )
         for a, b in crossed
@@ -61,8 +63,8 @@ def effect_choices(fit: Fit, most: int = MAX_CHOICES, dots: int = MAX_COEFFICIEN
     plot = partial(_coefficient_figure, fit, strengths, dots)
     choices += _added_variable_choices(fit, strengths, most)
     if len(_slope_columns(fit)):
-        choices.append(Choice(COEFFICIENTS, UNSCALED, partial(plot, scaled=False)))
-        choices.append(Choice(COEFFICIENTS, "Standardised", partial(plot, scaled=True)))
+        choices.append(FigureChoice(COEFFICIENTS, UNSCALED, partial(plot, scaled=False)))
+        choices.append(FigureChoice(COEFFICIENTS, "Standardised", partial(plot, scaled=True)))
     return choices
 
 
@@ -124,7 +126,7 @@ def _strongest_columns(
     return _strongest({int(k): float(strengths[k]) for k in columns}, most, "coefficients")
 
 
-def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choice]:
+def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[FigureChoice]:
     """List the added-variable plots. With more columns than rows there are none."""
     columns, design = _slope_columns(fit), fit.model.design
     can_factor = fit.is_least_squares or design.width <= min(fit.n - 1, MAX_TO_FACTOR)
@@ -132,7 +134,7 @@ def _added_variable_choices(fit: Fit, strengths: Floats, most: int) -> list[Choi
         return []
     chosen, cut = _strongest_columns(columns, strengths, most)
     return [
-        Choice(ADDED_VARIABLE, design.names[k], partial(_added_variable_figure, fit, k), cut)
+        FigureChoice(ADDED_VARIABLE, design.names[k], partial(_added_variable_figure, fit, k), cut)
         for k in chosen
     ]
 
@@ -164,9 +166,9 @@ def _coefficient_figure(fit: Fit, strengths: Floats, dots: int, *, scaled: bool)
     estimate, low, high = found.estimate[at], found.low[at], found.high[at]
     if scaled:
         estimate = standardised(fit)[columns[::-1]]
-    if scaled and (covariance := fit.model.covariance) is not None:
+    if scaled and fit.model.covariance is not None:
         errors = standardised_errors(fit)[columns[::-1]]
-        half_width = t_critical(fit.spec.level, covariance.df) * errors
+        half_width = t_criticals(fit.spec.level, found.df[at]) * errors
         low, high = estimate - half_width, estimate + half_width
     y = np.arange(len(at), dtype=float)
     layers = (
@@ -179,8 +181,7 @@ def _coefficient_figure(fit: Fit, strengths: Floats, dots: int, *, scaled: bool)
         "On one scale, so that sizes can be compared."
         if scaled
         else "Each is in its own units, so their sizes cannot be compared.",
-        "A line that crosses 0 leaves the direction open." if fit.model.covariance else "",
-        interval_note(fit),
+        whisker_note(fit),
         cut,
     ]
     return Figure(

@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import Expr, label
-from linreg_gui.model.terms.variables import without_factor
+from linreg_gui.model.terms.variables import logarithm, without_factor
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
 from linreg_gui.present.effects.notes import averaged, interval_note
@@ -23,8 +23,8 @@ from linreg_gui.present.figure import (
     Tone,
     segments,
 )
-from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
+from linreg_gui.present.printing.scales import turned
 from linreg_gui.present.titles import variable_title
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.questions.answers import Answers
@@ -45,7 +45,7 @@ MAX_LEVELS = 20  # along an axis
 MAX_LINES = 6
 _STEPS = 150
 _LETTERS_ACROSS = 80
-_PARTIAL = "Points are partial residuals: the fit plus each row's residual."
+PARTIAL_RESIDUALS = "Points are partial residuals: the fit plus each row's residual."
 _UNKNOWN = "What rests on a combination that no row has is left out."
 
 
@@ -57,7 +57,7 @@ def effect_figure(fit: Fit, focus: Expr) -> Figure:
     found = means_at(fit, {focus: grid})
     points = Points(x, _along(x, grid, found) + fit.residuals, fit.problem.sample.rows)
     layers = (points, *_curve(grid, found, Tone.MODEL))
-    notes = [f"The line is the fit{averaged(fit, 1)}.", _PARTIAL]
+    notes = [f"The line is the fit{averaged(fit, 1)}.", PARTIAL_RESIDUALS]
     axis = _number_axis(fit, focus, x)
     figure = _figure(fit, f"Effect of {label(focus)}", axis, layers, notes, [found])
     return on_its_scale(fit, focus, figure)
@@ -105,7 +105,11 @@ def _means_figure(fit: Fit, focus: Expr) -> Figure:
         Points(x, y, fit.problem.sample.rows[shown], colour=Tone.GUIDE, size=0.8),
         *_whiskers(np.arange(len(places), dtype=float), found, Tone.MODEL, 0.1),
     )
-    notes = [f"Each large dot is the {centre} for a level{averaged(fit, 1)}.", _PARTIAL, cut]
+    notes = [
+        f"Each large dot is the {centre} for a level{averaged(fit, 1)}.",
+        PARTIAL_RESIDUALS,
+        cut,
+    ]
     axis = Axis(_title(fit, focus), names)
     title = f"Adjusted {centre}s by {name_of(focus)}"
     return _readable(_figure(fit, title, axis, layers, notes, [found]))
@@ -116,12 +120,7 @@ def _readable(figure: Figure) -> Figure:
     names = figure.x.categories
     if len(names) * max(map(len, names)) <= _LETTERS_ACROSS:
         return figure
-    layers = tuple(
-        replace(layer, x=layer.y, y=len(names) - 1 - layer.x)
-        for layer in figure.layers
-        if isinstance(layer, Points | Line | Labels)
-    )
-    return replace(figure, x=figure.y, y=replace(figure.x, categories=names[::-1]), layers=layers)
+    return turned(figure)
 
 
 def _slopes(
@@ -141,7 +140,7 @@ def _slopes(
     points = Points(x[shown], y[shown], fit.problem.sample.rows[shown], groups[shown], size=0.8)
     note = f"Each point is a row's residual, added to the line nearest its {label(by)}."
     if fit.model.design.levels_of(by) is not None:
-        note = _PARTIAL
+        note = PARTIAL_RESIDUALS
     return _number_axis(fit, across, x), (points, *curves), effects, note
 
 

@@ -61,3 +61,10 @@ def not_estimable(fit: Fit) -> str:
 
 def _opening(whole: bool | np.bool_) -> str:
     return "This cannot be estimated." if whole else "A dash marks what cannot be estimated."
+
+
+def whisker_note(fit: Fit) -> str:
+    """Say how to read estimates that are drawn with their intervals about a line at 0."""
+    if fit.model.covariance is None:
+        return interval_note(fit)
+    return f"A line that crosses 0 leaves the direction open. {interval_note(fit)}"

@@ -30,6 +30,7 @@ from linreg_gui.stats.questions.question import (
 )
 from linreg_gui.stats.questions.shares import shares_of_r_squared
 from linreg_gui.stats.result import Fit
+from linreg_gui.words import lower_first
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,7 @@ def _regions(fit: Fit, question: Regions, _: Computed) -> Page:
     levels = design.levels_of(focus)
     what = f"Difference {levels[1]} − {levels[0]}" if levels else f"Slope of {name_of(focus)}"
     return Page(
-        sentences.of_regions(fit, along, curve, f"the {what[0].lower()}{what[1:]}"),
+        sentences.of_regions(fit, along, curve, f"the {lower_first(what)}"),
         tables.region_table(fit, along, curve, what),
         partial(answer_figures.region_figure, fit, along, curve, what),
         curve,

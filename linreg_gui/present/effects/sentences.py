@@ -20,7 +20,7 @@ from linreg_gui.stats.questions.predictors import (
 )
 from linreg_gui.stats.questions.shares import Shares
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import few, listed
+from linreg_gui.words import few, listed, upper_first
 
 
 def of_means(fit: Fit, focus: Expr, reply: Reply) -> str:
@@ -80,7 +80,7 @@ def of_slopes(fit: Fit, focus: Expr, reply: Reply) -> str:
     what += _evidence(fit, found, ends[0], unit.size)
     if not reply.at:
         is_plain = is_straight(fit.model.design, focus) and not partners(fit.model.design, focus)
-        return f"{what[0].upper()}{what[1:]}." if is_plain else f"On average, {what}."
+        return f"{upper_first(what)}." if is_plain else f"On average, {what}."
     text = f"At {place_text(fit, reply, ends[0])}, {what}."
     if len(ends) > 1:
         other = f"it is {last.compared}" if unit.against else f"it goes with {last.moved}"
@@ -108,7 +108,7 @@ def of_regions(fit: Fit, along: Expr, curve: SlopeCurve, what: str) -> str:
     if not clear:
         return f"Nowhere in the range of {name} is {what} clear of 0."
     rest = " Elsewhere its direction is open." if len(clear) < len(parts) else ""
-    return f"{what[0].upper()}{what[1:]} is clearly {listed(clear)}.{rest}"
+    return f"{upper_first(what)} is clearly {listed(clear)}.{rest}"
 
 
 def of_statements(fit: Fit, reply: Reply) -> str:

@@ -8,11 +8,11 @@ import numpy as np
 from linreg_gui.arrays import Floats
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.terms.inverse import invert
+from linreg_gui.model.terms.variables import logarithm
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
 from linreg_gui.present.effects.notes import averaged, caveats, errors_note
-from linreg_gui.present.fit.phrases import logarithm
-from linreg_gui.present.table import Field, Table, interval_fields, words
+from linreg_gui.present.table import Field, Table, interval_fields, p_field, words
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve, means_at
 from linreg_gui.stats.questions.predictors import commonest, name_of, value_text
@@ -37,7 +37,6 @@ TYPES = {
     3: "Type III: what each term adds to all the others, with sum-to-zero contrasts and the "
     "numbers that it interacts with at 0.",
 }
-_P_TIP = "How often chance alone would give a result this far from none."
 
 
 def means_table(fit: Fit, focus: Expr) -> Table:
@@ -159,7 +158,7 @@ def share_table(fit: Fit, shares: Shares, kind: int) -> Table:
         ),
         Field("df", [tests[n].df if n in tests else "" for n in names], show.count),
         Field("F", [tests[n].f if n in tests else "" for n in names]),
-        Field("p", [tests[n].p if n in tests else "" for n in names], show.p_value, _P_TIP),
+        p_field([tests[n].p if n in tests else "" for n in names]),
     ]
     orders = f"{show.count(shares.orders)} random orders" if shares.orders else "all orders"
     note = f"A share is the mean gain in R² over {orders} of entry (LMG). {TYPES[kind]}"
@@ -199,10 +198,10 @@ def _test_fields(fit: Fit, found: Answers) -> list[Field]:
     covariance = fit.model.covariance
     if covariance is None or fit.model.perfect:
         return []
-    fields = [Field("t", found.t, lambda t: show.fixed(t, 2) if abs(t) < 1e6 else show.number(t))]
+    fields = [Field("t", found.t, show.statistic)]
     if covariance.satterthwaite is not None:
         fields.append(Field("df", found.df, show.brief, "Satterthwaite's degrees of freedom."))
-    return [*fields, Field("p", found.p, show.p_value, _P_TIP)]
+    return [*fields, p_field(found.p)]
 
 
 def _difference_fields(fit: Fit, found: Answers) -> list[Field]:

@@ -93,8 +93,8 @@ def _figures(fit: Fit) -> list[Figure]:
 def _path_figure(fit: Fit, tuning: Tuning, penalty: float, used: list[Rule]) -> Figure:
     x, paths = np.log10(tuning.penalties), tuning.path.T
     there = paths[:, np.argmin(np.abs(tuning.penalties - penalty))]
-    reach = np.abs(paths).max(axis=1, initial=0)
-    order = np.lexsort((-reach, -np.abs(there)))[: np.count_nonzero(reach)]
+    peaks = np.abs(paths).max(axis=1, initial=0)
+    order = np.lexsort((-peaks, -np.abs(there)))[: np.count_nonzero(peaks)]
     layers: list[Layer] = [Rule()]
     if len(rest := order[_NAMED:_MAX_PATHS]):
         y = np.column_stack([paths[rest], np.full(len(rest), np.nan)]).ravel()

@@ -51,14 +51,14 @@ def _troubles(found: Reweighted) -> list[str]:
     return remarks
 
 
-def _weight_figure(fit: Fit, title: str, reach: float, caption: str) -> Figure:
+def _weight_figure(fit: Fit, title: str, limit: float, caption: str) -> Figure:
     found = fit.details_as(Reweighted)
     rows, residuals = fit.problem.sample.rows, fit.weighted_residuals
     lightest = found.lightest(3)
     names = tuple(row_names(fit.problem.dataset, rows[lightest]))
     layers = (
-        Rule(x=-reach, slope=np.inf),
-        Rule(x=reach, slope=np.inf),
+        Rule(x=-limit, slope=np.inf),
+        Rule(x=limit, slope=np.inf),
         Points(residuals, found.weights, rows),
         Labels(residuals[lightest], found.weights[lightest], names),
     )
@@ -67,21 +67,21 @@ def _weight_figure(fit: Fit, title: str, reach: float, caption: str) -> Figure:
 
 
 def _huber_figure(fit: Fit) -> Figure:
-    reach = CUTOFF * fit.model.sigma
+    limit = CUTOFF * fit.model.sigma
     caption = (
-        f"Rows within {show.brief(reach)} of the fit count in full. Beyond the lines, a row's "
+        f"Rows within {show.brief(limit)} of the fit count in full. Beyond the lines, a row's "
         "weight falls as its residual grows, so that its pull stays the same."
     )
-    return _weight_figure(fit, "Huber's weights", reach, caption)
+    return _weight_figure(fit, "Huber's weights", limit, caption)
 
 
 def _mm_figure(fit: Fit) -> Figure:
-    reach = M_CUTOFF * fit.model.sigma
+    limit = M_CUTOFF * fit.model.sigma
     caption = (
         "A row's weight falls as its residual grows. Beyond the lines, which are "
-        f"{show.brief(reach)} from the fit, it has none."
+        f"{show.brief(limit)} from the fit, it has none."
     )
-    return _weight_figure(fit, "Weights of the MM fit", reach, caption)
+    return _weight_figure(fit, "Weights of the MM fit", limit, caption)
 
 
 def _r_squared(fit: Fit) -> Measure:

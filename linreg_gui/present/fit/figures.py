@@ -10,15 +10,15 @@ from linreg_gui.data import arrow
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.terms.evaluate import as_category
+from linreg_gui.model.terms.variables import logarithm
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import is_quantile, original_centre
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
-from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.fit.within import within_figure
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
 from linreg_gui.present.rows import nudges
-from linreg_gui.present.titles import column_title, variable_title
+from linreg_gui.present.titles import column_axis, variable_title
 from linreg_gui.project.project import EXCLUDED
 from linreg_gui.stats.prediction.predict import (
     Prediction,
@@ -103,10 +103,6 @@ def _line_name(fit: Fit) -> str:
     return original_centre(fit.model).capitalize() if is_quantile(fit.model) else "Fit"
 
 
-def _axis(column: Column) -> Axis:
-    return Axis(column_title(column), dates=column.kind is Kind.DATE)
-
-
 def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
     problem, y = fit.problem, _response(fit)
     across, rows, level = problem.used(x.values), problem.sample.rows, show.level(fit.spec.level)
@@ -138,7 +134,7 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
         points.append(excluded_points(x.values[out], y.values[out], out))
     title = f"{y.name} against {x.name}" + ("" if by is None else f", by {by.name}")
     title = title if fit.model.design.kinds else f"{y.name} and its {original_centre(fit.model)}"
-    figure = Figure(title, _axis(x), _axis(y), (*under, *points, *over), fit=fit)
+    figure = Figure(title, column_axis(x), column_axis(y), (*under, *points, *over), fit=fit)
     return _framed(on_log_axes(figure, log_x, is_logged(fit.spec.formula, y.name)))
 
 
@@ -148,8 +144,8 @@ def _framed(banded: Figure) -> Figure:
         banded, layers=tuple(layer for layer in banded.layers if not isinstance(layer, Band))
     )
     (low, high), (lowest, highest) = figure.frame[1], banded.frame[1]
-    reach = (high - low) / 2
-    limits = max(lowest, low - reach), min(highest, high + reach)
+    room = (high - low) / 2
+    limits = max(lowest, low - room), min(highest, high + room)
     return replace(
         banded, x=replace(banded.x, range=banded.frame[0]), y=replace(banded.y, range=limits)
     )
@@ -178,6 +174,6 @@ def _by_level(fit: Fit, by: Column) -> Figure:
     if len(out := excluded_rows(fit)):
         layers.append(excluded_points(spread(out), y.values[out], out))
     levels = tuple(arrow.take(named.levels, present).to_pylist())
-    axes = Axis(column_title(by), levels), _axis(y)
+    axes = column_axis(by, levels), column_axis(y)
     figure = Figure(f"{y.name} by {by.name}", *axes, tuple(layers), fit=fit)
     return on_log_axes(figure, y=is_logged(fit.spec.formula, y.name))

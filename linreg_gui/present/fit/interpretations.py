@@ -30,24 +30,24 @@ from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.lines import lines_of, smooth_terms
 from linreg_gui.stats.questions.predictors import estimated_terms, observed
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import few, listed
+from linreg_gui.words import few, listed, upper_first
 
 _MAX_CONDITIONS = 8
 _NO_READING = "It has no plain reading by itself: see the effect plots."
 
 
-def readings(fit: Fit) -> list[str]:
-    """Read each of `coefficients(fit.model)`. A smooth curve's columns share one sentence."""
-    found, reader = coefficients(fit.model), _Reader(fit)
+def interpretations(fit: Fit) -> list[str]:
+    """Interpret each of `coefficients(fit.model)`. A smooth curve's columns share one sentence."""
+    found, interpreter = coefficients(fit.model), _Interpreter(fit)
     includes = f"{show.level(fit.spec.level)} interval includes 0"
-    sentences, curves = [], reader.curve_readings()
+    sentences, curves = [], interpreter.curve_sentences()
     for column, low, high in zip(found.columns.tolist(), found.low, found.high, strict=True):
         progress.check()
         if column in curves:
             sentences.append(curves[column])
             continue
-        sentence = reader.sentence(column)
-        if (moving := reader.moving(column)) and low < 0 < high and not fit.model.perfect:
+        sentence = interpreter.sentence(column)
+        if (moving := interpreter.moving(column)) and low < 0 < high and not fit.model.perfect:
             doubt = "there may be no such difference" if moving[1:] else "its sign is uncertain"
             sentence += f" Its {includes}, so {doubt}."
         elif np.isnan(low) and fit.model.covariance is not None:
@@ -56,17 +56,20 @@ def readings(fit: Fit) -> list[str]:
     return sentences
 
 
-def reading_fields(fit: Fit) -> tuple[Field, Field]:
-    """Give the two columns of a table of readings."""
-    lines, sentences = lines_of(fit.model.design, coefficients(fit.model)), fit.memo(readings)
+def interpretation_fields(fit: Fit) -> tuple[Field, Field]:
+    """Give the two columns of a table of interpretations."""
+    lines, sentences = (
+        lines_of(fit.model.design, coefficients(fit.model)),
+        fit.memo(interpretations),
+    )
     return words("Term", lines.names), words("Reading", [sentences[at] for at in lines.places])
 
 
 @dataclass
-class _Reader:
+class _Interpreter:
     fit: Fit
 
-    def curve_readings(self) -> dict[int, str]:
+    def curve_sentences(self) -> dict[int, str]:
         """Give each column of a smooth term the sentence for its whole curve."""
         terms = smooth_terms(self.fit.model.design)
         tests = {test.name: test.p for test in term_tests(self.fit)} if terms else {}
@@ -112,15 +115,15 @@ class _Reader:
         text = ", ".join(
             filter(None, [within, where, claim, "other things equal" if others else ""])
         )
-        return f"{text[0].upper()}{text[1:]}.{self._beyond(held)}"
+        return f"{upper_first(text)}.{self._beyond(held)}"
 
     def sentence(self, column: int) -> str:
         estimate, moving = float(self.fit.model.estimates[column]), self.moving(column)
         penalised = ESTIMATORS[self.fit.spec.method].penalised and self.fit.spec.penalty != 0
         if moving and estimate == 0 and penalised:
             return "The penalty has set it to 0, which does not show that it has no effect."
-        if muddle := self._muddle(column):
-            return muddle
+        if confounded := self._confounded(column):
+            return confounded
         held = self._held(column)
         if held is None:
             return _NO_READING
@@ -280,7 +283,7 @@ class _Reader:
             len(self._numbers_from[n]) > 1 for n in inputs_of(part.variable)
         )
 
-    def _muddle(self, column: int) -> str:
+    def _confounded(self, column: int) -> str:
         """Refuse to read a level that a dropped one has made no longer against the reference."""
         parts = self.fit.model.design.parts
         related = self._dropped_for.get(column, [])

@@ -21,7 +21,13 @@ from linreg_gui.model.formula.expression import (
 from linreg_gui.model.terms.bases import knots_of
 from linreg_gui.model.terms.inverse import invert, is_linear
 from linreg_gui.model.terms.spline import Spline
-from linreg_gui.model.terms.variables import basis_of, is_smooth, is_truth, without_factor
+from linreg_gui.model.terms.variables import (
+    basis_of,
+    is_smooth,
+    is_truth,
+    logarithm,
+    without_factor,
+)
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, is_quantile, original_centre
 from linreg_gui.stats.result import Fit
@@ -51,18 +57,6 @@ class Change(NamedTuple):
     @property
     def compared(self) -> str:
         return f"{self.amount} {'higher' if self.up else 'lower'}"
-
-
-def logarithm(expr: Expr) -> tuple[Expr, float] | None:
-    """Find what an expression is the logarithm of, and the natural log of the base."""
-    match expr:
-        case Call("log" | "log2" | "log10" as name, (inner,)):
-            return inner, {"log": 1.0, "log2": math.log(2), "log10": math.log(10)}[name]
-        case Call("log", (inner, Number(base))) if base > 1:
-            return inner, math.log(base)
-        case Call("log1p", (inner,)):
-            return call("+", inner, Number(1)), 1.0
-    return None
 
 
 def change(fit: Fit, difference: float) -> Change:

@@ -3,15 +3,15 @@
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.data.dataset import Column, Kind
+from linreg_gui.data.dataset import Column
 from linreg_gui.model.formula.expression import Name, columns_in
 from linreg_gui.model.terms.shifted import shifted, summed_back
+from linreg_gui.model.terms.variables import logarithm
 from linreg_gui.model.timeline import Timeline
 from linreg_gui.present.figure import Axis, Colour, Figure, Layer, Line, Points, Tone
 from linreg_gui.present.fit.figures import excluded_points, excluded_rows
-from linreg_gui.present.fit.phrases import logarithm
 from linreg_gui.present.log_axes import on_log_axes
-from linreg_gui.present.titles import column_title
+from linreg_gui.present.titles import column_axis
 from linreg_gui.stats.forecast.future import timeline_of
 from linreg_gui.stats.prediction.own_units import in_own_units
 from linreg_gui.stats.result import Fit
@@ -40,10 +40,12 @@ def series_figure(fit: Fit) -> Figure:
     for colour, own in enumerate(shown):
         at = np.searchsorted(rows, own)
         if len(shown) == 1:
-            lines.append(path(timeline, own, observed.values[own], Tone.DATA, 1, "Observed"))
-            lines.append(path(timeline, own, fitted[at], Tone.MODEL, 2, "Fit"))
+            lines.append(series_line(timeline, own, observed.values[own], Tone.DATA, 1, "Observed"))
+            lines.append(series_line(timeline, own, fitted[at], Tone.MODEL, 2, "Fit"))
         else:
-            lines.append(path(timeline, own, fitted[at], colour, 2, series_name(timeline, own[0])))
+            lines.append(
+                series_line(timeline, own, fitted[at], colour, 2, series_name(timeline, own[0]))
+            )
     drawn = np.concatenate(shown)
     groups = np.repeat(np.arange(len(shown)), list(map(len, shown))) if shown[1:] else None
     size = 0.7 if len(drawn) <= _MAX_DOTTED else 0.4
@@ -52,12 +54,12 @@ def series_figure(fit: Fit) -> Figure:
         layers.append(excluded_points(times[out], observed.values[out], out))
     if fit.spec.lagged:
         caption = f"Each fitted value uses the values observed before it. {caption}".strip()
-    axes = time_axis(timeline), Axis(column_title(observed), dates=observed.kind is Kind.DATE)
+    axes = time_axis(timeline), column_axis(observed)
     figure = Figure(f"{observed.name} over time", *axes, tuple(layers), caption, fit=fit)
-    return on_log_axes(figure, y=is_logged(fit))
+    return on_log_axes(figure, y=has_logged_response(fit))
 
 
-def is_logged(fit: Fit) -> bool:
+def has_logged_response(fit: Fit) -> bool:
     """Tell whether the response is the logarithm of a column, or the change in one."""
     parted = summed_back(shifted(fit.spec.formula.response, fit.model.design.learned))
     found = None if parted is None else logarithm(parted[0])
@@ -72,7 +74,7 @@ def times_of(timeline: Timeline) -> Floats:
 def time_axis(timeline: Timeline) -> Axis:
     if (time := timeline.time) is None:
         return Axis("Row" if timeline.group is None else f"Row within {timeline.group.name}")
-    return Axis(column_title(time), tuple(time.level_names()), dates=time.kind is Kind.DATE)
+    return column_axis(time, tuple(time.level_names()))
 
 
 def series_name(timeline: Timeline, row: int) -> str:
@@ -103,7 +105,7 @@ def chosen_series(timeline: Timeline, rows: Ints, values: Floats) -> tuple[list[
     return [rows[starts[pick] : ends[pick]] for pick in picks], caption
 
 
-def path(
+def series_line(
     timeline: Timeline, rows: Ints, values: Floats, colour: Colour, width: float, name: str
 ) -> Line:
     """Join a series' values, with a break at each absent period. A long one keeps its extremes."""

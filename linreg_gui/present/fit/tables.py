@@ -14,7 +14,7 @@ from linreg_gui.present.estimators.table import PRESENTATIONS, own_r_squared
 from linreg_gui.present.fit.curve_lines import with_curves_joined
 from linreg_gui.present.fit.within import absorbed_note
 from linreg_gui.present.standard_errors import errors_used, withheld_notice, withheld_reason
-from linreg_gui.present.table import Field, Table, interval_fields, words
+from linreg_gui.present.table import Field, Table, interval_fields, p_field, words
 from linreg_gui.stats.diagnostics.influence import row_results
 from linreg_gui.stats.diagnostics.lack_of_fit import lack_of_fit
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
@@ -36,7 +36,6 @@ ROW_RESULTS = {
     "dffits": "DFFITS",
 }
 DATES_NOTE = "A date counts in days since 1970-01-01."
-_P_TIP = "How often chance alone would give a result this far from none."
 _TESTS = {
     "reset": ("Ramsey RESET", "no curve is missed"),
     "breusch_pagan": ("Breusch-Pagan", "the spread is equal"),
@@ -63,13 +62,14 @@ def coefficient_table(model: Model, fit: Fit | None = None) -> Table:
         fields += [
             Field("Std. error", found.std_error, tip="How much the estimate varies by chance."),
             *interval_fields(model.spec.level, found.low, found.high),
-            Field("t", found.t, _two_decimals, "The estimate over its standard error."),
-            Field("p", found.p, show.p_value, _P_TIP),
+            Field("t", found.t, show.statistic, "The estimate over its standard error."),
+            p_field(found.p),
         ]
         if model.covariance.own_dfs is not None:
             tip = "Satterthwaite's degrees of freedom: about how many clusters inform it, less one."
             fields.insert(-1, Field("df", found.df, lambda df: show.fixed(df, 1), tip))
-        notes[:0] = [] if fit is None else [f"{errors_used(fit)}."]
+        if fit is not None:
+            notes.insert(0, f"{errors_used(fit)}.")
         notes += filter(None, [withheld_notice(model)])
     if fit is not None and model.design.terms:
         tip = "The change in SDs of the response for one SD more. Powers and products are of "
@@ -91,7 +91,7 @@ def term_table(fit: Fit, kind: int = 2) -> Table | None:
         Field("df", [test.df for test in tests], show.count, "Degrees of freedom."),
         Field("Sum of squares", [test.sum_sq for test in tests], tip="What this term explains."),
         Field("F", [test.f for test in tests]),
-        Field("p", [test.p for test in tests], show.p_value, _P_TIP),
+        p_field([test.p for test in tests]),
         *([eta_field(fit, kind, [test.name for test in tests])] if fit.testable else []),
         *_vif_fields(fit, [test.name for test in tests]),
     )
@@ -113,7 +113,7 @@ def _vif_fields(fit: Fit, names: list[str]) -> list[Field]:
         "Overlap with its own powers and interactions is harmless, and is not counted."
     )
     values = [found.get(name, "") for name in names]
-    return [Field("VIF", values, _two_decimals, tip)] if found else []
+    return [Field("VIF", values, show.statistic, tip)] if found else []
 
 
 def anova_table(fit: Fit) -> Table | None:
@@ -137,7 +137,7 @@ def anova_table(fit: Fit) -> Table | None:
         Field("Sum of squares", squares),
         Field("Mean square", means),
         Field("F", fs),
-        Field("p", ps, show.p_value, _P_TIP),
+        p_field(ps),
     )
     about = "its mean" if fit.spec.formula.intercept else "0, as there is no intercept"
     note = f"Squares of {label(fit.spec.formula.response)} about {about}. This F is classical."
@@ -189,7 +189,7 @@ def residual_test_table(fit: Fit) -> Table | None:
     fields = (
         words("Test", [_TESTS[key][0] for key in keys]),
         Field("Statistic", [found[key].statistic for key in keys]),
-        Field("p", [found[key].p for key in keys], show.p_value, _P_TIP),
+        p_field([found[key].p for key in keys]),
         words("A small p casts doubt on this", [_TESTS[key][1] for key in keys]),
     )
     note = "With many rows these flag faults too small to matter. The verdicts also weigh the size."
@@ -221,10 +221,6 @@ def _reference_notes(model: Model) -> list[str]:
     ]
     distinct = list(dict.fromkeys(baselines))[:8]
     return [f"Levels are compared with {listed(distinct)}."] if distinct else []
-
-
-def _two_decimals(value: float) -> str:
-    return show.fixed(value, 2) if abs(value) < 1e6 else show.number(value)
 
 
 def _three_decimals(value: float) -> str:

@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from linreg_gui.present.effects import choices as effects
-from linreg_gui.present.effects.choices import Choice as FigureChoice
+from linreg_gui.present.effects.choices import FigureChoice
 from linreg_gui.present.estimators.table import PRESENTATIONS, drawn
 from linreg_gui.present.fit.figures import fit_figure, observed_against_predicted
-from linreg_gui.present.fit.interpretations import reading_fields
+from linreg_gui.present.fit.interpretations import interpretation_fields
 from linreg_gui.present.fit.series import is_series, series_figure
 from linreg_gui.present.fit.tables import (
     anova_table,
@@ -19,8 +19,6 @@ from linreg_gui.present.fit.tables import (
 from linreg_gui.present.table import Table
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.result import Fit
-
-__all__ = ["FIGURE_GROUPS", "TABLE_VIEWS", "FigureChoice", "figure_choices"]
 
 FIGURE_GROUPS = {
     "Overview": "The data and the fit",
@@ -40,7 +38,7 @@ class TableChoice(NamedTuple):
 
 
 def _in_words(fit: Fit) -> list[Table]:
-    return [Table("Coefficients in words", reading_fields(fit))]
+    return [Table("Coefficients in words", interpretation_fields(fit))]
 
 
 def _term_tables(fit: Fit) -> list[Table | None]:

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
+from linreg_gui.data.dataset import Column, Dataset, numbers
 from linreg_gui.data.edits import free_name
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.terms.inverse import is_linear
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import is_quantile, original_centre
-from linreg_gui.present.figure import Axis, Band, Colour, Figure, Layer, Line, Points, Tone
+from linreg_gui.present.figure import Band, Colour, Figure, Layer, Line, Points, Tone
 from linreg_gui.present.fit.series import (
     chosen_series,
-    is_logged,
-    path,
+    has_logged_response,
+    series_line,
     series_name,
     time_axis,
     times_of,
@@ -24,7 +24,7 @@ from linreg_gui.present.forecast.future_values import period_names, series_colum
 from linreg_gui.present.log_axes import on_log_axes
 from linreg_gui.present.predict.scored import prediction_columns
 from linreg_gui.present.table import Field, Table, words
-from linreg_gui.present.titles import column_title
+from linreg_gui.present.titles import column_axis
 from linreg_gui.stats.forecast.backtest import Backtest, backtest
 from linreg_gui.stats.forecast.forecast import Forecast
 from linreg_gui.stats.forecast.future import MAX_STEPS, Future, timeline_of
@@ -94,17 +94,23 @@ def forecast_figure(found: Forecast) -> Figure:
                 Band(x, low, high, colour, not alone, f"{level} interval" if alone else "")
             )
         layers.append(
-            path(timeline, past, observed.values[past], Tone.DATA if alone else place, 1.5, name)
+            series_line(
+                timeline, past, observed.values[past], Tone.DATA if alone else place, 1.5, name
+            )
         )
         if alone and isinstance(test, Backtest) and (seen := np.isin(test.rows, past)).any():
-            line = path(timeline, test.rows[seen], test.predicted[seen], Tone.INK, 1, "Back-test")
+            line = series_line(
+                timeline, test.rows[seen], test.predicted[seen], Tone.INK, 1, "Back-test"
+            )
             layers.append(replace(line, dashed=True, framed=False))
         layers.append(Line(x, centre, colour, dashed=not alone, name="Forecast" if alone else ""))
         if len(at) <= _MAX_DOTTED and alone:
             layers.append(Points(x[1:], centre[1:], colour=colour, size=0.7))
-    y_axis = Axis(column_title(observed), dates=observed.kind is Kind.DATE)
+    y_axis = column_axis(observed)
     figure = Figure(forecast_title(found), time_axis(timeline), y_axis, tuple(layers), caption)
-    return on_log_axes(figure, y=len(chosen) > 1 and is_logged(fit))  # sizes may differ widely
+    return on_log_axes(
+        figure, y=len(chosen) > 1 and has_logged_response(fit)
+    )  # sizes may differ widely
 
 
 def forecast_table(found: Forecast) -> Table:

@@ -11,7 +11,8 @@ from linreg_gui.data.dataset import Column, Kind, numbers
 from linreg_gui.data.read.options import Reading, ReadOptions
 from linreg_gui.errors import LinregError
 from linreg_gui.model.timeline import taken
-from linreg_gui.present.predict.new_cases import read_cases, typed_column
+from linreg_gui.present.predict.new_cases import read_cases
+from linreg_gui.present.predict.typed_cases import typed_column
 from linreg_gui.stats.forecast.future import (
     MAX_STEPS,
     Future,

@@ -15,7 +15,7 @@ from linreg_gui.present.summary import Headline, Readout
 from linreg_gui.solvers.least_squares import least_squares
 from linreg_gui.solvers.matrix import Matrix
 from linreg_gui.solvers.penalised.standardised import standardise
-from linreg_gui.words import subscript
+from linreg_gui.words import subscript, superscript
 
 PROMPT = "Raise the degree. The training error only falls; see what the test error does."
 TOO_FEW = "Click in the plot to add points. This takes two to train on and one to test."
@@ -141,8 +141,7 @@ class Polynomials:
 
 def polynomial_text(degree: int) -> str:
 
-    upper = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-    higher = (f"θ{subscript(k)}x{str(k).translate(upper)}" for k in range(2, degree + 1))
+    higher = (f"θ{subscript(k)}x{superscript(k)}" for k in range(2, degree + 1))
     terms = ["θ₀", "θ₁x", *higher][: degree + 1]
     return "h(x) = " + " + ".join(terms if degree < 6 else [*terms[:4], "…", terms[-1]])
 

@@ -119,7 +119,7 @@ def _cases(saved: SavedModel, batch: Batch, options: ReadOptions) -> Reading:
 def _predicted(saved: SavedModel, reading: Reading, name: str, rows: Ints | None) -> Predicted:
     scored = score(saved, reading.dataset)
     table = scored_table(scored, rows)
-    sheet = f", sheet “{reading.options.sheet}”" * (len(reading.sheets) > 1)
+    sheet = f", sheet “{reading.options.sheet}”" if len(reading.sheets) > 1 else ""
     title = f"{table.title}, for {counted(len(table), 'row')} of {name}{sheet}"
     note = " ".join(filter(None, [table.note, interval_notice(scored), scale_notice(saved)]))
     used = {None, *(name for seen in saved.inputs for name in (seen.name, seen.origin.name))}

@@ -10,11 +10,11 @@ from linreg_gui.model.formula.expression import Name, source
 from linreg_gui.present import format as show
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.predict.contour import contour_figure, contour_inputs
-from linreg_gui.present.predict.new_cases import choices, typed_case, typical_column
 from linreg_gui.present.predict.one_case import case_answer
 from linreg_gui.present.predict.predicted import range_text
 from linreg_gui.present.predict.scored_notices import row_notes
 from linreg_gui.present.predict.traces import dimension_of, input_text, trace_figures
+from linreg_gui.present.predict.typed_cases import choices, typed_case, typical_column
 from linreg_gui.present.table import Table, words
 from linreg_gui.stats.prediction.optimum import extreme, on_target
 from linreg_gui.stats.prediction.response_scale import on_fitted_scale, reverses_order

@@ -8,14 +8,10 @@ from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.present.figure import Figure, Labels, Layer, Line, Points, Shading, Tone, segments
-from linreg_gui.present.predict.new_cases import choices
-from linreg_gui.present.predict.traces import (
-    dimension_of,
-    in_own_units,
-    input_axis,
-    response_axis,
-)
+from linreg_gui.present.predict.traces import dimension_of, in_own_units, response_axis
+from linreg_gui.present.predict.typed_cases import choices
 from linreg_gui.present.ticks import ticks
+from linreg_gui.present.titles import column_axis
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.stats.prediction.scoring import Scored
@@ -57,7 +53,7 @@ def contour_figure(scored: Scored, across: Input, up: Input, fit: Fit | None = N
         seen = (_placed(d, fit.problem.input(name).values[rows]) for name, d in pair.items())
         layers.append(Points(next(seen), next(seen), size=0.7, name="Fitted rows"))
     layers.append(Points(here[0], here[1], colour=Tone.ALERT, size=1.6, name="This case"))
-    axes = [replace(input_axis(seen), log=pair[seen.name].log) for seen in (across, up)]
+    axes = [replace(column_axis(seen), log=pair[seen.name].log) for seen in (across, up)]
     caption = "Each line joins settings with the same prediction. Stronger colour is higher."
     if not len(known):
         caption = "The rows cannot tell what these two do on their own."

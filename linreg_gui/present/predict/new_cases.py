@@ -1,6 +1,5 @@
 """New rows in a model's terms: each column is read as the kind that it had in the fit."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -9,14 +8,13 @@ import msgspec
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Ints
 from linreg_gui.data import arrow
 from linreg_gui.data.dataset import (
     Column,
     Dataset,
     Kind,
     Unread,
-    categories,
     matching_name,
     no_such_column,
     numbers,
@@ -24,20 +22,16 @@ from linreg_gui.data.dataset import (
 from linreg_gui.data.edits import rename_column, rename_levels, replace_column
 from linreg_gui.data.entry import entered_column
 from linreg_gui.data.read.options import AUTOMATIC, Note, Reading, ReadOptions
-from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.data.read.types.category_columns import ONLY_SPELLING, plain_spellings
 from linreg_gui.data.read.types.coded_numbers import is_missing_code
-from linreg_gui.data.read.types.missing_marks import MISSING
-from linreg_gui.data.value_labels import spelled_as_labels
 from linreg_gui.errors import LinregError
-from linreg_gui.model.formula.expression import ROW, Name, call, columns_in, label
+from linreg_gui.model.formula.expression import ROW, columns_in, label
 from linreg_gui.model.terms.variables import lags_in
+from linreg_gui.present.predict.typed_cases import typical_column, usual_sizes, with_known_spellings
 from linreg_gui.stats.prediction.lags import with_lags
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.words import few, quoted
-
-_MAX_LISTED = 5000  # absorbed levels that are numbers; more are typed
 
 
 class MissingColumns(LinregError):
@@ -86,71 +80,15 @@ def respelled(saved: SavedModel, reading: Reading) -> Reading:
         if seen.kind is Kind.NUMBER and seen.value_labels and seen.name in dataset:
             dataset = replace_column(dataset, seen.name, _coded(dataset[seen.name], seen))
         if seen.kind is Kind.CATEGORY and seen.name in dataset:
-            dataset = replace_column(dataset, seen.name, _respelled(dataset[seen.name], seen))
+            dataset = replace_column(
+                dataset, seen.name, with_known_spellings(dataset[seen.name], seen)
+            )
             for find, found in ((_merged, merged), (_alike, taken)):
                 if new_names := find(dataset[seen.name], seen):
                     dataset = rename_levels(dataset, seen.name, new_names)
                     found += new_names.items()
     notes = _took(merged, ", as in the fitted table") + _took(taken, f": they {ONLY_SPELLING}")
     return replace(reading, dataset=dataset, notes=reading.notes + notes)
-
-
-def choices(saved: SavedModel, seen: Input) -> tuple[str, ...]:
-    """List the values that an input may take, if it has a list: levels, or those of factor(x)."""
-    absorbed = saved.model.levels and saved.model.levels.seen.get(Name(seen.name))
-    if absorbed and not seen.levels and len(absorbed) <= _MAX_LISTED:
-        return tuple(map(absorbed.text, range(len(absorbed))))
-    return seen.levels or saved.model.design.levels_of(call("factor", Name(seen.name))) or ()
-
-
-def typical_column(seen: Input) -> Column:
-    """Make one row with the column's usual value."""
-    if seen.kind is not Kind.CATEGORY:
-        return _described(Column(seen.name, seen.kind, np.array([seen.typical])), seen)
-    level = seen.levels[int(seen.typical)] if seen.levels else ""
-    return _described(categories(seen.name, arrow.strings([level])), seen)
-
-
-def _described(column: Column, seen: Input) -> Column:
-    return replace(
-        column, label=seen.label, origin=seen.origin, unit=seen.unit, value_labels=seen.value_labels
-    )
-
-
-def typed_column(seen: Input, texts: Sequence[str], *, listed: bool = False) -> Column:
-    """Read texts as the grid reads typed cells, unless Linreg itself `listed` them."""
-    if seen.kind is Kind.CATEGORY:
-        return _respelled(categories(seen.name, arrow.strings(texts)), seen)
-    return entered_column(typical_column(seen), texts, None if listed else _sizes(seen))
-
-
-def typed_readings(seen: Input, text: str) -> Floats:
-    """Read numbers apart by spaces, semicolons or commas. In 0,52 it is a decimal comma."""
-    pieces = re.split(r"[;\s]+", re.sub(r",(?=\s|$)", " ", text).strip("; \t\r\n").strip())
-    cells = [
-        cell for piece in pieces for cell in (piece.split(",") if piece.count(".") > 1 else [piece])
-    ]
-    sizes = _sizes(seen)
-    column = entered_column(typical_column(seen), cells, sizes and replace(sizes, blanks=True))
-    for cell, value in zip(cells, column.values, strict=True):
-        if not np.isfinite(value):
-            plain = f"{quoted([cell])} is not plainly a number."
-            raise LinregError(
-                decimal_marks.doubt(cell) or plain if cell else "There is no reading."
-            )
-    return column.values
-
-
-def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
-    """Make one row. A predictor with no text has its usual value, and a weight's column a gap."""
-    texts = {seen.name: "" for seen in saved.weighting} | dict(texts)
-    columns = tuple(
-        typed_column(seen, [texts[seen.name]], listed=bool(choices(saved, seen)))
-        if seen.name in texts
-        else typical_column(seen)
-        for seen in saved.predictors + saved.weighting
-    )
-    return Dataset(columns or (numbers("", np.zeros(1)),))  # with no column it would have no row
 
 
 def unanswered(dataset: Dataset, saved: SavedModel) -> tuple[Dataset, Ints]:
@@ -169,15 +107,6 @@ def _taken(column: Column, rows: Ints) -> Column:
         kept = np.isin(unread.rows, rows)
         unread = Unread(np.searchsorted(rows, unread.rows[kept]), arrow.take(unread.texts, kept))
     return replace(column, values=column.values[rows], unread=unread)
-
-
-def _sizes(seen: Input) -> decimal_marks.Sizes | None:
-    if (sizes := decimal_marks.sizes_of(np.array([seen.low, seen.high, seen.typical]))) is None:
-        return None
-    least = 0 if seen.low <= 0 <= seen.high else sizes.least
-    # Three values cannot rule out that Linreg shows others with three decimals.
-    fine = sizes.fine or (seen.origin.decimal == "," and not seen.whole)
-    return replace(sizes, least=least, whole=seen.whole, fine=fine)
 
 
 def _former_names(saved: SavedModel) -> dict[str, Input]:
@@ -214,7 +143,7 @@ def _coded(column: Column, seen: Input) -> Column:
     """Turn a column of labels, codes or both into the codes of a labelled number."""
     if column.is_numeric:
         return replace(column.as_numbers(), value_labels=seen.value_labels)
-    levels = entered_column(typical_column(seen), column.level_names(), _sizes(seen))
+    levels = entered_column(typical_column(seen), column.level_names(), usual_sizes(seen))
     values = np.append(levels.values, np.nan)[column.values]
     unread = None
     if levels.unread is not None:
@@ -225,7 +154,7 @@ def _coded(column: Column, seen: Input) -> Column:
 
 def _took(pairs: Sequence[tuple[str, str]], why: str) -> tuple[Note, ...]:
     said = [f"{quoted([old])} for {quoted([new]) if new else 'missing'}" for old, new in pairs]
-    return (Note(f"Took {few(said, 3)}{why}.", ambiguous=True),) * bool(pairs)
+    return (Note(f"Took {few(said, 3)}{why}.", ambiguous=True),) if pairs else ()
 
 
 def lag_needs(saved: SavedModel) -> str:
@@ -282,16 +211,3 @@ def _alike(column: Column, seen: Input) -> dict[str, str]:
     matches = (known.get(key, []) for key in plain_spellings(arrow.strings(levels)).to_pylist())
     pairs = zip(levels, matches, strict=True)
     return {level: some[0] for level, some in pairs if len(some) == 1 and some[0] != level}
-
-
-def _respelled(column: Column, seen: Input) -> Column:
-    """Take NA and the like for gaps unless they were levels, and 4.0 for 4 or its label."""
-    known = set(seen.levels)
-    spellings = spelled_as_labels(set(column.level_names()) - known, seen.value_labels)
-    for level in set(column.level_names()) - known - set(spellings):
-        if level in MISSING:
-            spellings[level] = ""
-        elif (whole := level.removesuffix(".0")) in known and whole.lstrip("-").isdecimal():
-            spellings[level] = whole
-    renamed = rename_levels(Dataset((column,)), column.name, spellings)[column.name]
-    return replace(renamed, value_labels=seen.value_labels) if seen.value_labels else renamed

@@ -8,9 +8,9 @@ from linreg_gui.errors import LinregError
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.predict.best import best_verdict, find_best
 from linreg_gui.present.predict.contour import contour_figure
-from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.one_case import Answer, case_answer, contribution_table
 from linreg_gui.present.predict.traces import trace_figures
+from linreg_gui.present.predict.typed_cases import typed_case
 from linreg_gui.present.table import Table
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input

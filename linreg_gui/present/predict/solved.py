@@ -10,7 +10,7 @@ from linreg_gui.model.formula.expression import Expr, columns_in, label
 from linreg_gui.model.terms.inverse import invert
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import original_centre
-from linreg_gui.present.effects.figures import MAX_LINES, focus_axis
+from linreg_gui.present.effects.figures import MAX_LINES, PARTIAL_RESIDUALS, focus_axis
 from linreg_gui.present.effects.notes import averaged, errors_note, not_estimable
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Rule, Tone
 from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
@@ -115,11 +115,12 @@ def solved_table(fit: Fit, question: Reach, found: Crossings) -> Table:
     fields.append(
         words("Note", [*map(remark, found.x, found.start, _is_past(found), _ranges(fit, found))])
     )
-    curve = f"This is the fit{averaged(fit, 1 + len(found.at))}."
-    note = f"{curve if averaged(fit, 1 + len(found.at)) else ''} {errors_note(fit)}"
+    note = errors_note(fit)
+    if over := averaged(fit, 1 + len(found.at)):
+        note = f"This is the fit{over}. {note}"
     if found.side and len(found.places) > 1:
         note += " The bounds rest on the whole model's residuals, pooled over the groups."
-    return Table(f"Solved for {name_of(found.along)}", tuple(fields), note.strip())
+    return Table(f"Solved for {name_of(found.along)}", tuple(fields), note)
 
 
 def solved_figure(fit: Fit, question: Reach, found: Crossings) -> Figure:
@@ -130,7 +131,8 @@ def solved_figure(fit: Fit, question: Reach, found: Crossings) -> Figure:
     low, high = float(np.nanmin(ends)), float(np.nanmax(ends))
     log = low > 0 and is_logged(formula, label(along))
     margin = 0 if log else 0.06 * (high - low)
-    grid = even_steps(low - margin * (low < ends[0]), high + margin * (high > ends[1]), 150, log)
+    first, last = low - margin if low < ends[0] else low, high + margin if high > ends[1] else high
+    grid = even_steps(first, last, 150, log)
     own = question.own_units and is_invertible(fit.model)
 
     def back(values: Floats) -> Floats:
@@ -158,7 +160,7 @@ def solved_figure(fit: Fit, question: Reach, found: Crossings) -> Figure:
     ]
     notes = [f"Each dashed curve is a one-sided {question.bound} bound." if found.side else ""]
     if averaged(fit, 1 + len(found.at)):
-        notes.append("Points are partial residuals: the fit plus each row's residual.")
+        notes.append(PARTIAL_RESIDUALS)
     if len(shown) < len(found.places):
         notes.append(f"Only the {MAX_LINES} groups that cross first are drawn.")
     column = fit.problem.input(columns_in(formula.response)[0])

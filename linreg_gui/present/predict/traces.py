@@ -10,10 +10,10 @@ from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.model.formula.expression import label
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Tone, segments
 from linreg_gui.present.log_axes import is_logged, on_log_axes
-from linreg_gui.present.predict.new_cases import choices, typed_column, typical_column
 from linreg_gui.present.predict.one_case import vanishes
 from linreg_gui.present.predict.predicted import predicted_kind, predicted_name
-from linreg_gui.present.titles import column_title
+from linreg_gui.present.predict.typed_cases import choices, typed_column, typical_column
+from linreg_gui.present.titles import column_axis, column_title
 from linreg_gui.stats.prediction.predict import (
     Prediction,
     in_original_units,
@@ -56,10 +56,6 @@ def picked_text(seen: Input, axis: Axis, place: float) -> str:
     return input_text(seen, min(max(round(value) if seen.whole else value, seen.low), seen.high))
 
 
-def input_axis(seen: Input, names: tuple[str, ...] = ()) -> Axis:
-    return Axis(column_title(seen), names, dates=seen.kind is Kind.DATE and not names)
-
-
 def response_axis(saved: SavedModel, own_units: bool) -> Axis:
     """Make the prediction's axis, which is marked `log` if the response is logged."""
     seen, formula = saved.responses[0], saved.model.spec.formula
@@ -93,7 +89,7 @@ def trace_figures(scored: Scored, inputs: Sequence[Input]) -> dict[str, Figure]:
         names = tuple(map(along.column.text, range(len(x)))) if along.listed else ()
         draw = _bands if along.is_continuous else _whiskers
         marker = Points(point[at : at + 1], here, colour=Tone.INK, size=1.8, name="This case")
-        axis = input_axis(seen, names)
+        axis = column_axis(seen, names)
         axis = replace(axis, range=(along.low, along.high)) if along.is_continuous else axis
         figure = Figure(f"As {seen.name} changes", axis, shared, (*draw(x, found, rows), marker))
         figures[seen.name] = on_log_axes(figure, along.log, y.log)

@@ -11,6 +11,7 @@ import numpy as np
 from linreg_gui.arrays import Floats
 from linreg_gui.model.design import Part
 from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
+from linreg_gui.model.terms.variables import logarithm
 from linreg_gui.present import format as show
 from linreg_gui.present.fit import phrases as say
 from linreg_gui.present.publish.names import Names
@@ -29,7 +30,7 @@ from linreg_gui.stats.questions.predictors import (
     value_text,
 )
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import few, listed
+from linreg_gui.words import few, listed, upper_first
 
 _MAX_LISTED = 3  # beyond, only the two extremes are given
 _MAX_PARTNERS = 2
@@ -119,7 +120,7 @@ class _Writer:
         elif self.fit.spec.formula.absorbed:
             said.append("adjusted for the fixed effects")
         text = " and ".join(said) or "in the fitted model"
-        return f"{text[0].upper()}{text[1:]}, "
+        return f"{upper_first(text)}, "
 
     def _level(self, place: float) -> str:
         """Name one of the focus's levels, with its category if it is a bare number."""
@@ -163,7 +164,7 @@ class _Writer:
             size = np.abs(self._rows[at])
             is_coefficient = np.isclose(size.max(), 1) and np.count_nonzero(size > 1e-9) == 1
             variable = self.contrasts.variable
-            if self._step != 1 and variable is not None and not say.logarithm(variable):
+            if self._step != 1 and variable is not None and not logarithm(variable):
                 is_coefficient = False  # it is for one unit, and the sentence is for another step
             evidence += filter(None, [t_statement(found, at, is_coefficient, self.style)])
         return f"{own.compared} {where}" + (f" ({'; '.join(evidence)})" if evidence else "")

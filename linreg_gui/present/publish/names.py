@@ -9,8 +9,7 @@ from linreg_gui.model.formula.expression import Call, Expr, Name, Number, label
 from linreg_gui.model.terms.variables import is_smooth, without_basis, without_factor
 from linreg_gui.present.titles import column_label, with_unit
 from linreg_gui.stats.result import Fit
-
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+from linreg_gui.words import superscript
 
 
 class Names:
@@ -31,7 +30,7 @@ class Names:
     def variable(self, variable: Expr) -> str:
         match without_factor(variable):
             case Call("^", (Name(name), Number(power))) if power > 0 and power == int(power):
-                return self.column(name) + str(int(power)).translate(_RAISED)
+                return self.column(name) + superscript(int(power))
             case curve if is_smooth(curve):
                 return f"{self.variable(without_basis(curve))} (spline)"
             case plain:

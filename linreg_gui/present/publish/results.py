@@ -20,7 +20,7 @@ from linreg_gui.stats.inference.measures import measures, within_r_squared
 from linreg_gui.stats.inference.sandwich import clusters_of
 from linreg_gui.stats.questions.answers import JointTest
 from linreg_gui.stats.result import Fit
-from linreg_gui.words import counted, few, listed
+from linreg_gui.words import counted, few, listed, lower_first
 
 _FAULTS = {
     Check.LINEARITY: "non-linearity",
@@ -88,7 +88,7 @@ def fit_sentences(fit: Fit, style: TableStyle) -> str:
     if not fit.model.design.terms:
         return ""
     if own := own_r_squared(fit):
-        return f"The {own.name[0].lower()}{own.name[1:]} was {share(own.value)}."
+        return f"The {lower_first(own.name)} was {share(own.value)}."
     weighted = "" if fit.problem.precisions is None else "weighted "
     what, r_squared = f"{weighted}variance in {response}", found.r_squared
     figures = [f"R² = {share(r_squared)}"]
@@ -129,13 +129,13 @@ def check_sentences(findings: Sequence[Finding], checks: str = "Diagnostic check
         Verdict.FINE: "gave no evidence of material {any}",
     }
     said = [
-        form.format(all=listed(faults[key]), any=_either(faults[key]))
+        form.format(all=listed(faults[key]), any=listed(faults[key], "or"))
         for key, form in forms.items()
         if key in faults
     ]
     sentences = [f"{'They' if at else checks} {text}." for at, text in enumerate(said)]
     if unchecked := faults.get(Verdict.NOT_CHECKED):
-        sentences.append(f"We did not test for {_either(unchecked)}.")
+        sentences.append(f"We did not test for {listed(unchecked, 'or')}.")
     return " ".join(sentences)
 
 
@@ -164,14 +164,10 @@ def remedy_sentence(remedies: Sequence[str]) -> str:
     if not remedies:
         return ""
     labels = (text.split(". ")[0] for text in remedies[:_MAX_REMEDIES])  # without their reasons
-    steps = [f"{text[0].lower()}{text[1:]}".rstrip(".") for text in labels]
+    steps = [lower_first(text).rstrip(".") for text in labels]
     if len(remedies) > _MAX_REMEDIES:
         steps.append(f"{len(remedies) - _MAX_REMEDIES:,} more")
     return (
         f"The model was revised after inspecting the data ({'; '.join(steps)}), and the p-values "
         "do not allow for that."
     )
-
-
-def _either(words: Sequence[str]) -> str:
-    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

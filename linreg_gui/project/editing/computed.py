@@ -18,10 +18,9 @@ from linreg_gui.model.formula.expression import (
     Number,
     Text,
     call,
-    columns_in,
     source,
 )
-from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.expression_parser import columns_named, parse_expression
 from linreg_gui.model.terms.evaluate import Evaluator, literal_text
 from linreg_gui.project.editing.edit_log import recorded
 from linreg_gui.project.editing.steps import (
@@ -36,10 +35,6 @@ from linreg_gui.project.editing.steps import (
     Unrepeatable,
 )
 from linreg_gui.project.project import EXCLUDED, Project
-
-
-def inputs(text: str) -> tuple[str, ...]:
-    return columns_in(parse_expression(text))
 
 
 def entered_columns(project: Project) -> list[str]:
@@ -88,9 +83,9 @@ def redefine(project: Project, name: str, text: str) -> Project:
     text = source(parse_expression(text, project.dataset.names))
     following = {name}
     for other, definition in project.computed:
-        if not following.isdisjoint(inputs(definition)):
+        if not following.isdisjoint(columns_named(definition)):
             following.add(other)
-    if not following.isdisjoint(inputs(text)):
+    if not following.isdisjoint(columns_named(text)):
         raise LinregError(f"“{name}” cannot be computed from itself, or from a column made of it.")
     definitions = dict(project.computed) | {name: text}
     computed = tuple(sorted(definitions.items(), key=lambda pair: pair[0] in following))
@@ -113,7 +108,9 @@ def following_inputs(project: Project, dataset: Dataset) -> Project:
     old = project.dataset
     reordered = any(isinstance(step, ReorderLevels) for step in project.steps)
     for name, text in project.computed:
-        if len(old) != len(dataset) or any(old[used] is not dataset[used] for used in inputs(text)):
+        if len(old) != len(dataset) or any(
+            old[used] is not dataset[used] for used in columns_named(text)
+        ):
             try:
                 dataset = _recomputed(dataset, name, text)
             except LinregError as error:
@@ -166,7 +163,7 @@ def filter_levels(project: Project, name: str, levels: Sequence[str]) -> Project
     """Keep only these levels of a category. The filter's other conditions stay."""
     if not levels:
         raise LinregError("Keep at least one level.")
-    conditions = [part for part in _conditions(project.filter) if _levels(part, name) is None]
+    conditions = [part for part in project.conditions if _levels(part, name) is None]
     if len(levels) < project.dataset[name].level_count:
         conditions.append(call("%in%", Name(name), call("c", *map(Text, levels))))
     text = source(reduce(lambda a, b: call("&", a, b), conditions)) if conditions else ""
@@ -175,19 +172,8 @@ def filter_levels(project: Project, name: str, levels: Sequence[str]) -> Project
 
 def filtered_levels(project: Project, name: str) -> set[str] | None:
     """Return the levels that the filter keeps, or None if it does not list any."""
-    lists = (_levels(condition, name) for condition in _conditions(project.filter))
+    lists = (_levels(condition, name) for condition in project.conditions)
     return next((levels for levels in lists if levels is not None), None)
-
-
-def _conditions(text: str | None) -> list[Expr]:
-    found, waiting = [], [] if text is None else [parse_expression(text)]
-    while waiting:
-        expr = waiting.pop()
-        if isinstance(expr, Call) and expr.function == "&":
-            waiting += reversed(expr.arguments)
-        else:
-            found.append(expr)
-    return found
 
 
 def _levels(condition: Expr, name: str) -> set[str] | None:

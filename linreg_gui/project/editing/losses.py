@@ -128,7 +128,7 @@ def absent_levels(project: Project) -> Iterator[str]:
 
 
 def _of_meaning(before: Project, after: Project) -> Iterator[str]:
-    """Merging levels, or a change of kind, can move rows across a condition."""
+    """Tell of the conditions that rows have crossed, as merging levels can make them do."""
     models = [("The filter", before, after)] + [
         (f"The filter of “{new.name}”", before.showing(old), after.showing(new))
         for old, new in zip(before.kept, after.kept, strict=False)

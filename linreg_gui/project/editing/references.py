@@ -20,11 +20,11 @@ from linreg_gui.model.formula.expression import (
     substitute,
     walk,
 )
-from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.expression_parser import columns_named, parse_expression
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import CovarianceType, ModelSpec
+from linreg_gui.model.split import Split
 from linreg_gui.model.terms.evaluate import literal_text
-from linreg_gui.project.editing.computed import inputs
 from linreg_gui.project.editing.questions import (
     coefficient_renamed,
     predictor_renamed,
@@ -76,22 +76,25 @@ def renaming(project: Project, old: str, new: str) -> Project:
 
 def forgetting_columns(project: Project, gone: set[str]) -> Project:
     """Drop the terms, filter and expressions that need these columns."""
-    computed = (pair for pair in project.computed if gone.isdisjoint((pair[0], *inputs(pair[1]))))
-    usable = project.filter is not None and gone.isdisjoint(inputs(project.filter))
-    spec = project.spec and spec_without(project.spec, gone)
-    split = msgspec.structs.replace(
-        project.split,
-        by=None if project.split.by in gone else project.split.by,
-        responses=tuple(text for text in project.split.responses if gone.isdisjoint(inputs(text))),
+    computed = (
+        pair for pair in project.computed if gone.isdisjoint((pair[0], *columns_named(pair[1])))
     )
+    usable = gone.isdisjoint(columns_named(project.filter))
+    spec = project.spec and spec_without(project.spec, gone)
     return replace(
         project,
         spec=spec,
-        split=split,
+        split=split_without(project.split, gone),
         filter=project.filter if usable else None,
         computed=tuple(computed),
         remedies=project.remedies if spec is not None else (),
     )
+
+
+def split_without(split: Split, gone: set[str]) -> Split:
+    """Drop the groups and the responses that need these columns."""
+    responses = tuple(text for text in split.responses if gone.isdisjoint(columns_named(text)))
+    return Split(None, responses) if split.by in gone else Split(split.by, responses, split.opened)
 
 
 def spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
@@ -104,7 +107,7 @@ def spec_without(spec: ModelSpec, gone: set[str]) -> ModelSpec | None:
     return spec.replace(
         formula=spec.formula.without_columns(gone),
         references=tuple(pair for pair in spec.references if pair[0] not in gone),
-        weights=spec.weights if spec.weights and gone.isdisjoint(inputs(spec.weights)) else None,
+        weights=spec.weights if gone.isdisjoint(columns_named(spec.weights)) else None,
         counts=None if spec.counts in gone else spec.counts,
         cluster=None if spec.cluster in gone else spec.cluster,
         second_cluster=None if spec.second_cluster in gone else spec.second_cluster,

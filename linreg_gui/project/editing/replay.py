@@ -37,7 +37,7 @@ def replayed(project: Project, recipe: Iterable[steps.Step]) -> Project:
 
 
 def _rename_columns(project: Project, step: steps.RenameColumns) -> Project:
-    """A column that the file itself now calls by its new name needs no renaming."""
+    """Rename columns again, except those that the file itself now calls by their new names."""
     names = {old: new for old, new in step.names if old in project.dataset}
     if gone := [old for old, new in step.names if old not in names and new not in project.dataset]:
         project = with_warning(project, f"The file no longer has {quoted(gone)} to rename.")
@@ -48,7 +48,7 @@ def _rename_columns(project: Project, step: steps.RenameColumns) -> Project:
 
 
 def _rename_levels(project: Project, step: steps.RenameLevels) -> Project:
-    """A level that is new in the file, under a name that the user gave another, joins that one."""
+    """Rename levels again, and warn where one merges with a level that is new in the file."""
     levels = set(project.dataset[step.column].level_names())
     taken = levels.intersection(step.coined)
     if joined := {new: None for old, new in step.names if old in levels and new in taken}:
@@ -106,7 +106,7 @@ def _set_cells(project: Project, step: steps.SetCells) -> Project:
 
 
 def _stack(project: Project, step: steps.Stack) -> Project:
-    """A new column that continues the series, such as another year, is stacked with the rest."""
+    """Stack columns again, with any new one that continues their series, such as another year."""
     dataset, chosen = project.dataset, set(step.columns)
     known = chosen.union(step.others)
     new = [name for name in dataset.names if name not in known]

@@ -12,7 +12,7 @@ from linreg_gui.data.reshape.groups import Groups, cases_of
 from linreg_gui.data.row_keys import same_cells
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Expr, Name, label, quoted, source
-from linreg_gui.model.formula.expression_parser import parse_expression
+from linreg_gui.model.formula.expression_parser import columns_named, parse_expression
 from linreg_gui.model.terms.evaluate import Evaluator
 from linreg_gui.project.editing import computed, edits, steps
 from linreg_gui.project.editing.row_steps import row_choice, rows_left_out
@@ -79,7 +79,7 @@ def has_stale_weights(project: Project) -> bool:
 
 def _spread_in_use(project: Project) -> str | None:
     weights = project.spec.weights if project.spec else None
-    used = computed.inputs(weights) if weights else ()
+    used = columns_named(weights)
     made = computed.columns_made_by(project, steps.Spread)
     return next((name for name in used if name in made and name in project.dataset), None)
 

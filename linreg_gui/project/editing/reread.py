@@ -11,9 +11,10 @@ from linreg_gui.data.read.options import Reading, ReadOptions
 from linreg_gui.data.read.reader import read_table, read_text
 from linreg_gui.data.row_keys import LOST, places_of, row_keys
 from linreg_gui.errors import LinregError
+from linreg_gui.model.formula.expression_parser import columns_named
 from linreg_gui.model.terms.evaluate import as_category
 from linreg_gui.project.editing import steps
-from linreg_gui.project.editing.computed import entered_columns, filter_fault, inputs
+from linreg_gui.project.editing.computed import entered_columns, filter_fault
 from linreg_gui.project.editing.references import (
     forgetting_columns,
     moving_rows,
@@ -59,7 +60,7 @@ def reread(project: Project, options: ReadOptions) -> Project:
         project = moving_rows(project, lambda rows: np.setdiff1d(places[rows], [LOST]))
     project = _following_names(project, fresh.dataset)
     for name, text in project.computed:  # of columns that the file has renamed
-        if name not in fresh.dataset and set(inputs(text)) <= set(fresh.dataset.names):
+        if name not in fresh.dataset and set(columns_named(text)) <= set(fresh.dataset.names):
             fresh = replayed(fresh, [steps.Compute(name, text)])
     project = replace(
         forgetting_columns(project, set(project.dataset.names) - set(fresh.dataset.names)),
@@ -114,7 +115,7 @@ def _same_lines(old: Dataset, new: Dataset) -> Ints:
     if len(old) == len(new):
         return np.arange(len(old))
     pairs = zip(old.columns, new.columns, strict=False)
-    return _matched([pair for pair in pairs if _same_cells(*pair)], len(old))
+    return _matched([pair for pair in pairs if _end_alike(*pair)], len(old))
 
 
 def _matched(pairs: list[tuple[Column, Column]], length: int) -> Ints:
@@ -126,7 +127,7 @@ def _matched(pairs: list[tuple[Column, Column]], length: int) -> Ints:
 
 
 def _noting_coincidence(fresh: Project, places: Ints, excluded: Ints) -> Project:
-    """In a table that is mostly new, a row may equal an excluded one by chance."""
+    """Warn if the table is mostly new, since a row may then equal an excluded one by chance."""
     rows = np.setdiff1d(places[excluded], [LOST])
     if not len(rows) or 2 * (places != LOST).sum() >= min(len(places), len(fresh.dataset)):
         return fresh
@@ -145,13 +146,13 @@ def _following_names(project: Project, new: Dataset) -> Project:
     for at, (old, column) in enumerate(zip(dataset.columns, new.columns, strict=False)):
         progress.check()
         unknown = old.name not in new and column.name not in dataset
-        if unknown and old.name not in computed and _same_cells(old, column):
+        if unknown and old.name not in computed and _end_alike(old, column):
             columns[at] = replace(old, name=column.name)
             project = renaming(project, old.name, column.name)
     return replace(project, dataset=Dataset(tuple(columns)))
 
 
-def _same_cells(old: Column, new: Column) -> bool:
+def _end_alike(old: Column, new: Column) -> bool:
     """Compare the ends of two columns, which another choice of header does not shift."""
     ends = range(1, min(len(old), len(new), 50) + 1)
     same = sum(old.text(len(old) - back) == new.text(len(new) - back) for back in ends)

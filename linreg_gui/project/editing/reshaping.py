@@ -18,11 +18,13 @@ from linreg_gui.data.reshape.transpose import transpose as transpose_table
 from linreg_gui.data.row_keys import same_cells
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Name, columns_in, quoted
+from linreg_gui.model.formula.expression_parser import columns_named
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import ModelSpec
+from linreg_gui.project.by_group import closing
 from linreg_gui.project.editing import computed, edits, steps
 from linreg_gui.project.editing.edit_log import recorded
-from linreg_gui.project.editing.references import spec_without, with_notes
+from linreg_gui.project.editing.references import spec_without, split_without, with_notes
 from linreg_gui.project.editing.row_steps import row_choice, rows_left_out
 from linreg_gui.project.project import Project
 from linreg_gui.words import counted, few
@@ -48,7 +50,7 @@ def stack(
     changing = [
         name
         for name, text in project.computed
-        if not (chosen.isdisjoint((name, *computed.inputs(text))) and _holds(dataset, name, text))
+        if not (chosen.isdisjoint((name, *columns_named(text))) and _holds(dataset, name, text))
     ]
     if changing:
         project = computed.keep_values(project, changing)
@@ -121,7 +123,7 @@ def summarise(
 
 
 def _bare(project: Project) -> Project:
-    return replace(project, excluded=_NO_ROWS, filter=None, computed=())
+    return replace(closing(project), excluded=_NO_ROWS, filter=None, computed=())
 
 
 def _reshaped(
@@ -135,7 +137,8 @@ def _reshaped(
         return msgspec.structs.replace(note, column=column, rows=(), case_variants=variants)
 
     project = with_notes(project, unplaced)
-    project = replace(project, dataset=dataset, spec=spec, kept=(), remedies=())
+    split = split_without(project.split, set(project.dataset.names) - set(dataset.names))
+    project = replace(project, dataset=dataset, spec=spec, split=split, kept=(), remedies=())
     return recorded(project, step, *said)
 
 
@@ -146,7 +149,7 @@ def _holds(dataset: Dataset, name: str, text: str) -> bool:
 def _filter_carries_over(project: Project, long: Dataset, rows: Ints, names: Sequence[str]) -> bool:
     if project.filter is None:
         return True
-    if not set(names).isdisjoint(computed.inputs(project.filter)):
+    if not set(names).isdisjoint(columns_named(project.filter)):
         return False
     carried = computed.in_filter(replace(project, dataset=long, excluded=_NO_ROWS))
     return np.array_equal(carried, computed.in_filter(project)[rows])

@@ -32,6 +32,7 @@ from linreg_gui.project.project import KeptModel, Project, Source
 from linreg_gui.project.publishing import ReportOptions, TableStyle
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.questions.question import Question
+from linreg_gui.words import encodable
 
 VERSION = 2
 SUFFIX = ".linreg"
@@ -124,15 +125,15 @@ def encode_state(project: Project, view: View, folder: Path | None = None) -> by
         format="linreg-project",
         version=VERSION,
         source=_Source(
-            name=_unicode(source.name),
-            path=None if source.path is None else _unicode(str(source.path)),
+            name=encodable(source.name),
+            path=None if source.path is None else encodable(str(source.path)),
             asked=source.asked,
             decided=source.decided,
             notes=source.notes,
             sheets=source.sheets,
-            relative_path=relative and _unicode(relative),
+            relative_path=relative and encodable(relative),
             stamp=source.stamp,
-            pasted=source.pasted and _unicode(source.pasted),
+            pasted=source.pasted and encodable(source.pasted),
         ),
         spec=project.spec,
         excluded=_listed(project.excluded),
@@ -295,11 +296,6 @@ def _dataset(parquet: pa.Buffer) -> Dataset:
         texts = (part for part in parts if part.physical_type == "BYTE_ARRAY")
         size_limits.check_memory(sum(part.total_uncompressed_size for part in texts))
     return store.read_parquet(pa.BufferReader(parquet))
-
-
-def _unicode(text: str) -> str:
-    """Replace the stray bytes that a file's name may hold, and JSON cannot."""
-    return text.encode(errors="replace").decode()
 
 
 def _entry(name: str) -> zipfile.ZipInfo:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from linreg_gui.errors import LinregError
 from linreg_gui.present.compare.descriptions import description, differences
 from linreg_gui.present.format import clipped
-from linreg_gui.project.choosing import PRESENT, models_of, removing, renaming, set_aside
+from linreg_gui.project.choosing import PRESENT, keeping_any_terms, models_of, removing, renaming
 from linreg_gui.project.project import KeptModel, Project
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import (
@@ -81,7 +81,7 @@ class ModelLine(QWidget):
     def _make_current(self) -> None:
         if (project := self._session.project) is not None and self._model is not None:
             if not isinstance(self._session.failure, LinregError):
-                project = set_aside(project)
+                project = keeping_any_terms(project)
             self._session.edit(f"go back to “{self._model.name}”", project.showing(self._model))
 
     def _discard(self) -> None:

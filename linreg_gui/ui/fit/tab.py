@@ -10,9 +10,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from linreg_gui.data.dataset import Kind
-from linreg_gui.present.effects.choices import COEFFICIENTS, MAX_CHOICES
+from linreg_gui.present.effects.choices import COEFFICIENTS, MAX_CHOICES, FigureChoice
 from linreg_gui.present.figure import Figure
-from linreg_gui.present.fit.views import FIGURE_GROUPS, TABLE_VIEWS, FigureChoice, figure_choices
+from linreg_gui.present.fit.views import FIGURE_GROUPS, TABLE_VIEWS, figure_choices
 from linreg_gui.present.table import Table
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.panes import FitPane

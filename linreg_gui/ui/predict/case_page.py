@@ -10,9 +10,9 @@ from linreg_gui.model.formula.expression import Name, source
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.format import DASH
 from linreg_gui.present.predict.contour import contour_inputs
-from linreg_gui.present.predict.new_cases import typical_column
 from linreg_gui.present.predict.one_case import Answer
 from linreg_gui.present.predict.profiler import Profile, profile
+from linreg_gui.present.predict.typed_cases import typical_column
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.questions.question import At, Best, Goal
 from linreg_gui.ui.plots.view import PlotView

@@ -9,9 +9,9 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QLayout, QLineEdit, QSlider, QWidget
 
 from linreg_gui.data.dataset import Kind
-from linreg_gui.present.predict.new_cases import choices, typed_column, typical_column
 from linreg_gui.present.predict.predicted import range_text
 from linreg_gui.present.predict.traces import input_text
+from linreg_gui.present.predict.typed_cases import choices, typed_column, typical_column
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.ui.widgets.basic import (

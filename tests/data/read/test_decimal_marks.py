@@ -8,7 +8,7 @@ from linreg_gui.data.read.reader import read_text
 from linreg_gui.data.read.types import decimal_marks
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
-from linreg_gui.present.predict.new_cases import typed_column
+from linreg_gui.present.predict.typed_cases import typed_column
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.prediction.saved_model import saved_model
 

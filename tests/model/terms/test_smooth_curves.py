@@ -12,7 +12,7 @@ from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.present.checks.sensitivity import sensitivity_figure
 from linreg_gui.present.effects.choices import effect_choices
-from linreg_gui.present.fit.interpretations import reading_fields
+from linreg_gui.present.fit.interpretations import interpretation_fields
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.stats.calibration.curve import back_calculate, curve_of
 from linreg_gui.stats.inference.anova import term_tests
@@ -72,7 +72,7 @@ def test_it_is_read_as_one_term_with_one_test_and_one_plot():
     columns = {field.heading: field.values for field in coefficient_table(fit.model, fit).fields}
     assert columns["Term"] == ["Intercept", "ns(x, 4)", "z"]
     assert (columns["Estimate"][1], columns["p"][1]) == ("curve", term_tests(fit)[0].p)
-    _, sentences = reading_fields(fit)
+    _, sentences = interpretation_fields(fit)
     assert len(sentences.values) == 3
     assert "highest near x = 4.9," in sentences.values[1]
     plots = [(plot.group, plot.title) for plot in effect_choices(fit) if "x" in plot.title]

@@ -1,8 +1,9 @@
+import msgspec
 import numpy as np
 import pytest
 
 from linreg_gui.present.calibration.assessment import assess
-from linreg_gui.present.calibration.detection_limits import limits_caution
+from linreg_gui.present.calibration.detection_limits import limit_lines, limits_caution
 from linreg_gui.present.calibration.samples import typed_unknowns
 from linreg_gui.present.calibration.unknowns import unknowns_table
 from linreg_gui.stats.prediction.saved_model import saved_model
@@ -36,3 +37,10 @@ def test_limits_far_below_the_standards_get_a_caution(lowest, doubted):
     x = lowest * np.arange(1.0, 7)
     found = assessed(x, 20 * x + NOISE)
     assert ("extrapolated" in limits_caution(found.curve.predictor, found.limits)) == doubted
+
+
+def test_the_limits_are_in_the_unit_of_the_predictor():
+    x = np.arange(1.0, 7)
+    found = assessed(x, 20 * x + NOISE)
+    seen = msgspec.structs.replace(found.curve.predictor, label="Lead in water", unit="ppb")
+    assert [line.value[-4:] for line in limit_lines(seen, found.limits)] == [" ppb", " ppb"]

@@ -188,3 +188,14 @@ def test_a_logged_response_is_marked_in_its_own_units():
     assert (axis.title, marks["100"]) == ("y", pytest.approx(np.log(100)))
     error = next(line.value for line in headlines(fit) if line.name == "Residual SD")
     assert error.endswith(f"or a factor of {np.exp(fit.model.sigma):.3g}")
+
+
+def test_a_standardised_interval_has_its_own_degrees_of_freedom():
+    data = frame().assign(school=np.arange(90) ** 2 // 1200)
+    fit = fitted("y ~ x + z", data, errors=CovarianceType.CR2, cluster="school")
+    raw, scaled = (
+        layers(figure(fit, "Coefficients", title), Line)[0].x.reshape(-1, 3)[:, :2]
+        for title in ("In the data's units", "Standardised")
+    )
+    factors = (data[["z", "x"]].std() / data.y.std()).to_numpy()
+    assert scaled == pytest.approx(raw * factors[:, None])

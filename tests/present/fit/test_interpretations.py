@@ -5,7 +5,7 @@ import pytest
 
 from linreg_gui.data.dataset import Column, Dataset, Kind, dataset_of
 from linreg_gui.model.spec import Method
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.interpretations import interpretations
 from linreg_gui.stats.inference.coefficients import coefficients
 from tests.fitting import fitted
 
@@ -20,7 +20,7 @@ def read(formula, y, **options):
     columns = {"y": y, "x": X, "z": Z, "g": list(G), "on": B, "big": X * 5000, "tiny": X / 100}
     dataset = Dataset((*dataset_of(columns).columns, Column("day", Kind.DATE, 19_000 + X * 365.25)))
     found = fitted(dataset, formula, **options)
-    return dict(zip(coefficients(found.model).names, readings(found), strict=True))
+    return dict(zip(coefficients(found.model).names, interpretations(found), strict=True))
 
 
 LAWS = [

@@ -13,9 +13,9 @@ from linreg_gui.export.report.answers import (
     prediction_blocks,
 )
 from linreg_gui.present.predict.batch import Batch, predicted_batch
-from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.one_case import case_answer
 from linreg_gui.present.predict.scored import exported_dataset
+from linreg_gui.present.predict.typed_cases import typed_case
 from linreg_gui.project.editing import edits
 from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.project.files.project_file import load_project, save_project

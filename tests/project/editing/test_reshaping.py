@@ -1,4 +1,5 @@
 import runpy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import statsmodels.formula.api as smf
 from linreg_gui.errors import LinregError
 from linreg_gui.export.report.methods import methods
 from linreg_gui.export.scripts.save import save_script
+from linreg_gui.model.split import Split
 from linreg_gui.project.editing import computed, edits, reshaping
 from linreg_gui.project.editing.losses import losses
 from linreg_gui.project.editing.replicate_weights import has_stale_weights, weight_by_spread
@@ -139,3 +141,10 @@ def test_the_report_tells_the_reshaping_and_a_script_repeats_the_fit(long, tmp_p
     save_script(project, fit, tmp_path / "again.py")
     results = runpy.run_path(str(tmp_path / "again.py"))["results"]
     assert results["estimate"].to_numpy() == pytest.approx(fit.model.estimates)
+
+
+def test_a_reshaped_table_is_no_longer_split_by_columns_that_it_lacks(wide):
+    split = Split("conc", ("`Rep 1`", "`Rep 2`"))
+    wide = replace(modelled(wide, "`Rep 1` ~ 1"), split=split)
+    assert reshaping.stack(wide, REPS).split == Split("conc")
+    assert reshaping.transpose(wide, None).split == Split()

@@ -12,9 +12,9 @@ from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.present.fit.tables import coefficient_table
-from linreg_gui.present.predict.new_cases import typed_case
 from linreg_gui.present.predict.scored import prediction_columns, scored_table
 from linreg_gui.present.predict.scored_notices import scoring_notices
+from linreg_gui.present.predict.typed_cases import typed_case
 from linreg_gui.project.editing.computed import add_computed
 from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.project.project import Project, Source

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from linreg_gui.model.spec import Method
 from linreg_gui.present.centre import original_centre, quantile_name
 from linreg_gui.present.estimators.table import method_figures, own_r_squared, remarks
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.interpretations import interpretations
 from linreg_gui.stats.estimators.quantile import quantile_process
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.prediction.predict import predict
@@ -58,7 +58,7 @@ def test_ties_that_hide_the_density_leave_no_errors():
 
 def test_it_speaks_of_its_quantile_and_gives_no_interval_for_a_case():
     fit = at(0.9, fanning(100))
-    assert "in the 90th percentile of y" in readings(fit)[1]
+    assert "in the 90th percentile of y" in interpretations(fit)[1]
     found = predict(fit.model, fit.problem.dataset)
     assert (found.ci_low < found.fit).all() and np.isnan(found.pi_low).all()
     assert original_centre(at(0.9, fanning(100), "log(y) ~ x").model) == "90th percentile"

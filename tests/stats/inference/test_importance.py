@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from linreg_gui.export.report.summary import drivers, key_figures, median_miss
+from linreg_gui.export.report.summary import key_figures
 from linreg_gui.model.spec import CovarianceType, Method
+from linreg_gui.present.publish.drivers import drivers, median_miss
 from linreg_gui.stats.inference.importance import losses_without
 from linreg_gui.stats.inference.measures import measures
 from tests.stats.made_up import modelled

@@ -12,7 +12,7 @@ from linreg_gui.data.dataset import dataset_of
 from linreg_gui.export.scripts.save import save_script
 from linreg_gui.model.formula.expression import Name
 from linreg_gui.present.checks.sensitivity import conclusion
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.interpretations import interpretations
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.notices import model_notices
 from linreg_gui.present.predict.scored_notices import interval_notice
@@ -97,7 +97,7 @@ def test_the_reason_is_given_beside_the_numbers():
     ):
         assert "g[z]" in text and "rests on a single row" in text
     assert "no conclusion changes" in text
-    assert "withheld" in readings(fit)[-1]
+    assert "withheld" in interpretations(fit)[-1]
 
 
 def test_only_the_predictions_that_rest_on_the_row_lose_their_intervals(tmp_path):

@@ -10,9 +10,10 @@ from linreg_gui.data.read.reader import read_text
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method, ModelSpec
-from linreg_gui.present.predict.new_cases import read_cases, typed_case, typed_readings, unanswered
+from linreg_gui.present.predict.new_cases import read_cases, unanswered
 from linreg_gui.present.predict.one_case import case_answer, contribution_table
 from linreg_gui.present.predict.scored_notices import row_notes, scoring_notices
+from linreg_gui.present.predict.typed_cases import typed_case, typed_readings
 from linreg_gui.stats.fit import fit
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.prediction.scoring import accuracy, score

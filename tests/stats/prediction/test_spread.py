@@ -5,7 +5,7 @@ import pytest
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.present.calibration.samples import typed_unknowns
-from linreg_gui.present.predict.new_cases import typed_case
+from linreg_gui.present.predict.typed_cases import typed_case
 from linreg_gui.project.files.model_file import load_model, save_model
 from linreg_gui.stats.calibration.curve import curve_of
 from linreg_gui.stats.prediction.predict import predict

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabBar, Q
 from linreg_gui.model.formula.expression import quoted
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method
-from linreg_gui.present.fit.interpretations import readings
+from linreg_gui.present.fit.interpretations import interpretations
 from linreg_gui.project.project import Source
 from linreg_gui.project.publishing import Length, ReportOptions
 from linreg_gui.stats.inference.coefficients import coefficients
@@ -86,7 +86,7 @@ def assert_complete(text, fit):
         "z is missing (rows 6 and 51)",
         "do not allow for: 1. Use log(y).",
         f"(N = {fit.n};",
-        readings(fit)[1][:40],
+        interpretations(fit)[1][:40],
     ]
     assert [each for each in wanted if "".join(each.split()) not in text] == []
 
