@@ -80,6 +80,8 @@ def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Reading:
         raise LinregError("It is protected by a password. Save a copy without one.")
     by_name = {**_LABELLED, ".parquet": "parquet"}.get(path.suffix.lower(), "text")
     form = next((form for mark, form in _SIGNATURES.items() if start.startswith(mark)), by_name)
+    if form == "dta" and not start.startswith(b"<") and min(start[:4]) >= ord("\t"):
+        form = "text"  # as instruments write; Stata's older files start with a 1 or 2
     if form == "workbook":
         from linreg_gui.data.read.workbook.sheet import read_workbook
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_gui.data.read.options import ReadOptions
-from linreg_gui.data.read.reader import read_text
+from linreg_gui.data.read.reader import read_table, read_text
 
 ROWS = [(2001, 3.5, 12), (2002, -4.25, 7), (2003, 11.5, 31), (2004, 6.75, 9), (2005, 2.5, 18)]
 
@@ -133,6 +133,21 @@ CASES = {
     "semicolons in the texts": ("id,label\n" + lines("a{},Total; All; Homes"),) * 2,
     "readings out of range first": ("a,b\n<0.5,BLQ\n" + lines("{1},{2}"),) * 2,
     "a time after a colon": ("t,y\n20180101:0130,1\n", "t,y\n2018-01-01 01:30:00,1\n"),
+    "double spacing": (
+        ("Hill\n  yyyy    tmax  rain\n          degC    mm\n" + FIXED).replace("\n", "\r\r\n"),
+        "yyyy,tmax,rain\n" + BODY,
+    ),
+    "one unit over all the numbers": (
+        "item,May,June\n,2002=100,\n" + lines("i{},{},{}"),
+        "item,May,June\n" + lines("i{},{},{}"),
+    ),
+    "a title far above bare readings": (
+        "HDR Ice Mass\n" + "HDR\nHDR Notes\n" * 5 + FIXED * 2,
+        BARE + BODY,
+    ),
+    "long settings below": (TABLE + "\n" + "Axis=auto\n" * 400, TABLE),
+    "a day of marks only": ("a,b,c\n1,..,..t\n2,..t,4\n", "a,b,c\n1,,\n2,,4\n"),
+    "padded months": ("year,month\n2001,09\n2001,10\n", "year,month\n2001,9\n2001,10\n"),
     "a small total on top": (
         "area,x,y\nEverywhere,60,45\nA,10,20\nB,30,10\nC,20,15\n",
         "area,x,y\nA,10,20\nB,30,10\nC,20,15\n",
@@ -151,6 +166,11 @@ def test_every_cell_is_right(text, table):
 def test_top_standard_is_no_total(doses, step, labels):
     rows = [f"{labels[at : at + 1]},{dose},{dose * 0.0123:.4f}\n" for at, dose in enumerate(doses)]
     assert len(read_text(",conc,signal\n" + "".join(rows[::step])).dataset) == len(doses)
+
+
+def test_an_instruments_dta_file_is_text(tmp_path):
+    (tmp_path / "run.DTA").write_text("EXPLAIN\nTAG\tSCAN\n" + TABLE.replace(",", "\t"))
+    assert written(read_table(tmp_path / "run.DTA").dataset) == TABLE
 
 
 def test_filling_can_be_undone():

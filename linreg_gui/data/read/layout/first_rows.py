@@ -64,6 +64,8 @@ class FirstRows:
         self.texts = [at for at in self.columns if not self.numeric[at]]
         self.usual = mode([self.filled(at) for at in sample])
         self._counts: dict[int, tuple[int, int]] = {}
+        double_spaced = len(used) > 4 and all(b - a > 1 for a, b in pairwise(used))
+        self._spacing = 2 if double_spaced else 1
 
     def filled(self, at: int) -> int:
         return sum(map(bool, self.rows[at][:JUDGED_COLUMNS])) if at >= 0 else 0
@@ -79,7 +81,8 @@ class FirstRows:
 
     def follows_gap(self, at: int) -> bool:
         """Whether an empty or ruled line, or the top of the file, is just above the row."""
-        return not self.filled(at - 1) or is_rule(self.rows[at - 1])
+        above = at - self._spacing
+        return not self.filled(above) or is_rule(self.rows[above])
 
     def _is_numeric(self, column: tuple[str, ...]) -> bool:
         cells = [cell for cell in column if cell not in self.marks]
@@ -149,6 +152,17 @@ class FirstRows:
         corner = self.columns[0]
         keyed = self.numeric[corner] and all(self.rows[row][corner] for row in self.sample)
         return keyed and not self.rows[at][corner] and self.values(at) > 2
+
+    def is_caption(self, at: int) -> bool:
+        """Whether it is one text that spans the numbers, with no key, as “Percent” may."""
+        row, corner = self.rows[at], self.columns[0]
+        if self.filled(at) != 1 or row[corner] or len(self.judged) < 2:
+            return False
+        column, text = next((c, cell) for c, cell in enumerate(row) if cell)
+        worded = any(self.rows[r][column] not in self.marks for r in self.sample)
+        worded = worded and not self.numeric[column]
+        keyed = all(self.rows[r][corner] for r in self.sample)
+        return keyed and not worded and text not in self.marks and not is_datum(text)
 
     def is_units(self, at: int) -> bool:
         row = self.rows[at]

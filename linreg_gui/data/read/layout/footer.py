@@ -12,17 +12,22 @@ from linreg_gui.data.read.layout.totals import is_plain_total, summary_label
 from linreg_gui.data.read.options import Note
 from linreg_gui.data.read.types.missing_marks import FURTHER_LEVEL, MISSING
 
-_TAIL = 300
+_TAIL, _LONG_TAIL = 300, 5000  # rows; the second if the first are all notes
 _MAX_UNLABELLED = 4
 _NOTE_WORD = r"(?:notes?|sources?|quelle|generated|exported|copyright|end of|data from|printed)\b"
 _FOOTNOTE = re.compile(
-    rf"[*†‡#©¹²³]|\(?\d+ (?:rows?|records?)|\w+ ?: |{_NOTE_WORD}|(?:\S+ ){{4}}", re.IGNORECASE
+    rf"[*†‡#©¹²³]|\(?\d+ (?:rows?|records?)|\w+ ?: |{_NOTE_WORD}|(?:\S+ +){{4}}", re.IGNORECASE
 )
 
 
 def footer(body: Body) -> Ints:
     """Find the last rows, for as long as they are notes or summaries."""
-    tail = np.flatnonzero(~body.dropped)[1:][-_TAIL:]
+    kept = np.flatnonzero(~body.dropped)[1:]
+    found = _among_last(body, kept[-_TAIL:])
+    return _among_last(body, kept[-_LONG_TAIL:]) if len(found) == _TAIL else found
+
+
+def _among_last(body: Body, tail: Ints) -> Ints:
     rows = body.rows(tail)
 
     def reach(end: int, set_apart: bool) -> int:

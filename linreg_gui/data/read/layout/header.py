@@ -142,7 +142,7 @@ def _describe_columns(
 def _is_description(first: FirstRows, at: int, last: int, *, further: bool) -> bool:
     """Whether a row under the names describes them. `last` is the row above the data."""
     row, corner = first.rows[at], first.columns[0]
-    if first.is_units(at) or is_comment(row):
+    if first.is_units(at) or is_comment(row) or first.is_caption(at):
         return True
     if first.values(at):  # it may be a blank or a control, unless rows of words close the block
         closed = all(map(first.has_label, range(at, last + 1))) and not first.values(last)
@@ -183,7 +183,9 @@ def _join_groups(first: FirstRows, layout: Layout, groups: Row) -> bool:
     counts = Counter(layout.names)
     corner = first.columns[0]
     spread = _spread(groups)
-    repeated = [c for c, name in enumerate(layout.names) if name and counts[name] > 1]
+    alone = {name for name, group in zip(layout.names, spread, strict=True) if not group}
+    repeated = [c for c, name in enumerate(layout.names) if counts[name] > 1 and name not in alone]
+    repeated = [c for c in repeated if layout.names[c]]
     unnamed = [c for c in first.columns if not layout.names[c] and groups[c]]
     if not any(groups[corner + 1 :]) or not (unnamed or len({spread[c] for c in repeated}) > 1):
         return False

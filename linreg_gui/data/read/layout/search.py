@@ -17,6 +17,7 @@ from linreg_gui.data.read.types.missing_marks import MISSING, OUT_OF_RANGE
 
 _MIN_ROWS = 3  # of a table that is preferred to a larger one
 _SURE_ROWS = 8  # with values, one after another, that are no accident
+_MAX_ASIDES = 6  # short lines between names and data; more make the names a line of prose
 _DWARFED = 20  # a table with this many times fewer values than the next only describes it
 
 
@@ -126,8 +127,13 @@ def _heads(first: FirstRows, at: int, data: int) -> bool:
         between or first.filled(at) < first.usual - 1 + (first.values(at) > 1)
     ):
         return False
+    if (
+        sum(not first.covers(row) and not is_comment(first.rows[row]) for row in between)
+        > _MAX_ASIDES
+    ):
+        return False
     if between and first.has_label(between[-1]) and first.filled(at) < len(first.columns):
-        return first.filled(between[-1]) > 1
+        return first.filled(between[-1]) > 1 or first.filled(at) > 4
     return not _is_setting(first.rows[at]) or first.filled(at) > 3
 
 
@@ -176,7 +182,7 @@ def _is_setting(row: Row) -> bool:
 def _outranks(first: FirstRows, at: int, upper: int, data: int) -> bool:
     """Whether a row of words is the names, rather than the row above it."""
     row, names = (list(filter(None, first.rows[row])) for row in (at, upper))
-    apart = any(first.follows_gap(row) for row in range(upper + 1, at + 1))
+    apart = any(first.follows_gap(row) for row in first.below(upper) if row <= at)
     sentence = names[0].count(" ") > 2 and len("".join(row)) == len(row)  # above names like t, m
     overhangs = len(names) > len(first.columns) and any(map(is_datum, names))
     if overhangs or _is_setting(names) or (is_comment(names) and not is_comment(row)):

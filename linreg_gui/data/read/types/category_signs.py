@@ -19,6 +19,9 @@ from linreg_gui.data.read.types.missing_marks import (
 from linreg_gui.data.read.types.shapes import Shape
 
 _FEW_LEVELS = 12
+_TIME_PART = re.compile(
+    r"year|yr|yy|month|mon?|mm|week|day|dd|dy|doy|hour|hr|hh|minute|min|mn|second|sec|ss", re.I
+)
 ID_NAME = re.compile(r"(?:^|[ _.])(?:id|subject|patient|station|room|code|icd)$", re.IGNORECASE)
 
 
@@ -41,7 +44,7 @@ def why_category(
         mixed = 2 * (words + len(others)) > total
         return "" if chance or mixed or dates.are_seasons(shapes) else None
     if found.others == 0 and (others == np.rint(others)).all():
-        if found.padded:
+        if found.padded and not _TIME_PART.fullmatch(name):
             return "its numbers have leading zeros, as codes do"
         if _too_long(texts, attempt.values):
             return "its numbers have more digits than can be held exactly"

@@ -121,7 +121,7 @@ def _distance(code: float, low: float, high: float, *, repeated: bool) -> tuple[
 def _is_unmistakable(code: float, low: float, high: float, *, repeated: bool) -> bool:
     """Whether no measurement would be spelled so. One firm's 88 repeats in each of its years."""
     if _NINES.fullmatch(number_text(code)):
-        return not (0 < code < 999 and low == high)  # 0 or 99 may be all or nothing
+        return code < 0 or low < high  # 0 or 999 may be two settings
     if code < 0:
         return code <= -666 or (repeated and low >= 0)
     return code > 1e19 or (repeated and code > 999 and code not in _FULL_SCALE)

@@ -31,6 +31,7 @@ from linreg_gui.data.read.types.flags import flagged, without_flags
 from linreg_gui.data.read.types.missing_marks import (
     ALWAYS_LEVELS,
     MISSING,
+    SUPPRESSED,
 )
 from linreg_gui.data.read.types.multiples import with_multiples
 from linreg_gui.data.read.types.number_columns import as_numbers
@@ -113,7 +114,7 @@ def _suffix_notes(
 def _is_prose(cells: Cells, written: Ints, marks: Counter[str]) -> bool:
     """Whether a sample of the column is nearly all words, which spares a search for numbers."""
     if len(written) == 0:
-        return len(marks) > 1 or not ALWAYS_LEVELS.isdisjoint(marks)
+        return len(marks.keys() - SUPPRESSED) > 1 or not ALWAYS_LEVELS.isdisjoint(marks)
     places = np.linspace(0, len(written) - 1, min(len(written), _SAMPLE)).astype(np.int64)
     forms = [rough_form(text) for text in unguarded(cells.texts_at(written[places])).to_pylist()]
     tests = (numerals.numeral, dates.date_form, duration_form, flagged)

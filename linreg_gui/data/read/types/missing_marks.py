@@ -12,13 +12,18 @@ _WORDS = (
 
 # Nobody names a level like this, so these are gaps in a text column too.
 ALWAYS_MISSING = frozenset([*_SPREADSHEET_ERRORS.split(), "NaN", "nan", "NULL", "<NA>", "\\N"])
+# A statistical office's gap, with the reason for it.
+SUPPRESSED = frozenset(
+    ["..t", "(NA)", "(X)", "(D)", "(S)"]
+    + [form.format(flag) for form in (": {}", "[{}]") for flag in "bcdefnprsuwxz"]
+)
 # Gaps in a column of numbers or dates.
 MISSING = ALWAYS_MISSING.union(
     ["", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?", "??", "*", ":", "/", "_"],
     (spell(word) for word in _WORDS.split() for spell in (str.lower, str.upper, str.title)),
     ["NaT", "N/a", "k.A.", "-nan", "00/00/0000", "0000-00-00", "0000-00-00 00:00:00"],
     (sign * length for sign in "*-#" for length in range(2, 21)),  # they fill a fixed width
-    (f": {flag}" for flag in "bcdefnprsuz"),  # Eurostat's gap, with the reason for it
+    SUPPRESSED,
 )
 # A level, even in a file whose numbers use it for gaps: no therapy, sex unknown.
 ALWAYS_LEVELS = frozenset(mark for mark in MISSING if mark.lower() in ("none", "nil", "unknown"))
