@@ -3,9 +3,10 @@
 import random
 import time
 from collections import Counter
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -24,6 +25,8 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.model.methods import CovarianceType, Method
+from linreg_gui.ui.data.headers import Headings
+from linreg_gui.ui.model.predictor_list import PredictorList
 from linreg_gui.ui.startup.examples import examples
 from linreg_gui.ui.window.workspace import TABS
 from tests.ui.driving import LEFT, settle
@@ -59,8 +62,7 @@ class RandomUser:
         return options[at]
 
     def to_open(self, *_):
-        saved = sorted(self.folder.glob("saved.*"))
-        return str(self.random.choice(self.files + saved)), ""
+        return str(self.least_tried([*self.files, *sorted(self.folder.glob("saved.*"))])), ""
 
     def to_save(self, parent, title, start, filters):
         suffix = self.least_tried(filters.split(";;")).rstrip(")").split("*")[-1]
@@ -71,8 +73,9 @@ class RandomUser:
             self.open_a_table()
             return
         acts = {
-            self.use_a_control: 64,
-            self.use_a_menu: 9,
+            self.use_a_control: 56,
+            self.use_a_menu: 11,
+            self.use_a_context_menu: 6,
             self.visit_a_tab: 5,
             self.type_a_formula: 4,
             self.choose_a_method: 2,
@@ -92,7 +95,8 @@ class RandomUser:
             time.sleep(0.002)
 
     def open_a_table(self):
-        self.window.open(self.least_tried([*self.files, self.random.choice(examples())]))
+        is_example = self.random.random() < 0.2
+        self.window.open(self.least_tried(examples()) if is_example else Path(self.to_open()[0]))
         settle(self.window)
         if self.session.spec is None and self.random.random() < 0.8:
             self.type_a_formula()
@@ -133,6 +137,11 @@ class RandomUser:
         if not any(word in action.text() for word in _SKIPPED):
             action.trigger()
 
+    def use_a_context_menu(self):
+        if views := _usable(self.window, _WITH_PARTS | QSlider):
+            has_long_menus = [view for view in views if isinstance(view, Headings | PredictorList)]
+            self.right_click(self.random.choice(views + 4 * has_long_menus))
+
     def use_popups(self):
         while isinstance(menu := QApplication.activePopupWidget(), QWidget):
             actions = menu.actions() if isinstance(menu, QMenu) else []
@@ -155,8 +164,7 @@ class RandomUser:
             dialog.reject()
 
     def use_a_control(self, parent=None):
-        found = (parent or self.window).findChildren(QWidget)
-        usable = [w for w in found if isinstance(w, _CONTROLS) and w.isVisible() and w.isEnabled()]
+        usable = _usable(parent or self.window, _CONTROLS)
         # One with many parts has several names, so that it is used as much as several buttons.
         parts = [(w, k) for w in usable for k in range(3 if isinstance(w, _WITH_PARTS) else 1)]
         widget, _ = self.least_tried(parts, lambda part: (_name_of(part[0]), part[1]))
@@ -167,8 +175,13 @@ class RandomUser:
             QTest.keyClicks(widget, self.random.choice(_TEXTS))
             QTest.keyClick(widget, Qt.Key.Key_Return)
         elif isinstance(widget, _WITH_PARTS):
-            gestures = (self.click_or_drag, self.double_click, self.ask_for_menu, self.press_a_key)
-            self.random.choices(gestures, (5, 1, 2, 2))[0](widget)
+            gestures = (
+                self.click_or_drag,
+                self.press_a_key,
+                self.double_click,
+                self.point_and_scroll,
+            )
+            self.random.choices(gestures, (5, 3, 1, 1))[0](widget)
         elif isinstance(widget, QAbstractButton):
             QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
         else:
@@ -182,7 +195,10 @@ class RandomUser:
             QTest.keyClick(box.view(), Qt.Key.Key_Return)
 
     def press_a_key(self, widget):
-        QTest.keyClick(widget, self.random.choice(_KEYS))
+        if self.random.random() < 0.3:
+            QTest.keyClick(widget, self.random.choice("acv"), Qt.KeyboardModifier.ControlModifier)
+        else:
+            QTest.keyClick(widget, self.random.choice(_KEYS))
 
     def click_or_drag(self, widget):
         surface, start = self.somewhere_on(widget)
@@ -195,8 +211,18 @@ class RandomUser:
         surface, at = self.somewhere_on(widget)
         QTest.mouseDClick(surface, LEFT, pos=at)
 
-    def ask_for_menu(self, widget):
+    def point_and_scroll(self, widget):
         surface, at = self.somewhere_on(widget)
+        QApplication.sendEvent(widget, QEnterEvent(at, at, at))
+        QTest.mouseMove(surface, at)
+        turn = QPoint(0, self.random.choice([-600, -120, 120, 600]))
+        held = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        wheel = QWheelEvent(at, at, QPoint(), turn, *held, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(surface, wheel)
+
+    def right_click(self, widget):
+        surface, at = self.somewhere_on(widget)
+        QTest.mouseClick(surface, Qt.MouseButton.RightButton, pos=at)
         event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, surface.mapToGlobal(at))
         QApplication.sendEvent(surface, event)
 
@@ -206,6 +232,11 @@ class RandomUser:
         height = min(surface.height(), 220 if isinstance(widget, QAbstractItemView) else 2000)
         x, y = (self.random.randrange(max(size, 1)) for size in (surface.width(), height))
         return surface, QPoint(x, y)
+
+
+def _usable(parent, kinds):
+    found = (widget for widget in parent.findChildren(QWidget) if isinstance(widget, kinds))
+    return [widget for widget in found if widget.isVisible() and widget.isEnabled()]
 
 
 def _name_of(widget):
