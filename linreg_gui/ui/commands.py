@@ -18,5 +18,4 @@ class Command:
     enabled: Callable[[], bool] = lambda: True  # asked again after every change; keep it cheap
     checked: Callable[[], bool] | None = None
     wording: Callable[[], str] | None = None  # for a text that changes
-    icon: str = ""
     section: int = 0  # menus are sorted by it, with a line between sections

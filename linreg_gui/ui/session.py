@@ -54,6 +54,7 @@ class Session(QObject):
         self.fit: Fit | None = None  # never that of an earlier project
         self.failure: Exception | None = None  # a LinregError, or Cancelled
         self.selection: Bools = np.zeros(0, bool)  # over the dataset's rows; never written to
+        self.selected_count = 0
         self.view_edits = 0  # counts the changes to work that is saved with the view
         self._saved: tuple[Project | None, int] | None = None, 0
         self._waiters: list[_Waiter] = []
@@ -62,6 +63,7 @@ class Session(QObject):
         self._edits: deque[_Edit] = deque()
         self._saves: dict[Path, Lane] = {}
         self._fit_lane, self._edit_lane = Lane(jobs, self), Lane(jobs, self)
+        self._selecting = Lane(jobs, self)
         self._fit_lane.iterated.connect(self.iterated)
         jobs.failed.connect(self.fail)
 
@@ -93,7 +95,7 @@ class Session(QObject):
         self.history = None if project is None else History(project)
         self.fit = self.failure = self._fitting = None
         self._saved = None if unsaved else (project, self.view_edits)
-        self.selection = np.zeros(0 if project is None else len(project.dataset), bool)
+        self._clear_selection()
         self.opened.emit()
         self._follow()
         self.selected.emit()
@@ -152,13 +154,17 @@ class Session(QObject):
             self._follow()
 
     def select(self, rows: Ints | Bools, adding: bool = False) -> None:
-        selection = self.selection.copy() if adding else np.zeros_like(self.selection)
-        if rows.dtype == bool:
-            np.logical_or(selection, rows, out=selection)
-        else:
-            selection[rows] = True
-        self.selection = selection
-        self.selected.emit()
+        self._set_selection(_selection_with(self.selection, rows, adding))
+
+    def select_in_worker(self, find: Callable[[], Ints | Bools], adding: bool = False) -> None:
+        """Select the rows that `find` gives, unless the selection has changed by then."""
+        before = self.selection
+
+        def done(selection: Bools) -> None:
+            if before is self.selection:
+                self._set_selection(selection)
+
+        self._selecting.run("", lambda: _selection_with(before, find(), adding), done)
 
     def exclude_selected(self) -> None:
         self._mark_selected("exclude rows", Project.excluding)
@@ -228,6 +234,15 @@ class Session(QObject):
             self._waiters.remove(waiter)
             waiter.then(waiter.failures == self._failures)
 
+    def _set_selection(self, selection: Bools) -> None:
+        self.selection, self.selected_count = selection, int(np.count_nonzero(selection))
+        self.selected.emit()
+
+    def _clear_selection(self) -> None:
+        """Size the selection for the present table, without a signal."""
+        rows = 0 if self.project is None else len(self.project.dataset)
+        self.selection, self.selected_count = np.zeros(rows, bool), 0
+
     def _mark_selected(self, label: str, mark: Callable[[Project, Bools], Project]) -> None:
         """Mark the selected rows, unless an edit ahead in the queue adds or deletes rows."""
         rows = self.selection
@@ -236,8 +251,8 @@ class Session(QObject):
     def _follow(self) -> None:
         project, before = self.project, (self.fit, self.failure)
         resized = project is not None and len(project.dataset) != len(self.selection)
-        if project is not None and resized:
-            self.selection = np.zeros(len(project.dataset), bool)
+        if resized:
+            self._clear_selection()
         same = (
             project is not None and self._fitting is not None and project.key == self._fitting.key
         )
@@ -289,3 +304,13 @@ class Session(QObject):
             self._release_waiters(failed=True)
 
         self._edit_lane.run("Editing", partial(change, project), finish, give_up)
+
+
+def _selection_with(before: Bools, rows: Ints | Bools, adding: bool) -> Bools:
+    """Make a new selection. A view that is out of date may name rows that have since gone."""
+    selection = before.copy() if adding else np.zeros(len(before), bool)
+    if rows.dtype != bool:
+        selection[rows[rows < len(selection)]] = True
+    elif len(rows) == len(selection):
+        np.logical_or(selection, rows, out=selection)
+    return selection

@@ -50,7 +50,8 @@ def stackable(dataset: Dataset) -> list[str]:
 
 def fillable(dataset: Dataset) -> list[str]:
     """Name the leading columns in which a group is named on its first row only."""
-    gaps = np.array([column.gaps()[:_SAMPLE] for column in dataset.columns[:40]])
+    first = np.arange(min(len(dataset), _SAMPLE))
+    gaps = np.array([column.at(first).gaps() for column in dataset.columns[:40]])
     found: list[str] = []
     for at, column in enumerate(dataset.columns[: min(_LEADING, len(gaps) - 1)]):
         empty, starts = gaps[at], np.flatnonzero(~gaps[at])

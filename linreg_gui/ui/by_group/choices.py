@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget, QWidgetAction
 
 from linreg_gui.data.dataset import Column, Kind
@@ -10,6 +11,7 @@ from linreg_gui.model.formula.expression import Expr, Name, columns_in, label
 from linreg_gui.project import by_group
 from linreg_gui.project.project import Project
 from linreg_gui.ui.by_group.opening import close_group
+from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import Choice, button, passing_menu, pop_up_under, row, text_label
 from linreg_gui.ui.widgets.tick_list import TickList
@@ -42,9 +44,11 @@ def split_by(session: Session, by: str | None) -> None:
 
 
 class Choices(QWidget):
+    listed = Signal()  # `columns` is up to date
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._lane = session, Lane(session.jobs, self)
         self._offered_for: object = None
         self.columns: list[str] = []
         tip = "Fit the model separately to the rows of each level of this column"
@@ -67,7 +71,9 @@ class Choices(QWidget):
         if project is None or project.spec is None:
             return
         if (key := (project.dataset, project.spec.formula.response)) != self._offered_for:
-            self._offered_for, self.columns = key, grouping_columns(project)
+            self._offered_for = key
+            self.columns = [name for name in self.columns if name in project.dataset]
+            self._lane.run("", partial(grouping_columns, project), self._list)
         names = dict.fromkeys([*self.columns, *filter(None, [project.split.by])])
         self._by.offer([("No groups", None), *((name, name) for name in names)], project.split.by)
         count = len(by_group.responses_of(project))
@@ -90,13 +96,18 @@ class Choices(QWidget):
         ticks = TickList("Responses to fit", "Tick each response", offered, [*map(label, chosen)])
         height = min(len(offered), _LINES) * ticks.sizeHintForRow(0) + 8
         ticks.setFixedSize(max(self._responses.width(), 14 * self.fontMetrics().height()), height)
-        ticks.itemChanged.connect(lambda: self._choose([offered[text] for text in ticks.ticked()]))
+        ticks.changed.connect(lambda: self._choose([offered[text] for text in ticks.ticked]))
         menu = passing_menu(self)
         action = QWidgetAction(menu)
         action.setDefaultWidget(ticks)
         menu.addAction(action)
         pop_up_under(self._responses, menu)
         ticks.setFocus()
+
+    def _list(self, columns: list[str]) -> None:
+        self.columns = columns
+        self.mirror()
+        self.listed.emit()
 
     def _choose(self, responses: list[Expr]) -> None:
         if (project := self._session.project) is not None:

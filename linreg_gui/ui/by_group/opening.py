@@ -21,7 +21,9 @@ def inputs_of(project: Project) -> Hashable:
 
 def open_line(session: Session, line: Line) -> None:
     project = session.project
-    if project is not None and place_of_open(project, [line]) is None:
+    if project is None or line.groups.dataset is not project.dataset:  # its rows may have moved
+        return
+    if place_of_open(project, [line]) is None:
         session.edit(f"open {line.title}", line.opened_in(project))
         session.tell(f"“{line.title}” is now the model in every tab.")
 
@@ -66,11 +68,8 @@ class Opener(QObject):
 
     @Slot(QModelIndex)
     def _open(self, index: QModelIndex) -> None:
-        project = self._session.project
-        if project is not None and 0 <= index.row() < len(self._lines):
-            line = self._lines[index.row()]
-            if line.groups.dataset is project.dataset:  # or else its rows may have moved
-                open_line(self._session, line)
+        if 0 <= index.row() < len(self._lines):
+            open_line(self._session, self._lines[index.row()])
 
     @Slot()
     def _mark(self) -> None:

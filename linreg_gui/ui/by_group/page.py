@@ -62,6 +62,7 @@ class GroupsPage(ProjectPane[Shown]):
         self.setLayout(page_layout(self._choices, self.content))
         self.table.verticalScrollBar().valueChanged.connect(lambda: self._scrolled.start())
         self._scrolled.timeout.connect(self._check_next)
+        self._choices.listed.connect(self._invite)
         session.changed.connect(self._follow_open)
         session.changed.connect(self.announce)
         session.opened.connect(self._drop)
@@ -75,6 +76,14 @@ class GroupsPage(ProjectPane[Shown]):
         project = self.session.project
         if project is None or project.spec is None or by_group.is_split(project):
             super().start()
+        else:
+            self._invite()
+
+    @Slot()
+    def _invite(self) -> None:
+        """Offer the likeliest groups, for as long as there is only one fit."""
+        project = self.session.project
+        if project is None or project.spec is None or by_group.is_split(project):
             return
         offers: list[Offer] = [
             (f"For each {shortened(name, 20)}", partial(split_by, self.session, name))

@@ -28,7 +28,7 @@ _ANY_METHOD = ("fitted", "residual")
 def cell_commands(page: RowsPage) -> list[Command]:
     """List the commands on cells. Their keys are the grid's, so a plot can still copy itself."""
     editor, session = page.editor, page.session
-    on_cells = partial(Command, "Edit", section=2, enabled=lambda: bool(session.selection.any()))
+    on_cells = partial(Command, "Edit", section=2, enabled=lambda: session.selected_count > 0)
     anywhere = partial(Command, "Edit", section=2, enabled=lambda: session.project is not None)
     return [
         on_cells(_keyed("Cut cells", Keys.Cut), "Copy the cells and empty them", editor.cut),
@@ -43,7 +43,7 @@ def cell_commands(page: RowsPage) -> list[Command]:
 def row_commands(page: RowsPage) -> list[Command]:
     editor, session = page.editor, page.session
     anywhere = partial(Command, "Data", section=4, enabled=lambda: session.project is not None)
-    on_rows = partial(anywhere, enabled=lambda: bool(session.selection.any()))
+    on_rows = partial(anywhere, enabled=lambda: session.selected_count > 0)
     below, only = (
         partial(editor.insert_rows, True),
         partial(page.viewer.show_only, Showing.SELECTED),
@@ -118,7 +118,7 @@ def menu_of(page: RowsPage, *groups: Iterable[Command]) -> QMenu:
 
 def context_menu(page: RowsPage) -> QMenu:
     session = page.session
-    rows = partial(Command, "Edit", tip="", enabled=lambda: bool(session.selection.any()))
+    rows = partial(Command, "Edit", tip="", enabled=lambda: session.selected_count > 0)
     fit = [
         rows("Exclude from the fit", run=session.exclude_selected),
         rows("Bring back into the fit", run=session.include_selected),
@@ -153,8 +153,8 @@ def column_menu(page: RowsPage, at: int) -> QMenu:
     else:
         add("Filter by this column…", partial(page.filter_bar.open, f"{quoted(name)} > "))
     add("Select column", partial(grid.mark, 0, at, last, at, Select.ClearAndSelect))
-    if grid.cells.gaps.get(column.token):
-        add("Select rows where it is missing", lambda: page.session.select(column.gaps()))
+    if grid.cells.missing.get(column.token):
+        add("Select rows where it is missing", partial(page.session.select_in_worker, column.gaps))
     if column.unread is not None:
         add("Select unread cells", partial(page.viewer.reveal, column.unread.rows, name))
     menu.addSeparator()
@@ -199,7 +199,7 @@ def _add_changes(menu: QMenu, page: RowsPage, column: Column) -> None:
     if column.kind is Kind.CATEGORY:
         levels = partial(edit_levels, page.session, page.editor, page, column)
         add_action(menu, "Rename, merge or reorder levels…", levels)
-    if 0 < page.grid.cells.gaps.get(column.token, 0) < len(column):
+    if 0 < page.grid.cells.missing.get(column.token, 0) < len(column):
         fill = partial(reshaping.fill_down, names=[name])
         add_action(menu, "Fill down", partial(page.editor.apply_reporting, "fill down", fill))
     for kind in Kind:

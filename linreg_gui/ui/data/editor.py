@@ -30,8 +30,6 @@ from linreg_gui.ui.widgets import clipboard
 from linreg_gui.ui.widgets.basic import Act
 from linreg_gui.words import counted
 
-MAX_COPIED = 2_000_000  # cells; the clipboard is filled on the GUI thread
-MAX_AS_TABLE = 100_000  # cells; more are copied as plain text alone
 Change = Callable[[Project], Project]
 
 
@@ -74,15 +72,11 @@ class Editor(QObject):
 
         def work() -> tuple[Act, int]:
             chosen = rows()
-            if len(chosen) * len(names) > MAX_COPIED:
-                raise LinregError(
-                    f"The clipboard takes up to {MAX_COPIED:,} cells, and "
-                    f"{len(chosen) * len(names):,} are selected. For more, use “Save table as”."
-                )
+            clipboard.require_room(len(chosen) * len(names), "Save table as")
             write = partial(range_text, dataset, chosen, names, header=header)
             own, html = write().encode(), ""
             text = own if mark == "." else write(decimal=mark).encode()
-            if len(chosen) * len(names) <= MAX_AS_TABLE:
+            if len(chosen) * len(names) <= clipboard.MAX_AS_TABLE:
                 html = range_html([dataset[name] for name in names], chosen, header=header)
             return partial(clipboard.copy_cells, text, own, html), len(chosen)
 
@@ -94,14 +88,14 @@ class Editor(QObject):
             if then is not None and dataset is self._cells.dataset:
                 then()
 
-        if names and self.session.selection.any() and len(self.session.selection) == len(dataset):
+        if names and self.session.selected_count and len(self.session.selection) == len(dataset):
             self._lane.run("Copying", work, done)
 
     def cut(self) -> None:
         self.copy(then=self._clearing("cut cells"))
 
     def clear(self) -> None:
-        if self.marked_names() and self.session.selection.any():
+        if self.marked_names() and self.session.selected_count:
             self._clearing("clear cells")()
 
     def paste(self) -> None:
@@ -111,7 +105,7 @@ class Editor(QObject):
             return
         cells, spans, selected = self._cells, spans_of(self.grid), self._selected_rows()
         line, at = min((span[:2] for span in spans), default=self.grid.place)
-        marked = self.grid.marked_columns() if spans and self.session.selection.any() else []
+        marked = self.grid.marked_columns() if spans and self.session.selected_count else []
         order, first, below = cells.order, cells.row_at(line), line >= cells.lines
 
         def change(project: Project) -> Project:
@@ -184,7 +178,8 @@ class Editor(QObject):
 
     def _apply_to_rows(self, label: str, change: Change, done: Act | None = None) -> None:
         """Make an edit by row numbers, unless rows have come or gone since the user saw them."""
-        lengths, doubts = range(len(self._cells.dataset), self._cells.reach + 1), list[str]()
+        lengths = range(len(self._cells.dataset), self._cells.expected_rows + 1)
+        doubts: list[str] = []
 
         def checked(project: Project) -> Project:
             if len(project.dataset) not in lengths:

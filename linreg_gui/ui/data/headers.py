@@ -110,7 +110,7 @@ class RowNumbers(QHeaderView):
         self.setMinimumSectionSize(1)
 
     def sizeHint(self) -> QSize:
-        metrics, digits = self.fontMetrics(), max(len(str(self._model.reach + 50)), 3)
+        metrics, digits = self.fontMetrics(), max(len(str(self._model.expected_rows + 50)), 3)
         return QSize(metrics.horizontalAdvance("0" * digits) + metrics.height() + 16, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:

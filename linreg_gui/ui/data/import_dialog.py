@@ -194,7 +194,7 @@ class ImportDialog(Dialog):
         cells, dataset = self._grid.cells, reading.dataset
         self._sheets = reading.sheets
         self._offer(reading.options)
-        cells.gaps = {shown.token: shown.gap_count for shown in dataset.columns[:200]}
+        cells.missing = {shown.token: shown.gap_count for shown in dataset.columns[:200]}
         self._card.show_table(dataset)
         self._notes.setText(" ".join(clipped(note.text, 160) for note in reading.notes[:3]))
         self.confirm.setEnabled(True)

@@ -26,7 +26,7 @@ NO_MARKS = Marks(("",), np.zeros(0, np.uint8), 0)
 
 class State(Enum):
     VALUE = auto()
-    GAP = auto()
+    MISSING = auto()
     UNREAD = auto()
     SPARE = auto()
 
@@ -47,7 +47,7 @@ class GridModel(QAbstractTableModel):
         self.order: Ints | None = None  # the row on each line, unless they are all as they stand
         self.sorting: Sort | None = None
         self.marks = NO_MARKS
-        self.gaps: dict[int, int] = {}  # by token, once the worker has counted them
+        self.missing: dict[int, int] = {}  # by token, once the worker has counted them
         self.computed: dict[str, str] = {}
         self.pending: dict[tuple[int, int], str] = {}  # typed at (row, column), and on its way
         self.spare = False  # whether empty lines and an empty column follow the table
@@ -61,7 +61,7 @@ class GridModel(QAbstractTableModel):
         return len(self.dataset if self.order is None else self.order)
 
     @property
-    def reach(self) -> int:
+    def expected_rows(self) -> int:
         """How many rows there will be, once all that was typed has been entered."""
         return max([len(self.dataset), *(row + 1 for row, _ in self.pending)])
 
@@ -86,7 +86,7 @@ class GridModel(QAbstractTableModel):
     def reshape(self) -> None:
         """Resize the grid. Growth leaves an open editor alone, so typing is not interrupted."""
         width = max([len(self.dataset.columns), *(at + 1 for _, at in self.pending)])
-        lines = self.lines + self.reach - len(self.dataset)
+        lines = self.lines + self.expected_rows - len(self.dataset)
         lines, columns = max(lines + 1, _MIN_LINES) if self.spare else lines, width + self.spare
         if lines < self.shape[0] or columns < self.shape[1] or not all(self.shape):
             self.beginResetModel()
@@ -110,7 +110,7 @@ class GridModel(QAbstractTableModel):
             self._digits[column.token] = digits_of(column)
         text = cell_text(column, row, self._digits[column.token])
         if not text:
-            return text, State.GAP
+            return text, State.MISSING
         unread = column.unread is not None and np.isnan(column.values[row])
         return text, State.UNREAD if unread else State.VALUE
 
@@ -126,14 +126,14 @@ class GridModel(QAbstractTableModel):
 
     def facts(self, column: Column) -> str:
         """Write a heading's second line."""
-        gaps = self.gaps.get(column.token, 0)
+        missing = self.missing.get(column.token, 0)
         kind = counted(column.level_count, "level")
         kind = kind if column.kind is Kind.CATEGORY else str(column.kind)
         kind = clipped(column.unit, 16) if column.unit and column.kind is Kind.NUMBER else kind
         kind = "computed" if column.name in self.computed else kind
-        if gaps and gaps == len(column) and not column.unread:
+        if missing and missing == len(column) and not column.unread:
             return "empty"
-        return f"{kind} · {gaps:,} missing" if gaps else kind
+        return f"{kind} · {missing:,} missing" if missing else kind
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else self.shape[0]
@@ -174,7 +174,7 @@ class GridModel(QAbstractTableModel):
             about = f"“{text}” could not be read as a {column.kind}, so it counts as missing."
             if column.kind is Kind.NUMBER and (doubt := decimal_marks.doubt(text)):
                 about += f" {doubt} {decimal_marks.ADVICE}"
-        elif state is State.GAP:
+        elif state is State.MISSING:
             about = "Missing: this cell has no value."
         elif column is not None and row < len(column) and (other := other_form(column, row)):
             about += f"\n{other}"

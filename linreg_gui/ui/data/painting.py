@@ -79,7 +79,7 @@ def _paint_cell(
         return
     column, tone = model.column_at(at), "muted" if out else "text"
     room = box.adjusted(PADDING, 0, -PADDING, 0)
-    if state is State.GAP:
+    if state is State.MISSING:
         text, tone = DASH, "faint"
     elif state is State.UNREAD:
         tone = "warn"

@@ -93,7 +93,7 @@ class _ScoreDialog(_RecodingDialog):
     def __init__(self, page: RowsPage, dataset: Dataset, ticked: Sequence[str]) -> None:
         super().__init__(page, dataset, "Add a scale score")
         self._items = TickList("Items", "Tick two columns or more", _numbers_in(dataset), ticked)
-        self._items.itemChanged.connect(self._offer_counts)
+        self._items.changed.connect(self._offer_counts)
         self._function = Choice("Score", "How a row's answers are combined", self._offer_counts)
         self._function.offer([("Mean", "rowmean"), ("Sum", "rowsum")], "rowmean")
         tip = "A row with fewer answers gets no score"
@@ -106,14 +106,14 @@ class _ScoreDialog(_RecodingDialog):
 
     def _offer_counts(self, *_: object) -> None:
         """Propose most of the answers for a mean, and all for a sum, which gaps would lower."""
-        count = len(self._items.ticked())
+        count = len(self._items.ticked)
         options = [(f"At least {least} of {count}", least) for least in range(1, count)]
         proposed = count // 2 + 1 if self._function.value == "rowmean" else count
         self._least.offer([*options, ("All", count)], proposed if count else 0)
         self._show()
 
     def _show(self) -> None:
-        if len(names := self._items.ticked()) < 2:
+        if len(names := self._items.ticked) < 2:
             self.propose("Tick two columns or more.")
         else:
             least = named("least", Number(self._least.value))

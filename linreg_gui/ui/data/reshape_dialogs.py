@@ -11,7 +11,6 @@ from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.project.editing import reshaping
 from linreg_gui.project.editing.losses import losses
 from linreg_gui.project.project import Project
-from linreg_gui.ui.data.column_ticks import ColumnTicks
 from linreg_gui.ui.data.editor import Change, Editor
 from linreg_gui.ui.data.table_preview import TablePreview
 from linreg_gui.ui.jobs import Lane
@@ -27,6 +26,7 @@ from linreg_gui.ui.widgets.basic import (
     text_label,
 )
 from linreg_gui.ui.widgets.dialog import Dialog
+from linreg_gui.ui.widgets.tick_list import ColumnTicks
 from linreg_gui.words import counted
 
 _MAX_NAMING = 200  # columns that are offered as the source of names

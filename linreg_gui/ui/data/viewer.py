@@ -29,7 +29,7 @@ class Showing(Enum):
 class _Survey(NamedTuple):
     marks: Marks
     order: Ints | None
-    gaps: dict[int, int]
+    missing: dict[int, int]
 
 
 class Viewer(QObject):
@@ -141,21 +141,21 @@ class Viewer(QObject):
         known = cells.marks if marked == self._marked and cells.marks is not NO_MARKS else None
 
         def work() -> _Survey:
-            marks, gaps = known or marks_of(project), {}
+            marks, missing = known or marks_of(project), {}
             for column in dataset.columns:
                 progress.check()
-                gaps[column.token] = column.gap_count
+                missing[column.token] = column.gap_count
             if not reorder:
-                return _Survey(marks, order, gaps)
+                return _Survey(marks, order, missing)
             shown = None if showing is Showing.ALL else chosen
             if showing in (Showing.USED, Showing.LEFT_OUT):
                 shown = (marks.codes == 0) == (showing is Showing.USED)
             by, descending = (dataset[sort.name], sort.descending) if sort else (None, False)
-            return _Survey(marks, arranged(by, descending, shown), gaps)
+            return _Survey(marks, arranged(by, descending, shown), missing)
 
         def done(survey: _Survey) -> None:
-            counted = survey.gaps.keys() != cells.gaps.keys() and any(survey.gaps.values())
-            cells.marks, cells.gaps, self._marked = survey.marks, survey.gaps, marked
+            counted = survey.missing.keys() != cells.missing.keys() and any(survey.missing.values())
+            cells.marks, cells.missing, self._marked = survey.marks, survey.missing, marked
             self._show(project, survey.order, key, counted)
 
         self._lane.run("Sorting" if reorder and sort else "", work, done, self._failed)
@@ -197,7 +197,7 @@ class Viewer(QObject):
             return
         self._grid.unmark()
         if self.showing is Showing.SELECTED:
-            self.show_only(Showing.SELECTED if self._session.selection.any() else Showing.ALL)
+            self.show_only(Showing.SELECTED if self._session.selected_count else Showing.ALL)
         elif self._grid.isVisible() and not self._lane.busy:
             self._scroll_to_selection()
 

@@ -152,7 +152,7 @@ class Settings(QWidget):
         self._reset.setEnabled(spec.descent != usual or bool(spec.seed))
 
     def _make_more(self) -> QWidget:
-        gap = "Stop when the fitted values are this share of the residual SD from the exact fit's"
+        stop = "Stop when the fitted values are this share of the residual SD from the exact fit's"
         tip = "A decaying rate is halved in stages, and the run ends on the average of its last"
         self._schedule = Choice("Schedule", tip, partial(self._set, "schedule"))
         self._schedule.offer(_SCHEDULES, None)
@@ -164,7 +164,7 @@ class Settings(QWidget):
         self._shuffle = check_box("Shuffle rows", tip, partial(self._set, "shuffle"))
         fields = (
             self._number("epochs", "Most epochs", "Passes over the data", (1, MAX_EPOCHS), True),
-            self._number("tolerance", "Tolerance", gap, (0, 0.99)),
+            self._number("tolerance", "Tolerance", stop, (0, 0.99)),
             self._number("batch_size", "Batch size", "Rows in a step", (1, MAX_EPOCHS), True),
             self._schedule,
             self._seed,

@@ -55,7 +55,7 @@ class QuestionBar(QWidget):
         self._segments.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._adjust = Choice("Adjustment", "How to allow for comparing every pair", self._readjust)
         self._adjust.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.statement = ExpressionEdit("Statement to test", _TEST_TIP, lines=1, most_lines=3)
+        self.statement = ExpressionEdit("Statement to test", _TEST_TIP, lines=1, max_lines=3)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self.statement.edited.connect(self._pause.start)
         for signal in (self.statement.submitted, self._pause.timeout):

@@ -26,7 +26,6 @@ from linreg_gui.ui.panes import FitPane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import (
-    check_box,
     column,
     panel,
     row,
@@ -35,13 +34,13 @@ from linreg_gui.ui.widgets.basic import (
     text_label,
 )
 from linreg_gui.ui.widgets.controls import Placeholder
+from linreg_gui.ui.widgets.keep_box import KeepBox
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 
 # The page, its figure and its caption. None while there is nothing to test.
 _Answered = tuple[Page, Figure, str] | LinregError | None
 _TABLE_LINES = 8
 _MIN_WIDTH_WITH_LIST = 44  # in heights of a line of text
-_KEEP_TIP = "Save this question with the project, and put its answer in the report and scripts"
 _NO_PREDICTOR = "Tick a predictor on the left to see what it does."
 _HOW_TO_TEST = (
     "Type a statement about the coefficients above, by their names in the Fit tab. "
@@ -61,7 +60,7 @@ class EffectsTab(FitPane[_Answered]):
         self._sentence, self._unanswered = selectable(text_label(wrap=True)), Placeholder()
         self.plot, self.table = PlotView(session, captioned=False), TableView(session, _TABLE_LINES)
         self._caption, self._note = (text_label(role="small", wrap=True) for _ in range(2))
-        self._keep = check_box("Keep for the report", _KEEP_TIP, lambda _: self._toggle_kept())
+        self._keep = KeepBox(session)
         self._copy = copy_button(self.table)
         said = column(self._bar, self._sentence, margins=(8, 0, 2, 0))
         answer = column(said, self.plot, self._caption, self._unanswered, spacing=4)
@@ -164,7 +163,7 @@ class EffectsTab(FitPane[_Answered]):
             return
         self._topics.offer(list(topics.topics(fit.model.design)), self._kept, self._topic)
         self._bar.show_question(fit.model.design, question)
-        self._keep.setChecked(question in self._kept)
+        self._keep.show_question(question)
 
     @Slot(object)
     def _pick(self, topic: Topic) -> None:
@@ -181,15 +180,6 @@ class EffectsTab(FitPane[_Answered]):
         if isinstance(question, Hypothesis):
             self._typed = question.text
         self.refresh()
-
-    def _toggle_kept(self) -> None:
-        project, question = self.session.project, self.question
-        if project is None or question is None:
-            return
-        if question in project.questions:
-            self.session.edit("drop the question", project.withdrawing(question))
-        else:
-            self.session.edit("keep the question", project.asking(question))
 
     def _arrange(self) -> None:
         """Fold the list where it would crowd the plot, and leave the plot room for its names."""

@@ -64,7 +64,6 @@ def commands(
             "Save the finding, tables, plots and checks as a PDF, Word document or web page.",
             partial(reporting, "report", ".pdf"),
             keys="Ctrl+P",
-            icon="report",
         ),
         command(
             "File",

@@ -53,7 +53,7 @@ class AssumptionsPage(Page):
         self._lane = Lane(session.jobs, self)
         self._rest = QTimer(self, singleShot=True, interval=_REST)
         self._rest.timeout.connect(self._check)
-        self._dealing = animation(self, 1500, self._deal)
+        self._sampling = animation(self, 1500, self._draw_samples)
         tip = "Fit a line to each of 100 samples, and see whose 95% intervals hold the truth"
         self._many = check_box("Draw 100 samples", tip, lambda _: self._restart())
         self._target = Choice(
@@ -96,13 +96,13 @@ class AssumptionsPage(Page):
         self._restart()
 
     def _restart(self) -> None:
-        self._dealing.stop()
+        self._sampling.stop()
         if self._many.isChecked():
             self._drawn = 1
-            self._dealing.start()
+            self._sampling.start()
         self._simulate()
 
-    def _deal(self, share: float) -> None:
+    def _draw_samples(self, share: float) -> None:
         self._drawn = max(round(share * SAMPLES), 1)
         self._draw()
 

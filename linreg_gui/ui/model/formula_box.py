@@ -29,7 +29,7 @@ class FormulaBox(QWidget):
         self._session = session
         self._shown: tuple[Formula | None, tuple[str, ...], tuple[Expr, ...]] | None = None
         self._typing = False  # the last edit came from here, so the next joins it in undo
-        self.edit = ExpressionEdit("Formula", _TIP, lines=2, most_lines=9)
+        self.edit = ExpressionEdit("Formula", _TIP, lines=2, max_lines=9)
         self.edit.setPlaceholderText("y ~ x + z")
         self._mistake = text_label(role="bad", wrap=True)
         self._mistake.hide()

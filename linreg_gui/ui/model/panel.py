@@ -15,11 +15,11 @@ from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.editing.edits import is_blank
 from linreg_gui.project.project import Project
 from linreg_gui.ui.model.formula_box import FormulaBox
+from linreg_gui.ui.model.interaction_dialog import ask_interaction
 from linreg_gui.ui.model.options import OptionsPanel
 from linreg_gui.ui.model.predictor_list import Entry, PredictorList, entries_of, matching
 from linreg_gui.ui.model.term_menus import (
     add_many_levels,
-    ask_interaction,
     column_menu,
     edit_formula,
     is_unwieldy,

@@ -123,7 +123,7 @@ class PredictorList(QListView):
     def __init__(self, name: str, ticked: bool) -> None:
         super().__init__()
         self.items = PredictorModel(self, ticked)
-        self._room = 0  # in lines
+        self._max_lines = 0  # in lines
         self._repeated = False  # the second of two clicks, which falls on a line that has moved
         self.setModel(self.items)
         self.setItemDelegate(_Delegate(self.items))
@@ -143,7 +143,7 @@ class PredictorList(QListView):
         if not self.currentIndex().isValid() and current >= 0 and entries:
             self.setCurrentIndex(self.items.index(min(current, len(entries) - 1)))
             self.verticalScrollBar().setValue(scrolled)
-        self._room = room
+        self._max_lines = room
         self._fit_height()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -153,8 +153,8 @@ class PredictorList(QListView):
 
     def _fit_height(self) -> None:
         line, frame = self.fontMetrics().height() + _PADDING, 8
-        self.setMinimumHeight(min(self._room, _MIN_LINES) * line + frame)
-        self.setMaximumHeight(self._room * line + frame)
+        self.setMinimumHeight(min(self._max_lines, _MIN_LINES) * line + frame)
+        self.setMaximumHeight(self._max_lines * line + frame)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._repeated = True

@@ -5,8 +5,6 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
     QInputDialog,
     QMenu,
     QWidget,
@@ -36,13 +34,11 @@ from linreg_gui.ui.model.series_menu import (
 )
 from linreg_gui.ui.model.smooth_menu import add_smooth_entries
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import add_action, column, passing_menu, text_label
+from linreg_gui.ui.widgets.basic import add_action, passing_menu
 from linreg_gui.ui.widgets.pickers import ask
-from linreg_gui.ui.widgets.tick_list import TickList
 
 MANY_LEVELS = 100
-_LONGEST_MENU = 30
-_HIGHEST_ORDER = 8
+_MAX_ENTRIES = 30
 
 
 def edit_formula(session: Session, what: str, change: Callable[[Formula], Formula]) -> None:
@@ -133,38 +129,13 @@ def column_menu(session: Session, parent: QWidget, column: Column) -> QMenu:
     if Name(name) not in formula.absorbed:
         _add_references(menu, session, parent, column, present[0] if present else Name(name))
     partners = menu.addMenu("Interact with")
-    for other in [other for other in formula.predictors if other != name][:_LONGEST_MENU]:
+    for other in [other for other in formula.predictors if other != name][:_MAX_ENTRIES]:
         change = partial(interacting, names=[other, name])
         add_action(
             partners, shortened(other), partial(edit_formula, session, "interaction", change)
         )
     partners.setEnabled(not partners.isEmpty() and (bool(present) or not is_unwieldy(column)))
     return menu
-
-
-def ask_interaction(session: Session, parent: QWidget) -> None:
-    """Ask for an interaction of any order among the model's columns, and add it."""
-    assert session.spec is not None
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Add an interaction")
-    names = session.spec.formula.predictors
-    proposed = names if len(names) == 2 else ()
-    choices = TickList("Columns that interact", "Tick two columns or more", names, proposed)
-    standard = QDialogButtonBox.StandardButton
-    buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-
-    def allow() -> None:
-        buttons.button(standard.Ok).setEnabled(2 <= len(choices.ticked()) <= _HIGHEST_ORDER)
-
-    choices.itemChanged.connect(allow)
-    allow()
-    hint = "Tick the columns whose effects depend on each other. Their lower-order terms come too."
-    dialog.setLayout(column(text_label(hint, wrap=True), choices, buttons, spacing=10, margins=14))
-    if dialog.exec():
-        edit_formula(session, "interaction", partial(interacting, names=choices.ticked()))
-    dialog.deleteLater()
 
 
 def _reform(session: Session, parent: QWidget, column: Column, form: Form) -> None:
@@ -202,7 +173,7 @@ def _add_references(
         if chosen:
             choose(level)
 
-    if len(levels) > _LONGEST_MENU:
+    if len(levels) > _MAX_ENTRIES:
         add_action(menu, "Reference level…", choose_from_many)
         return
     submenu = menu.addMenu("Reference level")

@@ -42,8 +42,8 @@ class AxisItem(pg.GraphicsWidget):  # type: ignore[misc]
         self._offset = _GAP + (_TICK if painter.paper else 1)
         self._resize()
 
-    def fitted_title(self, title: str, length: float, most_lines: int) -> str:
-        return balanced(title, QFontMetricsF(self._title_font), length, most_lines)
+    def fitted_title(self, title: str, length: float, max_lines: int) -> str:
+        return balanced(title, QFontMetricsF(self._title_font), length, max_lines)
 
     def mark(self, marking: Marking) -> None:
         if marking != self.marking:
@@ -130,9 +130,9 @@ def names_across(
     Each has `slot` across and `depth` down, and the first has `before` to its left.
     """
     line = metrics.height()
-    most_lines = int(min(max(depth // line, 1), 4))
-    if lines_needed(names, metrics, slot - 6) <= most_lines or slot - 6 > depth * 1.4:
-        return fitted_names(names, metrics, slot - 6, most_lines), 0
+    max_lines = int(min(max(depth // line, 1), 4))
+    if lines_needed(names, metrics, slot - 6) <= max_lines or slot - 6 > depth * 1.4:
+        return fitted_names(names, metrics, slot - 6, max_lines), 0
     room = [min(depth, before + at * slot) / _SLANT - line for at in range(len(names))]
     whole = all(metrics.horizontalAdvance(n) <= r for n, r in zip(names, room, strict=True))
     if whole and slot * _SLANT >= 0.9 * line:

@@ -182,7 +182,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _mark_left(self) -> None:
         metrics, axis = QFontMetricsF(self.painter.font), self.figure.y
         line, height, span = metrics.height(), self._plot_height(), self.shown[1]
-        most = self.names_down // 2 if axis.categories else self._most_ticks(height / (2.2 * line))
+        most = self.names_down // 2 if axis.categories else self._max_ticks(height / (2.2 * line))
         found = ticks(axis, *span, most)
         texts = [text for _, text in found]
         if axis.categories:
@@ -197,7 +197,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         line, before = metrics.height(), self.left.maximumWidth()
         width, angle = max(self.width() - before - self._margins.width(), 40), 0
         is_named = bool(axis.categories) and span[1] - span[0] <= width / (0.9 * line)
-        most = len(axis.categories) if is_named else self._most_ticks(width / (3.5 * line))
+        most = len(axis.categories) if is_named else self._max_ticks(width / (3.5 * line))
         for count in range(most, min(most - 1, 1), -1):  # ever fewer, until they are clear
             found = ticks(axis, *span, count)
             texts = [text for _, text in found]
@@ -226,7 +226,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             grid=not is_heat_map and (paper is None or paper.grid),
         )
 
-    def _most_ticks(self, room: float) -> int:
+    def _max_ticks(self, room: float) -> int:
         return max(int(min(room, _MAX_PRINTED_TICKS) if self.painter.paper else room), 5)
 
     def _title(self, axis: Axis) -> str:

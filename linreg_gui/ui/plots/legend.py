@@ -49,12 +49,12 @@ class Block(pg.GraphicsWidget):  # type: ignore[misc]
             painter.drawText(box.adjusted(SWATCH if layer else 0, 0, 0, 0), flags, text)
 
 
-def legend_entries(painter: Painter, width: float, most_lines: int) -> list[Entry]:
+def legend_entries(painter: Painter, width: float, max_lines: int) -> list[Entry]:
     """Make an entry, at the origin, for each name in the figure."""
     layers = painter.figure.layers
     named = {layer.name: layer for layer in layers if isinstance(layer, Named) and layer.name}
     metrics = QFontMetricsF(painter.font)
-    texts = fitted_names(list(named), metrics, width - SWATCH, most_lines)
+    texts = fitted_names(list(named), metrics, width - SWATCH, max_lines)
     return [
         Entry(text, QRectF(0, 0, *extent([text], metrics)).adjusted(0, 0, SWATCH, 1), layer)
         for text, layer in zip(texts, named.values(), strict=True)

@@ -21,8 +21,8 @@ def _star(tips: int, radius: float, turn: float = 0, waist: float = 1) -> QPolyg
     corners = []
     for corner in range(0, 2 * tips, 2 if waist == 1 else 1):
         angle = math.radians(turn) + math.pi * corner / tips
-        reach = radius * (waist * math.cos(math.pi / tips) if corner % 2 else 1)
-        corners.append(QPointF(reach * math.sin(angle), -reach * math.cos(angle)))
+        length = radius * (waist * math.cos(math.pi / tips) if corner % 2 else 1)
+        corners.append(QPointF(length * math.sin(angle), -length * math.cos(angle)))
     return QPolygonF(corners)
 
 

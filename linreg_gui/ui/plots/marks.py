@@ -41,12 +41,12 @@ class DotsItem(_Marks):
     def __init__(self, x: Floats, y: Floats, *pens: tuple[QColor, float]) -> None:
         super().__init__()
         self._x, self._y = x, y
-        self._reach: float = _GAP  # beyond the plot's edge
+        self._overhang: float = _GAP  # beyond the plot's edge
         self._pens = [QPen(colour, size, c=Qt.PenCapStyle.RoundCap) for colour, size in pens]
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_pixels = painter.worldTransform()
-        room = to_pixels.mapRect(self.boundingRect()) + QMarginsF(*[self._reach] * 4)
+        room = to_pixels.mapRect(self.boundingRect()) + QMarginsF(*[self._overhang] * 4)
         x, y = _in_pixels((self._x, self._y), to_pixels)
         shown = (x > room.left()) & (x < room.right()) & (y > room.top()) & (y < room.bottom())
         painter.resetTransform()
@@ -67,7 +67,7 @@ class MarkersItem(DotsItem):
         """With `whole`, a point on the plot's edge is drawn whole, and one beyond it not at all."""
         super().__init__(x, y)
         self._symbol, self._whole = symbol, whole
-        self._reach = 0.01 if whole else _GAP
+        self._overhang = 0.01 if whole else _GAP
 
     def _draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
         if self._whole:

@@ -16,26 +16,26 @@ def bold(font: QFont, larger: int = 0, weight: QFont.Weight = QFont.Weight.Bold)
     return made
 
 
-def folded(text: str, metrics: QFontMetricsF, width: float, most_lines: int) -> str:
+def folded(text: str, metrics: QFontMetricsF, width: float, max_lines: int) -> str:
     """Wrap a text, and cut only what then does not fit."""
     lines = wrapped(text, width, metrics.horizontalAdvance)
-    lines[most_lines - 1 :] = ["".join(lines[most_lines - 1 :])] if lines[most_lines - 1 :] else []
+    lines[max_lines - 1 :] = ["".join(lines[max_lines - 1 :])] if lines[max_lines - 1 :] else []
     return "\n".join(fitted_name(line.rstrip(), metrics, width) for line in lines)
 
 
-def balanced(text: str, metrics: QFontMetricsF, width: float, most_lines: int) -> str:
+def balanced(text: str, metrics: QFontMetricsF, width: float, max_lines: int) -> str:
     """Wrap a title into lines of about one length."""
     count = lines_needed([text], metrics, width)
-    if 1 < count <= most_lines:
+    if 1 < count <= max_lines:
         tries = (width * share for share in (0.6, 0.7, 0.8, 0.9, 1))
         width = next(each for each in tries if lines_needed([text], metrics, each) == count)
-    return folded(text, metrics, width, most_lines)
+    return folded(text, metrics, width, max_lines)
 
 
 def fitted_names(
-    names: Sequence[str], metrics: QFontMetricsF, width: float, most_lines: int
+    names: Sequence[str], metrics: QFontMetricsF, width: float, max_lines: int
 ) -> list[str]:
-    return told_apart(names, partial(folded, metrics=metrics, width=width, most_lines=most_lines))
+    return told_apart(names, partial(folded, metrics=metrics, width=width, max_lines=max_lines))
 
 
 def lines_needed(names: Sequence[str], metrics: QFontMetricsF, width: float) -> float:

@@ -28,7 +28,7 @@ from linreg_gui.ui.widgets.basic import (
     tool_button,
 )
 
-_REACH = 8  # pixels from the pointer within which a point is meant
+_HIT_RADIUS = 8  # pixels from the pointer within which a point is meant
 _MAGNIFIED = 1.35  # when enlarged
 _EDIT = "Edit this plot for a paper or a slide, at its printed size"
 _HOW = "Drag to select rows, scroll to zoom, right-drag to pan, and double-click to reset."
@@ -53,7 +53,7 @@ class PlotView(QWidget):
         self._caption.setContentsMargins(10, 0, 10, 4)
         self._densities: dict[Points, Density] = {}
         self._marks: list[Any] = []
-        self._count_lane, self._brush_lane = Lane(session.jobs, self), Lane(session.jobs, self)
+        self._count_lane = Lane(session.jobs, self)
         self._recount = QTimer(self, singleShot=True, interval=30)
         self._stage: Stage | None = None
         self._corner = Corner(self.canvas, self._make_tools)
@@ -248,8 +248,8 @@ class PlotView(QWidget):
         return (min(x), max(x)), (min(y), max(y))
 
     def _row_at(self, pixel: QPointF) -> int | None:
-        reach = QPointF(_REACH, _REACH)
-        x, y = self._rectangle(pixel - reach, pixel + reach)
+        radius = QPointF(_HIT_RADIUS, _HIT_RADIUS)
+        x, y = self._rectangle(pixel - radius, pixel + radius)
         found: list[tuple[float, int]] = []
         for layer, rows in self._linked():
             if is_dense(layer) and layer not in self._densities:
@@ -283,19 +283,13 @@ class PlotView(QWidget):
 
     def _brush(self, first: QPointF, second: QPointF, adding: bool) -> None:
         (x, y), linked = self._rectangle(first, second), list(self._linked())
-        session = self._session
-
-        def done(rows: Ints) -> None:
-            if rows.max(initial=0) < len(session.selection):
-                session.select(rows, adding)
-
         if linked:
             inside = (rows[within(layer, x, y)] for layer, rows in linked)
-            self._brush_lane.run("", lambda: np.concatenate(list(inside)), done)
+            self._session.select_in_worker(lambda: np.concatenate(list(inside)), adding)
 
     def _show_menu(self, pixel: QPointF) -> None:
         menu, session = passing_menu(self), self._session
-        if session.selection.any() and any(self._linked()):
+        if session.selected_count and any(self._linked()):
             add_action(menu, "Exclude selected rows", session.exclude_selected)
             add_action(menu, "Bring back selected rows", session.include_selected)
             menu.addSeparator()

@@ -21,8 +21,8 @@ from linreg_gui.ui.widgets.controls import Banner, ElidedLabel
 class Facts(QWidget):
     """Named figures, each over its meaning."""
 
-    def __init__(self, most: int, brief: bool = False) -> None:
-        """Make room for `most` figures. If `brief`, their meanings are shown only as tips."""
+    def __init__(self, count: int, brief: bool = False) -> None:
+        """Make room for `count` figures. If `brief`, their meanings are shown only as tips."""
         super().__init__()
         self._brief = brief
         self._lines = [
@@ -31,7 +31,7 @@ class Facts(QWidget):
                 selectable(text_label(role="heading")),
                 text_label(role="small", wrap=True),
             )
-            for _ in range(most)
+            for _ in range(count)
         ]
         self._panels = [
             panel(column(_named(name, value), meaning, spacing=0))

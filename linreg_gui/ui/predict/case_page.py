@@ -18,7 +18,6 @@ from linreg_gui.stats.questions.question import At, Best, Goal
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.answer import AnswerView
 from linreg_gui.ui.predict.contour_view import ContourView
-from linreg_gui.ui.predict.keep import KeepBox
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.predict.trace_grid import TraceGrid
 from linreg_gui.ui.session import Session
@@ -34,6 +33,7 @@ from linreg_gui.ui.widgets.basic import (
     text_label,
 )
 from linreg_gui.ui.widgets.controls import Section
+from linreg_gui.ui.widgets.keep_box import KeepBox
 from linreg_gui.ui.widgets.number_edit import NumberEdit
 from linreg_gui.ui.widgets.tables import TableCard
 

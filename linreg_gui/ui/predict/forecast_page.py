@@ -16,6 +16,7 @@ from linreg_gui.present.forecast.outlook import Outcome, outcome
 from linreg_gui.stats.forecast.forecast import Forecast
 from linreg_gui.stats.forecast.future import MAX_STEPS
 from linreg_gui.stats.problem import Unfittable
+from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.future_grid import FutureGrid
 from linreg_gui.ui.predict.page import Page, Subject
@@ -38,6 +39,7 @@ class ForecastPage(Page[Outcome]):
         super().__init__(session, "Forecasting")
         self.outcome: Outcome | None = None
         self._steps: int | None = None
+        self._holding = Lane(session.jobs, self)
         self._used = False  # a forecast has been made, so the report has one
         self.steps = NumberEdit(
             "Periods ahead", "How far to forecast", self._set_steps, (1, MAX_STEPS), whole=True
@@ -134,13 +136,21 @@ class ForecastPage(Page[Outcome]):
     def _hold(self) -> None:
         if self.outcome is None or self.subject is None or self.subject.fit is None:
             return
-        values, cells = self.grid.values, {}
-        for place, known in enumerate(values.columns):
-            lasts = last_values(self.subject.fit, self.outcome.future, known.name)
-            for at, last in enumerate(lasts):
-                if not values.index(at, place).data():
-                    cells[at, place] = last
-        values.write(cells)
+        values, fit, future = self.grid.values, self.subject.fit, self.outcome.future
+        periods, names = values.periods, [known.name for known in values.columns]
+
+        def fill(columns: list[list[str]]) -> None:
+            if (periods, names) != (values.periods, [known.name for known in values.columns]):
+                return
+            cells = {
+                (at, place): last
+                for place, lasts in enumerate(columns)
+                for at, last in enumerate(lasts)
+                if not values.index(at, place).data()
+            }
+            values.write(cells)
+
+        self._holding.run("", lambda: [last_values(fit, future, x) for x in names], fill)
 
     def _export(self) -> None:
         if self.outcome is None or (found := self.outcome.forecast) is None or self.stale:
@@ -150,6 +160,7 @@ class ForecastPage(Page[Outcome]):
 
     @Slot()
     def _forget(self) -> None:
+        self._holding.cancel()
         self.restore(None)
         super()._forget()
 

@@ -132,9 +132,6 @@ class CaseForm(QWidget):
             self._forget_lost_levels()
             self._build()
 
-    def reset(self) -> None:
-        self.fill({})
-
     def fill(self, texts: dict[str, str]) -> None:
         self.texts = texts
         self._build()

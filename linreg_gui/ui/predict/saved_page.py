@@ -42,6 +42,6 @@ def _description(saved: SavedModel) -> str:
         *([f"weights {model.spec.weights}"] if model.spec.weights else []),
         *([f"{errors_label(model.spec)} standard errors"] if model.covariance else []),
         f"R² {show.fraction(saved.r_squared)}",
-        f"residual SD {show.number(model.sigma)}" + " at weight 1" * bool(model.spec.weights),
+        f"residual SD {show.number(model.sigma)}{' at weight 1' if model.spec.weights else ''}",
     ]
     return "  ·  ".join(facts)

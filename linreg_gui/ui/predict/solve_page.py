@@ -21,7 +21,6 @@ from linreg_gui.stats.questions.question import At, Bound, Reach
 from linreg_gui.stats.questions.reach import MAX_GROUPS, solvable
 from linreg_gui.stats.result import Fit
 from linreg_gui.ui.plots.view import PlotView
-from linreg_gui.ui.predict.keep import KeepBox
 from linreg_gui.ui.predict.page import Page, Subject
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets.basic import (
@@ -33,6 +32,7 @@ from linreg_gui.ui.widgets.basic import (
     selectable,
     text_label,
 )
+from linreg_gui.ui.widgets.keep_box import KeepBox
 from linreg_gui.ui.widgets.number_edit import NumberEdit
 from linreg_gui.ui.widgets.tables import TableView, copy_button
 

@@ -137,10 +137,13 @@ class TablePage(Page[Predicted | None]):
         assert self.subject is not None
         names = quoted((seen.name for seen in self.subject.saved.predictors), 6)
         text = "Open, drop or paste a table to predict each of its rows."
-        text += f" Its columns, in any order, must include {names}." * bool(names)
+        if names:
+            text += f" Its columns, in any order, must include {names}."
         if needs := lag_needs(self.subject.saved):
             text += f"\n{needs} To go on from the last row, use Forecast."
-        return text + "\nNo row of the open table has a blank response." * bool(self.subject.fit)
+        if self.subject.fit is not None:
+            text += "\nNo row of the open table has a blank response."
+        return text
 
     def _offer_sheets(self, reading: Reading) -> None:
         self.sheet.offer(zip(reading.sheets, reading.sheets, strict=True), reading.options.sheet)

@@ -8,7 +8,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit
 
 from linreg_gui.data.read.copied import with_values
+from linreg_gui.errors import LinregError
 
+MAX_COPIED = 2_000_000  # cells; the clipboard is filled on the GUI thread
+MAX_AS_TABLE = 100_000  # cells; more are copied as plain text alone
 OWN_CELLS = "application/x-linreg-cells"  # tab-separated, with decimal points
 EXCEL_CELLS = 'application/x-qt-windows-mime;value="XML Spreadsheet"'
 
@@ -16,6 +19,15 @@ EXCEL_CELLS = 'application/x-qt-windows-mime;value="XML Spreadsheet"'
 def decimal_mark() -> str:
     """Give the mark that a spreadsheet on this system expects in plain text."""
     return "," if QLocale.system().decimalPoint() == "," else "."
+
+
+def require_room(cells: int, instead: str) -> None:
+    """Refuse to copy too many cells. `instead` names the command that saves them to a file."""
+    if cells > MAX_COPIED:
+        raise LinregError(
+            f"The clipboard takes up to {MAX_COPIED:,} cells, and {cells:,} are selected. "
+            f"For more, use “{instead}”."
+        )
 
 
 def copy_cells(text: bytes, own: bytes, html: str = "") -> None:

@@ -21,10 +21,10 @@ class ExpressionEdit(QPlainTextEdit):
     edited = Signal()  # by the user, at each keystroke
     submitted = Signal()  # Enter
 
-    def __init__(self, name: str, tip: str, lines: int = 2, most_lines: int = 0) -> None:
-        """Make a box of so many lines, which grows with its text up to `most_lines`."""
+    def __init__(self, name: str, tip: str, lines: int = 2, max_lines: int = 0) -> None:
+        """Make a box of so many lines, which grows with its text up to `max_lines`."""
         super().__init__()
-        self._lines, self._most_lines, self._setting = lines, max(lines, most_lines), False
+        self._lines, self._max_lines, self._setting = lines, max(lines, max_lines), False
         self._names: Sequence[str] = ()
         self._spell: Callable[[str], str] = quoted
         self._matches = QStringListModel(self)
@@ -103,7 +103,7 @@ class ExpressionEdit(QPlainTextEdit):
             self._fit_height()
 
     def _fit_height(self, *_: object) -> None:
-        lines = min(max(self.document().lineCount(), self._lines), self._most_lines)
+        lines = min(max(self.document().lineCount(), self._lines), self._max_lines)
         self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 15)
 
     def _text_changed(self) -> None:

@@ -1,12 +1,11 @@
 """A `present.table.Table` on the screen, with copying."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QEvent,
     QRect,
     QSize,
@@ -17,11 +16,12 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEve
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QSizePolicy, QTableView, QWidget
 
 from linreg_gui.export import table_text
-from linreg_gui.present import format as show
 from linreg_gui.present.table import Field, Table
+from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.widgets import clipboard
 from linreg_gui.ui.widgets.basic import (
+    Act,
     add_action,
     column,
     passing_menu,
@@ -29,67 +29,16 @@ from linreg_gui.ui.widgets.basic import (
     row,
     show_or_hide,
     text_label,
-    tip_text,
     tool_button,
 )
 from linreg_gui.ui.widgets.controls import ElidedLabel
-from linreg_gui.ui.widgets.item_views import LEFT, RIGHT, TOP, Index, Role
+from linreg_gui.ui.widgets.table_model import TableModel, own_heading
 from linreg_gui.ui.widgets.table_painting import MARGIN, Headings, OnThePoint
 
 _MAX_WRAPPED = 200  # lines
 _MIN_NAME_LINES = 11  # the width to which a column of names may shrink, in heights of a line
 _GAP = 12  # pixels added to each column before a last one of words takes the rest
 _BAR = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
-_DISPLAY, _ALIGNMENT, _TIP = map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole))
-_SPOKEN = int(Role.AccessibleTextRole)
-
-
-class TableModel(QAbstractTableModel):
-    table: Table | None = None
-
-    def rowCount(self, parent: Index = TOP) -> int:
-        return 0 if self.table is None or parent.isValid() else len(self.table)
-
-    def columnCount(self, parent: Index = TOP) -> int:
-        return 0 if self.table is None or parent.isValid() else len(self.table.fields)
-
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if self.table is None or role not in (_DISPLAY, _ALIGNMENT, _TIP):
-            return None
-        field = self.table.fields[index.column()]
-        if role == _TIP:
-            return tip_text(_in_full(field, index.row()))
-        return field.text(index.row()) if role == _DISPLAY else RIGHT if field.style else LEFT
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if (
-            role not in (_DISPLAY, _ALIGNMENT, _TIP, _SPOKEN)
-            or orientation is Qt.Orientation.Vertical
-        ):
-            return None
-        if self.table is None or section >= len(self.table.fields):
-            return None
-        field = self.table.fields[section]
-        if role == _TIP:
-            return tip_text(field.tip or field.heading)
-        if role == _ALIGNMENT:
-            return RIGHT if field.style else LEFT
-        return field.heading if role == _SPOKEN else _own_heading(self.table, section)
-
-
-def _in_full(field: Field, line: int) -> str:
-    value = field.values[line]
-    if isinstance(value, str):
-        return value
-    if math.isnan(value):
-        return ""
-    return show.exact_p(value) if field.style is show.p_value else show.brief(value, 15)
-
-
-def _own_heading(table: Table, at: int) -> str:
-    """Return a column's heading, or "" if it shares one."""
-    shares = table.fields[at].pair or (at > 0 and table.fields[at - 1].pair)
-    return "" if shares else table.fields[at].heading
 
 
 def _narrowed(table: Table, widths: list[int], excess: int, least: int) -> list[int]:
@@ -97,6 +46,19 @@ def _narrowed(table: Table, widths: list[int], excess: int, least: int) -> list[
     slack = [0 if f.style else max(w - least, 0) for f, w in zip(table.fields, widths, strict=True)]
     share = min(excess / max(sum(slack), 1), 1)
     return [width - math.ceil(share * part) for width, part in zip(widths, slack, strict=True)]
+
+
+def _for_clipboard(table: Table, write: Callable[[Table], str] | None, decimal: str) -> Act:
+    """Write a table out, and return what puts it on the clipboard."""
+    cells = len(table) * len(table.fields)
+    clipboard.require_room(cells, "Export")
+    if write is not None:
+        text = write(table)
+        return lambda: QApplication.clipboard().setText(text)
+    own = table_text.as_tsv(table, ".").encode()
+    local = own if decimal == "." else table_text.as_tsv(table, decimal).encode()
+    html = table_text.as_html(table) if cells <= clipboard.MAX_AS_TABLE else ""
+    return partial(clipboard.copy_cells, local, own, html)
 
 
 class TableView(QTableView):
@@ -111,7 +73,7 @@ class TableView(QTableView):
     def __init__(self, session: Session, whole: int = 0) -> None:
         super().__init__()
         self._session, self._whole = session, whole
-        self._model = TableModel(self)
+        self._model, self._copying = TableModel(self), Lane(session.jobs, self)
         self._widths: list[int] = []
         self._height = 0
         if whole:
@@ -165,20 +127,21 @@ class TableView(QTableView):
     def copy_menu(self) -> QMenu:
         menu = passing_menu(self)
         add_action(menu, "Copy table (for Word or Excel)", self.copy)
-        add_action(menu, "Copy as Markdown", lambda: self.copy("markdown"))
-        add_action(menu, "Copy as LaTeX", lambda: self.copy("latex"))
+        add_action(menu, "Copy as Markdown", partial(self.copy, table_text.as_markdown))
+        add_action(menu, "Copy as LaTeX", partial(self.copy, table_text.as_latex))
         return menu
 
-    def copy(self, form: str = "") -> None:
+    def copy(self, write: Callable[[Table], str] | None = None) -> None:
+        """Copy the table as the text that `write` gives, or else as cells."""
         if (table := self.table) is None:
             return
-        if form:
-            write = {"markdown": table_text.as_markdown, "latex": table_text.as_latex}[form]
-            QApplication.clipboard().setText(write(table))
-        else:
-            text, own = (table_text.as_tsv(table, mark) for mark in (clipboard.decimal_mark(), "."))
-            clipboard.copy_cells(text.encode(), own.encode(), table_text.as_html(table))
-        self._session.tell(f"Copied “{table.title}”.")
+
+        def done(fill_clipboard: Act) -> None:
+            fill_clipboard()
+            self._session.tell(f"Copied “{table.title}”.")
+
+        work = partial(_for_clipboard, table, write, clipboard.decimal_mark())
+        self._copying.run("Copying", work, done)
 
     def sizeHint(self) -> QSize:
         usual = super().sizeHint()
@@ -225,7 +188,7 @@ class TableView(QTableView):
             filled = widest(text.removesuffix(tail) for text, tail in cells) + tails[-1]
             if field.pair and at + 1 < len(table.fields):
                 self._headings.pairs[at] = field.pair, filled
-            needed = max(filled, widest([_own_heading(table, at)]))
+            needed = max(filled, widest([own_heading(table, at)]))
             most = metrics.height() * (80 if field is table.fields[-1] else 22)
             self._widths.append(min(needed, most) + 2 * MARGIN + (1 if field.style else 6))
         self._numbers.table, self._numbers.tails = table, tuple(tails)
@@ -279,8 +242,7 @@ class TableView(QTableView):
             selection = self.selectionModel().selection()
             spans = map(selection.at, range(selection.count()))
             picked = [self.table.rows[span.top() : span.bottom() + 1] for span in spans]
-            rows = np.concatenate([np.empty(0, int), *picked])
-            self._session.select(rows[rows < len(self._session.selection)])
+            self._session.select(np.concatenate([np.empty(0, int), *picked]))
 
 
 class TableCard(QWidget):

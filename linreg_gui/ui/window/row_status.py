@@ -65,7 +65,7 @@ class RowStatus(QWidget):
         self._show.setVisible(bool(total))
         project = session.project
         self._all_groups.setVisible(project is not None and open_group(project) is not None)
-        selected = int(np.count_nonzero(session.selection))
+        selected = session.selected_count
         self._selection.setVisible(bool(selected))
         if selected and session.project is not None:
             excluded = np.count_nonzero(session.selection[session.project.excluded])
@@ -76,6 +76,5 @@ class RowStatus(QWidget):
     def _show_rows(self) -> None:
         if (fit := self._session.fit) is not None:
             self._session.tab_wanted.emit("Data")
-            self._session.select(
-                np.concatenate([group.rows for group in fit.problem.sample.left_out])
-            )
+            left_out = [group.rows for group in fit.problem.sample.left_out]
+            self._session.select_in_worker(partial(np.concatenate, left_out))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.ui import preferences
 from linreg_gui.ui.checks.cards import MEND_TIP
 from linreg_gui.ui.commands import Command, Keys
-from linreg_gui.ui.model.term_menus import ask_interaction
+from linreg_gui.ui.model.interaction_dialog import ask_interaction
 from linreg_gui.ui.plots.view import enlarge_likeliest
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.window import presenting
@@ -68,7 +68,7 @@ def _edit(session: Session) -> Iterator[Command]:
 
     yield step("Undo", Keys.Undo)
     yield step("Redo", "Ctrl+Shift+Z; Ctrl+Y")
-    entry = partial(Command, "Edit", section=8, enabled=lambda: bool(session.selection.any()))
+    entry = partial(Command, "Edit", section=8, enabled=lambda: session.selected_count > 0)
     tip = "Fit without the selected rows. They stay in the table."
     yield entry("Exclude selected rows", tip, session.exclude_selected, "Ctrl+E")
     tip = "Use the selected rows again"

@@ -178,8 +178,8 @@ class Workspace(Columns):
         if self._awaits_first_predictor and project and spec and spec.formula.terms:
             self._awaits_first_predictor = False
             used = (project.dataset[name] for name in spec.columns[:8] if name in project.dataset)
-            unfinished = project.edited and any(len(found) - found.gap_count < 3 for found in used)
-            if self.tab_name == "Data" and not unfinished:
+            unfinished = (len(found) - found.gap_count < 3 for found in used)
+            if self.tab_name == "Data" and not (project.edited and any(unfinished)):
                 self.show_tab("Fit")
 
     @Slot()

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.read.options import ReadOptions
-from linreg_gui.ui.data import editor
 from linreg_gui.ui.data.import_dialog import choose_reading
+from linreg_gui.ui.widgets import clipboard
 from tests.ui.driving import (
     LEFT,
     answering,
@@ -243,7 +243,7 @@ def test_ranges_are_copied_in_full_and_cut_pasted_and_filled_in_the_order_shown(
 
 
 def test_too_large_a_copy_is_refused_and_cuts_nothing(user, monkeypatch):
-    monkeypatch.setattr(editor, "MAX_COPIED", 10)
+    monkeypatch.setattr(clipboard, "MAX_COPIED", 10)
     user.cell(0, 0)
     user.press(Key.Key_A, CTRL)
     user.press(Key.Key_X, CTRL)

@@ -39,7 +39,7 @@ def test_a_scale_score(window):
     assert not dialog.confirm.isEnabled()
     items = control(dialog, "Items")
     for at in (1, 2, 3):
-        corner = items.visualItemRect(items.item(at)).topLeft()
+        corner = items.visualRect(items.model().index(at)).topLeft()
         QTest.mouseClick(items.viewport(), LEFT, pos=corner + QPoint(10, 10))
     assert control(dialog, "Answers needed").currentText() == "At least 2 of 3"
     click(dialog, "Add column")

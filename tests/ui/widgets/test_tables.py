@@ -1,11 +1,14 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.present.table import Field, Table, words
 from linreg_gui.ui.widgets.basic import column, panel, scrolling
+from linreg_gui.ui.widgets.clipboard import MAX_COPIED
 from linreg_gui.ui.widgets.tables import TableView
+from tests.ui.driving import project_of
 
 
 class Counting(TableView):
@@ -52,3 +55,21 @@ def test_a_stacked_table_settles_at_every_size_with_its_lines_in_view(qtbot, ses
             hidden = view.horizontalHeader().length() > view.viewport().width()
             assert view.horizontalScrollBar().isVisible() == hidden
     assert all(narrow >= wide for narrow, wide in pairwise(heights))
+
+
+def test_a_table_too_large_for_the_clipboard_is_refused(qtbot, session):
+    view = TableView(session)
+    qtbot.addWidget(view)
+    view.show_table(Table("Predictions", (Field("y", np.zeros(MAX_COPIED + 1)),)))
+    with qtbot.waitSignal(session.warned) as warning:
+        view.copy()
+    assert "Export" in warning.args[0]
+
+
+def test_lines_whose_rows_have_gone_select_nothing(qtbot, session):
+    session.open(project_of({"y": [1.0, 2.0]}))
+    view = TableView(session)
+    qtbot.addWidget(view)
+    view.show_table(Table("Rows", (Field("y", [2.0, 3.0]),), rows=np.array([1, 2])))
+    view.selectAll()
+    assert (session.selection.tolist(), session.selected_count) == ([False, True], 1)

@@ -6,10 +6,10 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QListWidget, QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from linreg_gui import progress
 from linreg_gui.project.project import Project
@@ -163,16 +163,13 @@ def test_terms_are_built_from_menus(fitted):
 
 
 def test_an_interaction_of_three(fitted):
-    def tick_all():
-        dialog = QApplication.activeModalWidget()
-        choices = dialog.findChild(QListWidget)
-        for at in range(3):
-            choices.setCurrentRow(at)
-            QTest.keyClick(choices, Qt.Key.Key_Space)
-        QTest.keyClick(dialog, Qt.Key.Key_Return)
-
-    QTimer.singleShot(0, tick_all)
     click(fitted, "Interaction…")
+    dialog = QApplication.activeModalWidget()
+    choices = control(dialog, "Columns that interact")
+    for at in range(3):
+        choices.setCurrentIndex(choices.model().index(at))
+        QTest.keyClick(choices, Qt.Key.Key_Space)
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
     assert formula(fitted).endswith("a:b + a:g + b:g + a:b:g")
 
 
@@ -313,6 +310,7 @@ def test_a_plot_zooms_resets_copies_and_saves(fitted, pick, tmp_path):
 def test_a_table_copies_for_a_spreadsheet(fitted):
     click(fitted, "Copy table")
     from_menu(None, "Copy table")
+    settle(fitted)
     content = QApplication.clipboard().mimeData()
     assert "<table" in content.html()
     assert repr(float(estimates(fitted.controller.session.fit)["a"])) in content.text()
