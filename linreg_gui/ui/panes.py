@@ -76,7 +76,7 @@ class Pane(QWidget, Generic[T]):
         self.stale = True  # what `body` shows is not of the current inputs
         self._doing, self._due, self._veil = doing, True, _Veil(self.body, tone)
         self.body.hide()
-        session.opened.connect(self._forget)
+        session.opened.connect(self._on_opened)
 
     def start(self) -> None:
         """Begin to bring the pane up to date, by calling `run`, `wait` or `say`."""
@@ -131,6 +131,9 @@ class Pane(QWidget, Generic[T]):
             self.refresh()
 
     @Slot()
+    def _on_opened(self) -> None:
+        self._forget()  # as a slot that is overridden, PySide would call it on a deleted pane
+
     def _forget(self) -> None:
         self.lane.cancel()
         self.say("")
@@ -208,7 +211,6 @@ class ProjectPane(Pane[T]):
             self._asked = inputs
             self.run(work)
 
-    @Slot()
     def _forget(self) -> None:
         self._asked = None
         super()._forget()

@@ -119,7 +119,6 @@ class CalibrationPage(Page[_Result]):
             self.readings.setPlainText(readings)
         self.weights.fill(weights)
 
-    @Slot()
     def _forget(self) -> None:
         self.fill("", {})
         super()._forget()

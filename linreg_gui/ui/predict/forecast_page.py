@@ -158,7 +158,6 @@ class ForecastPage(Page[Outcome]):
         elif path := pick_to_save(self, "Export forecast", "forecast", dialog_kinds(TABLE_FORMATS)):
             self.session.save(path, partial(_write, found, path))
 
-    @Slot()
     def _forget(self) -> None:
         self._holding.cancel()
         self.restore(None)

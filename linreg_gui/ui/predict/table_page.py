@@ -200,7 +200,6 @@ class TablePage(Page[Predicted | None]):
             spared = self.batch.source.files if self.batch else ()
             self.session.save(path, partial(_write, scored, path, spared))
 
-    @Slot()
     def _forget(self) -> None:
         self.batch = None
         super()._forget()

@@ -6,13 +6,18 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
+from shiboken6 import isValid
 
 from linreg_gui import progress
+from linreg_gui.model.formula.parser import parse_formula
+from linreg_gui.model.spec import ModelSpec
+from linreg_gui.project.files.model_file import save_model
 from linreg_gui.project.project import Project
+from linreg_gui.ui.predict.saved_page import SavedModelPage
 from tests.fitting import estimates, mixed_table
 from tests.ui.driving import (
     LEFT,
@@ -87,6 +92,19 @@ def test_from_a_file_to_a_fit_and_a_saved_model(window, table, pick, tmp_path):
     assert "Saved model: model.json" in shown_text(window)
     click(window, "Back")
     assert formula(window) == "y ~ a + b + g"
+
+
+def test_a_saved_model_that_was_closed_no_longer_follows_the_session(opened, tmp_path):
+    session = opened.controller.session
+    session.set_spec("fit", ModelSpec(parse_formula("y ~ a", session.project.dataset.names)))
+    save_model(session.project.fit(), tmp_path / "model.json")
+    opened.open(tmp_path / "model.json")
+    settle(opened)
+    (page,) = opened.findChildren(SavedModelPage)
+    click(opened, "Back")
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not isValid(page.pages.forecast)
+    session.open(None)  # pytest-qt fails the test if a slot raises
 
 
 def test_the_job_can_be_done_from_the_keyboard(opened):
