@@ -36,7 +36,8 @@ def _spare(megabytes: str, _moment: int) -> int:
     import psutil
 
     used = psutil.Process().memory_info()
-    own = int(used.rss - getattr(used, "shared", 0))  # mapped files are not its own
+    # Mapped files are not its own. macOS does not tell them apart, so there it turns to disk early.
+    own = int(getattr(used, "private", used.rss - getattr(used, "shared", 0)))
     if megabytes and not megabytes.isdecimal():
         raise LinregError(f"LINREG_MEMORY_MB must be a whole number, and is “{megabytes}”.")
     allowed = 10**6 * int(megabytes) if megabytes else own + free_memory()

@@ -11,9 +11,11 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import IO
 
+from linreg_gui import progress
 from linreg_gui.errors import LinregError
 
 _RESERVE = 200_000_000  # bytes of the disk that are left for saving work
+_CHUNK = 1 << 22
 
 
 def folder() -> str:
@@ -31,9 +33,7 @@ def scratch_file(size: int = 0) -> Iterator[IO[bytes]]:
         if shutil.disk_usage(folder()).free < size + _RESERVE:
             raise OSError(errno.ENOSPC, "the disk is full")
         with tempfile.TemporaryFile(prefix="linreg-", dir=folder(), buffering=0) as file:
-            file.truncate(size)
-            if size and sys.platform == "linux":
-                os.posix_fallocate(file.fileno(), 0, size)
+            _claim(file, size)
             yield file
     except OSError as error:
         if error.errno is None:  # Arrow's, on what it was reading
@@ -50,6 +50,16 @@ def scratch_file(size: int = 0) -> Iterator[IO[bytes]]:
 def mapped(file: IO[bytes]) -> mmap.mmap:
     """Map a file, which then lasts for as long as the map does."""
     return mmap.mmap(file.fileno(), 0)
+
+
+def _claim(file: IO[bytes], size: int) -> None:
+    """Give a file its space on the disk. Merely lengthening it would leave a hole."""
+    if size and hasattr(os, "posix_fallocate"):
+        os.posix_fallocate(file.fileno(), 0, size)
+        return
+    while left := size - file.tell():
+        progress.check()
+        file.write(bytes(min(left, _CHUNK)))
 
 
 @cache

@@ -3,13 +3,16 @@ import shutil
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 from numpy.testing import assert_allclose
 
 from linreg_gui.arrays import largest
 from linreg_gui.errors import LinregError
+from linreg_gui.memory import spare_memory
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.scratch.arrays import Mapped
+from linreg_gui.scratch.files import scratch_file
 
 RANDOM = np.random.default_rng(0)
 X, CODES = RANDOM.normal(size=1000), RANDOM.integers(0, 7, 1000).astype(np.int32)
@@ -85,6 +88,22 @@ def test_a_scratch_file_has_no_name(short_of_memory, tmp_path, monkeypatch):
     held = scratch.full(1000, 1)
     assert isinstance(held, Mapped)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not count a file's blocks")
+def test_space_is_claimed_where_the_system_has_no_call_for_it(monkeypatch):
+    monkeypatch.delattr(os, "posix_fallocate", raising=False)
+    with scratch_file(5_000_001) as file:
+        os.fsync(file.fileno())
+        status = os.fstat(file.fileno())
+    assert status.st_size == 5_000_001 <= 512 * status.st_blocks
+
+
+def test_on_windows_mapped_files_do_not_count_against_the_allowance(monkeypatch):
+    used = SimpleNamespace(rss=5_000_000_000, private=100_000_000)
+    monkeypatch.setattr(psutil.Process, "memory_info", lambda _: used)
+    monkeypatch.setenv("LINREG_MEMORY_MB", "1002")
+    assert spare_memory() == 401_000_000
 
 
 def test_a_full_disk_and_a_wrong_allowance_are_named(short_of_memory, monkeypatch):
