@@ -9,6 +9,7 @@ __all__ = [
     "FittedModels",
     "LinregError",
     "Model",
+    "compare",
     "descriptive_table",
     "fit",
     "fit_each",
@@ -18,12 +19,14 @@ __all__ = [
 _MODULES = {
     "FittedModels": "by_group",
     "fit_each": "by_group",
+    "compare": "comparing",
     "descriptive_table": "publishing",
     "model_table": "publishing",
 }
 
 if TYPE_CHECKING:
     from linreg_gui.api.by_group import FittedModels, fit_each
+    from linreg_gui.api.comparing import compare
     from linreg_gui.api.models import FittedModel, Model, fit, load
     from linreg_gui.api.publishing import descriptive_table, model_table
     from linreg_gui.errors import LinregError

@@ -13,7 +13,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from linreg_gui.cli.fit_json import fit_json
+from linreg_gui.cli.json.fit import fit_json
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import LinregError
 from linreg_gui.export.report.answers import Asked

@@ -7,11 +7,13 @@ from typing import Unpack
 import pandas as pd
 
 from linreg_gui.api.display import Summary
-from linreg_gui.api.models import FilePath, FittedModel, read_project, tidy_frame
-from linreg_gui.api.options import FitOptions
-from linreg_gui.cli.fit_each import fitted, line_json, tests_json
+from linreg_gui.api.models import FittedModel, tidy_frame
+from linreg_gui.api.options import FitOptions, ReportChoices
+from linreg_gui.api.sources import FilePath, read_project
+from linreg_gui.cli.json.by_group import line_json, tests_json
 from linreg_gui.cli.options import with_groups
 from linreg_gui.errors import LinregError
+from linreg_gui.present.by_group.lines import fit_all
 from linreg_gui.present.by_group.sentences import conclusion, remarks
 from linreg_gui.present.by_group.tables import first_verdicts, fits_table, verdicts
 from linreg_gui.project.by_group import is_split
@@ -40,7 +42,7 @@ class FittedModels:
 
     def __init__(self, project: Project, frame: pd.DataFrame | None, path: Path | None) -> None:
         self._project, self._frame, self._path = project, frame, path
-        self._each = fitted(project)
+        self._each = fit_all(project)
 
     @property
     def names(self) -> list[str]:
@@ -92,6 +94,10 @@ class FittedModels:
             ],
             columns=["response", "test", "f", "df", "df_residual", "p"],
         )
+
+    def save_report(self, path: FilePath, **options: Unpack[ReportChoices]) -> None:
+        """Write the report, which has a section on all the fits."""
+        FittedModel(self._project, self._frame, self._path).save_report(path, **options)
 
     def __repr__(self) -> str:
         return self._summary().text()

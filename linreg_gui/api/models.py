@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import os
-from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import asdict, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -15,28 +12,37 @@ import pandas as pd
 
 from linreg_gui.advice.review import reviewed
 from linreg_gui.api.display import Summary
-from linreg_gui.api.frames import read_frame, to_frame
-from linreg_gui.api.options import FitOptions, ReadingOptions, parse_options
+from linreg_gui.api.drawing import run_fit_command
+from linreg_gui.api.frames import to_frame
+from linreg_gui.api.options import (
+    FitOptions,
+    ReadingOptions,
+    ReportChoices,
+    member,
+    parse_options,
+    require_known,
+)
 from linreg_gui.api.questions import (
     AtValues,
-    read_adjust,
     read_at,
     read_best,
-    read_bound,
     reply_frame,
 )
-from linreg_gui.cli.ask_json import crossing_columns, optimum_json
-from linreg_gui.cli.fit_brief import measures_json
-from linreg_gui.cli.fit_json import anova_json, checks_json, importance_json
-from linreg_gui.cli.forecast import backtest_json
+from linreg_gui.api.sources import FilePath, absolute, read_project, reader_of
+from linreg_gui.cli.json.answers import crossing_columns, optimum_json
+from linreg_gui.cli.json.brief import measures_json
+from linreg_gui.cli.json.choosing import selection_json
+from linreg_gui.cli.json.fit import anova_json, checks_json, importance_json, whole_json
+from linreg_gui.cli.json.forecast import backtest_json
+from linreg_gui.cli.json.records import estimate_columns, plain
 from linreg_gui.cli.mend import mend_and_tell
-from linreg_gui.cli.options import reading_options, with_model
+from linreg_gui.cli.options import reading_options
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.data.read.options import AUTOMATIC, Reading, ReadOptions
-from linreg_gui.data.read.reader import read_table
+from linreg_gui.data.read.options import AUTOMATIC
 from linreg_gui.data.write.guard import Guard, guarding
 from linreg_gui.errors import LinregError
 from linreg_gui.present import format as show
+from linreg_gui.present.compare.selection import OPTIMISTIC, selection_notices
 from linreg_gui.present.fit.tables import coefficient_table
 from linreg_gui.present.forecast.forecast import forecast_dataset, forecast_notices, require_values
 from linreg_gui.present.forecast.future_values import usual_steps, with_table
@@ -47,9 +53,9 @@ from linreg_gui.present.predict.scored import result_columns
 from linreg_gui.present.predict.scored_notices import scoring_notices
 from linreg_gui.present.predict.solved import solve
 from linreg_gui.present.summary import headlines
+from linreg_gui.project import choosing
 from linreg_gui.project.files import project_file
 from linreg_gui.project.files.model_file import load_model, write_model
-from linreg_gui.project.files.opening import open_project
 from linreg_gui.project.project import Project
 from linreg_gui.project.publishing import ReportOptions
 from linreg_gui.stats import result
@@ -59,12 +65,21 @@ from linreg_gui.stats.forecast.future import future_of
 from linreg_gui.stats.inference.coefficients import Coefficients, coefficients
 from linreg_gui.stats.inference.measures import error_sizes
 from linreg_gui.stats.prediction.saved_model import SavedModel, saved_model
-from linreg_gui.stats.prediction.scoring import score
+from linreg_gui.stats.prediction.scoring import accuracy, score
 from linreg_gui.stats.questions import ask
 from linreg_gui.stats.questions.predictors import find_focus, text_of
-from linreg_gui.stats.questions.question import Hypothesis, Means, Pairs, Reach, Regions, Slope
-
-FilePath = str | os.PathLike[str]
+from linreg_gui.stats.questions.question import (
+    Adjustment,
+    Bound,
+    Hypothesis,
+    Means,
+    Pairs,
+    Reach,
+    Regions,
+    Slope,
+)
+from linreg_gui.stats.selection.candidates import Among
+from linreg_gui.stats.selection.stepwise import Criterion, Direction
 
 
 def fit(
@@ -80,42 +95,13 @@ def fit(
     return FittedModel(*read_project(data, formula, options))
 
 
-def read_project(
-    data: pd.DataFrame | FilePath, formula: str | None, options: FitOptions, several: bool = False
-) -> tuple[Project, pd.DataFrame | None, Path | None]:
-    """Read the data and the model, and return them with the frame or the path that they had."""
-    arguments = parse_options(options, FitOptions.__optional_keys__)
-    arguments.formula = formula
-    if isinstance(data, pd.DataFrame):
-        frame, path = data.copy(), None
-        reading = _reader(frame, arguments)(AUTOMATIC)
-        project = Project.of(reading, "DataFrame", None, AUTOMATIC)
-    else:
-        frame, path = None, _path(data)
-        project = open_project(path, reading_options(arguments))[0]
-    project = with_model(project, arguments, several)
-    if project.spec is None:
-        raise LinregError('Give the model as a formula, as in fit(data, "y ~ x + z").')
-    return project, frame, path
-
-
 def tidy_frame(found: Coefficients) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "term": list(found.names),
-            "estimate": found.estimate,
-            "std_error": found.std_error,
-            "t": found.t,
-            "p": found.p,
-            "ci_low": found.low,
-            "ci_high": found.high,
-        }
-    )
+    return pd.DataFrame({"term": list(found.names), **estimate_columns(found, with_df=False)})
 
 
 def load(path: FilePath) -> Model:
     """Open a model that was saved from Python, the command or the window."""
-    return _LoadedModel(load_model(_path(path)))
+    return _LoadedModel(load_model(absolute(path)))
 
 
 class Model:
@@ -137,11 +123,12 @@ class Model:
     ) -> pd.DataFrame:
         """Give a row for each new case: `fit`, its intervals, and any reason to doubt it."""
         arguments = parse_options(options, ReadingOptions.__optional_keys__)
-        reading = read_cases(self._saved, _reader(new, arguments), reading_options(arguments))
+        reading = read_cases(self._saved, reader_of(new, arguments), reading_options(arguments))
         scored = score(self._saved, reading.dataset)
         frame = to_frame(Dataset(tuple(result_columns(scored))))
         frame.insert(len(frame.columns) - 1, "extrapolated", scored.extrapolated)
         frame.attrs["notices"] = [note.text for note in reading.notes] + scoring_notices(scored)
+        frame.attrs["accuracy"] = plain(accuracy(scored))
         return frame.set_axis(new.index.copy()) if isinstance(new, pd.DataFrame) else frame
 
     def best(self, goal: str | float = "max", at: AtValues = None) -> dict[str, Any]:
@@ -150,7 +137,7 @@ class Model:
 
     def save(self, path: FilePath) -> None:
         """Save the model as JSON, which `load`, the command and the window all open."""
-        write_model(self._saved, _path(path))
+        write_model(self._saved, absolute(path))
 
     def __repr__(self) -> str:
         return self._summary().text()
@@ -178,6 +165,7 @@ class FittedModel(Model):
         self._model = self._fit.model
         self.mended: list[str] = []  # the labels of the steps that `mend` took to reach it
         self.mending: dict[str, Any] = {}  # their reasons and outcome, as the command's `mend`
+        self.selection: dict[str, Any] = {}  # how `suggest` reached it, as the command prints that
 
     @cached_property
     def _saved(self) -> SavedModel:  # type: ignore[override]
@@ -191,6 +179,10 @@ class FittedModel(Model):
     def glance(self) -> pd.DataFrame:
         """Give one row with the counts and the measures of fit."""
         return pd.json_normalize(measures_json(self._fit) | asdict(error_sizes(self._fit)), sep="_")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give all that `linreg fit --json` prints, such as the VIFs and the residual tests."""
+        return {**plain(whole_json(self._project, self._fit)), "notices": self.notices}
 
     def augment(self) -> pd.DataFrame:
         """Give the rows used, by their own index, with fitted values, residuals and influence."""
@@ -213,7 +205,7 @@ class FittedModel(Model):
             fit, usual_steps(fit) if steps is None else steps, self._project.computed
         )
         if future is not None:
-            read = _reader(future, parse_options({}, ReadingOptions.__optional_keys__))
+            read = reader_of(future, parse_options({}, ReadingOptions.__optional_keys__))
             periods = with_table(fit, periods, read, AUTOMATIC)
         require_values(fit, periods, "Give them as future=")
         found = forecast(fit, periods)
@@ -245,13 +237,28 @@ class FittedModel(Model):
         model.mended, model.mending = keys["mended"], keys["mend"]
         return model
 
+    def suggest(
+        self, direction: str = "forward", criterion: str = "bic", among: str | None = None
+    ) -> FittedModel:
+        """Select terms step by step, and fit those. The result's `selection` has the steps."""
+        way = member(Direction, direction, "direction")
+        pool = member(Among, among or way.usually_among, "among")
+        found = choosing.suggest(
+            self._project, way, member(Criterion, criterion, "criterion"), pool
+        )
+        model = FittedModel(choosing.applying(self._project, found), self._frame, self._path)
+        notices = [OPTIMISTIC, *selection_notices(found)]
+        model.selection = plain(selection_json(found, pool) | {"notices": notices})
+        return model
+
     def means(self, category: str, at: AtValues = None) -> pd.DataFrame:
         """Give each level's adjusted mean. `at` is a predictor's name, or names with values."""
         return reply_frame(ask.means(self._fit, Means(category, read_at(at))))
 
     def pairs(self, category: str, at: AtValues = None, adjust: str = "tukey") -> pd.DataFrame:
         """Give each later level's mean less each earlier one's. `adjust` may be holm or none."""
-        return reply_frame(ask.pairs(self._fit, Pairs(category, read_at(at), read_adjust(adjust))))
+        question = Pairs(category, read_at(at), member(Adjustment, adjust, "adjust"))
+        return reply_frame(ask.pairs(self._fit, question))
 
     def slope(self, predictor: str, at: AtValues = None) -> pd.DataFrame:
         """Give the average slope of the prediction along a column."""
@@ -269,7 +276,8 @@ class FittedModel(Model):
         self, value: float, bound: str | None = None, at: AtValues = None, along: str = ""
     ) -> pd.DataFrame:
         """Find the x at which the fit, or its "lower" or "upper" bound, first reaches a value."""
-        question = Reach(float(value), along, read_bound(bound), read_at(at))
+        side = None if bound is None else member(Bound, bound, "bound")
+        question = Reach(float(value), along, side, read_at(at))
         return pd.DataFrame(crossing_columns(solve(self._fit, question, self._project.computed)))
 
     def anova(self, kind: int = 2) -> pd.DataFrame:
@@ -284,7 +292,7 @@ class FittedModel(Model):
 
     def save(self, path: FilePath) -> None:
         """Save the model as JSON or, given a .linreg name, a project that the window opens."""
-        target = _path(path)
+        target = absolute(path)
         with guarding(Guard(self._files)):
             if target.suffix.lower() == project_file.SUFFIX:
                 project_file.save_project(self._project, {}, target)
@@ -293,9 +301,19 @@ class FittedModel(Model):
 
     def save_figure(self, path: FilePath, preset: str | None = None) -> None:
         """Draw the main plot as .pdf, .svg, .png or .tiff: for a column, two-columns or a slide."""
-        from linreg_gui.api.figures import save_figure
+        run_fit_command(self._project, {"figure": str(absolute(path)), "figure_preset": preset})
 
-        save_figure(self._project, _path(path), preset)
+    def save_report(self, path: FilePath, **options: Unpack[ReportChoices]) -> None:
+        """Write the report as .pdf, .docx or .html, or every result as .xlsx."""
+        require_known(options, ReportChoices.__optional_keys__)
+        run_fit_command(self._project, {"report": str(absolute(path)), **options})
+
+    def save_script(self, path: FilePath) -> Path | None:
+        """Write a .R or .py script that repeats the fit, and name any table saved beside it."""
+        from linreg_gui.export.scripts.save import save_script
+
+        with guarding(Guard(self._files)):
+            return save_script(self._project, self._fit, absolute(path))
 
     def paragraph(self, about: str = "") -> str:
         """Write the report's results paragraph, about a predictor or the one that matters most."""
@@ -314,17 +332,3 @@ class FittedModel(Model):
     def _summary(self) -> Summary:
         figures = [f"{line.name}: {line.value}" for line in headlines(self._fit)]
         return Summary(self.formula, figures, coefficient_table(self._model), self.notices)
-
-
-def _path(path: FilePath) -> Path:
-    return Path(path).expanduser().absolute()
-
-
-def _reader(
-    data: pd.DataFrame | FilePath, arguments: Namespace
-) -> Callable[[ReadOptions], Reading]:
-    if not isinstance(data, pd.DataFrame):
-        return partial(read_table, _path(data))
-    if reading_options(arguments) != AUTOMATIC:
-        raise LinregError("Options for reading a file do not apply to a DataFrame.")
-    return partial(read_frame, data)

@@ -3,14 +3,17 @@
 import argparse
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from enum import StrEnum
 from numbers import Real
-from typing import NoReturn, TypedDict
+from typing import NoReturn, TypedDict, TypeVar
 
 from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.cli.parser import Parser
 from linreg_gui.errors import LinregError
+from linreg_gui.words import listed
 
-_COMMA_SEPARATED = ("exclude", "start")  # a list for any other option repeats it
+Member = TypeVar("Member", bound=StrEnum)
+_COMMA_SEPARATED = ("exclude", "start", "sections")  # a list for any other option repeats it
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -62,6 +65,17 @@ class FitOptions(ReadingOptions, total=False):
     no_shuffle: bool
 
 
+class ReportChoices(TypedDict, total=False):
+    """What a report holds. docs/sharing.md describes each option."""
+
+    length: str | None
+    sections: Iterable[str] | None
+    about: str | None
+    title: str | None
+    author: str | None
+    notes: str | None
+
+
 class _Parser(Parser):
     def error(self, message: str) -> NoReturn:
         raise LinregError(message.replace("argument --", "Option ", 1))
@@ -74,16 +88,33 @@ def option_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def parse_options(options: Mapping[str, object], allowed: Iterable[str]) -> argparse.Namespace:
-    """Check the options' names and values. None leaves one out, and False turns a flag off."""
-    known, parser = sorted(allowed), option_parser()
+def require_known(options: Iterable[str], allowed: Iterable[str]) -> None:
+    known = sorted(allowed)
     for name in options:
         if name not in known:
             close = get_close_matches(name, known, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"The options are {', '.join(known)}."
             raise TypeError(f"There is no option named {name}. {hint}")
-    given = [word for name, value in options.items() for word in _words(name, value)]
-    arguments = parser.parse_args(given)
+
+
+def member(kind: type[Member], value: str, name: str) -> Member:
+    """Turn an argument into the member that it names."""
+    if value not in list(kind):
+        raise LinregError(f"{name} is {listed(list(kind), 'or')}, and not “{value}”.")
+    return kind(value)
+
+
+def option_words(options: Mapping[str, object]) -> list[str]:
+    return [word for name, value in options.items() for word in _words(name, value)]
+
+
+def parse_options(
+    options: Mapping[str, object], allowed: Iterable[str], formula: str | None = None
+) -> argparse.Namespace:
+    """Check the options' names and values. None leaves one out, and False turns a flag off."""
+    require_known(options, allowed)
+    parser = option_parser()
+    arguments = parser.parse_args(option_words(options), argparse.Namespace(formula=formula))
     turned_off = [_flag(name) for name, value in options.items() if value is False]
     for flag in turned_off:
         for field, value in vars(parser.parse_args([flag])).items():

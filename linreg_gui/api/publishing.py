@@ -1,11 +1,12 @@
 """Tables for a paper, from Python."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import msgspec
 
-from linreg_gui.api.models import FilePath, FittedModel
+from linreg_gui.api.models import FittedModel
+from linreg_gui.api.options import member
+from linreg_gui.api.sources import FilePath, absolute
 from linreg_gui.cli.terminal import table_text
 from linreg_gui.data.write.guard import Guard, guarding
 from linreg_gui.errors import LinregError
@@ -26,7 +27,7 @@ class PrintedTable:
     def save(self, path: FilePath) -> None:
         """Save it as .docx, .tex, .html or .md."""
         with guarding(Guard(self._spared)):
-            save_grid(self._grid, Path(path).expanduser())
+            save_grid(self._grid, absolute(path))
 
     def __repr__(self) -> str:
         return table_text(as_table(self._grid, indent="· "))
@@ -62,10 +63,8 @@ def descriptive_table(model: FittedModel, style: str = "apa", **choices: object)
 def _style(convention: str, choices: Mapping[str, object]) -> TableStyle:
     if unknown := sorted(choices.keys() - set(TableStyle.__struct_fields__)):
         raise TypeError(f"There is no choice named {unknown[0]}.")
-    if convention not in list(Convention):
-        raise LinregError(f"The style is {' or '.join(Convention)}, not “{convention}”.")
     try:
-        preset = msgspec.to_builtins(PRESETS[Convention(convention)])
+        preset = msgspec.to_builtins(PRESETS[member(Convention, convention, "The style")])
         return msgspec.convert(preset | dict(choices), TableStyle)
     except msgspec.ValidationError as error:
         raise LinregError(f"A choice for the table is not valid: {error}.") from error

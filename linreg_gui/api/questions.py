@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from linreg_gui.cli.ask_json import answer_columns
+from linreg_gui.cli.json.answers import answer_columns
 from linreg_gui.errors import LinregError
 from linreg_gui.stats.questions.ask import Reply
-from linreg_gui.stats.questions.question import Adjustment, At, Best, Bound, Goal
+from linreg_gui.stats.questions.question import At, Best, Goal
 
 AtValues = str | Iterable[str] | Mapping[str, object] | None
 
@@ -20,24 +20,12 @@ def read_at(at: AtValues) -> tuple[At, ...]:
     return tuple(map(At, _texts(at)))
 
 
-def read_adjust(adjust: str) -> Adjustment:
-    if adjust not in list(Adjustment):
-        raise LinregError(f"adjust is one of {', '.join(Adjustment)}, and not “{adjust}”.")
-    return Adjustment(adjust)
-
-
 def read_best(goal: str | float, hold: AtValues) -> Best:
     if not isinstance(goal, str):
         return Best(Goal.TARGET, float(goal), read_at(hold))
     if goal not in (Goal.MAX, Goal.MIN):
         raise LinregError(f"The goal is max, min or a number, and not “{goal}”.")
     return Best(Goal(goal), None, read_at(hold))
-
-
-def read_bound(bound: str | None) -> Bound | None:
-    if bound not in (None, *Bound):
-        raise LinregError(f"bound is lower or upper, and not “{bound}”.")
-    return None if bound is None else Bound(bound)
 
 
 def reply_frame(reply: Reply) -> pd.DataFrame:

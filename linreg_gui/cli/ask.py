@@ -1,4 +1,4 @@
-"""`linreg ask`. A new question is a record in `_QUESTIONS`, and its JSON a line in `ask_json`."""
+"""`linreg ask`. A question is a record in `_QUESTIONS`, and its JSON a line in `json.answers`."""
 
 from __future__ import annotations
 
@@ -112,7 +112,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from linreg_gui.cli.ask_json import answer_json
+    from linreg_gui.cli.json.answers import answer_json
     from linreg_gui.cli.options import pointed
     from linreg_gui.cli.terminal import print_json, print_table, print_text
     from linreg_gui.present.effects.pages import page_of

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import shlex
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from linreg_gui.cli.options import add_model_options, add_reading_options, open_project, with_model
 from linreg_gui.cli.parser import Parser
@@ -15,7 +15,7 @@ from linreg_gui.project.publishing import Convention
 
 if TYPE_CHECKING:
     from linreg_gui.project.project import Project
-    from linreg_gui.stats.selection.comparison import Comparison, Entry
+    from linreg_gui.stats.selection.comparison import Comparison
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -56,6 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.json.choosing import comparison_json
     from linreg_gui.cli.terminal import print_json, print_table, print_text
     from linreg_gui.present.compare.tables import cautions, model_table, side_by_side
     from linreg_gui.project.cache import FitCache
@@ -74,7 +75,7 @@ def run(arguments: Namespace) -> None:
     if not found.same_rows:
         notices.append("Add --common-rows to refit the models on the rows that all of them use.")
     if arguments.json:
-        print_json(_json(found) | {"notices": cautions(found) + notices})
+        print_json(comparison_json(found) | {"notices": cautions(found) + notices})
         return
     for table in (model_table(project, found), *side_by_side(found)):
         print_table(table)
@@ -100,7 +101,6 @@ def _write_tables(project: Project, found: Comparison, arguments: Namespace) -> 
 
 def _with_models(project: Project, arguments: Namespace) -> Project:
     """Add the formulas as kept models, after the project's own, which take no options."""
-    from linreg_gui.project.project import KeptModel
 
     own_parser = Parser(prog="linreg compare --with", add_help=False)
     add_model_options(own_parser)
@@ -118,10 +118,8 @@ def _with_models(project: Project, arguments: Namespace) -> Project:
         kept = [replace(model, filter=present.filter) for model in kept]
     for formula, words in asked:
         options = own_parser.parse_args(words, Namespace(**vars(arguments), formula=formula))
-        model = with_model(project, options)
-        assert model.spec is not None
-        name = f"Model {len(kept) + 1}"
-        kept.append(KeptModel(name, model.spec, model.excluded, filter=model.filter))
+        model = with_model(replace(project, remedies=()), options)
+        kept.append(model.as_kept(f"Model {len(kept) + 1}"))
     return replace(present, kept=tuple(kept))
 
 
@@ -130,32 +128,3 @@ def _words(text: str) -> list[str]:
         return shlex.split(text)
     except ValueError as error:
         raise LinregError(f"--with has a quote or an escape that is not closed: {text}") from error
-
-
-def _json(found: Comparison) -> dict[str, Any]:
-    return {
-        "models": list(map(_entry_json, found.entries)),
-        "same_rows": found.same_rows,
-        "same_response": found.same_response,
-        "same_weights": found.same_weights,
-        "best": found.best,
-        "nested": [
-            {"from": small, "to": large, **asdict(test)} for small, large, test in found.nested
-        ],
-    }
-
-
-def _entry_json(entry: Entry) -> dict[str, Any]:
-    from linreg_gui.cli.fit_json import fit_json
-
-    return {
-        "name": entry.name,
-        **fit_json(entry.fit),
-        "cv_rmse": entry.cv_rmse,
-        "cv_mae": entry.cv_mae,
-        "holdout_rmse": entry.holdout_rmse,
-        "error_units": entry.units,
-        "folds": len(entry.folds.scored),
-        "rolling": entry.folds.rolling,
-        "seed": entry.folds.seed,
-    }

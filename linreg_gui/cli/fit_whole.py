@@ -2,17 +2,15 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from functools import partial
 
 from linreg_gui.advice.finding import Finding
 from linreg_gui.advice.review import reviewed
-from linreg_gui.cli.fit_json import checks_json, fit_json, importance_json, rows_json
+from linreg_gui.cli.json.fit import importance_json, rows_json, whole_json
 from linreg_gui.cli.terminal import print_json, print_table, print_text
 from linreg_gui.present.fit.interpretations import interpretations
 from linreg_gui.project.project import Project
 from linreg_gui.stats.questions.question import Importance
 from linreg_gui.stats.result import Fit
-from linreg_gui.threads import together
 
 _MAX_SENTENCES = 40
 
@@ -21,12 +19,13 @@ def print_whole(
     project: Project, fit: Fit, notices: list[str], arguments: Namespace, mended: dict[str, object]
 ) -> None:
     if arguments.json:
-        findings, content = together(
-            partial(reviewed, fit), partial(fit_json, fit, arguments.anova)
-        )
-        content |= {"importance": importance_json(fit)} if arguments.importance else {}
-        more = {"checks": checks_json(project, findings), "notices": notices}
-        print_json(content | mended | more | ({"rows": rows_json(fit)} if arguments.rows else {}))
+        content = whole_json(project, fit, arguments.anova)
+        if arguments.importance:
+            content["importance"] = importance_json(fit)
+        content |= mended | {"notices": notices}
+        if arguments.rows:
+            content["rows"] = rows_json(fit)
+        print_json(content)
     else:
         _print_fit(fit, notices, arguments)
         _print_findings(reviewed(fit))

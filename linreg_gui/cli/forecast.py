@@ -5,7 +5,6 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from linreg_gui.cli.options import (
     add_model_options,
@@ -14,9 +13,6 @@ from linreg_gui.cli.options import (
     with_model,
 )
 from linreg_gui.errors import LinregError
-
-if TYPE_CHECKING:
-    from linreg_gui.stats.forecast.forecast import Forecast
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.json.forecast import backtest_json, forecast_rows
     from linreg_gui.cli.terminal import print_json, print_table, print_text
     from linreg_gui.data.read.options import AUTOMATIC
     from linreg_gui.data.read.reader import read_table
@@ -63,41 +60,9 @@ def run(arguments: Namespace) -> None:
         write_table(shown.forecast_dataset(found), arguments.out)
     if arguments.json:
         about = {"formula": fit.spec.formula.text, "level": fit.spec.level, "notices": notices}
-        print_json(about | {"backtest": backtest_json(found), "rows": _rows(found)})
+        print_json(about | {"backtest": backtest_json(found), "rows": forecast_rows(found)})
         return
     for notice in [*notices, shown.backtest_text(fit)[0]]:
         print_text(notice)
     if not arguments.out:
         print_table(shown.forecast_table(found))
-
-
-def backtest_json(found: Forecast) -> dict[str, float] | None:
-    from linreg_gui.present.forecast.forecast import tested
-
-    if isinstance(test := found.paths.fit.memo(tested), str):
-        return None
-    naive = {"naive_rmse": test.naive_rmse, "seasonal_naive_rmse": test.seasonal_rmse}
-    return {"rmse": test.rmse, "count": len(test.rows), **naive}
-
-
-def _rows(found: Forecast) -> list[Any]:
-    import numpy as np
-
-    from linreg_gui.cli.terminal import records
-    from linreg_gui.data.dataset import Kind
-    from linreg_gui.present.forecast.future_values import series_column, when_column
-    from linreg_gui.present.predict.scored import prediction_columns
-
-    fit, future = found.paths.fit, found.paths.future
-    when, rows = when_column(fit, future), range(len(future))
-    times: list[object] = [int(time) if time % 1 == 0 else time for time in when.values.tolist()]
-    if when.kind is Kind.DATE:
-        times = list(map(when.text, rows))
-    columns: dict[str, Any] = {"when": np.array(times, object)}
-    if (series := series_column(fit, future)) is not None:
-        columns["group"] = np.array(list(map(series.text, rows)), object)
-    columns |= prediction_columns(found.prediction)
-    if found.original is not None:
-        own = records(prediction_columns(found.original, found.mean))
-        columns["original"] = np.fromiter(own, object)
-    return records(columns)

@@ -1,4 +1,4 @@
-"""The options that both commands share, to a Project and back to words."""
+"""The options that the commands share, to a Project and back to words."""
 
 from __future__ import annotations
 
@@ -180,7 +180,7 @@ def with_groups(project: Project, by: str | None) -> Project:
 
 
 def model_words(project: Project) -> list[str]:
-    """The options that give the project's model and rows, apart from its formula."""
+    """List the options that give the project's model and rows, apart from its formula."""
     spec = project.spec
     assert spec is not None
     words = _words(spec, type(spec)(spec.formula), _MODEL)
@@ -197,7 +197,7 @@ def model_words(project: Project) -> list[str]:
 
 
 def pointed(error: FormulaError, text: str) -> str:
-    """The message, over the formula with its mistake underlined."""
+    """Write the message over the formula, with its mistake underlined."""
     first = max(error.start - 60, 0)
     marks = " " * (error.start - first) + "^" * min(max(error.end - error.start, 1), 60)
     return f"{error}\n  {text[first : error.start + 60]}\n  {marks}"

@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from linreg_gui.cli.json.records import records
 from linreg_gui.cli.options import reading_options
-from linreg_gui.cli.terminal import print_json, print_table, print_text, records
+from linreg_gui.cli.terminal import print_json, print_table, print_text
 from linreg_gui.data.read.reader import read_table
 from linreg_gui.data.write.guard import spare
 from linreg_gui.data.write.writer import write_table

@@ -31,8 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.json.choosing import selection_json
     from linreg_gui.cli.terminal import print_json, print_table, print_text
-    from linreg_gui.model.formula.formula import term_name
     from linreg_gui.present.compare.selection import OPTIMISTIC, selection_notices, step_table
     from linreg_gui.project.choosing import suggest
     from linreg_gui.stats.selection.candidates import Among
@@ -45,31 +45,9 @@ def run(arguments: Namespace) -> None:
     among = Among(arguments.among or direction.usually_among)
     found = suggest(project, direction, Criterion(arguments.criterion), among)
     notices = [*project.source.notices, OPTIMISTIC]
-    if not arguments.json:
-        print_text(found.formula.text)
-        for notice in notices:
-            print_text(notice)
-        print_table(step_table(found))
+    if arguments.json:
+        print_json(selection_json(found, among) | {"notices": notices + selection_notices(found)})
         return
-    steps = [
-        {
-            "terms": list(map(term_name, step.terms)),
-            "rank": step.rank,
-            "r_squared": step.r_squared,
-            found.criterion.value: step.score,
-        }
-        for step in found.steps
-    ]
-    print_json(
-        {
-            "formula": found.formula.text,
-            "terms": list(map(term_name, found.formula.terms)),
-            "direction": direction,
-            "criterion": found.criterion,
-            "among": among,
-            "n": found.n,
-            "steps": steps,
-            "skipped": dict(found.skipped),
-            "notices": notices + selection_notices(found),
-        }
-    )
+    for text in (found.formula.text, *notices):
+        print_text(text)
+    print_table(step_table(found))

@@ -3,7 +3,6 @@
 import sys
 import textwrap
 import unicodedata
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -60,9 +59,3 @@ def _printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
-
-
-def records(columns: dict[str, Any]) -> list[msgspec.Struct]:
-    """Columns as a list of JSON objects, without a dict for each of a million rows."""
-    record = msgspec.defstruct("Row", list(columns), gc=False)
-    return list(map(record, *(np.asarray(values).tolist() for values in columns.values())))

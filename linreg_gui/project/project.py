@@ -171,8 +171,11 @@ class Project:
         taken = {kept.name for kept in self.kept}
         numbered = (f"Model {k}" for k in range(len(taken) + 1, 2 * len(taken) + 2))
         name = name or next(free for free in numbered if free not in taken)
-        model = KeptModel(name, self.spec, self.excluded, self.remedies, self.filter)
-        return replace(self, kept=(*self.kept, model))
+        return replace(self, kept=(*self.kept, self.as_kept(name)))
+
+    def as_kept(self, name: str) -> KeptModel:
+        assert self.spec is not None
+        return KeptModel(name, self.spec, self.excluded, self.remedies, self.filter)
 
     def remedied(self, spec: ModelSpec, remedies: tuple[str, ...]) -> Project:
         """Change the model by these remedies, and keep the present one for comparison."""

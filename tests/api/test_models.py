@@ -1,9 +1,11 @@
 """Fitting, reading, predicting and saving from Python."""
 
 import json
+import runpy
 import subprocess
 import sys
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -158,3 +160,56 @@ assert not {"PySide6", "pyqtgraph"} & set(sys.modules)
 def test_a_figure_is_drawn_at_the_preset_s_width(houses, tmp_path):
     linreg.fit(houses, FORMULA).save_figure(tmp_path / "fit.svg", "slide")
     assert '<svg width="254mm"' in (tmp_path / "fit.svg").read_text("utf-8")
+
+
+def printed(capsys, *words):
+    assert main([*map(str, words), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_whole_result_is_the_command_s(houses, tmp_path, capsys):
+    houses.to_csv(path := tmp_path / "houses.csv", index=False)
+    theirs = printed(capsys, "fit", path, "--formula", FORMULA)
+    assert msgspec.json.decode(msgspec.json.encode(linreg.fit(path, FORMULA).to_dict())) == theirs
+
+
+def test_models_are_compared_as_the_command_compares_them(houses, tmp_path, capsys):
+    houses.to_csv(path := tmp_path / "houses.csv", index=False)
+    small, ridge = "log(price) ~ area", (FORMULA, {"method": "ridge", "penalty": 1})
+    formulas = [f"--formula={formula}" for formula in (small, FORMULA, FORMULA)]
+    own = "--with=--method ridge --penalty 1"
+    theirs = printed(capsys, "compare", path, *formulas, own, "--filter=area>50")
+    found = linreg.compare(houses, small, FORMULA, ridge, filter="area>50")
+    assert found.cv_rmse.tolist() == pytest.approx([model["cv_rmse"] for model in theirs["models"]])
+    assert found.attrs["best"] == theirs["best"]
+    smaller, larger = (smf.ols(f"np.{f}", houses[houses.area > 50]).fit() for f in (small, FORMULA))
+    assert found.attrs["nested"][0]["f"] == pytest.approx(larger.compare_f_test(smaller)[0])
+    with pytest.raises(linreg.LinregError, match="two or more"):
+        linreg.compare(houses, small)
+
+
+def test_suggested_terms_are_fitted(houses):
+    start = linreg.fit(houses.assign(noise=np.cos(np.arange(60))), "log(price) ~ 1")
+    found = start.suggest()
+    assert found.formula == FORMULA
+    assert [step["terms"] for step in found.selection["steps"]] == [[], ["area"], ["district"]]
+    with pytest.raises(linreg.LinregError, match="forward or backward"):
+        start.suggest("sideways")
+
+
+def test_a_prediction_with_the_response_says_how_near_it_came(houses):
+    found = linreg.fit(houses, "price ~ area").predict(houses)
+    errors = smf.ols("price ~ area", houses).fit().resid
+    assert found.attrs["accuracy"]["rmse"] == pytest.approx(np.sqrt(np.mean(errors**2)))
+
+
+def test_a_report_and_a_script_are_written(houses, tmp_path):
+    fit = linreg.fit(houses, FORMULA)
+    fit.save_report(tmp_path / "r.html", title="-Prices <b>", sections=["estimates", "methods"])
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert "-Prices &lt;b&gt;" in page and "Methods" in page and "Verdicts" not in page
+    with pytest.raises(TypeError, match="Did you mean title"):
+        fit.save_report(tmp_path / "r.html", tilte="Prices")
+    assert fit.save_script(tmp_path / "fit.py") == tmp_path / "fit-data.csv"
+    results = runpy.run_path(str(tmp_path / "fit.py"))["results"]
+    assert results.iloc[:, 0].to_numpy() == pytest.approx(fit.tidy().estimate)

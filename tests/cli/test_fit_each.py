@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import linreg_gui as linreg
-from linreg_gui.api.models import read_project
+from linreg_gui.api.sources import read_project
 from linreg_gui.cli.main import main
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.export.report.by_group import group_blocks

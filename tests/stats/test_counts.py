@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 from linreg_gui.advice.finding import Check
 from linreg_gui.advice.review import review
 from linreg_gui.advice.sensitivity import sensitivity
-from linreg_gui.cli.fit_json import fit_json
+from linreg_gui.cli.json.fit import fit_json
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Name

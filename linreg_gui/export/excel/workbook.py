@@ -21,6 +21,7 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.words import xml_safe
 
 _DATE = "yyyy-mm-dd"
+_MAX_FORMATTED = 100_000  # rows; a format on each number costs a sixth of the time
 
 
 def write_workbook(report: Report, fit: Fit, file: BinaryIO) -> None:
@@ -75,6 +76,10 @@ def _add_rows(book: Any, styles: Styles, fit: Fit) -> None:
         styles.get("name") if column.levels else styles.get("number", shown)
         for column, shown in zip(columns, formats, strict=True)
     ]
+    if fit.n > _MAX_FORMATTED:
+        looks = [
+            None if c.kind is Kind.NUMBER else look for c, look in zip(columns, looks, strict=True)
+        ]
     write_columns(sheet.sheet, columns, looks)
 
 

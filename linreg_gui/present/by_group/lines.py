@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import label
 from linreg_gui.project.by_group import groups_of, name_of, opening
 from linreg_gui.project.project import Project
@@ -72,3 +73,12 @@ class EachFit:
         """The tests of equal slopes and lines, by response. Without groups there are none."""
         grouped = [] if self.by is None else self.every
         return {label(groups.spec.formula.response): equality(groups) for groups in grouped}
+
+
+def fit_all(project: Project) -> EachFit:
+    """Fit them all. It is an error only if not one can be fitted."""
+    each = EachFit.of(project)
+    if not any(line.found.model for line in each.lines):
+        first = each.lines[0]
+        raise LinregError(f"None of the fits can be made. For {first.name}: {first.found.failure}")
+    return each

@@ -90,6 +90,15 @@ def content(value):
     return value.tolist() if isinstance(value, np.ndarray) else value
 
 
+def test_the_project_that_these_tests_save_sets_every_field():
+    full = full_project()
+    blank = content(Project(full.dataset, full.source))
+    assert [name for name, value in content(full).items() if value == blank[name]] == [
+        "dataset",
+        "source",
+    ]
+
+
 @pytest.fixture
 def path(tmp_path):
     save_project(full_project(), VIEW, tmp_path / "work.linreg")

@@ -1,16 +1,18 @@
-"""A fit as the JSON that `linreg fit --json` prints. docs/command.md lists the keys."""
+"""A fit as the JSON that `linreg fit --json` prints."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from linreg_gui.advice.finding import Finding, Remedy
-from linreg_gui.cli.fit_brief import brief_json
+from linreg_gui.advice.review import reviewed
+from linreg_gui.cli.json.brief import brief_json
+from linreg_gui.cli.json.records import records
 from linreg_gui.cli.options import model_words
-from linreg_gui.cli.terminal import records
 from linreg_gui.present.fit.interpretations import interpretations
 from linreg_gui.project.project import Project
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
@@ -26,6 +28,7 @@ from linreg_gui.stats.questions.type_three import (
     tests_of_type,
 )
 from linreg_gui.stats.result import Fit
+from linreg_gui.threads import together
 
 _MAX_DFBETAS = 5_000_000
 
@@ -43,6 +46,12 @@ def fit_json(fit: Fit, kind: int = 2) -> dict[str, Any]:
     anova = anova_json(fit, kind)
     optional = {"anova": anova, "vif": variance_inflation(fit), "tests": residual_tests(fit)}
     return content | {key: value for key, value in optional.items() if value}
+
+
+def whole_json(project: Project, fit: Fit, kind: int = 2) -> dict[str, Any]:
+    """Give the fit with its checks, which are worked out side by side."""
+    findings, content = together(partial(reviewed, fit), partial(fit_json, fit, kind))
+    return {**content, "checks": checks_json(project, findings)}
 
 
 def anova_json(fit: Fit, kind: int) -> dict[str, dict[str, float]]:

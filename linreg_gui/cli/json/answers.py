@@ -1,12 +1,13 @@
-"""Answers as the JSON that `linreg ask --json` prints. docs/command.md lists the keys."""
+"""Answers as the JSON that `linreg ask --json` prints."""
 
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from linreg_gui.cli.terminal import records
+from linreg_gui.cli.json.records import estimate_columns, records
 from linreg_gui.data.dataset import Kind
 from linreg_gui.present.predict.best import Optimum
+from linreg_gui.present.predict.scored import prediction_columns
 from linreg_gui.present.predict.typed_cases import choices
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve
 from linreg_gui.stats.questions.predictors import name_of
@@ -18,17 +19,7 @@ def answer_json(found: object) -> dict[str, Any]:
 
 
 def answer_columns(reply: Reply) -> dict[str, Any]:
-    found = reply.answers
-    return {
-        "label": reply.labels,
-        "estimate": found.estimate,
-        "std_error": found.std_error,
-        "df": found.df,
-        "t": found.t,
-        "p": found.p,
-        "ci_low": found.low,
-        "ci_high": found.high,
-    }
+    return {"label": reply.labels, **estimate_columns(reply.answers)}
 
 
 def _reply(reply: Reply) -> dict[str, Any]:
@@ -44,8 +35,7 @@ def optimum_json(found: Optimum) -> dict[str, Any]:
         else float(case[seen.name].values[0])
         for seen in saved.predictors
     }
-    names = "fit", "ci_low", "ci_high", "pi_low", "pi_high"
-    figures = {name: float(getattr(prediction, name)[0]) for name in names}
+    figures = {name: float(values[0]) for name, values in prediction_columns(prediction).items()}
     return {"settings": settings, **figures, "on_edge": [*found.edges], "attained": found.attained}
 
 
