@@ -1,5 +1,6 @@
 """Keeping the models, exclusions, filter and notes in step with the table that they refer to."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
@@ -31,6 +32,7 @@ from linreg_gui.project.editing.questions import (
     with_column_renamed,
     with_levels_renamed,
 )
+from linreg_gui.project.figure_style import FigureStyle
 from linreg_gui.project.project import Project
 from linreg_gui.stats.inference.covariance import COVARIANCES
 
@@ -69,9 +71,26 @@ def renaming(project: Project, old: str, new: str) -> Project:
         project,
         computed=computed,
         questions=questions,
+        figure_style=_plots_renamed(project, old, new),
         table_style=msgspec.structs.replace(project.table_style, hidden=hidden),
         report=msgspec.structs.replace(project.report, about=about),
     )
+
+
+def _plots_renamed(project: Project, old: str, new: str) -> FigureStyle:
+    """Rename a column in the titles that identify plots, but not within other names or labels."""
+    style, columns = project.figure_style, project.dataset.columns
+    if not style.plots:
+        return style
+    texts = (text for column in columns for text in (column.name, column.label))
+    longest_first = sorted({old, *(text for text in texts if old in text)}, key=len, reverse=True)
+    names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+
+    def renamed(title: str) -> str:
+        return names.sub(lambda found: new if found[0] == old else found[0], title)
+
+    plots = (plot.replace(key=tuple(map(renamed, plot.key))) for plot in style.plots)
+    return style.replace(plots=tuple(plots))
 
 
 def forgetting_columns(project: Project, gone: set[str]) -> Project:

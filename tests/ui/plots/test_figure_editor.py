@@ -1,6 +1,7 @@
 """The figure editor, and the files that it and the command write."""
 
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,8 +14,9 @@ from PySide6.QtWidgets import QApplication, QColorDialog
 from linreg_gui.cli.main import main
 from linreg_gui.present.figure import Axis, Figure, Points
 from linreg_gui.present.fit.figures import fit_figure
-from linreg_gui.present.printing.styled import styled
-from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle, Preset
+from linreg_gui.present.printing.styled import plot_key, styled
+from linreg_gui.project.editing.edits import rename_column
+from linreg_gui.project.figure_style import DEFAULT_STYLE, FigureStyle, PlotStyle, Preset
 from linreg_gui.project.files.project_file import save_project
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.plots.editor.editor import FigureEditor
@@ -128,3 +130,13 @@ def test_a_million_points_make_a_small_file():
     x, y = np.random.default_rng(0).normal(size=(2, 1_000_000))
     figure = styled(Figure("Many", Axis("x"), Axis("y"), (Points(x, y),)), DEFAULT_STYLE)
     assert len(figure_pdf(figure)) < 500_000 and len(figure_svg(figure)) < 500_000
+
+
+@pytest.mark.parametrize("formula", ["y ~ dose", "log(y) ~ log(dose)"])
+@pytest.mark.parametrize("renamed", ["dose", "y"])
+def test_a_plots_edits_follow_a_renamed_column(formula, renamed):
+    project = project_of(TABLE, formula)
+    edited = PlotStyle(plot_key(fit_figure(project.fit())), title="Mine")
+    project = replace(project, figure_style=DEFAULT_STYLE.with_plot(edited))
+    project = rename_column(project, renamed, "new name")
+    assert project.figure_style.of_plot(plot_key(fit_figure(project.fit()))).title == "Mine"
