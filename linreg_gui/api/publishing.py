@@ -43,8 +43,8 @@ def model_table(
 ) -> PrintedTable:
     """Set models in columns, in the "apa" or "economics" style.
 
-    The choices are statistics (some of "se", "ci" and "p"), beside, stars ("none", "0.05" or
-    "0.10"), decimals, labels, references, hidden (names of terms) and title.
+    The choices are statistics (some of "se", "ci", "beta" and "p"), beside, stars ("none", "0.05"
+    or "0.10"), decimals, labels, references, hidden (names of terms) and title.
     """
     if not isinstance(models, Mapping):
         listed = [models] if isinstance(models, FittedModel) else models

@@ -66,7 +66,7 @@ def run(arguments: Namespace) -> None:
     wants_tables = arguments.table or arguments.descriptives
     if len(models_of(project)) < (1 if wants_tables else 2):
         raise LinregError("Give two or more models, as in --formula 'y ~ x' --formula 'y ~ x + z'.")
-    found = compare_models(project, FitCache().fit, arguments.common_rows)
+    found = compare_models(project, FitCache().fit, arguments.common_rows or project.common_rows)
     if found.failures and (arguments.models or not found.entries):
         raise LinregError(cautions(found)[0])
     if wants_tables:
@@ -87,6 +87,7 @@ def _write_tables(project: Project, found: Comparison, arguments: Namespace) -> 
     from linreg_gui.export.grid.save import save_grid
     from linreg_gui.present.publish.descriptives import descriptive_grid
     from linreg_gui.present.publish.model_table import model_grid
+    from linreg_gui.project.choosing import models_of, numbered_models
 
     style = project.table_style
     if arguments.style is not None:
@@ -94,7 +95,9 @@ def _write_tables(project: Project, found: Comparison, arguments: Namespace) -> 
     if arguments.table == arguments.descriptives:
         raise LinregError("Give --table and --descriptives a file each.")
     if arguments.table:
-        save_grid(model_grid({e.name: e.fit for e in found.entries}, style), arguments.table)
+        numbered = dict(zip(models_of(project), numbered_models(project), strict=True))
+        fits = {numbered[entry.name]: entry.fit for entry in found.entries}
+        save_grid(model_grid(fits, style), arguments.table)
     if arguments.descriptives:
         save_grid(descriptive_grid(found.entries[-1].fit, style), arguments.descriptives)
 

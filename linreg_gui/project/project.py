@@ -94,6 +94,7 @@ class Project:
     filter: str | None = None  # a condition that rows must meet
     computed: tuple[tuple[str, str], ...] = ()  # (column, its expression), in order of making
     kept: tuple[KeptModel, ...] = ()
+    common_rows: bool = False  # the models are compared on only the rows that all of them use
     remedies: tuple[str, ...] = ()  # the labels of those applied to reach `spec`
     edited: bool = False  # the table is no longer as it was read
     edit_log: tuple[str, ...] = ()  # how, in sentences without full stops: see `edit_log`

@@ -21,6 +21,7 @@ class Statistic(StrEnum):
 
     SE = "se"
     CI = "ci"
+    BETA = "beta"  # the standardised estimate
     P = "p"
 
 
@@ -48,7 +49,9 @@ class TableStyle(Struct, frozen=True):
 
 
 PRESETS = {
-    Convention.APA: TableStyle(Convention.APA, beside=True, stars=Stars.FROM_5),
+    Convention.APA: TableStyle(
+        Convention.APA, (Statistic.SE, Statistic.BETA), beside=True, stars=Stars.FROM_5
+    ),
     Convention.ECONOMICS: TableStyle(),
 }
 

@@ -1,6 +1,8 @@
 """A printed table in each format, and a report's length and numbering."""
 
 import re
+import shutil
+import subprocess
 from dataclasses import replace
 from html import unescape
 
@@ -12,7 +14,8 @@ import pytest
 import linreg_gui as linreg
 from linreg_gui.cli.main import main
 from linreg_gui.export.grid import measure
-from linreg_gui.export.grid.text import ROOM, grid_latex
+from linreg_gui.export.grid.latex import grid_latex
+from linreg_gui.export.grid.text import ROOM
 from linreg_gui.export.report.blocks import Report, Section
 from linreg_gui.export.report.layout import NumberedGrid, elements
 from linreg_gui.present.publish.grid import Grid, Line, Spanner
@@ -48,7 +51,7 @@ def test_the_command_writes_both_tables_and_spares_its_source(frame, tmp_path, c
     words = ["compare", str(data), "--formula", "y ~ a", "--formula", "y ~ a + b", "--style", "apa"]
     tables = tmp_path / "t.md", tmp_path / "d.md"
     assert main([*words, "--table", str(tables[0]), "--descriptives", str(tables[1])]) == 0
-    assert "| Model 2: B | Model 2: SE |" in tables[0].read_text("utf-8")
+    assert "| Model 2: B | Model 2: SE | Model 2: β |" in tables[0].read_text("utf-8")
     assert "| Variable | M | SD | 1 | 2 |" in tables[1].read_text("utf-8")
     assert main([*words, "--table", str(data)]) == 1 and data.read_text().startswith("y,a")
     assert main([*words, "--table", str(tmp_path / "t.pdf")]) == 1
@@ -89,3 +92,24 @@ def test_a_short_report_gives_up_levels_before_it_gives_up_terms():
     assert (first.number, second.number, dose, count) == (1, 2, "dose", "N")
     assert 10 < len(shown) < 45 and len(shown) - 1 + int(re.search(r"\d+", gap)[0]) == 100
     assert NumberedGrid(grid, 1) in elements(report)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
+@pytest.mark.parametrize("count", [1, 4, 6])
+def test_latex_keeps_six_models_in_one_table_within_the_line(count, tmp_path):
+    lines = (
+        Line(("Years of schooling completed", *["−0.166***"] * count)),
+        Line(("", *["(0.009)"] * count), attached=True),
+        Line(("Standard errors", *["Clustered by firm"] * count), ruled=True),
+    )
+    grid = Grid("Wages", ("", *["Model"] * count), (False, *[True] * count), lines, "A note.")
+    latex = grid_latex(grid)
+    (tmp_path / "paper.tex").write_text(
+        "\\documentclass{article}\\begin{document}"
+        + latex.replace("\\end{table}", "\\typeout{Width \\tablewidth}\\end{table}")
+        + "\\end{document}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "paper.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    (width,) = re.findall(r"Width ([\d.]+)", log)
+    assert float(width) <= 345 and "Overfull" not in log

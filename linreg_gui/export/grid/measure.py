@@ -66,7 +66,7 @@ def overhang(grid: Grid, column: int) -> float:
 
 def widths(grid: Grid, room: float) -> list[float]:
     """Share out the room. The widest columns wrap first, and never within a word."""
-    least, most = zip(*(_range(grid, at) for at in range(len(grid.headings))), strict=True)
+    least, most = zip(*(width_range(grid, at) for at in range(len(grid.headings))), strict=True)
     if sum(most) <= room:
         return [width + (room - sum(most)) / len(most) for width in most]
     if sum(least) >= room:
@@ -78,11 +78,11 @@ def widths(grid: Grid, room: float) -> list[float]:
 
 
 def natural_width(grid: Grid) -> float:
-    return sum(_range(grid, at)[1] for at in range(len(grid.headings)))
+    return sum(width_range(grid, at)[1] for at in range(len(grid.headings)))
 
 
 def least_width(grid: Grid) -> float:
-    return sum(_range(grid, at)[0] for at in range(len(grid.headings)))
+    return sum(width_range(grid, at)[0] for at in range(len(grid.headings)))
 
 
 def type_size(grid: Grid, room: float, usual: int) -> int:
@@ -99,11 +99,11 @@ def parts(grid: Grid, room: float) -> list[Grid]:
     """Split a grid that is too wide into several, each with its first column and whole spans."""
     spans = grid.spanners or tuple(Spanner("", 1) for _ in grid.headings[1:])
     starts = list(accumulate((span.columns for span in spans), initial=1))
-    room -= _range(grid, 0)[0]
+    room -= width_range(grid, 0)[0]
     groups: list[list[int]] = [[]]
     used = 0.0
     for at in range(len(spans)):
-        used += (width := sum(_range(grid, k)[0] for k in range(starts[at], starts[at + 1])))
+        used += (width := sum(width_range(grid, k)[0] for k in range(starts[at], starts[at + 1])))
         if used > room and groups[-1]:
             groups.append([])
             used = width
@@ -147,7 +147,7 @@ def _tail(text: str) -> float | None:
     return sum({".": 0.28, ")": 0.33, "*": _STAR, "%": 0.87}.get(c, 0.58) for c in number[1])
 
 
-def _longest_word(text: str) -> float:
+def longest_word(text: str) -> float:
     return max(map(ems, re.split(r"[ \u200b]|(?<=[^\W\d]-)", breakable(text))))
 
 
@@ -156,16 +156,16 @@ def _name_width(longest: float) -> float:
     return min(max(_NAME_WIDTH, longest / 2.6), 2 * _NAME_WIDTH)
 
 
-def _range(grid: Grid, column: int) -> tuple[float, float]:
+def width_range(grid: Grid, column: int) -> tuple[float, float]:
     """Find the least width that a column can take, and that at which nothing in it wraps."""
     heading, is_numeric = grid.headings[column], grid.numeric[column]
     hang = overhang(grid, column)
-    least, most = _longest_word(heading) * _BOLD + hang, ems(heading) * _BOLD + hang
+    least, most = longest_word(heading) * _BOLD + hang, ems(heading) * _BOLD + hang
     for line, margin in zip(grid.lines, right_margins(grid, column), strict=True):
         text = line.cells[column]
         margin += INDENT if line.indented and not column else 0
         whole = is_numeric and is_unbroken(text)
-        least = max(least, margin + (ems(text) if whole else _longest_word(text)))
+        least = max(least, margin + (ems(text) if whole else longest_word(text)))
         most = max(most, margin + ems(text))
     if not is_numeric:
         least = max(least, min(most, _WORDS_WIDTH if column else _name_width(most)))

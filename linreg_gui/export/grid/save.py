@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from linreg_gui.data.write.atomic import atomic_file
-from linreg_gui.export.grid.text import grid_latex, grid_markdown, grid_page
+from linreg_gui.export.grid.latex import grid_latex
+from linreg_gui.export.grid.text import grid_markdown, grid_page
 from linreg_gui.formats import Format, format_of
 from linreg_gui.present.publish.grid import Grid
 

@@ -89,9 +89,10 @@ def _estimates(subject: Subject) -> list[Block]:
     fit = subject.fit
     if subject.is_full:
         return [*fit_tables(fit), *subject.pairs(method_figures(fit))]
+    chosen = subject.project.table_style
     style = msgspec.structs.replace(
-        subject.project.table_style,
-        statistics=tuple(Statistic),
+        chosen,
+        statistics=(*chosen.statistics, Statistic.SE, Statistic.CI, Statistic.P),
         beside=True,
         stars=Stars.NONE,
         title="",
@@ -108,7 +109,7 @@ def _comparison(subject: Subject) -> list[Block]:
     models = models_of(project) if subject.is_full else numbered_models(project)
     if len(models) < 2:
         return []
-    fits, failures, _ = fit_models(models, subject.fit_of)
+    fits, failures, _ = fit_models(models, subject.fit_of, project.common_rows)
     grids = [model_grid(fits, project.table_style)] if fits else []
     if subject.is_full:
         return [*comparison_tables(project, subject.fit_of), *grids]

@@ -13,6 +13,7 @@ from linreg_gui.present.compare.line_names import line_names
 from linreg_gui.present.publish.names import Names
 from linreg_gui.stats.inference.anova import term_tests
 from linreg_gui.stats.inference.coefficients import coefficients
+from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.result import Fit
 
 INTERCEPT = "Intercept"
@@ -25,6 +26,7 @@ class Estimate(NamedTuple):
     low: float = np.nan
     high: float = np.nan
     p: float = np.nan  # for a curve, that of the whole
+    beta: float = np.nan
 
 
 @dataclass
@@ -83,8 +85,9 @@ def _estimates(fit: Fit) -> list[Estimate]:
     columns = np.array([found.estimate, found.std_error, found.low, found.high, found.p])
     if fit.model.perfect:  # its errors are rounding
         columns[1:] = np.nan
+    betas = standardised(fit).tolist()
     for column, values in zip(found.columns, columns.T.tolist(), strict=True):
-        estimates[column] = Estimate("number", *values)
+        estimates[column] = Estimate("number", *values)._replace(beta=betas[column])
     return estimates
 
 

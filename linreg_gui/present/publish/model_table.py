@@ -72,7 +72,8 @@ def term_choices(fits: Sequence[Fit], style: TableStyle) -> dict[str, str]:
 
 def _heading(statistic: Statistic, fit: Fit) -> str:
     interval = f"{show.level(fit.spec.level)} CI"
-    return {Statistic.SE: "SE", Statistic.CI: interval, Statistic.P: "p"}[statistic]
+    headings = {Statistic.SE: "SE", Statistic.CI: interval, Statistic.BETA: "β", Statistic.P: "p"}
+    return headings[statistic]
 
 
 def _lines(
@@ -117,6 +118,9 @@ def _texts(
         texts[Statistic.SE] = error if style.beside else f"({error})"
         ends = (rounded(end, decimals) for end in (estimate.low, estimate.high))
         texts[Statistic.CI] = interval_text(*ends)
+    if np.isfinite(estimate.beta):
+        beta = bounded(rounded(estimate.beta, style.decimals or 2), style)
+        texts[Statistic.BETA] = beta if style.beside else f"β = {beta}"
     if np.isfinite(estimate.p):
         p = show.p_value(estimate.p) if style.beside else show.p_statement(estimate.p)
         texts[Statistic.P] = bounded(p, style)
@@ -138,7 +142,9 @@ def _notes(
     style: TableStyle,
 ) -> Iterator[str]:
     kinds = {e.kind for term in terms for line in term.lines.values() for e in line.values()}
-    if style.convention is Convention.APA:
+    if Statistic.BETA in statistics:
+        yield "β is the coefficient when every variable is standardised."
+    elif style.convention is Convention.APA:
         yield "Coefficients are unstandardised."
     if Statistic.SE in statistics and not style.beside:
         yield "Standard errors are in parentheses."

@@ -82,6 +82,7 @@ class State(Record, frozen=True):
     filter: str | None = None
     computed: tuple[tuple[str, str], ...] = ()
     kept: tuple[_Kept, ...] = ()
+    common_rows: bool = False
     remedies: tuple[str, ...] = ()
     edited: bool = False
     edit_log: tuple[str, ...] = ()
@@ -143,6 +144,7 @@ def encode_state(project: Project, view: View, folder: Path | None = None) -> by
             _Kept(model.name, model.spec, _listed(model.excluded), model.remedies, model.filter)
             for model in project.kept
         ),
+        common_rows=project.common_rows,
         remedies=project.remedies,
         edited=project.edited,
         edit_log=project.edit_log,
@@ -192,6 +194,7 @@ def restored(state: State, dataset: Dataset, folder: Path | None = None) -> Proj
             )
             for model in state.kept
         ),
+        common_rows=state.common_rows,
         remedies=state.remedies,
         edited=state.edited,
         edit_log=state.edit_log,
@@ -205,9 +208,12 @@ def restored(state: State, dataset: Dataset, folder: Path | None = None) -> Proj
 
 
 def _from_version_1(state: State) -> State:
-    """Give each kept model the project's filter, which held for all of them in version 1."""
+    """Give each kept model the project's filter, and take the choice of rows from the view."""
     kept = tuple(msgspec.structs.replace(model, filter=state.filter) for model in state.kept)
-    return msgspec.structs.replace(state, version=2, kept=kept)
+    tabs = state.view.get("tabs")
+    compare = tabs.get("Compare") if isinstance(tabs, dict) else None
+    common_rows = isinstance(compare, dict) and compare.get("common_rows") is True
+    return msgspec.structs.replace(state, version=2, kept=kept, common_rows=common_rows)
 
 
 def _steps_of_version_1(state: State, dataset: Dataset) -> _Steps:

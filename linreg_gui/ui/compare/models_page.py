@@ -1,8 +1,7 @@
 """The kept models and the present one, side by side."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 from linreg_gui.errors import LinregError
 from linreg_gui.present.compare.tables import cautions, optimism, side_by_side, verdict
@@ -45,35 +44,38 @@ def fitter(session: Session, project: Project) -> FitOf | None:
     return fit_of
 
 
+def rows_offer(session: Session, common: bool) -> Offer:
+    """Offer to compare on the common rows, or not. The models themselves keep their own rows."""
+
+    def choose() -> None:
+        if session.project is not None:
+            session.edit("choose the rows to compare", replace(session.project, common_rows=common))
+
+    return "Refit on the common rows" if common else "Use each model's own rows", choose
+
+
 class ModelsPage(ProjectPane[Shown]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Comparing")
-        self.common_rows = False
         self._caution, self._news = Banner(), Banner()
         self._cards = [TableCard(session, whole=16) for _ in range(3)]
         self.body.setLayout(
             column(Banners(self._caution, self._news), *self._cards, None, spacing=10)
         )
         self.setLayout(page_layout(ModelList(session), self.content))
-        session.opened.connect(partial(self.use_common_rows, False))
-
-    def use_common_rows(self, common: bool) -> None:
-        """Compare on the common rows, or not. The models themselves keep their own rows."""
-        self.common_rows = common
-        self.follow()
 
     def inputs(self, project: Project) -> Hashable:
         models = tuple((name, model.key) for name, model in models_of(project).items())
         cancelled = isinstance(self.session.failure, Cancelled)
-        return (models, self.common_rows, cancelled) if models else None
+        return (models, project.common_rows, cancelled) if models else None
 
     def job(self, project: Project) -> Callable[[], Shown] | None:
-        common, fit_of = self.common_rows, fitter(self.session, project)
+        fit_of = fitter(self.session, project)
         if fit_of is None:
             return None
 
         def work() -> Shown:
-            found = compare_models(project, fit_of, common)
+            found = compare_models(project, fit_of, project.common_rows)
             news = verdict(found) + optimism(project) if len(models_of(project)) > 1 else [_ALONE]
             caution = " ".join(cautions(found))
             can_refit = not found.same_rows and share_rows([entry.fit for entry in found.entries])
@@ -82,8 +84,7 @@ class ModelsPage(ProjectPane[Shown]):
         return work
 
     def present(self, result: Shown) -> None:
-        refit: Offer = "Refit on the common rows", partial(self.use_common_rows, True)
-        back: Offer = "Use each model's own rows", partial(self.use_common_rows, False)
+        refit, back = rows_offer(self.session, True), rows_offer(self.session, False)
         self._caution.say(result.caution, "caution", [refit] if result.can_refit else [])
         self._news.say(result.news, "note", [back] if result.refitted else [])
         for index, card in enumerate(self._cards):

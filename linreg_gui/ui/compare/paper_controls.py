@@ -21,7 +21,7 @@ from linreg_gui.ui.widgets.basic import (
 from linreg_gui.ui.widgets.flow import Flow
 from linreg_gui.words import counted
 
-_SE, _CI, _P = Statistic
+_SE, _CI, _BETA, _P = Statistic
 _PRESETS = {"Economics style": Convention.ECONOMICS, "APA style": Convention.APA}
 _STATISTICS = {
     "SE under": ((_SE,), False),
@@ -29,8 +29,10 @@ _STATISTICS = {
     "Interval under": ((_CI,), False),
     "Interval beside": ((_CI,), True),
     "SE, interval under": ((_SE, _CI), False),
+    "SE, β beside": ((_SE, _BETA), True),
     "SE, p beside": ((_SE, _P), True),
     "SE, interval, p beside": ((_SE, _CI, _P), True),
+    "SE, interval, β, p beside": (tuple(Statistic), True),
     "Estimates alone": ((), False),
 }
 _DECIMALS = {"Decimals to suit": None} | {
@@ -48,7 +50,7 @@ class StyleControls(Flow):
         self._preset = Choice("Preset", "Follow a field's conventions", self._follow_preset)
         self._statistics = Choice(
             "With each estimate",
-            "The standard error (SE), confidence interval or p-value, and where it stands",
+            "The standard error (SE), confidence interval, standardised estimate (β) or p-value",
             lambda pair: self._change(statistics=pair[0], beside=pair[1]),
         )
         self._decimals = Choice(

@@ -6,20 +6,22 @@ from enum import Enum
 from functools import partial
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTextBrowser
 
 from linreg_gui.errors import LinregError
+from linreg_gui.export.grid.latex import grid_latex
 from linreg_gui.export.grid.save import GRID_FORMATS, save_grid
-from linreg_gui.export.grid.text import grid_latex, grid_markdown, grid_page, grid_tsv
+from linreg_gui.export.grid.text import grid_markdown, grid_page, grid_tsv
 from linreg_gui.formats import dialog_kinds
 from linreg_gui.present.publish.descriptives import descriptive_grid
 from linreg_gui.present.publish.grid import Grid
 from linreg_gui.present.publish.model_table import MAX_MODELS, model_grid, term_choices
 from linreg_gui.project.by_group import is_split, labelled_fits
-from linreg_gui.project.choosing import FitOf, fit_models, numbered_models
+from linreg_gui.project.choosing import FitOf, fit_models, numbered_models, share_rows
 from linreg_gui.project.project import Project
-from linreg_gui.ui.compare.models_page import ModelsPage, fitter
+from linreg_gui.stats.selection.comparison import uncommon_rows
+from linreg_gui.ui.compare.models_page import ModelsPage, fitter, rows_offer
 from linreg_gui.ui.compare.paper_controls import StyleControls
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.panes import ProjectPane
@@ -54,6 +56,7 @@ class Printed:
     preview: str
     terms: dict[str, str]
     caution: str
+    can_refit: bool
 
 
 class PaperPage(ProjectPane[Printed]):
@@ -79,10 +82,6 @@ class PaperPage(ProjectPane[Printed]):
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.follow()  # the choice of common rows is made on another page
-
     def inputs(self, project: Project) -> Hashable:
         if (models := self._models.inputs(project)) is None:
             return None
@@ -101,11 +100,12 @@ class PaperPage(ProjectPane[Printed]):
     def job(self, project: Project) -> Callable[[], Printed] | None:
         if (fit_of := fitter(self.session, project)) is None:
             return None
-        return partial(_printed, project, self._kind_for(project), fit_of, self._models.common_rows)
+        return partial(_printed, project, self._kind_for(project), fit_of)
 
     def present(self, result: Printed) -> None:
         self._grid, self._controls.terms = result.grid, result.terms
-        self._caution.say(result.caution, "caution")
+        offers = [rows_offer(self.session, True)] if result.can_refit else []
+        self._caution.say(result.caution, "caution", offers)
         place = self.preview.verticalScrollBar().value()
         self.preview.setHtml(result.preview)
         self.preview.verticalScrollBar().setValue(place)
@@ -150,8 +150,8 @@ class PaperPage(ProjectPane[Printed]):
             self.session.save(path, partial(save_grid, grid, path))
 
 
-def _printed(project: Project, kind: Kind, fit_of: FitOf, common_rows: bool) -> Printed:
-    style, cautions = project.table_style, []
+def _printed(project: Project, kind: Kind, fit_of: FitOf) -> Printed:
+    style, cautions, can_refit = project.table_style, [], False
     if kind is Kind.DESCRIPTIVES:
         fits = {"": fit_of(project)}
     elif kind is Kind.GROUPS:
@@ -159,8 +159,11 @@ def _printed(project: Project, kind: Kind, fit_of: FitOf, common_rows: bool) -> 
         if len(fits) == MAX_MODELS:
             cautions.append(f"A table holds the first {MAX_MODELS} fits at most.")
     else:
-        fits, failures, _ = fit_models(numbered_models(project), fit_of, common_rows)
+        fits, failures, _ = fit_models(numbered_models(project), fit_of, project.common_rows)
         cautions += (f"{name} cannot be fitted. {why}" for name, why in failures.items())
+        can_refit = share_rows(fits.values()) and len(uncommon_rows(list(fits.values()))) > 0
+        if can_refit:
+            cautions.append("The models use different rows, so R² cannot be compared.")
     if not fits:
         raise LinregError(" ".join(cautions) or "No group could be fitted. Try a smaller model.")
     is_described = kind is Kind.DESCRIPTIVES
@@ -168,4 +171,5 @@ def _printed(project: Project, kind: Kind, fit_of: FitOf, common_rows: bool) -> 
     if len(grid.lines) > (most := _PREVIEW_CELLS // len(grid.headings)):
         cautions.append(f"The preview stops at line {most}. A copy has all {len(grid.lines):,}.")
     preview = grid_page(replace(grid, lines=grid.lines[:most]))
-    return Printed(grid, preview, term_choices(list(fits.values()), style), " ".join(cautions))
+    terms = term_choices(list(fits.values()), style)
+    return Printed(grid, preview, terms, " ".join(cautions), can_refit)

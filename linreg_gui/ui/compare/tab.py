@@ -1,7 +1,5 @@
 """The Compare tab: models side by side, a fit for each group, suggested terms, and their table."""
 
-from collections.abc import Mapping
-
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from linreg_gui.ui.by_group.page import GroupsPage
@@ -39,9 +37,3 @@ class CompareTab(QWidget):
     def show_page(self, index: int) -> None:
         self._segments.show_index(index)
         self._stack.setCurrentIndex(index)
-
-    def view_state(self) -> dict[str, object]:
-        return {"common_rows": self.models.common_rows}
-
-    def restore_view(self, state: Mapping[str, object]) -> None:
-        self.models.use_common_rows(state.get("common_rows") is True)

@@ -90,7 +90,7 @@ def test_hidden_terms_and_absorbed_effects_say_yes_or_no(table):
 def test_estimates_against_different_references_do_not_share_a_line(table):
     other = fitted(table, "y ~ g", references=(("g", "c"),))
     found = rows(model_grid({"a": fitted(table, "y ~ g"), "c": other}, APA))
-    assert found["b (vs a)"][2] == found["b (vs c)"][0] == "" and found["c"][2] == "Ref."
+    assert found["b (vs a)"][3] == found["b (vs c)"][0] == "" and found["c"][3] == "Ref."
 
 
 def test_a_tiny_coefficient_keeps_its_digits(table):
@@ -110,3 +110,12 @@ def test_correlations_are_of_the_models_own_rows_and_counts(table):
     assert grid.lines[1].cells[:5] == ("2. x", mean, sd, f"{r:.2f}***"[1:], "—")
     assert rows(grid)["5. g [b]"][0] == f"{(frame.g == 'b').mean():.2f}"
     assert grid.note.startswith(f"N = {len(frame)},")
+
+
+def test_apa_gives_the_coefficients_of_standardised_variables(table):
+    scores = pd.DataFrame(table)[["y", "x", "z"]].apply(stats.zscore, ddof=1)
+    oracle = smf.ols("y ~ x * z", scores).fit().params
+    grid = grid_of(table, "y ~ x * z", style=replace(APA, decimals=4))
+    assert grid.headings == ("Predictor", "B", "SE", "β") and rows(grid)["Intercept"][2] == ""
+    betas = [float(rows(grid)[name][2].replace("−", "-")) for name in ("x", "z", "x × z")]
+    assert betas == pytest.approx(oracle[["x", "z", "x:z"]].tolist(), abs=5e-5)

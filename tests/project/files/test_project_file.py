@@ -67,6 +67,7 @@ def full_project():
         edit_log=("dose in row 4: 40 to 4",),
         steps=(RenameColumns((("Dose", "dose"),)), Compute("twice", "2 * dose")),
         questions=(Pairs("batch", (At("dose", ("1", "2")),)), Hypothesis("dose = 1")),
+        common_rows=True,
         table_style=TableStyle(Convention.APA, (Statistic.CI,), decimals=2, hidden=("batch",)),
         report=ReportOptions(Length.BRIEF, ("Summary",), "A trial", "Us", "A\nB", "dose"),
         split=Split("batch", ("dose", "log(twice)"), opened=True),

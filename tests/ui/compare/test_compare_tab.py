@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 from linreg_gui.model.formula.parser import parse_formula
 from linreg_gui.model.spec import Method
 from linreg_gui.project.editing.computed import set_filter
+from linreg_gui.project.files.project_file import decode_state, encode_state, restored
 from linreg_gui.ui.compare.tab import CompareTab
 from linreg_gui.ui.widgets.tables import TableView
 from tests.stats.made_up import columns_of, made_up
@@ -72,7 +73,7 @@ def test_different_rows_are_not_ranked_until_refitted_on_the_common_ones(tab, se
     assert "different rows (120 and 113)" in shown_text(tab) and "best" not in shown_text(tab)
     press(tab, session, "Refit on the common rows")
     assert tables(tab)["Fit and prediction on the common rows"]["Rows"] == [113, 113]
-    assert "best by" in shown_text(tab) and tab.view_state() == {"common_rows": True}
+    assert "best by" in shown_text(tab) and session.project.common_rows
     press(tab, session, "Use each model's own rows")
     assert tables(tab)["Fit and prediction"]["Rows"] == [120, 113]
 
@@ -145,3 +146,14 @@ def test_a_model_kept_for_one_group_stays_that_groups(tab, session):
     assert "rows where x1 <= 0" in shown_text(tab) and "no rows in common" in shown_text(tab)
     press(tab, session, "Make current")
     assert session.project.filter == "x1 > 0"
+
+
+def test_the_table_for_a_paper_offers_the_common_rows_and_the_project_keeps_them(tab, session):
+    press(tab, session, "Keep")
+    model(session, "y ~ x0 + gappy")
+    press(tab, session, "Table for a paper")
+    assert "ΔR²" not in tab.paper.preview.toPlainText()
+    press(tab.paper, session, "Refit on the common rows")
+    assert "ΔR²" in tab.paper.preview.toPlainText()
+    reopened = restored(decode_state(encode_state(session.project, {})), session.project.dataset)
+    assert reopened.common_rows
