@@ -10,8 +10,8 @@ from linreg_gui.api.display import Summary
 from linreg_gui.api.models import FittedModel, tidy_frame
 from linreg_gui.api.options import FitOptions, ReportChoices
 from linreg_gui.api.sources import FilePath, read_project
+from linreg_gui.cli.applying import with_groups
 from linreg_gui.cli.json.by_group import line_json, tests_json
-from linreg_gui.cli.options import with_groups
 from linreg_gui.errors import LinregError
 from linreg_gui.present.by_group.lines import fit_all
 from linreg_gui.present.by_group.sentences import conclusion, remarks

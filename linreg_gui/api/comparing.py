@@ -7,10 +7,10 @@ import pandas as pd
 
 from linreg_gui.api.options import FitOptions, parse_options
 from linreg_gui.api.sources import FilePath, open_data
+from linreg_gui.cli.applying import with_model
 from linreg_gui.cli.json.brief import measures_json
 from linreg_gui.cli.json.choosing import held_out_json, nested_json
 from linreg_gui.cli.json.records import plain
-from linreg_gui.cli.options import with_model
 from linreg_gui.errors import LinregError
 from linreg_gui.present.compare.tables import cautions
 from linreg_gui.project.cache import FitCache

@@ -12,7 +12,8 @@ import pandas as pd
 
 from linreg_gui.api.frames import read_frame
 from linreg_gui.api.options import FitOptions, parse_options
-from linreg_gui.cli.options import reading_options, with_model
+from linreg_gui.cli.applying import with_model
+from linreg_gui.cli.options import reading_options
 from linreg_gui.data.read.options import AUTOMATIC, Reading, ReadOptions
 from linreg_gui.data.read.reader import read_table
 from linreg_gui.errors import LinregError

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from linreg_gui.cli.options import add_model_options, add_reading_options, open_project, with_model
+from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.errors import FormulaError, LinregError
 from linreg_gui.stats.questions.question import (
     Adjustment,
@@ -112,8 +112,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.applying import open_project, pointed, with_model
     from linreg_gui.cli.json.answers import answer_json
-    from linreg_gui.cli.options import pointed
     from linreg_gui.cli.terminal import print_json, print_table, print_text
     from linreg_gui.present.effects.pages import page_of
     from linreg_gui.present.notices import fit_notices

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from linreg_gui.cli.options import add_model_options, add_reading_options, open_project, with_model
+from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.cli.parser import Parser
 from linreg_gui.errors import LinregError
 from linreg_gui.project.publishing import Convention
@@ -56,6 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.applying import open_project
     from linreg_gui.cli.json.choosing import comparison_json
     from linreg_gui.cli.terminal import print_json, print_table, print_text
     from linreg_gui.present.compare.tables import cautions, model_table, side_by_side
@@ -104,6 +105,7 @@ def _write_tables(project: Project, found: Comparison, arguments: Namespace) -> 
 
 def _with_models(project: Project, arguments: Namespace) -> Project:
     """Add the formulas as kept models, after the project's own, which take no options."""
+    from linreg_gui.cli.applying import with_model
 
     own_parser = Parser(prog="linreg compare --with", add_help=False)
     add_model_options(own_parser)

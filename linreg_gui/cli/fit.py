@@ -3,8 +3,8 @@
 from argparse import Namespace
 from functools import partial
 
+from linreg_gui.cli.applying import open_project, with_groups, with_model
 from linreg_gui.cli.fit_brief import print_brief, refuse_more
-from linreg_gui.cli.options import open_project, with_groups, with_model
 from linreg_gui.errors import LinregError
 from linreg_gui.present.notices import fit_notices
 from linreg_gui.stats.inference import distributions

@@ -6,12 +6,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from linreg_gui.cli.options import (
-    add_model_options,
-    add_reading_options,
-    open_project,
-    with_model,
-)
+from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.errors import LinregError
 
 
@@ -29,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.applying import open_project, with_model
     from linreg_gui.cli.json.forecast import backtest_json, forecast_rows
     from linreg_gui.cli.terminal import print_json, print_table, print_text
     from linreg_gui.data.read.options import AUTOMATIC

@@ -1,18 +1,15 @@
-"""The options that the commands share, to a Project and back to words."""
+"""The options that the commands share, and the words that would give a project's model."""
 
 from __future__ import annotations
 
 import argparse
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from linreg_gui.errors import FormulaError, LinregError
+from linreg_gui.errors import LinregError
 from linreg_gui.model.methods import CovarianceType, Method
 
 if TYPE_CHECKING:  # the window parses its arguments before it loads anything slow
     from linreg_gui.data.read.options import ReadOptions
-    from linreg_gui.model.formula.expression import Expr
-    from linreg_gui.model.spec import ModelSpec
     from linreg_gui.project.project import Project
 
 _METHODS = [method.value for method in Method]
@@ -83,6 +80,7 @@ _DESCENT = {
     "--no-scaling": _option("scaling", "take the features as they are", action="store_false"),
     "--no-shuffle": _option("shuffle", "take the rows in file order", action="store_false"),
 }
+COLUMN_FIELDS = {how["dest"] for how in _MODEL.values() if how.get("metavar") == "COL"}
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -122,61 +120,12 @@ def reading_options(arguments: argparse.Namespace) -> ReadOptions:
     return ReadOptions(**given)
 
 
-def open_project(arguments: argparse.Namespace, is_narrow: bool = False) -> Project:
-    """Open the data. If `is_narrow`, the columns that no option names may be left unread."""
-    import msgspec
-
-    from linreg_gui.data.dataset import matching_name, no_such_column
-    from linreg_gui.project.files import opening
-
-    options = reading_options(arguments)
-    if is_narrow and arguments.formula is not None:
-        texts = (each for value in vars(arguments).values() for each in _texts(value))
-        options = msgspec.structs.replace(options, only_for=" ".join(texts))
-    project = opening.open_project(arguments.data, options)[0]
-    for name, _ in options.kinds:
-        if (found := matching_name(name, project.dataset.names)) not in project.dataset:
-            raise LinregError(no_such_column(found, project.dataset.names))
-    return project
+def model_fields(arguments: argparse.Namespace) -> dict[str, Any]:
+    return _given(arguments, _MODEL)
 
 
-def _texts(value: object) -> list[str]:
-    if isinstance(value, list | tuple):
-        return [text for each in value for text in _texts(each)]
-    return [value] if isinstance(value, str) else []
-
-
-def with_model(project: Project, arguments: argparse.Namespace, several: bool = False) -> Project:
-    """Return the project with the formula and whichever model options were given.
-
-    With `several`, the formula may have several responses.
-    """
-    from linreg_gui.project.by_group import closing, with_responses
-
-    if arguments.filter is not None:
-        project = replace(
-            closing(project), filter=_expression(arguments.filter, project.dataset.names)
-        )
-    if arguments.exclude is not None:
-        project = project.excluding(_rows(arguments.exclude, len(project.dataset)))
-    spec, responses = _spec(project, arguments)
-    if len(responses) > 1 and not several:
-        raise LinregError(
-            "This needs one response, and cbind gives several. To fit each of them, use "
-            "linreg fit, or fit_each in Python."
-        )
-    project = replace(project, spec=spec)
-    return with_responses(project, responses) if responses else project
-
-
-def with_groups(project: Project, by: str | None) -> Project:
-    """Return the project with a fit for each level of `by`, if that was given."""
-    from linreg_gui.data.dataset import matching_name
-    from linreg_gui.project.by_group import splitting_by
-
-    if by is None:
-        return project
-    return splitting_by(project, project.dataset[matching_name(by, project.dataset.names)].name)
+def descent_fields(arguments: argparse.Namespace) -> dict[str, Any]:
+    return _given(arguments, _DESCENT)
 
 
 def model_words(project: Project) -> list[str]:
@@ -194,13 +143,6 @@ def model_words(project: Project) -> list[str]:
     if len(project.excluded):
         words += ["--exclude", ",".join(str(row + 1) for row in project.excluded)]
     return words + ([] if project.filter is None else ["--filter", project.filter])
-
-
-def pointed(error: FormulaError, text: str) -> str:
-    """Write the message over the formula, with its mistake underlined."""
-    first = max(error.start - 60, 0)
-    marks = " " * (error.start - first) + "^" * min(max(error.end - error.start, 1), 60)
-    return f"{error}\n  {text[first : error.start + 60]}\n  {marks}"
 
 
 def _add(parser: argparse.ArgumentParser, title: str, options: dict[str, dict[str, Any]]) -> None:
@@ -225,54 +167,6 @@ def _words(record: object, default: object, options: dict[str, dict[str, Any]]) 
     return words
 
 
-def _spec(
-    project: Project, arguments: argparse.Namespace
-) -> tuple[ModelSpec | None, tuple[Expr, ...]]:
-    """Build the model, and list the responses of any formula that was given."""
-    import msgspec
-
-    from linreg_gui.data.dataset import matching_name
-    from linreg_gui.model.formula.expression import quoted
-    from linreg_gui.model.formula.parser import parse_with_responses
-    from linreg_gui.model.spec import ModelSpec
-
-    spec, names = project.spec, project.dataset.names
-    given = _given(arguments, _MODEL)
-    responses: tuple[Expr, ...] = ()
-    if "cluster" in given:
-        given["cluster"], second = _clusters(given["cluster"])
-        given["second_cluster"] = second and matching_name(second, names)
-    for field in {how["dest"] for how in _MODEL.values() if how.get("metavar") == "COL"} & {*given}:
-        given[field] = matching_name(given[field], names)
-    if arguments.formula is not None:
-        try:
-            counts = given.get("counts", project.dataset.counts)
-            formula, responses = parse_with_responses(arguments.formula, names, counts)
-            spec = ModelSpec(formula, counts=counts)
-        except FormulaError as error:
-            raise LinregError(pointed(error, arguments.formula)) from error
-    if spec is None:
-        return None, ()
-    if (weights := given.get("weights")) is not None:
-        column = matching_name(weights, names)
-        given["weights"] = _expression(quoted(column) if column in names else weights, names)
-    if given.get("counts") == "":  # which turns off those that the file names
-        given["counts"] = None
-    if arguments.references:
-        given["references"] = _references(arguments.references, project)
-    descent = msgspec.structs.replace(spec.descent, **_given(arguments, _DESCENT))
-    return spec.replace(**given, descent=descent), responses
-
-
-def _expression(text: str, names: tuple[str, ...]) -> str:
-    """Check an expression, and respell it if it names a column in another letter case."""
-    from linreg_gui.model.formula.expression import source
-    from linreg_gui.model.formula.expression_parser import parse_expression
-
-    expr = parse_expression(text, names)
-    return text if expr == parse_expression(text) else source(expr)
-
-
 def _kind(text: str) -> tuple[str, Any]:
     from linreg_gui.data.dataset import Kind
 
@@ -280,50 +174,3 @@ def _kind(text: str) -> tuple[str, Any]:
     if not name or kind not in tuple(Kind):
         raise LinregError(f"--kind takes a column, =, and number, date or category, not “{text}”.")
     return name, Kind(kind)
-
-
-def _clusters(given: str | tuple[str, ...]) -> tuple[str, str | None]:
-    first, *others = dict.fromkeys([given] if isinstance(given, str) else given)
-    if len(others) > 1:
-        raise LinregError("Rows can be clustered by one column or two, and --cluster names more.")
-    return first, others[0] if others else None
-
-
-def _references(texts: list[str], project: Project) -> tuple[tuple[str, str], ...]:
-    """Read each --reference, and refuse two levels for one category."""
-    levels: dict[str, str] = {}
-    for name, level in (_reference(text, project) for text in texts):
-        if levels.setdefault(name, level) != level:
-            raise LinregError(
-                f"--reference gives {name} both “{levels[name]}” and “{level}”. Choose one."
-            )
-    return tuple(levels.items())
-
-
-def _reference(text: str, project: Project) -> tuple[str, str]:
-    from linreg_gui.data.dataset import matching_name
-    from linreg_gui.model.terms.evaluate import as_category
-
-    name, _, level = text.partition("=")
-    name = matching_name(name, project.dataset.names)
-    inner = matching_name(name.removeprefix("factor(").removesuffix(")"), project.dataset.names)
-    column = name if name in project.dataset else inner
-    found = project.dataset[column]
-    if level not in as_category(found).level_names():
-        raise LinregError(f"{column} has no level “{level}”. Write --reference COLUMN=LEVEL.")
-    return (column if name == column and found.levels is not None else f"factor({column})"), level
-
-
-def _rows(text: str, total: int) -> Any:
-    import numpy as np
-
-    ranges = []
-    for piece in text.replace(",", " ").split():
-        first, _, last = piece.partition("-")
-        ends = [
-            int(end) if end.isdecimal() and len(end) < 12 else 0 for end in (first, last or first)
-        ]
-        if not 1 <= ends[0] <= ends[1] <= total:
-            raise LinregError(f"--exclude takes row numbers from 1 to {total:,}, not “{piece}”.")
-        ranges.append(np.arange(ends[0] - 1, ends[1]))
-    return np.concatenate([np.empty(0, int), *ranges])

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from linreg_gui.cli.options import add_model_options, add_reading_options, open_project, with_model
+from linreg_gui.cli.options import add_model_options, add_reading_options
 from linreg_gui.errors import LinregError
 
 
@@ -31,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from linreg_gui.cli.applying import open_project, with_model
     from linreg_gui.cli.json.choosing import selection_json
     from linreg_gui.cli.terminal import print_json, print_table, print_text
     from linreg_gui.present.compare.selection import OPTIMISTIC, selection_notices, step_table

@@ -4,6 +4,7 @@ from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.model.formula.expression import Expr, Name, label
 from linreg_gui.present.figure import Axis
 from linreg_gui.present.format import clipped
+from linreg_gui.project.project import RESULT_LABEL
 from linreg_gui.stats.prediction.scope import Input
 
 _MAX_LABEL = 48  # characters
@@ -19,7 +20,7 @@ def column_title(column: Column | Input) -> str:
 
 def column_label(column: Column | Input) -> str:
     """Return the label, or else the name. The label of a fit's results says only which fit."""
-    return column.name if not column.label or " ~ " in column.label else column.label
+    return column.name if not column.label or RESULT_LABEL.match(column.label) else column.label
 
 
 def with_unit(title: str, column: Column | Input) -> str:

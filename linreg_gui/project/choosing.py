@@ -1,6 +1,5 @@
 """Comparing a project's models, and the edits that choose among them."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ import numpy as np
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.formula.expression_parser import columns_named
-from linreg_gui.project.project import KeptModel, Project
+from linreg_gui.project.project import RESULT_LABEL, KeptModel, Project
 from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.result import Fit
 from linreg_gui.stats.selection.candidates import Among
@@ -18,7 +17,6 @@ from linreg_gui.stats.selection.stepwise import Criterion, Direction, Selection,
 
 PRESENT = "Present model"
 _SELECTED = "Terms chosen by"
-_RESULT = re.compile("From .* ~ ")  # the label of a column that was added from a fit
 FitOf = Callable[[Project], Fit]
 
 
@@ -107,7 +105,7 @@ def _giving_away(project: Project, response: set[str]) -> set[str]:
     """Find the columns that hold the response in another form, or the results of a fit."""
     sources = {name: columns_named(text) for name, text in project.computed}
     found = response | {
-        column.name for column in project.dataset.columns if _RESULT.match(column.label)
+        column.name for column in project.dataset.columns if RESULT_LABEL.match(column.label)
     }
     for name in reversed(sources):
         if name in found and len(sources[name]) == 1:

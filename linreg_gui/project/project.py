@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -28,6 +29,7 @@ from linreg_gui.stats.result import Fit
 from linreg_gui.stats.sample import LeftOut
 
 EXCLUDED = "excluded by you"
+RESULT_LABEL = re.compile("From .* ~ ")  # of a column that `results` added from a fit
 
 
 def _no_rows() -> Ints:

@@ -41,7 +41,7 @@ def band_names(cuts: Sequence[float]) -> list[str]:
 
 
 def _items_and_least(score: Call) -> tuple[tuple[Expr, ...], int]:
-    """Unless told, a mean needs one answer, and a sum all: with fewer it would be too low."""
+    """Give the items, and the answers needed: unless told, one for a mean and all for a sum."""
     items, least = split_option(score)
     if isinstance(least, Number):
         return items, int(least.value)

@@ -11,7 +11,7 @@ _BLOCK = 65_536
 
 
 def smooth(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Loess with tricube weights. A y of NaN is passed over. A few distinct x get their means."""
+    """Fit a loess with tricube weights, passing over NaN. A few distinct x get their means."""
     xs, ys, counts = _binned(x, y)
     if len(xs) <= 4:
         return xs, ys

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linreg_gui.cli.options import add_model_options, with_model
+from linreg_gui.cli.applying import with_model
+from linreg_gui.cli.options import add_model_options
 from linreg_gui.cli.parser import Parser
 from linreg_gui.data.edits import empty_table
 from linreg_gui.data.read import reader
