@@ -13,9 +13,8 @@ from linreg_gui.stats.estimators.ols import fit_ols
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.inference.cr2 import best_clustered
-from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.lines import lines_of, smooth_terms
-from linreg_gui.stats.inference.wald import wald_test
+from linreg_gui.stats.inference.wald import joint_p_value
 from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.result import Fit, Model
 from linreg_gui.stats.sample import LeftOut
@@ -61,15 +60,11 @@ class Estimates:
 
 def _curve_tests(model: Model) -> dict[str, float]:
     """Give each smooth term the p of all its columns together."""
-    errors, found = model.covariance, {}
-    for term in smooth_terms(model.design):
-        own = np.setdiff1d(term.columns, [dropped.column for dropped in model.dropped])
-        found[term.name] = np.nan
-        if errors is not None and len(own) and np.isfinite(errors.std_errors[own]).all():
-            f = wald_test(model.estimates[own], errors.root[own], len(own))
-            f, df = errors.joint_test(f, own, len(own))
-            found[term.name] = f_p_value(f, len(own), df)
-    return found
+    dropped = [each.column for each in model.dropped]
+    return {
+        term.name: joint_p_value(model, np.setdiff1d(term.columns, dropped))
+        for term in smooth_terms(model.design)
+    }
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """The one way to fit."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.model.formula.expression import call
@@ -34,7 +33,7 @@ def solve(problem: Problem) -> Fit:
     assert isinstance(result.details, estimator.details)
     assert estimator.least_squares or not result.is_least_squares
     if estimator.own_errors and not estimator.own_errors.serve_for(spec.errors):
-        return result.replace(model=replace(result.model, covariance=None))
+        return result.with_covariance(None)
     return result
 
 

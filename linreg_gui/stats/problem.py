@@ -69,6 +69,10 @@ class Problem:
         return self.precisions * self.counts
 
     @property
+    def weights_or_ones(self) -> Floats:
+        return scratch.full(self.n, 1.0) if self.weights is None else self.weights
+
+    @property
     def root_weights(self) -> Floats | float:
         return 1.0 if self.weights is None else np.sqrt(self.weights)
 
@@ -121,11 +125,11 @@ class Problem:
         return raw.transposed_times([self.shares])[:, 0] + (raw.shift - self.matrix.shift)
 
     def used(self, values: NDArray[Any]) -> NDArray[Any]:
-        """A whole column's values on the rows in use."""
+        """Pick a whole column's values on the rows in use."""
         return self.sample.used(values)
 
     def input(self, name: str) -> Column:
-        """One of the columns named in `design.kinds`."""
+        """Evaluate one of the columns named in `design.kinds`."""
         return self.evaluator.column(self._inputs.get(name, Name(name)))
 
     @cached_property

@@ -13,7 +13,7 @@ from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.model.codes import with_codes
 from linreg_gui.model.design import Design
-from linreg_gui.model.spec import ModelSpec
+from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.stats.inference.satterthwaite import Satterthwaite
 from linreg_gui.stats.prediction.levels import Levels
@@ -203,14 +203,22 @@ class Fit:
         """Whether it is a least-squares fit with residuals that mean something."""
         return self.is_least_squares and self.df_residual > 0 and not self.model.perfect
 
+    @property
+    def is_classical(self) -> bool:
+        """Whether it is least squares with classical errors, whose tests are sums of squares."""
+        return self.is_least_squares and self.spec.errors is CovarianceType.CLASSICAL
+
     def replace(self, **changes: Any) -> Fit:
-        """A copy with the same estimates, which keeps what has been computed for the rows."""
+        """Copy it with the same estimates, keeping what has been computed for the rows."""
         copy = replace(self, **changes)
         vars(copy).update(vars(self) | vars(copy))
         return copy
 
+    def with_covariance(self, covariance: Covariance | None) -> Fit:
+        return self.replace(model=replace(self.model, covariance=covariance))
+
     def over(self, dataset: Dataset) -> Fit:
-        """The same fit, for a dataset that differs only in columns that it does not use."""
+        """Move the fit to a dataset that differs only in columns that it does not use."""
         problem = self.problem
         if dataset is problem.dataset:
             return self

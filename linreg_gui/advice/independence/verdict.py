@@ -1,7 +1,6 @@
 """What the findings on series and on groups have in common."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from linreg_gui import progress
 from linreg_gui.advice.case import Case
@@ -25,7 +24,7 @@ def under(case: Case, errors: CovarianceType) -> Case | None:
             covariance = estimate_covariance(case.fit, errors)
     except LinregError:
         return None
-    return Case(case.fit.replace(model=replace(case.fit.model, covariance=covariance)))
+    return Case(case.fit.with_covariance(covariance))
 
 
 def first_lost(found: Sequence[Shift]) -> Shift | None:

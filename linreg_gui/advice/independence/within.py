@@ -127,7 +127,7 @@ def _suspects(case: Case) -> list[tuple[str, int]]:
     if not candidates or not case.spec.formula.terms:
         return []
     fit = case.fit
-    at = np.arange(fit.n) if isinstance(case.some, slice) else case.some
+    at = case.some
     watched = watched_columns(fit)
     bread, estimates = fit.factor.original_root[watched], fit.model.estimates[watched]
     errors = np.linalg.norm(bread, axis=1) * fit.model.sigma

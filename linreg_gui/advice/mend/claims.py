@@ -9,8 +9,7 @@ from linreg_gui.data.dataset import Kind
 from linreg_gui.model.formula.expression import Call, Expr, Name, columns_in
 from linreg_gui.model.formula.formula import term_columns
 from linreg_gui.model.terms.variables import basis_of, is_season, looks_back
-from linreg_gui.stats.inference.distributions import f_p_value
-from linreg_gui.stats.inference.wald import wald_test
+from linreg_gui.stats.inference.wald import joint_p_value
 from linreg_gui.stats.result import Fit
 
 _SAMPLE = 2000
@@ -42,21 +41,17 @@ def claims(fit: Fit) -> dict[str, Claim]:
 
 
 def _claim(fit: Fit, columns: Ints, term: tuple[Expr, ...]) -> Claim:
-    model, errors, p = fit.model, fit.model.covariance, np.nan
-    if errors is not None and not model.perfect and (errors.std_errors[columns] > 0).all():
-        f = wald_test(model.estimates[columns], errors.root[columns], len(columns))
-        f, df = errors.joint_test(f, columns, len(columns))
-        p = f_p_value(f, len(columns), df)
+    model, p = fit.model, joint_p_value(fit.model, columns)
     is_significant = bool(p < 1 - model.spec.level)
     if len(columns) > 1:
         return Claim(p, is_significant)
     estimate = float(model.estimates[columns[0]])
-    turns = [_sense(fit, each) for each in (*term, fit.spec.formula.response)]
-    direction = int(np.sign(estimate) * np.prod(turns))
+    directions = [_direction(fit, each) for each in (*term, fit.spec.formula.response)]
+    direction = int(np.sign(estimate) * np.prod(directions))
     return Claim(p, is_significant, model.design.names[columns[0]], estimate, direction)
 
 
-def _sense(fit: Fit, variable: Expr) -> int:
+def _direction(fit: Fit, variable: Expr) -> int:
     """Give 1 if a variable rises with its column, −1 if it falls, and otherwise 0."""
     while isinstance(variable, Call) and looks_back(variable):
         variable = variable.arguments[0]

@@ -39,7 +39,7 @@ def straighteners(trials: Trials, curve: Curve) -> list[Rival]:
             return origin  # before any transform, which would only bend the fit towards zero
     scales = _led(rivals(trials, _swaps(case, x)), 0) | dict.fromkeys(trials.memo(rescalings), 0.0)
     terms = _led(rivals(trials, _powers(case, x)), 0) | _led(splines(trials, x), 2 * LEAD)
-    joint = dict.fromkeys(rivals(trials, [*_interactions(case), *second_order(case)]), LEAD)
+    joint = dict.fromkeys(rivals(trials, [*_interactions(case), *_second_order(case)]), LEAD)
     families = [
         sorted(
             (rival for rival in family if _straightens(rival, promised)),
@@ -108,7 +108,7 @@ def _lead_over(spline: Rival) -> float:
     return LEAD if is_missing else max(LEAD, spline.gain / 20)
 
 
-def second_order(case: Case) -> Iterator[Remedy]:
+def _second_order(case: Case) -> Iterator[Remedy]:
     """Add the square of each of a few numbers at once, as for a response surface."""
     plain = [x.expr for x in case.numbers if x.expr and x.degree == 1 and x.distinct > 2]
     if 2 <= len(plain) <= _MAX_SQUARED:

@@ -1,6 +1,6 @@
 """How the estimates, and the conclusions drawn from them, differ between two fits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -103,4 +103,4 @@ def with_errors(case: Case) -> Fit:
             covariance = estimate_covariance(fit, kind)
     except LinregError:
         covariance = estimate_covariance(fit, CovarianceType.CLASSICAL)
-    return fit.replace(model=replace(fit.model, covariance=covariance))
+    return fit.with_covariance(covariance)

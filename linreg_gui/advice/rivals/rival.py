@@ -1,4 +1,4 @@
-"""A rival model beside the present one: how much better it fits, why, and what it changes."""
+"""A rival model beside the present one: how much better it fits, and why."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from linreg_gui import progress
 from linreg_gui.advice.case import Case, Variable
 from linreg_gui.advice.finding import Remedy
 from linreg_gui.advice.remedies.trials import Trials
-from linreg_gui.advice.rivals.conclusions import Shift, shifts
 from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Dataset, numbers
 from linreg_gui.errors import LinregError
@@ -64,11 +63,6 @@ class Rival:
     def spread_gain(self) -> float:
         """The part of the gain that comes from a better account of the spread."""
         return self._parts[1]
-
-    @cached_property
-    def shifts(self) -> list[Shift]:
-        """The estimates that both fits have: changed conclusions first, then the largest moves."""
-        return shifts(self.before, self.after)
 
     @cached_property
     def predicts_worse(self) -> bool:

@@ -18,15 +18,15 @@ from linreg_gui.project.project import Project
 from linreg_gui.stats.diagnostics.collinearity import variance_inflation
 from linreg_gui.stats.diagnostics.influence import dfbetas, row_results
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
-from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
+from linreg_gui.stats.inference.coefficients import (
+    coefficients,
+    partial_correlations,
+    semi_partial_correlations,
+)
 from linreg_gui.stats.inference.measures import error_sizes
 from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.questions.shares import shares_of_r_squared
-from linreg_gui.stats.questions.type_three import (
-    partial_eta_squared,
-    semi_partial_correlations,
-    tests_of_type,
-)
+from linreg_gui.stats.questions.type_three import partial_eta_squared, tests_of_type
 from linreg_gui.stats.result import Fit
 from linreg_gui.threads import together
 

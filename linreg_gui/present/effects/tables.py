@@ -13,16 +13,13 @@ from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
 from linreg_gui.present.effects.notes import averaged, caveats, errors_note
 from linreg_gui.present.table import Field, Table, interval_fields, p_field, words
+from linreg_gui.stats.inference.coefficients import semi_partial_correlations
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve, means_at
 from linreg_gui.stats.questions.predictors import commonest, name_of, value_text
 from linreg_gui.stats.questions.question import Adjustment
 from linreg_gui.stats.questions.shares import Shares
-from linreg_gui.stats.questions.type_three import (
-    partial_eta_squared,
-    semi_partial_correlations,
-    tests_of_type,
-)
+from linreg_gui.stats.questions.type_three import partial_eta_squared, tests_of_type
 from linreg_gui.stats.result import Fit
 
 MAX_TABLED = 500

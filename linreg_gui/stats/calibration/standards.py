@@ -22,7 +22,7 @@ class Standards:
 
 
 def standards(curve: Curve, fit: Fit) -> Standards:
-    nominal, groups = np.unique(nominal_values(curve, fit), return_inverse=True)
+    nominal, groups = np.unique(_nominal_values(curve, fit), return_inverse=True)
     x = np.concatenate(
         [back_calculate(curve, fit.problem.y[s]) for s in fit.problem.matrix.spans(1 << 17)]
     )
@@ -40,6 +40,6 @@ def standards(curve: Curve, fit: Fit) -> Standards:
     )
 
 
-def nominal_values(curve: Curve, fit: Fit) -> Floats:
+def _nominal_values(curve: Curve, fit: Fit) -> Floats:
     """Return the predictor in the rows in use."""
     return fit.problem.used(fit.problem.input(curve.predictor.name).values)

@@ -10,7 +10,7 @@ from linreg_gui.model.terms.variables import inputs_of
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.result import Fit
 
-_GLANCE = 5000  # rows
+_SAMPLED_ROWS = 5000  # rows
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def lack_of_fit(fit: Fit) -> LackOfFit | None:
     df, df_pure = count - fit.rank, fit.cases - count
     if df < 1 or df_pure < 1:
         return None
-    weights = np.ones(fit.n) if fit.problem.weights is None else fit.problem.weights
+    weights = fit.problem.weights_or_ones
     totals = np.bincount(sets, weights)
     means = np.bincount(sets, weights * fit.residuals) / totals
     pure = float(weights @ (fit.residuals - means[sets]) ** 2)
@@ -55,9 +55,9 @@ def _replicate_sets(fit: Fit) -> Ints | None:
     inputs = dict.fromkeys(part for term in fit.spec.formula.inputs for part in inputs_of(term))
     columns = [problem.evaluator.column(expr).values for expr in inputs]
     rows = problem.sample.rows
-    if fit.n > 4 * _GLANCE:  # a sample spares a long table of measurements the sorting
-        some = np.random.default_rng(0).choice(rows, _GLANCE, replace=False)
-        if _numbered(columns, some).max() == _GLANCE - 1:
+    if fit.n > 4 * _SAMPLED_ROWS:  # a sample spares a long table of measurements the sorting
+        some = np.random.default_rng(0).choice(rows, _SAMPLED_ROWS, replace=False)
+        if _numbered(columns, some).max() == _SAMPLED_ROWS - 1:
             return None
     return _numbered(columns, rows)
 

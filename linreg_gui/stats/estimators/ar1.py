@@ -30,7 +30,7 @@ class Autoregressive:
 
 def fit_ar1(problem: Problem) -> Fit:
     """Fit with AR(1) errors. Sigma and the covariance are those of the transformed rows."""
-    spec, previous = problem.spec, previous_positions(problem)
+    spec, previous = problem.spec, _previous_positions(problem)
     plain = ("Use least squares", spec.replace(method=Method.NORMAL))
     if np.count_nonzero(previous >= 0) < _MIN_PAIRS:
         raise Unfittable(
@@ -57,7 +57,7 @@ def fit_ar1(problem: Problem) -> Fit:
 
 def ar1_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
     """Estimate rho and the coefficients anew without each split."""
-    start, previous = fit_ols_estimates(problem), previous_positions(problem)
+    start, previous = fit_ols_estimates(problem), _previous_positions(problem)
     for split in folds.splits:
         kept = np.ones(problem.n, bool)
         kept[folds.positions(split)] = False
@@ -68,7 +68,7 @@ def ar1_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
             yield start.model.centred + start.factor.root @ prais_winsten(sums).correction
 
 
-def previous_positions(problem: Problem) -> Ints:
+def _previous_positions(problem: Problem) -> Ints:
     """Find for each row in use the position of its previous period, or -1 if that is not used."""
     timeline, rows = problem.evaluator.timeline, problem.sample.rows
     assert timeline is not None
@@ -77,13 +77,9 @@ def previous_positions(problem: Problem) -> Ints:
     return positions[timeline.earlier(1)[rows]]
 
 
-def _roots(problem: Problem) -> Floats:
-    return np.ones(problem.n) if problem.weights is None else np.sqrt(problem.weights)
-
-
 def _moments(start: Fit, rows: Ints, previous: Ints) -> Moments:
     problem = start.problem
-    roots = _roots(problem)
+    roots = np.sqrt(problem.weights_or_ones)
     return moments(problem.matrix, start.factor.root, start.residuals, roots, rows, previous)
 
 
@@ -93,7 +89,7 @@ def _transformed(problem: Problem, previous: Ints, rho: float) -> Problem:
     Each row is divided by its transformed constant, whose square becomes its weight. The intercept
     is then a column of ones again, as every check of a least-squares fit expects.
     """
-    matrix, roots, linked = problem.matrix, _roots(problem), previous >= 0
+    matrix, roots, linked = problem.matrix, np.sqrt(problem.weights_or_ones), previous >= 0
     size_limits.check_memory(8 * matrix.height * matrix.width)
     carried = np.where(linked, rho * roots[previous], 0)
     constant = np.where(linked, roots - carried, roots * np.sqrt(1 - rho**2))

@@ -22,7 +22,7 @@ class Deming:
 
 def fit_deming(problem: Problem) -> Fit:
     """Fit Deming's line. The model's sigma is the SD of the vertical residuals."""
-    x, weights = _predictor(problem), _weights(problem)
+    x, weights = _predictor(problem), problem.weights_or_ones
     start = fit_ols_estimates(problem)
     centred = deming(x, problem.y, problem.spec.error_ratio, weights)
     if start.rank < 2 or not np.isfinite(centred).all():
@@ -56,7 +56,7 @@ def _covariance(start: Fit, x: Floats, weights: Floats) -> Covariance | None:
 def deming_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
     x = _predictor(problem)
     for split in folds.splits:
-        weights = _weights(problem).copy()
+        weights = problem.weights_or_ones.copy()
         weights[folds.positions(split)] = 0
         centred = deming(x, problem.y, problem.spec.error_ratio, weights)
         yield centred if np.isfinite(centred).all() else np.full(2, np.nan)
@@ -73,10 +73,6 @@ def _predictor(problem: Problem) -> Floats:
             "numeric predictor and an intercept.",
         )
     return problem.matrix.times(np.array([0.0, 1.0]))
-
-
-def _weights(problem: Problem) -> Floats:
-    return np.ones(problem.n) if problem.weights is None else problem.weights
 
 
 def _refusal(problem: Problem, message: str) -> Unfittable:

@@ -21,7 +21,7 @@ def require_narrow(problem: Problem, subject: str) -> None:
         )
 
 
-def kept_columns(start: Fit) -> Floats:
+def kept_basis(start: Fit) -> Floats:
     """Give the basis that picks the columns which least squares did not drop."""
     return np.eye(start.model.design.width)[:, start.factor.kept]
 

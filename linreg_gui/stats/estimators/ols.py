@@ -1,7 +1,5 @@
 """The least-squares fit of a Problem."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from linreg_gui import progress
@@ -24,8 +22,7 @@ MAX_EXACT_WIDTH = 10_000  # the factor grows with the square of this, and its ti
 def fit_ols(problem: Problem) -> Fit:
     """Fit by least squares and attach the chosen covariance."""
     fit = fit_ols_estimates(problem)
-    errors = estimate_covariance(fit) if fit.df_residual else None
-    return fit.replace(model=replace(fit.model, covariance=errors))
+    return fit.with_covariance(estimate_covariance(fit) if fit.df_residual else None)
 
 
 def fit_ols_estimates(problem: Problem) -> Fit:

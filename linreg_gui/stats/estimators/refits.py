@@ -63,7 +63,7 @@ def _averaged(fit: Fit, centred: Floats, undecided: Floats) -> Floats:
     are still scored: skipping them would flatter a model with many rare levels.
     """
     problem, r = fit.problem, fit.factor.r
-    weights = np.ones(fit.n) if problem.weights is None else problem.weights
+    weights = problem.weights_or_ones
     sums = problem.matrix.transposed_times([weights])[:, 0] / np.sqrt(weights.sum())
     both = np.column_stack([undecided, centred])
     spread = np.zeros((both.shape[1],) * 2)

@@ -12,7 +12,7 @@ from linreg_gui.solvers.robust.dense import Dense, typical_size
 from linreg_gui.solvers.robust.huber import Huber, huber
 from linreg_gui.solvers.robust.mm import MM, bulk_basis, mm
 from linreg_gui.solvers.robust.reweighting import Basis, Reweighted
-from linreg_gui.stats.estimators.in_memory import in_memory, kept_columns, require_narrow
+from linreg_gui.stats.estimators.in_memory import in_memory, kept_basis, require_narrow
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.estimators.own_errors import covariance_in, refitted, split_directions
 from linreg_gui.stats.estimators.refits import refits_by
@@ -60,7 +60,7 @@ def fit_mm(problem: Problem) -> Fit:
         centred = start.model.centred
         exact = MM(centred, 0.0, np.ones(problem.n), 0, True, centred)
         return refitted(start, centred, 0.0, None, exact)
-    columns = kept_columns(start)
+    columns = kept_basis(start)
     data = in_memory(problem, columns)
     found = mm(data.x, data.y, data.counts, seed=problem.spec.seed)
     errors = _mm_covariance(start, data, found) if found.scale else None
@@ -82,7 +82,7 @@ def _mm_covariance(start: Fit, given: Dense, found: MM) -> Covariance:
     for_scale = (np.outer(a, d) + np.outer(d, a) - spread * np.outer(a, a)) / data.cases
     covariance = bread @ data.cross(psi**2) @ bread - for_scale
     _, unseen = split_directions(data.cross((np.abs(psi) > 1e-7).astype(float)))
-    return covariance_in(start, kept_columns(start) @ basis, covariance, unseen, scale)
+    return covariance_in(start, kept_basis(start) @ basis, covariance, unseen, scale)
 
 
 def huber_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
@@ -103,7 +103,7 @@ def huber_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
 
 def mm_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
     start = fit_ols_estimates(problem)
-    columns = kept_columns(start)
+    columns = kept_basis(start)
     whole = in_memory(problem, columns)
     quick_mm = partial(
         mm, subsets=_REFIT_SUBSETS, seed=problem.spec.seed, tolerance=_REFIT_TOLERANCE

@@ -7,7 +7,6 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.design import TermColumns
-from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.distributions import f_p_value
@@ -34,7 +33,7 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
     factor = fit.factor if fit.is_least_squares else fit_ols_estimates(fit.problem).factor
     terms = [(term, kept) for term, kept in kept_columns(fit) if len(kept)]
     interactions = [(set(term.term), kept) for term, kept in terms if len(term.term) > 1]
-    tests, classical = [], fit.is_least_squares and fit.spec.errors is CovarianceType.CLASSICAL
+    tests = []
     for term, own in terms:
         progress.check()
         above = [kept for variables, kept in interactions if variables > set(term.term)]
@@ -55,14 +54,14 @@ def term_tests(fit: Fit) -> tuple[TermTest, ...]:
             else:
                 together = np.concatenate([fit.model.estimates[given], estimates])
                 f = wald_test(together, np.concatenate([errors.root[given], root]), df)
-            sum_sq = f * df * fit.model.sigma**2 if classical else np.nan
+            sum_sq = f * df * fit.model.sigma**2 if fit.is_classical else np.nan
             f, df_residual = errors.joint_test(f, contrasts, df)
             tests.append(TermTest(term.name, df, sum_sq, f, f_p_value(f, df, df_residual)))
     return tuple(tests)
 
 
 def kept_columns(fit: Fit) -> list[tuple[TermColumns, Ints]]:
-    """Each term with those of its columns that have an estimate."""
+    """Pair each term with those of its columns that have an estimate."""
     kept = np.ones(fit.model.design.width, bool)
     kept[[dropped.column for dropped in fit.model.dropped]] = False
     return [
@@ -72,7 +71,7 @@ def kept_columns(fit: Fit) -> list[tuple[TermColumns, Ints]]:
 
 
 def _testable(factor: Factor, term: TermColumns, own: Ints, live: list[TermColumns]) -> Floats:
-    """The contrasts of a term that the dropped columns of other terms could not stand in for."""
+    """Find the contrasts of a term that other terms' dropped columns could not stand in for."""
     others = [k for other in live if not set(other.term) >= set(term.term) for k in other.columns]
     lengths = np.linalg.norm(factor.r, axis=0)
     rivals = np.isin(factor.redundant, others) & (lengths[factor.redundant] > 0)

@@ -44,9 +44,19 @@ def coefficients(model: Model) -> Coefficients:
 
 def partial_correlations(fit: Fit) -> Floats:
     """Give each design column's correlation with the response, once the others are removed."""
-    result = np.full(fit.model.design.width, np.nan)
+    effects = _unique_effects(fit)
+    return effects / np.sqrt(effects**2 + fit.rss)
+
+
+def semi_partial_correlations(fit: Fit) -> Floats:
+    """Give the signed root of the R² that is lost with each design column."""
+    return _unique_effects(fit) / float(np.sqrt(fit.tss))
+
+
+def _unique_effects(fit: Fit) -> Floats:
+    """Find the signed root of the sum of squares that each slope adds to all the other columns."""
+    effects = np.full(fit.model.design.width, np.nan)
     if fit.testable:
         kept = fit.factor.kept[int(fit.problem.matrix.intercept) :]
-        effect = fit.model.estimates[kept] / np.linalg.norm(fit.factor.root[kept], axis=1)
-        result[kept] = effect / np.sqrt(effect**2 + fit.rss)
-    return result
+        effects[kept] = fit.model.estimates[kept] / np.linalg.norm(fit.factor.root[kept], axis=1)
+    return effects

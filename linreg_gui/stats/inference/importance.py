@@ -5,11 +5,10 @@ from itertools import takewhile
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Ints
 from linreg_gui.model.formula.formula import term_columns
-from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.standardised import standardised
-from linreg_gui.stats.inference.wald import wald_test
+from linreg_gui.stats.inference.wald import joint_p_value, wald_test
 from linreg_gui.stats.result import Fit
 
 _MAX_COLUMNS = 500  # the time grows with the cube
@@ -28,17 +27,16 @@ def losses_without(fit: Fit) -> dict[str, float] | None:
         return None
     columns = _columns_by_predictor(fit)
 
-    def squares(name: str, root: Floats) -> float:
+    def loss(own: Ints) -> float:
         progress.check()
-        own = columns[name]
-        return wald_test(model.estimates[own], root[own], len(own)) * len(own)
+        sum_sq = wald_test(model.estimates[own], fit.factor.root[own], len(own)) * len(own)
+        return sum_sq / fit.problem.tss
 
     def passes(name: str) -> bool:
-        df = len(columns[name])
-        f, df_residual = errors.joint_test(squares(name, errors.root) / df, columns[name], df)
-        return f_p_value(f, df, df_residual) < 1 - fit.spec.level
+        progress.check()
+        return joint_p_value(model, columns[name]) < 1 - fit.spec.level
 
-    losses = _ranked({name: squares(name, fit.factor.root) / fit.problem.tss for name in columns})
+    losses = _ranked({name: loss(own) for name, own in columns.items()})
     return {name: losses[name] for name in takewhile(passes, losses)}
 
 

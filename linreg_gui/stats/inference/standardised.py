@@ -16,7 +16,6 @@ from linreg_gui.model.design import Part
 from linreg_gui.model.formula.expression import Expr
 from linreg_gui.model.monomials import Monomial, about, key_of, monomial
 from linreg_gui.model.terms.variables import inputs_of
-from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
@@ -59,7 +58,7 @@ def column_scales(fit: Fit) -> Floats:
     if fit.is_least_squares and problem.matrix.intercept and problem.absorbed is None:
         spreads, total = np.sum(fit.factor.r[1:] ** 2, axis=0), fit.explained + fit.rss
     else:
-        weights = scratch.full(fit.n, 1) if problem.weights is None else problem.weights
+        weights = problem.weights_or_ones
         sums, squares = np.zeros((2, problem.matrix.width))
         for span, block in problem.raw_matrix.blocks():
             sums += block @ weights[span]

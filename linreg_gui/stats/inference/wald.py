@@ -3,9 +3,9 @@
 import numpy as np
 
 from linreg_gui.arrays import Floats, Ints
-from linreg_gui.model.spec import CovarianceType
 from linreg_gui.solvers.factor import back_substitute, triangle
-from linreg_gui.stats.result import Fit
+from linreg_gui.stats.inference.distributions import f_p_value
+from linreg_gui.stats.result import Fit, Model
 
 
 def wald_test(estimates: Floats, root: Floats, df: int) -> float:
@@ -25,11 +25,20 @@ def wide_wald_test(fit: Fit, own: Ints) -> float | None:
     It gives None unless the covariance's root can be undone quickly.
     """
     errors, width = fit.model.covariance, fit.model.design.width
-    is_classical = fit.is_least_squares and fit.spec.errors is CovarianceType.CLASSICAL
-    if errors is None or errors.withheld[own].any() or not (is_classical or errors.whiten):
+    if errors is None or errors.withheld[own].any() or not (fit.is_classical or errors.whiten):
         return None
     others = np.delete(np.arange(width), own)
     parts = np.zeros((width, len(others) + 1))
     parts[others, np.arange(len(others))], parts[own, -1] = 1, fit.model.estimates[own]
     white = errors.whiten(parts) if errors.whiten else fit.factor.r @ parts / fit.model.sigma
     return float(triangle(white)[-1, -1] ** 2 / len(own))
+
+
+def joint_p_value(model: Model, columns: Ints) -> float:
+    """Test that some design columns' estimates are all 0. NaN if one lacks a standard error."""
+    errors, count = model.covariance, len(columns)
+    if errors is None or model.perfect or not count or not (errors.std_errors[columns] > 0).all():
+        return np.nan
+    f = wald_test(model.estimates[columns], errors.root[columns], count)
+    f, df = errors.joint_test(f, columns, count)
+    return f_p_value(f, count, df)

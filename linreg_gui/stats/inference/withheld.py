@@ -33,7 +33,7 @@ def no_directions(fit: Fit) -> Floats:
 def decided_by_one_row(fit: Fit) -> Floats:
     """Find the directions that rest on a row of leverage 1."""
     if fit.problem.absorbed is not None:
-        return decided_by_one_group(fit, np.arange(fit.n))
+        return _decided_by_one_group(fit, np.arange(fit.n))
     alone = fit.problem.matrix.take(np.flatnonzero((fit.row_leverage == 1) | (fit.leverage == 1)))
     directions = np.hstack(
         [no_directions(fit), *(fit.factor.root.T @ b for _, b in alone.blocks())]
@@ -43,7 +43,7 @@ def decided_by_one_row(fit: Fit) -> Floats:
 
 def decided_by_one_cluster(fit: Fit) -> Floats:
     """Find the directions that rest on one cluster, of either column."""
-    found = [decided_by_one_group(fit, groups) for groups, _ in clusterings_of(fit)]
+    found = [_decided_by_one_group(fit, groups) for groups, _ in clusterings_of(fit)]
     both = np.hstack(found)
     if len(found) == 1 or not both.size:
         return both
@@ -51,7 +51,7 @@ def decided_by_one_cluster(fit: Fit) -> Floats:
     return np.asarray(vectors[:, lengths > _ROUNDING])
 
 
-def decided_by_one_group(fit: Fit, groups: Ints) -> Floats:
+def _decided_by_one_group(fit: Fit, groups: Ints) -> Floats:
     """Find the directions that rest on the rows of a single group."""
     if (absorbed := fit.problem.absorbed) is not None:
         return _Search(fit, absorbed.absorber, groups).directions()

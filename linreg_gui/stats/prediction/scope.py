@@ -110,12 +110,12 @@ def hull_of(fit: Fit) -> Hull | None:
     factor = fit.factor if fit.is_least_squares else _factor(fit.problem)
     if factor is None:
         return None
-    root = compacted(factor.root, fit.problem)
+    root = _compacted(factor.root, fit.problem)
     max_leverage = float(fit.problem.matrix.squared_norms(root).max())
     return Hull(root, max_leverage, tuple(_patterns(factor, fit.problem)))
 
 
-def compacted(root: Floats, problem: Problem) -> Floats:
+def _compacted(root: Floats, problem: Problem) -> Floats:
     """Find a root with the same root root' but mostly zeros, if a category has many levels.
 
     No row has two of its dummies, so their block of X'WX is diagonal. The inverse is then a

@@ -37,7 +37,7 @@ def contrasts_of(fit: Fit, focus: Expr) -> Contrasts:
     """Choose each level against the reference, a number's slope, or a curve between quartiles."""
     if is_category(fit.model.design, focus):
         return Contrasts(focus, usual_values(fit, focus))
-    x, (variable, *others) = observed(fit, focus), variables_of(fit, focus)
+    x, (variable, *others) = observed(fit, focus), _variables_of(fit, focus)
     if not others and without_basis(variable) == variable:
         heights = observed(fit, variable)
         ends = [heights.argmin(), heights.argmax()]
@@ -47,7 +47,7 @@ def contrasts_of(fit: Fit, focus: Expr) -> Contrasts:
     return Contrasts(focus, np.array(quartiles if np.ptp(quartiles) else extent(fit, focus)))
 
 
-def variables_of(fit: Fit, focus: Expr) -> list[Expr]:
+def _variables_of(fit: Fit, focus: Expr) -> list[Expr]:
     """List the numbers that move with a focus. One that was dropped counts only if it is alone."""
     design = fit.model.design
     numbers = (v for v in design.formula.variables if not is_category(design, v))
@@ -73,7 +73,7 @@ def contrast_rows(fit: Fit, contrasts: Contrasts, at: Settings | None = None) ->
 
 def term_rows(fit: Fit, focus: Expr) -> Floats:
     """Give the L that picks out every coefficient that involves a number."""
-    design, own = fit.model.design, set(variables_of(fit, focus))
+    design, own = fit.model.design, set(_variables_of(fit, focus))
     columns = [k for term in design.terms if own.intersection(term.term) for k in term.columns]
     rows = np.zeros((len(columns), design.width))
     rows[np.arange(len(columns)), columns] = 1

@@ -26,19 +26,8 @@ def partial_eta_squared(fit: Fit, kind: int) -> dict[str, float]:
     """Give each term's SS / (SS + RSS), by its classical sum of squares whatever the errors."""
     if not fit.testable:
         return {}
-    is_classical = fit.spec.errors is CovarianceType.CLASSICAL
-    tests = tests_of_type(fit if is_classical else fit.memo(_classical), kind)
+    tests = tests_of_type(fit if fit.is_classical else fit.memo(_classical), kind)
     return {test.name: test.sum_sq / (test.sum_sq + fit.rss) for test in tests}
-
-
-def semi_partial_correlations(fit: Fit) -> Floats:
-    """Give the signed root of the R² that is lost with each design column."""
-    result = np.full(fit.model.design.width, np.nan)
-    if fit.testable:
-        kept = fit.factor.kept[int(fit.problem.matrix.intercept) :]
-        effect = fit.model.estimates[kept] / np.linalg.norm(fit.factor.root[kept], axis=1)
-        result[kept] = effect / np.sqrt(fit.explained + fit.rss)
-    return result
 
 
 def _classical(fit: Fit) -> Fit:
@@ -63,8 +52,7 @@ def _type_three(fit: Fit) -> tuple[TermTest, ...]:
         rows = type_three_rows(fit, term)
         test = wald(fit, rows, np.zeros(len(rows)))
         f, p = (test.f, test.p) if estimable(fit, rows, in_live_term).all() else (np.nan, np.nan)
-        classical = fit.is_least_squares and fit.spec.errors is CovarianceType.CLASSICAL
-        sum_sq = f * test.df * fit.model.sigma**2 if classical else np.nan
+        sum_sq = f * test.df * fit.model.sigma**2 if fit.is_classical else np.nan
         tests.append(TermTest(term.name, test.df, sum_sq, f, p))
     return tuple(tests)
 

@@ -11,7 +11,6 @@ from linreg_gui import progress
 from linreg_gui.arrays import Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import columns_in, label
-from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.quantile.solver import check_loss
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.measures import Measures, measures
@@ -57,7 +56,7 @@ class Comparison:
 
     @property
     def by_absolute_error(self) -> bool:
-        """Whether some model withstands wild rows, which would decide a squared error."""
+        """Whether some model withstands outliers, which would decide a squared error."""
         resists = any(ESTIMATORS[entry.fit.spec.method].resists_outliers for entry in self.entries)
         return resists and self.same_response and self.same_weights
 
@@ -151,7 +150,7 @@ def _absolute_error(fit: Fit, found: Validation) -> float:
     """Average the held-out errors' sizes, tilted as the fit's own quantile tilts them."""
     problem, folds = found.folds.arranged(fit.problem), found.folds
     scored = folds.positions(range(folds.origin, folds.count))
-    weights = scratch.full(len(scored), 1) if problem.weights is None else problem.weights[scored]
+    weights = problem.weights_or_ones[scored]
     errors = (problem.y - found.predictions)[scored]
     return 2 * check_loss(errors, _quantile_of(fit), weights) / float(weights.sum())
 

@@ -230,7 +230,7 @@ def _square_root(pool: Problem, factor: Factor | None) -> tuple[Floats, Floats]:
     """Reduce the columns and y to short lines with the same cross-products as the rows."""
     if factor is not None:
         return np.pad(factor.r.T, ((0, 0), (0, 1))), np.append(factor.effects, factor.rss**0.5)
-    roots = 1.0 if pool.weights is None else np.sqrt(pool.weights)
+    roots = pool.root_weights
     return np.hstack([block for _, block in pool.matrix.blocks()]) * roots, pool.target * roots
 
 

@@ -28,7 +28,6 @@ class Validation:
     folds: Folds
     predictions: Floats  # of each row, by the fit without its fold; NaN before a series' origin
     rmse: float
-    mae: float
     rmse_original: float
     holdout_rmse: float
     holdout_rmse_original: float
@@ -46,12 +45,10 @@ def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
     held = dealt.positions(dealt.hold_out)
     held_out = next(refits)
     scored = dealt.positions(range(dealt.origin, dealt.count))
-    weights = None if problem.weights is None else problem.weights[scored]
     return Validation(
         dealt,
         predictions,
         rmse=_rmse(problem, predictions[scored], scored),
-        mae=float(np.average(np.abs(problem.y - predictions)[scored], weights=weights)),
         rmse_original=_original_rmse(problem, predictions[scored], scored),
         holdout_rmse=_rmse(problem, held_out, held),
         holdout_rmse_original=_original_rmse(problem, held_out, held),

@@ -65,7 +65,6 @@ def test_a_series_is_predicted_from_its_past(degree):
     found = cross_validate(fitted(columns, f"y ~ poly(t, {degree})", order="t").problem)
     rolled = np.concatenate([errors(start, start + 10) for start in range(50, 100, 10)])
     assert found.rmse == pytest.approx(np.sqrt(np.mean(rolled**2)))
-    assert found.mae == pytest.approx(np.abs(rolled).mean())
     assert found.holdout_rmse == pytest.approx(np.sqrt(np.mean(errors(80, 100) ** 2)))
 
 

@@ -28,7 +28,6 @@ def test_equals_real_refits(seed, rows, weighted, intercept):
     for held in (found.folds.of_row == fold for fold in range(min(rows, 10))):
         errors[held] = y[held] - refitted(x, y, w, held)
     assert found.rmse == pytest.approx(np.sqrt(np.average(errors**2, weights=w)))
-    assert found.mae == pytest.approx(np.average(np.abs(errors), weights=w))
     assert found.rmse_original == pytest.approx(np.sqrt(np.mean(errors**2)))
     held = found.folds.of_row < 2
     errors = y[held] - refitted(x, y, w, held)
