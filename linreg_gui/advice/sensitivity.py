@@ -9,7 +9,7 @@ from linreg_gui.advice.judged import by_least_squares
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.errors import LinregError
 from linreg_gui.model.spec import CovarianceType, Method
-from linreg_gui.stats.estimators.ols import fit_ols
+from linreg_gui.stats.fit import solve
 from linreg_gui.stats.inference.coefficients import coefficients
 from linreg_gui.stats.inference.covariance import estimate_covariance
 from linreg_gui.stats.inference.cr2 import best_clustered
@@ -106,11 +106,11 @@ def _robust_kind(fit: Fit) -> CovarianceType:
 
 def _without(fit: Fit, rows: Ints, names: tuple[str, ...]) -> Estimates | None:
     """Refit without some rows, keeping the reference levels so that estimates compare."""
-    problem = fit.problem
-    spec = fit.spec.replace(method=Method.NORMAL, errors=CovarianceType.CLASSICAL)
+    problem, method = fit.problem, Method.AR1 if fit.spec.method is Method.AR1 else Method.NORMAL
+    spec = fit.spec.replace(method=method, errors=CovarianceType.CLASSICAL)
     try:
         rest = prepare(problem.dataset, spec, (*problem.omitted, LeftOut("flagged", rows)))
-        model = fit_ols(rest).model
+        model = solve(rest).model
     except LinregError:
         return None
     references = [[levels[0] for levels in each.design.levels.values()] for each in (problem, rest)]
