@@ -11,6 +11,7 @@ from linreg_gui.advice.case import Case
 from linreg_gui.advice.collinearity.vifs import vifs
 from linreg_gui.advice.equal_variance.spreads import spreads
 from linreg_gui.advice.finding import UPPER, Evidence, Verdict, decide
+from linreg_gui.advice.independence.clustered import design_effect
 from linreg_gui.advice.independence.correlation import (
     autocorrelations,
     intraclass_correlation,
@@ -21,6 +22,7 @@ from linreg_gui.advice.linearity.curves import curves
 from linreg_gui.advice.rivals.outliers import find_outliers
 from linreg_gui.advice.rivals.rival import adjusted_bic
 from linreg_gui.advice.sensitivity import sensitivity
+from linreg_gui.model.spec import Method
 from tests.advice.simulation import FORMULA, fitted, table
 
 
@@ -58,7 +60,7 @@ def test_the_spread_ratio_is_that_between_the_10th_and_90th_percentiles():
     assert (along_a.wider, along_a.evidence.size) == ("high", pytest.approx(2, rel=0.1))
 
 
-def test_pulls_and_outliers_match_statsmodels():
+def test_influential_rows_and_outliers_match_statsmodels():
     columns = table(2, 80)
     columns["y"][7] += 9
     ours, theirs = fitted(columns, "y ~ a + b"), smf.ols("y ~ a + b", pd.DataFrame(columns)).fit()
@@ -69,6 +71,8 @@ def test_pulls_and_outliers_match_statsmodels():
     )
     outliers = np.flatnonzero(theirs.outlier_test()["bonf(p)"] < 0.01)
     assert find_outliers(Case(ours), 0.01).tolist() == outliers.tolist() == [7]
+    p = theirs.outlier_test()["bonf(p)"][7]
+    assert [len(find_outliers(Case(ours), p * factor)) for factor in (0.9, 1.1)] == [0, 1]
 
 
 @pytest.mark.parametrize("formula", ["y ~ a + b + c", "y ~ a * b + c", "y ~ a + b + c - 1"])
@@ -96,7 +100,7 @@ def test_a_level_for_each_small_group_does_not_fake_a_correlation():
     assert abs(lag1_autocorrelation(case, None).correlation) < 0.08
 
 
-def test_likeness_within_groups_is_the_intraclass_correlation():
+def test_the_intraclass_correlation_is_the_groups_share_of_the_variance():
     groups = np.arange(6000) // 6
     columns = table(6, 6000)
     columns["y"] += np.random.default_rng(0).normal(size=1000)[groups]
@@ -104,7 +108,7 @@ def test_likeness_within_groups_is_the_intraclass_correlation():
     assert found.correlation == pytest.approx(0.5, abs=0.04)
 
 
-def test_misfit_is_the_likelihood_of_the_column_whatever_its_transform():
+def test_the_adjusted_bic_is_the_likelihood_of_the_column_whatever_its_transform():
     columns = table(7, 100)
     plain, logged = (fitted(columns, f"{left} ~ a") for left in ("y", "log(y)"))
     gap = 100 * np.log(logged.rss / plain.rss) + 2 * np.log(columns["y"]).sum()
@@ -126,3 +130,23 @@ def test_sensitivity_gives_classical_robust_and_refitted_estimates():
     without = smf.ols("y ~ a + b", frame.drop([4, 9])).fit()
     assert found.without.estimate == pytest.approx(without.params.values)
     assert found.without.p == pytest.approx(without.pvalues.values)
+
+
+def test_under_ar1_errors_the_fit_without_flagged_rows_keeps_them():
+    columns, rows = table(9, 80, correlation=0.8), np.array([4, 9])
+    found = sensitivity(fitted(columns, "y ~ a + b", method=Method.AR1, in_order=True), rows)
+    columns["y"][rows] = np.nan
+    wanted = fitted(columns, "y ~ a + b", method=Method.AR1, in_order=True).model
+    assert found.without.estimate == pytest.approx(wanted.estimates)
+    assert found.without.std_error == pytest.approx(wanted.covariance.std_errors)
+
+
+def test_the_design_effect_is_the_largest_inflation_under_equal_correlation():
+    groups = np.arange(60) // 5
+    columns = table(10, 60) | {"site": groups}
+    columns["a"] += groups
+    projector = np.linalg.pinv(sm.add_constant(np.column_stack([columns["a"], columns["b"]])))
+    errors = 0.7 * np.eye(60) + 0.3 * np.equal.outer(groups, groups)
+    inflations = np.diag(projector @ errors @ projector.T) / np.diag(projector @ projector.T)
+    case = Case(fitted(columns, "y ~ a + b", cluster="site"))
+    assert design_effect(case, 0.3) == pytest.approx(inflations[1:].max())

@@ -266,6 +266,13 @@ def test_overlap_names_the_pair_and_a_penalty_answers_it():
     assert labels(found)[-1] == "Use ridge"
 
 
+@pytest.mark.parametrize(("vif", "verdict"), [(9.5, "fine"), (10.5, "problem")])
+def test_overlap_is_a_problem_from_a_vif_of_ten(vif, verdict):
+    _, x, other = np.linalg.qr(np.column_stack([np.ones(N), X, Z])).Q.T
+    twin = x + other / np.sqrt(vif - 1)
+    assert findings({"x": x, "twin": twin, "y": E}, "y ~ .")["collinearity"].verdict == verdict
+
+
 def test_a_predictors_own_powers_are_not_collinearity():
     found = findings({"x": X + 5, "z": Z, "y": X * X + E}, "y ~ x + x^2 + z")["collinearity"]
     assert found.verdict == "fine" and labels(found) == ["Centre x"]

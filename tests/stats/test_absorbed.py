@@ -3,10 +3,13 @@
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from statsmodels.stats.sandwich_covariance import cov_cluster
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.errors import FormulaError, LinregError
@@ -225,3 +228,21 @@ def test_the_bar_is_read_written_and_kept_by_edits():
     for wrong in ("y ~ x |", "y ~ x | a:b", "y ~ x | 1", "y ~ x | a + b + c + d", "y ~ x | y"):
         with pytest.raises(FormulaError):
             parse_formula(wrong)
+
+
+@pytest.mark.parametrize(
+    ("formula", "cluster", "uncounted"),
+    [
+        ("y ~ x + z | firm", "firm", 23),
+        ("y ~ x + z | firm + year", "region", 23),
+        ("y ~ x + z | firm", "year", 0),
+    ],
+)
+def test_levels_nested_in_clusters_cost_no_degrees_of_freedom(formula, cluster, uncounted):
+    frame = pd.DataFrame(panel())
+    dummies = smf.ols(formula.replace("|", "+").replace("year", "C(year)"), frame).fit()
+    groups = pd.factorize(frame[cluster])[0]
+    scale = dummies.df_resid / (dummies.df_resid + uncounted)
+    wanted = np.diag(cov_cluster(dummies, groups))[-2:] * scale
+    found = coefficients(fitted(formula, errors="cluster", cluster=cluster).model)
+    assert_allclose(found.std_error**2, wanted)

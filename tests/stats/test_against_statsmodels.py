@@ -9,6 +9,7 @@ from scipy import stats
 from statsmodels.stats import diagnostic, stattools
 from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.outliers_influence import variance_inflation_factor
+from statsmodels.stats.sandwich_covariance import cov_hac
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.spec import CovarianceType
@@ -17,7 +18,11 @@ from linreg_gui.stats.diagnostics.influence import dfbetas, influence
 from linreg_gui.stats.diagnostics.residual_tests import residual_tests
 from linreg_gui.stats.diagnostics.shapiro import shapiro_wilk
 from linreg_gui.stats.inference.anova import term_tests
-from linreg_gui.stats.inference.coefficients import coefficients, partial_correlations
+from linreg_gui.stats.inference.coefficients import (
+    coefficients,
+    partial_correlations,
+    semi_partial_correlations,
+)
 from linreg_gui.stats.inference.measures import error_sizes, measures
 from linreg_gui.stats.inference.standardised import standardised
 from linreg_gui.stats.prediction.predict import predict
@@ -61,7 +66,7 @@ def assert_same_inference(ours, theirs, rtol=1e-7):
     assert_allclose(found.estimate, theirs.params.to_numpy()[at], rtol)
     assert_allclose(found.std_error, theirs.bse.to_numpy()[at], rtol)
     assert_allclose(found.p, theirs.pvalues.to_numpy()[at], 1e-5, atol=1e-250)
-    assert_allclose(found.low, theirs.conf_int().to_numpy()[at, 0], 1e-6)
+    assert_allclose(np.column_stack([found.low, found.high]), theirs.conf_int().iloc[at], 1e-6)
 
 
 @settings(max_examples=40)
@@ -81,8 +86,24 @@ def test_estimates_measures_and_predictions(design, weighted):
     frame = pd.DataFrame(new).astype({"g": object, "h": object})
     want = theirs.get_prediction(frame, weights=new["w"] if weighted else None).summary_frame()
     got = predict(ours.model, dataset_of(new))
-    assert_allclose(got.ci_high, want.mean_ci_upper, 1e-7)
-    assert_allclose(got.pi_low, want.obs_ci_lower, 1e-7)
+    assert_allclose([got.ci_low, got.ci_high], [want.mean_ci_lower, want.mean_ci_upper], 1e-7)
+    assert_allclose([got.pi_low, got.pi_high], [want.obs_ci_lower, want.obs_ci_upper], 1e-7)
+
+
+def test_error_sizes_are_weighted_as_the_fit_is():
+    table = mixed_table(5, 80)
+    sizes, weights = error_sizes(fitted(table, "y ~ a + g", weights="w")), table["w"]
+    errors = their_fit(table, "y ~ a + g", weighted=True).resid
+    assert sizes.mae == pytest.approx(np.average(np.abs(errors), weights=weights))
+    assert sizes.rmse**2 == pytest.approx(np.average(errors**2, weights=weights))
+
+
+@pytest.mark.parametrize("n", [40, 100, 700])
+def test_the_default_newey_west_lags_are_those_of_statsmodels(n):
+    table = mixed_table(6, n)
+    wanted = cov_hac(their_fit(table, "y ~ a + b"))
+    found = coefficients(fitted(table, "y ~ a + b", errors=CovarianceType.HAC).model)
+    assert_allclose(found.std_error**2, np.diag(wanted))
 
 
 @settings(max_examples=40)
@@ -188,6 +209,8 @@ def test_standardised_estimates_and_partial_correlations():
     assert_allclose(standardised(ours)[1:], scaled.params.iloc[1:])
     left = [their_fit(table, f"{name} ~ b").resid for name in "ya"]
     assert partial_correlations(ours)[1] == pytest.approx(np.corrcoef(left)[0, 1])
+    semi_partial = np.corrcoef(table["y"], left[1])[0, 1]
+    assert semi_partial_correlations(ours)[1] == pytest.approx(semi_partial)
 
 
 @pytest.mark.parametrize("n", [300, 20_000])

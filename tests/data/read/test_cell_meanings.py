@@ -53,6 +53,7 @@ def shown(column):
         ("Temperature", "273K|300K|310K", [273, 300, 310]),
         ("price", "273K|300K", [273e3, 300e3]),
         ("x", "1.2M|15.0M", [1.2e6, 15e6]),
+        ("Concentration", "1.2M|15.0M", [1.2, 15]),
         ("x", "0.1M|1.5M", [0.1, 1.5]),
         ("x", f"{MEASURED}|5 e|6.5 bp|7*|8 (p)|: c", [*ITS_VALUES, 5, 6.5, 7, 8, NA]),
         ("x", f"{MEASURED}|5 kg|<3", [*ITS_VALUES, NA, NA]),

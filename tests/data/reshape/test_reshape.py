@@ -77,6 +77,21 @@ def test_a_summary_agrees_with_pandas(frame, by):
     np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-9)
 
 
+def test_a_summary_with_counts_is_that_of_the_repeated_rows():
+    frame = pd.DataFrame({"g": [*"aabbb"], "p": [1.0, 4, 2, 3, 9], "n": [3, 2, 1, 0, 5]})
+    summary = summarise(dataset_of(frame.to_dict("list")), np.arange(5), ["g"], ["p"], "n")
+    expected = frame.loc[frame.index.repeat(frame.n)].groupby("g").p.agg(["mean", "std", "count"])
+    found = np.array([summary[name].values for name in ("p_mean", "p_sd", "p_n")]).T
+    np.testing.assert_allclose(found, expected)
+
+
+def test_filling_down_never_overwrites_a_cell_that_could_not_be_read():
+    cells = [*map(str, range(11, 31)), "oops", "", "7", "", "8"]
+    column = table("g,x", *(f"a,{cell}" for cell in cells))["x"]
+    assert column.kind is Kind.NUMBER
+    assert texts(filled_down(column))[-5:] == ["oops", "oops", "7", "7", "8"]
+
+
 @pytest.mark.parametrize(
     ("names", "key", "measure", "values"),
     [

@@ -63,3 +63,10 @@ def test_only_a_straight_line_is_taken(formula):
 def test_an_upright_line_is_refused():
     with pytest.raises(Unfittable, match="no line"):
         deming_fit({"x": [1.0, 1, 2, 2], "y": [0.0, 9, 0, 9]})
+
+
+def test_a_limit_of_agreement_has_the_standard_error_of_bland_and_altman():
+    """It is 1.71 s / √n, for large n."""
+    columns = instruments(rows=2000)
+    found, sd = agreement(deming_fit(columns)), np.std(columns["y"] - columns["x"], ddof=1)
+    assert found.lower_limit.std_error == pytest.approx(1.71 * sd / 2000**0.5, rel=1e-3)

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import linalg, stats
 
 from linreg_gui.data.dataset import dataset_of
 from linreg_gui.model.formula.parser import parse_formula
@@ -96,3 +96,14 @@ def test_a_dummy_of_either_cluster_column_is_withheld():
 def test_cr2_takes_one_column_of_clusters():
     with pytest.raises(Unfittable, match="one column"):
         fitted(errors="cr2", second_cluster="day")
+
+
+def test_weighted_cr2_is_that_of_the_rows_times_the_roots_of_their_weights():
+    roots, site = np.sqrt(table()["x"]), table()["site"]
+    x, y = design()[0] * roots[:, None], table()["y"] * roots
+    projector = np.linalg.pinv(x)
+    maker, variances = np.eye(70) - x @ projector, np.zeros(3)
+    for rows in (site == each for each in np.unique(site)):
+        correction = np.linalg.inv(linalg.sqrtm(maker[np.ix_(rows, rows)]).real)
+        variances += (projector[:, rows] @ correction @ (maker @ y)[rows]) ** 2
+    assert_allclose(coefficients(fitted(errors="cr2", weights="x").model).std_error ** 2, variances)
