@@ -24,9 +24,12 @@ def _is_log_of(variable: Expr, name: str) -> bool:
     return found is not None and found[0] == Name(name)
 
 
-def even_steps(low: float, high: float, count: int, log: bool = False) -> Floats:
-    """Make a grid whose steps look even on its axis."""
-    return np.geomspace(low, high, count) if log else np.linspace(low, high, count)
+def curve_grid(low: float, high: float, count: int, log: bool = False) -> Floats:
+    """Make a grid on which a curve looks smooth, also if the figure editor logs its axis."""
+    if log:
+        return np.geomspace(low, high, count)
+    even = np.linspace(low, high, count)
+    return np.union1d(even, np.geomspace(low, high, count)) if 0 < 10 * low < high else even
 
 
 def on_log_axes(figure: Figure, x: bool = False, y: bool = False) -> Figure:

@@ -48,6 +48,11 @@ def is_split(project: Project) -> bool:
     )
 
 
+def is_pooled(project: Project) -> bool:
+    """Tell whether the model is fitted by group, and the present fit is of them all together."""
+    return project.split.by is not None and not project.split.opened
+
+
 def groups_of(project: Project) -> list[Groups]:
     """Give the groups of each response. They are fitted when their `fits` are first read."""
     closed = closing(project)

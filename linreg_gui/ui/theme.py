@@ -74,6 +74,7 @@ class Look(QObject):
         if (theme, scale) == (self.theme, self.scale) and application.styleSheet():
             return
         self.theme, self.scale = theme, scale
+        application.setStyleSheet("")  # to swap one for another, Qt restyles each widget many times
         font, points = application.font(), self._points * scale
         font.setPointSizeF(points)
         application.setFont(font)

@@ -10,6 +10,7 @@ from linreg_gui.present.by_group.figures import small_figures
 from linreg_gui.present.by_group.lines import EachFit
 from linreg_gui.present.by_group.sentences import conclusion, remarks
 from linreg_gui.present.calibration.analytes import Readings, analyte_of
+from linreg_gui.present.table import Table
 from linreg_gui.project.by_group import is_split, open_group, responses_of
 
 _MAX_PLOTS, _MAX_PLOTS_IN_FULL = 4, 24
@@ -31,7 +32,7 @@ def group_blocks(subject: Subject) -> list[Block]:
         " ".join(said),
         tables.fits_table(each, tables.first_verdicts(each)),
         *filter(None, [tables.tests_table(each)]),
-        *_calibrations(subject, each),
+        *calibration_tables(subject, each),
         *subject.pairs(small_figures(plotted)),
         tables.coefficients_table(each),
     ]
@@ -48,7 +49,7 @@ def _elsewhere(subject: Subject) -> str:
     return f"The other sections are of the fit to {' in '.join(parts)}."
 
 
-def _calibrations(subject: Subject, each: EachFit) -> list[Block]:
+def calibration_tables(subject: Subject, each: EachFit) -> list[Table]:
     """Give each analyte's limits and unknowns, if the user has treated any as a calibration."""
     project, asked = subject.project, subject.asked
     if not is_calibrated(asked) and not asked.shelved:

@@ -11,7 +11,7 @@ from linreg_gui.present.calibration.assessment import Assessment
 from linreg_gui.present.figure import Figure, Size
 from linreg_gui.present.publish.focus import named_focus, strongest_focus
 from linreg_gui.present.table import Table
-from linreg_gui.project.by_group import open_rows
+from linreg_gui.project.by_group import is_pooled, open_rows
 from linreg_gui.project.choosing import FitOf
 from linreg_gui.project.project import Project
 from linreg_gui.project.publishing import Length
@@ -34,6 +34,9 @@ class Subject:
 
     @cached_property
     def calibration(self) -> Assessment | None:
+        """The calibration, if any. A curve through several analytes would read none of them."""
+        if is_pooled(self.project):
+            return None
         return calibration_of(self.fit, self.asked, open_rows(self.project))
 
     @cached_property

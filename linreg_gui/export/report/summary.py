@@ -5,12 +5,15 @@ import numpy as np
 from linreg_gui.advice.review import reviewed
 from linreg_gui.export.report.answers import Asked
 from linreg_gui.export.report.blocks import Block, Equation, Lead
+from linreg_gui.export.report.by_group import calibration_tables
 from linreg_gui.export.report.subject import Subject
 from linreg_gui.model.formula.expression import columns_in
 from linreg_gui.model.methods import Method
 from linreg_gui.present import format as show
+from linreg_gui.present.by_group.lines import EachFit
 from linreg_gui.present.calibration.assessment import Assessment, calibration_figure
 from linreg_gui.present.calibration.detection_limits import limits_summary
+from linreg_gui.present.calibration.unknowns import unknowns_table
 from linreg_gui.present.effects.figures import effect_figure, interaction_figure
 from linreg_gui.present.estimators.table import remarks
 from linreg_gui.present.figure import Figure
@@ -25,6 +28,7 @@ from linreg_gui.present.publish.finding import Finding, finding, unasked_finding
 from linreg_gui.present.publish.names import Names
 from linreg_gui.present.summary import Headline, headlines
 from linreg_gui.present.table import Table, words
+from linreg_gui.project.by_group import is_pooled
 from linreg_gui.project.project import Project
 from linreg_gui.project.publishing import Length, TableStyle
 from linreg_gui.stats.inference.lines import line_count
@@ -48,6 +52,8 @@ def summary_blocks(subject: Subject) -> list[Block]:
         whole, start = (equation(fit.model, Extent.of_rows(fit.problem), n).text for n in (60, 6))
         blocks.append(Equation(whole if len(whole) <= _LONGEST_EQUATION else start))
     blocks.append(subject.picture(_main_figure(subject)))
+    if length is Length.BRIEF and subject.project.report.sections is None:
+        blocks += _calibration_results(subject)
     if subject.is_full:
         lines = key_figures(fit)
         values = [f"{line.value} {line.gloss}".strip() for line in lines]
@@ -56,6 +62,18 @@ def summary_blocks(subject: Subject) -> list[Block]:
         blocks.append(Table("In brief", fields))
         blocks.append(Table("What the coefficients say", interpretation_fields(fit), note))
     return blocks
+
+
+def _calibration_results(subject: Subject) -> list[Table]:
+    """Give a brief what a calibration was made for: its unknowns, or each analyte's limits."""
+    if is_pooled(subject.project):
+        return calibration_tables(subject, EachFit.of(subject.project))[:1]
+    found = subject.calibration
+    return (
+        [unknowns_table(found.curve, found.unknowns, found.used)]
+        if found and found.unknowns
+        else []
+    )
 
 
 def results_paragraph(project: Project, fit: Fit, asked: Asked | None = None) -> str:

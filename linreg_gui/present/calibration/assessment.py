@@ -14,6 +14,7 @@ from linreg_gui.present.calibration.samples import Unknown
 from linreg_gui.present.calibration.unknowns import signal_style, table_unknowns
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Tone
 from linreg_gui.present.fit.figures import excluded_points, excluded_rows
+from linreg_gui.present.log_axes import curve_grid
 from linreg_gui.present.summary import Headline
 from linreg_gui.present.table import Field, Table
 from linreg_gui.present.titles import column_title
@@ -72,12 +73,21 @@ def _standards_table(curve: Curve, fit: Fit) -> Table:
 
 def _fit_line(curve: Curve, fit: Fit) -> Headline:
     if (test := lack_of_fit(fit)) is None:
-        needs = "it needs a least-squares fit, replicates, and more standards than coefficients"
-        return Headline("Lack of fit", "not tested", needs)
+        return Headline("Lack of fit", "not tested", f"it needs {_lacking(curve, fit)}")
     verdict = "the standards stray from the curve by " + ("more" if test.p < 0.05 else "no more")
     statistic = f"F({test.df:,}, {test.df_pure:,}) = {show.number(test.f, 3)}"
     meaning = f"{verdict} than their replicates explain; {statistic}"
     return Headline("Lack of fit", show.p_statement(test.p), meaning)
+
+
+def _lacking(curve: Curve, fit: Fit) -> str:
+    """Name what the test for lack of fit would need."""
+    counts = standards(curve, fit).count
+    if (counts < 2).all():
+        return "replicates of a standard"
+    if len(counts) <= fit.rank:
+        return "more standards than coefficients"
+    return "a least-squares fit, and replicates that differ"
 
 
 def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown]) -> Figure:
@@ -86,7 +96,7 @@ def calibration_figure(curve: Curve, fit: Fit | None, unknowns: Sequence[Unknown
         (unknown.name, unknown.found.x, unknown.found.y) for unknown in unknowns if unknown.found
     ]
     at, heights = np.array([point[1:] for point in found]).reshape(-1, 2).T
-    x = np.linspace(at.min(initial=seen.low), at.max(initial=seen.high), 200)
+    x = curve_grid(at.min(initial=seen.low), at.max(initial=seen.high), 200)
     line = predict(model, Dataset((numbers(seen.name, x),)))
     band = f"{show.level(model.spec.level)} prediction band"
     layers: list[Layer] = []

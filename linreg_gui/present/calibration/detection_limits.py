@@ -64,7 +64,7 @@ def limits_table(seen: Input, found: Sequence[Limits]) -> Table:
     note = (
         f"LOD = {DETECTION} s/S and LOQ = {QUANTITATION} s/S, as in ICH Q2, where s is the SD of "
         "one reading and S the slope. The fit's s is modelled: it is the residual SD of all the "
-        "standards, scaled to the lowest by the weights, and changes with them."
+        "standards, scaled to the lowest by any weights."
     )
     if found[0].source is Noise.FIT:
         note += " Three or more blanks in the fitted table would measure it."

@@ -22,6 +22,7 @@ from linreg_gui.stats.result import Fit
 _MAX_NAMED_LEVELS = 30
 _MAX_JOINED = 600
 _MAX_LAGS = 30
+_MIN_SMOOTHED = 8  # with fewer rows a smooth line only joins the dots, and looks like a curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +155,8 @@ def _smoothed(residuals: Residuals, across: _Across) -> list[Layer]:
 def _middle(across: _Across, y: Floats) -> Line:
     """Draw the smooth line, or for a category a dash at each level's mean."""
     if across.codes is None:
+        if len(y) < _MIN_SMOOTHED:
+            return Line(np.empty(0), np.empty(0))
         return Line(*smooth(across.used, y))
     known = ~np.isnan(y)
     counts = np.bincount(across.codes[known])

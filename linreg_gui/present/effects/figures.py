@@ -23,7 +23,7 @@ from linreg_gui.present.figure import (
     Tone,
     segments,
 )
-from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
+from linreg_gui.present.log_axes import curve_grid, is_logged, on_log_axes
 from linreg_gui.present.printing.scales import turned
 from linreg_gui.present.titles import variable_title
 from linreg_gui.scratch import arrays as scratch
@@ -190,7 +190,7 @@ def _places_among(fit: Fit, focus: Expr, places: Ints) -> Ints:
 
 def _grid(fit: Fit, focus: Expr, x: Floats) -> Floats:
     """Make a grid of even steps, with some rows' own values for where the rows crowd."""
-    steps = even_steps(x.min(), x.max(), _STEPS, is_logged(fit.spec.formula, label(focus)))
+    steps = curve_grid(x.min(), x.max(), _STEPS, is_logged(fit.spec.formula, label(focus)))
     return np.union1d(steps, x[:: -(-len(x) // _STEPS)])
 
 

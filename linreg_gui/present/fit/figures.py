@@ -16,7 +16,7 @@ from linreg_gui.present.centre import is_quantile, original_centre
 from linreg_gui.present.estimators.table import PRESENTATIONS
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
 from linreg_gui.present.fit.within import within_figure
-from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
+from linreg_gui.present.log_axes import curve_grid, is_logged, on_log_axes
 from linreg_gui.present.rows import nudges
 from linreg_gui.present.titles import column_axis, variable_title
 from linreg_gui.project.project import EXCLUDED
@@ -110,7 +110,7 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
     under: list[Layer] = []
     over: list[Layer] = []
     if by is None:
-        groups, grid = None, even_steps(across.min(), across.max(), _STEPS, log_x)
+        groups, grid = None, curve_grid(across.min(), across.max(), _STEPS, log_x)
         line = _predicted(fit, replace(x, values=grid, unread=None))
         bands = (
             Band(grid, line.pi_low, line.pi_high, faint=True, name=f"{level} of new cases"),
@@ -124,8 +124,8 @@ def _along(fit: Fit, x: Column, by: Column | None) -> Figure:
         groups = problem.used(named.values)
         for group in np.flatnonzero(np.bincount(groups)).tolist():
             members = np.flatnonzero(groups == group)
-            grid = even_steps(across[members].min(), across[members].max(), _STEPS, log_x)
-            sample = np.full(_STEPS, rows[members[0]])
+            grid = curve_grid(across[members].min(), across[members].max(), _STEPS, log_x)
+            sample = np.full(len(grid), rows[members[0]])
             line = _predicted(fit, replace(x, values=grid, unread=None), by.at(sample))
             under.append(Band(grid, line.ci_low, line.ci_high, group, faint=named.level_count > 4))
             over.append(Line(grid, line.fit, group, name=named.text(int(sample[0]))))

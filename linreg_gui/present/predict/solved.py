@@ -13,7 +13,7 @@ from linreg_gui.present.centre import original_centre
 from linreg_gui.present.effects.figures import MAX_LINES, PARTIAL_RESIDUALS, focus_axis
 from linreg_gui.present.effects.notes import averaged, errors_note, not_estimable
 from linreg_gui.present.figure import Axis, Band, Figure, Labels, Layer, Line, Points, Rule, Tone
-from linreg_gui.present.log_axes import even_steps, is_logged, on_log_axes
+from linreg_gui.present.log_axes import curve_grid, is_logged, on_log_axes
 from linreg_gui.present.standard_errors import withheld_intervals
 from linreg_gui.present.table import Field, Table, interval_fields, words
 from linreg_gui.present.titles import column_title
@@ -132,7 +132,7 @@ def solved_figure(fit: Fit, question: Reach, found: Crossings) -> Figure:
     log = low > 0 and is_logged(formula, label(along))
     margin = 0 if log else 0.06 * (high - low)
     first, last = low - margin if low < ends[0] else low, high + margin if high > ends[1] else high
-    grid = even_steps(first, last, 150, log)
+    grid = curve_grid(first, last, 150, log)
     own = question.own_units and is_invertible(fit.model)
 
     def back(values: Floats) -> Floats:

@@ -51,6 +51,5 @@ class Analytes(ProjectPane[tuple[list[Line], Table]]):
 def _work(project: Project) -> tuple[list[Line], Table]:
     each = EachFit.of(project)
     table = limits_table(each, assess_each(each))
-    pooled = "" if each.by is None else "With none open, the curve below is of them all together."
-    note = " ".join(filter(None, [_HOW, pooled, table.note]))
+    note = f"{_HOW} {table.note}".strip()
     return each.lines[: len(table)], replace(table, note=note)

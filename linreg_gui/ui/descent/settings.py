@@ -50,7 +50,7 @@ class Settings(QWidget):
         self, change: Callable[[str, ModelSpec, bool], object], raced: Callable[[], object]
     ) -> None:
         super().__init__()
-        self._change = change
+        self._change, self._raced = change, raced
         self._spec: ModelSpec | None = None
         self._modes = Segments(
             list(zip(MODES.values(), _MODE_TIPS, strict=True)), self._set_mode, folds=False
@@ -66,7 +66,7 @@ class Settings(QWidget):
         self._more = self._make_more()
         self._fold = button("More", _MORE_TIP, self._toggle, "link", "right")
         self._reset = button(
-            "Reset", "Put every setting back, except the mode", self._clear, "link"
+            "Reset", "End any race, and put back every setting but the mode", self._clear, "link"
         )
         for each in self._scaling, self.race:  # after a click, the keys still steer the playback
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -125,6 +125,7 @@ class Settings(QWidget):
 
     def show_choices(self, run: Run) -> None:
         """Show what the program has chosen, in the fields that were left to it."""
+        self._offer_reset()  # a race may have begun or ended
         plan = run.plan
         self._slider.show_rate(
             plan.rate, slow_rate(run.surface, plan), swinging_rate(plan), plan.limit
@@ -149,7 +150,12 @@ class Settings(QWidget):
         self._fold.setText(f"More ({len(given)} set)" if given else "More")
         tip = f"Set here: {listed(given).replace('_', ' ')}" if given else _MORE_TIP
         described(self._fold, "More", tip)
-        self._reset.setEnabled(spec.descent != usual or bool(spec.seed))
+        self._offer_reset()
+
+    def _offer_reset(self) -> None:
+        spec = self._spec
+        is_changed = spec is not None and (spec.descent != DescentOptions() or bool(spec.seed))
+        self._reset.setEnabled(is_changed or self.race.value is not None)
 
     def _make_more(self) -> QWidget:
         stop = "Stop when the fitted values are this share of the residual SD from the exact fit's"
@@ -198,7 +204,9 @@ class Settings(QWidget):
     def _clear(self) -> None:
         if self._spec is not None:
             cleared = self._spec.replace(descent=DescentOptions(), seed=0)
+            self.race.show_value(None)
             self._change("the descent's settings", cleared, False)
+            self._raced()
 
     @Slot()
     def _give_keys_back(self) -> None:

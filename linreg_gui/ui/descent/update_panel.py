@@ -22,7 +22,7 @@ class _StepTable(TableView):
         self.heading = ElidedLabel(role="heading")
         self.setMinimumHeight(40)
         self.setWordWrap(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)  # each name begins with its own θ
         across = self.horizontalScrollBar()
         across.rangeChanged.connect(lambda _, end: across.setValue(end))
 

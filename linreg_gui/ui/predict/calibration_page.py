@@ -14,7 +14,7 @@ from linreg_gui.present.figure import Figure
 from linreg_gui.present.predict.one_case import Answer
 from linreg_gui.present.table import Table
 from linreg_gui.progress import Cancelled
-from linreg_gui.project.by_group import open_rows
+from linreg_gui.project.by_group import is_pooled, open_rows
 from linreg_gui.project.project import Project
 from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.ui.by_group.analytes import Analytes
@@ -79,7 +79,9 @@ class CalibrationPage(Page[_Result]):
         self._prompt.setText(f"Measured {subject.saved.responses[0].name} of the unknowns")
         text = self.readings.toPlainText()
         self.analytes.setVisible(subject.fit is not None)
-        known = self._assessment or partial(_assess, subject, self.session.project)
+        project = self.session.project if subject.fit is not None else None
+        self._one_curve.setVisible(project is None or not is_pooled(project))
+        known = self._assessment or partial(_assess, subject, project)
         return partial(_work, subject, known, text, self.weights.texts)
 
     def present(self, result: _Result) -> None:
@@ -142,7 +144,8 @@ class CalibrationPage(Page[_Result]):
         top.setStretch(0, 5)
         top.setStretch(1, 6)
         below = self.unknowns, self.caution, self.limits, self.standards
-        whole = column(self.analytes, top, *below, None, spacing=10, margins=(0, 0, 4, 0))
+        self._one_curve = panel(column(top, *below, spacing=10))
+        whole = column(self.analytes, self._one_curve, None, spacing=10, margins=(0, 0, 4, 0))
         self.body.setLayout(column(scrolling(panel(whole))))
         self.setLayout(self.content)
         self._size_parts()

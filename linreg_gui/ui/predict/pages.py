@@ -165,7 +165,8 @@ class Pages(QWidget):
         return None if batch and re.search("[\ud800-\udfff]", batch.path + batch.pasted) else batch
 
     def _turn(self, index: int) -> None:
-        by_keyboard = self.segments.buttons[index].hasFocus()
+        chosen = self.segments.buttons[index]
+        by_keyboard = chosen.hasFocus() and not chosen.underMouse()
         self._stack.setCurrentIndex(index)
         self._offer_pages()
         if not by_keyboard:

@@ -116,7 +116,9 @@ class Header(FitPane[_Summary]):
             if has_cost:
                 lines.insert(1, cost_headline(fit))
             errors = "" if fit.model.covariance is None else f" {errors_used(fit)}."
-            lines.append(Headline(short_name(fit.spec.method), "", f"{estimator.name}.{errors}"))
+            weighted = "" if fit.problem.precisions is None else ", weighted"
+            method = short_name(fit.spec.method) + weighted
+            lines.append(Headline(method, "", f"{estimator.name}{weighted}.{errors}"))
             return _Summary(equations, whole.text, lines, notices, calm)
 
         return work

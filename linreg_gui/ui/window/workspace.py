@@ -112,6 +112,7 @@ class Workspace(Columns):
             self.tab(name).setFocus()
         for page_button in self._page_buttons() if page else ():
             if page_button.accessibleName() == page:
+                self.bar.setFocus()  # off the row of pages, so that the page may take it
                 page_button.click()
 
     @Slot()

@@ -116,11 +116,14 @@ def test_an_open_analyte_has_its_own_limits_and_only_its_own_unknowns(qtbot, ses
     page.show_subject(Subject(saved_model(session.fit), session.fit))
     settle(session)
     view = page.analytes.card.view
+    assert view.isVisible()
+    assert not page.unknowns.isVisible()  # off a curve through all three, they would be wrong
     click_line(session, view, 1)
     page.show_subject(Subject(saved_model(session.fit), session.fit))
     settle(session)
     line = np.polyfit(table["x"][1:-3:3], table["y"][1:-3:3], 1, full=True)
     assert cells(view)["LOD"][1] == pytest.approx(3.3 * np.sqrt(line[1][0] / 9) / line[0][0])
+    assert page.unknowns.isVisible()
     assert cells(page.unknowns.view)["Found"] == pytest.approx([11], abs=0.4)
 
 

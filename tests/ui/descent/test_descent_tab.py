@@ -219,6 +219,11 @@ def test_a_race_overlays_its_runs_by_epoch(opened, race, runs):
     assert "Epoch 30" in shown_text(tab)
     click(tab, "End the race")
     assert run_of(tab).status is Status.CONVERGED
+    choose(tab, "Race", race)
+    settle(tab.session)
+    click(tab, "Reset")
+    assert run_of(tab).status is Status.CONVERGED
+    assert not control(tab, "Reset").isEnabled()
 
 
 @pytest.mark.parametrize("as_model", [False, True])

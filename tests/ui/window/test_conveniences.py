@@ -166,6 +166,7 @@ def test_the_fit_leads_to_calibration_and_f1_to_its_heading(window):
     click(window, "Read off unknowns")
     settle(window)
     assert window.controller.workspace.page_names == ["Calibration"]
+    assert window.focusWidget().accessibleName() == "Measured response"
     press(window, Qt.Key.Key_F1)
     browser = window.findChild(Manual).browser
     assert browser.cursorForPosition(QPoint(40, 22)).block().text() == "Calibration"
