@@ -95,12 +95,8 @@ def to_floats(array: pa.Array | pa.ChunkedArray) -> Floats:
 def by_chunks(convert: Callable[[pa.Array], Floats], array: pa.Array | pa.ChunkedArray) -> Floats:
     """Convert an array to numbers a chunk at a time, so that only the result is ever whole."""
     if isinstance(array, pa.Array) or array.num_chunks < 2:
-        return convert(whole(array))
-    out, start = scratch.empty(len(array)), 0
-    for chunk in array.chunks:
-        out[start : start + len(chunk)] = convert(chunk)
-        start += len(chunk)
-    return out
+        return scratch.marked(convert(whole(array)))
+    return scratch.joined(map(convert, array.chunks), len(array))
 
 
 def encoded(texts: pa.Array | pa.ChunkedArray) -> tuple[Ints, pa.Array]:

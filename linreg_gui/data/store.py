@@ -213,6 +213,10 @@ def read_columns(source: Any, places: list[int] | None = None) -> pa.Table:
         return source.reader.read_all(places)
     batches = source.reader.iter_batches(_BATCH_ROWS, range(about.num_row_groups), places)
     first = next(batches)
+    if first.schema.types == [pa.float64()]:  # it can go straight to where it will stay
+        parts = (arrow.to_floats(batch[0]) for batch in chain([first], batches))
+        values = scratch.joined(parts, about.num_rows)
+        return pa.Table.from_arrays([arrow.from_numpy(values)], schema=first.schema)
     with scratch_file() as file:
         with pa.ipc.new_stream(file, first.schema) as writer:
             for batch in chain([first], batches):

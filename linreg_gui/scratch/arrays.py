@@ -7,7 +7,7 @@ that makes its long arrays with `empty` and `full` serves a table of any size.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -65,6 +65,16 @@ def by_blocks(compute: Callable[[slice], NDArray[Any]], length: int) -> NDArray[
     return out
 
 
+def joined(parts: Iterable[NDArray[Any]], length: int) -> NDArray[Any]:
+    """Join runs of numbers as they come, so that only the result is ever whole."""
+    out, end = empty(length), 0
+    for part in parts:
+        progress.check()
+        out[end : end + len(part)] = part
+        end += len(part)
+    return out[:end]
+
+
 def spans(length: int, least: int = 0) -> Iterator[slice]:
     size = max(_BLOCK, least)
     for start in range(0, length, size):
@@ -79,6 +89,11 @@ def kept(values: NDArray[Any]) -> NDArray[Any]:
     out = empty(values.shape, values.dtype)
     out[...] = values
     return out
+
+
+def marked(values: NDArray[Any]) -> NDArray[Any]:
+    """Have what is computed from an array go to scratch files, if memory is short."""
+    return values.view(Mapped) if lacks_room(len(values)) else values
 
 
 class Mapped(np.ndarray[Any, Any]):
