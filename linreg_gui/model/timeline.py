@@ -12,6 +12,7 @@ from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.data.dataset import GAP, Column, Kind
 from linreg_gui.errors import LinregError
 from linreg_gui.model.clock import Clock, clock_of
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.words import row_list
 
 MAX_LAG = 100_000
@@ -37,7 +38,7 @@ class Timeline:
     @cached_property
     def times(self) -> Floats:
         """Each row's time, or else its number."""
-        return np.arange(1.0, self.length + 1) if self.time is None else _numbers(self.time)
+        return scratch.arange(self.length) + 1.0 if self.time is None else _numbers(self.time)
 
     @cached_property
     def clock(self) -> Clock:
@@ -48,7 +49,7 @@ class Timeline:
     def groups(self) -> Floats:
         """Each row's group, as a whole number from 0, or NaN."""
         if self.group is None:
-            return np.zeros(self.length)
+            return scratch.full(self.length, 0)
         values = _numbers(self.group)
         return np.where(np.isnan(values), np.nan, np.unique(values, return_inverse=True)[1])
 
@@ -66,7 +67,7 @@ class Timeline:
         rows = placed[np.lexsort((self.times[placed], self.groups[placed]))]
         opens = np.diff(self.groups[rows], prepend=-1) > 0
         counted = np.cumsum(opens | (np.diff(self.times[rows], prepend=np.nan) != 0))
-        periods = np.full(self.length, np.nan)
+        periods = scratch.full(self.length, np.nan)
         periods[rows] = counted - np.maximum.accumulate(np.where(opens, counted, 0))
         return periods
 

@@ -4,6 +4,7 @@ Each area runs in a process of its own and prints a Markdown table. R and gretl 
 they are installed. Tables are made once, in the system's temporary folder.
 """
 
+import compileall
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ AREAS = sorted(
 
 if unknown := set(sys.argv[1:]) - set(AREAS):
     sys.exit(f"There is no {', '.join(unknown)}. The areas are {', '.join(AREAS)}.")
+compileall.compile_dir(Path(__file__).parents[2] / "linreg_gui", quiet=1)  # as an install does
 for area in sys.argv[1:] or AREAS:
     print(f"\n## {area}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"tests.benchmarks.bench_{area}"], check=True)

@@ -8,12 +8,8 @@ import os
 import sys
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.csv
-import pyarrow.parquet
-
 from tests.benchmarks.measuring import LINREG, compared, duration, heading, line, process, succeeds
-from tests.benchmarks.tables import FOLDER, standard, standard_file
+from tests.benchmarks.tables import long_file, standard_file
 
 PEERS = Path(__file__).parent / "peers"
 R, PYTHON = os.environ.get("RSCRIPT", "Rscript"), os.environ.get("PEER_PYTHON", sys.executable)
@@ -23,21 +19,6 @@ COMMANDS = {
     "polars-ols": (PYTHON, PEERS / "engines.py", "polars"),
     "DuckDB": (PYTHON, PEERS / "engines.py", "duckdb"),
 }
-
-
-def long_file(millions, suffix):
-    """Ten predictors and a response, written a million rows at a time."""
-    path = FOLDER / f"long-{millions}{suffix}"
-    if not path.exists():
-        parts = (pa.table(standard(10**6, 10, 1, seed)).drop("g") for seed in range(millions))
-        first = next(parts)
-        kind = pa.csv.CSVWriter if suffix == ".csv" else pa.parquet.ParquetWriter
-        with kind(path.with_suffix(".part"), first.schema) as writer:
-            writer.write(first)
-            for part in parts:
-                writer.write(part)
-        path.with_suffix(".part").rename(path)
-    return path
 
 
 def race(title, path, peers, megabytes=None):

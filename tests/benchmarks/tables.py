@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.parquet
 
 FOLDER = Path(tempfile.gettempdir()) / "linreg-benchmarks"
 
@@ -34,6 +35,36 @@ def csv_file(name, make):
 
 def standard_file(rows):
     return csv_file(f"standard-{rows}", lambda: standard(rows))
+
+
+def long_file(millions, suffix):
+    """Ten predictors and a response, written a million rows at a time."""
+    path = FOLDER / f"long-{millions}{suffix}"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        parts = (pa.table(standard(10**6, 10, 1, seed)).drop("g") for seed in range(millions))
+        first = next(parts)
+        kind = pa.csv.CSVWriter if suffix == ".csv" else pa.parquet.ParquetWriter
+        with kind(path.with_suffix(".part"), first.schema) as writer:
+            writer.write(first)
+            for part in parts:
+                writer.write(part)
+        path.with_suffix(".part").rename(path)
+    return path
+
+
+def panel(rows=1_000_000):
+    """Twenty years of each unit, with a level for each."""
+    columns, unit = standard(rows, 5), np.arange(rows) // 20
+    levels = np.random.default_rng(1).normal(size=unit[-1] + 1)[unit]
+    year = 2000 + np.arange(rows) % 20
+    return columns | {"unit": unit, "year": year, "y": (columns["y"] + levels).round(5)}
+
+
+def hourly(rows=200_000):
+    columns, hours = standard(rows, 2), np.arange(rows)
+    time = np.datetime64("2000-01-01T00:00:00") + hours * np.timedelta64(3600, "s")
+    return columns | {"time": time, "y": (columns["y"] + np.sin(hours * np.pi / 12)).round(5)}
 
 
 def with_gaps(rows=1_000_000):

@@ -12,6 +12,7 @@ from linreg_gui import progress
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import UPPER, Evidence
 from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.groups import is_nested
 from linreg_gui.stats.inference.distributions import f_p_value, normal_tail
 
@@ -120,7 +121,8 @@ def _taken_by_fit(case: Case, order: Ints | None, linked: Bools | None) -> float
 def _taken_by_effects(case: Case, order: Ints | None, linked: Bools | None) -> float:
     """Sum the absorbed effects' hat matrix over neighbours. A long table needs few draws."""
     draws = int(np.clip(200_000 // case.fit.n, 1, 200))
-    signs = np.random.default_rng(0).integers(0, 2, (draws, case.fit.n), np.int8) * 2.0 - 1
+    bits = np.random.default_rng(0).integers(0, 2, (draws, case.fit.n), np.int8)
+    signs = scratch.kept(bits) * 2.0 - 1
     return sum(_products(line, order, linked) for line in _fitted_by_effects(case, signs)) / draws
 
 

@@ -136,7 +136,8 @@ class Trials:
                 fit = by_least_squares(fit_ar1(problem)) if is_ar1 else fit_ols_estimates(problem)
         except LinregError:
             return None
-        removed = np.count_nonzero(np.isin(self.case.problem.sample.rows, without))
+        used = self.case.problem.sample.rows
+        removed = np.count_nonzero(np.isin(used, without)) if len(without) else 0
         expected = self.case.fit.n if self._rows is None else len(self._rows)
         if spec.formula.absorbed:  # a row that goes may leave another alone in each of its levels
             removed *= 1 + len(spec.formula.absorbed)

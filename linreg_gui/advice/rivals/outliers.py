@@ -14,6 +14,7 @@ from linreg_gui.advice.naming import without_repeats
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.conclusions import Shift, shifts
 from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.robust.mm import MM, mm
 from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
 from linreg_gui.stats.inference.distributions import t_critical
@@ -113,11 +114,10 @@ def _is_worth_searching(case: Case) -> bool:
 def _far_from_the_bulk(case: Case) -> Ints:
     """Take the rows that an MM fit sets apart, and keep those that the rest cannot explain."""
     fit, problem = case.fit, case.problem
-    at, count = np.arange(fit.n), _searched_rows(case)
-    if fit.n > count:
-        at = np.sort(np.random.default_rng(0).choice(fit.n, count, replace=False))
+    count = min(_searched_rows(case), fit.n)
+    at = np.sort(np.random.default_rng(0).choice(fit.n, count, replace=False))
     # In this basis the columns are orthonormal, and the residuals stand in for the response.
-    roots = np.ones(fit.n) if problem.weights is None else np.sqrt(problem.weights)
+    roots = scratch.full(fit.n, 1) if problem.weights is None else np.sqrt(problem.weights)
     x = fit.factor.root.T @ problem.matrix.take(at).whole() * roots[at]
     y = fit.weighted_residuals / fit.model.sigma
     robust = brief_mm(x, y[at])

@@ -18,7 +18,8 @@ else:
     table = duckdb.sql(f"from '{path}'")
     terms = ["1.0", *(name for name in table.columns if name != "y"), "y"]
     pairs = list(zip(*np.triu_indices(len(terms)), strict=True))
-    sums = table.aggregate(", ".join(f"sum({terms[i]} * {terms[j]})" for i, j in pairs)).fetchall()[0]
+    products = ", ".join(f"sum({terms[i]} * {terms[j]})" for i, j in pairs)
+    [sums] = table.aggregate(products).fetchall()
     cross = np.zeros((len(terms),) * 2)
     for (i, j), value in zip(pairs, sums, strict=True):
         cross[i, j] = cross[j, i] = value
