@@ -147,6 +147,40 @@ CASES = {
     ),
     "long settings below": (TABLE + "\n" + "Axis=auto\n" * 400, TABLE),
     "a day of marks only": ("a,b,c\n1,..,..t\n2,..t,4\n", "a,b,c\n1,,\n2,,4\n"),
+    "names that repeat over those that differ": (
+        ",Hill,Hill,Hill,Vale,Vale,Vale\n,low,mid,top,low,mid,top\n" + lines("{},{},{},1,2,3,4"),
+        "column1,Hill low,Hill mid,Hill top,Vale low,Vale mid,Vale top\n"
+        + lines("{},{},{},1,2,3,4"),
+    ),
+    "a title with separators, and two columns unnamed": (
+        "Deaths: all; months; sex;\nCounts;;;\n;;men;women\n" + lines("{0};May;{2};{2}"),
+        "column1,column2,men,women\n" + lines("{0},May,{2},{2}"),
+    ),
+    "thousands among the units": (
+        "year,a,b,c\n,'000,$m,$m\n" + lines("{},{},{},4"),
+        "year,a,b,c\n" + lines("{},{},{},4"),
+    ),
+    "widths under the names": (
+        "site,day,a,b\n5s,10d,8s,8s\n" + lines("P,{}-03-01,{},{}"),
+        "site,day,a,b\n" + lines("P,{}-03-01,{},{}"),
+    ),
+    "a wavelength over an empty corner": (
+        ",220.5\n" + lines("{},{}") * 2,
+        "column1,220.5\n" + lines("{},{}") * 2,
+    ),
+    "the first column named on its own row": (
+        "TIME,2008,2009\nGEO (Labels),,\n" + lines("r{},{},{}"),
+        "GEO (Labels),2008,2009\n" + lines("r{},{},{}"),
+    ),
+    "a narrower table below": (TABLE + "End of scan\nBegin factors\n0.5\n0.7\n", TABLE),
+    "a last section with fewer values": (
+        "t,a,b,c,d\n" + lines("{},{},{},1,2") + "Planned,,,,\n2006,4,,,\n",
+    )
+    * 2,
+    "a logger through midnight": (
+        "t\n01/01/2021 23:50\n01/02/2021 00:00\n01/02/2021 00:10\n01/02/2021 00:20\n",
+        "t\n2021-01-01 23:50:00\n2021-01-02\n2021-01-02 00:10:00\n2021-01-02 00:20:00\n",
+    ),
     "padded months": ("year,month\n2001,09\n2001,10\n", "year,month\n2001,9\n2001,10\n"),
     "a small total on top": (
         "area,x,y\nEverywhere,60,45\nA,10,20\nB,30,10\nC,20,15\n",

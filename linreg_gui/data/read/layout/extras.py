@@ -163,7 +163,7 @@ def _second_table(body: Body) -> Ints:
     known = {_title(row) for row in body.layout.above} | {""}
     for start in starts.tolist():
         rows = [texts[at] for at in range(start, start + _TITLE_ROWS) if any(texts.get(at, ()))]
-        if _starts_table(body, rows, known):
+        if _starts_table(body, rows, known) or _starts_narrower_table(body, rows, start):
             return np.arange(start, len(kept))
     return NO_ROWS
 
@@ -173,11 +173,13 @@ def _starts_table(body: Body, rows: list[Row], known: set[str]) -> bool:
     own_title = False
     for place, names in enumerate(rows):
         cells = set(names) - {""}
-        if body.values(names) and not (own_title and _title(names) in known):
-            return False
-        setting = len(cells) == 2 and names[0].endswith(":")
+        setting = names[0].endswith(":") and (
+            4 * len(cells) <= len(names) if body.values(names) else len(cells) == 2
+        )
         if setting and own_title:
             return True
+        if body.values(names) and not (own_title and _title(names) in known):
+            return False
         if setting or len(cells) < 2:
             own_title |= _title(names) not in known and not is_comment(names)
         elif not any(is_datum(cell) for row in rows[place + 1 :] for cell in row):
@@ -192,6 +194,20 @@ def _starts_table(body: Body, rows: list[Row], known: set[str]) -> bool:
             if body.words(names) > (0 if backed else max(1, excuses)):
                 return True
     return False
+
+
+def _starts_narrower_table(body: Body, rows: list[Row], start: int) -> bool:
+    """Whether lines of words lead to values that leave most columns of numbers empty for good."""
+    titles = sum(bool(row[0]) and not is_datum(row[0]) for row in rows)
+    if (
+        0 not in body.numeric
+        or titles < 2
+        or is_datum(rows[0][0])
+        or not any(map(body.values, rows))
+    ):
+        return False
+    ended = (body.columns[body.used[place]].empty()[start:].all() for place in body.numeric)
+    return 2 * sum(map(bool, ended)) > len(body.numeric)
 
 
 def _coarser_periods(body: Body) -> Ints:

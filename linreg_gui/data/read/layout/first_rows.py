@@ -104,10 +104,12 @@ class FirstRows:
         if not columns or any(_PLAIN.fullmatch(row[column]) for column in columns):
             return False
         below = [self.rows[at][column] for at in self.sample[:20] for column in columns[:5]]
-        plain = all(_PLAIN.fullmatch(cell) for cell in below if is_datum(cell))
+        others = [cell for cell in below if is_datum(cell) and not _PLAIN.fullmatch(cell)]
+        if all(is_date(row[c]) for c in columns):
+            return not others and (len(columns) > 1 or not is_datum(row[self.columns[0]]))
         lettered = len(columns) > 1 and all(re.search(r"[^\W\d]", row[c]) for c in columns)
-        labelled = not is_datum(row[self.columns[0]]) or len(columns) > 1
-        return plain and (lettered or (labelled and all(is_date(row[c]) for c in columns)))
+        timed = any(is_date(row[c]) or is_time(row[c]) for c in columns)
+        return lettered and all(not timed and (is_date(c) or is_time(c)) for c in others)
 
     def values(self, at: int) -> int:
         """How many of the row's cells in number columns are numbers or dates."""
@@ -124,9 +126,11 @@ class FirstRows:
 
     def covers(self, at: int) -> bool:
         """Whether the row reaches over the table as a header does, and a title does not."""
-        count = sum(bool(self.rows[at][column]) for column in self.columns)
-        corner = len(self.columns) == 2 and count == 1 and not self.rows[at][self.columns[0]]
-        return 2 * count > min(len(self.columns), self.usual) or corner
+        filled = [bool(self.rows[at][column]) for column in self.columns]
+        count = sum(filled)
+        # The columns that label the rows often have no names.
+        past_stub = count >= max(1, min(2, len(filled) - 1)) and all(filled[-count:])
+        return 2 * count > min(len(filled), self.usual) or (past_stub and 2 * count >= len(filled))
 
     def is_data(self, at: int) -> bool:
         """Whether the row is mostly values, and is wide enough or has a value for its key."""
@@ -151,7 +155,8 @@ class FirstRows:
         """Whether it has values, but not the time or the like that starts all the other rows."""
         corner = self.columns[0]
         keyed = self.numeric[corner] and all(self.rows[row][corner] for row in self.sample)
-        return keyed and not self.rows[at][corner] and self.values(at) > 2
+        enough = self.values(at) >= min(3, len(self.judged) - 1) > 0
+        return keyed and not self.rows[at][corner] and enough
 
     def is_caption(self, at: int) -> bool:
         """Whether it is one text that spans the numbers, with no key, as “Percent” may."""
@@ -169,8 +174,8 @@ class FirstRows:
         if (dash := set(row) - {""}) in ({"-"}, {"–"}):  # no units, unless it marks gaps below
             return len(self.columns) > 1 and all(dash.isdisjoint(self.rows[r]) for r in self.sample)
         cells = [row[c] for c in self.judged if row[c] not in self.marks]
-        if len(cells) > 2 * cells.count("1"):  # the unit of a ratio
-            cells = [cell for cell in cells if cell != "1"]
+        worded = [cell for cell in cells if cell not in ("1", "000", "'000")]  # ratios, thousands
+        cells = worded if 2 * len(worded) > len(cells) else cells
         if not cells or any(map(is_datum, cells)) or self.is_like_data(at):
             return False
         units = [cell for cell in cells if KNOWN_UNIT.fullmatch(cell) or _UNIT.fullmatch(cell)]

@@ -128,8 +128,8 @@ def _describe_columns(
         if first.filled(at) > 1 or not row[corner]:
             units = [cell.strip("()[]<>") if cell not in MISSING else "" for cell in row]
             layout.labels = [old or new for old, new in zip(layout.labels, units, strict=True)]
-        elif at == described[-1] and row[corner].isidentifier():  # as pandas names an index
-            layout.names[corner] = row[corner]
+        elif at == described[-1] and (row[corner].isidentifier() or _is_stub_name(first, at)):
+            layout.names[corner] = row[corner]  # as pandas names an index
     if described:
         top, end = described[0] + 1, described[-1] + 1
         which = f"Row {top} was" if top == end else f"Rows {top} to {end} were"
@@ -142,13 +142,19 @@ def _describe_columns(
 def _is_description(first: FirstRows, at: int, last: int, *, further: bool) -> bool:
     """Whether a row under the names describes them. `last` is the row above the data."""
     row, corner = first.rows[at], first.columns[0]
-    if first.is_units(at) or is_comment(row) or first.is_caption(at):
+    if first.is_units(at) or is_comment(row) or first.is_caption(at) or _is_stub_name(first, at):
         return True
     if first.values(at):  # it may be a blank or a control, unless rows of words close the block
         closed = all(map(first.has_label, range(at, last + 1))) and not first.values(last)
         return closed or (further and first.lacks_key(at))
     worded = first.words(at) > 0 and not first.has_only_excuses(at)
     return worded and (further or first.numeric[corner] or first.describes(at))
+
+
+def _is_stub_name(first: FirstRows, at: int) -> bool:
+    """Whether the row only names the first column, as Eurostat's “GEO (Labels)” does."""
+    corner = first.rows[at][first.columns[0]]
+    return corner.endswith((" (Labels)", " (Codes)")) and not first.values(at)
 
 
 def _spread(groups: Row) -> Row:
@@ -160,9 +166,12 @@ def _spread(groups: Row) -> Row:
 
 
 def _join_lower(first: FirstRows, layout: Layout, at: int) -> bool:
-    """Use the row below the names where it supplies those that are missing."""
+    """Use the row below the names where it supplies missing ones, or tells repeated ones apart."""
     row, corner = first.rows[at], first.columns[0]
-    supplied = [c for c in first.columns if row[c] not in first.marks and not layout.names[c]]
+    counts = Counter(layout.names)
+    repeat = 2 * len(counts) <= len(layout.names) < 2 * len({*zip(layout.names, row, strict=True)})
+    supplied = [c for c in first.columns if row[c] not in first.marks]
+    supplied = [c for c in supplied if repeat or not layout.names[c]]
     if not supplied or any(map(is_datum, row)) or first.is_like_data(at):
         return False
     index = first.filled(at) == 1 and at == layout.start  # as pandas writes an index's name

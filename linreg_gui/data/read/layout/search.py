@@ -112,8 +112,11 @@ def _grown_upward(first: FirstRows, data: list[int]) -> Found:
     if len(data) > 1 and first.is_series(top):
         if header is None or first.follows_gap(top) or _reach(first, header) < _reach(first, top):
             return Found(first, top, data[1:])
-    elif header is None and len(data) > 1 and _starts_with_a_name(first, top):
-        header, data = top, data[1:]
+    elif header is None and len(data) > 1:
+        if len(data) >= _SURE_ROWS and first.lacks_key(top):
+            return Found(first, top, data[1:])
+        if _starts_with_a_name(first, top):
+            header, data = top, data[1:]
     heads = header is not None and _heads(first, header, data[0])
     return Found(first, header if heads else None, data)
 

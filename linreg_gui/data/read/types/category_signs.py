@@ -44,7 +44,8 @@ def why_category(
         mixed = 2 * (words + len(others)) > total
         return "" if chance or mixed or dates.are_seasons(shapes) else None
     if found.others == 0 and (others == np.rint(others)).all():
-        if found.padded and not _TIME_PART.fullmatch(name):
+        unnamed_time = name.startswith("column") and all(len(s.form) < 3 for s in shapes)
+        if found.padded and not (unnamed_time or _TIME_PART.fullmatch(name)):
             return "its numbers have leading zeros, as codes do"
         if _too_long(texts, attempt.values):
             return "its numbers have more digits than can be held exactly"
@@ -65,7 +66,7 @@ def why_category(
     repeats = levels <= min(_FEW_LEVELS, total / 2) and words >= 2 * kinds_of_word  # 1, 2, 3+
     measured = kinds_of_number >= 5 * kinds_of_word  # mostly "<LOD", but measured otherwise
     distinct = 0 < kinds_of_number == total - words  # unlike levels such as <1, 1 and 2
-    if distinct and arrow.matches(arrow.take(texts, failed), OUT_OF_RANGE).all():
+    if distinct and arrow.matches(arrow.take(texts, failed), f"{OUT_OF_RANGE}|^x$").all():
         return None
     suffixed = (
         bool(attempt.unit) and attempt.minutes_first is None and 3 * words >= total

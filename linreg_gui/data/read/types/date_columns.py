@@ -83,7 +83,7 @@ def _in_order(days: Floats) -> bool:
 
 def _largest_jump(days: Floats) -> float:
     """Return the largest step between the dates, as a multiple of the usual one."""
-    steps = np.diff(np.unique(np.floor(days[~np.isnan(days)])))
+    steps = np.diff(np.unique(days[~np.isnan(days)]))
     return float(steps.max() / np.median(steps)) if len(steps) else 1.0
 
 
@@ -123,8 +123,10 @@ def _likely_day_first(
     if _in_order(straight) != _in_order(swapped):
         return _in_order(straight)
     # The first of each month is likelier than the first twelve days of each January.
-    jumps = [_largest_jump(days) for days in (straight, swapped)]
-    if _in_order(straight) and min(jumps) < 1.2 and max(jumps) > 20:
-        return jumps[0] < jumps[1]
+    # And a logger's readings run on through midnight.
+    for both in (np.floor([straight, swapped]), (straight, swapped)) if _in_order(straight) else ():
+        jumps = [_largest_jump(days) for days in both]
+        if min(jumps) < 1.2 and max(jumps) > 20:
+            return jumps[0] < jumps[1]
     # American programs write 3/7/2024 and "PM"; others write 07/03/2024.
     return not any(form.half or re.match(r"9\D|\d+\D9\D", text) for text, form in forms.items())
