@@ -21,7 +21,7 @@ _CALLED_BY_QT = re.compile(
 
 
 def guard_overrides() -> None:
-    """Of every class of ours that is defined from now on."""
+    """Guard the overrides of every class of ours that is defined from now on."""
     if sys.version_info < (3, 12):
         Shiboken.Object.__init_subclass__ = classmethod(_guard)  # type: ignore[assignment, method-assign]
 

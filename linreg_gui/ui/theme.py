@@ -94,7 +94,7 @@ def look() -> Look:
 
 
 def colour(name: str, alpha: float = 1) -> QColor:
-    """One of the present theme's colours, by its field's name."""
+    """Look up one of the present theme's colours by its field's name."""
     return faded(getattr(look().theme, name), alpha)
 
 

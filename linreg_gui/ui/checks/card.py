@@ -100,7 +100,7 @@ class Fold(_Pressable):
     """One line that stands for the cards of a verdict, and unfolds them."""
 
     def __init__(self, verdict: Verdict, heading: str) -> None:
-        """`heading` has a place for the number of checks."""
+        """Make the line. Its `heading` has a place for the number of checks."""
         super().__init__()
         self._form, self.unfolded = heading, False
         self._heading, self._names = text_label(role="heading"), text_label(role="small", wrap=True)

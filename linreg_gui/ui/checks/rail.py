@@ -47,6 +47,6 @@ class VerdictRail(FitPane[tuple[Finding, ...]]):
         self._buttons[Check.LINEARITY].setFocus()
 
     def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
-        """There is room for words only in the tips."""
+        """Put the message in the tips, since the rail has no room for words."""
         self.present(tuple(Finding(check, Verdict.NOT_CHECKED, text) for check in Check))
         self.show_body()

@@ -65,10 +65,8 @@ class _Bar(QFrame):
 class FindBar(_Bar):
     def __init__(self, grid: QWidget, viewer: Viewer) -> None:
         super().__init__(grid)
-        self._viewer, self._text = (
-            viewer,
-            QLineEdit(placeholderText="Find a value, then press Enter"),
-        )
+        self._viewer = viewer
+        self._text = QLineEdit(placeholderText="Find a value, then press Enter")
         described(self._text, "Value to find", "Part of a cell, in any letter case")
         self._text.returnPressed.connect(self._return)
         back = tool_button(

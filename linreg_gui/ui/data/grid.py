@@ -118,7 +118,7 @@ class Grid(QTableView):
         return sorted(at for at in marked or range(width) if at < width)
 
     def put_cursor(self, line: int, at: int, how: Select = Select.NoUpdate) -> None:
-        """Mark a rectangle of cells, without scrolling to it."""
+        """Move the cursor to a cell, without scrolling to it."""
         lines, columns = self.cells.shape
         index = self.cells.index(max(min(line, lines - 1), 0), max(min(at, columns - 1), 0))
         self.setAutoScroll(False)

@@ -75,7 +75,7 @@ class RowsPage(QWidget):
         self._losses.say(text, "caution", [("Undo", self.session.undo)])
 
     def _is_new(self) -> bool:
-        """Whether the table was begun empty, and its columns still have no names."""
+        """Tell whether the table was begun empty, and its columns still have no names."""
         project, dataset = self.session.project, self.grid.cells.dataset
         typed = project is not None and not can_reread(project.source)
         return typed and len(dataset) < _TYPED_ROWS and all(map(edits.is_unnamed, dataset.columns))

@@ -11,6 +11,7 @@ from linreg_gui.present.format import count
 from linreg_gui.ui.commands import Command
 from linreg_gui.ui.data import actions
 from linreg_gui.ui.data.correlations_page import CorrelationsPage
+from linreg_gui.ui.data.menus import column_menu, menu_of, results_menu
 from linreg_gui.ui.data.model import Sort
 from linreg_gui.ui.data.reshape_commands import reshape_commands, weights_command
 from linreg_gui.ui.data.rows_page import RowsPage
@@ -122,10 +123,10 @@ class DataTab(QWidget):
     def _open_more(self) -> None:
         reshapes = reshape_commands(self.rows.editor)
         groups = actions.table_commands(self.rows), reshapes, actions.row_commands(self.rows)
-        pop_up_under(self._more, actions.menu_of(self.rows, *groups))
+        pop_up_under(self._more, menu_of(self.rows, *groups))
 
     def _open_results(self) -> None:
-        pop_up_under(self._results, actions.results_menu(self.rows))
+        pop_up_under(self._results, results_menu(self.rows))
 
     @Slot(QPoint)
     def _open_context(self, point: QPoint) -> None:
@@ -133,4 +134,4 @@ class DataTab(QWidget):
 
     @Slot(int, QPoint)
     def _open_column(self, at: int, point: QPoint) -> None:
-        actions.column_menu(self.rows, at).popup(point)
+        column_menu(self.rows, at).popup(point)

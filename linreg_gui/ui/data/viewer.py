@@ -131,12 +131,8 @@ class Viewer(QObject):
 
     def _survey(self, project: Project, key: Hashable) -> None:
         cells, showing, chosen = self._cells, self.showing, self._chosen
-        dataset, sort, order, reorder = (
-            project.dataset,
-            cells.sorting,
-            cells.order,
-            key != self._ordered,
-        )
+        dataset, sort, order = project.dataset, cells.sorting, cells.order
+        reorder = key != self._ordered
         marked = project.key, len(dataset)
         known = cells.marks if marked == self._marked and cells.marks is not NO_MARKS else None
 

@@ -46,10 +46,8 @@ class BowlView(QWidget):
         self._grabbed = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        move, self._grabbed = (
-            (event.position() - self._grabbed) * _RADIANS_PER_PIXEL,
-            event.position(),
-        )
+        move = (event.position() - self._grabbed) * _RADIANS_PER_PIXEL
+        self._grabbed = event.position()
         self._look_from(self.camera.turned(move.x(), move.y()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QSlider
 
@@ -43,9 +43,8 @@ class RateSlider(QSlider):
         )
         described(self, _NAME, tip)
         if self._rate(self.value()) != rate:
-            self.blockSignals(True)
-            self.setValue(round(np.interp(np.log(rate), self._logs, _EDGES)))
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.setValue(round(np.interp(np.log(rate), self._logs, _EDGES)))
         self.update()
 
     def sizeHint(self) -> QSize:

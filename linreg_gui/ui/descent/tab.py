@@ -251,17 +251,13 @@ class _Pane(FitPane[Shown]):
             super().explain(error)
 
     def _offers(self, mends: tuple[tuple[str, ModelSpec], ...]) -> list[Offer]:
-        return [
-            (
-                text,
-                partial(
-                    self._tab.change if ESTIMATORS[spec.method].descends else self.session.set_spec,
-                    f"“{text}”",
-                    spec,
-                ),
-            )
-            for text, spec in mends
-        ]
+        return [(text, partial(self._take_offer, f"“{text}”", spec)) for text, spec in mends]
+
+    def _take_offer(self, label: str, spec: ModelSpec) -> None:
+        if ESTIMATORS[spec.method].descends:
+            self._tab.change(label, spec)
+        else:
+            self.session.set_spec(label, spec)
 
     def _end_race(self) -> None:
         self._tab.settings.race.show_value(None)

@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
@@ -86,10 +86,9 @@ class Transport(QWidget):
     def stand(self, position: int, count: int) -> None:
         """Stop at one of `count` positions, without a signal."""
         self.pause()
-        self._scrubber.blockSignals(True)
-        self._scrubber.setRange(0, count - 1)
-        self._scrubber.setValue(position)
-        self._scrubber.blockSignals(False)
+        with QSignalBlocker(self._scrubber):
+            self._scrubber.setRange(0, count - 1)
+            self._scrubber.setValue(position)
 
     def set_presenting(self, presenting: bool) -> None:
         self.status.setVisible(not presenting)  # the header has it

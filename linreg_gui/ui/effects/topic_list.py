@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt, Signal, Slot
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal, Slot
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 
 from linreg_gui.present.effects.pages import title_of
@@ -45,15 +45,16 @@ class TopicList(QListWidget):
             lines.append(("Kept for the report", "These go into the report and the scripts", None))
             lines += [(title_of(question), title_of(question), question) for question in kept]
         self.folded.offer(((text, topic) for text, _, topic in lines if topic is not None), current)
-        self.blockSignals(True)
-        if lines != self._lines:
-            self._lines, place = lines, self.verticalScrollBar().value()
-            self.clear()
-            for line in lines:
-                self.addItem(self._item(*line))
-            self.verticalScrollBar().setValue(place)
-        self.setCurrentRow(next((at for at, line in enumerate(lines) if line[2] == current), -1))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            if lines != self._lines:
+                self._lines, place = lines, self.verticalScrollBar().value()
+                self.clear()
+                for line in lines:
+                    self.addItem(self._item(*line))
+                self.verticalScrollBar().setValue(place)
+            self.setCurrentRow(
+                next((at for at, line in enumerate(lines) if line[2] == current), -1)
+            )
 
     def _item(self, text: str, tip: str, topic: Topic | None) -> QListWidgetItem:
         item = QListWidgetItem(shortened(text, 60))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEasingCurve, QEvent, QObject, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, QObject, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QSlider, QWidget
 
@@ -26,15 +26,13 @@ class NamedSlider(QWidget):
         self._set_width()
 
     def show_value(self, position: int, text: str) -> None:
-        self.slider.blockSignals(True)
-        self.slider.setValue(position)
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(position)
         self._value.setText(text)
 
     def show_range(self, first: int, last: int) -> None:
-        self.slider.blockSignals(True)
-        self.slider.setRange(first, max(first, last))
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(first, max(first, last))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange and self.layout():

@@ -49,10 +49,8 @@ class NormalEquationPage(Page):
         self.show_data(self._data, edited=False)
 
     def _show(self, matrices: Matrices) -> None:
-        dummy, has_category = (
-            self._switches[Extra.DUMMY],
-            bool(matrices.equation.regression.dummies),
-        )
+        dummy = self._switches[Extra.DUMMY]
+        has_category = bool(matrices.equation.regression.dummies)
         dummy.setEnabled(has_category)
         dummy.setChecked(dummy.isChecked() and has_category)
         dummy.setToolTip(tip_text(_TIPS[Extra.DUMMY] if has_category else _NO_CATEGORY))

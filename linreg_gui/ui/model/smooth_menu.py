@@ -18,7 +18,7 @@ _HINTS = {2: "2: one bend", 4: "4: a few bends", 10: "10: wavy", 20: "20: very w
 
 
 def add_smooth_entries(menu: QMenu, session: Session, name: str, present: Sequence[Expr]) -> None:
-    """`present` is the variables in which the column now appears."""
+    """Offer a smooth curve. `present` is the variables in which the column now appears."""
     curves = [base_of(v) for v in present if is_smooth(v) and columns_in(v) == (name,)]
     x, now = curves[0] if curves else (Name(name), None)
     automatic = partial(_smooth, session, x, None)
@@ -29,10 +29,8 @@ def add_smooth_entries(menu: QMenu, session: Session, name: str, present: Sequen
     add_action(submenu, "Choose for me", automatic)
     submenu.addSeparator()
     for flexibility in sorted({*FLEXIBILITIES, now}):
-        text, act = (
-            _HINTS.get(flexibility, str(flexibility)),
-            partial(_smooth, session, x, flexibility),
-        )
+        text = _HINTS.get(flexibility, str(flexibility))
+        act = partial(_smooth, session, x, flexibility)
         add_action(submenu, text, act, checked=flexibility == now)
 
 

@@ -71,7 +71,7 @@ def add_many_levels(
 
 
 def _has_groups(column: Column) -> bool:
-    """Whether a column could mark groups: levels or whole numbers, some of which repeat."""
+    """Tell whether a column could mark groups: levels or whole numbers that repeat."""
     if column.kind is Kind.CATEGORY:
         return column.level_count < len(column)
     some = column.values[:50_000]

@@ -64,7 +64,7 @@ class MarkersItem(DotsItem):
     """Points that have a shape in place of a dot."""
 
     def __init__(self, x: Floats, y: Floats, symbol: Symbol, whole: bool = False) -> None:
-        """With `whole`, a point on the plot's edge is drawn whole, and one beyond it not at all."""
+        """Make the item. With `whole`, a point on the plot's edge is not clipped."""
         super().__init__(x, y)
         self._symbol, self._whole = symbol, whole
         self._overhang = 0.01 if whole else _GAP

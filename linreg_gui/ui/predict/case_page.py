@@ -82,11 +82,8 @@ class CasePage(Page[Profile]):
         return ProfilerView(self.goal.value, self._target, held, has_contour, self.contour.names)
 
     def restore(self, texts: dict[str, str], view: ProfilerView) -> None:
-        self.form.held, self._target, self.contour.names = (
-            frozenset(view.held),
-            view.target,
-            view.pair,
-        )
+        self.form.held = frozenset(view.held)
+        self._target, self.contour.names = view.target, view.pair
         self.form.fill(texts)
         self.goal.show_value(view.goal)
         self.target.show_value(view.target)

@@ -6,7 +6,7 @@ from functools import cached_property
 from importlib import import_module
 from itertools import product
 
-from PySide6.QtCore import Qt, QUrl, qVersion
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl, qVersion
 from PySide6.QtGui import (
     QImage,
     QKeySequence,
@@ -166,9 +166,10 @@ class Manual(QDialog):
 
     def _arrived(self, url: QUrl) -> None:
         files = list(PAGES.values())
-        self.contents.blockSignals(True)
-        self.contents.setCurrentRow(files.index(url.fileName()) if url.fileName() in files else -1)
-        self.contents.blockSignals(False)
+        with QSignalBlocker(self.contents):
+            self.contents.setCurrentRow(
+                files.index(url.fileName()) if url.fileName() in files else -1
+            )
         _space_out(self.browser.document())
 
 
