@@ -136,6 +136,15 @@ def test_the_workbook_names_each_row(names, opened, save):
     assert [row[1] for row in rows] == ["Site ID", names[0], *names[2:]]
 
 
+def test_a_long_sheet_of_rows_keeps_every_digit_without_formats(opened, save, monkeypatch):
+    monkeypatch.setattr("linreg_gui.export.excel.workbook._MAX_FORMATTED", 10)
+    x = np.arange(30.0) ** 2
+    opened(project := table_of({"x": x, "y": np.sin(x)}, "y ~ x"))
+    cells = openpyxl.load_workbook(save("Export results", "results.xlsx"))["Rows"]["B"][1:]
+    assert [cell.value for cell in cells] == project.fit().fitted.tolist()
+    assert {cell.number_format for cell in cells} == {"General"}
+
+
 def test_a_lab_report_gives_its_name_weights_edits_and_values(window, opened, save):
     x = np.repeat([1.0, 2, 5, 10], 2)
     columns = {"vial": [*"ABCDEFGH"], "x": x, "y": 2 * x + np.tile([0.125, -0.25], 4), "pin": -x}
