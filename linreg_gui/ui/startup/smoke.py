@@ -39,7 +39,8 @@ from linreg_gui.ui.plots.view import PlotView
 from linreg_gui.ui.predict.forecast_page import ForecastPage
 from linreg_gui.ui.startup.examples import Example, examples
 from linreg_gui.ui.widgets.segments import Segments
-from linreg_gui.ui.window.help import Manual, show_manual, versions
+from linreg_gui.ui.window.about import versions
+from linreg_gui.ui.window.help import Manual, show_manual
 from linreg_gui.ui.window.main_window import MainWindow
 from linreg_gui.ui.window.workspace import TABS
 

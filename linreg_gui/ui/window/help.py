@@ -1,12 +1,10 @@
-"""The manual, read from the pages that come with the program, and the About box."""
+"""The manual, read from the pages that come with the program."""
 
-import platform
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from importlib import import_module
 from itertools import product
 
-from PySide6.QtCore import QSignalBlocker, Qt, QUrl, qVersion
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import (
     QImage,
     QKeySequence,
@@ -22,13 +20,11 @@ from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
     QListWidget,
-    QMessageBox,
     QTextBrowser,
     QTextEdit,
     QWidget,
 )
 
-from linreg_gui import __version__
 from linreg_gui.bundle import MANUAL
 from linreg_gui.present.manual_search import Section, search, sections_of, stems
 from linreg_gui.ui.theme import colour
@@ -61,7 +57,6 @@ PAGES = {
     "Speed": "performance.md",
     "Installing": "installing.md",
 }
-_LIBRARIES = ("PySide6", "pyqtgraph", "numpy", "pandas", "scipy", "pyarrow")
 _PICTURE_WIDTH = 700
 
 
@@ -218,21 +213,3 @@ def show_manual(window: QWidget, page: str, headings: Collection[str] = ()) -> M
 
 def search_manual(window: QWidget) -> None:
     show_manual(window, "Glossary").search.setFocus()
-
-
-def versions() -> str:
-    libraries = (f"{name} {import_module(name).__version__}" for name in _LIBRARIES)
-    system = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform(terse=True)}"
-    return f"Linreg {__version__}\n{system}\n{', '.join(libraries)}"
-
-
-def show_about(window: QWidget) -> None:
-    text = (
-        f"{versions()}\n\nLinreg works offline and sends nothing anywhere. The libraries' "
-        "licences are installed beside it."
-    )
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "About Linreg", text, parent=window)
-    box.setIconPixmap(window.windowIcon().pixmap(64))
-    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()

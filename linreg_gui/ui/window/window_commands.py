@@ -13,8 +13,9 @@ from linreg_gui.ui.model.interaction_dialog import ask_interaction
 from linreg_gui.ui.plots.view import enlarge_likeliest
 from linreg_gui.ui.session import Session
 from linreg_gui.ui.window import presenting
+from linreg_gui.ui.window.about import show_about
 from linreg_gui.ui.window.documents import Documents
-from linreg_gui.ui.window.help import search_manual, show_about, show_manual
+from linreg_gui.ui.window.help import search_manual, show_manual
 from linreg_gui.ui.window.saving import Saver
 from linreg_gui.ui.window.workspace import TABS, Workspace
 
