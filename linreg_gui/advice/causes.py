@@ -9,7 +9,7 @@ from linreg_gui.advice.equal_variance.spreads import is_even
 from linreg_gui.advice.finding import Check, Finding, Verdict
 from linreg_gui.advice.independence.causes import with_dependence
 from linreg_gui.advice.influence.check import check_influence
-from linreg_gui.advice.influence.gross_errors import slips, stays_curved
+from linreg_gui.advice.influence.gross_errors import gross_errors, stays_curved
 from linreg_gui.advice.linearity.check import check_linearity
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.normality import looks_mixed, looks_normal
@@ -23,7 +23,7 @@ _FEW_ROWS = 5
 def with_caveats(findings: Findings, case: Case, trials: Trials) -> list[Finding]:
     """Weigh the findings against each other, and return them in their order."""
     if findings[Check.INFLUENCE].verdict is not Verdict.NOT_CHECKED:
-        for weigh in (_hidden_curve, _from_slips, _from_curve, _from_spread):
+        for weigh in (_hidden_curve, _from_gross_errors, _from_curve, _from_spread):
             findings = findings | weigh(findings, case, trials)
     return list(with_dependence(findings, case, trials).values())
 
@@ -38,11 +38,11 @@ def _names(case: Case, wild: WildRows) -> str:
 
 
 def _hidden_curve(findings: Findings, case: Case, trials: Trials) -> Findings:
-    """Look for a curve without the wild rows, which can hide one or distort it."""
+    """Look for a curve without the outliers, which can hide one or distort it."""
     wild = trials.memo(wild_rows)
     if wild is None or not wild.rest.fit.testable or not _is_telling(wild):
         return {}
-    if findings[Check.LINEARITY].verdict is Verdict.PROBLEM and trials.memo(slips) is None:
+    if findings[Check.LINEARITY].verdict is Verdict.PROBLEM and trials.memo(gross_errors) is None:
         return {}
     found = check_linearity(wild.rest, Trials(wild.rest))
     if found.verdict is not Verdict.PROBLEM:
@@ -58,9 +58,9 @@ def _is_telling(wild: WildRows) -> bool:
     return len(wild.positions) <= _FEW_ROWS or wild.matters
 
 
-def _from_slips(findings: Findings, case: Case, trials: Trials) -> Findings:
-    """Blame slips for the curve, skew or fan that they make. To mend those would hide them."""
-    influence, wild = findings[Check.INFLUENCE], trials.memo(slips)
+def _from_gross_errors(findings: Findings, case: Case, trials: Trials) -> Findings:
+    """Blame gross errors for the curve, skew or fan that they make. Mending it would hide them."""
+    influence, wild = findings[Check.INFLUENCE], trials.memo(gross_errors)
     is_named = influence.answered or influence.verdict is not Verdict.FINE
     if wild is None or not is_named or not _is_telling(wild):
         return {}
@@ -94,22 +94,22 @@ def _from_slips(findings: Findings, case: Case, trials: Trials) -> Findings:
 
 
 def _swamps(wild: WildRows) -> bool:
-    """Tell whether the wild rows are most of the error, so that the residuals show little else."""
+    """Tell whether the outliers are most of the error, so that the residuals show little else."""
     return wild.rest.fit.rss < wild.before.fit.rss / 2
 
 
 def _from_curve(findings: Findings, case: Case, trials: Trials) -> Findings:
-    """A missed curve skews and fans the residuals, and makes the rows at its ends pull hard."""
+    """Blame a missed curve for the skew, the fan and the influential ends that it can cause."""
     if not findings[Check.LINEARITY].is_firm:
         return {}
     faked = [Check.NORMALITY, Check.EQUAL_VARIANCE]
-    if case.fit.leverage.max() < 1 and trials.memo(slips) is None:
+    if case.fit.leverage.max() < 1 and trials.memo(gross_errors) is None:
         faked.append(Check.INFLUENCE)
     return _provisional(findings, faked, "The missed curve can cause this, so mend that first.")
 
 
 def _from_spread(findings: Findings, case: Case, trials: Trials) -> Findings:
-    """Errors of mixed spread have heavy tails, and the rows at the wide end pull hard."""
+    """Blame unequal spread for heavy tails, and for influential rows at its wide end."""
     spread = findings[Check.EQUAL_VARIANCE]
     if not spread.is_firm and not (spread.answered and case.has_standard_errors):
         return {}
@@ -117,10 +117,11 @@ def _from_spread(findings: Findings, case: Case, trials: Trials) -> Findings:
     evened, faked = [after for _, after in trials.each(reshaping)], []
     if findings[Check.NORMALITY].shows and (looks_mixed(case) or any(map(looks_normal, evened))):
         faked.append(Check.NORMALITY)
-    # A sample would lack the rows that pull.
-    if (pull := findings[Check.INFLUENCE]).shows and len(pull.rows) and not trials.is_sampled:
+    # A sample would lack the influential rows.
+    influence = findings[Check.INFLUENCE]
+    if influence.shows and len(influence.rows) and not trials.is_sampled:
         judged = (check_influence(after, Trials(after)) for after in evened if after.fit.testable)
-        if any(not np.isin(pull.rows, found.rows).any() for found in judged):
+        if any(not np.isin(influence.rows, found.rows).any() for found in judged):
             faked.append(Check.INFLUENCE)
     marked = _provisional(findings, faked, "The unequal spread can cause this.")
     if tails := marked.get(Check.NORMALITY):  # a robust fit would only mask the wide end

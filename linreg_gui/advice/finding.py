@@ -116,20 +116,20 @@ def decide(evidence: Sequence[Evidence]) -> Verdict:
 
 
 def worst(evidence: Sequence[Evidence]) -> int | None:
-    """The place of the first line that shows a fault, or failing that of one that hints at it."""
+    """Find the first line that shows a fault, or failing that the first that hints at one."""
     shown = (k for level in (ALARM, HINT) for k, each in enumerate(evidence) if each.shows(level))
     return next(shown, None)
 
 
 def quiet(check: Check, evidence: Sequence[Evidence], n: int, well: str, fault: str) -> Finding:
-    """The finding when nothing shows. `well` is the all-clear, and `fault` what was looked for."""
+    """Report that nothing shows. `well` is the all-clear, and `fault` what was looked for."""
     verdict, detected = decide(evidence), any(each.p < ALARM for each in evidence)
     if verdict is Verdict.FINE:
         message = f"{fault.capitalize()} is detectable, too small to matter." if detected else well
     elif detected:
         message = f"{fault.capitalize()} is detectable, probably too small to matter."
     else:
-        message = _NO_SIGN[check].format(rows=f"{'only ' * (n < 40)}{n:,} rows")
+        message = _NO_SIGN[check].format(rows=f"only {n} rows" if n < 40 else f"{n:,} rows")
     return Finding(check, verdict, message, evidence=tuple(evidence))
 
 

@@ -40,10 +40,10 @@ def set_aside(fit: Fit) -> Ints:
 
 
 def _bulk_fit(fit: Fit) -> Fit:
-    whole, wild = fit.problem, LeftOut("set aside by the MM fit", set_aside(fit))
+    whole, outliers = fit.problem, LeftOut("set aside by the MM fit", set_aside(fit))
     try:
         with progress.quietly():
-            problem = prepare(whole.dataset, whole.spec, (*whole.omitted, wild))
+            problem = prepare(whole.dataset, whole.spec, (*whole.omitted, outliers))
             return fit_ols_estimates(repeated(problem))
     except LinregError as error:
         raise Unjudgeable(f"The rows that the MM fit keeps cannot be checked. {error}") from error

@@ -115,18 +115,18 @@ def _shape(z: Floats) -> _Shape | None:
     shares = 100 / n * np.array([np.count_nonzero(tail) for tail in (z < -1.96, z > 1.96)])
     off, far = float(np.abs(shares - 2.5).max()), 100 / n * np.count_nonzero(squares > 3.29**2)
 
-    def reach(share: float) -> float:
+    def margin(share: float) -> float:
         return float(UPPER * np.sqrt(share * (100 - share) / n))
 
     evidence = (
         Evidence(
             "Points by which a 2.5% tail is off",
             off,
-            off + reach(max(shares.max(), 2.5)),
+            off + margin(max(shares.max(), 2.5)),
             TAIL_TOLERANCE,
             p,
         ),
-        Evidence("Percent beyond 3.29 SD", far, far + reach(max(far, 0.1)), FAR_TOLERANCE, p),
+        Evidence("Percent beyond 3.29 SD", far, far + margin(max(far, 0.1)), FAR_TOLERANCE, p),
     )
     return _Shape(evidence, float(squares @ z) / n, float(squares @ squares) / n - 3)
 
@@ -143,7 +143,7 @@ def looks_normal(case: Case) -> bool:
 
 
 def _blamed(case: Case) -> Ints:
-    """Find the positions of a few wild rows, if the rest are normal."""
+    """Find the positions of a few outliers, if the rest are normal."""
     outliers = find_outliers(case, HINT)
     if not 0 < len(outliers) <= 3:
         return outliers[:0]
@@ -188,7 +188,7 @@ def _consequence(case: Case, shape: _Shape) -> str:
 
 
 def _remedies(case: Case, trials: Trials, shape: _Shape, reshape: bool) -> tuple[Remedy, ...]:
-    """List the cures. Without `reshape` the fault is a wild row, which a transform only hides."""
+    """List the cures. Without `reshape` the fault is an outlier, which a transform only hides."""
     spec, remedies = case.spec, []
     if reshape and abs(shape.skew) > 0.25:
         cures = (rival for rival in new_responses(trials) if _is_nearer_normal(rival.after, shape))

@@ -25,13 +25,15 @@ def _without(
     mean_x, mean_y = weights @ x / total, weights @ y / total
     x, y = x - mean_x, y - mean_y
     with np.errstate(divide="ignore", invalid="ignore"):
-        pull = removed / (total - removed)
+        odds = removed / (total - removed)
         xx, yy, xy = (
-            weights @ products - total * pull * products[rows] for products in (x * x, y * y, x * y)
+            weights @ products - total * odds * products[rows] for products in (x * x, y * y, x * y)
         )
         xy[np.abs(xy) <= 1e-14 * np.sqrt((weights @ x**2) * (weights @ y**2))] = 0
-        gap = yy - ratio * xx
-        root = np.hypot(gap, 2 * np.sqrt(ratio) * xy)
+        difference = yy - ratio * xx
+        root = np.hypot(difference, 2 * np.sqrt(ratio) * xy)
         # Each form is the other's equal, and is used where it has no cancellation.
-        slopes = np.where(gap > 0, (gap + root) / (2 * xy), 2 * ratio * xy / (root - gap))
-        return np.stack([mean_y - pull * y[rows] - slopes * (mean_x - pull * x[rows]), slopes])
+        slopes = np.where(
+            difference > 0, (difference + root) / (2 * xy), 2 * ratio * xy / (root - difference)
+        )
+        return np.stack([mean_y - odds * y[rows] - slopes * (mean_x - odds * x[rows]), slopes])

@@ -19,7 +19,7 @@ class Growing:
 
     def __init__(self, lines: Floats, y: Floats, independent: bool) -> None:
         """One line for each column. If all are `independent`, however little one adds is real."""
-        self._least = 1e-13 if independent else _NEW
+        self._min_length = 1e-13 if independent else _NEW
         lengths = np.linalg.norm(lines, axis=1, keepdims=True)
         self._lines, self._y = lines / np.where(lengths > 0, lengths, 1), y
         self.rank = 0
@@ -32,19 +32,19 @@ class Growing:
     def change(self, columns: Ints) -> Change:
         if len(columns) == 1:
             return self._singles[int(columns[0])]
-        basis = _orthonormal(self._lines[columns], self._least)
+        basis = _orthonormal(self._lines[columns], self._min_length)
         along = basis @ self._y
         return -float(along @ along), len(basis)
 
     def take(self, columns: Ints) -> None:
-        basis = _orthonormal(self._lines[columns], self._least)
+        basis = _orthonormal(self._lines[columns], self._min_length)
         self._lines, self._y = _without(self._lines, basis), _without(self._y, basis)
         self.rank += len(basis)
         self._singles = self._each_alone()
 
     def _each_alone(self) -> list[Change]:
         squares = np.einsum("ij,ij->i", self._lines, self._lines)
-        new = squares > self._least**2
+        new = squares > self._min_length**2
         falls = (self._lines @ self._y) ** 2 / np.where(new, squares, np.inf)
         return list(zip((-falls).tolist(), new.astype(int).tolist(), strict=True))
 
@@ -84,12 +84,12 @@ class Shrinking:
         return _orthonormal(own, 0)
 
 
-def _orthonormal(lines: Floats, least: float) -> Floats:
+def _orthonormal(lines: Floats, min_length: float) -> Floats:
     if len(lines) <= 1:
         length = np.linalg.norm(lines)
-        return lines / length if length > least else lines[:0]
+        return lines / length if length > min_length else lines[:0]
     _, sizes, basis = np.linalg.svd(lines, full_matrices=False)
-    return np.asarray(basis[sizes > least], float)
+    return np.asarray(basis[sizes > min_length], float)
 
 
 def _without(lines: Floats, basis: Floats) -> Floats:

@@ -77,7 +77,7 @@ def _every_row(total: int) -> Ints:
 
 
 def undefined(variables: Sequence[Expr], evaluator: Evaluator) -> Iterator[LeftOut]:
-    """The rows on which a variable has no value, by cause. A row may come more than once."""
+    """Yield the rows on which a variable has no value, by cause. A row may come more than once."""
     for variable in variables:
         progress.check()
         column = variable_values(variable, evaluator)

@@ -81,10 +81,10 @@ def _squares(case: Case, probes: int) -> _Squares | None:
     live = ~np.isnan(squares)
     count = np.count_nonzero(live)
     squares[~live] = 0
-    # One wild row is an outlier and not a pattern, so it counts as much as the runner-up.
-    wildest = int(squares.argmax())
-    squares[wildest] = 0
-    squares[wildest] = squares.max()
+    # One extreme row is an outlier and not a pattern, so it counts as much as the runner-up.
+    largest = int(squares.argmax())
+    squares[largest] = 0
+    squares[largest] = squares.max()
     mean = float(squares.sum()) / count
     np.subtract(squares, mean, out=squares, where=live)
     variance = float(squares @ squares) / case.fit.df_residual

@@ -1,4 +1,4 @@
-"""Does each row bring news of its own, or do rows share their errors?"""
+"""Are the errors independent, or do rows share them?"""
 
 from dataclasses import replace
 

@@ -6,7 +6,11 @@ import numpy as np
 
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import Evidence, Remedy
-from linreg_gui.advice.independence.verdict import SE_RATIO_TOLERANCE, first_lost, under
+from linreg_gui.advice.independence.verdict import (
+    SE_RATIO_TOLERANCE,
+    first_lost,
+    with_covariance_type,
+)
 from linreg_gui.advice.rivals.conclusions import Shift, shifts, watched_columns, with_errors
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.formula import term_columns
@@ -24,7 +28,7 @@ class Clustered:
     errors: CovarianceType
     remedy: Remedy
     evidence: Evidence | None  # their largest ratio to the classical errors
-    widening: float  # the most that they widen one of the present intervals
+    interval_ratio: float  # the most that they widen one of the present intervals
     widest: int  # the design's column at which they do
     lost: Shift | None  # a conclusion that falls with them
     withheld: int | None  # a column whose estimate rests on one cluster
@@ -34,8 +38,8 @@ def clustered(case: Case) -> Clustered | None:
     """Try CR2 errors, or plain clustered ones where those are too slow."""
     errors = case.errors if case.errors is CovarianceType.CR2 else best_clustered(case.problem)
     now = Case(case.memo(with_errors))
-    after = now if errors is case.errors else under(case, errors)
-    classical, columns = under(case, CovarianceType.CLASSICAL), _read_columns(case)
+    after = now if errors is case.errors else with_covariance_type(case, errors)
+    classical, columns = with_covariance_type(case, CovarianceType.CLASSICAL), _read_columns(case)
     if after is None or classical is None or not len(columns):
         return None
     old, new, plain = (_covariance(each) for each in (now, after, classical))
@@ -86,7 +90,7 @@ def _half_widths(case: Case, found: Covariance, columns: Ints) -> Floats:
 
 
 def _against_classical(robust: Covariance, plain: Covariance, columns: Ints) -> Evidence | None:
-    """If the rows are independent, each squared ratio is about χ² over its degrees of freedom."""
+    """Test the ratios of the errors. For independent rows, each square is about χ² over its df."""
     columns = columns[(robust.dfs[columns] >= _MIN_DF) & (robust.std_errors[columns] > 0)]
     if not len(columns):
         return None

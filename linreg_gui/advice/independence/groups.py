@@ -11,7 +11,7 @@ from linreg_gui.advice.independence.clustered import Clustered, clustered, desig
 from linreg_gui.advice.independence.panels import order_within_groups
 from linreg_gui.advice.independence.seasons import seasons_in
 from linreg_gui.advice.independence.series import describe_neighbours
-from linreg_gui.advice.independence.verdict import CHECK, SE_RATIO_TOLERANCE, dependent
+from linreg_gui.advice.independence.verdict import CHECK, SE_RATIO_TOLERANCE, dependence_finding
 from linreg_gui.advice.independence.within import FEW_GROUPS, Within, within
 from linreg_gui.advice.naming import coefficient, multiple
 from linreg_gui.advice.remedies.trials import Trials
@@ -46,9 +46,11 @@ def check_groups(case: Case, trials: Trials) -> Finding:
         )  # fmt: skip
         finding = _too_few(case, robust, answered) or answered
     elif robust is None:
-        finding = dependent(case, message, evidence, remedies, np.nan, None)
+        finding = dependence_finding(case, message, evidence, remedies, np.nan, None)
     else:
-        finding = dependent(case, message, evidence, remedies, robust.widening, robust.lost)
+        finding = dependence_finding(
+            case, message, evidence, remedies, robust.interval_ratio, robust.lost
+        )
     return finding if inside is None else _with_slopes_within(case, finding, inside)
 
 
@@ -94,10 +96,12 @@ def _too_few(case: Case, robust: Clustered | None, finding: Finding) -> Finding 
     if robust is None:
         return None
     name, design = case.spec.cluster, case.problem.design
-    if robust.errors is not case.errors and robust.widening >= SE_RATIO_TOLERANCE:
+    if robust.errors is not case.errors and robust.interval_ratio >= SE_RATIO_TOLERANCE:
         subject = coefficient(design, robust.widest if robust.lost is None else robust.lost.column)
-        line = Evidence("CR2 interval over plain", robust.widening, np.nan, SE_RATIO_TOLERANCE)
-        consequence = f"Intervals should be up to {multiple(robust.widening)} times as wide."
+        line = Evidence(
+            "CR2 interval over plain", robust.interval_ratio, np.nan, SE_RATIO_TOLERANCE
+        )
+        consequence = f"Intervals should be up to {multiple(robust.interval_ratio)} times as wide."
         if robust.lost is not None:
             consequence += " It is then in doubt."
         return Finding(

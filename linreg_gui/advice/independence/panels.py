@@ -61,7 +61,7 @@ def order_within_groups(case: Case) -> tuple[bool, Ints | None]:
 
 
 def _grouped(case: Case, label: str, spec: ModelSpec) -> Remedy:
-    """Newey-West errors would still run across the groups, so clustered ones take their place."""
+    """Declare groups. Clustered errors replace Newey-West ones, which would run across them."""
     if spec.errors is CovarianceType.HAC:
         spec = spec.replace(errors=best_clustered(case.problem, spec))
     return Remedy(label, spec, declares=True)

@@ -55,10 +55,10 @@ def seasons_in(case: Case, trials: Trials) -> Seasons | None:
         at = at[np.argsort(problem.groups[at], kind="stable")]
     column, rows = problem.evaluator.column(time), problem.sample.rows[at]
     clock = clock_of(column.values[rows], column.kind is Kind.DATE)
-    news, found = _innovations(case.fit.weighted_residuals[at]), []
+    innovations, found = _innovations(case.fit.weighted_residuals[at]), []
     candidates = list(_candidates(case, time, clock, len(np.unique(column.values[rows]))))
     for season, codes in candidates:
-        found.append((*_tested(news, codes(rows)[1:], len(candidates)), season))
+        found.append((*_tested(innovations, codes(rows)[1:], len(candidates)), season))
     shown = [each for each in found if each[1].shows()]
     if not shown:
         return None
@@ -88,15 +88,15 @@ def _candidates(
 def _innovations(errors: Floats) -> Floats:
     """Take out what each error has from the one before, so that a slow drift fakes no cycle."""
     rho = float(errors[1:] @ errors[:-1]) / max(float(errors @ errors), 1e-300)
-    news: Floats = errors[1:] - rho * errors[:-1]
-    return news - float(news.mean())
+    innovations: Floats = errors[1:] - rho * errors[:-1]
+    return innovations - float(innovations.mean())
 
 
-def _tested(news: Floats, levels: Floats, tries: int) -> tuple[float, Evidence]:
+def _tested(innovations: Floats, levels: Floats, tries: int) -> tuple[float, Evidence]:
     """Give the gain in BIC from a mean for each level, and the evidence of its F test."""
     codes, count = numbered(levels)
-    n, total = len(news), float(news @ news)
-    between = float(np.bincount(codes, news) ** 2 @ (1 / np.bincount(codes)))
+    n, total = len(innovations), float(innovations @ innovations)
+    between = float(np.bincount(codes, innovations) ** 2 @ (1 / np.bincount(codes)))
     left = max(total - between, 1e-12 * total, 1e-300)
     if count < 2 or n - count < 4:
         return 0.0, Evidence("Seasons", 0.0, np.nan, TOLERANCE)

@@ -23,9 +23,9 @@ from linreg_gui.advice.independence.verdict import (
     CHECK,
     SE_RATIO_TOLERANCE,
     adding,
-    dependent,
+    dependence_finding,
     first_lost,
-    under,
+    with_covariance_type,
 )
 from linreg_gui.advice.naming import coefficient
 from linreg_gui.advice.remedies.trials import MAX_ROWS, Trials
@@ -48,18 +48,18 @@ def check_series(case: Case, trials: Trials) -> Finding:
         return _seasonal(found, seasons)
     if finding := _spurious(case, trials, found):
         return finding
-    evidence, widening = _evidence(found, trials)
+    evidence, se_ratio = _evidence(found, trials)
     if worst(evidence) is None:
         well = "Each error is unrelated to the one before."
         return quiet(CHECK, evidence, case.fit.n, well, "some serial correlation")
     message, is_short = describe_neighbours(found, case.spec.order), _lags_fall_short(case, found)
-    corrections = list(_corrections(case, trials, is_short, np.isfinite(widening)))
+    corrections = list(_corrections(case, trials, is_short, np.isfinite(se_ratio)))
     remedies = [*_trend(case, trials, found), *corrections]
     if wanders(case, found.correlation):
         remedies += [remedy for remedy, _ in trials.each([in_changes(case)])]
     lost = _lost(case, trials, corrections[0]) if corrections else None
     if case.errors is not _HAC:
-        return dependent(case, message, evidence, remedies, widening, lost)
+        return dependence_finding(case, message, evidence, remedies, se_ratio, lost)
     answered = Finding(
         CHECK, Verdict.FINE, message, allowed_for(_HAC), tuple(remedies), tuple(evidence),
         answered=True,
@@ -147,7 +147,7 @@ def _lags_fall_short(case: Case, found: Correlation) -> bool:
 
 
 def _corrections(case: Case, trials: Trials, is_short: bool, has_hac: bool) -> Iterator[Remedy]:
-    """Newey-West errors keep the estimates, so they come first wherever they are enough."""
+    """Yield the cures. Newey-West errors keep the estimates, so they lead if they are enough."""
     is_exact = case.has_standard_errors and case.spec.method is not Method.AR1
     can_switch = is_exact and has_hac and case.errors is not _HAC
     newey_west = Remedy("Use Newey-West errors", case.spec.replace(errors=_HAC))
@@ -174,7 +174,7 @@ def _autoregressive(case: Case, trials: Trials) -> list[Remedy]:
 
 def _lost(case: Case, trials: Trials, remedy: Remedy) -> Shift | None:
     if remedy.spec.errors is _HAC:
-        before, after = case, under(case, _HAC)
+        before, after = case, with_covariance_type(case, _HAC)
     else:
         before, after = trials.before, trials.fit(remedy.spec)
     return None if after is None else first_lost(shifts(before, after))

@@ -73,7 +73,7 @@ def _is_sorted(values: Floats) -> bool:
 
 
 def _complete_columns(case: Case) -> Iterator[Column]:
-    """Declaring a column with gaps would lose rows, and a number in the model is no group."""
+    """Yield the columns that could be groups: with no gaps, and not numbers in the model."""
     measures = {name for x in case.numbers if x.expr is not None for name in columns_in(x.expr)}
     measures.add(case.spec.columns[0])
     columns = case.problem.dataset.columns[:MAX_COLUMNS]
@@ -116,14 +116,14 @@ def _modelled_units(case: Case) -> Iterator[Remedy]:
 
 
 def _unused_categories(case: Case) -> Iterator[Column]:
-    """Of enough levels to be schools or patients, which a shuffled table would hide."""
+    """Yield the unused categories that have levels enough to be schools or patients."""
     used, columns = set(case.spec.columns), case.problem.dataset.columns[:MAX_COLUMNS]
     spare = (each for each in columns if each.kind is Kind.CATEGORY and each.name not in used)
     return (each for each in spare if each.level_count >= _MIN_GROUPS and each.complete)
 
 
 def _groupings(case: Case, among: Iterable[Column], level: float = 1) -> list[Remedy]:
-    """The two columns whose groups best account for the errors, with a p-value up to `level`."""
+    """Offer the two columns whose groups best account for the errors, with p up to `level`."""
     rows = case.problem.sample.rows[:MAX_ROWS]
     errors, scores = case.fit.weighted_residuals[:MAX_ROWS], {}
     columns = list(among)

@@ -17,7 +17,7 @@ SE_RATIO_TOLERANCE = 1.2
 _CLEAR_LOSS = 5  # the factor by which a p-value grows, for it to do more than cross the line
 
 
-def under(case: Case, errors: CovarianceType) -> Case | None:
+def with_covariance_type(case: Case, errors: CovarianceType) -> Case | None:
     """Give the same fit other standard errors, if they can be had."""
     try:
         with progress.quietly():
@@ -33,12 +33,12 @@ def first_lost(found: Sequence[Shift]) -> Shift | None:
     return next((s for s in lost if s.reverses or not s.p_after < _CLEAR_LOSS * s.p_before), None)
 
 
-def dependent(
+def dependence_finding(
     case: Case,
     message: str,
     evidence: Sequence[Evidence],
     remedies: Sequence[Remedy],
-    widening: float,
+    se_ratio: float,
     lost: Shift | None,
 ) -> Finding:
     """Report dependence that nothing allows for. A hint is enough if a conclusion rests on it."""
@@ -51,9 +51,9 @@ def dependent(
     elif lost is not None:
         name = coefficient(case.problem.design, lost.column)
         consequence = f"The fit looks surer than it is: allowing for that, {name} is in doubt."
-    elif widening >= 1.1:
+    elif se_ratio >= 1.1:
         consequence = (
-            f"The fit looks surer than it is: intervals should be up to {multiple(widening)} "
+            f"The fit looks surer than it is: intervals should be up to {multiple(se_ratio)} "
             "times as wide."
         )
     else:

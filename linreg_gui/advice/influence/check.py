@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import ALARM, Check, Evidence, Finding, Verdict
-from linreg_gui.advice.influence.gross_errors import slips
+from linreg_gui.advice.influence.gross_errors import gross_errors
 from linreg_gui.advice.influence.influential_rows import (
     COOK_TOLERANCE,
     MOVE_TOLERANCE,
@@ -30,11 +30,11 @@ _CHECK = Check.INFLUENCE
 _FEW_OUTLIERS = 10
 _MIN_DF = 8  # with fewer, leaving out any row can change a conclusion
 _LARGE_RESIDUAL = 2.5  # standardised
-_UNDONE = 0.4  # the share of the rows' pull that a robust fit must take back
+_UNDONE = 0.4  # the share of the rows' influence that a robust fit must take back
 
 
 def check_influence(case: Case, trials: Trials) -> Finding:
-    found, wild = influential_rows(case.fit), trials.memo(slips)
+    found, wild = influential_rows(case.fit), trials.memo(gross_errors)
     move = found.max_dfbetas.max()
     evidence = [
         Evidence("Largest Cook's distance", found.cooks_d.max(), np.nan, COOK_TOLERANCE),
@@ -50,7 +50,7 @@ def check_influence(case: Case, trials: Trials) -> Finding:
         evidence.insert(0, Evidence(name, wild.shift.move, np.nan, JOINT_MOVE_TOLERANCE))
         finding = _group(case, trials, wild, wild.shift)
     elif len(found.flagged):
-        finding = _pulling(case, trials, found, outliers)
+        finding = _influential(case, trials, found, outliers)
     elif len(outliers):
         finding = _outlying(case, outliers, wild)
     else:
@@ -72,8 +72,8 @@ def _group(case: Case, trials: Trials, wild: WildRows, shift: Shift) -> Finding:
     return _with_remedies(trials, finding, wild.positions, shift.column, shift.after - shift.before)
 
 
-def _pulling(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints) -> Finding:
-    """Report the rows that pull hard one at a time, and what the fit without them concludes."""
+def _influential(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints) -> Finding:
+    """Report the rows that are influential alone, and what the fit without them concludes."""
     flagged, rows = found.flagged, case.problem.sample.rows
     is_moved = found.max_dfbetas[0] >= MOVE_TOLERANCE
     message = without_first(case, found) if is_moved else by_cook(case, found)
@@ -89,7 +89,7 @@ def _pulling(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints)
         consequence = "Chance often does as much in a table like this, but it is worth a look."
         finding = Finding(_CHECK, Verdict.UNCLEAR, message, consequence, rows=rows[flagged])
         return _with_remedies(trials, finding, flagged, found.columns[0], found.changes[0])
-    flagged = without_repeats(np.append(flagged, _next_in_line(case, rest)))
+    flagged = without_repeats(np.append(flagged, _masked_row(case, rest)))
     consequence, named = "Check that row, and report the fit with and without it.", flagged
     if flagged[0] in outliers:
         consequence = "It lies far from the fit: check it for a mistake."
@@ -104,8 +104,8 @@ def _pulling(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints)
     return _with_remedies(trials, finding, flagged, found.columns[0], found.changes[0])
 
 
-def _next_in_line(case: Case, rest: Case | None) -> Ints:
-    """Find the position of a row that pulls nearly as hard once the first is out, if any."""
+def _masked_row(case: Case, rest: Case | None) -> Ints:
+    """Find the position of a row that is nearly as influential once the first is out, if any."""
     if rest is None or not rest.fit.testable or rest.fit.df_residual < 2 * _MIN_DF:
         return np.empty(0, int)
     found = influential_rows(rest.fit)
@@ -135,11 +135,11 @@ def _with_remedies(
         message = f"A least-squares fit would be swayed by {names_of(case, positions)}."
         consequence = "This fit gives such rows less weight."
         return Finding(_CHECK, Verdict.FINE, message, consequence, rows=finding.rows, answered=True)
-    if trials.memo(slips) is None and (scale := far_better_scale(trials)):
+    if trials.memo(gross_errors) is None and (scale := far_better_scale(trials)):
         return replace(finding, remedies=(scale.remedy,))
-    is_wild = finding.verdict is Verdict.PROBLEM or trials.memo(slips) is not None
-    is_wild |= bool(abs(case.z[positions[0]]) > _LARGE_RESIDUAL)
-    if is_wild and (robust := robust_remedy(case, Method.MM)) and resists(Method.MM):
+    is_outlier = finding.verdict is Verdict.PROBLEM or trials.memo(gross_errors) is not None
+    is_outlier |= bool(abs(case.z[positions[0]]) > _LARGE_RESIDUAL)
+    if is_outlier and (robust := robust_remedy(case, Method.MM)) and resists(Method.MM):
         return replace(finding, remedies=(robust,))
     return finding
 

@@ -1,4 +1,4 @@
-"""Wild rows may be slips, or only the far end of a curve, a fan or a long tail."""
+"""Outliers may be gross errors, such as typing mistakes, or the far end of a curve, fan or tail."""
 
 from collections.abc import Iterator
 
@@ -18,11 +18,11 @@ from linreg_gui.advice.rivals.rival import Rival, rivals
 _TINY_DF = 6  # with so few, the rest of the rows could not show even a plain curve
 
 
-def slips(trials: Trials) -> WildRows | None:
-    """Return the wild rows, unless some rival model accounts for them better than slips do."""
+def gross_errors(trials: Trials) -> WildRows | None:
+    """Return the outliers, unless some rival model accounts for them better than mistakes do."""
     if (wild := _unexplained(trials)) is None or trials.is_sampled:
         return wild
-    # One gross slip can swamp a fan or a curve, whose far end then looks wild as well.
+    # One gross error can swamp a fan or a curve, whose far end then looks outlying as well.
     plain = find_outliers(trials.case, HINT)
     if 0 < len(plain) < len(wild.positions) and np.isin(plain, wild.positions).all():
         rest = trials.without(trials.case.problem.sample.rows[plain])
@@ -42,7 +42,7 @@ def _unexplained(trials: Trials) -> WildRows | None:
 
 
 def _suits_the_rest(trials: Trials, wild: WildRows, rival: Rival) -> bool:
-    """Tell whether the other rows bear a rival out. One made for the wild rows harms their fit.
+    """Tell whether the other rows bear a rival out. One made for the outliers harms their fit.
 
     A change of scale is made for no row, and the others were chosen for suiting the present one.
     """
@@ -70,7 +70,7 @@ def _explanations(trials: Trials, wild: WildRows) -> Iterator[Rival]:
     if not np.isfinite(wild.gain):
         return
     yield from trials.memo(rescalings)
-    # A curve can be bent through any far-out slip, so it counts only if the other rows bend too.
+    # A curve can be bent through any far-out row, so it counts only if the other rows bend too.
     shown = [curve for curve in curves(case) if curve.evidence.shows(HINT)]
     if shown and (case.fit.df_residual <= _TINY_DF or stays_curved(case, wild.rest)):
         yield from straighteners(trials, shown[0])

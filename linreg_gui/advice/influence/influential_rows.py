@@ -1,4 +1,4 @@
-"""How hard single rows pull on the fit: Cook's distance and DFBETAS."""
+"""The influence of single rows on the fit: Cook's distance and DFBETAS."""
 
 from dataclasses import dataclass
 
@@ -14,12 +14,12 @@ COOK_TOLERANCE = 0.5
 MOVE_TOLERANCE = 1.0  # standard errors
 _CANDIDATES = 60
 _FEW_DF, _SHORT_DF = 8, 100
-_USUAL = 0.05  # the number of rows that chance alone would make pull as hard
+_USUAL = 0.05  # the number of rows that chance alone would make as influential
 
 
 @dataclass(frozen=True, eq=False)
 class InfluentialRows:
-    """The rows that pull hardest on the fit, hardest first."""
+    """The rows with most influence on the fit, the greatest first."""
 
     positions: Ints
     cooks_d: Floats
@@ -38,14 +38,14 @@ def influential_rows(fit: Fit) -> InfluentialRows:
     """Rank the rows. No DFBETAS exceeds its row's DFFITS, so only the largest are looked at."""
     free = 1 - fit.leverage
     free[free <= 0] = np.inf
-    pull = np.square(fit.weighted_residuals / free) * fit.leverage
-    pull[fit.leverage == 1] = -1
+    squared_dffits = np.square(fit.weighted_residuals / free) * fit.leverage
+    squared_dffits[fit.leverage == 1] = -1
     if fit.problem.sample.repeats:  # the cases of a row are alike, so one speaks for them
-        pull[np.diff(fit.problem.sample.rows, prepend=-1) == 0] = -1
-    count = min(_CANDIDATES, int(np.count_nonzero(pull != -1)))
-    positions = largest(pull, count)
+        squared_dffits[np.diff(fit.problem.sample.rows, prepend=-1) == 0] = -1
+    count = min(_CANDIDATES, int(np.count_nonzero(squared_dffits != -1)))
+    positions = largest(squared_dffits, count)
     columns, measures = watched_columns(fit), influence(fit, positions)
-    changes, max_dfbetas = moves(fit, positions, columns)
+    changes, max_dfbetas = changes_without(fit, positions, columns)
     most = max_dfbetas.argmax(axis=0), np.arange(count)
     order = np.argsort(-np.maximum(measures.cooks_d / COOK_TOLERANCE, max_dfbetas[most] ** 2))
     most = most[0][order], order
@@ -58,7 +58,7 @@ def influential_rows(fit: Fit) -> InfluentialRows:
     )
 
 
-def moves(fit: Fit, positions: Ints, columns: Ints) -> tuple[Floats, Floats]:
+def changes_without(fit: Fit, positions: Ints, columns: Ints) -> tuple[Floats, Floats]:
     """Find how each estimate changes without each row, and that in standard errors."""
     changes, z = -dfbeta(fit, positions)[columns], influence(fit, positions).std_residual
     without = (fit.df_residual - z**2).clip(1e-12) / (fit.df_residual - 1)
@@ -67,7 +67,7 @@ def moves(fit: Fit, positions: Ints, columns: Ints) -> tuple[Floats, Floats]:
 
 
 def is_usual(fit: Fit, found: InfluentialRows) -> bool:
-    """Tell whether sound errors often pull as hard, as in a short table or along a skewed x.
+    """Tell whether sound errors are often as influential, as in a short table or a skewed x.
 
     A row that is far out and also draws the fit far is never usual: the fit rests on it.
     """

@@ -3,7 +3,11 @@
 import numpy as np
 
 from linreg_gui.advice.case import Case
-from linreg_gui.advice.influence.influential_rows import MOVE_TOLERANCE, InfluentialRows, moves
+from linreg_gui.advice.influence.influential_rows import (
+    MOVE_TOLERANCE,
+    InfluentialRows,
+    changes_without,
+)
 from linreg_gui.advice.naming import coefficient, multiple, rows_text
 from linreg_gui.advice.rivals.conclusions import Shift
 from linreg_gui.arrays import Ints
@@ -22,7 +26,7 @@ def names_of(case: Case, positions: Ints) -> str:
 
 
 def without_first(case: Case, found: InfluentialRows) -> str:
-    """Say what leaving out the row that pulls hardest does to the estimate that it moves most."""
+    """Say what leaving out the most influential row does to the estimate that it moves most."""
     column, move = int(found.columns[0]), float(found.max_dfbetas[0])
     before = float(case.fit.model.estimates[column])
     effect = _effect(case, column, before, before + float(found.changes[0]), move)
@@ -45,7 +49,7 @@ def by_cook(case: Case, found: InfluentialRows) -> str:
     """Describe a row that moves no slope far, and is flagged by its Cook's distance alone."""
     first, effect = found.positions[:1], "the fit as a whole shifts"
     if case.spec.formula.shows_intercept:
-        move = float(moves(case.fit, first, np.array([0]))[1][0, 0])
+        move = float(changes_without(case.fit, first, np.array([0]))[1][0, 0])
         if move > found.max_dfbetas[0]:
             effect = f"the intercept moves by {multiple(move)} standard errors"
     return f"Without {names_of(case, first)}, {effect} (Cook's distance {found.cooks_d[0]:.2f})."

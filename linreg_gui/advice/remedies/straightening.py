@@ -37,8 +37,10 @@ def straighteners(trials: Trials, curve: Curve) -> list[Rival]:
         origin = [rival for rival in rivals(trials, [added]) if rival.gain > 0.4 * promised]
         if origin or curve.probe.power == CONSTANT:
             return origin  # before any transform, which would only bend the fit towards zero
-    scales = _led(rivals(trials, _swaps(case, x)), 0) | dict.fromkeys(trials.memo(rescalings), 0.0)
-    terms = _led(rivals(trials, _powers(case, x)), 0) | _led(splines(trials, x), 2 * LEAD)
+    scales = _handicapped(rivals(trials, _swaps(case, x)), 0)
+    scales |= dict.fromkeys(trials.memo(rescalings), 0.0)
+    terms = _handicapped(rivals(trials, _powers(case, x)), 0)
+    terms |= _handicapped(splines(trials, x), 2 * LEAD)
     joint = dict.fromkeys(rivals(trials, [*_interactions(case), *_second_order(case)]), LEAD)
     families = [
         sorted(
@@ -75,7 +77,7 @@ def _best_of(
     return list(offered)[:_OFFERED]
 
 
-def _led(found: list[Rival], handicap: float) -> dict[Rival, float]:
+def _handicapped(found: list[Rival], handicap: float) -> dict[Rival, float]:
     """Give each rival the gain in BIC that it must make up. The first is the most usual."""
     return {rival: handicap + LEAD * min(place, 1) for place, rival in enumerate(found)}
 

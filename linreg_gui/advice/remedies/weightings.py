@@ -21,7 +21,7 @@ from linreg_gui.model.formula.expression import (
     source,
 )
 
-_GAPS = np.outer(10.0 ** np.arange(-4, 1), [1, 2, 5]).ravel()  # in the range's power of ten
+_OFFSETS = np.outer(10.0 ** np.arange(-4, 1), [1, 2, 5]).ravel()  # in the range's power of ten
 _ROUNDS = 3
 
 
@@ -93,12 +93,13 @@ def _shape(case: Case, x: Expr, low: float, high: float) -> tuple[float, bool]:
     if case.problem.weights is not None:
         squares /= case.problem.weights[case.some]
     values, squares = values[~np.isnan(squares)], squares[~np.isnan(squares)]
-    gaps = _GAPS * 10 ** np.ceil(np.log10(high - low))
-    places = -np.floor(np.log10(gaps) + 1e-9).astype(int)
+    offsets = _OFFSETS * 10 ** np.ceil(np.log10(high - low))
+    places = -np.floor(np.log10(offsets) + 1e-9).astype(int)
     shifts = [
-        round(float(gap - low), place) for gap, place in zip(gaps, places.tolist(), strict=True)
+        round(float(offset - low), place)
+        for offset, place in zip(offsets, places.tolist(), strict=True)
     ]
-    variances = ((values - low) + gaps[:, None]) ** 2
+    variances = ((values - low) + offsets[:, None]) ** 2
     rising, falling = _deviances(squares, variances), _deviances(squares, 1 / variances)
     rises = bool(rising.min() <= falling.min())
     deviances = rising if rises else falling

@@ -36,7 +36,7 @@ _INVITATION = "Click or drag to try a point."
 
 def valley_pair(surface: CostSurface) -> tuple[int, int]:
     """Pick the parameter that moves most along the valley, and the one most collinear with it."""
-    cost = surface.bowl
+    cost = surface.quadratic
     if cost is None or cost.axes is None or (surface.condition_number or 0) < _MIN_CONDITION:
         return 0, 1
     along = int(np.abs(cost.axes[1][-1]).argmax())
@@ -52,7 +52,7 @@ class _CostPlot:
     """Each θ here is the descent's own. A place is in the units that are shown."""
 
     def __init__(self, lesson: Lesson, shown: list[int]) -> None:
-        quadratic, optimum = lesson.surface.bowl, lesson.surface.optimum
+        quadratic, optimum = lesson.surface.quadratic, lesson.surface.optimum
         assert quadratic is not None and optimum is not None
         self.lesson, self.shown, self._quadratic, self._optimum = lesson, shown, quadratic, optimum
         self._rows = np.array([lesson.units.row(index) for index in shown])

@@ -41,7 +41,7 @@ def _part_in_view(track: Track, x: Floats, y: Floats) -> Line:
 class CostCurve:
     def __init__(self, lesson: Lesson, scale: CostScale) -> None:
         self._lesson, self._scale = lesson, scale
-        tracks, bowl = lesson.tracks, lesson.surface.bowl
+        tracks, bowl = lesson.tracks, lesson.surface.quadratic
         heights = [each.excess if scale is CostScale.EXCESS else each.costs for each in tracks]
         paths = [
             against_time(lesson, track.clock, self._up(values))

@@ -79,8 +79,8 @@ class Lesson:
         """The optimum's cost, which for a very wide model is estimated."""
         return (
             self.run.last.cost - self.run.last.excess
-            if self.surface.bowl is None
-            else self.surface.bowl.floor
+            if self.surface.quadratic is None
+            else self.surface.quadratic.floor
         )
 
     def is_optimal(self, cost: float) -> bool:

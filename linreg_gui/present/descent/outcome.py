@@ -39,7 +39,7 @@ def outcome(run: Run, spec: ModelSpec) -> Outcome:
         return Outcome(*divergence(run, spec))
     ending = "Stopped at the limit of" if run.status is Status.LIMIT else "Converged after"
     gap = "The gap to the normal equation's fit is"
-    gap = "The gap still to go is estimated at" if run.surface.bowl is None else gap
+    gap = "The gap still to go is estimated at" if run.surface.quadratic is None else gap
     headline = f"{ending} {counted(run.epochs, 'epoch')}."
     return _explained(run, spec, headline, f"{gap} {gap_text(run.last.gap)}.")
 
@@ -79,7 +79,7 @@ def gap_text(gap: float) -> str:
 
 
 def _arrival(run: Run) -> str:
-    if run.surface.bowl is None:
+    if run.surface.quadratic is None:
         return "Converged"
     return "Reached the exact fit" if run.last.gap <= _SAME else "Came close to the exact fit"
 

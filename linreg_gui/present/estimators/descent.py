@@ -19,7 +19,7 @@ def _remarks(fit: Fit) -> list[str]:
     remarks = [outcome(run, fit.spec).text]
     if run.status is Status.LIMIT:
         remarks.append("The descent has not converged, so it has no standard errors or p-values.")
-    if run.surface.bowl is None:
+    if run.surface.quadratic is None:
         remarks.append(
             f"With over {MAX_EXACT_WIDTH:,} coefficients, standard errors, p-values, the checks "
             "and the search for redundant columns are left out: each needs a matrix of every "

@@ -166,5 +166,5 @@ class Absorber:
 
 
 def reciprocal(values: Floats) -> Floats:
-    """One over each value that is above 0, and 0 for the others."""
+    """Give one over each value that is above 0, and 0 for the others."""
     return np.divide(1, values, out=np.zeros(values.shape), where=values > 0)

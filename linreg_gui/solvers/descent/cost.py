@@ -33,8 +33,8 @@ class QuadraticCost:
         )
 
     def measure(self, theta: Floats) -> tuple[float, Floats]:
-        miss = self.a @ theta - self.b
-        return float(miss @ miss) / 2, miss @ self.a
+        residuals = self.a @ theta - self.b
+        return float(residuals @ residuals) / 2, residuals @ self.a
 
     @cached_property
     def axes(self) -> tuple[Floats, Floats] | None:
@@ -45,22 +45,22 @@ class QuadraticCost:
         _, singular, directions = np.linalg.svd(self.a)
         return np.maximum(singular**2, singular[0] ** 2 * 1e-40), directions
 
-    def leap(self, gradient: Floats, rate: float, steps: int) -> Floats:
-        """How far so many batch steps move θ in all, from where the gradient is as given.
+    def batch_steps(self, gradient: Floats, rate: float, steps: int) -> Floats:
+        """Find how far so many batch steps move θ in all, from where the gradient is as given.
 
         Each step multiplies the gradient's part along an axis by 1 − rate λ, so the moves along
         it are a geometric series.
         """
         assert self.axes is not None
         curvatures, directions = self.axes
-        pull = rate * curvatures
-        gentle = -np.expm1(steps * np.log1p(-np.minimum(pull, 0.5)))
-        covered = np.where(pull < 0.5, gentle, 1 - (1 - pull) ** steps)
+        contraction = rate * curvatures
+        gentle = -np.expm1(steps * np.log1p(-np.minimum(contraction, 0.5)))
+        covered = np.where(contraction < 0.5, gentle, 1 - (1 - contraction) ** steps)
         move: Floats = (covered / curvatures * (directions @ gradient)) @ directions
         return move
 
     def decorrelating(self, scaling: Scaling) -> Scaling:
-        """The scaling that makes this bowl round, and changes its features least."""
+        """Find the scaling that makes the contours round, and changes the features least."""
         assert self.axes is not None
         curvatures, directions = self.axes
         return replace(
@@ -69,16 +69,16 @@ class QuadraticCost:
 
 
 def largest_eigenvalue(measure: Measure, width: int) -> float:
-    """The largest eigenvalue of F'WF/m, by Lanczos's method from gradients alone."""
+    """Find the largest eigenvalue of F'WF/m, by Lanczos's method from gradients alone."""
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     progress.report("Measuring the curvature")
     cost, gradient = measure(np.zeros(width))
-    reach = 1 + np.sqrt(cost)  # far enough that the difference of gradients keeps its digits
+    distance = 1 + np.sqrt(cost)  # far enough that the difference of gradients keeps its digits
 
     def times(vector: Floats) -> Floats:
         progress.check()
-        change: Floats = (measure(reach * vector)[1] - gradient) / reach
+        change: Floats = (measure(distance * vector)[1] - gradient) / distance
         return change
 
     if width == 1:

@@ -31,7 +31,7 @@ class CostSurface:
     variance: float  # the mean square that the model has to explain
     max_eigenvalue: float  # the largest eigenvalue of F'WF/m
     min_eigenvalue: float | None  # the smallest, where it is affordable
-    bowl: QuadraticCost | None  # these two are known wherever the normal equation is affordable
+    quadratic: QuadraticCost | None  # these two are known if the normal equation is affordable
     optimum: Floats | None
 
     @property

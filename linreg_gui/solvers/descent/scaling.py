@@ -27,21 +27,21 @@ class Scaling:
         return Scaling(kept, -shift[kept], np.ones(len(kept)), shift)
 
     def features(self, z: Floats, ones: Floats | float = 1.0) -> Floats:
-        """Rows of Z as rows of F. In a factor of Z, `ones` is the intercept's column."""
+        """Turn rows of Z into rows of F. In a factor of Z, `ones` is the intercept's column."""
         chosen = z if len(self.kept) == z.shape[1] else z[:, self.kept]
         seen = chosen - ones * self.centre
         seen /= self.spread
         return seen if self.turn is None else seen @ self.turn
 
     def to_centred(self, theta: Floats) -> Floats:
-        """θ as coefficients of Z, with 0 in a dropped column."""
+        """Turn θ into coefficients of Z, with 0 in a dropped column."""
         turned = theta if self.turn is None else self.turn @ theta
         centred = np.zeros(len(self.shift))
         centred[self.kept] = unshift(turned / self.spread, self.centre)
         return centred
 
     def to_original(self, theta: Floats) -> Floats:
-        """θ as coefficients of X. One move of the origin, so raw features come back exactly."""
+        """Turn θ into coefficients of X. The origin moves once, so raw features are exact."""
         turned = theta if self.turn is None else self.turn @ theta
         estimates = np.zeros(len(self.shift))
         estimates[self.kept] = unshift(turned / self.spread, self.origin)
@@ -89,7 +89,7 @@ def standardise_rows(matrix: Matrix, weights: Floats | None) -> Scaling:
 
 
 def _moments(matrix: Matrix, shares: Floats) -> tuple[Floats, Floats]:
-    """The mean and mean square of each column of Z, without building a category's dummies."""
+    """Find the mean and mean square of each column of Z, without building any dummies."""
     moments = np.zeros((2, matrix.width))
     rows = slice(matrix.height) if matrix.rows is None else matrix.rows
     for strip in matrix.strips:

@@ -15,7 +15,7 @@ from linreg_gui.arrays import Floats, Ints
 from linreg_gui.solvers.descent.run import CostSurface, Plan, Point, Run, Schedule, Status
 from linreg_gui.solvers.descent.updates import Lines, sum_of_starts, update_in_turn
 
-_RUNAWAY = 1e8  # a cost so many times that at the start is not coming back
+_DIVERGED_RATIO = 1e8  # a cost so many times that at the start is not coming back
 _MAX_NAMED_ROWS = 256
 _MANY_ROWS = 50_000
 
@@ -26,42 +26,42 @@ def descend(
     lines: Lines,
     announce: Callable[[Run], object] = lambda run: None,
 ) -> Run:
-    """At each point that is kept, `announce` is given the run so far."""
-    gauge = _Gauge(surface, lines)
+    """Run a descent to its end. At each point that is kept, `announce` is given the run so far."""
+    monitor = _Monitor(surface, lines)
     points: list[Point] = []
     with np.errstate(over="ignore", invalid="ignore"):
-        high = max(gauge.cost(plan.start), gauge.cost(np.zeros_like(plan.start)))
+        starting_cost = max(monitor.cost(plan.start), monitor.cost(np.zeros_like(plan.start)))
         whole = plan.steps_per_epoch == 1 and plan.schedule is not Schedule.DECAYING
-        for point in _batch(gauge, plan) if whole else _row_by_row(gauge, plan, lines):
+        for point in _batch(monitor, plan) if whole else _row_by_row(monitor, plan, lines):
             if points and not math.isfinite(point.cost):
                 return Run(surface, plan, tuple(points), Status.DIVERGED)
             points.append(point)
             progress.check()
             announce(Run(surface, plan, tuple(points), None))
-            if point.gap <= plan.aim or not point.cost <= _RUNAWAY * high:
+            if point.gap <= plan.aim or not point.cost <= _DIVERGED_RATIO * starting_cost:
                 break
-    return Run(surface, plan, tuple(points), _status(surface, plan, points[-1], high))
+    return Run(surface, plan, tuple(points), _status(surface, plan, points[-1], starting_cost))
 
 
-def _status(surface: CostSurface, plan: Plan, last: Point, high: float) -> Status:
+def _status(surface: CostSurface, plan: Plan, last: Point, starting_cost: float) -> Status:
     if last.gap <= plan.tolerance:
         return Status.CONVERGED
     # Above the stable rate the cost grows without end, even if it has not had the time to yet.
-    doomed = plan.schedule is Schedule.CONSTANT and plan.rate > surface.stable_rate
-    return Status.DIVERGED if doomed or not last.cost <= 10 * high else Status.LIMIT
+    is_unstable = plan.schedule is Schedule.CONSTANT and plan.rate > surface.stable_rate
+    return Status.DIVERGED if is_unstable or not last.cost <= 10 * starting_cost else Status.LIMIT
 
 
-class _Gauge:
+class _Monitor:
     """Measures the cost and the distance still to go."""
 
     def __init__(self, surface: CostSurface, lines: Lines) -> None:
         self.surface = surface
-        bowl, optimum = surface.bowl, surface.optimum
-        self._measure = lines.measure if bowl is None else bowl.measure
-        self._floor = 0.0 if bowl is None else bowl.floor
+        quadratic, optimum = surface.quadratic, surface.optimum
+        self._measure = lines.measure if quadratic is None else quadratic.measure
+        self._floor = 0.0 if quadratic is None else quadratic.floor
         self._rounding = 0.0  # a distance that θ has too few digits to close
-        if bowl is not None and optimum is not None:
-            self._rounding = 2e-15 * float(np.linalg.norm(np.abs(bowl.a) @ np.abs(optimum)))
+        if quadratic is not None and optimum is not None:
+            self._rounding = 2e-15 * float(np.linalg.norm(np.abs(quadratic.a) @ np.abs(optimum)))
         self._min_eigenvalue = surface.max_eigenvalue
         self._previous: Point | None = None
 
@@ -70,7 +70,7 @@ class _Gauge:
 
     def point(self, step: int, theta: Floats, rate: float, averaged: int = 0) -> Point:
         above, gradient = self._measure(theta)
-        cost, known = self._floor + above, self.surface.bowl is not None
+        cost, known = self._floor + above, self.surface.quadratic is not None
         excess = above if known else min(self._estimated_excess(theta, gradient), cost)
         # A perfect fit has no residual SD to compare with, so the response's spread stands in.
         typical = math.sqrt(max(2 * (self._floor if known else cost), 1e-8 * self.surface.variance))
@@ -93,26 +93,31 @@ def _next_kept(step: int, width: int, detail: int) -> int:
     return step + max(step // max(min(detail, 20_000 // width), 16), 1)
 
 
-def _batch(gauge: _Gauge, plan: Plan) -> Iterator[Point]:
+def _batch(monitor: _Monitor, plan: Plan) -> Iterator[Point]:
     """Run batch descent, in which every step uses all the rows."""
-    bowl = gauge.surface.bowl
-    point = gauge.point(0, plan.start, plan.rate)
+    quadratic = monitor.surface.quadratic
+    point = monitor.point(0, plan.start, plan.rate)
     yield point
     while point.step < plan.epochs:
         kept = min(_next_kept(point.step, len(plan.start), 150), plan.epochs)
-        if plan.schedule is Schedule.CONSTANT and bowl and bowl.axes and kept > point.step + 1:
-            move = bowl.leap(point.gradient, plan.rate, kept - point.step)
-            point = gauge.point(kept, point.theta - move, plan.rate)
+        if (
+            plan.schedule is Schedule.CONSTANT
+            and quadratic
+            and quadratic.axes
+            and kept > point.step + 1
+        ):
+            move = quadratic.batch_steps(point.gradient, plan.rate, kept - point.step)
+            point = monitor.point(kept, point.theta - move, plan.rate)
         while point.step < kept:
-            point = _batch_step(gauge, plan, point)
+            point = _batch_step(monitor, plan, point)
             if point.gap <= plan.aim:
                 break
         yield point
 
 
-def _batch_step(gauge: _Gauge, plan: Plan, point: Point) -> Point:
+def _batch_step(monitor: _Monitor, plan: Plan, point: Point) -> Point:
     progress.check()
-    after = gauge.point(point.step + 1, point.theta - point.rate * point.gradient, point.rate)
+    after = monitor.point(point.step + 1, point.theta - point.rate * point.gradient, point.rate)
     if plan.schedule is not Schedule.ADAPTIVE:
         return after
     progress.report(f"Descending: epoch {after.step:,}")
@@ -123,26 +128,26 @@ def _batch_step(gauge: _Gauge, plan: Plan, point: Point) -> Point:
     return replace(after, rate=float(short if short < long / 2 else long))
 
 
-def _row_by_row(gauge: _Gauge, plan: Plan, lines: Lines) -> Iterator[Point]:
+def _row_by_row(monitor: _Monitor, plan: Plan, lines: Lines) -> Iterator[Point]:
     """Run mini-batch or stochastic descent in stages, between which a decaying rate halves.
 
     Noise keeps θ at a distance that shrinks with the rate, and cancels in the average over whole
     epochs. The rate is halved once that average beats the last θ, which shows that noise, and
     not the slope, is what now moves it.
     """
-    walker = _Walker(gauge, plan, lines)
+    walker = _Walker(monitor, plan, lines)
     decaying = plan.schedule is Schedule.DECAYING
-    length = _first_stage(gauge.surface, plan) if decaying else plan.epochs
+    length = _first_stage(monitor.surface, plan) if decaying else plan.epochs
     while True:
         first, walker.total = walker.step, np.zeros_like(plan.start)
         for _ in range(min(length, plan.epochs - walker.epoch)):
             yield from walker.one_epoch()
-        end = gauge.point(walker.step, walker.theta, walker.rate)
+        end = monitor.point(walker.step, walker.theta, walker.rate)
         if not decaying:
             yield end
             return
         steps = walker.step - first
-        average = gauge.point(walker.step, walker.total / steps, walker.rate, steps)
+        average = monitor.point(walker.step, walker.total / steps, walker.rate, steps)
         noisy = average.cost < end.cost
         if walker.epoch == plan.epochs or (noisy and average.gap <= plan.aim):
             yield from (end, average) if noisy else (end,)
@@ -159,7 +164,7 @@ def _first_stage(surface: CostSurface, plan: Plan) -> int:
 
 
 def _orders(plan: Plan, rows: int) -> Iterator[Ints]:
-    """The order of the rows in each epoch. A long table's next is shuffled on another core."""
+    """Yield the order of the rows in each epoch. A long table's is shuffled on another core."""
     shuffled = partial(np.random.default_rng(plan.seed).permutation, rows)
     while not plan.shuffle or rows < _MANY_ROWS:
         yield shuffled() if plan.shuffle else np.arange(rows)
@@ -175,14 +180,14 @@ def _orders(plan: Plan, rows: int) -> Iterator[Ints]:
 class _Walker:
     """Takes the steps of mini-batch and stochastic descent, and sums θ for an average."""
 
-    def __init__(self, gauge: _Gauge, plan: Plan, lines: Lines) -> None:
+    def __init__(self, monitor: _Monitor, plan: Plan, lines: Lines) -> None:
         self.theta, self.rate, self.total = plan.start, plan.rate, np.zeros_like(plan.start)
         self.step = self.epoch = self._kept = 0
-        self._gauge, self._plan, self._lines = gauge, plan, lines
-        self._orders = _orders(plan, gauge.surface.rows)
+        self._monitor, self._plan, self._lines = monitor, plan, lines
+        self._orders = _orders(plan, monitor.surface.rows)
 
     def one_epoch(self) -> Iterator[Point]:
-        plan, rows = self._plan, self._gauge.surface.rows
+        plan, rows = self._plan, self._monitor.surface.rows
         order, size, done = next(self._orders), plan.batch_size, 0
         while done < rows:
             if self.step == self._kept:
@@ -194,11 +199,13 @@ class _Walker:
         self.epoch += 1
 
     def _point(self, batch: Ints) -> Point:
-        point = self._gauge.point(self.step, self.theta, self._rate_for(len(batch)))
+        point = self._monitor.point(self.step, self.theta, self._rate_for(len(batch)))
         progress.report(f"Descending: epoch {self.epoch + 1:,}")
         per_epoch = self._plan.steps_per_epoch
         self._kept = _next_kept(self.step, len(self.theta), 60)
-        if self._gauge.surface.bowl is None or self._kept - self.step > max(per_epoch / 8, 1):
+        if self._monitor.surface.quadratic is None or self._kept - self.step > max(
+            per_epoch / 8, 1
+        ):
             self._kept += -self._kept % per_epoch  # an epoch in one piece is quicker
         named = batch.copy() if len(batch) <= _MAX_NAMED_ROWS else None
         return replace(point, gradient=self._lines.gradient(self.theta, batch), rows=named)
@@ -216,7 +223,7 @@ class _Walker:
             self.total += theta
         else:
             lines = self._lines.take(positions)
-            self.theta, pulls = update_in_turn(lines, theta, rate, size)
+            self.theta, scaled_errors = update_in_turn(lines, theta, rate, size)
             if self._plan.schedule is Schedule.DECAYING:
-                self.total += sum_of_starts(lines, theta, pulls, size)
+                self.total += sum_of_starts(lines, theta, scaled_errors, size)
         self.step += len(positions) // size

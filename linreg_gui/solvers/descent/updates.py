@@ -51,7 +51,7 @@ class Lines:
             yield self.take(np.arange(span.start, span.stop)) if held is None else held[span]
 
     def gradient(self, theta: Floats, positions: Ints) -> Floats:
-        """F'W(Fθ − y)/m over some m rows."""
+        """Compute F'W(Fθ − y)/m over some m rows."""
         total, extended = np.zeros(self.width + 1), np.append(theta, -1)
         for start in range(0, len(positions), self.piece):
             progress.check()
@@ -60,7 +60,7 @@ class Lines:
         return total[:-1] / len(positions)
 
     def measure(self, theta: Floats) -> tuple[float, Floats]:
-        """The cost and its gradient, in one pass over all the rows."""
+        """Find the cost and its gradient, in one pass over all the rows."""
         if self._held is None:
             return self._measure_unbuilt(theta)
         squares, total, extended = 0.0, np.zeros(self.width + 1), np.append(theta, -1)
@@ -72,7 +72,7 @@ class Lines:
         return float(squares) / (2 * len(self.y)), total[:-1] / len(self.y)
 
     def squared_lengths(self) -> tuple[float, float]:
-        """The largest w‖f‖² of a row, and the mean that counts each row by its own."""
+        """Find the largest w‖f‖² of a row, and the mean that counts each row by its own."""
         parts = [np.einsum("ij,ij->i", rows[:, :-1], rows[:, :-1]) for rows in self.pieces()]
         lengths = np.concatenate(parts)
         largest = float(lengths.max())
@@ -109,18 +109,18 @@ class Lines:
 def update_in_turn(lines: Floats, theta: Floats, rate: float, size: int) -> tuple[Floats, Floats]:
     """θ := θ − rate F'(Fθ − y)/size, for each `size` lines in turn.
 
-    Returns the last θ, and each row's pull: its error at its turn, times the rate over the size.
+    Returns the last θ, and each row's error at its turn, times the rate over the size.
     """
     if size == 1:
         return _one_by_one(lines[:, :-1], lines[:, -1], theta, rate)
     return _batch_by_batch(lines.reshape(len(lines) // size, size, -1), theta, rate / size)
 
 
-def sum_of_starts(lines: Floats, theta: Floats, pulls: Floats, size: int) -> Floats:
-    """The sum of the θ that those steps started from."""
+def sum_of_starts(lines: Floats, theta: Floats, scaled_errors: Floats, size: int) -> Floats:
+    """Sum the θ that those steps started from."""
     count = len(lines) // size
     later_steps = np.arange(count - 1.0, -1, -1).repeat(size)
-    return count * theta - ((pulls * later_steps) @ lines)[:-1]
+    return count * theta - ((scaled_errors * later_steps) @ lines)[:-1]
 
 
 def _batch_by_batch(batches: Floats, theta: Floats, rate: float) -> tuple[Floats, Floats]:
@@ -136,7 +136,7 @@ def _one_by_one(features: Floats, y: Floats, theta: Floats, rate: float) -> tupl
 
     For each row i in turn, dormrz does c := c − τ v v'c, where v is 1 at i and ends with the
     row f. With c = [−y, θ], v'c is that row's error f'θ − y, so with the rate as τ this is the
-    update θ := θ − τ f (f'θ − y) itself. It also takes the row's pull from c[i].
+    update θ := θ − τ f (f'θ − y) itself. It also takes τ times that error from c[i].
     """
     from scipy.linalg.lapack import dormrz
 

@@ -29,9 +29,9 @@ def simplex(data: Dense, quantile: float, start: Floats) -> Floats:
     for _ in range(1000 * (width + 10)):
         progress.check()
         is_above = np.where(residuals == 0, nudges, residuals) > 0
-        pulls = (quantile - 1 + is_above) * counts
-        pulls[held[held >= 0]] = 0
-        gains = edges @ (x @ pulls)
+        subgradients = (quantile - 1 + is_above) * counts
+        subgradients[held[held >= 0]] = 0
+        gains = edges @ (x @ subgradients)
         own = np.where(held >= 0, counts[held], 0)
         falls = np.maximum(gains - (1 - quantile) * own, -gains - quantile * own)
         norms = np.linalg.norm(edges, axis=1)

@@ -4,16 +4,16 @@ import numpy as np
 
 from linreg_gui.arrays import Floats
 
-S_CUTOFF = 1.54764  # in scales: half of the rows may be wild, and the scale is a normal SD
+S_CUTOFF = 1.54764  # in scales: half of the rows may be outliers, and the scale is a normal SD
 M_CUTOFF = 4.685061  # 95% as efficient as least squares when the errors are normal
 _MAX_STEPS = 200
 _LONGEST_STEP = 0.5  # in the logarithm of the scale
 
 
-def closeness(residuals: Floats, reach: Floats | float) -> Floats:
-    """Find 1 − min(1, (e / reach)²). A row's weight is its square, and its loss 1 less its cube."""
+def closeness(residuals: Floats, cutoff: Floats | float) -> Floats:
+    """Find 1 − min(1, (e / cutoff)²). The weight is its square, and the loss 1 less its cube."""
     with np.errstate(over="ignore"):
-        shares = residuals / reach
+        shares = residuals / cutoff
         shares *= shares
     np.minimum(shares, 1, out=shares)
     return np.subtract(1, shares, out=shares)

@@ -103,13 +103,15 @@ def typical_size(values: Floats) -> float:
     return float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
 
 
-def near_quantile(data: Dense, quantile: float, rounds: int, trust: Floats | float = 1.0) -> Floats:
+def near_quantile(
+    data: Dense, quantile: float, rounds: int, weights: Floats | float = 1.0
+) -> Floats:
     """Approach a quantile regression by reweighting, as a start for another solver."""
     coefficients, residuals = np.zeros(data.width), data.y
     floor = typical_size(data.y)
     for _ in range(rounds):
         sides = np.where(residuals > 0, quantile, 1 - quantile)
-        coefficients += data.step(trust * sides / np.maximum(np.abs(residuals), floor), residuals)
+        coefficients += data.step(weights * sides / np.maximum(np.abs(residuals), floor), residuals)
         residuals = data.residuals(coefficients)
         floor = 0.05 * typical_size(residuals)
     return coefficients

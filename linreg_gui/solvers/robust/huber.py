@@ -44,10 +44,10 @@ def huber(
         scale = quantile(sizes, 0.5, counts) / _NORMAL_MAD
         if scale <= rounding:
             return Huber(centred, 0.0, (sizes <= 1e3 * rounding).astype(float), iteration, True)
-        trust = CUTOFF * scale / np.maximum(sizes, CUTOFF * scale)
+        robust_weights = CUTOFF * scale / np.maximum(sizes, CUTOFF * scale)
         if converged or iteration == MAX_ITERATIONS:
-            return Huber(centred, scale, trust, iteration, converged)
-        change = solve(trust * roots**2 * repeats, residuals)
+            return Huber(centred, scale, robust_weights, iteration, converged)
+        change = solve(robust_weights * roots**2 * repeats, residuals)
         centred, rise = centred + change, matrix.times(change)
         moved = float(np.sqrt(np.sum((rise * roots / scale) ** 2 * repeats) / cases))
         # Near the end residuals are updated, since forming them anew would stir their rounding.

@@ -10,7 +10,7 @@ from linreg_gui.solvers.factor import triangle
 from linreg_gui.solvers.robust.bisquare import M_CUTOFF, closeness
 from linreg_gui.solvers.robust.dense import Dense, typical_size
 from linreg_gui.solvers.robust.reweighting import Reweighted
-from linreg_gui.solvers.robust.s_estimate import SUBSETS, s_estimate, settle
+from linreg_gui.solvers.robust.s_estimate import SUBSETS, irls, s_estimate
 
 LITTLE_WEIGHT = 0.1  # that of a residual of nearly 4 scales
 
@@ -45,7 +45,7 @@ def mm(
     start = found = s_estimate(data, subsets, seed, tolerance)
     if start.scale:
         progress.report("Reweighting")
-        found = settle(data, start.coefficients, M_CUTOFF, start.scale, tolerance)
+        found = irls(data, start.coefficients, M_CUTOFF, start.scale, tolerance)
         weights = closeness(data.residuals(found.coefficients), M_CUTOFF * start.scale) ** 2
     else:
         weights = (data.residuals(start.coefficients) == 0).astype(float)
@@ -62,7 +62,7 @@ def mm(
 def bulk_basis(data: Dense) -> Floats:
     """Find a basis in which the columns are orthonormal once far-out rows are drawn in.
 
-    In that of least squares, one wild value would shrink the rest of its column to rounding.
+    In that of least squares, one extreme value would shrink the rest of its column to rounding.
     """
     scaling = _robust_scaling(data)
     r = np.empty((0, data.width))

@@ -48,7 +48,7 @@ class Basis:
         return self.inflation <= _PLAIN_INFLATION
 
     def equations(self, matrix: Matrix, weights: Floats | None, y: Floats) -> tuple[Floats, Floats]:
-        """Both sides of the normal equation for `y`, in this basis."""
+        """Form both sides of the normal equation for `y`, in this basis."""
         if self.plain or matrix.scattered:
             cross = matrix.cross(weights, [y])
             turned = self.vectors.T @ cross[:-1]
@@ -66,13 +66,13 @@ class Basis:
 
         def solve(weights: Floats, y: Floats) -> Floats:
             cross, right = self.equations(matrix, weights, y)
-            cross[np.diag_indices_from(cross)] += 1e-14  # a level's rows may all be distrusted
+            cross[np.diag_indices_from(cross)] += 1e-14  # a level's rows may all weigh 0
             return self.vectors @ np.linalg.solve(cross, right)
 
         return solve
 
     def split(self, cross: Floats, scattered: bool) -> tuple[Floats, Floats]:
-        """The directions that some rows' cross-products decide, and those that they leave open."""
+        """Find the directions that some rows' cross-products decide, and those left open."""
         noise = 1e-11 + 1e-14 * self.inflation * scattered
         try:
             np.linalg.cholesky(cross - noise * np.eye(len(cross)))

@@ -19,46 +19,48 @@ _BATCH_CELLS = 2**19
 _NEAR = 0.02  # in scales: after a step this short, Newton's method takes over
 
 
-class Settled(NamedTuple):
+class Iterated(NamedTuple):
     coefficients: Floats
     scale: float
     iterations: int
     converged: bool
 
 
-def s_estimate(data: Dense, subsets: int, seed: int, tolerance: float) -> Settled:
+def s_estimate(data: Dense, subsets: int, seed: int, tolerance: float) -> Iterated:
     """Search by the fast-S algorithm of Salibián-Barrera and Yohai (2006).
 
-    Among many dummies, every random subset has some wild row. So the search also starts from near
+    Among many dummies, every random subset has some outlier. So the search also starts from near
     the median regression, both as it is and with far-out rows held back.
     """
     random, size = generator(seed), max(_SEARCHED_ROWS, 10 * data.width)
     searched = data.sample(size, random) if data.height > 2 * size else data
     nearness = np.minimum(typical_size(searched.lengths) / searched.lengths, 1) ** 4
     starts = _best_subsets(searched, subsets, random)
-    starts += [near_quantile(searched, 0.5, 12, trust) for trust in (1.0, nearness)]
-    rough = [settle(searched, start, S_CUTOFF, None, max(tolerance, 1e-3)) for start in starts]
+    starts += [near_quantile(searched, 0.5, 12, weights) for weights in (1.0, nearness)]
+    rough = [irls(searched, start, S_CUTOFF, None, max(tolerance, 1e-3)) for start in starts]
     rough.sort(key=lambda found: found.scale)
     apart = 0.02 if searched is data else 0.5  # in scales: nearer fits end as one
     finalists = rough[:1]
     for found in rough[1:]:
-        gaps = [(found.coefficients - kept.coefficients) @ searched.x for kept in finalists]
-        is_new = all(np.abs(gap).max() > 4 * apart * found.scale for gap in gaps)
+        differences = [(found.coefficients - kept.coefficients) @ searched.x for kept in finalists]
+        is_new = all(
+            np.abs(difference).max() > 4 * apart * found.scale for difference in differences
+        )
         if is_new and found.scale < (1 + apart) * rough[0].scale:
             finalists.append(found)
-    ended = (settle(data, found.coefficients, S_CUTOFF, None, tolerance) for found in finalists)
+    ended = (irls(data, found.coefficients, S_CUTOFF, None, tolerance) for found in finalists)
     return min(ended, key=lambda found: found.scale)
 
 
-def settle(
+def irls(
     data: Dense, start: Floats, cutoff: float, scale: float | None, tolerance: float
-) -> Settled:
+) -> Iterated:
     """Reweight by the bisquare until a step is under `tolerance` scales.
 
     With no `scale` given it is estimated anew at each step, and so made least.
     """
 
-    def judged(coefficients: Floats, guess: Floats | None) -> tuple[Floats, float, Floats, float]:
+    def evaluate(coefficients: Floats, guess: Floats | None) -> tuple[Floats, float, Floats, float]:
         """Give the residuals, their scale, their closeness, and what is being made least."""
         residuals = data.residuals(coefficients)
         own = scale or float(m_scales(residuals[None], data.counts, _loss(data), guess)[0])
@@ -67,21 +69,21 @@ def settle(
         return residuals, own, close, float(cost)
 
     coefficients, moved = start, np.inf
-    residuals, own, close, cost = judged(start, None)
+    residuals, own, close, cost = evaluate(start, None)
     floor = float(data.rounding.min()) / 100
     for iteration in range(MAX_ITERATIONS):
         if own == 0 or moved <= max(tolerance, floor / own):
-            return Settled(coefficients, own, iteration, True)
+            return Iterated(coefficients, own, iteration, True)
         weights, guess = close * close, np.array([own])
         slope = data.sums(weights * residuals)
         step = _newton_step(data.cross(curvature(close)), slope) if moved < _NEAR else None
-        after = None if step is None else judged(coefficients + step, guess)
+        after = None if step is None else evaluate(coefficients + step, guess)
         if step is None or after is None or after[-1] > cost * (1 + 1e-12):
             step = data.step(weights, residuals)
-            after = judged(coefficients + step, guess)
+            after = evaluate(coefficients + step, guess)
         moved = float(np.sqrt(abs(step @ slope) / data.cases)) / own
         coefficients, (residuals, own, close, cost) = coefficients + step, after
-    return Settled(coefficients, own, MAX_ITERATIONS, False)
+    return Iterated(coefficients, own, MAX_ITERATIONS, False)
 
 
 def _newton_step(hessian: Floats, slope: Floats) -> Floats | None:

@@ -43,7 +43,7 @@ def standardised_residuals(fit: Fit, positions: Ints | slice = slice(None)) -> F
     """Divide the residuals by their own SDs, or by sigma alone if not least squares."""
     sigma = np.nan if fit.model.perfect else fit.model.sigma
     scaled: Floats = fit.weighted_residuals[positions] / sigma
-    return scaled / np.sqrt(_free(fit, positions)) if fit.is_least_squares else scaled
+    return scaled / np.sqrt(_one_minus_leverage(fit, positions)) if fit.is_least_squares else scaled
 
 
 def dfbeta(fit: Fit, positions: Ints) -> Floats:
@@ -53,19 +53,19 @@ def dfbeta(fit: Fit, positions: Ints) -> Floats:
         fit.factor.root,
         fit.problem.precisions,
     )
-    pull = fit.residuals[positions] / _free(fit, positions)
+    scores = fit.residuals[positions] / _one_minus_leverage(fit, positions)
     if weights is not None:
-        pull *= weights[positions]
+        scores *= weights[positions]
     changes, original = np.empty((matrix.width, len(positions))), fit.factor.original_root
     for span, block in matrix.blocks():
-        changes[:, span] = original @ (root.T @ block) * pull[span]
+        changes[:, span] = original @ (root.T @ block) * scores[span]
     return changes
 
 
 def dfbetas(fit: Fit, positions: Ints) -> Floats:
     """Find `dfbeta` in standard errors, with sigma estimated without the row."""
     unit = np.linalg.norm(fit.factor.original_root, axis=1, keepdims=True)
-    own = fit.weighted_residuals[positions] ** 2 / _free(fit, positions)
+    own = fit.weighted_residuals[positions] ** 2 / _one_minus_leverage(fit, positions)
     changes = dfbeta(fit, positions)
     with np.errstate(divide="ignore", invalid="ignore"):
         changes /= unit
@@ -73,6 +73,6 @@ def dfbetas(fit: Fit, positions: Ints) -> Floats:
     return changes
 
 
-def _free(fit: Fit, positions: Ints | slice) -> Floats:
+def _one_minus_leverage(fit: Fit, positions: Ints | slice) -> Floats:
     leverage = fit.leverage[positions]
     return np.where(leverage < 1, 1 - leverage, np.nan)

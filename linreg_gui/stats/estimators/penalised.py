@@ -53,7 +53,7 @@ def fit_penalised(problem: Problem) -> Fit:
 
 
 def tuning_of(fit: Fit) -> Tuning:
-    """The path and its cross-validation, found now if the fit did not need them."""
+    """Give the path and its cross-validation, finding them if the fit did not need them."""
     return fit.details_as(Penalised).tuning or tune(fit.problem, make_folds(fit.problem))[0]
 
 

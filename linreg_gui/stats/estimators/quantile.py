@@ -19,7 +19,7 @@ from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Covariance, Fit
 from linreg_gui.stats.selection.folds import Folds
 
-_LEAST_GAP = 2.0**-26
+_MIN_DISTANCE = 2.0**-26
 _GRIDS = [np.arange(1, parts) / parts for parts in (20, 10, 4)]
 _MAX_PROCESS_WORK = 3e9  # quantiles × rows × columns², for all but the coarsest grid
 _FEW_BEYOND = 3  # cases for each coefficient, on the thinner side of a quantile
@@ -78,14 +78,14 @@ def bandwidth(share: float, cases: float) -> float:
 
 
 def _densities(data: Dense, share: float, found: Floats) -> Floats:
-    """Estimate each row's density at the quantile, from the gap between the fits either side."""
+    """Estimate each row's density at the quantile, from the distance between the fits beside it."""
     width = bandwidth(share, data.cases)
     low, high = (quantile_regression(data, share + side * width, found) for side in (-1, 1))
-    gaps = (high - low) @ data.x
+    distances = (high - low) @ data.x
     rounding = 1e-12 * typical_size(data.y)
-    gaps[gaps <= rounding] = 0
-    gaps -= min(_LEAST_GAP, 1e-4 * typical_size(gaps))  # so that tiny units make no difference
-    return np.divide(2 * width, gaps, out=np.zeros(data.height), where=gaps > 0)
+    distances[distances <= rounding] = 0
+    distances -= min(_MIN_DISTANCE, 1e-4 * typical_size(distances))  # in case of tiny units
+    return np.divide(2 * width, distances, out=np.zeros(data.height), where=distances > 0)
 
 
 def _covariance(start: Fit, data: Dense, share: float, densities: Floats) -> Covariance | None:

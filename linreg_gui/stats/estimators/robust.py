@@ -43,10 +43,10 @@ def _huber_covariance(start: Fit, found: Huber) -> Covariance:
     """Scale the covariance of least squares by Huber's factor, as MASS::rlm does."""
     problem, factor, cases = start.problem, start.factor, start.cases
     roots = 1.0 if problem.precisions is None else np.sqrt(problem.precisions)
-    pulls = (problem.y - problem.matrix.times(found.coefficients)) * roots * found.weights
+    psi = (problem.y - problem.matrix.times(found.coefficients)) * roots * found.weights
     inside = problem.shares @ (found.weights == 1)
     kappa = 1 + start.rank * (1 - inside) / ((cases - 1) * inside)
-    sigma = kappa / inside * np.sqrt(problem.shares @ pulls**2 * cases / start.df_residual)
+    sigma = kappa / inside * np.sqrt(problem.shares @ psi**2 * cases / start.df_residual)
     variances = np.einsum("ij,ij->i", factor.root, factor.root)
     variances[0] = factor.first_line @ factor.first_line
     return Covariance(factor.root * sigma, np.sqrt(variances) * sigma, start.df_residual)
@@ -118,9 +118,9 @@ def mm_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
 
 def huber_r_squared(fit: Fit) -> float:
     """Find the fitted values' share of the variance, with residuals held within the cutoff."""
-    trust = fit.details_as(Huber).weights
-    explained = _weighted_squares(fit, fit.fitted) / float(fit.problem.shares @ trust)
-    left = fit.problem.sum_of_squares(fit.residuals * trust) / _CLIPPED_VARIANCE
+    robust_weights = fit.details_as(Huber).weights
+    explained = _weighted_squares(fit, fit.fitted) / float(fit.problem.shares @ robust_weights)
+    left = fit.problem.sum_of_squares(fit.residuals * robust_weights) / _CLIPPED_VARIANCE
     return _share(fit, explained, left)
 
 
@@ -133,8 +133,8 @@ def mm_r_squared(fit: Fit) -> float:
 
 def _weighted_squares(fit: Fit, values: Floats) -> float:
     """Sum the squares about the mean, or about 0 with no intercept, at the robust weights."""
-    problem, trust = fit.problem, fit.details_as(Reweighted).weights
-    weights = trust if problem.weights is None else trust * problem.weights
+    problem, robust_weights = fit.problem, fit.details_as(Reweighted).weights
+    weights = robust_weights if problem.weights is None else robust_weights * problem.weights
     middle = np.average(values, weights=weights) if problem.matrix.intercept else 0.0
     return float(weights @ (values - middle) ** 2)
 

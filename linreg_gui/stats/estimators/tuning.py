@@ -46,7 +46,7 @@ class Tuning:
 
 
 def l1_ratio(spec: ModelSpec) -> float:
-    """The lasso's share of a penalised method's penalty."""
+    """Give the lasso's share of a penalised method's penalty."""
     return {Method.RIDGE: 0.0, Method.LASSO: 1.0, Method.ELASTIC_NET: spec.l1_ratio}[spec.method]
 
 
@@ -66,7 +66,7 @@ def grid(problem: Problem, found: Standardised) -> Floats:
 
 
 def solve_at(problem: Problem, loss: Loss, penalties: Floats, penalty: float) -> Floats:
-    """The solution at one penalty, approached by way of some of the larger `penalties`."""
+    """Solve at one penalty, approaching it by way of some of the larger `penalties`."""
     *_, last = path(
         loss, np.append(penalties[penalties > penalty][::3], penalty), l1_ratio(problem.spec)
     )
@@ -91,7 +91,7 @@ def tune(problem: Problem, folds: Folds) -> tuple[Tuning, Standardised, Floats]:
 
 
 def penalised_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
-    """Centred coefficients for each of `folds.splits`.
+    """Yield centred coefficients for each of `folds.splits`.
 
     Where the penalty is to be chosen, a split gets the one that did best on the folds that it
     keeps. In a series those are the earlier ones.
@@ -124,7 +124,7 @@ def _fold_losses(found: Standardised, folds: Folds) -> list[tuple[Loss, Loss]]:
 def _search(
     problem: Problem, found: Standardised, folds: Folds
 ) -> tuple[Floats, Floats, list[Floats]]:
-    """The penalties tried, each fold's held-out squared error at each, and every split's path."""
+    """Return the penalties tried, each fold's held-out squared errors, and every split's path."""
     penalties = grid(problem, found)
     walks = [path(loss, penalties, l1_ratio(problem.spec)) for loss in found.training]
     batches: list[list[Floats]] = []

@@ -26,7 +26,7 @@ from linreg_gui.stats.result import Fit
 MAX_STEPS = 1000
 MAX_ROWS = 100_000
 _CYCLES = (1, 2, 4, 5, 7, 12, 24, 52)  # periods, after which a calendar's column repeats
-_GLANCE = 200  # rows, on which most columns are seen to follow no pattern
+_SAMPLED_ROWS = 200  # rows, on which most columns are seen to follow no pattern
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +174,7 @@ def _continued(column: Column, timeline: Timeline, places: Floats, horizons: Int
     rows = timeline.sequence[~column.gaps()[timeline.sequence]]
     for cycle in _CYCLES:
         progress.check()
-        if _rise(column, timeline, rows[-_GLANCE:], cycle) is None:
+        if _rise(column, timeline, rows[-_SAMPLED_ROWS:], cycle) is None:
             continue
         if (rise := _rise(column, timeline, rows, cycle)) is not None:
             rounds = -(-horizons // cycle)

@@ -116,9 +116,9 @@ class Paths:
         if not any((places >= 0).any() for places in self.fed.values()):
             return lagged
         own, horizons = np.full(len(self.future), np.nan), self.future.horizons
-        order, reach = np.argsort(horizons, kind="stable"), min(s.periods for s in self.fed)
+        order, shortest = np.argsort(horizons, kind="stable"), min(s.periods for s in self.fed)
         # Periods that are nearer together than the shortest lag do not need each other.
-        ends = np.flatnonzero(np.diff((horizons[order] - 1) // reach)) + 1
+        ends = np.flatnonzero(np.diff((horizons[order] - 1) // shortest)) + 1
         for done, at in enumerate(np.split(order, ends)):
             progress.report("Forecasting", done / (len(ends) + 1))
             for shift, places in self.fed.items():

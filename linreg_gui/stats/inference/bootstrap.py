@@ -17,7 +17,7 @@ _MAX_NUMBERS = 3e7
 
 
 def bootstrap_spread(fit: Fit) -> Floats:
-    """The covariance of the refitted coefficients, in a basis that makes the columns orthonormal.
+    """Find the covariance of the refitted coefficients, in the columns' orthonormal basis.
 
     A long table is first split at random into packets, which are resampled whole. They are as
     independent as the rows are, and each refit then costs the same at any length.
@@ -68,7 +68,7 @@ def _packet_count(fit: Fit) -> int:
 
 
 def _packets(fit: Fit, basis: Floats, scores: Floats, order: Ints) -> tuple[Floats, Floats]:
-    """Each packet's cross-products, flattened, and its sum of scores."""
+    """Sum each packet's cross-products, flattened, and its scores."""
     rank, weights = basis.shape[1], fit.problem.weights
     count = _packet_count(fit)
     edges = np.linspace(0, fit.n, count + 1).astype(int)

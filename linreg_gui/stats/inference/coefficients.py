@@ -29,16 +29,16 @@ def coefficients(model: Model) -> Coefficients:
     if model.spec.formula.absorbed:  # the effects take the intercept's place
         columns = columns[1:]
     estimate = model.estimates[columns]
-    error = df = t = p = reach = np.full(len(columns), np.nan)
+    error = df = t = p = half_width = np.full(len(columns), np.nan)
     if model.covariance is not None:
         error, df = model.covariance.std_errors[columns], model.covariance.dfs[columns]
-        reach = t_criticals(model.spec.level, df) * error
+        half_width = t_criticals(model.spec.level, df) * error
         if not model.perfect:
             t = estimate / np.where(error > 0, error, np.nan)
             p = t_p_value(t, df)
     names = tuple(model.design.names[column] for column in columns)
     return Coefficients(
-        columns, names, estimate, error, t, p, estimate - reach, estimate + reach, df
+        columns, names, estimate, error, t, p, estimate - half_width, estimate + half_width, df
     )
 
 

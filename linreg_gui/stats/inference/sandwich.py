@@ -20,13 +20,13 @@ from linreg_gui.stats.result import Fit
 
 
 def scores_of(fit: Fit) -> Floats:
-    """Each row's residual times its weight: the sum of its cases' scores."""
+    """Multiply each row's residual by its weight, for the sum of its cases' scores."""
     weights = fit.problem.weights
     return fit.residuals if weights is None else fit.residuals * weights
 
 
 def squared_scores(fit: Fit) -> Floats:
-    """The sum of the squared scores of each row's cases."""
+    """Sum the squared scores of each row's cases."""
     squares, counts = scores_of(fit) ** 2, fit.problem.counts
     return squares if counts is None else squares / counts
 
@@ -106,7 +106,7 @@ def clustered_rank(fit: Fit) -> int:
 
 
 def lags_used(fit: Fit) -> int:
-    """The spec's number of lags, or else Newey and West's rule of thumb, 4 (n/100)^(2/9)."""
+    """Give the spec's number of lags, or else Newey and West's rule of thumb, 4 (n/100)^(2/9)."""
     return int(4 * (fit.n / 100) ** (2 / 9)) if fit.spec.lags is None else fit.spec.lags
 
 

@@ -26,7 +26,7 @@ _ROUNDING = 1e-6  # of a combination's length
 
 
 def no_directions(fit: Fit) -> Floats:
-    """For errors that pool the noise of all the rows, and so miss none."""
+    """Give no direction, as errors that pool the noise of all the rows miss none."""
     return np.empty((fit.factor.rank, 0))
 
 

@@ -75,7 +75,7 @@ class Folds:
 
 
 def make_folds(problem: Problem, count: int = FOLDS) -> Folds:
-    """Cut a series into stretches of time, and deal other rows at random.
+    """Cut a series into stretches of time, and assign other rows at random.
 
     A declared group stays whole, unless the groups run side by side through time, as in a panel.
     With few rows, groups or periods, each is a fold of its own.
@@ -94,7 +94,7 @@ def make_folds(problem: Problem, count: int = FOLDS) -> Folds:
         np.random.default_rng(spec.seed).random(out=scratch.empty(problem.sample.total))
     )
     if groups is None and problem.counts is not None:
-        return _dealt_cases(problem.counts, min(count, max(int(problem.cases), 2)), spec.seed)
+        return _folds_of_cases(problem.counts, min(count, max(int(problem.cases), 2)), spec.seed)
     if groups is None:
         count = min(count, len(lots))
         return Folds(_by_lot(lots, count), count, spec.seed, None)
@@ -117,17 +117,17 @@ def same_cases(one: Problem, other: Problem) -> bool:
     return same_rows and one.spec.counts == other.spec.counts
 
 
-def _dealt_cases(counts: Floats, count: int, seed: int) -> Folds:
-    """Deal single cases at random, in time and memory that do not depend on their number."""
+def _folds_of_cases(counts: Floats, count: int, seed: int) -> Folds:
+    """Assign single cases at random, in time and memory that do not depend on their number."""
     random, cases = np.random.default_rng(seed), np.ceil(counts).astype(np.int64)
     if cases.sum() < _EVEN_BY_CHANCE:
         rows = np.repeat(np.arange(len(counts)), cases)
         cells = rows * count + _by_lot(random.random(len(rows)), count)
-        dealt = np.bincount(cells, minlength=len(counts) * count).reshape(-1, count)
+        sizes = np.bincount(cells, minlength=len(counts) * count).reshape(-1, count)
     else:
-        dealt = random.multinomial(cases, np.full(count, 1 / count))
-    positions, folds = np.nonzero(dealt)
-    shares = dealt[positions, folds] * (counts / cases)[positions]  # of a count that is not whole
+        sizes = random.multinomial(cases, np.full(count, 1 / count))
+    positions, folds = np.nonzero(sizes)
+    shares = sizes[positions, folds] * (counts / cases)[positions]  # of a count that is not whole
     return Folds(folds.astype(np.int32), count, seed, None, parts=(positions, shares))
 
 

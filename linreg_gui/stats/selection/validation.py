@@ -35,18 +35,19 @@ class Validation:
 
 def cross_validate(problem: Problem, folds: int | Folds = FOLDS) -> Validation:
     """Refit without each fold and score it. A descent is judged by its least-squares fit."""
-    dealt = folds if isinstance(folds, Folds) else make_folds(problem, folds)
-    problem = dealt.arranged(problem)
+    if not isinstance(folds, Folds):
+        folds = make_folds(problem, folds)
+    problem = folds.arranged(problem)
     predictions = scratch.full(len(problem.y), np.nan)
-    refits = _held_out(problem, dealt)
-    for fold in dealt.scored:
-        progress.report("Cross-validating", fold.start / dealt.count)
-        predictions[dealt.positions(fold)] = next(refits)
-    held = dealt.positions(dealt.hold_out)
+    refits = _held_out(problem, folds)
+    for fold in folds.scored:
+        progress.report("Cross-validating", fold.start / folds.count)
+        predictions[folds.positions(fold)] = next(refits)
+    held = folds.positions(folds.hold_out)
     held_out = next(refits)
-    scored = dealt.positions(range(dealt.origin, dealt.count))
+    scored = folds.positions(range(folds.origin, folds.count))
     return Validation(
-        dealt,
+        folds,
         predictions,
         rmse=_rmse(problem, predictions[scored], scored),
         rmse_original=_original_rmse(problem, predictions[scored], scored),

@@ -55,7 +55,7 @@ def fit_by_descent(problem: Problem) -> Fit:
 
 
 def yardstick(problem: Problem) -> Fit | None:
-    """The normal equation's fit, to measure a descent against, where it is affordable."""
+    """Fit by the normal equation, if that is affordable, to measure a descent against."""
     require_enough_rows(problem)
     return fit_ols_estimates(problem) if problem.design.width <= MAX_EXACT_WIDTH else None
 

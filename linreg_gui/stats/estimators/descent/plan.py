@@ -26,7 +26,7 @@ def with_options(spec: ModelSpec, **changes: object) -> ModelSpec:
 
 
 def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[CostSurface, Lines]:
-    """The cost surface: from the exact fit's factor if there is one, or else from the rows."""
+    """Measure the cost surface from the exact fit's factor, or failing that from the rows."""
     matrix, options, n = problem.matrix, spec.descent, problem.cases
     factor = exact.factor if exact else None
     if factor is None:
@@ -38,24 +38,24 @@ def survey(problem: Problem, spec: ModelSpec, exact: Fit | None) -> tuple[CostSu
         raise LinregError("Every predictor is 0 in the rows used, so there is nothing to descend.")
     if not options.scaling:
         scaling = Scaling.raw(scaling.kept, matrix.shift)
-    bowl = QuadraticCost.of(factor, scaling, n) if factor else None
-    if factor and bowl and _needs_decorrelating(bowl, spec):
-        scaling = bowl.decorrelating(scaling)
-        bowl = QuadraticCost.of(factor, scaling, n)
+    quadratic = QuadraticCost.of(factor, scaling, n) if factor else None
+    if factor and quadratic and _needs_decorrelating(quadratic, spec):
+        scaling = quadratic.decorrelating(scaling)
+        quadratic = QuadraticCost.of(factor, scaling, n)
     weights = problem.weights
     if weights is not None and problem.counts is not None:
         weights = weights * (problem.n / n)  # so that a mean over the rows is that over the cases
     lines = Lines(matrix, problem.y, weights, scaling)
-    if bowl and bowl.axes:
-        max_eigenvalue, min_eigenvalue = float(bowl.axes[0][0]), float(bowl.axes[0][-1])
+    if quadratic and quadratic.axes:
+        max_eigenvalue, min_eigenvalue = float(quadratic.axes[0][0]), float(quadratic.axes[0][-1])
     else:
         max_eigenvalue, min_eigenvalue = (
-            largest_eigenvalue((bowl or lines).measure, lines.width),
+            largest_eigenvalue((quadratic or lines).measure, lines.width),
             None,
         )
     optimum = scaling.from_centred(exact.model.centred) if exact else None
     return CostSurface(
-        scaling, problem.n, problem.tss / n, max_eigenvalue, min_eigenvalue, bowl, optimum
+        scaling, problem.n, problem.tss / n, max_eigenvalue, min_eigenvalue, quadratic, optimum
     ), lines
 
 
@@ -82,12 +82,12 @@ def make_plan(surface: CostSurface, lines: Lines, spec: ModelSpec) -> Plan:
 
 
 def slow_rate(surface: CostSurface, plan: Plan) -> float:
-    """The rate below which a run takes some twenty times the epochs that it needs to."""
+    """Find the rate below which a run takes some twenty times the epochs that it needs to."""
     return min(plan.limit, surface.stable_rate / plan.steps_per_epoch) / 40
 
 
 def swinging_rate(plan: Plan) -> float:
-    """The rate above which a step lands beyond the bottom in the steepest direction."""
+    """Find the rate above which a step lands beyond the bottom in the steepest direction."""
     return plan.limit / 2 * (1 + 1e-9)
 
 
@@ -95,12 +95,12 @@ def two_digits(value: float) -> float:
     return float(f"{value:.2g}")
 
 
-def _needs_decorrelating(bowl: QuadraticCost, spec: ModelSpec) -> bool:
+def _needs_decorrelating(quadratic: QuadraticCost, spec: ModelSpec) -> bool:
     options = spec.descent
-    if not options.scaling or options.learning_rate is not None or bowl.axes is None:
+    if not options.scaling or options.learning_rate is not None or quadratic.axes is None:
         return False
     most = _NARROWEST_FOR_BATCH if spec.method is Method.BATCH else _NARROWEST_FOR_ROWS
-    return bool(bowl.axes[0][0] > most * bowl.axes[0][-1])
+    return bool(quadratic.axes[0][0] > most * quadratic.axes[0][-1])
 
 
 def _batch_size(spec: ModelSpec, rows: int) -> int:
@@ -111,7 +111,7 @@ def _batch_size(spec: ModelSpec, rows: int) -> int:
 
 
 def _batch_rates(surface: CostSurface) -> tuple[float, float]:
-    """A rate near the fastest, and the limit.
+    """Choose a rate near the fastest, and give the stable limit.
 
     A round bowl could be descended in a single step, which would leave nothing to watch.
     """
@@ -124,7 +124,7 @@ def _batch_rates(surface: CostSurface) -> tuple[float, float]:
 
 
 def _row_rates(surface: CostSurface, lines: Lines, size: int) -> tuple[float, float]:
-    """A safe rate for steps of `size` rows, and roughly where they turn unstable.
+    """Choose a safe rate for steps of `size` rows, and find roughly where they turn unstable.
 
     A batch's curvature lies between that of one row and that of them all.
     """
@@ -148,7 +148,7 @@ def _schedule(surface: CostSurface, options: DescentOptions, steps: int) -> Sche
 
 
 def _gaps(surface: CostSurface, options: DescentOptions, noisy: bool) -> tuple[float, float]:
-    """The gap to aim for, and the gap to accept."""
+    """Choose the distance from the optimum to aim for, and the one to accept."""
     if options.tolerance is not None:
         return options.tolerance, options.tolerance
     if not noisy:
@@ -164,7 +164,7 @@ def _gaps(surface: CostSurface, options: DescentOptions, noisy: bool) -> tuple[f
 def _most_epochs(
     surface: CostSurface, lines: Lines, schedule: Schedule, steps: int, rate: float, chosen: bool
 ) -> int:
-    """As many as could help, within seconds for a small problem and minutes for a vast one."""
+    """Allow the epochs that could help: seconds' worth, or minutes' for a vast problem."""
     width = lines.width
     if steps > 1 or schedule is Schedule.DECAYING:
         affordable = 4e8 // (surface.rows * max(width, 20) + 8000)
@@ -178,7 +178,7 @@ def _most_epochs(
     if surface.min_eigenvalue is not None:
         return MAX_EPOCHS if chosen else 100_000
     per_row = 20 * len(lines.matrix.strips) if lines.matrix.scattered else width
-    work = width**2 if surface.bowl else surface.rows * per_row
+    work = width**2 if surface.quadratic else surface.rows * per_row
     return int(np.clip(2e11 // work, 200, 20_000))
 
 
