@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 Fitter = Callable[[str], str]
 _WORDS = re.compile(r"[^ _/]*[ _/]*")  # a line may end after any of these three
@@ -41,8 +41,8 @@ def told_apart(names: Sequence[str], fit: Fitter) -> list[str]:
     for alike in _alike(names, texts):
         for at in alike:
             texts[at] = fit(f"{at + 1}: {bounded[at]}")
-    for alike in _alike(names, texts):  # there is room for next to nothing
-        for at in alike:
+    while clashes := _alike(names, texts):  # there is room for next to nothing
+        for at in chain(*clashes):
             texts[at] = str(at + 1)
     return texts
 

@@ -28,7 +28,7 @@ def test_different_names_never_read_alike():
     random = np.random.default_rng(0)
     words = ["North", "Northern", "Norway", "_", " ", " ", "1", "2", "…", "a" * 30]
     for _ in range(300):
-        names = list({"".join(random.choice(words, random.integers(1, 9))) for _ in range(12)})
+        names = ["".join(random.choice(words, random.integers(1, 9))) for _ in range(12)]
         names = list(dict.fromkeys(" ".join(name.split()) for name in names))
         fit = partial(random.choice([clipped, shortened]), most=random.integers(3, 30))
         assert len(set(told_apart(names, fit))) == len(names), names
@@ -42,3 +42,8 @@ def test_lines_break_between_words_only():
         "kilograms/",
         "day",
     ]
+
+
+def test_a_number_that_stands_for_a_name_is_not_another_name():
+    names = ["Northern", "Northern and eastern", "2"]
+    assert told_apart(names, lambda name: name if name == "2" else "…") == ["1", "2", "3"]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -79,12 +80,18 @@ def typed_case(saved: SavedModel, texts: Mapping[str, str]) -> Dataset:
     """Make one row. A predictor with no text has its usual value, and a weight's column a gap."""
     texts = {seen.name: "" for seen in saved.weighting} | dict(texts)
     columns = tuple(
-        typed_column(seen, [texts[seen.name]], listed=bool(choices(saved, seen)))
+        _typed_value(seen, texts[seen.name], bool(choices(saved, seen)))
         if seen.name in texts
         else typical_column(seen)
         for seen in saved.predictors + saved.weighting
     )
     return Dataset(columns or (numbers("", np.zeros(1)),))  # with no column it would have no row
+
+
+@lru_cache(256)
+def _typed_value(seen: Input, text: str, listed: bool) -> Column:
+    """Read one input's text once, since a drag changes only one of them in each frame."""
+    return typed_column(seen, [text], listed=listed)
 
 
 def usual_sizes(seen: Input) -> decimal_marks.Sizes | None:

@@ -1,34 +1,42 @@
 """The cost as a bowl that can be turned, painted with QPainter alone."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
     QFont,
+    QImage,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QPen,
     QPolygonF,
 )
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from linreg_gui.arrays import Floats
+from linreg_gui.data.write.atomic import write_bytes
 from linreg_gui.present.descent.bowl import Bowl, Camera
+from linreg_gui.ui.session import Session
 from linreg_gui.ui.theme import colour, faded, look
-from linreg_gui.ui.widgets.basic import described, fitted_name
-from linreg_gui.ui.widgets.keyboard import ARROWS
+from linreg_gui.ui.widgets.basic import add_action, described, fitted_name, passing_menu
+from linreg_gui.ui.widgets.keyboard import ARROWS, claim_keys
+from linreg_gui.ui.widgets.pickers import pick_to_save
 
 HOW = "Drag to turn the bowl, or use Shift and the arrows."
 _FLOOR = np.array([[-1.0, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 _RADIANS_PER_PIXEL, _RADIANS_PER_KEY = 0.01, 0.12
+_PICTURE_PIXELS = 1600  # along its longer side
 _MAX_DOTS = 40  # the first steps are marked one by one
 
 
 class BowlView(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self._session = session
         self.camera = Camera()
         self.bowl: Bowl | None = None
         self._position, self._hidden, self._grabbed = 0, False, QPointF()
@@ -53,6 +61,17 @@ class BowlView(QWidget):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._look_from(Camera())
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = passing_menu(self)
+        add_action(menu, "Copy plot", self._copy)
+        add_action(menu, "Save plot…", self._save)
+        menu.popup(event.globalPos())
+
+    def event(self, event: QEvent) -> bool:
+        return claim_keys(event, {QKeySequence.StandardKey.Copy: self._copy}) or super().event(
+            event
+        )
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (arrow := ARROWS.get(Qt.Key(event.key()))) is None:
             event.ignore()
@@ -68,6 +87,27 @@ class BowlView(QWidget):
             self._paint_surface(painter, self.bowl)
             self._paint_axes(painter, self.bowl)
             self._paint_trails(painter, self.bowl)
+
+    def _picture(self) -> QImage:
+        """Paint the bowl as it is turned now, finely enough for a slide."""
+        ratio = _PICTURE_PIXELS / max(self.width(), self.height())
+        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        image.fill(colour("surface"))
+        self.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
+        image.setDevicePixelRatio(1)
+        return image
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setImage(self._picture())
+        self._session.tell("Copied the plot.")
+
+    def _save(self) -> None:
+        from linreg_gui.ui.plots.export import image_bytes
+
+        if path := pick_to_save(self, "Save plot", "Cost bowl", {"PNG picture": [".png"]}):
+            image = self._picture()
+            self._session.save(path, lambda: write_bytes(path, image_bytes(image)))
 
     def _look_from(self, camera: Camera) -> None:
         self.camera = camera

@@ -26,7 +26,7 @@ class MapPanel(QWidget):
         self._bowl: Bowl | None = None
         self._lesson: Lesson | None = None
         self._pair_picked = self._presenting = False
-        self.plot, self.bowl = PlotView(session, captioned=False, picking=True), BowlView()
+        self.plot, self.bowl = PlotView(session, captioned=False, picking=True), BowlView(session)
         self._solid = self._switch("3D", "Show the cost as a bowl that can be turned")
         tip = "Hide the optimum until the descent, or a point that you try, has found it"
         self.hide_optimum = self._switch("Hide optimum", tip)

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
 from linreg_gui.errors import LinregError
@@ -19,17 +20,25 @@ _LZW = 1  # as Qt numbers TIFF's compressions
 
 def figure_image(styled: Styled, dpi: float | None = None) -> QImage:
     """Paint a figure at a resolution, or else its style's. The image records it."""
-    dpi = dpi or styled.style.page.dpi
-    ratio = dpi / styled.pixels_per_inch
-    with _laid_out(styled) as canvas:
-        pixels = (_millimetres(styled, canvas) * dpi / MM_PER_INCH).toSize()
-        image = QImage(pixels, QImage.Format.Format_RGB32)
-        if image.isNull():
-            raise LinregError("There is not enough memory for this picture. Lower its resolution.")
-        image.setDevicePixelRatio(ratio)
-        image.fill(Qt.GlobalColor.white)
-        with QPainter(image) as painter:
-            _render(canvas, painter)
+    return _painted(styled, *_recorded(styled), dpi or styled.style.page.dpi)
+
+
+def _recorded(styled: Styled) -> tuple[QPicture, QSizeF]:
+    """Record the strokes of a figure, which any thread can then paint, and its size in mm."""
+    strokes = QPicture()
+    with _laid_out(styled) as canvas, QPainter(strokes) as painter:
+        _render(canvas, painter)
+        return strokes, _millimetres(styled, canvas)
+
+
+def _painted(styled: Styled, strokes: QPicture, size: QSizeF, dpi: float) -> QImage:
+    image = QImage((size * dpi / MM_PER_INCH).toSize(), QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise LinregError("There is not enough memory for this picture. Lower its resolution.")
+    image.setDevicePixelRatio(dpi / styled.pixels_per_inch)
+    np.frombuffer(image.bits(), np.uint8).fill(255)  # white; Qt's own fill would hold the GIL
+    with QPainter(image) as painter:
+        painter.drawPicture(0, 0, strokes)
     image.setDevicePixelRatio(1)
     image.setDotsPerMeterX(round(dpi * 1000 / MM_PER_INCH))
     image.setDotsPerMeterY(image.dotsPerMeterX())
@@ -87,7 +96,8 @@ def figure_pdf(styled: Styled) -> bytes:
 
 
 def _as_image(kind: str, styled: Styled) -> Callable[[], bytes]:
-    return partial(image_bytes, figure_image(styled), kind, styled.style.greyscale)
+    paint = partial(_painted, styled, *_recorded(styled), styled.style.page.dpi)
+    return lambda: image_bytes(paint(), kind, styled.style.greyscale)
 
 
 def _as_drawing(draw: Callable[[Styled], bytes], styled: Styled) -> Callable[[], bytes]:

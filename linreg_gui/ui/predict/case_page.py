@@ -55,6 +55,8 @@ class CasePage(Page[Profile]):
         super().__init__(session, "")
         self._target: float | None = None
         self._is_behind = False  # the case has moved on since the running job began
+        self._is_previewing = False  # a move is drawn first, and the best settings sought after
+        self._is_seeking = False  # the running job seeks them
         self.large: PlotView | None = None  # for a trace that fills the window
         self.form, self.answer = TraceGrid(), AnswerView(wide=True)
         self.contour, self.terms = ContourView(session), TableCard(session, whole=12)
@@ -105,7 +107,9 @@ class CasePage(Page[Profile]):
         pair = self.contour.pair if len(numbers) > 1 and self.contour_box.isChecked() else ()
         self.contour.setVisible(bool(pair))
         traced = [seen for seen in saved.predictors if seen.name in self.form.traces]
-        question = self._question(saved) if saved.predictors else None
+        self._is_previewing &= goal is not None
+        question = self._question(saved) if saved.predictors and not self._is_previewing else None
+        self._is_seeking = question is not None
         return partial(profile, saved, subject.fit, self.form.texts, traced, pair, question)
 
     def present(self, result: Profile) -> None:
@@ -113,20 +117,23 @@ class CasePage(Page[Profile]):
         chosen = {name: text for name, text in result.chosen.items() if name not in self.form.held}
         self.form.show_texts(chosen)
         self.form.show_figures(result.traces)
-        show_or_hide(self.verdict, result.verdict)
-        has_project = self.subject is not None and self.subject.fit is not None
-        self.keep.show_question(result.question if has_project else None)
+        if not self._is_previewing:
+            show_or_hide(self.verdict, result.verdict)
+            has_project = self.subject is not None and self.subject.fit is not None
+            self.keep.show_question(result.question if has_project else None)
         if result.terms is not None:
             self.terms.show_table(result.terms)
         self._terms_section.setVisible(result.terms is not None)
         if result.contour is not None:
             self.contour.plot.show_figure(result.contour, keep_view=True)
         self.contour.plot.setEnabled(result.contour is not None)
-        if self._is_behind:
+        if self._is_behind or self._is_previewing:
+            self._is_previewing = self._is_behind
             self.refresh()
 
     def explain(self, error: Exception) -> None:
         self.show_body()
+        self._is_previewing = False
         self.present(Profile(Answer("No prediction", DASH, warning=str(error))))
 
     def _lay_out(self) -> None:
@@ -182,10 +189,11 @@ class CasePage(Page[Profile]):
         self._moved(set(texts))
 
     def _moved(self, names: set[str]) -> None:
-        """Let a running job finish, or a steady drag would cancel every frame."""
+        """Cancel a search, but let a frame finish, or a steady drag would cancel every one."""
         if self.goal.value is not None:
             self.form.held |= names
-        if self.lane.busy:
+            self._is_previewing = True
+        if self.lane.busy and not self._is_seeking:
             self._is_behind = True
         else:
             self.refresh()

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from linreg_gui.model.descent_options import DescentOptions
 from linreg_gui.model.spec import Method
@@ -15,7 +17,16 @@ from linreg_gui.present.descent.update import update_at
 from linreg_gui.present.figure import Line, Points, Rule
 from tests.ui.descent.test_descent_tab import X, Y, Z, click_map, layers, run_of
 from tests.ui.descent.test_descent_tab import opened as opened
-from tests.ui.driving import LEFT, click, control, project_of, settle, shown_text, type_into
+from tests.ui.driving import (
+    LEFT,
+    click,
+    control,
+    from_menu,
+    project_of,
+    settle,
+    shown_text,
+    type_into,
+)
 
 
 def lesson_of(formula, rows=60, method=Method.BATCH, **options):
@@ -94,6 +105,22 @@ def test_overshooting_steps_are_straight_and_the_bowl_turns(opened):
     assert bowl.camera.elevation > camera.elevation
     QTest.keyClick(bowl, Qt.Key.Key_Home)
     assert "Step 0 " in shown_text(tab)
+
+
+def test_the_bowl_is_copied_and_saved_as_a_picture(opened, pick, tmp_path):
+    tab = opened()
+    click(tab, "3D")
+    bowl = control(tab, "Cost bowl")
+    QTest.keyClick(bowl, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    copied = QApplication.clipboard().image()
+    pick(tmp_path / "bowl")
+    QApplication.sendEvent(bowl, QContextMenuEvent(QContextMenuEvent.Keyboard, QPoint(), QPoint()))
+    from_menu(None, "Save plot")
+    settle(tab.session)
+    saved = QImage(tmp_path / "bowl.png")
+    middle = saved.rect().center()
+    assert max(saved.width(), saved.height()) == 1600
+    assert saved.pixel(middle) == copied.pixel(middle) != saved.pixel(0, 0)
 
 
 def test_the_optimum_is_hidden_until_it_is_found(opened):

@@ -58,6 +58,18 @@ def test_a_drag_in_one_trace_moves_the_others(window):
     assert case.large.figure.title == "As a changes"
 
 
+def test_a_drag_is_drawn_before_the_best_settings_are_sought(window, monkeypatch):
+    case = pages_of(window, "y ~ a * b + I(a^2) + g").case
+    choose(window, "Best settings", "Highest")
+    settle(window)
+    shown = []
+    monkeypatch.setattr(
+        case.answer, "show_answer", lambda answer: shown.append(float(answer.value))
+    )
+    drag(window, case.form.traces["b"], 1)
+    assert shown == [94, 96.25]  # with a still at 6, and then at its new best
+
+
 def test_the_best_settings_follow_what_is_held_and_are_kept(window):
     pages = pages_of(window, "y ~ a * b + I(a^2) + g")
     case = pages.case
