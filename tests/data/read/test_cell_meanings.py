@@ -128,11 +128,11 @@ def test_spellings_merge_and_can_be_parted(cells):
     assert shown(read(cells, keep_spellings=True)[0]) == cells
 
 
-def test_only_the_months_of_a_stacked_series_are_dates():
+def test_quarters_among_months_keep_their_dates_and_get_a_note():
     quarters = [f"2020 Q{quarter}" for quarter in range(1, 5)]
     months = [f"{date(2020, month, 1):%Y-%m}" for month in range(1, 13)]
     column, notes = read("|".join(["2020", *quarters, *months]))
-    assert column.gaps().tolist() == [True] * 5 + [False] * 12
+    assert column.gaps().tolist() == [True] + [False] * 16
     assert "quarters as well as months" in notes[0].text
 
 

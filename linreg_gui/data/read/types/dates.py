@@ -105,14 +105,10 @@ def _month(word: str) -> int | None:
     return fits[0] if len(fits) == 1 else None
 
 
-def without_quarters(shapes: list[Shape]) -> list[Shape]:
-    """Leave out quarters that stand among months, as the rows of a coarser series would."""
-    forms = [(shape, form) for shape in shapes if (form := date_form(shape.form))]
-    quarters = [shape for shape, form in forms if "quarter" in form.fields]
-    months = sum(len(shape.places) for shape, form in forms if "quarter" not in form.fields)
-    if not 4 <= sum(len(shape.places) for shape in quarters) < months:
-        return shapes
-    return [shape for shape in shapes if shape not in quarters]
+def mix_periods(shapes: list[Shape]) -> bool:
+    """Whether some are quarters, and others months or days."""
+    forms = (date_form(shape.form) for shape in shapes)
+    return len({"quarter" in form.fields for form in forms if form}) > 1
 
 
 def are_seasons(shapes: list[Shape]) -> bool:

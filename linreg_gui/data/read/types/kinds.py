@@ -71,12 +71,10 @@ def typed(name: str, cells: Cells, context: Context, kind: Kind | None = None) -
     if kind is Kind.DATE and not dated:
         return _dates_from_numbers(typed(name, cells, context, Kind.NUMBER), cells)
     if kind is Kind.DATE or (kind is None and dated > found.units.total()):
-        finest = dates.without_quarters(shapes)
-        attempt = as_dates(name, finest, len(texts), context)
-        if len(finest) < len(shapes):
-            text = f"“{name}” has quarters as well as months. Only the months count as dates."
+        attempt = as_dates(name, shapes, len(texts), context)
+        if dates.mix_periods(shapes):
+            text = f"“{name}” has quarters as well as months. Each is dated by its first day."
             attempt.notes.append(Note(text, name, ambiguous=True))
-        shapes = finest
     elif are_durations(shapes, found):
         attempt = as_durations(name, shapes, len(texts), context.options)
         if kind is None and are_ratios(name, shapes, attempt.values):
