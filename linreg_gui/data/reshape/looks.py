@@ -33,12 +33,12 @@ def stackable(dataset: Dataset) -> list[str]:
     if len(numeric) == len(dataset.columns) and _are_groups(numeric):
         return list(dataset.names)
     names = [column.name for column in dataset.columns if column.kind is not Kind.DATE]
-    runs = runs_in(names)
+    runs = [run for run in runs_in(names) if _are_measured(dataset, run)]
     if not runs or (runs[1:] and len(runs[1]) == len(runs[0])):  # several measures, each repeated
         return []
     run = [dataset[name] for name in runs[0]]
     measures = [column for column in run if column.kind is Kind.NUMBER]
-    if 2 * len(measures) < len(numeric) or 5 * len(measures) < 4 * len(run):
+    if 2 * len(measures) < len(numeric):
         return []
     chosen, series = set(runs[0]), read_headings(runs[0]).series
     others = [column for column in dataset.columns if column.name not in chosen]
@@ -70,6 +70,11 @@ def fillable(dataset: Dataset) -> list[str]:
         if rest_is_filled and in_blocks:
             found.append(column.name)
     return found
+
+
+def _are_measured(dataset: Dataset, names: Sequence[str]) -> bool:
+    """Whether nearly all hold numbers, unlike the flags that may stand beside each year."""
+    return 5 * sum(dataset[name].kind is Kind.NUMBER for name in names) >= 4 * len(names)
 
 
 def _numeric(dataset: Dataset) -> list[Column]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -27,11 +28,12 @@ def stack(
     """Stack the named columns, and repeat the others. Also return each new row's old row.
 
     Cells come row by row, or column by column if there is no other column. Months or quarters
-    that meet a year also give a date.
+    that meet a year also give a date. Flags that stand beside the cells are stacked with them.
     """
     if len(names) < 2:
         raise LinregError("Tick two columns or more to stack.")
-    chosen = set(names)
+    flags = _flags_beside(dataset, names)
+    chosen = {*names, *(flag.name for flag in flags)}
     others = [column for column in dataset.columns if column.name not in chosen]
     gaps = 0 if keep_gaps else sum(_empty_count(dataset[name]) for name in names)
     if not (length := len(dataset) * len(names) - gaps):
@@ -47,10 +49,14 @@ def stack(
     headings = read_headings(names)
     long = Dataset(tuple(rows_of(column, rows) for column in others))
     long = add_column(long, replace(rows_of(headings.column, which), name=key))
+    taken = Dataset((*long.columns, replace(long[key], name=value)))
     if (days := _dates(long, key, headings.series)) is not None:
-        taken = Dataset((*long.columns, replace(long[key], name=value)))
         long = add_column(long, Column(free_name(taken, "date"), Kind.DATE, days))
-    cells = rows_of(_end_to_end(columns), which * len(dataset) + rows)
+    places = which * len(dataset) + rows
+    if flags:
+        marks = rows_of(_end_to_end(flags), places)
+        long = add_column(long, replace(marks, name=free_name(taken, "flag")))
+    cells = rows_of(_end_to_end(columns), places)
     long = add_column(long, replace(cells, name=value))
     return Dataset(tuple(map(without_unused_levels, long.columns))), rows
 
@@ -85,6 +91,21 @@ def year_column(columns: Sequence[Column]) -> Column | None:
                 found.append(column)
     found = [column for column in found if _YEAR_NAME.search(column.name)] or found
     return found[0] if found and all(same_cells(found[0], other) for other in found) else None
+
+
+def _flags_beside(dataset: Dataset, names: Sequence[str]) -> list[Column]:
+    """Give the unnamed text column that follows each of these, if several have one."""
+    chosen = set(names)
+    found = {
+        left.name: right
+        for left, right in pairwise(dataset.columns)
+        if left.name in chosen and right.name not in chosen and right.kind is Kind.CATEGORY
+        if re.fullmatch(r"column\d+", right.name)
+    }
+    if len(found) < 2:
+        return []
+    unflagged = recoded("", np.full(len(dataset), GAP), arrow.strings([]))
+    return [found.get(name, unflagged) for name in names]
 
 
 def _empty_count(column: Column) -> int:

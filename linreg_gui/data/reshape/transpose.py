@@ -1,6 +1,5 @@
 """Transposing a table: each row becomes a column."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ from linreg_gui import progress
 from linreg_gui.data import arrow, size_limits
 from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.data.read.cells import Cells
+from linreg_gui.data.read.layout.header import distinct_names
 from linreg_gui.data.read.options import ReadOptions
 from linreg_gui.data.read.types.attempt import Context
 from linreg_gui.data.read.types.kinds import typed
@@ -37,7 +37,8 @@ def transpose(dataset: Dataset, naming: str | None) -> Dataset:
     headings = read_headings([column.name for column in old])
     key = "name" if headings.series is Series.GROUPS else headings.column.name
     wishes = [dataset[naming].text(row) if naming else "" for row in range(len(dataset))]
-    *names, key = _distinct([*(wish or f"row{row}" for row, wish in enumerate(wishes, 1)), key])
+    wishes = [" ".join(wish.split()) or f"row{row}" for row, wish in enumerate(wishes, 1)]
+    *names, key = distinct_names([*wishes, key])
     return Dataset((replace(headings.column, name=key), *_rows_as_columns(old, names)))
 
 
@@ -59,16 +60,3 @@ def _rows_as_columns(old: Sequence[Column], names: Sequence[str]) -> Iterator[Co
         has_numbers = any(c.kind is Kind.NUMBER and not np.isnan(c.values[row]) for c in old)
         context = Context(ReadOptions(decimal="." if has_numbers else None))
         yield typed(name, cells, context).column
-
-
-def _distinct(wishes: Sequence[str]) -> list[str]:
-    """Number each repeat of a name, as the reader does."""
-    names: dict[str, None] = {}
-    repeats: Counter[str] = Counter()
-    for wish in wishes:
-        name = stem = " ".join(wish.split())
-        while name in names:
-            repeats[stem] += 1
-            name = f"{stem}_{repeats[stem] + 1}"
-        names[name] = None
-    return list(names)

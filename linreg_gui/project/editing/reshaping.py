@@ -43,10 +43,10 @@ def stack(
     usual_key, usual_value = stacked_names(project.dataset, names)
     key, value = key.strip() or usual_key, value.strip() or usual_value
     dataset, rows = stack_table(project.dataset, names, key, value, keep_gaps)
-    if not _filter_carries_over(project, dataset, rows, names):
+    chosen = {*names, *(name for name in project.dataset.names if name not in dataset)}  # flags too
+    if not _filter_carries_over(project, dataset, rows, chosen):
         project = _with_filter_as_column(project)
         dataset, rows = stack_table(project.dataset, names, key, value, keep_gaps)
-    chosen = set(names)
     changing = [
         name
         for name, text in project.computed
@@ -54,7 +54,7 @@ def stack(
     ]
     if changing:
         project = computed.keep_values(project, changing)
-    others = tuple(name for name in project.dataset.names if name not in chosen)
+    others = tuple(name for name in project.dataset.names if name not in names)
     step = steps.Stack(tuple(names), others, key, value, keep_gaps)
     said = f"Stacked {few(names)} into {value}, with their headings in {key}"
     if empty := len(project.dataset) * len(names) - len(dataset):
@@ -62,7 +62,7 @@ def stack(
     if made := [name for name in dataset.names if name not in {*others, key, value}]:
         said += f", and made the column {made[0]}"
     excluded = np.flatnonzero(np.isin(rows, project.excluded))
-    spec = _stacked_spec(project.spec, dataset, step)
+    spec = _stacked_spec(project.spec, dataset, step, chosen)
     return _reshaped(replace(project, excluded=excluded), dataset, spec, step, said)
 
 
@@ -146,10 +146,10 @@ def _holds(dataset: Dataset, name: str, text: str) -> bool:
     return same_cells(dataset[name], computed.evaluated(dataset, name, text))
 
 
-def _filter_carries_over(project: Project, long: Dataset, rows: Ints, names: Sequence[str]) -> bool:
+def _filter_carries_over(project: Project, long: Dataset, rows: Ints, names: set[str]) -> bool:
     if project.filter is None:
         return True
-    if not set(names).isdisjoint(columns_named(project.filter)):
+    if not names.isdisjoint(columns_named(project.filter)):
         return False
     carried = computed.in_filter(replace(project, dataset=long, excluded=_NO_ROWS))
     return np.array_equal(carried, computed.in_filter(project)[rows])
@@ -163,22 +163,22 @@ def _with_filter_as_column(project: Project) -> Project:
     return computed.set_filter(project, f"{quoted(name)} != 0")
 
 
-def _stacked_spec(old: ModelSpec | None, long: Dataset, step: steps.Stack) -> ModelSpec | None:
+def _stacked_spec(
+    old: ModelSpec | None, long: Dataset, step: steps.Stack, gone: set[str]
+) -> ModelSpec | None:
     """Model the stacked values on the old terms, or else on the one obvious predictor."""
     if not long[step.value].is_numeric:
         return None
     spec, responses = None, columns_in(old.formula.response) if old else ()
     if old is not None and len(responses) == 1 and responses[0] in step.columns:
-        spec = old.with_formula(old.formula.without_columns(step.columns))
-        spec = spec_without(
-            spec.renaming(responses[0], step.value), set(step.columns) - {step.value}
-        )
+        spec = old.with_formula(old.formula.without_columns(gone))
+        spec = spec_without(spec.renaming(responses[0], step.value), gone - {step.value})
     counts = old.counts if old and old.counts in step.others else long.counts
     spec = spec or ModelSpec(Formula(Name(step.value)), counts=counts)
     if spec.formula.terms:
         return spec
     series = read_headings(step.columns).series
-    numeric = [name for name in step.others if long[name].kind is Kind.NUMBER]
+    numeric = [name for name in step.others if name in long and long[name].kind is Kind.NUMBER]
     if not step.others and series is not Series.REPLICATES:
         return spec.with_formula(spec.formula.adding((Name(step.key),)))
     if len(numeric) == 1 and series in (Series.REPLICATES, Series.NUMBERED):

@@ -42,6 +42,7 @@ class _Suggestion(NamedTuple):
 class OfferStrip(Banner):
     def __init__(self, editor: Editor) -> None:
         super().__init__(closable=True)
+        self.setProperty("pinned", True)  # most downloads have a reading note, which would hide it
         self._editor, self._session = editor, editor.session
         self._lane = Lane(self._session.jobs, self)
         self._seen: Hashable = None

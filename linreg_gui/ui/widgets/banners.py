@@ -12,7 +12,8 @@ _CHANGES = (QEvent.Type.ShowToParent, QEvent.Type.HideToParent, QEvent.Type.Dyna
 class Banners(QWidget):
     """Shows the gravest of its banners, the first among equals, and a link to the rest.
 
-    Each banner still shows and hides itself. Its role says how grave it is.
+    Each banner still shows and hides itself. Its role says how grave it is. One that is
+    `pinned` is never folded away.
     """
 
     def __init__(self, *banners: QWidget) -> None:
@@ -46,11 +47,12 @@ class Banners(QWidget):
     def _arrange(self) -> None:
         speaking = [banner for banner in self._holders if not banner.isHidden()]
         speaking.sort(key=lambda banner: _GRAVITY.get(banner.property("role"), len(_GRAVITY)))
-        self._opened = self._opened and len(speaking) > 1
-        shown = speaking if self._opened else speaking[:1]
+        folded = [banner for banner in speaking[1:] if not banner.property("pinned")]
+        self._opened = self._opened and bool(folded)
+        shown = [banner for banner in speaking if self._opened or banner not in folded]
         for banner, holder in self._holders.items():
             holder.setVisible(banner in shown)
-        self._more.setText("Fewer" if self._opened else f"+{len(speaking) - 1} more")
-        self._more.setVisible(len(speaking) > 1)
+        self._more.setText("Fewer" if self._opened else f"+{len(folded)} more")
+        self._more.setVisible(bool(folded))
         if not speaking or self.parentWidget() is not None:  # or it would open as a window
             self.setVisible(bool(speaking))

@@ -157,6 +157,13 @@ def test_transposed_columns_take_their_own_kinds():
     assert (turned["age"].values.tolist(), texts(turned["sex"])) == ([31, 4.5], ["F", "M"])
 
 
+def test_each_cell_takes_along_the_flag_beside_it():
+    wide = table("geo,1990,,1991,,1992,", "Chad,4.5,e,5.5,,6.5,p", "Peru,7.5,,8.5,,,b")
+    long, _ = stack(wide, ["1990", "1991", "1992"], "year", "value")
+    assert long.names == ("geo", "year", "flag", "value")
+    assert [long["flag"].text(row) for row in range(5)] == ["e", "", "p", "", ""]
+
+
 def test_an_oversize_result_is_refused(monkeypatch):
     dataset = dataset_of(dict.fromkeys("ab", np.zeros(MAX_TRANSPOSED_ROWS + 1)))
     with pytest.raises(LinregError, match="up to 10,000"):
@@ -173,6 +180,7 @@ def test_an_oversize_result_is_refused(monkeypatch):
         (["conc,A1,A2,A3", "0,4,3,4", "10,22,20,21", "20,44,46,45"], 3),
         (["country,1990,1991,1992", "Chad,4.5,5.5,6.5", "Peru,7.5,8.5,9.5"], 3),
         (["Year,Jan,Feb,Mar,Total", "2001,4,5,6,15", "2002,7,8,9,24"], 3),
+        (["geo,1990,,1991,,1992,", "Chad,4.5,e,5.5,p,6.5,e", "Peru,7.5,,8.5,e,9.5,"], 3),
         (["Control,Drug", "4,6", "5,7"], 2),
         (["North,South", "4,6", "5,7", "6,"], 2),
         (["y,x1,x2,x3", "1,4,30,4", "2,9,2,21", "3,1,46,5"], 0),

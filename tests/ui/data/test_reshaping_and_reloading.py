@@ -64,6 +64,20 @@ def test_a_plate_is_stacked_and_weighted_from_what_is_offered(opening, window):
     assert "look like replicates" in shown_text(window)
 
 
+def test_a_doubt_about_the_file_does_not_hide_the_offer(opening, window):
+    opening("conc,1,2,3\n0,0.05,0.04,0.06\n1,0.21,0.19,0.20\n2,0.41,0.39,0.42\n4,0.8,0.83,0.81\n")
+    assert "although it holds numbers" in shown_text(window)
+    assert "stack them into one" in shown_text(window)
+
+
+def test_years_with_flags_are_stacked_and_reloaded(opening, window):
+    user = opening("geo,1990,,1991,,1992,\nChad,4.5,e,5.5,p,6.5,e\nPeru,7.5,,8.5,e,9.5,\n")
+    press(window, "Stack columns")
+    menu(window, "Data", "Reload file")
+    assert (user.dataset.names, len(user.dataset)) == (("geo", "year", "flag", "value"), 6)
+    assert "not stacked" not in shown_text(window)
+
+
 def test_the_stack_dialog_previews_each_choice(opening, window):
     user = opening("id,a,b,c\nP,1,2,3\nQ,4,,6\n")
     dialog = menu(window, "Data", "Stack columns")
