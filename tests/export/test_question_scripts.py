@@ -48,6 +48,7 @@ MODELS = [
     ("y ~ x * g + x * u + log(z)", {}),
     ("log(y) ~ x * g + x * u + ns(z, 3)", {"errors": CovarianceType.HC3, "weights": "z"}),
     ("y ~ x * g + x * u + poly(z, 2)", {"errors": CovarianceType.CLUSTER, "cluster": "firm"}),
+    ("y ~ x * g + x * u + log(z) | firm", {"weights": "z"}),
 ]
 
 
@@ -82,7 +83,7 @@ def our_numbers(fit, question):
     if isinstance(question, Reach):
         return found.first
     if not isinstance(found, Reply):
-        return found.shares
+        return found.shares[: len(fit.spec.formula.terms)]
     lines = found.answers
     joint = [found.joint.f] if found.joint else []
     p = lines.p[lines.p > 1e-4]
@@ -96,6 +97,8 @@ def missing_from(output, numbers):
 
 def assert_answers(output, place):
     for question in QUESTIONS:
+        if isinstance(question, Best) and analysis(place)[1].spec.formula.absorbed:
+            continue
         numbers = our_numbers(analysis(place)[1], question)
         assert len(numbers)
         assert not missing_from(output, numbers), question
@@ -109,7 +112,7 @@ def test_python_gives_the_same_answers(place, tmp_path, capsys):
 
 
 @pytest.mark.skipif(shutil.which("Rscript") is None, reason="R is not installed")
-@pytest.mark.parametrize("place", [0, 1])
+@pytest.mark.parametrize("place", [0, 1, 3])
 def test_r_gives_the_same_answers(place, tmp_path):
     save_script(*analysis(place), script := tmp_path / "script.R")
     done = subprocess.run(["Rscript", script], capture_output=True, text=True, check=False)

@@ -83,7 +83,11 @@ class _Writer:
 
     def weights(self, rows: Floats) -> list[str]:
         """Write each row of L by its weights on the coefficients that have an estimate."""
-        kept = np.nan_to_num(rows[:, coefficients(self.fit.model).columns], posinf=0, neginf=0)
+        model, columns = self.fit.model, coefficients(self.fit.model).columns
+        if model.spec.formula.absorbed:  # the script measures from the means, and ends with y's
+            centred = rows - rows[:, :1] * model.shift
+            rows, columns = np.column_stack([centred, rows[:, 0]]), np.append(columns, -1)
+        kept = np.nan_to_num(rows[:, columns], posinf=0, neginf=0)
         return [f"line({self.places(np.flatnonzero(r))}, {self.numbers(r[r != 0])})" for r in kept]
 
     def can_set(self, foci: Iterable[Expr]) -> bool:
@@ -161,8 +165,6 @@ def _level_lines(writer: _Writer, predictor: str, reply: Reply) -> tuple[list[st
 
 
 def _means(writer: _Writer, title: str, question: Means, reply: Reply) -> Step:
-    if writer.fit.spec.formula.absorbed:
-        raise LinregError("Means rest on the absorbed effects, which this script only takes out.")
     comments, lines, _ = _level_lines(writer, question.predictor, reply)
     return Step(comments, _answer(writer, title, reply, lines))
 
@@ -216,8 +218,9 @@ def _hypothesis(writer: _Writer, title: str, question: Hypothesis, reply: Reply)
 
 def _importance(writer: _Writer, title: str, question: Importance, shares: Shares) -> Step:
     fit, design = writer.fit, writer.fit.model.design
-    if shares.orders or fit.model.dropped or fit.spec.formula.absorbed or not fit.testable:
-        raise LinregError("A script shares out R² among a few terms, none redundant or absorbed.")
+    if shares.orders or fit.model.dropped or not fit.testable:
+        raise LinregError("A script shares out R² among a few terms, none of them redundant.")
+    first = int(bool(fit.spec.formula.absorbed))  # the script then has no intercept
     terms = [term for term in design.terms if term.columns]
     above = [[k for k, other in enumerate(terms) if {*other.term} > {*t.term}] for t in terms]
     identity = np.eye(design.width)
@@ -230,7 +233,9 @@ def _importance(writer: _Writer, title: str, question: Importance, shares: Share
         "importance",
         title,
         writer.texts(term.name for term in terms),
-        columns=writer.listed((writer.places(term.columns) for term in terms), "list"),
+        columns=writer.listed(
+            (writer.places(np.array(term.columns) - first) for term in terms), "list"
+        ),
         inside=writer.listed(map(writer.places, above), "list"),
         tests=writer.listed(lines, "list", each_on_a_line=True),
         kind=str(question.anova),
@@ -266,9 +271,7 @@ def _best(writer: _Writer, title: str, _: Best, found: Optimum) -> Step:
 
 
 def _reach(writer: _Writer, title: str, _: Reach, found: Crossings) -> Step:
-    fit, covariance = writer.fit, writer.fit.model.covariance
-    if fit.spec.formula.absorbed:
-        raise LinregError("It rests on the absorbed effects, which this script only takes out.")
+    covariance = writer.fit.model.covariance
     if not writer.can_set([found.along, *found.at]) or np.isnan(found.start).any():
         raise LinregError("The script has no column to vary for it, or it cannot be estimated.")
     more = {"side": str(found.side)} if found.side else {}
