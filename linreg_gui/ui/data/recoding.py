@@ -12,8 +12,10 @@ from linreg_gui.data.dataset import Column, Dataset, Kind
 from linreg_gui.data.edits import free_name
 from linreg_gui.model.formula.expression import Expr, Name, Number, call, named, source
 from linreg_gui.present.data.bands import band_table, suggested_cuts
+from linreg_gui.present.data.scales import reliability_text
 from linreg_gui.present.format import shortened
 from linreg_gui.project.editing.computed import add_computed
+from linreg_gui.stats.inference.reliability import Items, summarise_items
 from linreg_gui.ui.data.rows_page import RowsPage
 from linreg_gui.ui.jobs import Lane
 from linreg_gui.ui.widgets.basic import Choice, column, described, show_or_hide, text_label
@@ -92,17 +94,56 @@ class _RecodingDialog(Dialog):
 class _ScoreDialog(_RecodingDialog):
     def __init__(self, page: RowsPage, dataset: Dataset, ticked: Sequence[str]) -> None:
         super().__init__(page, dataset, "Add a scale score")
-        self._items = TickList("Items", "Tick two columns or more", _numbers_in(dataset), ticked)
-        self._items.changed.connect(self._offer_counts)
+        self._lane = Lane(page.session.jobs, self)
+        self._summary: Items | None = None  # of the ticked items
+        labels = {each.name: each.label for each in dataset.columns}
+        tip = "Tick two columns or more. Shift and a click ticks a run"
+        self._items = TickList("Items", tip, _numbers_in(dataset), ticked, labels)
+        self._items.changed.connect(self._summarise)
+        self._reversed = TickList(
+            "Reversed", "Tick the items that are worded the other way", (), ()
+        )
+        self._reversed.changed.connect(self._show)
+        self._reliability = text_label(wrap=True)
+        self._reliability.setMinimumHeight(3 * self.fontMetrics().height())
         self._function = Choice("Score", "How a row's answers are combined", self._offer_counts)
         self._function.offer([("Mean", "rowmean"), ("Sum", "rowsum")], "rowmean")
         tip = "A row with fewer answers gets no score"
         self._least = Choice("Answers needed", tip, lambda _: self._show())
         advice = "Tick the items. Each row is scored from the answers that it has."
         lines = ("Score", self._function), ("Answers needed", self._least)
-        self.lay_out(advice, *lines, body=self._items, body_first=True)
+        self.lay_out(advice, *lines, body=self._lists(), body_first=True)
+        self.resize(self.width() * 4 // 3, self.height())
         self.name.setText(free_name(dataset, "score"))
+        self._summarise()
+
+    def _lists(self) -> QWidget:
+        lists = QWidget()
+        grid = QGridLayout(lists)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for at, listing in enumerate((self._items, self._reversed)):
+            grid.addWidget(text_label(listing.accessibleName(), "heading"), 0, at)
+            grid.addWidget(listing, 1, at)
+        grid.setColumnStretch(0, 3)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(self._reliability, 2, 0, 1, 2)
+        return lists
+
+    def _summarise(self) -> None:
+        names, self._summary = self._items.ticked, None
+
+        def work() -> Items:
+            return summarise_items([self.dataset[name].as_numbers().values for name in names])
+
+        def done(summary: Items) -> None:
+            if names == self._items.ticked:
+                self._summary = summary
+                self._show()
+
+        self._reversed.offer(names)
         self._offer_counts()
+        if len(names) > 1:
+            self._lane.run("Reading the items", work, done)
 
     def _offer_counts(self, *_: object) -> None:
         """Propose most of the answers for a mean, and all for a sum, which gaps would lower."""
@@ -113,11 +154,19 @@ class _ScoreDialog(_RecodingDialog):
         self._show()
 
     def _show(self) -> None:
-        if len(names := self._items.ticked) < 2:
-            self.propose("Tick two columns or more.")
-        else:
-            least = named("least", Number(self._least.value))
-            self.propose(call(self._function.value, *map(Name, names), least))
+        names, turned, summary = self._items.ticked, self._reversed.ticked, self._summary
+        if summary is None:
+            self._reliability.setText("Tick two columns or more." if len(names) < 2 else "")
+            self.propose("")
+            return
+        self._reliability.setText(reliability_text(summary, names, turned))
+        if turned and not np.isfinite(summary.low + summary.high):
+            self.propose("These items have no lowest and highest answer to swap.")
+            return
+        ends = Number(summary.low + summary.high)
+        items = (call("-", ends, Name(name)) if name in turned else Name(name) for name in names)
+        least = named("least", Number(self._least.value))
+        self.propose(call(self._function.value, *items, least))
 
 
 class _BandsDialog(_RecodingDialog):

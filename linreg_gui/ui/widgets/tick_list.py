@@ -1,6 +1,6 @@
 """A list of names, each with a tick box."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, Signal
@@ -15,6 +15,7 @@ class _Names(QAbstractListModel):
     def __init__(self, names: Sequence[str], ticked: Iterable[str], parent: QWidget) -> None:
         super().__init__(parent)
         self.names, self.ticked = names, set(ticked)
+        self.labels: Mapping[str, str] = {}
         self._line = QSize(0, parent.fontMetrics().height() + 8)
 
     def rowCount(self, parent: Index = TOP) -> int:
@@ -26,7 +27,9 @@ class _Names(QAbstractListModel):
             return self._line
         if role == Role.CheckStateRole:
             return Qt.CheckState.Checked if name in self.ticked else Qt.CheckState.Unchecked
-        return name if role == Role.DisplayRole else None
+        label = self.labels.get(name, "")
+        text = name if label in ("", name) else f"{name}: {label}"
+        return text if role == Role.DisplayRole else None
 
 
 class TickList(QListView):
@@ -34,9 +37,17 @@ class TickList(QListView):
 
     changed = Signal()
 
-    def __init__(self, name: str, tip: str, names: Iterable[str], ticked: Iterable[str]) -> None:
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        names: Iterable[str],
+        ticked: Iterable[str],
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__()
         self._model, self._last = _Names(list(names), ticked, self), 0
+        self._model.labels = labels or {}
         with_role(described(self, name, tip), "card").setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setModel(self._model)
@@ -44,6 +55,13 @@ class TickList(QListView):
     @property
     def ticked(self) -> list[str]:
         return [name for name in self._model.names if name in self._model.ticked]
+
+    def offer(self, names: Sequence[str]) -> None:
+        """List other names. Those that were listed before keep their ticks."""
+        self._model.beginResetModel()
+        self._model.names, self._last = names, 0
+        self._model.ticked.intersection_update(names)
+        self._model.endResetModel()
 
     def tick_all(self, ticked: bool) -> None:
         self._set(self._model.names, ticked)

@@ -1,6 +1,7 @@
 """Scale scores and bands, made in the Data tab without an expression."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
@@ -13,6 +14,7 @@ from tests.ui.driving import (
     from_menu_bar,
     project_of,
     settle,
+    shown_text,
     type_into,
 )
 
@@ -25,8 +27,8 @@ SURVEY = {
 }
 
 
-def dialog_from(window, entry):
-    window.controller.session.open(project_of(SURVEY))
+def dialog_from(window, entry, table=SURVEY):
+    window.controller.session.open(project_of(table))
     settle(window)
     window.controller.workspace.show_tab("Data")
     from_menu_bar(window, "Data", entry)
@@ -34,13 +36,32 @@ def dialog_from(window, entry):
     return QApplication.activeModalWidget()
 
 
+def tick(window, listing, *lines):
+    for at in lines:
+        corner = listing.visualRect(listing.model().index(at)).topLeft()
+        QTest.mouseClick(listing.viewport(), LEFT, pos=corner + QPoint(10, 10))
+    settle(window)
+
+
+def test_an_item_that_runs_the_other_way_is_named_and_reversed(window):
+    answers = {"a": [1, 2, 4, 5, 3, NA], "b": [2, 1, 5, 4, 3, 2], "c": [5, 4, 1, 1, 2, 3]}
+    dialog = dialog_from(window, "Add scale score", answers)
+    tick(window, control(dialog, "Items"), 0, 1, 2)
+    assert "c runs against the others" in shown_text(dialog)
+    tick(window, control(dialog, "Reversed"), 2)
+    keyed = pd.DataFrame(answers).assign(c=lambda table: 6 - table.c)
+    alpha = 3 / 2 * (1 - keyed.dropna().var().sum() / keyed.dropna().sum(axis=1).var())
+    assert f"α is {alpha:.2f}, on 5 complete rows. Reversing swaps 1 and 5." in shown_text(dialog)
+    click(dialog, "Add column")
+    settle(window)
+    score = window.controller.session.project.dataset["score"].values
+    assert score == pytest.approx(keyed.mean(axis=1))
+
+
 def test_a_scale_score(window):
     dialog = dialog_from(window, "Add scale score")
     assert not dialog.confirm.isEnabled()
-    items = control(dialog, "Items")
-    for at in (1, 2, 3):
-        corner = items.visualRect(items.model().index(at)).topLeft()
-        QTest.mouseClick(items.viewport(), LEFT, pos=corner + QPoint(10, 10))
+    tick(window, control(dialog, "Items"), 1, 2, 3)
     assert control(dialog, "Answers needed").currentText() == "At least 2 of 3"
     click(dialog, "Add column")
     settle(window)
