@@ -18,6 +18,7 @@ from linreg_gui.words import listed
 MAX_STEPS = 6
 NEITHER = "The rows are neither in order nor grouped"  # among the declined, it ends the question
 _MIN_MODELS, _MAX_MODELS, _MAX_CELLS = 8, 60, 2e8  # in a long table, fewer are tried
+_MAX_AFTER_SOUND = 12  # models tried for a simpler one, once one has no problem
 _MAX_REMEDIES = 3  # of each finding
 # What a problem weighs against a step, which costs 1.
 _GRAVITY = {Check.LINEARITY: 6, Check.INDEPENDENCE: 6, Check.INFLUENCE: 5, Check.EQUAL_VARIANCE: 4}
@@ -106,6 +107,8 @@ class _Search:
             if (model := self.tried(before, step, effort)) is not None:
                 best = min(best, model, key=self._cost)
                 expand(model)
+                if not self._gravity(model):
+                    budget = min(budget, len(seen) + _MAX_AFTER_SOUND - 1)
         return best
 
     def tried(self, before: _Model, step: Step, effort: float) -> _Model | None:

@@ -85,7 +85,8 @@ class _Plan(FitPane[_Found]):
         if mending.question is not None:
             layout.addWidget(self._question(mending.question))
         if mending.steps:
-            lines = (self._step(k + 1, step) for k, step in enumerate(mending.steps))
+            first = 0 if mending.steps[0].remedy.declares else 1  # an answer is not counted
+            lines = (self._step(k, step) for k, step in enumerate(mending.steps, first))
             layout.addWidget(panel(column(*lines, spacing=6, margins=_MARGINS), "card"))
         for finding in () if mending.is_waiting else mending.remaining:
             layout.addWidget(text_label(f"{finding.title}: {finding.text}", wrap=True))
@@ -115,7 +116,9 @@ class _Plan(FitPane[_Found]):
     def _step(self, number: int, step: Step) -> QWidget:
         remedy = step.remedy
         parts = column(
-            text_label(f"{number}. {remedy.label}", "heading", wrap=True),
+            text_label(
+                f"{number}. {remedy.label}" if number else remedy.label, "heading", wrap=True
+            ),
             text_label(step.reason, "small", wrap=True),
             spacing=1,
         )

@@ -40,7 +40,7 @@ def test_it_asks_for_the_order_then_mends_in_one_undo(window, mending):
     before = session.project
     assert "until you say" in shown_text(page) and not control(page, "Apply").isEnabled()
     press(window, page, "They are in order of year")
-    assert "2. Model the changes" in shown_text(page) and session.project is before
+    assert "1. Model the changes" in shown_text(page) and session.project is before
     QTest.keyClick(control(page, "Apply"), Qt.Key.Key_Return)
     settle(window)
     assert (session.spec.formula.text, session.spec.order) == ("diff(y) ~ diff(x)", "year")
