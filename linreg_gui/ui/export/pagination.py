@@ -16,6 +16,7 @@ _GAP = 11
 _TALLEST_WHOLE = 200  # a taller piece may run over pages
 _MIN_PROSE = 90  # that is left on each page
 _SCALES = 0.97, 0.93
+_DEPTHS = 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65  # shares of a page that may be filled
 
 
 class Placed(NamedTuple):
@@ -26,16 +27,30 @@ class Placed(NamedTuple):
 
 
 def paginate(pieces: list[Piece], room: int) -> tuple[float, list[Placed]]:
-    """Give a scale and the places. It is under 1 if that saves a page that holds a few lines."""
+    """Give a scale and the places, so that no page is half empty.
+
+    A scale under 1 may save a short last page. Failing that, the other pages end sooner to fill it.
+    """
     laid_out = cache(_document)
-    placed = _Pages(pieces, room, laid_out).placed
-    last = placed[-1]
-    if last.page and last.top + last.part.height() < room / 3:
-        for scale in _SCALES:
-            tighter = _Pages(pieces, int(room / scale), laid_out).placed
-            if tighter[-1].page < last.page:
-                return scale, tighter
-    return 1, placed
+    best = _Pages(pieces, room, laid_out).placed
+    last_page = best[-1].page
+    if not last_page or _depths(best)[-1] >= room / 2:
+        return 1, best
+    for scale in _SCALES:
+        tighter = _Pages(pieces, int(room / scale), laid_out).placed
+        if tighter[-1].page < last_page:
+            return scale, tighter
+    for share in _DEPTHS:
+        looser = _Pages(pieces, int(room * share), laid_out).placed
+        if looser[-1].page > last_page or min(_depths(best)) >= room / 2:
+            break
+        best = max(best, looser, key=lambda placed: min(_depths(placed)))
+    return 1, best
+
+
+def _depths(placed: list[Placed]) -> list[float]:
+    """Find how far down each page is filled."""
+    return list({piece.page: piece.top + piece.part.height() for piece in placed}.values())
 
 
 class _Pages:

@@ -82,3 +82,12 @@ def test_text_fills_the_room_that_a_tall_picture_cannot_use(qapp):
     _, placed = paginate(parts, 1000)
     pages = {each.document.toPlainText()[2:]: each.page for each in placed}
     assert pages == {"150": 0, "80": 0, "400": 1}
+
+
+def test_a_short_last_page_is_saved_or_else_filled(qapp):
+    style = "line-height: 39px; -qt-line-height-type: fixed"
+    piece = Piece(f'<p style="{style}">a<br>b</p>', Flow.BREAKS)
+    for count in range(12, 36):
+        scale, placed = paginate([piece] * count, 1000)
+        depths = {each.page: (each.top + each.part.height()) * scale for each in placed}
+        assert len(placed) == count and all(450 < depth <= 1000 for depth in depths.values())
