@@ -35,11 +35,14 @@ from linreg_gui.present.fit.tables import fit_tables
 from linreg_gui.present.fit.within import absorbed_note
 from linreg_gui.present.publish.descriptives import descriptive_grid
 from linreg_gui.present.publish.model_table import model_grid
+from linreg_gui.present.publish.names import Names
 from linreg_gui.present.publish.results import is_checked_by_proxy
 from linreg_gui.present.standard_errors import errors_used
 from linreg_gui.present.table import Table, words
 from linreg_gui.project.choosing import fit_models, models_of, numbered_models
 from linreg_gui.project.publishing import Length, ReportOptions, Stars, Statistic
+from linreg_gui.stats.questions.question import Regions
+from linreg_gui.words import listed
 
 _MAX_EFFECTS = 8  # and as many interactions
 
@@ -80,9 +83,18 @@ def _questions(subject: Subject) -> list[Block]:
             blocks.append(f"{title_of(question)}: not answered. {error}")
             continue
         blocks += [f"{title_of(question)}. {page.sentence}", page.table]
-        if subject.is_full:
+        if subject.is_full or isinstance(question, Regions):  # whose answer is the plot
             blocks.append(subject.picture(page.figure(), HALF[1]))
-    return blocks
+    return [*_key_to_labels(subject, blocks), *blocks]
+
+
+def _key_to_labels(subject: Subject, blocks: list[Block]) -> list[str]:
+    """Tie the columns that the answers name to the labels that the rest of the report uses."""
+    said = " ".join(block for block in blocks if isinstance(block, str))
+    names = Names([subject.fit], subject.project.table_style.labels, units=False)
+    labels = {name: names.column(name) for name in subject.fit.spec.columns if name in said}
+    pairs = [f"{name} is “{label}”" for name, label in labels.items() if label != name]
+    return [f"Here {listed(pairs)}."] if pairs else []
 
 
 def _estimates(subject: Subject) -> list[Block]:

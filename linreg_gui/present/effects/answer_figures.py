@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.terms.variables import logarithm
 from linreg_gui.present import format as show
-from linreg_gui.present.effects.figures import focus_axis, on_its_scale
+from linreg_gui.present.effects.figures import focus_axis, on_its_scale, short_title
 from linreg_gui.present.effects.notes import interval_note, place_text, whisker_note
 from linreg_gui.present.effects.tables import percent_change, regions_of
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone, segments
@@ -57,7 +57,7 @@ def region_figure(fit: Fit, along: Expr, curve: SlopeCurve, what: str) -> Figure
         at = value_text(fit.model.design, along, bound, 4)
         layers.append(Rule(x=bound, slope=np.inf, colour=Tone.INK, name=f"{name_of(along)} = {at}"))
     figure = Figure(
-        f"{what} along {name_of(along)}",
+        f"{what} along {short_title(fit, along)}",
         focus_axis(fit, along),
         Axis(what),
         (*layers, Line(grid, slopes.estimate)),

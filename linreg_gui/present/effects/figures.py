@@ -10,7 +10,7 @@ from linreg_gui.model.formula.expression import Expr, label
 from linreg_gui.model.terms.variables import logarithm, without_factor
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
-from linreg_gui.present.effects.notes import averaged, interval_note
+from linreg_gui.present.effects.notes import averaged, interval_note, value_names
 from linreg_gui.present.figure import (
     Axis,
     Band,
@@ -25,7 +25,7 @@ from linreg_gui.present.figure import (
 )
 from linreg_gui.present.log_axes import curve_grid, is_logged, on_log_axes
 from linreg_gui.present.printing.scales import turned
-from linreg_gui.present.titles import variable_title
+from linreg_gui.present.titles import column_label, variable_title
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import means_at
@@ -37,7 +37,6 @@ from linreg_gui.stats.questions.predictors import (
     name_of,
     observed,
     usual_values,
-    value_text,
 )
 from linreg_gui.stats.result import Fit
 
@@ -45,6 +44,7 @@ MAX_LEVELS = 20  # along an axis
 MAX_LINES = 6
 _STEPS = 150
 _LETTERS_ACROSS = 80
+_MAX_SHORT_TITLE = 24  # characters
 PARTIAL_RESIDUALS = "Points are partial residuals: the fit plus each row's residual."
 _UNKNOWN = "What rests on a combination that no row has is left out."
 
@@ -75,13 +75,22 @@ def interaction_figure(fit: Fit, across: Expr, by: Expr, at: Values | None = Non
         note,
         cut,
     ]
-    figure = _figure(fit, f"{name_of(across)} by {name_of(by)}", axis, layers, notes, effects)
+    figure = _figure(
+        fit, f"{short_title(fit, across)} by {short_title(fit, by)}", axis, layers, notes, effects
+    )
     return _readable(figure) if by_level else on_its_scale(fit, across, figure)
 
 
 def focus_axis(fit: Fit, focus: Expr) -> Axis:
     title = variable_title(without_factor(focus), fit.problem.dataset)
     return Axis(title, dates=is_date(fit.model.design, focus))
+
+
+def short_title(fit: Fit, focus: Expr) -> str:
+    """Name a predictor in a title or a legend: by its label, if that is short."""
+    name, dataset = name_of(focus), fit.problem.dataset
+    title = column_label(dataset[name]) if name in dataset else name
+    return title if len(title) <= _MAX_SHORT_TITLE else name
 
 
 def on_its_scale(fit: Fit, focus: Expr, figure: Figure) -> Figure:
@@ -167,7 +176,7 @@ def _slices(fit: Fit, by: Expr, at: Values) -> tuple[Values, list[str], Ints, st
         values, _, cut = _commonest(fit, by, MAX_LINES)
     elif len(values) > MAX_LINES:
         values, cut = values[:MAX_LINES], f"Only the first {MAX_LINES} values are shown."
-    names = [f"{name_of(by)} = {value_text(design, by, value, 4)}" for value in values]
+    names = [f"{short_title(fit, by)} = {text}" for text in value_names(fit, by, values)]
     if is_category(design, by):
         return values, names, _places_among(fit, by, values), cut
     return values, names, np.searchsorted((values[1:] + values[:-1]) / 2, observed(fit, by)), cut

@@ -2,11 +2,19 @@
 
 import numpy as np
 
+from linreg_gui.model.formula.expression import Expr
 from linreg_gui.present import format as show
 from linreg_gui.present.standard_errors import errors_used, withheld_intervals
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import Reply
-from linreg_gui.stats.questions.predictors import name_of, value_text
+from linreg_gui.stats.questions.predictors import (
+    Values,
+    extent,
+    is_category,
+    name_of,
+    usual_values,
+    value_text,
+)
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed
 
@@ -16,6 +24,19 @@ _UNDEFINED = "A term has no value or no finite slope there, as log(x) and sqrt(x
 def averaged(fit: Fit, shown: int) -> str:
     more = len(fit.model.design.kinds) > shown
     return ", averaged over the other predictors" if more else ""
+
+
+def value_names(fit: Fit, focus: Expr, values: Values) -> list[str]:
+    """Write the values asked for, and say which are a number's mean and 1 SD either side."""
+    design = fit.model.design
+    texts = [value_text(design, focus, value, 4) for value in values]
+    if is_category(design, focus) or len(usual := usual_values(fit, focus)) != 3:
+        return texts
+    if set(values.tolist()) != set(usual.tolist()):
+        return texts
+    marks = dict(zip(usual.tolist(), ("−1 SD", "mean", "+1 SD"), strict=True))
+    marks |= dict(zip(extent(fit, focus), ("least", "greatest"), strict=True))
+    return [f"{text} ({marks[value]})" for text, value in zip(texts, values.tolist(), strict=True)]
 
 
 def place_text(fit: Fit, reply: Reply, place: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Expr
 from linreg_gui.present.effects import answer_figures, sentences, tables
-from linreg_gui.present.effects.figures import effect_figure, interaction_figure
+from linreg_gui.present.effects.figures import effect_figure, interaction_figure, short_title
 from linreg_gui.present.figure import Figure
 from linreg_gui.present.predict import best, solved
 from linreg_gui.present.table import Table
@@ -86,10 +86,11 @@ def _regions(fit: Fit, question: Regions, _: Computed) -> Page:
     focus, along = find_focus(design, question.predictor), find_focus(design, question.along)
     levels = design.levels_of(focus)
     what = f"Difference {levels[1]} − {levels[0]}" if levels else f"Slope of {name_of(focus)}"
+    on_axis = what if levels else f"Slope of {short_title(fit, focus)}"
     return Page(
         sentences.of_regions(fit, along, curve, f"the {lower_first(what)}"),
         tables.region_table(fit, along, curve, what),
-        partial(answer_figures.region_figure, fit, along, curve, what),
+        partial(answer_figures.region_figure, fit, along, curve, on_axis),
         curve,
     )
 

@@ -10,6 +10,7 @@ from linreg_gui.present.effects.tables import regions_of
 from linreg_gui.present.fit.phrases import change, prediction, step
 from linreg_gui.stats.questions.answers import Answers
 from linreg_gui.stats.questions.ask import Reply, SlopeCurve
+from linreg_gui.stats.questions.contrasts import all_zero
 from linreg_gui.stats.questions.predictors import (
     extent,
     is_category,
@@ -18,6 +19,7 @@ from linreg_gui.stats.questions.predictors import (
     partners,
     value_text,
 )
+from linreg_gui.stats.questions.rows import slope_rows
 from linreg_gui.stats.questions.shares import Shares
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few, listed, upper_first
@@ -86,7 +88,21 @@ def of_slopes(fit: Fit, focus: Expr, reply: Reply) -> str:
         other = f"it is {last.compared}" if unit.against else f"it goes with {last.moved}"
         evidence = _evidence(fit, found, ends[1], unit.size)
         text += f" At {place_text(fit, reply, ends[1])}, {other}{evidence}."
+        text += _do_differ(fit, focus, reply)
     return text + _beyond(fit, reply)
+
+
+def _do_differ(fit: Fit, focus: Expr, reply: Reply) -> str:
+    """Test that the slopes are equal, which two that are set side by side do not show."""
+    (other, values), *more = reply.at.items()
+    if more or np.isnan(reply.answers.p).any():
+        return ""
+    ends = np.unique(values if is_category(fit.model.design, other) else [min(values), max(values)])
+    rows = slope_rows(fit, focus, {other: ends})
+    if (test := all_zero(fit, rows[1:] - rows[0])) is None:
+        return ""
+    verdict = "differ" if test.p < 1 - fit.spec.level else "do not clearly differ"
+    return f" The slopes {verdict} ({show.p_statement(test.p)})."
 
 
 def of_regions(fit: Fit, along: Expr, curve: SlopeCurve, what: str) -> str:
@@ -149,7 +165,8 @@ def _evidence(fit: Fit, found: Answers, at: int, size: float = 1) -> str:
     middle = change(fit, found.estimate[at] * size)
     ends = [change(fit, end[at] * size) for end in (found.low, found.high)]
     ends = ends if found.estimate[at] * size > 0 else ends[::-1]
-    low, high = (end.amount if end.up == middle.up else f"−{end.amount}" for end in ends)
+    is_clear = all(end.up == middle.up for end in ends)
+    low, high = (end.amount if is_clear else end.compared for end in ends)
     return f" ({show.level(fit.spec.level)} CI {low} to {high}, {show.p_statement(found.p[at])})"
 
 

@@ -11,7 +11,7 @@ from linreg_gui.model.terms.inverse import invert
 from linreg_gui.model.terms.variables import logarithm
 from linreg_gui.present import format as show
 from linreg_gui.present.centre import centre_of, original_centre
-from linreg_gui.present.effects.notes import averaged, caveats, errors_note
+from linreg_gui.present.effects.notes import averaged, caveats, errors_note, value_names
 from linreg_gui.present.table import Field, Table, interval_fields, p_field, words
 from linreg_gui.stats.inference.coefficients import semi_partial_correlations
 from linreg_gui.stats.questions.answers import Answers
@@ -176,9 +176,9 @@ def percent_change(fit: Fit, differences: Floats) -> Floats | None:
 
 
 def _keys(fit: Fit, reply: Reply, heading: str) -> list[Field]:
-    design, size = fit.model.design, len(reply.subjects)
+    size = len(reply.subjects)
     settings = [
-        words(name_of(focus), [value_text(design, focus, v, 4) for v in values.repeat(size)])
+        words(name_of(focus), value_names(fit, focus, values.repeat(size)))
         for focus, values in reply.at.items()
     ]
     return [*settings, words(heading, reply.subjects * len(reply.places))]
