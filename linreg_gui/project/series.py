@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from linreg_gui.data.dataset import Kind
 from linreg_gui.data.edits import free_name
+from linreg_gui.model.formula.edits import ticking
 from linreg_gui.model.formula.expression import Name, call, columns_in, source
 from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.terms.variables import is_season
@@ -34,6 +35,16 @@ def with_time_order(project: Project, name: str | None = None) -> Project:
         name = (dates or times)[0]
     ordered = ordered_by(spec, project.dataset, name) or spec.replace(order=name)
     return replace(project, spec=ordered)
+
+
+def with_date_ticked(project: Project, name: str) -> Project:
+    """Add a date as a predictor. If it has one row for each period, it is the time order too."""
+    if (spec := project.spec) is None:
+        return project
+    project = replace(project, spec=spec.with_formula(ticking(spec.formula, [name])))
+    ordered = ordered_by(spec, project.dataset, name)
+    is_series = ordered is not None and ordered.cluster is None
+    return with_time_order(project, name) if is_series else project
 
 
 def with_series_terms(project: Project, change: Callable[[Formula], Formula]) -> Project:

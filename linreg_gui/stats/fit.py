@@ -45,8 +45,8 @@ def require_nothing_absorbed(spec: ModelSpec, subject: str) -> None:
             *((call("factor", e),) for e in formula.absorbed)
         )
         raise Unfittable(
-            f"{subject} cannot absorb effects, as taking out each level's mean suits only the "
-            "normal equation. It can have a coefficient for each level instead.",
-            ("Use the normal equation", spec.replace(method=Method.NORMAL)),
+            f"{subject} cannot absorb effects, as taking out each level's mean suits only "
+            "ordinary least squares. It can have a coefficient for each level instead.",
+            ("Use least squares", spec.replace(method=Method.NORMAL)),
             ("Give each level a coefficient", spec.with_formula(dummies)),
         )

@@ -14,6 +14,7 @@ from linreg_gui.model.formula.formula import Formula
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.project.editing.edits import is_blank
 from linreg_gui.project.project import Project
+from linreg_gui.project.series import with_date_ticked
 from linreg_gui.ui.model.formula_box import FormulaBox
 from linreg_gui.ui.model.interaction_dialog import ask_interaction
 from linreg_gui.ui.model.options import OptionsPanel
@@ -77,6 +78,7 @@ class ModelPanel(QWidget):
         for listing in (self.used, self.others):
             listing.menu_wanted.connect(self._show_column_menu)
         self._search.textChanged.connect(self._list)
+        self._search.returnPressed.connect(self._tick_first_match)
         session.opened.connect(self._search.clear)
         session.changed.connect(self._mirror)
 
@@ -91,7 +93,9 @@ class ModelPanel(QWidget):
             "All", "Tick all the columns listed, but for IDs", self._tick_all, "link"
         )
         self._none = button("None", "Untick all the columns listed", self._untick_all, "link")
-        self._search = described(QLineEdit(), "Search columns", "List only the names that match")
+        self._search = described(
+            QLineEdit(), "Search columns", "List only the names that match. Enter ticks the first"
+        )
         self._search.setPlaceholderText("Search columns")
         self._search.setClearButtonEnabled(True)
         self._empty = text_label(role="muted", wrap=True)
@@ -177,8 +181,17 @@ class ModelPanel(QWidget):
         tick = partial(ticking, names=[entry.name])
         if is_unwieldy(entry):
             add_many_levels(self._session, self, entry, f"{entry.level_count:,}", tick)
+        elif entry.kind is Kind.DATE:
+            self._session.edit_in_worker("tick", partial(with_date_ticked, name=entry.name))
         else:
             edit_formula(self._session, "tick", tick)
+
+    def _tick_first_match(self) -> None:
+        """Tick the column of that name, or else the first listed, and be ready for the next."""
+        typed, listed = self._search.text().strip().casefold(), _listed(self.others)
+        if typed and listed and self.others.isEnabled():
+            self._search.clear()
+            self._tick(min(listed, key=lambda entry: entry.name.casefold() != typed))
 
     def _untick(self, entry: Entry) -> None:
         if isinstance(entry, Column):
