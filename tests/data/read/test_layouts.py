@@ -198,3 +198,9 @@ def test_parquet_save_is_cancelled_within_a_row_group():
 def test_typed_comma_is_settled_by_the_column(column, value):
     edited = set_cells(dataset_of({"x": column}), [0], 0, [["1,012"]])
     np.testing.assert_equal(edited["x"].values[0], value)
+
+
+def test_a_gap_and_then_a_stray_word_start_no_other_table():
+    rows = [("ab"[row % 2], cell) for row, cell in enumerate([*range(11, 31), "", "oops", 7, 8])]
+    dataset = read_text("group,score\n" + lines("{},{}", rows)).dataset
+    assert len(dataset) == 24 and dataset["score"].values[-2:].tolist() == [7, 8]

@@ -152,7 +152,9 @@ def _second_table(body: Body) -> Ints:
     """Find the rows from where other names, or the same under another title, head more data."""
     kept = ~body.dropped
     breaks = np.flatnonzero(body.blank[:-1] & kept[1:])[:_MAX_BREAKS] + 1
-    titled = body.titles()[:_MAX_BREAKS]
+    # A lone word that labels observations above is one more of them, with its numbers missing.
+    levels, titled = {row[0] for row in body.first_rows if body.values(row)}, body.titles()
+    titled = np.compress([row[0] not in levels for row in body.rows(titled)], titled)[:_MAX_BREAKS]
     # The first name again may head the next table, alone or under a title.
     names = _in_used_columns(body, body.layout.written)
     again = _rows_like(body, names[: 1 if 0 in body.numeric else 2])[:_MAX_BREAKS]
