@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,10 +16,10 @@ from linreg_gui.model.terms.variables import base_of
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.diagnostics.influence import standardised_residuals
 from linreg_gui.stats.estimators.table import ESTIMATORS
+from linreg_gui.stats.memo import Memoised
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Fit
 
-T = TypeVar("T")
 _SOME = 4096
 
 
@@ -57,18 +56,10 @@ class Variable:
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Case(Memoised):
     """A least-squares fit, with the residuals and variables that the checks share."""
 
     fit: Fit
-    _memos: dict[Callable[[Case], Any], Any] = field(default_factory=dict, init=False, repr=False)
-
-    def memo(self, measure: Callable[[Case], T]) -> T:
-        """Return `measure(self)`, which is found only once however many checks ask."""
-        if measure not in self._memos:
-            self._memos[measure] = measure(self)
-        result: T = self._memos[measure]
-        return result
 
     @property
     def problem(self) -> Problem:

@@ -14,7 +14,7 @@ from linreg_gui.advice.linearity.check import check_linearity
 from linreg_gui.advice.naming import rows_text
 from linreg_gui.advice.normality import looks_mixed, looks_normal
 from linreg_gui.advice.remedies.trials import Trials, reshapes
-from linreg_gui.advice.rivals.outliers import WildRows, wild_rows
+from linreg_gui.advice.rivals.outliers import OutlyingRows, outlying_rows
 
 Findings = dict[Check, Finding]
 _FEW_ROWS = 5
@@ -33,38 +33,38 @@ def _provisional(findings: Findings, checks: list[Check], caveat: str) -> Findin
     return {found.check: replace(found, caveat=caveat) for found in unmarked if found.shows}
 
 
-def _names(case: Case, wild: WildRows) -> str:
-    return rows_text(case.problem.dataset, case.problem.sample.rows[wild.positions])
+def _names(case: Case, outlying: OutlyingRows) -> str:
+    return rows_text(case.problem.dataset, case.problem.sample.rows[outlying.positions])
 
 
 def _hidden_curve(findings: Findings, case: Case, trials: Trials) -> Findings:
     """Look for a curve without the outliers, which can hide one or distort it."""
-    wild = trials.memo(wild_rows)
-    if wild is None or not wild.rest.fit.testable or not _is_telling(wild):
+    outlying = trials.memo(outlying_rows)
+    if outlying is None or not outlying.rest.fit.testable or not _is_telling(outlying):
         return {}
     if findings[Check.LINEARITY].verdict is Verdict.PROBLEM and trials.memo(gross_errors) is None:
         return {}
-    found = check_linearity(wild.rest, Trials(wild.rest))
+    found = check_linearity(outlying.rest, Trials(outlying.rest))
     if found.verdict is not Verdict.PROBLEM:
         return {}
-    message = f"Apart from {_names(case, wild)}, {found.message[0].lower()}{found.message[1:]}"
+    message = f"Apart from {_names(case, outlying)}, {found.message[0].lower()}{found.message[1:]}"
     fitted = tuple(remedy for remedy, _ in trials.each(found.remedies))
 
     return {Check.LINEARITY: replace(found, message=message, remedies=fitted)}
 
 
-def _is_telling(wild: WildRows) -> bool:
+def _is_telling(outlying: OutlyingRows) -> bool:
     """Tell whether the rows are few or matter, and so are more than the tip of a heavy tail."""
-    return len(wild.positions) <= _FEW_ROWS or wild.matters
+    return len(outlying.positions) <= _FEW_ROWS or outlying.matters
 
 
 def _from_gross_errors(findings: Findings, case: Case, trials: Trials) -> Findings:
     """Blame gross errors for the curve, skew or fan that they make. Mending it would hide them."""
-    influence, wild = findings[Check.INFLUENCE], trials.memo(gross_errors)
+    influence, outlying = findings[Check.INFLUENCE], trials.memo(gross_errors)
     is_named = influence.answered or influence.verdict is not Verdict.FINE
-    if wild is None or not is_named or not _is_telling(wild):
+    if outlying is None or not is_named or not _is_telling(outlying):
         return {}
-    names, rest, changed = _names(case, wild), wild.rest, {}
+    names, rest, changed = _names(case, outlying), outlying.rest, {}
     remains = {
         Check.LINEARITY: lambda: stays_curved(case, rest),
         Check.NORMALITY: lambda: not looks_normal(rest),
@@ -74,7 +74,7 @@ def _from_gross_errors(findings: Findings, case: Case, trials: Trials) -> Findin
     for found in (findings[check] for check in remains if findings[check].shows):
         is_gone = not remains[found.check]()
         if found.check is Check.LINEARITY and not is_gone:
-            is_gone = wild.matters and not found.message.startswith("Apart from")
+            is_gone = outlying.matters and not found.message.startswith("Apart from")
         if is_gone and influence.answered:
             answer = f"That comes from {names}, which this fit discounts."
             changed[found.check] = replace(
@@ -88,14 +88,14 @@ def _from_gross_errors(findings: Findings, case: Case, trials: Trials) -> Findin
             if influence.verdict is Verdict.PROBLEM:
                 caution = "See the influential rows first."
                 changed[found.check] = replace(found, remedies=(), caveat=caution)
-        elif is_gone or (influence.verdict is Verdict.PROBLEM and _swamps(wild)):
+        elif is_gone or (influence.verdict is Verdict.PROBLEM and _swamps(outlying)):
             changed[found.check] = replace(found, remedies=(), caveat=caveat)
     return changed
 
 
-def _swamps(wild: WildRows) -> bool:
+def _swamps(outlying: OutlyingRows) -> bool:
     """Tell whether the outliers are most of the error, so that the residuals show little else."""
-    return wild.rest.fit.rss < wild.before.fit.rss / 2
+    return outlying.rest.fit.rss < outlying.before.fit.rss / 2
 
 
 def _from_curve(findings: Findings, case: Case, trials: Trials) -> Findings:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from dataclasses import Field, dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import Field, dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Protocol, TypeVar
 
@@ -16,6 +16,7 @@ from linreg_gui.model.design import Design
 from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.solvers.factor import Factor
 from linreg_gui.stats.inference.satterthwaite import Satterthwaite
+from linreg_gui.stats.memo import Memoised
 from linreg_gui.stats.prediction.levels import Levels
 from linreg_gui.stats.problem import Problem, tidy_count
 
@@ -30,7 +31,6 @@ class Details(Protocol):
 
 
 D = TypeVar("D", bound=Details)
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +131,7 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Memoised):
     """A Model with the rows that it was fitted to. Results for each row are found on demand."""
 
     problem: Problem
@@ -141,7 +141,6 @@ class Fit:
     rank: int  # with the levels of any absorbed effects
     ols_factor: Factor | None = None  # given only with the estimates of least squares
     details: Details | None = None  # read through `details_as`
-    _memos: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def spec(self) -> ModelSpec:
@@ -189,14 +188,6 @@ class Fit:
         if not isinstance(self.details, kind):
             raise TypeError(f"This {self.spec.method} fit has no {kind.__name__}.")
         return self.details
-
-    def memo(self, compute: Callable[..., T], *arguments: Hashable) -> T:
-        """Return `compute(self, *arguments)`, which is kept for as long as this fit is."""
-        key = compute, arguments
-        if key not in self._memos:
-            self._memos[key] = compute(self, *arguments)
-        result: T = self._memos[key]
-        return result
 
     @property
     def testable(self) -> bool:

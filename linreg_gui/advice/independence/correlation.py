@@ -29,7 +29,7 @@ class Correlation:
 def lag1_autocorrelation(
     case: Case, order: Ints | None, groups: Ints | None = None
 ) -> Correlation | None:
-    """The lag-1 correlation in an order. With groups, each is a sequence of its own."""
+    """Find the lag-1 correlation in an order. With groups, each is a sequence of its own."""
     fit, order = case.fit, _group_by_group(order, groups)
     linked = _linked(order, groups, 1)
     pairs = fit.n - 1 if linked is None else int(np.count_nonzero(linked))
@@ -40,7 +40,7 @@ def lag1_autocorrelation(
         total += _taken_by_fit(case, order, linked)
     correlation = float(np.clip(total / pairs, -1, 1))
     error = float(np.sqrt(1 / pairs))
-    size, p = abs(correlation), 2 * normal_tail(abs(correlation) / error)
+    size, p = abs(correlation), 2 * float(normal_tail(abs(correlation) / error))
     upper = min(size + UPPER * error, 1)
     return Correlation(
         correlation, Evidence("Correlation of neighbours", size, upper, TOLERANCE, p)
@@ -48,7 +48,7 @@ def lag1_autocorrelation(
 
 
 def intraclass_correlation(case: Case, groups: Ints) -> Correlation | None:
-    """The intraclass correlation, by analysis of variance. None if the model has absorbed it."""
+    """Find the intraclass correlation by analysis of variance. None if the model absorbs it."""
     fit, weights, counts = case.fit, case.problem.weights, np.bincount(groups)
     roots = np.ones(fit.n) if weights is None else np.sqrt(weights)
     sums = case.problem.matrix.group_sums(roots, groups, len(counts)) @ fit.factor.root
@@ -75,7 +75,7 @@ def intraclass_correlation(case: Case, groups: Ints) -> Correlation | None:
 
 
 def autocorrelations(case: Case, lags: int) -> Floats:
-    """Of the residuals as they are, in the declared order and within the declared groups."""
+    """Correlate the residuals at each lag, in the declared order and within declared groups."""
     groups, values = case.problem.groups, case.fit.weighted_residuals
     order = _group_by_group(case.problem.sequence, groups)
     values = values if order is None else values[order]
@@ -104,7 +104,7 @@ def _products(values: Floats, order: Ints | None, linked: Bools | None, lag: int
 
 
 def _taken_by_fit(case: Case, order: Ints | None, linked: Bools | None) -> float:
-    """The hat matrix summed over neighbours: exact for a small model, else by random signs."""
+    """Sum the hat matrix over neighbours: exactly for a small model, else by random signs."""
     factor, weights = case.fit.factor, case.problem.weights
     directions, taken = factor.root, 0.0
     if case.problem.absorbed is not None:

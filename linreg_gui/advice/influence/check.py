@@ -20,7 +20,7 @@ from linreg_gui.advice.naming import opening, without_repeats
 from linreg_gui.advice.remedies.robust_fits import robust_estimates, robust_remedy
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.rivals.conclusions import Shift, shifts
-from linreg_gui.advice.rivals.outliers import JOINT_MOVE_TOLERANCE, WildRows, find_outliers
+from linreg_gui.advice.rivals.outliers import JOINT_MOVE_TOLERANCE, OutlyingRows, find_outliers
 from linreg_gui.advice.rivals.rescalings import far_better_scale
 from linreg_gui.arrays import Ints
 from linreg_gui.model.spec import Method
@@ -34,25 +34,27 @@ _UNDONE = 0.4  # the share of the rows' influence that a robust fit must take ba
 
 
 def check_influence(case: Case, trials: Trials) -> Finding:
-    found, wild = influential_rows(case.fit), trials.memo(gross_errors)
+    found, outlying = influential_rows(case.fit), trials.memo(gross_errors)
     move = found.max_dfbetas.max()
     evidence = [
         Evidence("Largest Cook's distance", found.cooks_d.max(), np.nan, COOK_TOLERANCE),
         Evidence("Largest move, in standard errors", move, np.nan, MOVE_TOLERANCE),
     ]
     outliers, lone = find_outliers(case, ALARM), lone_rows(case)
-    if wild is not None and len(outliers) < len(wild.positions) <= _FEW_OUTLIERS:
-        outliers = wild.positions if wild.matters or not len(found.flagged) else outliers
+    if outlying is not None and len(outliers) < len(outlying.positions) <= _FEW_OUTLIERS:
+        outliers = outlying.positions if outlying.matters or not len(found.flagged) else outliers
     if lone is not None and lone.verdict is Verdict.PROBLEM:
         finding = lone
-    elif wild is not None and wild.matters and wild.shift and len(wild.positions) > 1:
-        name = f"Move without {len(wild.positions):,} outliers, in standard errors"
-        evidence.insert(0, Evidence(name, wild.shift.move, np.nan, JOINT_MOVE_TOLERANCE))
-        finding = _group(case, trials, wild, wild.shift)
+    elif (
+        outlying is not None and outlying.matters and outlying.shift and len(outlying.positions) > 1
+    ):
+        name = f"Move without {len(outlying.positions):,} outliers, in standard errors"
+        evidence.insert(0, Evidence(name, outlying.shift.move, np.nan, JOINT_MOVE_TOLERANCE))
+        finding = _group(case, trials, outlying, outlying.shift)
     elif len(found.flagged):
         finding = _influential(case, trials, found, outliers)
     elif len(outliers):
-        finding = _outlying(case, outliers, wild)
+        finding = _uninfluential_outliers(case, outliers, outlying)
     else:
         near = found.max_dfbetas[0] > 0.7 * MOVE_TOLERANCE
         most = f"At worst, w{without_first(case, found)[1:]}" if near else ""
@@ -60,16 +62,18 @@ def check_influence(case: Case, trials: Trials) -> Finding:
     return replace(finding, evidence=tuple(evidence))
 
 
-def _group(case: Case, trials: Trials, wild: WildRows, shift: Shift) -> Finding:
+def _group(case: Case, trials: Trials, outlying: OutlyingRows, shift: Shift) -> Finding:
     """Report outliers that sway the fit together, and may each hide the others."""
     finding = Finding(
         _CHECK,
         Verdict.PROBLEM,
-        without_all(case, wild.positions, shift),
+        without_all(case, outlying.positions, shift),
         "They lie far from the fit to the other rows. Check them for mistakes, or a common cause.",
-        rows=case.problem.sample.rows[wild.positions],
+        rows=case.problem.sample.rows[outlying.positions],
     )
-    return _with_remedies(trials, finding, wild.positions, shift.column, shift.after - shift.before)
+    return _with_remedies(
+        trials, finding, outlying.positions, shift.column, shift.after - shift.before
+    )
 
 
 def _influential(case: Case, trials: Trials, found: InfluentialRows, outliers: Ints) -> Finding:
@@ -144,7 +148,7 @@ def _with_remedies(
     return finding
 
 
-def _outlying(case: Case, outliers: Ints, wild: WildRows | None) -> Finding:
+def _uninfluential_outliers(case: Case, outliers: Ints, outlying: OutlyingRows | None) -> Finding:
     """Report outliers that matter only by what they add to the residual SD."""
     fit, rows = case.fit, case.problem.sample.rows[outliers]
     share = float(case.z[outliers] @ case.z[outliers]) / fit.df_residual
@@ -161,6 +165,6 @@ def _outlying(case: Case, outliers: Ints, wild: WildRows | None) -> Finding:
     fall = 1 - np.sqrt(max(1 - share, 0) / (1 - len(outliers) / fit.df_residual))
     them = "it" if len(outliers) == 1 else "them"
     consequence = f"Check for a mistake: without {them}, the residual SD falls {fall:.0%}."
-    robust = None if wild is None else robust_remedy(case, Method.MM)
+    robust = None if outlying is None else robust_remedy(case, Method.MM)
     remedies = () if robust is None else (robust,)
     return Finding(_CHECK, Verdict.UNCLEAR, message, consequence, remedies, rows=rows)

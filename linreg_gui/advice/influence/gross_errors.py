@@ -11,45 +11,45 @@ from linreg_gui.advice.linearity.curves import curves, is_curved
 from linreg_gui.advice.remedies.straightening import straighteners
 from linreg_gui.advice.remedies.trials import Trials
 from linreg_gui.advice.remedies.weightings import best_weighting
-from linreg_gui.advice.rivals.outliers import WildRows, find_outliers, wild_rows
+from linreg_gui.advice.rivals.outliers import OutlyingRows, find_outliers, outlying_rows
 from linreg_gui.advice.rivals.rescalings import LEAD, rescalings
 from linreg_gui.advice.rivals.rival import Rival, rivals
 
 _TINY_DF = 6  # with so few, the rest of the rows could not show even a plain curve
 
 
-def gross_errors(trials: Trials) -> WildRows | None:
+def gross_errors(trials: Trials) -> OutlyingRows | None:
     """Return the outliers, unless some rival model accounts for them better than mistakes do."""
-    if (wild := _unexplained(trials)) is None or trials.is_sampled:
-        return wild
+    if (outlying := _unexplained(trials)) is None or trials.is_sampled:
+        return outlying
     # One gross error can swamp a fan or a curve, whose far end then looks outlying as well.
     plain = find_outliers(trials.case, HINT)
-    if 0 < len(plain) < len(wild.positions) and np.isin(plain, wild.positions).all():
+    if 0 < len(plain) < len(outlying.positions) and np.isin(plain, outlying.positions).all():
         rest = trials.without(trials.case.problem.sample.rows[plain])
         if rest is not None and rest.fit.testable:
             others = Trials(rest)
-            if others.memo(wild_rows) is not None and _unexplained(others) is None:
-                return WildRows(plain, wild.before, rest)
-    return wild
+            if others.memo(outlying_rows) is not None and _unexplained(others) is None:
+                return OutlyingRows(plain, outlying.before, rest)
+    return outlying
 
 
-def _unexplained(trials: Trials) -> WildRows | None:
-    if (wild := trials.memo(wild_rows)) is None:
+def _unexplained(trials: Trials) -> OutlyingRows | None:
+    if (outlying := trials.memo(outlying_rows)) is None:
         return None
-    needed = max(wild.gain, 2 * LEAD)
-    better = (rival for rival in _explanations(trials, wild) if rival.gain > needed)
-    return None if any(_suits_the_rest(trials, wild, rival) for rival in better) else wild
+    needed = max(outlying.gain, 2 * LEAD)
+    better = (rival for rival in _explanations(trials, outlying) if rival.gain > needed)
+    return None if any(_suits_the_rest(trials, outlying, rival) for rival in better) else outlying
 
 
-def _suits_the_rest(trials: Trials, wild: WildRows, rival: Rival) -> bool:
+def _suits_the_rest(trials: Trials, outlying: OutlyingRows, rival: Rival) -> bool:
     """Tell whether the other rows bear a rival out. One made for the outliers harms their fit.
 
     A change of scale is made for no row, and the others were chosen for suiting the present one.
     """
     if rival in trials.memo(rescalings):
         return True
-    after = trials.without(trials.case.problem.sample.rows[wild.positions], rival.remedy.spec)
-    return after is None or not Rival(rival.remedy, wild.rest, after).gain < -LEAD
+    after = trials.without(trials.case.problem.sample.rows[outlying.positions], rival.remedy.spec)
+    return after is None or not Rival(rival.remedy, outlying.rest, after).gain < -LEAD
 
 
 def stays_curved(whole: Case, rest: Case) -> bool:
@@ -65,13 +65,13 @@ def _missed(case: Case) -> float:
     return float(case.fit.model.sigma * size / np.hypot(1, size))
 
 
-def _explanations(trials: Trials, wild: WildRows) -> Iterator[Rival]:
+def _explanations(trials: Trials, outlying: OutlyingRows) -> Iterator[Rival]:
     case = trials.case
-    if not np.isfinite(wild.gain):
+    if not np.isfinite(outlying.gain):
         return
     yield from trials.memo(rescalings)
     # A curve can be bent through any far-out row, so it counts only if the other rows bend too.
     shown = [curve for curve in curves(case) if curve.evidence.shows(HINT)]
-    if shown and (case.fit.df_residual <= _TINY_DF or stays_curved(case, wild.rest)):
+    if shown and (case.fit.df_residual <= _TINY_DF or stays_curved(case, outlying.rest)):
         yield from straighteners(trials, shown[0])
     yield from rivals(trials, best_weighting(trials, spreads(case)))

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -23,31 +22,23 @@ from linreg_gui.stats.counts import repeated
 from linreg_gui.stats.estimators.ar1 import fit_ar1
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
 from linreg_gui.stats.inference.covariance import estimate_covariance
+from linreg_gui.stats.memo import Memoised
 from linreg_gui.stats.preparation import prepare
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.sample import LeftOut, singletons
 
-T = TypeVar("T")
 MAX_ROWS = 20_000
 _NO_ROWS = np.empty(0, int)
 _RUN = 50  # a sample of a sequence is made of runs, so that neighbours stay neighbours
 _MAX_WORK = 2e10  # rows × columns² for all the trials of one review
 
 
-@dataclass(eq=False)
-class Trials:
+@dataclass(frozen=True, eq=False)
+class Trials(Memoised):
     """The trial fits of one review. Of a very long table, they see a seeded sample."""
 
     case: Case
     _tried: dict[ModelSpec, Case | None] = field(default_factory=dict)
-    _memos: dict[Callable[[Trials], Any], Any] = field(default_factory=dict)
-
-    def memo(self, search: Callable[[Trials], T]) -> T:
-        """Return `search(self)`, which is run only once however many checks ask."""
-        if search not in self._memos:
-            self._memos[search] = search(self)
-        result: T = self._memos[search]
-        return result
 
     @cached_property
     def before(self) -> Case:

@@ -29,12 +29,12 @@ _MAX_SEARCHED_COLUMNS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class WildRows:
+class OutlyingRows:
     """Rows that lie far from the fit to the others."""
 
     positions: Ints  # worst first
     before: Case  # on the rows that the trials see
-    rest: Case  # the same, without the wild ones
+    rest: Case  # the same, without the outliers
 
     @cached_property
     def shift(self) -> Shift | None:
@@ -75,7 +75,7 @@ class WildRows:
         return float((weights @ fit.residuals[at]) ** 2 / outside)
 
 
-def wild_rows(trials: Trials) -> WildRows | None:
+def outlying_rows(trials: Trials) -> OutlyingRows | None:
     """Find the outliers, even those that hide each other from a least-squares fit."""
     case = trials.case
     positions = find_outliers(case, HINT)
@@ -86,7 +86,7 @@ def wild_rows(trials: Trials) -> WildRows | None:
         positions = masked
     if not len(positions) or (rest := trials.without(case.problem.sample.rows[positions])) is None:
         return None
-    return WildRows(positions, trials.before, rest)
+    return OutlyingRows(positions, trials.before, rest)
 
 
 def find_outliers(case: Case, level: float) -> Ints:

@@ -28,7 +28,7 @@ def shapiro_wilk(values: Floats) -> tuple[float, float]:
     else:
         mean = polyval(np.log(n), (-1.5861, -0.31082, -0.083751, 0.0038915))
         log_sd = polyval(np.log(n), (-0.4803, -0.082676, 0.0030302))
-    return w, normal_tail(float((y - mean) / np.exp(log_sd)))
+    return w, float(normal_tail((y - mean) / np.exp(log_sd)))
 
 
 def _weights(n: int) -> Floats:

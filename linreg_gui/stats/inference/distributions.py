@@ -49,15 +49,10 @@ def normal_quantile(p: ArrayLike) -> Floats:
     return quantiles
 
 
-def normal_tail(z: float) -> float:
-    """Find the normal distribution's area above z."""
-    return float(_special().ndtr(-z))
-
-
 def beta_quantile(a: ArrayLike, b: ArrayLike, p: float) -> Floats:
     return np.asarray(_special().betaincinv(a, b, p))
 
 
-def normal_tails(z: Floats) -> Floats:
+def normal_tail(z: ArrayLike) -> Floats:
     """Find the normal distribution's area above each z."""
-    return np.asarray(_special().ndtr(-z))
+    return np.asarray(_special().ndtr(np.negative(z)))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.stats.inference.distributions import normal_tails, t_criticals
+from linreg_gui.stats.inference.distributions import normal_tail, t_criticals
 
 _STEP, _WIDEST = 0.025, 24.0  # of the table of ranges; beyond it, two pairs never both exceed one
 _ROOT_2 = np.sqrt(2)
@@ -60,8 +60,8 @@ def _normal_range_tail(means: int) -> Callable[[Floats], Floats]:
     """Tabulate the tail of the range of standard normals, as a multiple of one pair's tail."""
     w = np.arange(0, _WIDEST + 3.5 * _STEP, _STEP)
     z = np.arange(-7, 7.01, 0.125) + w[:, None] / 2  # the largest of them
-    below = normal_tails(-z)
-    share = np.minimum(normal_tails(w[:, None] - z) / below, 1 - 1e-16)
+    below = normal_tail(-z)
+    share = np.minimum(normal_tail(w[:, None] - z) / below, 1 - 1e-16)
     some_far_below = -np.expm1((means - 1) * np.log1p(-share))
     largest = means * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * below ** (means - 1)
     table = np.log(0.125 * np.sum(largest * some_far_below, axis=1) / _pair_tail(w))
@@ -80,4 +80,4 @@ def _normal_range_tail(means: int) -> Callable[[Floats], Floats]:
 
 
 def _pair_tail(w: Floats) -> Floats:
-    return 2 * normal_tails(w / _ROOT_2)
+    return 2 * normal_tail(w / _ROOT_2)
