@@ -39,6 +39,7 @@ SETTINGS = {"penalty": 0.4, "cluster": "site", "order": "time"}
 MEMBERS = [(method, CovarianceType.CLASSICAL) for method in Method] + [
     (Method.NORMAL, errors) for errors in CovarianceType if errors is not CovarianceType.CLASSICAL
 ]
+MEMBERS.append((Method.QUANTILE, CovarianceType.CLUSTER))
 every_member = pytest.mark.parametrize("member", MEMBERS, ids="-".join)
 
 
@@ -134,7 +135,8 @@ def test_the_report_names_it(member):
     (methods,) = (section for section in report.sections if section.title == "Methods")
     text = " ".join(block for block in methods.blocks if isinstance(block, str))
     assert f"by {ESTIMATORS[member[0]].phrase}" in text
-    errors = ESTIMATORS[member[0]].own_errors or COVARIANCES[member[1]]
+    own = ESTIMATORS[member[0]].own_errors if member[1] is CovarianceType.CLASSICAL else None
+    errors = own or COVARIANCES[member[1]]
     assert (f"{errors.label} standard errors" in text) == has_errors(member[0])
 
 

@@ -35,7 +35,8 @@ def _few_clusters(fit: Fit) -> list[str]:
     _, count = clusters_of(fit)
     if count >= _MIN_CLUSTERS:
         return []
-    better = "" if fit.spec.second_cluster else " CR2 errors allow for that."
+    takes_cr2 = ESTIMATORS[fit.spec.method].covariances and not fit.spec.second_cluster
+    better = " CR2 errors allow for that." if takes_cr2 else ""
     return [f"With only {count} groups, clustered errors tend to be too small.{better}"]
 
 
@@ -99,6 +100,8 @@ ERROR_PRESENTATIONS = {
 
 def errors_used(fit: Fit) -> str:
     """Name the fit's standard errors, as in “Newey-West standard errors with 4 lags”."""
+    if ESTIMATORS[fit.spec.method].clusters_own_errors(fit.spec):
+        return f"{errors_label(fit.spec)} standard errors {_by_clusters(fit)}"
     is_own = ESTIMATORS[fit.spec.method].own_errors is not None
     setting = "" if is_own else ERROR_PRESENTATIONS[fit.spec.errors].setting(fit)
     return f"{errors_label(fit.spec)} standard errors {setting}".rstrip()
@@ -106,20 +109,23 @@ def errors_used(fit: Fit) -> str:
 
 def errors_label(spec: ModelSpec) -> str:
     """Name the kind of standard error: the estimator's own, if it has one, or else the chosen."""
+    if ESTIMATORS[spec.method].clusters_own_errors(spec):
+        return COVARIANCES[CovarianceType.CLUSTER].label
     return (ESTIMATORS[spec.method].own_errors or COVARIANCES[spec.errors]).label
 
 
 def error_notices(fit: Fit) -> list[str]:
     """Say what the user must know about the fit's standard errors."""
     estimator, asked = ESTIMATORS[fit.spec.method], fit.spec.errors
-    if estimator.own_errors and not estimator.own_errors.serve_for(asked):
+    if estimator.own_errors and not estimator.own_errors.serve_for(fit.spec):
         return [
             f"A fit by {estimator.phrase} cannot have {COVARIANCES[asked].word} errors, and its "
             "own do not allow for as much, so none is shown. To see its own, choose classical."
         ]
     if fit.model.covariance is None or fit.model.perfect:
         return []
-    cautions = ERROR_PRESENTATIONS[fit.spec.errors].cautions(fit)
+    kind = CovarianceType.CLUSTER if estimator.clusters_own_errors(fit.spec) else asked
+    cautions = ERROR_PRESENTATIONS[kind].cautions(fit)
     return list(filter(None, [withheld_notice(fit.model), *cautions]))
 
 

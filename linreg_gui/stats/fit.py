@@ -32,7 +32,7 @@ def solve(problem: Problem) -> Fit:
     result = estimator.fit(problem)
     assert isinstance(result.details, estimator.details)
     assert estimator.least_squares or not result.is_least_squares
-    if estimator.own_errors and not estimator.own_errors.serve_for(spec.errors):
+    if estimator.own_errors and not estimator.own_errors.serve_for(spec):
         return result.with_covariance(None)
     return result
 

@@ -15,6 +15,8 @@ from linreg_gui.advice.independence.verdict import CHECK, SE_RATIO_TOLERANCE, de
 from linreg_gui.advice.independence.within import FEW_GROUPS, Within, within
 from linreg_gui.advice.naming import coefficient, multiple
 from linreg_gui.advice.remedies.trials import Trials
+from linreg_gui.model.methods import CovarianceType
+from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
 
 
@@ -25,6 +27,7 @@ def check_groups(case: Case, trials: Trials) -> Finding:
         return Finding(CHECK, Verdict.NOT_CHECKED, message)
     robust = clustered(case) if case.has_standard_errors else None
     is_clustered = Fault.CLUSTERING in COVARIANCES[case.errors].answers
+    is_clustered |= ESTIMATORS[case.spec.method].clusters_own_errors(case.spec)
     signs = _signs(case, robust)
     evidence = [line for line, _ in signs]
     shown = [(line, text) for level in (0.01, HINT) for line, text in signs if line.shows(level)]
@@ -39,8 +42,9 @@ def check_groups(case: Case, trials: Trials) -> Finding:
     inside = within(trials, name, count, errors if count >= FEW_GROUPS else case.errors)
     remedies = _remedies(case, trials, robust, inside, count)
     if is_clustered:
+        asked = case.errors if case.has_standard_errors else CovarianceType.CLUSTER
         answered = Finding(
-            CHECK, Verdict.FINE, message, allowed_for(case.errors), evidence=tuple(evidence),
+            CHECK, Verdict.FINE, message, allowed_for(asked), evidence=tuple(evidence),
             remedies=tuple(each for each in remedies if each.spec.errors is case.errors),
             answered=True,
         )  # fmt: skip
@@ -86,6 +90,12 @@ def _remedies(
     errors = []
     if robust is not None and robust.errors is not case.errors:
         errors.append(robust.remedy)
+    estimator, asked = (
+        ESTIMATORS[case.spec.method],
+        case.spec.replace(errors=CovarianceType.CLUSTER),
+    )
+    if estimator.clusters_own_errors(asked) and not estimator.clusters_own_errors(case.spec):
+        errors.append(Remedy(f"Cluster errors by {case.spec.cluster}", asked))
     seasons = seasons_in(case, trials) if case.spec.is_sequence else None
     cures = [*own, *errors] if count < FEW_GROUPS else [*errors, *own]
     return cures if seasons is None else [*cures, *seasons.remedies[:1]]

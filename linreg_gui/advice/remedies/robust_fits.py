@@ -26,7 +26,7 @@ def robust_remedy(case: Case, method: Method) -> Remedy | None:
         return None
     if spec.method is method or spec.formula.absorbed or errors is None:
         return None
-    if case.problem.design.width > _MAX_TRIED_COLUMNS or not errors.serve_for(spec.errors):
+    if case.problem.design.width > _MAX_TRIED_COLUMNS or not errors.serve_for(spec):
         return None
     return Remedy(_LABELS[method], spec.replace(method=method))
 

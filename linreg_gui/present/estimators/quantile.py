@@ -16,6 +16,7 @@ from linreg_gui.present.estimators.presentation import (
     ScriptPart,
 )
 from linreg_gui.present.figure import Axis, Band, Figure, Layer, Line, Points, Rule, Tone
+from linreg_gui.stats.estimators.own_errors import asks_for_clusters
 from linreg_gui.stats.estimators.quantile import (
     Quantile,
     is_thin,
@@ -108,7 +109,10 @@ def _summary(fit: Fit) -> dict[str, object]:
 def _script(fit: Fit, language: Language) -> ScriptPart:
     if fit.model.perfect:
         return least_squares_script()
-    values = {"bandwidth": repr(fit.details_as(Quantile).bandwidth)}
+    values = {
+        "bandwidth": repr(fit.details_as(Quantile).bandwidth),
+        "is_clustered": asks_for_clusters(fit.spec),
+    }
     return ScriptPart("quantile", ("from scipy import optimize, stats",), values)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_gui.arrays import Floats
-from linreg_gui.model.methods import CovarianceType
+from linreg_gui.model.spec import ModelSpec
 from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
 from linreg_gui.stats.inference.withheld import depends_on
 from linreg_gui.stats.result import Covariance, Details, Fit
@@ -17,10 +17,20 @@ class OwnErrors:
 
     label: str  # before “standard errors”, to open a sentence
     answers: tuple[Fault, ...]  # those under which its intervals still hold
+    can_cluster: bool = False  # by one column
 
-    def serve_for(self, asked: CovarianceType) -> bool:
+    def serve_for(self, spec: ModelSpec) -> bool:
         """Whether they allow for all that the chosen kind would have."""
-        return set(COVARIANCES[asked].answers) <= set(self.answers)
+        answers = set(COVARIANCES[spec.errors].answers)
+        return answers <= set(self.answers) or self.are_clustered(spec)
+
+    def are_clustered(self, spec: ModelSpec) -> bool:
+        return self.can_cluster and asks_for_clusters(spec)
+
+
+def asks_for_clusters(spec: ModelSpec) -> bool:
+    """Whether the chosen errors are clustered, of any kind, and by one column."""
+    return Fault.CLUSTERING in COVARIANCES[spec.errors].answers and len(spec.clusters) == 1
 
 
 def refitted(

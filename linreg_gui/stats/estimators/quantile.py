@@ -13,8 +13,15 @@ from linreg_gui.solvers.robust.dense import Dense, typical_size
 from linreg_gui.solvers.robust.reweighting import Basis
 from linreg_gui.stats.estimators.in_memory import in_memory, require_narrow
 from linreg_gui.stats.estimators.ols import fit_ols_estimates
-from linreg_gui.stats.estimators.own_errors import covariance_in, refitted, split_directions
+from linreg_gui.stats.estimators.own_errors import (
+    asks_for_clusters,
+    covariance_in,
+    refitted,
+    split_directions,
+)
 from linreg_gui.stats.estimators.refits import refits_by
+from linreg_gui.stats.inference.sandwich import clusters_of
+from linreg_gui.stats.inference.withheld import decided_by_one_cluster
 from linreg_gui.stats.problem import Problem
 from linreg_gui.stats.result import Covariance, Fit
 from linreg_gui.stats.selection.folds import Folds
@@ -59,7 +66,7 @@ def fit_quantile(problem: Problem) -> Fit:
     crossed = int(np.count_nonzero(densities == 0))
     loss = check_loss(residuals, share, data.counts)
     details = Quantile(loss, bandwidth(share, data.cases), crossed)
-    errors = _covariance(start, data, share, densities)
+    errors = _covariance(start, data, share, found, densities)
     centred, lengths = start.factor.root @ found, np.linalg.norm(start.factor.r, axis=0)
     # With ties a slope is often exactly 0, which rounding would show as 1e-17.
     centred[np.abs(centred) * lengths < 1e-14 * typical_size(data.y) * data.cases**0.5] = 0
@@ -88,7 +95,9 @@ def _densities(data: Dense, share: float, found: Floats) -> Floats:
     return np.divide(2 * width, distances, out=np.zeros(data.height), where=distances > 0)
 
 
-def _covariance(start: Fit, data: Dense, share: float, densities: Floats) -> Covariance | None:
+def _covariance(
+    start: Fit, data: Dense, share: float, found: Floats, densities: Floats
+) -> Covariance | None:
     """Estimate the sandwich. There is none if ties leave the fits either side the same."""
     if not densities.any():
         return None
@@ -98,8 +107,21 @@ def _covariance(start: Fit, data: Dense, share: float, densities: Floats) -> Cov
     if unseen.size:  # the rows of a level that has no density say nothing of the other terms
         meat = data.cross((np.abs(unseen.T @ data.x).max(axis=0) < 1e-6 * data.lengths) * 1.0)
     bread = decided @ np.linalg.solve(decided.T @ hessian @ decided, decided.T)
-    covariance = share * (1 - share) * bread @ meat @ bread
-    return covariance_in(start, start.factor.root, covariance, unseen, 1 / typical_size(densities))
+    meat, df = share * (1 - share) * meat, start.df_residual
+    if asks_for_clusters(start.spec):
+        groups, count = clusters_of(start)
+        meat, df = _clustered_meat(data, share, found, groups) * count / (count - 1), count - 1
+        unseen = np.column_stack([unseen, decided_by_one_cluster(start)])
+    sigma = 1 / typical_size(densities)
+    errors = covariance_in(start, start.factor.root, bread @ meat @ bread, unseen, sigma)
+    return replace(errors, df=df)
+
+
+def _clustered_meat(data: Dense, share: float, found: Floats, groups: Ints) -> Floats:
+    """Sum the scores within each cluster, as Parente and Santos Silva (2016) do."""
+    scores = (share - (data.residuals(found) <= 0)) * data.counts
+    sums = np.array([np.bincount(groups, column * scores) for column in data.x])
+    return np.asarray(sums @ sums.T)
 
 
 def quantile_refits(problem: Problem, folds: Folds) -> Iterator[Floats]:
@@ -142,6 +164,6 @@ def quantile_process(fit: Fit) -> Process:
         progress.report("Fitting each quantile", place / len(shares))
         found = quantile_regression(data, share)
         estimates[place] = fit.problem.matrix.to_original(start.factor.root @ found)
-        if errors := _covariance(start, data, share, _densities(data, share, found)):
+        if errors := _covariance(start, data, share, found, _densities(data, share, found)):
             std_errors[place] = errors.std_errors
     return Process(shares, estimates, std_errors, start.model.estimates)

@@ -6,6 +6,7 @@ from types import NoneType
 
 from linreg_gui.arrays import Floats
 from linreg_gui.model.methods import CovarianceType, Method
+from linreg_gui.model.spec import ModelSpec
 from linreg_gui.solvers.descent.run import Run
 from linreg_gui.solvers.robust.huber import Huber
 from linreg_gui.solvers.robust.mm import MM
@@ -38,6 +39,9 @@ class Estimator:
     covariances: tuple[CovarianceType, ...]  # the standard errors that it takes
     own_errors: OwnErrors | None = None  # those that it has, if it takes none
     absorbs: bool = False  # whether it takes absorbed effects
+
+    def clusters_own_errors(self, spec: ModelSpec) -> bool:
+        return self.own_errors is not None and self.own_errors.are_clustered(spec)
 
     @property
     def descends(self) -> bool:
@@ -136,7 +140,7 @@ ESTIMATORS = {
         least_squares=False,
         resists_outliers=True,
         covariances=(),
-        own_errors=OwnErrors("Hendricks-Koenker", _ANY_INDEPENDENT),
+        own_errors=OwnErrors("Hendricks-Koenker", _ANY_INDEPENDENT, can_cluster=True),
     ),
     Method.DEMING: Estimator(
         name="Deming (two instruments)",

@@ -228,6 +228,8 @@ def _useful_options(dataset: Dataset, spec: ModelSpec) -> set[str]:
     useful = {"method", "weights", "order", *estimator.options}
     if estimator.covariances:
         useful |= {"errors", *COVARIANCES[spec.errors].needs}
+    if estimator.own_errors and estimator.own_errors.can_cluster and spec.cluster is not None:
+        useful.add("errors")
     if estimator.covariances or estimator.own_errors:
         useful.add("level")
     if estimator.descends or (estimator.penalised and spec.penalty is None):

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from linreg_gui.model.spec import Method
+from linreg_gui.advice.finding import Check, Verdict
+from linreg_gui.advice.review import reviewed
+from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.centre import original_centre, quantile_name
 from linreg_gui.present.estimators.table import method_figures, own_r_squared, remarks
 from linreg_gui.present.fit.interpretations import interpretations
@@ -72,3 +74,27 @@ def test_only_fits_to_one_quantile_are_ranked():
     upper = {"A": at(0.9, columns, "y ~ 1"), "B": at(0.9, columns)}
     assert compare(upper, {}).best == {"cv_mae": ["B"]}
     assert compare(upper | {"C": at(0.1, columns)}, {}).best == {}
+
+
+def in_firms(seed, firms=60):
+    random, firm = np.random.default_rng(seed), np.arange(8 * firms) // 8
+    x, level = random.normal(size=(2, firms))[:, firm] + 0.5 * random.normal(size=(2, len(firm)))
+    return {"y": x + level, "x": x, "firm": firm}
+
+
+def test_clustered_errors_match_the_spread_of_the_estimates_over_panels():
+    options = {"errors": CovarianceType.CLUSTER, "cluster": "firm"}
+    found = [coefficients(at(0.3, in_firms(seed), **options).model) for seed in range(120)]
+    spread = np.std([each.estimate[1] for each in found])
+    assert np.mean([each.std_error[1] for each in found]) == pytest.approx(spread, rel=0.15)
+    assert found[0].df[1] == 59
+    assert coefficients(at(0.3, in_firms(0)).model).std_error[1] < 0.7 * spread
+
+
+def test_the_checks_offer_clustered_errors_and_accept_them():
+    def independence(**options):
+        findings = reviewed(at(0.5, in_firms(0), cluster="firm", **options))
+        return next(each for each in findings if each.check is Check.INDEPENDENCE)
+
+    assert "Cluster errors by firm" in [remedy.label for remedy in independence().remedies]
+    assert independence(errors=CovarianceType.CLUSTER).verdict is not Verdict.PROBLEM
