@@ -9,9 +9,11 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.data.dataset import Column, Kind
 from linreg_gui.model.formula.expression import label
+from linreg_gui.model.monomials import monomial
 from linreg_gui.present.descent.curves import with_fixed_frame, with_layers
 from linreg_gui.present.descent.lesson import Lesson
 from linreg_gui.present.figure import Axis, Figure, Layer, Line, Points, Rule, Tone, segments
+from linreg_gui.present.fit.equation import MAX_TERMS, Extent
 from linreg_gui.solvers.descent.run import Status
 from linreg_gui.stats.problem import Problem
 
@@ -30,6 +32,7 @@ class Excerpt:
     x: Floats | None  # the one numeric input, if there is just one
     x_axis: Axis | None
     groups: Ints | None  # the levels of the one category beside it
+    extent: Extent  # of all the rows, for writing each step's equation
 
     @staticmethod
     def of(problem: Problem) -> Excerpt:
@@ -43,7 +46,10 @@ class Excerpt:
         x = None if along is None else along.values[rows]
         axis = None if along is None else Axis(along.name, dates=along.kind is Kind.DATE)
         groups = None if by is None else by.values[rows]
-        return Excerpt(block, problem.y[positions], rows, x, axis, groups)
+        extent = Extent.of_rows(problem)
+        for parts in problem.design.parts[:MAX_TERMS]:  # measured now, while in a worker
+            extent.size(monomial(parts))
+        return Excerpt(block, problem.y[positions], rows, x, axis, groups, extent)
 
 
 class DataView:

@@ -11,7 +11,6 @@ import numpy as np
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.present.descent.units import Units
 from linreg_gui.present.figure import Axis, Figure
-from linreg_gui.present.fit.equation import Extent
 from linreg_gui.solvers.descent.run import CostSurface, Point, Run
 from linreg_gui.stats.estimators.descent.race import MODES
 from linreg_gui.stats.problem import Problem
@@ -61,10 +60,6 @@ class Lesson:
     @property
     def run(self) -> Run:
         return self.tracks[0].run
-
-    @cached_property
-    def extent(self) -> Extent:
-        return Extent.of_rows(self.problem)
 
     @property
     def surface(self) -> CostSurface:

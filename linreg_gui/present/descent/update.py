@@ -78,7 +78,9 @@ def position_text(lesson: Lesson, position: int) -> str:
     return f"Step {point.step:,}{epoch} · J = {show.number(point.cost)}"
 
 
-def readout(lesson: Lesson, theta: Floats, cost: float, step: int | None) -> Readout:
+def readout(
+    lesson: Lesson, excerpt: Excerpt, theta: Floats, cost: float, step: int | None
+) -> Readout:
     """Give the header the equation and cost at a step, or with None at a θ that is tried."""
     problem, scaling = lesson.problem, lesson.surface.scaling
     coefficients = scaling.to_original(theta), scaling.to_centred(theta), scaling.shift
@@ -88,7 +90,7 @@ def readout(lesson: Lesson, theta: Floats, cost: float, step: int | None) -> Rea
         name = f"{lesson.tracks[0].name}, step" if lesson.racing else "Step"
         where = Headline(name, f"{step:,}", "The updates made so far.")
     cost_line = Headline("Cost J", show.number(cost), "Half the mean squared residual here.")
-    return Readout(equation(model, lesson.extent).line, [where, cost_line])
+    return Readout(equation(model, excerpt.extent).line, [where, cost_line])
 
 
 def _shares(lesson: Lesson, excerpt: Excerpt, theta: Floats, step: Point | None) -> Table | None:

@@ -29,6 +29,7 @@ from linreg_gui.stats.result import Model
 from linreg_gui.words import listed
 
 TOLERANCE = 5e-4  # of the response's SD: what all the rounding together may move a prediction by
+MAX_TERMS = 30
 _FEWEST_DIGITS, _READABLE_DIGITS, _ALL_DIGITS = 4, 7, 17
 
 
@@ -74,7 +75,7 @@ class Equation(NamedTuple):
         return f"{self.line}, where {self.curves}" if self.curves else self.line
 
 
-def equation(model: Model, extent: Extent, most: int = 30, space: str = " ") -> Equation:
+def equation(model: Model, extent: Extent, most: int = MAX_TERMS, space: str = " ") -> Equation:
     """Write the whole equation, or the formula if it has more than `most` terms.
 
     A part of an equation would give another number. `space` is for within a term.

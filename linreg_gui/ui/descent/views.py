@@ -182,7 +182,7 @@ class Views(QWidget):
             self._followed = followed
             self.data.show_figure(self._data.at(position, probe), keep_view=True)
             theta, number_of_step = (point.theta, point.step) if probe is None else (probe, None)
-            self.read_out.emit(update.readout(lesson, theta, cost, number_of_step))
+            self.read_out.emit(update.readout(lesson, self._excerpt, theta, cost, number_of_step))
 
 
 def _split(orientation: Qt.Orientation, first: QWidget, second: QWidget, percent: int) -> QSplitter:

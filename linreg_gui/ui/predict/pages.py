@@ -1,8 +1,9 @@
 """The ways to use a model, one at a time."""
 
 import re
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import msgspec
 from PySide6.QtCore import Slot
@@ -32,15 +33,15 @@ class _View(Asked, frozen=True):
 
 
 _SAVED_AS = (0, 1, 4, 2, 3)  # each page's number in a project file
+_PAGES = ("case", "table", "solve", "calibration", "forecast")
+P = TypeVar("P", bound=QWidget)
 
 
 class Pages(QWidget):
+    """Each page but the first is built on first need."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.case, self.table = CasePage(session), TablePage(session)
-        self.calibration = CalibrationPage(session)
-        self.solve, self.forecast = SolvePage(session), ForecastPage(session)
-        self._pages = self.case, self.table, self.solve, self.calibration, self.forecast
         self.segments = Segments(
             [
                 ("Profiler", "Set one case and see its prediction, or find the best settings"),
@@ -62,18 +63,44 @@ class Pages(QWidget):
                 margins=(12, 8, 12, 8),
             )
         )
-        for page in self._pages:  # only now, or the first would open as a window of its own
-            self._stack.addWidget(page)
-        self._session = session
+        self._session, self.case = session, self._added(CasePage(session))
         self._shelf: Shelf | None = None  # none for a model that was opened from its file
         session.opened.connect(self._drop_shelf)
         session.changed.connect(self._follow_response)
-        self._stack.currentChanged.connect(self._mention_shelved)
-        self.calibration.readings.textChanged.connect(self._mention_shelved)
-        self.calibration.weights.edited.connect(self._weights_typed)
+
+    @cached_property
+    def table(self) -> TablePage:
+        return self._added(TablePage(self._session))
+
+    @cached_property
+    def solve(self) -> SolvePage:
+        return self._added(SolvePage(self._session))
+
+    @cached_property
+    def calibration(self) -> CalibrationPage:
+        page = self._added(CalibrationPage(self._session))
+        page.readings.textChanged.connect(self._mention_shelved)
+        page.weights.edited.connect(self._weights_typed)
+        return page
+
+    @cached_property
+    def forecast(self) -> ForecastPage:
+        return self._added(ForecastPage(self._session))
+
+    def parts(self) -> Iterator[Any]:
+        """Yield the pages in their order, building each that is not there yet."""
+        return (getattr(self, name) for name in _PAGES)
+
+    def _added(self, page: P) -> P:
+        self._stack.addWidget(page)
+        return page
+
+    def _show_page(self, index: int) -> None:
+        self._stack.setCurrentWidget([*self.parts()][index])
+        self._mention_shelved()
 
     def show_subject(self, subject: Subject | None) -> None:
-        for page in self._pages:
+        for page in self.parts():
             page.show_subject(subject)
         self._offer_pages()
 
@@ -105,9 +132,8 @@ class Pages(QWidget):
         self.table.batch = view.batch and view.batch.restored()
         self.forecast.restore(view.forecast)
         self.segments.show_index(_SAVED_AS.index(view.page))
-        self._stack.setCurrentIndex(self.segments.index)
+        self._show_page(self.segments.index)
         self.show_subject(self.case.subject)
-        self._mention_shelved()
 
     def _offer_pages(self) -> None:
         """Offer the pages that the model has a use for. The open one stays, and says why not."""
@@ -167,7 +193,7 @@ class Pages(QWidget):
     def _turn(self, index: int) -> None:
         chosen = self.segments.buttons[index]
         by_keyboard = chosen.hasFocus() and not chosen.underMouse()
-        self._stack.setCurrentIndex(index)
+        self._show_page(index)
         self._offer_pages()
         if not by_keyboard:
             first = (

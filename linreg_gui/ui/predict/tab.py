@@ -1,6 +1,6 @@
 """The Predict tab of the open project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from PySide6.QtCore import Slot
@@ -24,6 +24,9 @@ class PredictTab(FitPane[Subject]):
         self.pages, self._checking = Pages(session), Lane(session.jobs, self)
         self.body.setLayout(column(self.pages))
         session.fitted.connect(self._withdraw)
+
+    def parts(self) -> Iterator[object]:
+        return self.pages.parts()
 
     def job(self, fit: Fit) -> Callable[[], Subject]:
         computed = self.session.project.computed if self.session.project else ()

@@ -5,10 +5,11 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QSettings, QStandardPaths, QTimer, Signal
@@ -93,28 +94,35 @@ def share_the_interpreter(owner: QObject) -> None:
 def load_behind(window: MainWindow, arguments: argparse.Namespace | None = None) -> None:
     """Import all the rest in a worker, then build it a piece at a time."""
 
-    def open_file(_: object) -> None:
-        controller = window.controller
-        if arguments is not None and arguments.file is not None:
-            controller.documents.open(arguments.file, reading_options(arguments), arguments)
+    def steps() -> Iterator[object]:
         from linreg_gui.stats.inference import distributions
         from linreg_gui.ui.window.workspace import TABS
 
+        yield window.workspace
+        for name in ("Data", "Fit"):
+            yield from window.workspace.building(name)
+        yield window.controller
+        gc.freeze()  # all this lives to the end, so no collection need look at it
+        gc.set_threshold(*thresholds)
+        if arguments is not None and arguments.file is not None:
+            window.controller.documents.open(arguments.file, reading_options(arguments), arguments)
         lane.run("", distributions.preload, lambda _: None)
-        build([name for name in TABS if name != "Learn"])  # which few will open
+        for name in TABS:
+            while not window.jobs.idle:  # a worker would slow each step, and be slowed by it
+                yield None
+            if name != "Learn":  # which few will open
+                yield from window.workspace.building(name)
 
-    def build(names: list[str]) -> None:
-        window.controller.workspace.tab(names[0])
-        gc.freeze()  # all this lives to the end, so no collection need look at it again
-        if names[1:]:
-            QTimer.singleShot(30, window, lambda: build(names[1:]))
+    def advance(left: Iterator[object]) -> None:
+        for built in islice(left, 1):
+            QTimer.singleShot(50 if built is None else 5, window, partial(advance, left))
 
+    thresholds = gc.get_threshold()
+    gc.set_threshold(10**9)  # the start leaves no garbage worth a search
     # If the user is quicker, `window.controller` waits for this import on the module's own lock.
-    lane, load = (
-        Lane(window.jobs, window),
-        partial(import_module, "linreg_gui.ui.window.controller"),
-    )
-    _make_qt_classes(window, lambda: lane.run("", load, open_file))
+    lane = Lane(window.jobs, window)
+    load = partial(import_module, "linreg_gui.ui.window.controller")
+    _make_qt_classes(window, lambda: lane.run("", load, lambda _: advance(steps())))
 
 
 def _make_qt_classes(

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.project.files.recovery import Home
 from linreg_gui.ui import preferences
 from linreg_gui.ui.export.actions import commands as export_commands
-from linreg_gui.ui.session import Session
 from linreg_gui.ui.startup.examples import examples
 from linreg_gui.ui.widgets.basic import add_action, button, column, panel, row
 from linreg_gui.ui.widgets.controls import ElidedLabel
@@ -25,16 +24,15 @@ from linreg_gui.ui.window.workspace import Workspace
 
 
 class Controller(QObject):
-    def __init__(self, window: Frame, folder: Path) -> None:
+    def __init__(self, window: Frame, workspace: Workspace, folder: Path) -> None:
         super().__init__(window)
         self.window = window
-        self.session = session = Session(window.jobs, self)
-        self.workspace = Workspace(session)
+        self.session = session = workspace.session
+        self.workspace = workspace
         self.saver = saver = Saver(session, window, self.workspace.view_state)
         self.documents = Documents(session, window, saver)
         self.autosave = Autosave(session, folder, self.workspace.view_state, lambda: saver.home)
         self._model_page: QWidget | None = None
-        window.pages.addWidget(self.workspace)
         window.statusBar().addWidget(RowStatus(session), 1)
         self._fill_menus()
         session.opened.connect(self._show_page)

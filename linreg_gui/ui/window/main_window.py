@@ -23,6 +23,7 @@ from linreg_gui.ui.window.frame import Frame
 
 if TYPE_CHECKING:
     from linreg_gui.ui.window.controller import Controller
+    from linreg_gui.ui.window.workspace import Workspace
 
 
 class MainWindow(Frame):
@@ -41,10 +42,17 @@ class MainWindow(Frame):
             menu.aboutToShow.connect(lambda: self.controller)
 
     @cached_property
+    def workspace(self) -> Workspace:
+        from linreg_gui.ui.session import Session
+        from linreg_gui.ui.window.workspace import Workspace
+
+        return Workspace(Session(self.jobs, self), self.pages)
+
+    @cached_property
     def controller(self) -> Controller:
         from linreg_gui.ui.window.controller import Controller
 
-        return Controller(self, self._folder)
+        return Controller(self, self.workspace, self._folder)
 
     def open(self, what: Path | Example) -> None:
         if isinstance(what, Path):

@@ -1,6 +1,7 @@
 """The page of an open project: the model on the left, tabs in the middle, verdicts on the right."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal, Slot
@@ -50,10 +51,12 @@ TABS: dict[str, tuple[Callable[[Session], QWidget], str]] = {
 class Workspace(Columns):
     lessons_opened = Signal()  # with no project, so that Learn stands alone
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, pages: QStackedLayout) -> None:
         super().__init__()
-        self._session = session
+        pages.addWidget(self)  # first, since Qt styles all that it holds again when it moves
+        self.session = session
         self._tabs: dict[str, Any] = {}
+        self._builders: dict[str, Iterator[object]] = {}
         self._views: dict[str, Any] = {}
         self._preview: QWidget | None = None
         self._awaits_first_predictor = self.presenting = False
@@ -81,9 +84,9 @@ class Workspace(Columns):
         self.rail.check_opened.connect(self._show_check)
         self.cards.preview_wanted.connect(self._show_preview)
         self.cards.mend_wanted.connect(self.show_mending)
-        self._session.tab_wanted.connect(self.show_tab)
-        self._session.changed.connect(self._follow)
-        self._session.opened.connect(self._stop_presenting)
+        self.session.tab_wanted.connect(self.show_tab)
+        self.session.changed.connect(self._follow)
+        self.session.opened.connect(self._stop_presenting)
         self.present_bar.toggled.connect(self.toggle_presenting)
 
     @property
@@ -92,14 +95,25 @@ class Workspace(Columns):
 
     def tab(self, name: str) -> Any:
         if name not in self._tabs:
-            self._tabs[name] = TABS[name][0](self._session)
-            self._pages.addWidget(self._tabs[name])
-            if isinstance(self._tabs[name], ChecksTab):
-                self._tabs[name].preview_wanted.connect(self._show_preview)
-            if name in TEACHING:
-                self._tabs[name].read_out.connect(self._show_readout)
-            self._restore(name)
+            deque(self.building(name), 0)
         return self._tabs[name]
+
+    def building(self, name: str) -> Iterator[object]:
+        """Return the steps that are left of building a tab, each short enough for one turn."""
+        return self._builders.setdefault(name, self._build(name))
+
+    def _build(self, name: str) -> Iterator[object]:
+        self._pages.addWidget(tab := TABS[name][0](self.session))
+        if hasattr(tab, "parts"):
+            yield tab
+            yield from tab.parts()
+        self._tabs[name] = tab
+        if isinstance(tab, ChecksTab):
+            tab.preview_wanted.connect(self._show_preview)
+        if name in TEACHING:
+            self._tabs[name].read_out.connect(self._show_readout)
+        self._restore(name)
+        yield tab
 
     @Slot(str)
     def show_tab(self, name: str) -> None:
@@ -107,7 +121,7 @@ class Workspace(Columns):
         name, _, page = name.partition("/")
         self.bar.setCurrentIndex(list(TABS).index(name))
         self._show_current()
-        if name == "Learn" and self._session.project is None:
+        if name == "Learn" and self.session.project is None:
             self.lessons_opened.emit()
             self.tab(name).setFocus()
         for page_button in self._page_buttons() if page else ():
@@ -153,14 +167,14 @@ class Workspace(Columns):
 
     def restore_view(self, view: dict[str, Any]) -> None:
         """Restore the tabs from a view, which may come from a file and so is not trusted."""
-        tabs, name, spec = view.get("tabs"), view.get("tab"), self._session.spec
+        tabs, name, spec = view.get("tabs"), view.get("tab"), self.session.spec
         self._views = tabs if isinstance(tabs, dict) else {}
         for built in self._tabs:
             self._restore(built)
         if "Predict" in self._views:  # what was typed there must follow edits, in view or not
             self.tab("Predict")
         self._awaits_first_predictor = spec is None
-        project = self._session.project
+        project = self.session.project
         in_doubt = project is not None and any(note.ambiguous for note in project.source.notes)
         usual = "Data" if spec is None or in_doubt else "Fit"
         self.show_tab(name if name in list(TABS) else usual)
@@ -175,7 +189,7 @@ class Workspace(Columns):
     @Slot()
     def _follow(self) -> None:
         self._close_preview()
-        spec, project = self._session.spec, self._session.project
+        spec, project = self.session.spec, self.session.project
         if self._awaits_first_predictor and project and spec and spec.formula.terms:
             self._awaits_first_predictor = False
             used = (project.dataset[name] for name in spec.columns[:8] if name in project.dataset)
@@ -200,7 +214,7 @@ class Workspace(Columns):
 
     def _arrange(self) -> None:
         """Leave out all but the tab while presenting, and while there is no project."""
-        has_project = self._session.project is not None
+        has_project = self.session.project is not None
         self.hide_sides(self.presenting or not has_project)
         self._tab_row.setVisible(has_project and not self.presenting)
         self.present_bar.setVisible(self.tab_name in TEACHING)
@@ -222,13 +236,13 @@ class Workspace(Columns):
 
     @Slot(object, object)
     def _show_preview(self, finding: Finding, remedy: Remedy) -> None:
-        self._lay_over_tabs(RemedyPreview(self._session, finding, remedy))
+        self._lay_over_tabs(RemedyPreview(self.session, finding, remedy))
 
     @Slot()
     def show_mending(self) -> None:
         from linreg_gui.ui.checks.mend import MendPreview
 
-        self._lay_over_tabs(MendPreview(self._session))
+        self._lay_over_tabs(MendPreview(self.session))
 
     def _lay_over_tabs(self, preview: PreviewPage) -> None:
         self._close_preview()
