@@ -36,8 +36,9 @@ def _spare(megabytes: str, _moment: int) -> int:
     import psutil
 
     used = psutil.Process().memory_info()
-    # Mapped files are not its own. macOS does not tell them apart, so there it turns to disk early.
-    own = int(getattr(used, "private", used.rss - getattr(used, "shared", 0)))
+    # Mapped files are not its own. Windows leaves them out of `vms`, and Linux calls them shared.
+    # macOS does not tell them apart, so there the arrays go to disk a little early.
+    own = int(used.vms if sys.platform == "win32" else used.rss - getattr(used, "shared", 0))
     if megabytes and not megabytes.isdecimal():
         raise LinregError(f"LINREG_MEMORY_MB must be a whole number, and is “{megabytes}”.")
     allowed = 10**6 * int(megabytes) if megabytes else own + free_memory()

@@ -100,7 +100,8 @@ def test_space_is_claimed_where_the_system_has_no_call_for_it(monkeypatch):
 
 
 def test_on_windows_mapped_files_do_not_count_against_the_allowance(monkeypatch):
-    used = SimpleNamespace(rss=5_000_000_000, private=100_000_000)
+    used = SimpleNamespace(rss=5_000_000_000, vms=100_000_000)
+    monkeypatch.setattr("linreg_gui.memory.sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(psutil.Process, "memory_info", lambda _: used)
     monkeypatch.setenv("LINREG_MEMORY_MB", "1002")
     assert spare_memory() == 401_000_000
