@@ -1,9 +1,11 @@
 """Best settings: the values that give the highest, the lowest or a target prediction."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Column, Kind, matching_name
 from linreg_gui.errors import LinregError
 from linreg_gui.model.formula.expression import Name, source
@@ -21,11 +23,12 @@ from linreg_gui.stats.prediction.response_scale import on_fitted_scale, reverses
 from linreg_gui.stats.prediction.saved_model import SavedModel
 from linreg_gui.stats.prediction.scope import Input
 from linreg_gui.stats.prediction.scoring import Scored, score
-from linreg_gui.stats.prediction.space import Dimension, listed, table_at
+from linreg_gui.stats.prediction.space import Dimension, heights, listed, table_at
 from linreg_gui.stats.questions.question import Best, Goal
 from linreg_gui.stats.result import Fit
 from linreg_gui.words import few
 
+_MAX_DAYS = 20_000
 _GOALS = {Goal.MAX: "highest", Goal.MIN: "lowest"}
 
 
@@ -57,17 +60,17 @@ def find_best(saved: SavedModel, question: Best) -> Optimum:
             raise LinregError("Type the target: the prediction that you want.")
         target = on_fitted_scale(saved.model, target) if question.own_units else target
         point = on_target(saved, box, np.array(usual), target)
+        reached = heights(saved, box, point[None])[0]
+        attained = bool(np.isclose(reached, target, 1e-9, 1e-4 * saved.model.sigma))
+        point = _on_whole_days(saved, box, point, lambda found: -abs(found - target))
     else:
         flipped = question.own_units and reverses_order(saved.model)
         sign = 1 if (question.goal is Goal.MAX) != flipped else -1
-        point = extreme(saved, box, np.array(usual), sign)
+        point, attained = extreme(saved, box, np.array(usual), sign), True
+        point = _on_whole_days(saved, box, point, lambda found: sign * found)
     box += [listed(case[seen.name]) for seen in saved.weighting]
     point = np.append(point, np.zeros(len(saved.weighting)))
-    scored, attained = score(saved, table_at(box, point[None])), True
-    if question.goal is Goal.TARGET:
-        attained = bool(
-            np.isclose(scored.prediction.fit[0], target, 1e-9, 1e-4 * saved.model.sigma)
-        )
+    scored = score(saved, table_at(box, point[None]))
     edges = {
         along.column.name: "lowest" if value == along.low else "highest"
         for along, value in zip(box, point, strict=True)
@@ -164,6 +167,20 @@ def _searched(saved: SavedModel, seen: Input) -> Dimension:
     return along
 
 
+def _on_whole_days(
+    saved: SavedModel, box: list[Dimension], point: Floats, merit: Callable[[Floats], Floats]
+) -> Floats:
+    """Move each date to the best whole day. Seasons make steps, which the search may pass over."""
+    for at, seen in enumerate(saved.predictors):
+        if seen.kind is Kind.DATE and seen.whole and box[at].is_continuous:
+            days = np.arange(seen.low, seen.high + 1)
+            days = days[np.argsort(abs(days - point[at]))[:_MAX_DAYS]]  # in a tie, the nearest wins
+            tried = np.tile(point, (len(days), 1))
+            tried[:, at] = days
+            point = tried[np.nan_to_num(merit(heights(saved, box, tried)), nan=-np.inf).argmax()]
+    return point
+
+
 def _usual_place(seen: Input, along: Dimension) -> float:
     if not along.listed:
         return seen.typical
@@ -176,7 +193,8 @@ def _text(saved: SavedModel, seen: Input, column: Column) -> str:
         return column.text(0)
     value = float(column.values[0])
     if seen.kind is Kind.DATE or seen.low == seen.high:
-        return input_text(seen, seen.rounded(value) if seen.low < value < seen.high else value)
+        is_exact = seen.whole or not seen.low < value < seen.high
+        return input_text(seen, value if is_exact else seen.rounded(value))
     scale = min(seen.high - seen.low, value if seen.low > 0 else np.inf)
     places = 4 - int(np.floor(np.log10(scale)))
     near = round(value, places)

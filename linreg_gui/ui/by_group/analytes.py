@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from linreg_gui.present.by_group.calibration import assess_each, limits_table
+from linreg_gui.present.by_group.calibration import MAX_ANALYTES, assess_each, limits_table
 from linreg_gui.present.by_group.lines import EachFit, Line
 from linreg_gui.present.table import Table
 from linreg_gui.project.by_group import is_split
@@ -17,6 +17,7 @@ from linreg_gui.ui.widgets.controls import Offer
 from linreg_gui.ui.widgets.tables import TableCard
 
 _HOW = "Click an analyte for its curve and its unknowns."
+_LINES_OVER_CURVE = 5
 
 
 class Analytes(ProjectPane[tuple[list[Line], Table]]):
@@ -24,11 +25,15 @@ class Analytes(ProjectPane[tuple[list[Line], Table]]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Calibrating each analyte")
-        self.card = TableCard(session, whole=5)
+        self.card = TableCard(session, whole=_LINES_OVER_CURVE)
         self._opener = Opener(session, self.card.view)
         self.body.setLayout(column(self.card, margins=(0, 0, 0, 8)))
         self.setLayout(self.content)
         self.placeholder.hide()
+
+    def set_alone(self, alone: bool) -> None:
+        """Show every line while there is no curve below."""
+        self.card.view.set_whole(MAX_ANALYTES if alone else _LINES_OVER_CURVE)
 
     def say(self, text: str, offers: Sequence[Offer] = (), failed: bool = False) -> None:
         """Show nothing: the Compare tab says why there are no fits."""

@@ -9,7 +9,7 @@ from linreg_gui.present.learn.scatter import Scatter, first_points, from_table, 
 from linreg_gui.stats.problem import Problem
 from linreg_gui.ui.learn.page import Data, Page
 from linreg_gui.ui.session import Session
-from linreg_gui.ui.widgets.basic import Choice, button, row
+from linreg_gui.ui.widgets.basic import Choice, button, panel, row
 
 
 class Source(Enum):
@@ -39,7 +39,8 @@ class DataBar(QWidget):
         self._reset = button(
             "Reset", "Put the points back as they were", self._reset_points, "link"
         )
-        self.setLayout(row(None, self._clear, self._reset, self._source, self._column, spacing=4))
+        self.choosers = panel(row(self._source, self._column, spacing=4))
+        self.setLayout(row(None, self._clear, self._reset, self.choosers, spacing=4))
         session.opened.connect(self._forget)
 
     def follow_fit(self) -> bool:

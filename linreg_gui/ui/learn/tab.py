@@ -85,7 +85,7 @@ class LearnTab(QWidget):
 
     def _arrange(self) -> None:
         self._how.setVisible(self.page.editable and not self._presenting)
-        self._data.setVisible(not self._presenting)
+        self._data.choosers.setVisible(not self._presenting)
 
     @Slot()
     def _follow(self) -> None:

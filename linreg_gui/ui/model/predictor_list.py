@@ -34,6 +34,14 @@ def entries_of(dataset: Dataset, formula: Formula | None) -> tuple[list[Entry], 
     return used, [column for column in dataset.columns if column.name not in taken]
 
 
+def _own_forms(formula: Formula) -> dict[str, list[Expr]]:
+    """List each column's forms, less any that is only in an interaction, which has its own line."""
+    return {
+        name: [form for form in forms if (form,) in formula.terms] or forms
+        for name, forms in forms_by_column(formula).items()
+    }
+
+
 def matching(entries: list[Entry], search: str) -> list[Entry]:
     def name(entry: Entry) -> str:
         return f"{entry.name} {entry.label}" if isinstance(entry, Column) else term_name(entry)
@@ -51,7 +59,7 @@ class PredictorModel(QAbstractListModel):
 
     def show(self, entries: list[Entry], formula: Formula | None) -> None:
         effects = () if formula is None else formula.absorbed
-        self._forms = {} if formula is None else forms_by_column(formula)
+        self._forms = {} if formula is None else _own_forms(formula)
         self._absorbed = {name for effect in effects for name in columns_in(effect)}
         if len(entries) == len(self.entries):  # so the current line and the scrolling stay
             self.entries = entries

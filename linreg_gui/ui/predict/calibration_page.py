@@ -80,7 +80,9 @@ class CalibrationPage(Page[_Result]):
         text = self.readings.toPlainText()
         self.analytes.setVisible(subject.fit is not None)
         project = self.session.project if subject.fit is not None else None
-        self._one_curve.setVisible(project is None or not is_pooled(project))
+        pooled = project is not None and is_pooled(project)  # its curve would be no analyte's
+        self._one_curve.setVisible(not pooled)
+        self.analytes.set_alone(pooled)
         known = self._assessment or partial(_assess, subject, project)
         return partial(_work, subject, known, text, self.weights.texts)
 

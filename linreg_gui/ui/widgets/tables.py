@@ -119,6 +119,14 @@ class TableView(QTableView):
             self.setVerticalScrollBarPolicy(_BAR[len(table) > self._whole])
         self._measure()
 
+    def set_whole(self, lines: int) -> None:
+        """Change how many lines it grows to, and keep the selection."""
+        if lines != self._whole:
+            self._whole = lines
+            if self.table is not None:
+                self.setVerticalScrollBarPolicy(_BAR[len(self.table) > lines])
+                self._measure()
+
     def follow_values(self) -> None:
         """Show cells that have been filled in since, and keep the place and the selection."""
         self._measure()

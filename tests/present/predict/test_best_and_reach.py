@@ -6,10 +6,13 @@ import pytest
 import statsmodels.formula.api as smf
 
 import linreg_gui as linreg
+from linreg_gui.data.dataset import Column, Dataset, Kind, numbers
 from linreg_gui.errors import LinregError
 from linreg_gui.present.effects.pages import page_of
+from linreg_gui.present.predict.best import find_best
 from linreg_gui.present.predict.contour import isoline
 from linreg_gui.project.editing.computed import add_computed
+from linreg_gui.stats.prediction.saved_model import saved_model
 from linreg_gui.stats.questions.question import At, Best, Bound, Goal, Reach
 from tests.fitting import fitted, mixed_table
 from tests.ui.driving import project_of
@@ -110,3 +113,15 @@ def test_a_cone_s_contour_is_a_closed_circle():
     first, second = isoline(np.hypot(*np.indices((41, 41)) - 20.2), 10)
     assert np.hypot(*(first - 20.2).T) == pytest.approx(10, abs=0.03)
     assert np.hypot(*(first - second).T).sum() == pytest.approx(20 * np.pi, rel=0.005)
+
+
+@pytest.mark.parametrize(("goal", "choose"), [(Goal.MIN, np.argmin), (Goal.MAX, np.argmax)])
+def test_the_best_date_is_a_day_that_gives_the_best_prediction(goal, choose):
+    days = pd.Series(pd.date_range("2020-01-01", "2023-12-31"))
+    y = 5 * days.dt.month - np.arange(len(days)) / 10 + np.sin(np.arange(len(days)))
+    day = Column("day", Kind.DATE, days.to_numpy("datetime64[D]").astype(float))
+    fit = fitted(Dataset((day, numbers("y", y))), "y ~ day + month(day)")
+    expected = smf.ols("y ~ days.index + days.dt.month", y.to_frame("y")).fit().fittedvalues
+    found = find_best(saved_model(fit), Best(goal))
+    assert found.texts == {"day": f"{days[choose(expected)]:%Y-%m-%d}"}
+    assert found.scored.prediction.fit[0] == pytest.approx(expected[choose(expected)])

@@ -137,3 +137,14 @@ def test_every_page_says_what_to_do_with_too_few_points(window):
     for name in PAGES:
         text = turn_to(window, name).explanation.text()
         assert "add points" in text or "first page" in text
+
+
+def test_the_points_can_be_cleared_while_presenting(window):
+    window.controller.workspace.show_tab("Learn")
+    settle(window)
+    QTest.keyClick(window, Qt.Key.Key_F9)
+    settle(window)
+    assert window.controller.workspace.presenting
+    click(window, "Clear")
+    settle(window)
+    assert window.controller.workspace.tab("Learn").readout.headlines[0].value == "0"
