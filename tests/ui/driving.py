@@ -28,7 +28,7 @@ def settle(owner, seconds=60):
     """Run the event loop until the window's or session's jobs, and those they start, are done."""
     deadline, quiet = time.monotonic() + seconds, 0
     while quiet < 3:
-        assert time.monotonic() < deadline, "the jobs did not finish"
+        assert time.monotonic() < deadline, [worker.status for worker in owner.jobs.shown]
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         quiet = quiet + 1 if owner.jobs.idle else 0
