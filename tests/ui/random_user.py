@@ -88,8 +88,8 @@ class RandomUser:
         self.random.choices(list(acts), list(acts.values()))[0]()
         self.use_popups()
 
-    def wait(self):
-        deadline = time.monotonic() + 0.3
+    def wait(self, seconds=0.3):
+        deadline = time.monotonic() + seconds
         while not self.window.jobs.idle and time.monotonic() < deadline:
             QApplication.processEvents()
             time.sleep(0.002)
@@ -97,6 +97,8 @@ class RandomUser:
     def open_a_table(self):
         is_example = self.random.random() < 0.2
         self.window.open(self.least_tried(examples()) if is_example else Path(self.to_open()[0]))
+        self.wait(5)
+        self.window.jobs.cancel()  # a bootstrap may rightly take minutes, but must stop when told
         settle(self.window)
         if self.session.spec is None and self.random.random() < 0.8:
             self.type_a_formula()
