@@ -100,6 +100,13 @@ def test_rows_that_restate_no_others_are_kept(cells):
     assert len(read_column(cells)) == len(cells)
 
 
+@pytest.mark.parametrize(("other", "noted"), [(0.5, True), (-0.5, False)])
+def test_a_repeated_minus_one_among_amounts_is_kept_and_noted(other, noted):
+    reading = read_text("x\n" + "".join(f"{x}\n" for x in [-1, -1, other, *range(30)]))
+    assert reading.dataset["x"].gap_count == 0
+    assert [note.other.missing for note in reading.notes] == ([("-1",)] if noted else [])
+
+
 def test_readings_that_mostly_overflow_are_numbers():
     assert read_column([791, 4800, 27311, *["OVRFLW"] * 9]).kind is Kind.NUMBER
 

@@ -23,6 +23,7 @@ BODY, FIXED = lines("{},{},{}"), lines("{:6}{:8.2f}{:6}")
 NAMES = "  year    temp  rain\n"
 TABLE, BARE = "year,temp,rain\n" + BODY, "column1,column2,column3\n" + BODY
 PROSE = "Station notes, as of 2006\nThe gauge, moved once, is read at 9\nValues are rounded\n"
+YEARS = ",".join(map(str, range(2000, 2016)))
 CASES = {
     "prose above": (PROSE * 4 + NAMES + "          degC    mm\n" + FIXED, TABLE),
     "prose and no names": (PROSE + FIXED, BARE),
@@ -180,6 +181,18 @@ CASES = {
     "a logger through midnight": (
         "t\n01/01/2021 23:50\n01/02/2021 00:00\n01/02/2021 00:10\n01/02/2021 00:20\n",
         "t\n2021-01-01 23:50:00\n2021-01-02\n2021-01-02 00:10:00\n2021-01-02 00:20:00\n",
+    ),
+    "names after a semicolon": (
+        "; Made by hand, in May\n; year temp rain\n" + FIXED * 3,
+        TABLE + BODY * 2,
+    ),
+    "years with marks, and remarks under them": (
+        f",{YEARS},2016(h),revised\n{',' * 17}2015,2016/2015\n" + lines("r{0}" + ",{1},{2}" * 9),
+        f"column1,{YEARS},2016(h),revised\n" + lines("r{0}" + ",{1},{2}" * 9),
+    ),
+    "a unit over a day with no values": (
+        "item,Sun,Mon,Tue\n,Percent,,\n" + lines("i{},..,{},{}"),
+        "item,Sun,Mon,Tue\n" + lines("i{},,{},{}"),
     ),
     "padded months": ("year,month\n2001,09\n2001,10\n", "year,month\n2001,9\n2001,10\n"),
     "a small total on top": (

@@ -26,6 +26,7 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _PLAIN = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?")
+_FOOTNOTE_MARK = re.compile(r" *(?:\*+|[(\[]\w{1,3}[)\]])$")
 _PROSE_WORDS = frozenset(["the", "The", "of", "and", "is", "are", "was", "were", "with", "This"])
 
 
@@ -159,15 +160,15 @@ class FirstRows:
         return keyed and not self.rows[at][corner] and enough
 
     def is_caption(self, at: int) -> bool:
-        """Whether it is one text that spans the numbers, with no key, as “Percent” may."""
-        row, corner = self.rows[at], self.columns[0]
-        if self.filled(at) != 1 or row[corner] or len(self.judged) < 2:
+        """Whether it has no key, and only a remark or two over the numbers, such as “Percent”."""
+        row, sample = self.rows[at], [self.rows[other] for other in self.sample]
+        worded = [c for c in self.texts if any(other[c] not in self.marks for other in sample)]
+        keys = list(takewhile(worded.__contains__, self.columns)) or self.columns[:1]
+        if any(row[c] for c in keys) or not all(any(other[c] for c in keys) for other in sample):
             return False
-        column, text = next((c, cell) for c, cell in enumerate(row) if cell)
-        worded = any(self.rows[r][column] not in self.marks for r in self.sample)
-        worded = worded and not self.numeric[column]
-        keyed = all(self.rows[r][corner] for r in self.sample)
-        return keyed and not worded and text not in self.marks and not is_datum(text)
+        remarks = [c for c, cell in enumerate(row) if cell not in self.marks and not is_datum(cell)]
+        few = len(self.judged) > 1 and self.filled(at) <= max(1, len(self.judged) // 8)
+        return few and bool(remarks) and set(remarks).isdisjoint(worded)
 
     def is_units(self, at: int) -> bool:
         row = self.rows[at]
@@ -198,7 +199,7 @@ class FirstRows:
             [cell for column in self.judged if is_datum(cell := self.rows[row][column])]
             for row in rows
         )
-        whole = [cell.rstrip(" *") for cell in self.rows[at] if is_datum(cell)]
+        whole = [_FOOTNOTE_MARK.sub("", cell) for cell in self.rows[at] if is_datum(cell)]
         if len(self.judged) > 2 and _regularity(whole):
             own = whole  # over columns that are empty so far, or with a footnote mark
         keys = _numbers([self.rows[row][self.columns[0]] for row in rows])

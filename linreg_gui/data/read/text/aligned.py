@@ -17,7 +17,7 @@ _NAME = re.compile(rf"(?:{_QUOTED}|[^ \t]+)(?: ?[(\[][^()\[\]]*[)\]]| [(\[][^()]
 _TOUCHING = re.compile(r"-?[\d.]+(?=-\d)|[^ \t]+")  # 12.5-99.9, in fields that are full
 _OVERFLOW = re.compile(r"\*{3,}")  # as Fortran fills a field
 _LEADER = re.compile(r"(?:(?<=\w)| \(\d\))\.{3,}")  # 1990......, perhaps after a footnote mark
-_COMMENT = re.compile(r" *(?:#+|%+|//|!)(?=[ \t]|[^\W\d]|$)(?!N/A)")
+_COMMENT = re.compile(r" *(?:#+|%+|;+|//|!)(?=[ \t]|[^\W\d]|$)(?!N/A)")
 Span = tuple[int, int]
 
 
@@ -100,7 +100,7 @@ def _odd_lines(block: bytes, separator: bytes, width: int | None) -> Ints:
     if width is None or len(data) == 0:
         return np.arange(len(starts))
     counts = np.diff(np.searchsorted(np.flatnonzero(data == separator[0]), [*starts, len(data)]))
-    odd = (counts != width - 1) | np.isin(data[starts], list(b"#%/!"))
+    odd = (counts != width - 1) | np.isin(data[starts], list(b"#%;/!"))
     if b"***" in block or b"..." in block:
         odd[np.searchsorted(ends, [run.start() for run in re.finditer(rb"[*.]{3,}", block)])] = True
     return np.flatnonzero(odd)

@@ -26,6 +26,8 @@ _DATE_NAME = re.compile(
 )
 _UNNAMED = re.compile(r"column\d+|Unnamed: \d+")
 _FULL_SCALE = (32_767, 32_768, 65_535)  # what a saturated detector reads, as well as a code
+_SMALL_CODES = (-1, -9, -0.99)
+_JUDGED = 10_000  # rows
 _FEW = 5  # other values, below which nothing is far from them
 
 
@@ -50,6 +52,8 @@ def decoded(result: Typed, options: ReadOptions, *, dates_too: bool) -> Typed:
             low, high = _ends(result.column.values)
         else:
             kept.add(code)
+    if low in _SMALL_CODES:
+        _note_lone_negative(result, low, options)
     if dates_too:
         _take_for_dates(result, low, high, options)
     return result
@@ -101,6 +105,18 @@ def _take_for_gaps(result: Typed, code: float, taken: list[float], options: Read
         )
         result.notes.append(gap_note(text, name, mark, rows, options))
     return False
+
+
+def _note_lone_negative(result: Typed, code: float, options: ReadOptions) -> None:
+    """Tell of a repeated -1 among many measurements that are never below zero."""
+    name, values = result.column.name, result.column.values
+    some = values[:: len(values) // _JUDGED + 1]
+    rest = np.unique(some[some > code])
+    measured = len(rest) > 20 and rest[0] >= 0 and (rest[-1] > 100 or (rest % 1).any())
+    if measured and len(rows := np.flatnonzero(values == code)) > 1:
+        mark = number_text(code)
+        text = f"{mark} is the only value below zero in “{name}”, and may be a code for missing."
+        result.notes.append(gap_note(text, name, mark, rows, options))
 
 
 def _distance(code: float, low: float, high: float, *, repeated: bool) -> tuple[bool, bool]:
