@@ -16,7 +16,7 @@ from linreg_gui.cli.main import main
 from linreg_gui.export.grid import measure
 from linreg_gui.export.grid.latex import grid_latex
 from linreg_gui.export.grid.text import ROOM
-from linreg_gui.export.report.blocks import Report, Section
+from linreg_gui.export.report.blocks import Picture, Pictures, Report, Section
 from linreg_gui.export.report.layout import NumberedGrid, elements
 from linreg_gui.present.publish.grid import Grid, Line, Spanner
 from linreg_gui.project.publishing import Length
@@ -113,3 +113,12 @@ def test_latex_keeps_six_models_in_one_table_within_the_line(count, tmp_path):
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     (width,) = re.findall(r"Width ([\d.]+)", log)
     assert float(width) <= 345 and "Overfull" not in log
+
+
+def test_a_report_gives_up_its_last_plots_before_it_cuts_a_short_table():
+    grid = Grid("T", ("", "B"), (False, True), tuple(Line((f"x{k}", "1.0")) for k in range(14)))
+    plots = [Pictures((Picture(title, "", (680, 600), b""),)) for title in "abcd"]
+    sections = Section("A", (plots[0], grid)), Section("B", (grid, *plots[1:]))
+    printed = list(elements(Report("", "", sections, Length.STANDARD)))
+    assert [each.grid for each in printed if type(each) is NumberedGrid] == [grid, grid]
+    assert [each.pictures[0].title for each in printed if type(each) is Pictures] == ["a", "b", "c"]

@@ -23,7 +23,7 @@ from linreg_gui.present.table import Table
 from linreg_gui.project.publishing import Length
 
 MAX_LINES, MAX_SENTENCES = 60, 20
-_MIN_LINES = 4
+_MIN_LINES, _SHORT_TABLE = 4, 16
 # The pixels that a length may fill. A page has up to 1,000, and some are lost where it breaks.
 _BUDGETS = {Length.BRIEF: 950, Length.STANDARD: 2680}
 _PROSE_EMS = 1.12 * WIDE[0] / 13  # as `measure.ems` overstates running text
@@ -79,12 +79,19 @@ def _printed(block: Block, is_full: bool) -> _Printed:
 
 
 def _fitted(sections: list[list[_Printed]], budget: float) -> list[list[_Printed]]:
+    """Cut long tables, then give up the last plots, and only then cut short tables."""
+
     def cut(most: int) -> list[list[_Printed]]:
         return [[_cut(block, most) for block in blocks] for blocks in sections]
 
     def height(most: int) -> float:
         return 30 + sum(32 + sum(map(_height, blocks)) for blocks in cut(most))
 
+    for blocks in reversed(sections[1:]):
+        # A plot that opens its section is all that the section is for.
+        for at in reversed(range(1, len(blocks))):
+            if isinstance(blocks[at], Pictures) and height(_SHORT_TABLE) > budget:
+                del blocks[at]
     limits = range(_MIN_LINES, MAX_LINES)
     return cut(limits[max(bisect_right(limits, budget, key=height) - 1, 0)])
 
