@@ -125,7 +125,7 @@ def _unused_categories(case: Case) -> Iterator[Column]:
 def _groupings(case: Case, among: Iterable[Column], level: float = 1) -> list[Remedy]:
     """Offer the two columns whose groups best account for the errors, with p up to `level`."""
     rows = case.problem.sample.rows[:MAX_ROWS]
-    errors, scores = case.fit.weighted_residuals[:MAX_ROWS], {}
+    errors, scores, sizes = case.fit.weighted_residuals[:MAX_ROWS], {}, {}
     columns = list(among)
     for column in columns:
         if not labels_groups(column, values := column.values[rows]):
@@ -139,8 +139,10 @@ def _groupings(case: Case, among: Iterable[Column], level: float = 1) -> list[Re
             excess = share - len(counts) / len(rows)
             is_telling = p < _CLEAR and f > 2 and len(counts) >= _MIN_GROUPS
             if p <= level and (excess > _MIN_SHARE or is_telling):
-                scores[column.name] = excess
+                scores[column.name], sizes[column.name] = excess, len(counts)
     best = sorted(scores, key=scores.__getitem__, reverse=True)
+    if best and sizes[best[0]] >= _MIN_GROUPS:  # beside those, a few levels are just a predictor
+        best = [name for name in best if sizes[name] >= _MIN_GROUPS]
     return [_grouped_by(case, name) for name in best[:2]]
 
 
