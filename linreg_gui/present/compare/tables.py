@@ -134,7 +134,7 @@ def cautions(found: Comparison) -> list[str]:
 
 def one_decimal(value: float) -> str:
     """Format an AIC or a BIC, of which only differences count."""
-    return show.fixed(value, 1)
+    return show.fixed(value, 1, always_grouped=True)
 
 
 def _measure_table(found: Comparison) -> Table:
