@@ -114,7 +114,7 @@ def signal_style(readings: Floats, averaged: bool) -> Callable[[float], str]:
     if not digits.exact or (np.abs(readings) >= 1e10).any():
         return partial(show.number, digits=5)
     decimals = digits.decimals + averaged
-    return partial(show.fixed, decimals=decimals)
+    return partial(show.fixed, decimals=decimals, always_grouped=True)
 
 
 def _signal(unknown: Unknown) -> float:

@@ -57,7 +57,7 @@ def overview_figures(residuals: Residuals) -> list[Figure]:
 def residual_figure(residuals: Residuals, against: Expr | None = None) -> Figure:
     """Plot the residuals against the fitted values, or a predictor."""
     across = _across(residuals, against)
-    caption = "If healthy: a level band around zero. A bend in the smooth line is a missed curve."
+    caption = "If healthy: a level band around zero. A bend in it is a missed curve."
     if across.codes is not None:
         caption = "If healthy: every group is centred on zero, and about as tall as the others."
     return _residual_plot(residuals, across, f"Residuals against {across.name}", caption)
@@ -90,7 +90,7 @@ def spread_figure(residuals: Residuals, against: Expr | None = None) -> Figure:
         across.axis,
         Axis("√|std. residual|"),
         (residuals.cloud(across.used, y), _middle(across, y), residuals.labels(across.used, y)),
-        "If healthy: a level line. If it climbs or falls, so does the spread of the errors.",
+        "If healthy: a level band. If it climbs or falls, so does the spread of the errors.",
     )
 
 

@@ -203,8 +203,8 @@ def row_table(fit: Fit) -> Table:
 
 
 def estimate_tables(fit: Fit) -> list[Table]:
-    """Give the coefficients, and any table of the estimator's own."""
-    return [coefficient_table(fit.model, fit), *PRESENTATIONS[fit.spec.method].tables(fit)]
+    """Give any table of the estimator's own, which asks its question, and the coefficients."""
+    return [*PRESENTATIONS[fit.spec.method].tables(fit), coefficient_table(fit.model, fit)]
 
 
 def fit_tables(fit: Fit, kind: int = 2) -> list[Table]:

@@ -125,7 +125,8 @@ class _TablePane(FitPane[list[Table]]):
     def present(self, result: list[Table]) -> None:
         self._tables = result
         titles = [table.title for table in result]
-        chosen = titles.index(shown) if (shown := self._which.currentText()) in titles else 0
+        shown = self._which.currentText() if self._which.count() > 1 else None  # else no choice
+        chosen = titles.index(shown) if shown in titles else 0
         self._which.offer(((title, at) for at, title in enumerate(titles)), chosen)
         self._which.setVisible(len(result) > 1)
         self.table.setVisible(bool(result))

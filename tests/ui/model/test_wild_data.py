@@ -39,7 +39,6 @@ def test_deming_takes_a_ratio_and_shows_the_agreement(window):
     settle(window)
     assert abs(session.fit.model.estimates[1]) < abs(slope)
     choose(window, "Which plot", "Agreement: Bland-Altman plot")
-    choose(window, "Which table", "Agreement")
     settle(window)
     assert "limits of agreement. Shading" in shown_text(window)
     assert "Slope 1 and intercept 0 together" in shown_text(window)
