@@ -23,6 +23,7 @@ from linreg_gui.present.publish.grid import Grid
 
 _ROOM = TEXT_WIDTH.pt / TABLE_POINTS  # in ems
 _LANDSCAPE_ROOM = Mm(261).pt / TABLE_POINTS
+_MIN_AT_AN_END = 4  # lines that a break leaves on either page
 _MAX_KEPT_WHOLE = 12  # lines; a longer table may run over pages
 
 
@@ -59,6 +60,10 @@ def _table_xml(grid: Grid, room: float) -> str:
     progress.check()
     columns, count = range(len(grid.headings)), len(grid.lines)
     is_whole = count <= _MAX_KEPT_WHOLE and measure.natural_width(grid) < 2 * _ROOM
+    is_held = [  # to the line above
+        is_whole or line.attached or not _MIN_AT_AN_END <= at <= count - _MIN_AT_AN_END
+        for at, line in enumerate(grid.lines[1:], 1)
+    ]
     half_points = measure.type_size(grid, room, 2 * TABLE_POINTS)
     values = {
         "size": None if half_points == 2 * TABLE_POINTS else half_points,
@@ -66,7 +71,7 @@ def _table_xml(grid: Grid, room: float) -> str:
         "widths": measure.widths(grid, room * 2 * TABLE_POINTS / half_points),
         "margins": [measure.right_margins(grid, column) for column in columns],
         "overhangs": [measure.overhang(grid, column) for column in columns],
-        "leads": [is_whole or line.attached for line in grid.lines[1:]] + [bool(grid.note)],
+        "leads": [*is_held, bool(grid.note)],
         "twips": lambda ems: round(ems * half_points * 10),
         "clean": clean,
         "symbols": SYMBOLS,
