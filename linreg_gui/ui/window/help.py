@@ -45,7 +45,6 @@ PAGES = {
     "Panels": "panels.md",
     "Time series": "time-series.md",
     "Wild data": "wild-data.md",
-    "Figures": "figures.md",
     "Sharing": "sharing.md",
     "Keys and mouse": "keys.md",
     "Glossary": "glossary.md",
