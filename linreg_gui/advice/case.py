@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -81,7 +81,7 @@ class Case(Memoised):
     @cached_property
     def z(self) -> Floats:
         """Standardised residuals. NaN for a row of leverage 1, which has none."""
-        return standardised_residuals(self.fit)
+        return scratch.by_blocks(partial(standardised_residuals, self.fit), self.fit.n)
 
     @cached_property
     def some(self) -> Ints:

@@ -28,7 +28,9 @@ from linreg_gui.advice.rivals.rescalings import new_responses
 from linreg_gui.arrays import Floats, Ints
 from linreg_gui.model.formula.expression import label
 from linreg_gui.model.spec import CovarianceType, Method
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.diagnostics import shapiro
+from linreg_gui.stats.diagnostics.moments import moments
 from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
 from linreg_gui.stats.estimators.table import ESTIMATORS
 from linreg_gui.stats.inference.covariance import COVARIANCES, Fault
@@ -104,16 +106,19 @@ def _judge(case: Case, trials: Trials, shape: _Shape) -> Finding:
 
 
 def _shape(z: Floats) -> _Shape | None:
-    z = z[~np.isnan(z)]
+    z = z[~np.isnan(z)] if np.isnan(z.sum()) else z
     n = len(z)
     if n < 3 or np.ptp(z) < 1e-6:
         return None
-    z -= z.mean()
-    z /= np.sqrt(z @ z / n)
-    p = shapiro.shapiro_wilk(z)[1] if n <= shapiro.MAX_ROWS else jarque_bera(z).p
-    squares = z * z
-    shares = 100 / n * np.array([np.count_nonzero(tail) for tail in (z < -1.96, z > 1.96)])
-    off, far = float(np.abs(shares - 2.5).max()), 100 / n * np.count_nonzero(squares > 3.29**2)
+    shape = moments(z)
+    p = shapiro.shapiro_wilk(z)[1] if n <= shapiro.MAX_ROWS else jarque_bera(shape).p
+
+    def tails(span: slice) -> Ints:
+        some = (np.asarray(z[span]) - shape.mean) / shape.sd
+        return np.array([*map(np.count_nonzero, (some < -1.96, some > 1.96, abs(some) > 3.29))])
+
+    low, high, far = (100 / n * scratch.summed(tails, n)).tolist()
+    off = max(abs(low - 2.5), abs(high - 2.5))
 
     def margin(share: float) -> float:
         return float(UPPER * np.sqrt(share * (100 - share) / n))
@@ -122,13 +127,13 @@ def _shape(z: Floats) -> _Shape | None:
         Evidence(
             "Points by which a 2.5% tail is off",
             off,
-            off + margin(max(shares.max(), 2.5)),
+            off + margin(max(low, high, 2.5)),
             TAIL_TOLERANCE,
             p,
         ),
         Evidence("Percent beyond 3.29 SD", far, far + margin(max(far, 0.1)), FAR_TOLERANCE, p),
     )
-    return _Shape(evidence, float(squares @ z) / n, float(squares @ squares) / n - 3)
+    return _Shape(evidence, shape.skewness, shape.kurtosis)
 
 
 def looks_mixed(case: Case) -> bool:

@@ -65,6 +65,11 @@ def by_blocks(compute: Callable[[slice], NDArray[Any]], length: int) -> NDArray[
     return out
 
 
+def summed(compute: Callable[[slice], Any], length: int) -> Any:
+    """Add up what is computed for each span of the rows."""
+    return sum(map(compute, spans(length)))
+
+
 def joined(parts: Iterable[NDArray[Any]], length: int) -> NDArray[Any]:
     """Join runs of numbers as they come, so that only the result is ever whole."""
     out, end = empty(length), 0

@@ -6,6 +6,7 @@ import numpy as np
 
 from linreg_gui.advice.rivals.conclusions import watched_columns
 from linreg_gui.arrays import Floats, Ints, largest
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.diagnostics.influence import dfbeta, influence
 from linreg_gui.stats.inference.distributions import t_p_value
 from linreg_gui.stats.result import Fit
@@ -36,10 +37,13 @@ class InfluentialRows:
 
 def influential_rows(fit: Fit) -> InfluentialRows:
     """Rank the rows. No DFBETAS exceeds its row's DFFITS, so only the largest are looked at."""
-    free = 1 - fit.leverage
-    free[free <= 0] = np.inf
-    squared_dffits = np.square(fit.weighted_residuals / free) * fit.leverage
-    squared_dffits[fit.leverage == 1] = -1
+
+    def squares(span: slice) -> Floats:
+        leverage = np.asarray(fit.leverage[span])
+        free = np.where(leverage < 1, 1 - leverage, np.inf)
+        return np.where(leverage == 1, -1, (fit.weighted_residuals[span] / free) ** 2 * leverage)
+
+    squared_dffits = scratch.by_blocks(squares, fit.n)
     if fit.problem.sample.repeats:  # the cases of a row are alike, so one speaks for them
         squared_dffits[np.diff(fit.problem.sample.rows, prepend=-1) == 0] = -1
     count = min(_CANDIDATES, int(np.count_nonzero(squared_dffits != -1)))

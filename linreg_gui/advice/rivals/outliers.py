@@ -16,6 +16,7 @@ from linreg_gui.advice.rivals.conclusions import Shift, shifts
 from linreg_gui.arrays import Bools, Floats, Ints
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.robust.mm import MM, mm
+from linreg_gui.stats.diagnostics.moments import moments
 from linreg_gui.stats.diagnostics.residual_tests import jarque_bera
 from linreg_gui.stats.inference.distributions import t_critical
 
@@ -108,7 +109,7 @@ def _is_worth_searching(case: Case) -> bool:
     if fit.n * width**2 <= _CHEAP_WORK:
         return True
     z = case.z[case.some]
-    return is_curved(case) or jarque_bera(z[~np.isnan(z)]).p < ALARM
+    return is_curved(case) or jarque_bera(moments(z[~np.isnan(z)])).p < ALARM
 
 
 def _far_from_the_bulk(case: Case) -> Ints:

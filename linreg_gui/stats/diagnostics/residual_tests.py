@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.arrays import Floats
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.diagnostics import shapiro
+from linreg_gui.stats.diagnostics.moments import Moments, moments
 from linreg_gui.stats.inference.distributions import chi2_p_value, f_p_value
 from linreg_gui.stats.result import Fit
 
@@ -25,7 +27,8 @@ def residual_tests(fit: Fit) -> dict[str, Statistic]:
     lagged = np.append(0, e[:-1])
     if order is not None:
         lagged[order] = np.append(0, e[order[:-1]])
-    probes = [e * e - 1, lagged, *_powers(fit)]
+    squares = e * e
+    probes = [np.subtract(squares, 1, out=squares), lagged, *_powers(fit)]
     if fit.problem.absorbed is not None:
         probes[2:] = fit.problem.within(np.stack(probes[2:]))
     counted = probes if counts is None else [probe * counts for probe in probes]
@@ -39,22 +42,19 @@ def residual_tests(fit: Fit) -> dict[str, Statistic]:
     }
     # Absorbing a level makes its residuals unlike each other, which these two would mistake.
     if counts is None and fit.problem.absorbed is None:
-        steps = np.diff(e if order is None else e[order])
-        tests["durbin_watson"] = Statistic(float(steps @ steps) / fit.n)
+        steps = scratch.summed(lambda span: np.square(e[span] - lagged[span]).sum(), fit.n)
+        first = e[0 if order is None else order[0]]  # which follows no row
+        tests["durbin_watson"] = Statistic(float(steps - first**2) / fit.n)
         if outside[1, 1] > 1e-9:
             tests["breusch_godfrey"] = _chi2(along[1] ** 2 / outside[1, 1], 1)
     if np.ptp(e) > 1e-9:
-        tests |= {"shapiro_wilk": _shapiro_wilk(e, counts), "jarque_bera": jarque_bera(e, counts)}
+        tests["shapiro_wilk"] = _shapiro_wilk(e, counts)
+        tests["jarque_bera"] = jarque_bera(moments(e, counts))
     return {name: test for name, test in tests.items() if test is not None}
 
 
-def jarque_bera(values: Floats, counts: Floats | None = None) -> Statistic:
-    centred = values - np.average(values, weights=counts)
-    squares, n = centred * centred, len(values) if counts is None else counts.sum()
-    counted = squares if counts is None else squares * counts
-    variance = counted.sum() / n
-    skew, kurtosis = counted @ centred / n / variance**1.5, counted @ squares / n / variance**2
-    return _chi2(n * (skew**2 / 6 + (kurtosis - 3) ** 2 / 24), 2)
+def jarque_bera(shape: Moments) -> Statistic:
+    return _chi2(shape.n * (shape.skewness**2 / 6 + shape.kurtosis**2 / 24), 2)
 
 
 def _shapiro_wilk(e: Floats, counts: Floats | None) -> Statistic | None:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_gui.arrays import Floats
 from linreg_gui.model.spec import CovarianceType
+from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.inference.distributions import f_p_value
 from linreg_gui.stats.inference.wald import wald_test, wide_wald_test
 from linreg_gui.stats.result import Fit
@@ -67,11 +69,18 @@ def rmse(fit: Fit) -> float:
 
 
 def error_sizes(fit: Fit) -> ErrorSizes:
-    weights, press = fit.problem.weights, np.nan
-    if fit.is_least_squares and fit.leverage.max() < 1:
-        press = fit.problem.sum_of_squares(fit.residuals / (1 - fit.leverage))
+    weights = fit.problem.weights
+    can_leave_out = fit.is_least_squares and fit.leverage.max() < 1
+
+    def sums(span: slice) -> Floats:
+        errors = np.asarray(fit.residuals[span])
+        weighted = errors if weights is None else errors * weights[span]
+        press = (weighted / (1 - fit.leverage[span]) ** 2) @ errors if can_leave_out else np.nan
+        return np.array([np.abs(weighted).sum(), press])
+
+    absolute, press = scratch.summed(sums, fit.n).tolist()
     return ErrorSizes(
-        mae=float(np.average(np.abs(fit.residuals), weights=weights)),
+        mae=absolute / float(fit.n if weights is None else weights.sum()),
         rmse=rmse(fit),
         press=press,
         predicted_r_squared=1 - press / fit.tss,

@@ -155,7 +155,13 @@ class Manual(QDialog):
         ):
             block = block.next()
         top = document.documentLayout().blockBoundingRect(block).top() if block.isValid() else 0
-        self.browser.verticalScrollBar().setValue(max(round(top) - 12, 0))
+        bar, place = self.browser.verticalScrollBar(), max(round(top) - 12, 0)
+        if place > bar.maximum():  # a short last section needs room below it
+            look = document.rootFrame().frameFormat()
+            look.setBottomMargin(self.browser.viewport().height())
+            document.rootFrame().setFrameFormat(look)
+            document.documentLayout().documentSize()  # lays the page out at once
+        bar.setValue(place)
         return block.position() if block.isValid() else 0
 
     def _arrived(self, url: QUrl) -> None:
