@@ -155,11 +155,11 @@ class Matrix:
                 out[span] += coefficients[index] * value
         return out
 
-    def transposed_times(self, vectors: Sequence[Floats]) -> Floats:
-        """Compute Z'v, with one column for each vector."""
-        out = np.zeros((self.width, len(vectors)))
-        for span, block in self._narrow_blocks():
-            parts = np.stack([vector[span] for vector in vectors])
+    def transposed_times(self, vectors: Sequence[Floats] | Floats, part: slice = _ALL) -> Floats:
+        """Compute Z'v, with one column for each vector. The vectors may be of a `part` alone."""
+        out, first = np.zeros((self.width, len(vectors))), part.start or 0
+        for span, block in self._narrow_blocks(part=part):
+            parts = np.stack([vector[span.start - first : span.stop - first] for vector in vectors])
             out[self._narrow] += block @ parts.T
             for index, value in self._scatter(span):
                 out += _sums_by(index, parts * value, self.width).T

@@ -196,6 +196,25 @@ def test_influence_and_residual_tests(seed):
     assert tests["reset"].p == pytest.approx(diagnostic.linear_reset(theirs, 3, use_f=True).pvalue)
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize("order", [None, "b"])
+def test_residual_tests_run_across_blocks(order):
+    table, formula = mixed_table(1, 300_000), "y ~ g + a + b"
+    ours = fitted(table, formula, order=order)
+    ordered = pd.DataFrame(table).sort_values(order, kind="stable") if order else table
+    theirs = their_fit(ordered, formula)
+    tests, e = residual_tests(ours), theirs.resid
+    expected = {
+        "breusch_pagan": diagnostic.het_breuschpagan(e, theirs.model.exog)[0],
+        "durbin_watson": stattools.durbin_watson(e),
+        "jarque_bera": stattools.jarque_bera(e)[0],
+        "breusch_godfrey": diagnostic.acorr_breusch_godfrey(theirs, 1)[0],
+        "reset": diagnostic.linear_reset(theirs, 3, use_f=True).statistic,
+    }
+    assert {name: test.statistic for name, test in tests.items()} == pytest.approx(expected)
+    assert error_sizes(ours).mae == pytest.approx(e.abs().mean())
+
+
 @pytest.mark.parametrize("n", [3, 4, 5, 6, 11, 12, 100, 5000])
 def test_shapiro_wilk(n):
     values = np.random.default_rng(n).standard_t(20, n)

@@ -178,7 +178,7 @@ def _sums(case: Case, probes: Sequence[Probe]) -> tuple[Floats, Floats, Floats]:
         for span, block in _blocks(case, probes, part):
             weighted = block if weights is None else block * weights[span]
             if matrix.scattered:
-                sums[:-2] += _part(matrix, span).transposed_times(list(weighted))
+                sums[:-2] += matrix.transposed_times(weighted, span)
             else:
                 sums[:-2] += matrix.block(span) @ weighted.T
             sums[-2:] += np.vecdot(weighted, block), weighted @ residuals[span]

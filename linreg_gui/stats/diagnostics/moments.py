@@ -21,13 +21,17 @@ class Moments:
 
 def moments(values: Floats, counts: Floats | None = None) -> Moments:
     n = len(values) if counts is None else counts.sum()
-    mean = (values.sum() if counts is None else values @ counts) / n
+    mean = float(values.sum() if counts is None else values @ counts) / n
+
+    reach = max(values.max() - mean, mean - values.min())  # a fourth power could overflow
+    if not reach > 0:
+        return Moments(n, mean, 0, np.nan, np.nan)
 
     def powers(span: slice) -> Floats:
-        centred = np.asarray(values[span]) - mean
+        centred = (np.asarray(values[span]) - mean) / reach
         squares = centred * centred
         counted = squares if counts is None else squares * counts[span]
         return np.array([counted.sum(), counted @ centred, counted @ squares])
 
     second, third, fourth = scratch.summed(powers, len(values)) / n
-    return Moments(n, mean, second**0.5, third / second**1.5, fourth / second**2 - 3)
+    return Moments(n, mean, reach * second**0.5, third / second**1.5, fourth / second**2 - 3)
