@@ -1,4 +1,4 @@
-"""The array types that pass between packages, and two ways of ranking values."""
+"""The array types that pass between packages, and some ways of ranking values."""
 
 from typing import Any, NamedTuple
 
@@ -21,6 +21,13 @@ class Strip(NamedTuple):
     factors: tuple[Floats, ...]
     columns: Ints
     codes: Ints | None = None
+
+
+def order_by(codes: Ints) -> Ints:
+    """Sort stably by whole codes, in their narrowest type: numpy sorts 16 bits in linear time."""
+    low, high = int(codes.min(initial=0)), int(codes.max(initial=0))
+    narrowest = np.min_scalar_type(min(low, -high - 1) if low < 0 else high)
+    return np.argsort(codes.astype(narrowest, copy=False), kind="stable")
 
 
 def quantile(values: Floats, share: float, counts: Floats | None = None) -> float:

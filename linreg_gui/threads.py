@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from linreg_gui import progress
 
@@ -48,6 +48,25 @@ def in_background(work: Callable[[Item], Result], item: Item) -> Result:
 def together(*jobs: Callable[[], Any]) -> list[Any]:
     """Run unlike jobs at once, and return their results in order."""
     return list(in_parallel(lambda job: job(), jobs))
+
+
+class computed_once(Generic[Result]):
+    """A cached property that threads wait for only if they want it of the same object.
+
+    Python 3.11's has one lock for the whole class, and later ones let each thread compute it.
+    """
+
+    def __init__(self, compute: Callable[[Any], Result]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Result:
+        if instance is None:
+            return cast(Result, self)
+        name, held = self._compute.__name__, vars(instance)
+        with held.setdefault(f"_lock_of_{name}", threading.RLock()):
+            if (value := held.get(name)) is None:
+                value = held[name] = self._compute(instance)
+        return cast(Result, value)
 
 
 def _awaited(future: Future[Result]) -> Result:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linreg_gui.arrays import Ints
+from linreg_gui.arrays import Ints, order_by
 from linreg_gui.scratch import arrays as scratch
 
 _SPARSE = 8  # whole numbers that span up to this many times the rows are counted and not sorted
@@ -42,6 +42,6 @@ def is_nested(inner: Ints, outer: Ints) -> bool:
 
 def members(codes: Ints, count: int) -> list[Ints]:
     """List the positions that have each code from 0, ascending. A code of -1 is in no group."""
-    order = np.argsort(codes.astype(np.min_scalar_type(-count - 1)), kind="stable")
+    order = order_by(codes)
     stops = np.cumsum(np.bincount(codes + 1, minlength=count + 1)).tolist()
     return [order[start:stop] for start, stop in pairwise(stops)]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import Field, dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
@@ -19,6 +18,7 @@ from linreg_gui.stats.inference.satterthwaite import Satterthwaite
 from linreg_gui.stats.memo import Memoised
 from linreg_gui.stats.prediction.levels import Levels
 from linreg_gui.stats.problem import Problem, tidy_count
+from linreg_gui.threads import computed_once
 
 _FOR_EACH_ROW = ("fitted", "residuals", "weighted_residuals", "leverage")
 _MAX_UNSEEN = 0.05  # of a variance; lacking this much, a 95% interval still covers 94.4%
@@ -226,25 +226,25 @@ class Fit(Memoised):
         for name in _FOR_EACH_ROW:
             vars(self).pop(name, None)
 
-    @cached_property
+    @computed_once
     def fitted(self) -> Floats:
         if self.problem.absorbed is not None:
             return self.problem.y - self.residuals
         return self.problem.matrix.times(self.model.centred)
 
-    @cached_property
+    @computed_once
     def residuals(self) -> Floats:
         if self.problem.absorbed is not None:
             return self.problem.target - self.problem.matrix.times(self.model.centred)
         return self.problem.y - self.fitted
 
-    @cached_property
+    @computed_once
     def weighted_residuals(self) -> Floats:
         """The residuals times the root of the weight, which should all have one spread."""
         weights = self.problem.precisions
         return self.residuals if weights is None else self.residuals * np.sqrt(weights)
 
-    @cached_property
+    @computed_once
     def leverage(self) -> Floats:
         """The hat value of one case of each row: exactly 1 if it alone decides a coefficient."""
         if (bordered := self.factor.bordered) is not None:

@@ -11,7 +11,7 @@ import numpy as np
 from linreg_gui import progress
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import UPPER, Evidence
-from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.arrays import Bools, Floats, Ints, order_by
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.groups import is_nested
 from linreg_gui.stats.inference.distributions import f_p_value, normal_tail
@@ -87,7 +87,7 @@ def _group_by_group(order: Ints | None, groups: Ints | None) -> Ints | None:
     if groups is None:
         return order
     order = np.arange(len(groups)) if order is None else order
-    return order[np.argsort(groups[order], kind="stable")]
+    return order[order_by(groups[order])]
 
 
 def _linked(order: Ints | None, groups: Ints | None, lag: int) -> Bools | None:

@@ -6,7 +6,7 @@ from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import Finding, Remedy, Verdict
 from linreg_gui.advice.independence import correlation
 from linreg_gui.advice.independence.verdict import CHECK
-from linreg_gui.arrays import Ints
+from linreg_gui.arrays import Ints, order_by
 from linreg_gui.model.spec import CovarianceType, ModelSpec
 from linreg_gui.model.time_columns import ordered_by
 from linreg_gui.stats.groups import numbered
@@ -54,7 +54,7 @@ def order_within_groups(case: Case) -> tuple[bool, Ints | None]:
     if case.spec.is_sequence:
         return True, case.problem.sequence
     groups = case.problem.clusterings[0][0][:10_000]
-    order = np.argsort(groups, kind="stable")
+    order = order_by(groups)
     steps = np.diff(case.problem.y[order])[np.diff(groups[order]) == 0]
     is_sorted = (steps >= 0).all() or (steps <= 0).all()
     return case.spec.counts is None and not is_sorted, None

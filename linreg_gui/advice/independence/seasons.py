@@ -10,7 +10,7 @@ from linreg_gui.advice.finding import Evidence, Remedy
 from linreg_gui.advice.independence.verdict import adding
 from linreg_gui.advice.remedies.trials import MAX_ROWS, Trials
 from linreg_gui.advice.rivals.rival import adjusted_bic
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Floats, Ints, order_by
 from linreg_gui.data.dataset import Kind
 from linreg_gui.model.clock import Clock, Unit, clock_of
 from linreg_gui.model.formula.expression import ROW, Expr, Name, Number, call
@@ -52,7 +52,7 @@ def seasons_in(case: Case, trials: Trials) -> Seasons | None:
         else problem.sequence[:MAX_ROWS]
     )
     if problem.groups is not None:
-        at = at[np.argsort(problem.groups[at], kind="stable")]
+        at = at[order_by(problem.groups[at])]
     column, rows = problem.evaluator.column(time), problem.sample.rows[at]
     clock = clock_of(column.values[rows], column.kind is Kind.DATE)
     innovations, found = _innovations(case.fit.weighted_residuals[at]), []

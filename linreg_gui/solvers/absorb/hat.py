@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Floats, Ints, order_by
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.solvers.absorb.absorber import Absorber, reciprocal
 from linreg_gui.solvers.factor import inverted
-from linreg_gui.threads import in_background, in_parallel
+from linreg_gui.threads import computed_once, in_background, in_parallel
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -35,7 +34,7 @@ class Hat:
         """Whether the Schur complement is small enough to factor."""
         return sum(self.absorber.sizes[1:]) <= MAX_MINOR_LEVELS
 
-    @cached_property
+    @computed_once
     def rank(self) -> int:
         """Count the independent dummies.
 
@@ -51,7 +50,7 @@ class Hat:
         )
         return sum(sizes) - sum(lost[-2:])
 
-    @cached_property
+    @computed_once
     def loadings(self) -> Floats:
         """A line for each level. A row's loadings are the sum of those of its levels."""
         absorber = self.absorber
@@ -64,7 +63,7 @@ class Hat:
     def loadings_width(self) -> int:
         return self.rank - self.absorber.sizes[0]
 
-    @cached_property
+    @computed_once
     def variances(self) -> Floats:
         """Each row's hat value over its weight. Unless `is_exact`, it is an approximation."""
         absorber = self.absorber
@@ -73,7 +72,7 @@ class Hat:
             return own
         return own + (self._squared_loadings() if self.is_exact else self._shared_out(own))
 
-    @cached_property
+    @computed_once
     def _root(self) -> Floats:
         """R, where R R' is a generalised inverse of the Schur complement. It has full rank."""
         from scipy.linalg.lapack import dpstrf
@@ -101,8 +100,8 @@ class Hat:
             for second in minors:
                 out += np.diag(inverse)[first] if first is second else inverse[first, second]
         step = max(_BLOCK_CELLS // len(inverse), absorber.sizes[0] // 2**15 + 1)
-        blocks = (major // step).astype(np.uint16)  # which numpy sorts in one pass
-        by_block = np.split(np.argsort(blocks, kind="stable"), np.cumsum(np.bincount(blocks))[:-1])
+        blocks = major // step
+        by_block = np.split(order_by(blocks), np.cumsum(np.bincount(blocks))[:-1])
 
         def add(block: int) -> None:
             rows, span = by_block[block], slice(block * step, (block + 1) * step)

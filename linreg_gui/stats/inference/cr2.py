@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Floats, Ints, order_by
 from linreg_gui.data import size_limits
 from linreg_gui.model.spec import CovarianceType, Method, ModelSpec
 from linreg_gui.stats.groups import is_nested, numbered
@@ -99,7 +99,7 @@ def _require_affordable(fit: Fit, sizes: Ints, width: int) -> None:
 
 def _batches(groups: Ints, sizes: Ints, width: int) -> Iterator[tuple[Ints, Ints]]:
     """Yield some clusters of one size at a time, with a line of positions for each."""
-    order, starts = np.argsort(groups, kind="stable"), np.cumsum(sizes) - sizes
+    order, starts = order_by(groups), np.cumsum(sizes) - sizes
     for size in np.unique(sizes).tolist():
         alike, step = np.flatnonzero(sizes == size), _BATCH_CELLS // (size * width) + 1
         for first in range(0, len(alike), step):

@@ -14,7 +14,7 @@ from operator import itemgetter
 import numpy as np
 
 from linreg_gui import progress
-from linreg_gui.arrays import Bools, Floats, Ints
+from linreg_gui.arrays import Bools, Floats, Ints, order_by
 from linreg_gui.solvers.absorb.absorber import Absorber
 from linreg_gui.solvers.factor import triangle
 from linreg_gui.stats.inference.sandwich import clusterings_of
@@ -61,7 +61,7 @@ def _decided_by_one_group(fit: Fit, groups: Ints) -> Floats:
     suspects = np.flatnonzero(
         (np.bincount(groups, np.maximum(fit.row_leverage, fit.leverage)) > _NEARLY_ONE)[groups]
     )
-    suspects = suspects[np.argsort(groups[suspects], kind="stable")]
+    suspects = suspects[order_by(groups[suspects])]
     directions = [no_directions(fit)]
     for _, pieces in groupby(_hat_roots(fit, suspects, groups[suspects]), itemgetter(0)):
         root = np.empty((0, fit.rank))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.arrays import Floats, Ints
+from linreg_gui.arrays import Floats, Ints, order_by
 from linreg_gui.scratch import arrays as scratch
 from linreg_gui.stats.counts import shared_out
 from linreg_gui.stats.problem import Problem
@@ -146,7 +146,7 @@ def _periods(problem: Problem, groups: Ints | None) -> tuple[Ints, bool]:
 
 
 def _places_within(groups: Ints) -> Ints:
-    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    order, sizes = order_by(groups), np.bincount(groups)
     places = np.empty(len(groups), np.int64)
     places[order] = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     return places

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from linreg_gui import progress
-from linreg_gui.arrays import Ints
+from linreg_gui.arrays import Ints, order_by
 from linreg_gui.data import arrow
 
 LONGEST = 400  # characters; a longer text is no number or date
@@ -59,7 +59,7 @@ def _shapes(texts: pa.Array, first: int) -> list[Shape]:
     masked = np.where(digit & (follows_digit[:-1] | (data != _ZERO)), np.uint8(_NINE), data)
     forms = arrow.from_bytes(offsets, masked).dictionary_encode()
     codes = arrow.to_numpy(forms.indices)
-    order = np.argsort(codes.astype(np.min_scalar_type(len(forms.dictionary))), kind="stable")
+    order = order_by(codes)
     groups = np.split(order, np.cumsum(np.bincount(codes))[:-1])
     shapes = []
     for form, places in zip(forms.dictionary.to_pylist(), groups, strict=True):
