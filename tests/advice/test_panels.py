@@ -43,3 +43,13 @@ def test_errors_that_follow_one_another_within_firms_are_noticed():
     found = findings(panel(600, rho=0.9), order="year", cluster="firm")[Check.INDEPENDENCE]
     assert found.verdict is Verdict.PROBLEM
     assert found.remedies[0].label == "Cluster errors by firm"
+
+
+def test_absorbed_firms_that_stray_in_their_own_ways_are_offered_as_groups():
+    table, random = panel(300), np.random.default_rng(1)
+    assert findings(table)[Check.INDEPENDENCE].verdict is Verdict.NOT_CHECKED
+    table["y"] += random.normal(size=300)[table["firm"]] * table["x"]
+    shuffled = random.permutation(1500)
+    found = findings({name: values[shuffled] for name, values in table.items()})
+    assert found[Check.INDEPENDENCE].verdict is Verdict.UNCLEAR
+    assert found[Check.INDEPENDENCE].remedies[0].label == "They are grouped by firm"

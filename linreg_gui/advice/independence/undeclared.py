@@ -7,6 +7,7 @@ import numpy as np
 from linreg_gui.advice.case import Case
 from linreg_gui.advice.finding import ALARM, Finding, Remedy, Verdict
 from linreg_gui.advice.independence import correlation
+from linreg_gui.advice.independence.groups import check_groups
 from linreg_gui.advice.independence.panels import as_panel
 from linreg_gui.advice.independence.seasons import seasons_in
 from linreg_gui.advice.independence.verdict import CHECK
@@ -14,7 +15,7 @@ from linreg_gui.advice.independence.within import MAX_COLUMNS, labels_groups
 from linreg_gui.advice.remedies.trials import MAX_ROWS, Trials
 from linreg_gui.arrays import Floats
 from linreg_gui.data.dataset import Column, Kind
-from linreg_gui.model.formula.expression import columns_in, label
+from linreg_gui.model.formula.expression import Name, columns_in, label
 from linreg_gui.model.spec import ModelSpec
 from linreg_gui.model.time_columns import time_columns
 from linreg_gui.stats.groups import numbered
@@ -47,6 +48,8 @@ def look_for_dependence(case: Case, trials: Trials) -> Finding:
     elif answers := _groupings(case, _unused_categories(case), ALARM):
         message = f"Rows of the same {answers[0].spec.cluster} have similar errors."
         return Finding(CHECK, Verdict.UNCLEAR, message, "Are they groups?", tuple(answers))
+    elif unit := _straying_unit(case, trials):
+        return unit
     elif is_sorted:
         name = label(case.spec.formula.response)
         message = f"The table is sorted by {name}, so the order of its rows tells nothing."
@@ -113,6 +116,17 @@ def _modelled_units(case: Case) -> Iterator[Remedy]:
             runs = 1 + np.count_nonzero(values[1:] != values[:-1])
             if _MIN_GROUPS <= runs <= len(values) / 2 and runs == numbered(values)[1]:
                 yield _grouped_by(case, name)
+
+
+def _straying_unit(case: Case, trials: Trials) -> Finding | None:
+    """Ask about an absorbed unit whose rows are still alike once its own level is taken out."""
+    units = (each.name for each in case.spec.formula.absorbed if isinstance(each, Name))
+    answers = (_grouped_by(case, name) for name in units if _count(case, name) >= _MIN_GROUPS)
+    for answer, grouped in trials.each(answers):
+        found = check_groups(grouped, Trials(grouped)) if grouped.fit.testable else None
+        if found is not None and found.verdict is Verdict.PROBLEM:
+            return Finding(CHECK, Verdict.UNCLEAR, found.message, "Are they groups?", (answer,))
+    return None
 
 
 def _unused_categories(case: Case) -> Iterator[Column]:
