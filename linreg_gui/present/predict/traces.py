@@ -26,6 +26,7 @@ from linreg_gui.stats.prediction.scoring import Scored
 from linreg_gui.stats.prediction.space import Dimension, listed, table_at, varied
 
 _STEPS = 60
+_DATE_STEPS = 1500  # seasons rise and fall many times along a date
 _MAX_LEVELS = 12
 
 
@@ -77,7 +78,11 @@ def trace_figures(scored: Scored, inputs: Sequence[Input]) -> dict[str, Figure]:
     swept = {seen.name: _swept(saved, seen, case) for seen in inputs}
     parts = [swept.get(column.name, (listed(column), 0.0)) for column in case.columns]
     box, point = [part[0] for part in parts], np.array([part[1] for part in parts])
-    sweeps = [d.steps(_STEPS) if d.column.name in swept else np.zeros(0) for d in box]
+    counts = (_DATE_STEPS if column.kind is Kind.DATE else _STEPS for column in case.columns)
+    sweeps = [
+        along.steps(count) if along.column.name in swept else np.zeros(0)
+        for along, count in zip(box, counts, strict=True)
+    ]
     with np.errstate(over="ignore", invalid="ignore"):
         found = predict(saved.model, table_at(box, varied(point, sweeps)))
         found = (in_original_units(saved.model, found) if own else None) or found

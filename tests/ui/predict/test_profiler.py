@@ -1,6 +1,7 @@
 """The profiler, the contour plot, the best settings and Solve for x, by clicks and keys."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
@@ -127,3 +128,18 @@ def test_solving_for_x_in_each_group(window):
 def test_only_pages_with_a_use_are_offered(window, formula, more):
     buttons = pages_of(window, formula).segments.buttons
     assert [each.text() for each in buttons if each.isVisible()] == ["Profiler", "Many rows", *more]
+
+
+def test_a_trace_along_a_date_shows_every_season(window, tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.1, 240)
+    days = pd.date_range("2000-01-01", periods=240, freq="MS")
+    table = {"day": days, "y": noise + 9 * (days.month.to_numpy() == 1)}
+    pd.DataFrame(table).to_csv(tmp_path / "series.csv", index=False)
+    window.controller.documents.open(tmp_path / "series.csv")
+    settle(window)
+    type_into(window, "Formula", "y ~ day + months(day)")
+    window.controller.workspace.show_tab("Predict")
+    settle(window)
+    trace = window.controller.workspace.tab("Predict").pages.case.form.traces["day"]
+    [line] = (layer for layer in trace.figure.layers if isinstance(layer, Line))
+    assert np.count_nonzero(np.diff(line.y) < -5) == 20
