@@ -165,7 +165,8 @@ class Choice(QComboBox):
         super().initStyleOption(option)
         parts = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(*parts, self).width()
-        if self.brief and self.fontMetrics().horizontalAdvance(option.currentText) > room:
+        is_cut = self.fontMetrics().horizontalAdvance(option.currentText) > max(room, 0)
+        if self.brief and is_cut:
             option.currentText = self.brief(self.value)
         option.currentText = fitted_name(option.currentText, self.fontMetrics(), room)
 

@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QStyleOptionComboBox
 
 from linreg_gui.model.spec import CovarianceType, Method
 from linreg_gui.present.format import clipped, shortened
 from linreg_gui.project.editing.edits import insert_rows
+from linreg_gui.ui.widgets.basic import Choice
 from linreg_gui.ui.widgets.keyboard import FocusRing
 from linreg_gui.ui.window.help import Manual
 from tests.ui.driving import (
@@ -175,3 +177,12 @@ def test_the_fit_leads_to_calibration_and_f1_to_its_heading(window):
 def test_a_name_keeps_its_end_and_a_sentence_its_start():
     assert shortened("Average discount given^2", 12) == "Average…en^2"
     assert clipped("Average discount given^2", 12) == "Average dis…"
+
+
+def test_an_empty_list_with_no_room_has_no_value_to_name(qtbot):
+    choice, option = Choice("Which plot", "", print), QStyleOptionComboBox()
+    qtbot.addWidget(choice)
+    choice.brief = lambda value: value[0]
+    choice.resize(1, 20)
+    choice.initStyleOption(option)
+    assert option.currentText == ""
