@@ -155,3 +155,9 @@ def test_a_response_that_cannot_be_turned_back_is_not_fed_forward():
     x, y = np.random.default_rng(8).uniform(1, 2, (2, 30))
     with pytest.raises(LinregError, match="cannot be fed"):
         ahead(fitted("I(y / x) ~ lag(y)", {"y": y, "x": x}), 3)
+
+
+def test_rows_taken_as_they_stand_are_numbered_on():
+    y = autoregressive(np.random.default_rng(0), 30, 0.5)
+    result = fit(dataset_of({"y": y}), ModelSpec(parse_formula("y ~ lag(y)"), in_order=True))
+    assert future_of(result, 3).times.tolist() == [31, 32, 33]
