@@ -6,6 +6,9 @@ import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
+from linreg_gui.advice.case import Case
+from linreg_gui.advice.finding import Remedy
+from linreg_gui.advice.rivals.rival import Rival
 from linreg_gui.model.spec import Method
 from linreg_gui.present.fit.tables import anova_table
 from tests.advice import simulation
@@ -127,3 +130,9 @@ def test_a_transform_that_would_bend_a_straight_line_is_not_offered_for_a_fan():
 def test_a_column_misused_as_weights_is_offered_its_right_use(name, values, remedy):
     found = findings({"z": Z, name: values, "y": Z + X * E}, "y ~ z", weights=name)
     assert found["equal_variance"].remedies[0].label == remedy
+
+
+def test_a_held_out_prediction_that_overflows_rules_out_no_rival():
+    table = {"x": np.append(X, 1e5), "y": np.append(np.exp(0.3 * X + 0.1 * E), 30)}
+    before, rival = (Case(fitted(table, f"log(y) ~ {x}")) for x in ("x", "log(x)"))
+    assert not Rival(Remedy("Take the log", rival.spec), before, rival).predicts_worse

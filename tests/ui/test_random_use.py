@@ -11,6 +11,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from linreg_gui.errors import LinregError
+from linreg_gui.model.codes import has_codes
 from linreg_gui.present.fit.equation import Extent, equation
 from tests.ui.driving import settle
 from tests.ui.random_user import RandomUser
@@ -24,7 +25,10 @@ def assert_nothing_is_stale(session, workspace):
     if (fit := session.fit) is None:
         return
     assert fit.spec == session.spec
-    assert fit.problem.dataset is session.project.dataset
+    for seen, own in zip(fit.problem.dataset.columns, session.project.dataset.columns, strict=True):
+        if seen is not own:  # a model may see a labelled category as its codes
+            assert has_codes(own) and seen.name == own.name
+            assert np.array_equal(seen.values, own.as_numbers().values, equal_nan=True)
     if header.isVisible() and not header.stale:
         shown = header.equation.text().replace("\N{NO-BREAK SPACE}", " ")
         whole = equation(fit.model, Extent.of_rows(fit.problem)).line

@@ -71,9 +71,8 @@ class Rival:
             return False
         old, new = _held_out_errors(self.before), _held_out_errors(self.after)
         known = ~np.isnan(old) & ~np.isnan(new)
-        if np.count_nonzero(known) < 3 or not old[known].any():
+        if np.count_nonzero(known) < 3 or not 0 < (unit := old[known].max()) < np.inf:
             return False
-        unit = old[known].max()
         old, new = old[known] / unit, (new[known] / unit).clip(max=1e100)
         return bool(
             new.mean() > 2 * old.mean()
