@@ -53,7 +53,7 @@ def test_no_crash_hang_or_stale_result(window, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(QFileDialog, "getOpenFileName", user.to_open)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", user.to_save)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
-    timer.timeout.connect(lambda: QTimer.singleShot(0, user.answer_dialog))
+    timer.timeout.connect(lambda: QTimer.singleShot(0, timer, user.answer_dialog))
     timer.start()
     for step in range(STEPS):
         user.step()
@@ -63,7 +63,7 @@ def test_no_crash_hang_or_stale_result(window, tmp_path, monkeypatch, seed):
         if step % 50 == 0:
             assert_the_fit_is_what_a_fresh_one_gives(user.session)
     user.type_a_formula()  # so that the window closes in mid-job
-    timer.stop()
     window.finish()
     QApplication.clipboard().clear()
     settle(window)
+    timer.stop()  # only now, since a job that ends may still ask a question
